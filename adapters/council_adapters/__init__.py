@@ -1,0 +1,1 @@
+"""Where the core meets chat platforms, terminals, the web, models and files."""

@@ -1,0 +1,1 @@
+"""The one command table, from which every surface is generated."""

@@ -1,0 +1,1 @@
+"""Councils, their members and roles, and how their votes are counted."""

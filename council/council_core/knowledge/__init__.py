@@ -1,0 +1,1 @@
+"""Documents and past decisions that a council can draw on."""

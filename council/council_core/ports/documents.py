@@ -1,0 +1,77 @@
+"""Turning files and links into text, and text into vectors."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Protocol
+
+from council_core.errors import CouncilError
+from council_core.ports.models import Image
+
+MAX_FILE_BYTES = 25 * 1024 * 1024
+MAX_PAGES = 1000
+
+
+@dataclass(frozen=True)
+class Section:
+    locator: str
+    """Where a reader would look: "page 40", "slide 3", a sheet's rows, a heading, or nothing."""
+    text: str
+
+
+@dataclass(frozen=True)
+class Reading:
+    title: str
+    sections: Sequence[Section] = ()
+    image: Image | None = None
+    """Set instead of `sections` for a picture, scaled to a size that providers accept."""
+    warning: str | None = None
+    """What could not be read of a file that was otherwise fine, such as its scanned pages."""
+
+
+class Unreadable(CouncilError):
+    """A file or link gave no text. The message names it, the cause and the fix."""
+
+
+class Reader(Protocol):
+    async def read(self, name: str, data: bytes) -> Reading:
+        """Parse a file off the event loop, under caps on time and memory.
+
+        Raises:
+            Unreadable: It is scanned, encrypted, corrupt, unknown, empty or over a limit.
+        """
+        ...
+
+    async def fetch(self, url: str) -> Reading:
+        """Read a public address: a page's article text, or the file that is served there.
+
+        Raises:
+            Unreadable: Links are off, or it is private, dead, behind a login or over a limit.
+        """
+        ...
+
+
+class EmbeddingUnavailable(Exception):
+    """The message says why, and how to turn embeddings on."""
+
+
+class Embedder(Protocol):
+    name: str
+    """Vectors are comparable only with others of the same name."""
+
+    async def embed(self, texts: Sequence[str]) -> list[list[float]]:
+        """Unit-length vectors, computed off the event loop.
+
+        Raises:
+            EmbeddingUnavailable: The model cannot be loaded or reached.
+        """
+        ...
+
+
+class Originals(Protocol):
+    """Uploaded files as they came, by a key of letters, digits and dashes."""
+
+    async def put(self, key: str, data: bytes) -> None: ...
+
+    async def get(self, key: str) -> bytes | None: ...
+
+    async def delete(self, key: str) -> None: ...

@@ -1,0 +1,1 @@
+"""Tables, migrations, the debate log and search, on SQLite or PostgreSQL."""

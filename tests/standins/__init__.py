@@ -1,0 +1,1 @@
+"""Strict loopback stand-ins for the services that Council talks to."""
