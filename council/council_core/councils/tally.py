@@ -33,23 +33,23 @@ _EXACT = Context(prec=1000, rounding=ROUND_HALF_UP)
 
 
 class Voting(StrEnum):
-    majority = "majority"
-    unanimous = "unanimous"
-    weighted = "weighted"
-    confidence = "confidence"
+    MAJORITY = "majority"
+    UNANIMOUS = "unanimous"
+    WEIGHTED = "weighted"
+    CONFIDENCE = "confidence"
 
 
 class Result(StrEnum):
-    decided = "decided"
-    tied = "tied"
-    no_decision = "no_decision"
+    DECIDED = "decided"
+    TIED = "tied"
+    NO_DECISION = "no_decision"
 
 
 class Outcome(StrEnum):
-    approved = "approved"
-    rejected = "rejected"
-    tied = "tied"
-    no_decision = "no_decision"
+    APPROVED = "approved"
+    REJECTED = "rejected"
+    TIED = "tied"
+    NO_DECISION = "no_decision"
 
 
 class Tally(Record):
@@ -93,13 +93,13 @@ def decide(votes: Sequence[Vote], voting: Voting, record: TrackRecord | None = N
     tally, scores = _count(votes, voting, record)
     approvals, rejections = tally.heads.get(APPROVE, 0), tally.heads.get(REJECT, 0)
 
-    if voting == Voting.unanimous and rejections:
-        return Decision(outcome=Outcome.rejected, margin=rejections, tally=tally)
+    if voting == Voting.UNANIMOUS and rejections:
+        return Decision(outcome=Outcome.REJECTED, margin=rejections, tally=tally)
     if tally.winner is None:
         outcome = Outcome(tally.result.value)
     else:
-        outcome = Outcome.approved if tally.winner == APPROVE else Outcome.rejected
-    if voting in (Voting.majority, Voting.unanimous):
+        outcome = Outcome.APPROVED if tally.winner == APPROVE else Outcome.REJECTED
+    if voting in (Voting.MAJORITY, Voting.UNANIMOUS):
         return Decision(outcome=outcome, margin=approvals - rejections, tally=tally)
     with localcontext(_EXACT):
         lead = scores.get(APPROVE, Decimal()) - scores.get(REJECT, Decimal())
@@ -120,14 +120,14 @@ def _count(
     ranked = sorted(scores, key=scores.__getitem__, reverse=True)
     leaders = tuple(option for option in ranked if scores[option] == scores[ranked[0]] > 0)
 
-    if not leaders or (voting == Voting.unanimous and len(heads) > 1):
-        result = Result.no_decision
+    if not leaders or (voting == Voting.UNANIMOUS and len(heads) > 1):
+        result = Result.NO_DECISION
     else:
-        result = Result.decided if len(leaders) == 1 else Result.tied
+        result = Result.DECIDED if len(leaders) == 1 else Result.TIED
     tally = Tally(
         voting=voting,
         result=result,
-        winner=leaders[0] if result is Result.decided else None,
+        winner=leaders[0] if result is Result.DECIDED else None,
         leaders=leaders,
         scores={option: _as_float(scores[option]) for option in ranked},
         heads={option: heads[option] for option in ranked},
@@ -140,10 +140,10 @@ def _count(
 
 
 def _score(vote: Vote, voting: Voting) -> Decimal:
-    if voting in (Voting.majority, Voting.unanimous):
+    if voting in (Voting.MAJORITY, Voting.UNANIMOUS):
         return Decimal(1)
     weight = Decimal(repr(vote.weight))
-    if voting == Voting.weighted:
+    if voting == Voting.WEIGHTED:
         return weight
     score = weight * Decimal(repr(vote.confidence)) ** 2
     return score * NAMED_ERROR_FACTOR if vote.names_error else score

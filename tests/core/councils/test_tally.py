@@ -58,26 +58,26 @@ def test_proposals_follow_the_table(voting, votes, outcome, margin):
 
 def test_a_proposal_takes_no_other_choice():
     with pytest.raises(ValueError, match="abstain"):
-        decide([vote("abstain")], Voting.majority)
+        decide([vote("abstain")], Voting.MAJORITY)
 
 
 def test_headcount_and_support_are_shown_apart():
-    tally = count([vote("B"), vote("B"), vote("A", 6), ABSTAIN], Voting.weighted)
+    tally = count([vote("B"), vote("B"), vote("A", 6), ABSTAIN], Voting.WEIGHTED)
     assert list(tally.scores.items()) == [("A", 6), ("B", 2)]
     assert (tally.winner, tally.aligned, tally.voters, tally.abstained) == ("A", 1, 3, 1)
     assert (tally.support, tally.chance, tally.outcomes) == (0.75, None, 0)
 
 
 def test_equal_tops_are_tied():
-    tally = count([vote("A", 2), vote("B"), vote("B"), vote("C")], Voting.weighted)
-    assert (tally.result, tally.winner, tally.leaders) == (Result.tied, None, ("A", "B"))
+    tally = count([vote("A", 2), vote("B"), vote("B"), vote("C")], Voting.WEIGHTED)
+    assert (tally.result, tally.winner, tally.leaders) == (Result.TIED, None, ("A", "B"))
     assert tally.aligned == 2
 
 
 def test_unanimous_without_agreement_decides_nothing():
-    tally = count([vote("A"), vote("A"), vote("B")], Voting.unanimous)
-    assert (tally.result, tally.winner, tally.aligned) == (Result.no_decision, None, 2)
-    assert count([vote("A"), ABSTAIN], Voting.unanimous).winner == "A"
+    tally = count([vote("A"), vote("A"), vote("B")], Voting.UNANIMOUS)
+    assert (tally.result, tally.winner, tally.aligned) == (Result.NO_DECISION, None, 2)
+    assert count([vote("A"), ABSTAIN], Voting.UNANIMOUS).winner == "A"
 
 
 @pytest.mark.parametrize("weight", [-1, math.inf, math.nan])
