@@ -1,0 +1,87 @@
+"""The record of one request, read from either API's body."""
+
+import asyncio
+import json
+import re
+import time
+from dataclasses import dataclass, field
+
+_MEMBER = re.compile(r"Your name is (.+?)\.\n")
+_PROMPTED_SCHEMA = re.compile(r'JSON Schema, named "(\w+)":\n(\{.*\})')
+
+
+@dataclass(eq=False)
+class Call:
+    number: int
+    """Counts from 1."""
+    purpose: str | None
+    """The schema's name. Anthropic's API has no field for it, so there it is the title."""
+    model: str
+    member: str | None
+    streamed: bool
+    key: str | None = field(repr=False)
+    messages: list = field(repr=False)
+    prompt: str = field(repr=False)
+    """The text of every message, joined by newlines."""
+    schema: dict | None = field(repr=False)
+    images: list = field(repr=False)
+    """As data URLs."""
+    body: dict = field(repr=False)
+    answer: str = field(default="", repr=False)
+    """The whole text that the server set out to send."""
+    status: int = 200
+    cancelled: bool = False
+    """The client left before the answer was complete."""
+    arrived_at: float = field(default_factory=time.monotonic)
+    first_token_at: float | None = None
+    closed_at: float | None = None
+    started: asyncio.Event = field(default_factory=asyncio.Event, repr=False)
+    """Set when the first token has been sent, or a hold before the headers is reached."""
+    closed: asyncio.Event = field(default_factory=asyncio.Event, repr=False)
+
+    @classmethod
+    def read(cls, number, body, headers):
+        messages = body["messages"]
+        if "system" in body:
+            messages = [{"role": "system", "content": body["system"]}, *messages]
+        parts = [part for message in messages for part in _parts(message["content"])]
+        prompt = "\n".join(part["text"] for part in parts if part["type"] == "text")
+        purpose, schema = _schema(body, prompt)
+        member = _MEMBER.search(prompt + "\n")
+        return cls(
+            number=number,
+            purpose=purpose,
+            model=body["model"],
+            member=member and member[1],
+            streamed=bool(body.get("stream")),
+            key=headers.get("x-api-key") or headers.get("Authorization", "")[7:] or None,
+            messages=messages,
+            prompt=prompt,
+            schema=schema,
+            images=[_data_url(part) for part in parts if part["type"].startswith("image")],
+            body=body,
+        )
+
+    def times(self):
+        names = "number purpose member streamed cancelled arrived_at first_token_at closed_at"
+        return {name: getattr(self, name) for name in names.split()}
+
+
+def _parts(content):
+    return [{"type": "text", "text": content}] if isinstance(content, str) else content
+
+
+def _data_url(part):
+    if part["type"] == "image_url":
+        return part["image_url"]["url"]
+    return "data:{media_type};base64,{data}".format(**part["source"])
+
+
+def _schema(body, prompt):
+    if named := body.get("response_format", {}).get("json_schema"):
+        return named["name"], named["schema"]
+    if output := body.get("output_format") or body.get("output_config", {}).get("format"):
+        return output["schema"].get("title"), output["schema"]
+    if prompted := _PROMPTED_SCHEMA.findall(prompt):
+        return prompted[-1][0], json.loads(prompted[-1][1])
+    return None, None
