@@ -1,0 +1,37 @@
+"""Who is asking, and from where. Surfaces fill these from verified facts, never from a request."""
+
+from enum import StrEnum
+
+from council_core.record import Record
+
+LOCAL_WORKSPACE = "local"
+"""The operator's own: the terminal, MCP, and tokens that name no workspace."""
+
+
+class Surface(StrEnum):
+    DISCORD = "discord"
+    SLACK = "slack"
+    TERMINAL = "terminal"
+    WEB = "web"
+
+    @property
+    def is_chat(self) -> bool:
+        return self in {Surface.DISCORD, Surface.SLACK}
+
+
+class Person(Record):
+    id: str
+    name: str
+
+
+class Place(Record):
+    surface: Surface
+    workspace: str
+    """`discord:SERVER_ID`, `slack:TEAM_ID`, `local`, or the one that a token names."""
+    channel: str
+    thread: str | None = None
+    private_to: str | None = None
+    """The private channel or thread that this is in. What is said there is found only there."""
+
+    def can_see(self, private_to: str | None) -> bool:
+        return private_to is None or private_to == self.private_to

@@ -1,0 +1,128 @@
+"""The debate log: ordered events, and the lease that lets one process at a time extend them."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+from typing import Protocol
+
+from council_core.debate.events import DebateOpened, Entry, Event
+from council_core.debate.summary import DebateSummary
+from council_core.errors import CouncilError
+from council_core.people import Surface
+
+
+@dataclass(frozen=True)
+class Fence:
+    """A driver's write holds only while it owns the debate and nothing has interrupted it."""
+
+    owner: str
+    epoch: int
+
+
+@dataclass(frozen=True)
+class After:
+    """A person's write holds only if the log still ends where it did when they decided."""
+
+    seq: int
+
+
+@dataclass(frozen=True)
+class Head:
+    seq: int
+    epoch: int
+    """How many of the log's events are ones that interrupt."""
+    shown: int
+    """The last entry that the chat thread has caught up with."""
+    owner: str | None
+
+
+class Superseded(Exception):
+    """The guard no longer holds, or the debate is gone. Nothing was written."""
+
+
+class ThreadBusy(CouncilError):
+    def __init__(self) -> None:
+        super().__init__(
+            "THREAD_BUSY",
+            "This thread already holds a running debate. "
+            "Wait for its brief, stop it, or ask in the channel.",
+        )
+
+
+class DebateLog(Protocol):
+    async def open(
+        self, debate: str, opened: DebateOpened, more: Sequence[Event], *, at: float, until: float
+    ) -> None:
+        """Start a log with `opened` and then `more`. It is unowned, but leased until `until`.
+
+        Raises:
+            ThreadBusy: The place's thread holds a running debate.
+        """
+        ...
+
+    async def append(
+        self, debate: str, events: Sequence[Event], *, at: float, guard: Fence | After
+    ) -> Head:
+        """Store all the events or none, checking the guard inside the write.
+
+        The same write keeps the summary (see `summary_changes`) and the epoch. A debate that
+        starts running again joins the back of its workspace's queue, unowned.
+        A cancelled call may still have committed, so reread the log afterwards.
+
+        Raises:
+            Superseded: The round restarted, another process took over, or the log moved on.
+            ThreadBusy: It would reopen a debate in a thread that holds a running one.
+        """
+        ...
+
+    async def read(self, debate: str, after: int = 0) -> list[Entry] | None:
+        """The entries past `after`, or None if there is no such debate."""
+        ...
+
+    async def summary(self, debate: str) -> DebateSummary | None: ...
+
+    async def heads(self, debates: Collection[str]) -> dict[str, Head]:
+        """Where these logs end, in one query. Erased debates are left out."""
+        ...
+
+    async def claim(self, debate: str, owner: str, *, now: float, until: float) -> bool:
+        """Take a running debate that is unowned, already ours, or past its lease."""
+        ...
+
+    async def renew(self, owners: Collection[str], *, until: float) -> None:
+        """Extend the leases that these owners still hold."""
+        ...
+
+    async def release(self, debate: str, owner: str) -> None:
+        """If it is ours, leave it unowned with its lease expired."""
+        ...
+
+    async def abandoned(self, now: float) -> list[str]:
+        """Running debates whose lease has expired, the longest waiting first."""
+        ...
+
+    async def ahead_of(self, debate: str, now: float) -> int:
+        """How many running debates with a live lease joined its workspace's queue before it."""
+        ...
+
+    async def bind_thread(self, debate: str, thread: str) -> None:
+        """Record the thread that was opened for a debate."""
+        ...
+
+    async def mark_shown(self, debate: str, seq: int) -> None:
+        """Never moves backwards."""
+        ...
+
+    async def unsettled(self, surface: Surface) -> list[str]:
+        """The surface's debates that are running, or whose thread has not caught up."""
+        ...
+
+    async def idle_since(self, workspace: str, before: float) -> list[str]:
+        """The workspace's ended debates whose last entry is older than `before`."""
+        ...
+
+    async def erase(self, debate: str) -> None:
+        """Remove the log, summary, deliveries and case, leaving no copy in the database's files.
+
+        What it cost stays in the ledger, which holds no text.
+        """
+        ...

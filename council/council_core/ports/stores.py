@@ -1,0 +1,185 @@
+"""Everything else that is kept. Handlers get a `Workspace`, which cannot reach another's rows."""
+
+from collections.abc import Callable, Sequence
+from enum import StrEnum
+from typing import Protocol
+
+from council_core.councils.council import Council, Proposal
+from council_core.councils.roles import Role
+from council_core.councils.track_record import Case
+from council_core.debate.summary import DebateSummary, Status
+from council_core.errors import CouncilError
+from council_core.people import Place
+from council_core.ports.ledger import Ledger
+from council_core.ports.log import DebateLog
+from council_core.record import Record
+
+
+class StorageUnavailable(CouncilError):
+    """Any store may raise this: the disk is full, or the database is locked or out of reach."""
+
+    def __init__(self, message: str) -> None:
+        super().__init__("STORAGE_UNAVAILABLE", message)
+
+
+class Councils(Protocol):
+    async def create(self, council: Council) -> None: ...
+
+    async def get(self, council: str) -> Council | None: ...
+
+    async def named(self, name: str) -> list[Council]:
+        """Those with this name in any case, by `str.casefold`."""
+        ...
+
+    async def matching(self, text: str, limit: int) -> list[Council]:
+        """Those whose name holds the text in any case, newest first."""
+        ...
+
+    async def page(self, offset: int, limit: int) -> list[Council]:
+        """In the order that they were created."""
+        ...
+
+    async def count(self) -> int: ...
+
+    async def change(self, council: str, edit: Callable[[Council], Council]) -> Council | None:
+        """Read, edit and write with no other change in between. If `edit` raises, none is made."""
+        ...
+
+    async def delete(self, council: str) -> None:
+        """It stops being any channel's current one. Its debates stay."""
+        ...
+
+    async def current(self, channel: str) -> Council | None: ...
+
+    async def make_current(self, channel: str, council: str) -> None: ...
+
+
+class Debates(Protocol):
+    """Summaries, newest first. Each call leaves out what `viewer` cannot see."""
+
+    async def get(self, debate: str, viewer: Place) -> DebateSummary | None: ...
+
+    async def in_thread(self, channel: str, thread: str) -> DebateSummary | None:
+        """The thread's running debate, else its latest."""
+        ...
+
+    async def in_channel(
+        self, viewer: Place, status: Status | None = None, limit: int = 25
+    ) -> list[DebateSummary]: ...
+
+    async def search(
+        self, viewer: Place, words: str = "", *, offset: int = 0, limit: int = 10
+    ) -> list[DebateSummary]:
+        """Those whose question or verdict holds every word, or a word that starts with it."""
+        ...
+
+
+class Roles(Protocol):
+    async def save(self, role: Role, author: str) -> None: ...
+
+    async def author_of(self, key: str) -> str | None: ...
+
+    async def all(self) -> list[Role]: ...
+
+
+class Proposals(Protocol):
+    async def save(self, proposal: Proposal) -> None: ...
+
+    async def get(self, proposal: str) -> Proposal | None: ...
+
+    async def cast(self, proposal: str, person: str, choice: str) -> None:
+        """A person's vote replaces their earlier one."""
+        ...
+
+    async def people(self, proposal: str) -> dict[str, int]:
+        """How many people made each choice."""
+        ...
+
+    async def erase_before(self, before: float) -> None: ...
+
+
+class Cases(Protocol):
+    """Ballots whose outcome is known, one case a debate."""
+
+    async def save(self, debate: str, case: Case) -> None: ...
+
+    async def latest(self, limit: int) -> list[Case]: ...
+
+
+class Values(Protocol):
+    """Small named texts: a workspace's policy, a fitted record, an encrypted token."""
+
+    async def get(self, name: str) -> str | None: ...
+
+    async def put(self, name: str, value: str) -> None: ...
+
+    async def put_if_absent(self, name: str, value: str) -> str:
+        """Returns the value that stands, so that racing processes agree on one."""
+        ...
+
+    async def delete(self, name: str) -> None:
+        """Leaves no copy in the database's files."""
+        ...
+
+
+class Workspace(Protocol):
+    @property
+    def councils(self) -> Councils: ...
+    @property
+    def debates(self) -> Debates: ...
+    @property
+    def roles(self) -> Roles: ...
+    @property
+    def proposals(self) -> Proposals: ...
+    @property
+    def cases(self) -> Cases: ...
+    @property
+    def values(self) -> Values: ...
+
+
+class Progress(StrEnum):
+    SENDING = "sending"
+    SENT = "sent"
+    GONE = "gone"
+
+
+class Delivery(Record):
+    """Our own record of one message that a debate's thread should hold."""
+
+    key: str
+    progress: Progress
+    message: str | None = None
+    """The platform's id."""
+    digest: str = ""
+    """Of the content that was last sent."""
+    via: str | None = None
+    """Whatever the platform needs to change it again, such as the webhook's id."""
+
+
+class Deliveries(Protocol):
+    async def all(self, debate: str) -> list[Delivery]: ...
+
+    async def save(self, debate: str, deliveries: Sequence[Delivery]) -> None:
+        """Insert or replace by key. Does nothing if the debate was erased."""
+        ...
+
+    async def first_sight(self, key: str, now: float) -> bool:
+        """True only the first time that a platform's event is seen. Keys are kept for a day."""
+        ...
+
+
+class Storage(Protocol):
+    @property
+    def log(self) -> DebateLog: ...
+    @property
+    def ledger(self) -> Ledger: ...
+    @property
+    def deliveries(self) -> Deliveries: ...
+    @property
+    def installation(self) -> Values: ...
+
+    def workspace(self, workspace: str) -> Workspace: ...
+
+    async def workspaces_with(self, name: str) -> dict[str, str]:
+        """Each workspace that has this value, with the value."""
+        ...
