@@ -22,7 +22,7 @@ _MOST_SEATS = 5
 
 _APOSTROPHES = re.compile("['‘’ʼ`´＇]")
 _ASKS_A_FACT = re.compile(r"(who|what|whats|when|where|which|why|how|is|are|was|were|did|does)\b")
-_DECIDING_WORDS = {"i", "we", "my", "our", "should", "best", "better", "worth"}
+_DECIDING_WORDS = {"i", "we", "my", "our", "should", "best", "better", "worth", "ethical", "wise"}
 
 
 @cache
@@ -105,10 +105,9 @@ def _scores(words: list[str]) -> Counter[str]:
 
 
 def _colleagues(scores: Counter[str], words: list[str]) -> Iterable[str]:
-    if _ASKS_A_FACT.match(" ".join(words)) and _DECIDING_WORDS.isdisjoint(words):
-        return _FACTUAL_COUNCIL
-    # One passing word, such as "cost", is too little to bring in a whole preset.
-    best, closest = 1, list(_GENERAL_COUNCIL)
+    factual = _ASKS_A_FACT.match(" ".join(words)) and _DECIDING_WORDS.isdisjoint(words)
+    # A passing word, such as "cost", is too little to bring in a whole preset.
+    best, closest = (2, list(_FACTUAL_COUNCIL)) if factual else (1, list(_GENERAL_COUNCIL))
     for preset in presets().values():
         lead, *others = (seat.role for seat in preset.seats)
         if (score := 2 * scores[lead] + sum(scores[key] for key in others)) > best:
