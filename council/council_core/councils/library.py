@@ -21,7 +21,7 @@ _SEATS = 4
 _MOST_SEATS = 5
 
 _APOSTROPHES = re.compile("['‘’ʼ`´＇]")
-_ASKS_A_FACT = re.compile(r"(who|what|whats|when|where|which|why|how|is|are|was|were|did|does)\b")
+_ASKS_A_FACT = re.compile(r"(who|whats?|when|where|which|why|how|is|are|was|were|do|did|does)\b")
 _DECIDING_WORDS = {"i", "we", "my", "our", "should", "best", "better", "worth", "ethical", "wise"}
 
 

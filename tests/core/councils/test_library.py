@@ -42,6 +42,7 @@ QUESTIONS = {
     "Is an MBA worth it?": "educator",
     "Is it ethical to read staff email?": "ethicist",
     "What is the tallest mountain in Africa?": "fact_checker",
+    "Do vaccines cause autism?": "fact_checker",
     "Is 1001 a prime number?": "mathematician",
     "Why did the Roman Empire fall?": "historian",
     "I'm burned out. Take a sabbatical?": "wellbeing_coach",
