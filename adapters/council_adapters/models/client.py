@@ -1,0 +1,180 @@
+"""The `Models` port, over litellm."""
+
+import asyncio
+import re
+from collections.abc import Callable, Mapping
+from contextlib import suppress
+
+from council_adapters.models import catalog, direct, general, library, payload
+from council_adapters.models.failures import Fault
+from council_adapters.models.payload import SchemaStyle
+from council_adapters.models.reply import Reply
+from council_adapters.models.routing import Route, Router, split
+from council_core.ports.models import (
+    Cause,
+    Completion,
+    Message,
+    ModelFailed,
+    ModelProfile,
+    ModelRequest,
+)
+
+THINKING_ROOM = 8_192
+LOCAL_WINDOW = 8_192
+HOSTED_WINDOW = 128_000
+
+_ABOUT_SCHEMA = re.compile(r"response_format|json_schema|grammar", re.IGNORECASE)
+_ABOUT_LIMITS = re.compile("|".join((*payload.LIMITS, "too many states")))
+_CHECK_SCHEMA = {
+    "type": "object",
+    "properties": {"ok": {"type": "boolean"}},
+    "required": ["ok"],
+    "additionalProperties": False,
+}
+
+
+class LiteLLMModels:
+    def __init__(
+        self,
+        default_model: str | None,
+        api_base: str | None,
+        api_key: str | None,
+        environ: Mapping[str, str],
+        *,
+        window: int | None = None,
+    ) -> None:
+        """`environ` holds providers' usual keys, and `window` is a self-hosted server's context.
+
+        Raises:
+            CouncilError: `api_base` is not an address, or would be ignored.
+        """
+        self._router = Router(default_model, api_base, api_key, environ)
+        self._window = window
+        self._direct = direct.Direct()
+        self._warming: asyncio.Future[None] | None = None
+        self._used_general = False
+        self._styles: dict[str, SchemaStyle] = {}
+        self._seen_thinking: set[str] = set()
+
+    def default_for(self, family: str | None, seat: int) -> str | None:
+        return self._router.default_for(family, seat)
+
+    def available(self) -> list[str]:
+        """The models that seats can get by default."""
+        return self._router.available()
+
+    def profile(self, model: str) -> ModelProfile:
+        listing = catalog.find(model)
+        _, base = self._router.base_for(split(model)[0])
+        listed = listing.window if listing else None
+        window = (self._window or listed or LOCAL_WINDOW) if base else (listed or HOSTED_WINDOW)
+        if listing is None:
+            return ModelProfile(window)
+        return ModelProfile(window, listing.sees_images, listing.input_price, listing.output_price)
+
+    async def ready(self) -> None:
+        if self.available():
+            await self._warm()
+
+    async def complete(
+        self, request: ModelRequest, on_text: Callable[[str], None] | None = None
+    ) -> Completion:
+        await self._warm()
+        route = self._router.route(request.model)
+        try:
+            reply = await self._negotiate(route, request, on_text)
+        except Fault as fault:
+            raise fault.explain(route) from None
+        if reply.declined:
+            raise Fault(400, "its content filter stopped the answer").explain(route)
+        if reply.thought:
+            self._seen_thinking.add(route.model)
+        listing = catalog.find(route.model)
+        cost = reply.usage.get("cost") if route.provider == "openrouter" else None
+        return Completion(
+            text=reply.text,
+            input_tokens=reply.usage.get("prompt_tokens"),
+            output_tokens=reply.usage.get("completion_tokens"),
+            cost=listing.cost(reply.usage) if listing and cost is None else cost,
+            truncated=reply.finish == "length",
+        )
+
+    async def check(self, model: str, timeout: float = 30) -> Completion:
+        """Make one tiny real call, to show that the address, the key and the model all work.
+
+        Raises:
+            ModelFailed: With the cause and the fix.
+        """
+        await self._warm()
+        question = Message("user", 'Answer with this JSON: {"ok": true}')
+        try:
+            async with asyncio.timeout(timeout):
+                return await self.complete(
+                    ModelRequest(model, [question], "check", _CHECK_SCHEMA, 32)
+                )
+        except TimeoutError:
+            raise Fault(cause=Cause.TIMEOUT).explain(self._router.route(model)) from None
+
+    async def aclose(self) -> None:
+        await self._direct.aclose()
+        if self._used_general:
+            await general.aclose()
+
+    async def _warm(self) -> None:
+        if self._warming is None:
+            self._warming = asyncio.ensure_future(asyncio.to_thread(self._warm_up))
+        # Shielded, so that one cancelled caller does not cancel it for the rest.
+        await asyncio.shield(self._warming)
+
+    def _warm_up(self) -> None:
+        library.load()
+        catalog.listings()
+        for model in self.available():
+            with suppress(ModelFailed):  # Its first call reports this.
+                route = self._router.route(model)
+                (direct if direct.serves(route) else general).warm_up(route)
+
+    async def _negotiate(
+        self, route: Route, request: ModelRequest, on_text: Callable[[str], None] | None
+    ) -> Reply:
+        """Ask in the best way that the server takes. A refused way costs no tokens."""
+        is_direct = direct.serves(route)
+        self._used_general |= not is_direct
+        send = self._direct.send if is_direct else general.send
+        style = self._styles.get(route.model, SchemaStyle.ENFORCED)
+        while True:
+            reply = Reply(on_text)
+            try:
+                await send(route, payload.build(request, style, self._room(route, request)), reply)
+            except Fault as fault:
+                if reply.text or (plainer := _plainer(style, fault)) is None:
+                    raise
+                style = plainer
+            else:
+                # Only now is it certain that the schema was the trouble, and not something else.
+                self._styles[route.model] = style
+                return reply
+
+    def _room(self, route: Route, request: ModelRequest) -> int:
+        listing = catalog.find(route.model)
+        # A hosted model too new to be listed very likely thinks. A local one has little room to
+        # spare, so it gets more only once it has been seen thinking.
+        thinks = listing.thinks if listing else route.base is None
+        if not thinks and route.model not in self._seen_thinking:
+            room = request.max_tokens
+        elif route.base and not listing:
+            room = request.max_tokens + min(THINKING_ROOM, self.profile(route.model).window // 4)
+        else:
+            room = request.max_tokens + THINKING_ROOM
+        return min(room, listing.max_output) if listing and listing.max_output else room
+
+
+def _plainer(style: SchemaStyle, fault: Fault) -> SchemaStyle | None:
+    """The next way to ask, if the schema may have caused this fault."""
+    # Servers word a refusal too variously to match, and some crash with a 500 instead.
+    crashed = fault.cause is Cause.OUTAGE and _ABOUT_SCHEMA.search(fault.text)
+    if style is SchemaStyle.IN_PROMPT or not (fault.cause is Cause.REFUSED or crashed):
+        return None
+    if style is SchemaStyle.ENFORCED and _ABOUT_LIMITS.search(fault.text):
+        return SchemaStyle.WITHOUT_LIMITS
+    return SchemaStyle.IN_PROMPT

@@ -1,0 +1,88 @@
+"""The way to any provider: `litellm.acompletion`."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from copy import deepcopy
+from typing import Any
+
+import aiohttp
+
+from council_adapters.models import library
+from council_adapters.models.failures import Fault
+from council_adapters.models.payload import Payload
+from council_adapters.models.reply import Reply
+from council_adapters.models.routing import Route
+from council_core.ports.models import Cause
+
+
+def warm_up(route: Route) -> None:
+    """Make litellm do the imports that would stall the event loop in its first call."""
+    litellm = library.load()
+    with suppress(Exception):  # The real call will report whatever is wrong with the model.
+        messages = [{"role": "user", "content": "Ready?"}]
+        litellm.completion(route.model, messages, api_key=route.key, mock_response="Yes.")
+
+
+async def send(route: Route, payload: Payload, reply: Reply) -> None:
+    options = deepcopy(payload.options)  # Some of litellm's translations edit the schema in place.
+    if reply.streamed:
+        options |= {"stream": True, "stream_options": {"include_usage": True}}
+    with _as_fault():
+        response = await library.load().acompletion(
+            model=route.model,
+            messages=payload.messages,
+            max_tokens=payload.max_tokens,
+            api_base=_base(route),
+            api_key=route.key,
+            max_retries=0,
+            **options,
+        )
+    if not reply.streamed:
+        reply.add(response.model_dump(warnings=False))
+        return
+    # Without `async with`, the socket outlives an exception raised in this loop.
+    async with response as stream:
+        while True:
+            with _as_fault():
+                chunk = await anext(stream, None)
+            if chunk is None:
+                return
+            reply.add(chunk.model_dump(warnings=False))
+
+
+async def aclose() -> None:
+    litellm = library.load()
+    await litellm.close_litellm_async_clients()
+    litellm.in_memory_llm_clients_cache.flush_cache()
+
+
+def _base(route: Route) -> str | None:
+    # litellm adds /v1 for Anthropic, and people write it anyway, as for every other server.
+    if route.base and route.provider == "anthropic":
+        return route.base.rstrip("/").removesuffix("/v1")
+    return route.base
+
+
+@contextmanager
+def _as_fault() -> Iterator[None]:
+    try:
+        yield
+    except Exception as error:  # litellm's errors have no common base of their own.
+        raise _fault(error) from None
+
+
+def _fault(error: Any) -> Fault:
+    # litellm reports a refused connection as a 500; the truth is further down the chain.
+    link: BaseException | None = error
+    while link:
+        if isinstance(link, aiohttp.ClientConnectorError):
+            return Fault(cause=Cause.UNREACHABLE)
+        link = link.__cause__ or link.__context__
+    error = getattr(error, "original_exception", None) or error
+    headers = getattr(error, "litellm_response_headers", None) or {}
+    status = getattr(error, "status_code", None)
+    return Fault(
+        status if isinstance(status, int) and status >= 300 else 500,
+        str(error),
+        headers.get("retry-after"),
+    )

@@ -1,0 +1,57 @@
+"""An answer as it arrives."""
+
+import json
+from collections.abc import Callable, Mapping
+from typing import Any
+
+from council_adapters.models.failures import Fault
+from council_core.ports.models import Cause
+
+
+class Reply:
+    """Gathers a whole answer, or a stream's chunks, in OpenAI's form."""
+
+    def __init__(self, on_text: Callable[[str], None] | None) -> None:
+        self.streamed = on_text is not None
+        self.finish: str | None = None
+        self.usage: Mapping[str, Any] = {}
+        self.declined = False
+        self._on_text = on_text
+        self._pieces: list[str] = []
+        self._reasoned = False
+
+    @property
+    def text(self) -> str:
+        return "".join(self._pieces)
+
+    @property
+    def thought(self) -> bool:
+        return self._reasoned or self.text.lstrip().startswith("<think>")
+
+    def add(self, chunk: Any) -> None:
+        try:
+            text = self._read(chunk)
+        except (AttributeError, LookupError, TypeError):
+            raise Fault(cause=Cause.MALFORMED) from None
+        if text:
+            self._pieces.append(text)
+            if self._on_text:
+                self._on_text(text)
+
+    def _read(self, chunk: Any) -> str:
+        if error := chunk.get("error"):
+            code = error.get("code") if isinstance(error, dict) else None
+            raise Fault(code if isinstance(code, int) else 500, json.dumps(error))
+        if usage := chunk.get("usage"):
+            self.usage = dict(usage)
+        if not chunk.get("choices"):
+            return ""
+        choice = chunk["choices"][0]
+        said = choice.get("delta") or choice.get("message") or {}
+        self.finish = choice.get("finish_reason") or self.finish
+        self.declined |= bool(said.get("refusal")) or self.finish == "content_filter"
+        self._reasoned |= bool(said.get("reasoning_content") or said.get("reasoning"))
+        text = said.get("content") or ""
+        if not isinstance(text, str):
+            raise TypeError
+        return text

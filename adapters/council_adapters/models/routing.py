@@ -1,0 +1,159 @@
+"""Which model a seat gets, and which address and key a model's calls use."""
+
+import tomllib
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from importlib.resources import files
+
+from yarl import URL
+
+from council_adapters.models import catalog
+from council_core.errors import CouncilError
+from council_core.ports.models import Cause, ModelFailed
+
+
+@dataclass(frozen=True)
+class Provider:
+    name: str
+    keys: list[str]
+    default: str
+    families: dict[str, str] = field(default_factory=dict)
+
+
+PROVIDERS = {
+    prefix: Provider(**table)
+    for prefix, table in tomllib.loads(
+        files(__package__).joinpath("defaults.toml").read_text("utf-8")
+    ).items()
+}
+
+_LOCAL_SERVERS = {
+    "hosted_vllm": "http://127.0.0.1:8000/v1",
+    "llamafile": "http://127.0.0.1:8080/v1",
+    "lm_studio": "http://127.0.0.1:1234/v1",
+    "ollama": "http://127.0.0.1:11434",
+    "ollama_chat": "http://127.0.0.1:11434",
+}
+
+# Clients insist on some key, and would look in the process's environment for one.
+_NO_KEY = "no-key"
+
+
+@dataclass(frozen=True)
+class Route:
+    model: str
+    provider: str
+    name: str
+    """The model as its provider knows it."""
+    base: str | None = field(repr=False)
+    """None is the provider's own address."""
+    key: str | None = field(repr=False)
+    base_setting: str
+    key_setting: str
+
+    @property
+    def host(self) -> str:
+        """Who serves the model, in words that are safe to post in a chat."""
+        if self.base:
+            return f"the server at {self.base_setting}"
+        return PROVIDERS[self.provider].name if self.provider in PROVIDERS else self.provider
+
+
+class Router:
+    def __init__(
+        self, model: str | None, base: str | None, key: str | None, environ: Mapping[str, str]
+    ) -> None:
+        self._model, self._base, self._key = ((s or "").strip() or None for s in (model, base, key))
+        self._environ = {name: value.strip() for name, value in environ.items() if value.strip()}
+        self._keyed = [p for p in PROVIDERS.values() if self._environ.keys() & p.keys]
+        if self._base and not _is_web_address(self._base):
+            raise CouncilError("INVALID_SETTING", _not_an_address("COUNCIL_API_BASE"))
+        if self._base and self._keyed and not self._model:
+            # Carrying on would send a local user's debates to whichever provider has a key.
+            raise CouncilError(
+                "INVALID_SETTING",
+                "COUNCIL_API_BASE is set but COUNCIL_MODEL is not. "
+                "Name the model that it serves, such as COUNCIL_MODEL=openai/local.",
+            )
+
+    def default_for(self, family: str | None, seat: int) -> str | None:
+        if self._model or not self._keyed:
+            return self._model
+        for provider in self._keyed:
+            if family in provider.families:
+                return provider.families[family]
+        return self._keyed[seat % len(self._keyed)].default
+
+    def available(self) -> list[str]:
+        if self._model:
+            return [self._model]
+        by_family = [self.default_for(f, 0) for p in self._keyed for f in p.families]
+        models = [*by_family, *(provider.default for provider in self._keyed)]
+        return list(dict.fromkeys(model for model in models if model))
+
+    def base_for(self, provider: str) -> tuple[str, str | None]:
+        """The setting that holds a provider's address, and the address unless it is the usual."""
+        if self._base and self._is_chosen(provider):
+            return "COUNCIL_API_BASE", self._base
+        prefix = provider.removesuffix("_chat").upper()
+        setting, base = self._first([f"{prefix}_API_BASE", f"{prefix}_BASE_URL"])
+        return setting, base or _LOCAL_SERVERS.get(provider)
+
+    def route(self, model: str) -> Route:
+        """Raises `ModelFailed` when the settings cannot reach the model."""
+        provider, name = split(model)
+        if not (provider and name):
+            raise ModelFailed(
+                Cause.UNKNOWN_MODEL,
+                f'"{model}" is not a known model: write it as provider/model, '
+                "such as openai/local for a server that speaks OpenAI's API.",
+            )
+        base_setting, base = self.base_for(provider)
+        if base and not _is_web_address(base):
+            raise ModelFailed(Cause.REFUSED, _not_an_address(base_setting))
+        key_setting, key = self._key_for(provider)
+        if key is None and base is None and provider in PROVIDERS:
+            raise ModelFailed(Cause.BAD_KEY, f"There is no key for {model}: set {key_setting}.")
+        if key and not (key.isascii() and key.isprintable()):
+            raise ModelFailed(
+                Cause.BAD_KEY, f"{key_setting} holds a character that no key has: paste it again."
+            )
+        if key is None and base_setting == "COUNCIL_API_BASE":
+            key_setting = "COUNCIL_API_KEY"
+        if key is None and base and (provider in PROVIDERS or provider in _LOCAL_SERVERS):
+            key = _NO_KEY
+        return Route(model, provider, name, base, key, base_setting, key_setting)
+
+    def _key_for(self, provider: str) -> tuple[str, str | None]:
+        if self._key and self._is_chosen(provider):
+            return "COUNCIL_API_KEY", self._key
+        known = PROVIDERS.get(provider)
+        return self._first(known.keys if known else [f"{provider.upper()}_API_KEY"])
+
+    def _is_chosen(self, provider: str) -> bool:
+        return self._model is not None and split(self._model)[0] == provider
+
+    def _first(self, settings: list[str]) -> tuple[str, str | None]:
+        setting = next((name for name in settings if name in self._environ), settings[0])
+        return setting, self._environ.get(setting)
+
+
+def split(model: str) -> tuple[str, str]:
+    """A model's provider, which is empty when unknown, and its name there."""
+    provider, slash, name = model.partition("/")
+    if slash:
+        return provider, name
+    listing = catalog.find(model)
+    return listing.provider if listing else "", model
+
+
+def _is_web_address(text: str) -> bool:
+    try:
+        url = URL(text)
+    except ValueError:
+        return False
+    return url.scheme in ("http", "https") and bool(url.host)
+
+
+def _not_an_address(setting: str) -> str:
+    return f"{setting} is not a web address: write it like http://127.0.0.1:8080/v1."
