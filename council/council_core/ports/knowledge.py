@@ -1,0 +1,132 @@
+"""What a council can draw on: documents, a debate's evidence, and earlier decisions."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Protocol
+
+from council_core.debate.parts import PassageKind
+from council_core.people import Person, Place
+from council_core.ports.documents import Section
+from council_core.record import Record
+
+Vector = Sequence[float]
+
+
+class Document(Record):
+    id: str
+    """Ten characters that are easy to type."""
+    title: str
+    kind: PassageKind
+    private_to: str | None
+    debate: str | None
+    author: Person
+    passages: int
+    added_at: float
+
+    def passage_ids(self, limit: int) -> list[str]:
+        return [passage_id(self.id, position) for position in range(min(self.passages, limit))]
+
+
+class Passage(Record):
+    id: str
+    document: str
+    kind: PassageKind
+    title: str
+    locator: str
+    text: str
+
+
+def passage_id(document: str, position: int) -> str:
+    return f"{document}-{position}"
+
+
+@dataclass(frozen=True)
+class Scope:
+    """What one search covers."""
+
+    place: Place
+    debate: str
+    evidence: Sequence[str] | None = None
+    """These documents of the debate. With None, the documents and other debates' decisions."""
+
+
+@dataclass(frozen=True)
+class Hit:
+    passage: Passage
+    score: float
+
+
+@dataclass(frozen=True)
+class Draft:
+    """A document on its way in. Nothing of it is found until it is published."""
+
+    workspace: str
+    document: Document
+    original: str | None = None
+    """The key of its file among the originals."""
+
+
+class KnowledgeStore(Protocol):
+    """Reads return only what is published. Writes are made in short transactions."""
+
+    async def begin(self, draft: Draft) -> None: ...
+
+    async def write(self, draft: Draft, passages: Sequence[Section]) -> None:
+        """Does nothing once the draft has been retired."""
+        ...
+
+    async def publish(self, draft: Draft, identity: str) -> Document | None:
+        """Return the document that now has this identity, or None if the draft was retired.
+
+        Where one already has it, a decision retires that one, and any other draft is retired.
+        """
+        ...
+
+    async def identified(self, identity: str) -> Document | None: ...
+
+    async def retire_document(self, workspace: str, document: str) -> dict[str, str | None]:
+        """Hide it at once. Returns what is now to be erased: ids, with their originals' keys."""
+        ...
+
+    async def retire_debate(self, workspace: str, debate: str) -> dict[str, str | None]: ...
+
+    async def retire_abandoned(self, before: float) -> dict[str, str | None]:
+        """Drafts begun before this time, and whatever was retired but never erased."""
+        ...
+
+    async def erase(self, documents: Sequence[str]) -> None: ...
+
+    async def scrub(self) -> None:
+        """Remove what erased documents have left in the index, caches and database files."""
+        ...
+
+    async def documents(self, place: Place, text: str, limit: int) -> list[Document]: ...
+
+    async def evidence(self, scope: Scope) -> list[Document]: ...
+
+    async def passages(self, workspace: str, ids: Sequence[str]) -> list[Passage]: ...
+
+    async def sizes(self, scope: Scope) -> dict[PassageKind, int]:
+        """How many passages there are of each kind that has any."""
+        ...
+
+    async def by_words(self, scope: Scope, query: str, limit: int) -> list[Hit]:
+        """Best first. A score is the share of the query that the passage holds, 0 to 1.
+
+        Rare words count for more. The query is only ever words, never search syntax.
+        """
+        ...
+
+    async def by_meaning(self, scope: Scope, model: str, query: Vector, limit: int) -> list[Hit]:
+        """Best first. A score is a cosine."""
+        ...
+
+    async def has_vectors(self, model: str, scope: Scope | None = None) -> bool: ...
+
+    async def without_vectors(self, model: str, after: str | None, limit: int) -> list[Passage]:
+        """In the order of their ids, from every workspace."""
+        ...
+
+    async def save_vectors(self, model: str, vectors: Mapping[str, Vector]) -> None:
+        """By passage id, replacing any other model's. Erased passages are skipped."""
+        ...
