@@ -1,0 +1,131 @@
+"""Transactions that a cancelled caller cannot leave open, on SQLite or PostgreSQL."""
+
+import asyncio
+from abc import ABC, abstractmethod
+from collections.abc import AsyncIterator, Awaitable, Callable, Iterator
+from contextlib import AbstractAsyncContextManager, asynccontextmanager, contextmanager
+from pathlib import Path
+from typing import Any, Literal, TypeVar
+
+from sqlalchemy import Connection, Executable, Row
+from sqlalchemy.ext.asyncio import AsyncConnection, AsyncEngine
+
+from council_core.errors import CouncilError
+
+T = TypeVar("T")
+Work = Callable[[Connection], T]
+"""A whole transaction. It may run on another thread, so it must not touch the event loop."""
+
+
+async def to_the_end(step: Awaitable[T]) -> T:
+    """Let a step finish even if the caller is cancelled, and only then pass the cancellation on."""
+    task = asyncio.ensure_future(step)
+    cancelled = None
+    while not task.done():
+        try:
+            await asyncio.wait([task])
+        except asyncio.CancelledError as error:
+            cancelled = error
+    if cancelled:
+        if not task.cancelled():
+            task.exception()  # Nobody is left to care, and asyncio would log it as forgotten.
+        raise cancelled
+    return task.result()
+
+
+class SteadyConnection(AsyncConnection):
+    """Cancelling waits for the statement in flight, after which a rollback is safe."""
+
+    async def execute(self, *args: Any, **kwargs: Any) -> Any:
+        return await to_the_end(super().execute(*args, **kwargs))
+
+    async def exec_driver_sql(self, *args: Any, **kwargs: Any) -> Any:
+        return await to_the_end(super().exec_driver_sql(*args, **kwargs))
+
+    async def run_sync(self, *args: Any, **kwargs: Any) -> Any:
+        return await to_the_end(super().run_sync(*args, **kwargs))
+
+
+@asynccontextmanager
+async def borrowed(engine: AsyncEngine) -> AsyncIterator[AsyncConnection]:
+    """A pooled connection, which goes back with anything uncommitted rolled back."""
+    connection = SteadyConnection(engine)
+    try:
+        await to_the_end(connection.start())
+        yield connection
+    finally:
+        if connection.sync_connection is not None:
+            await to_the_end(connection.close())
+
+
+class Database(ABC):
+    """Every method raises `StorageUnavailable` for a full disk, a lock or a lost connection.
+
+    Transactions do not nest: SQLite has one writer, so a write inside a write waits for ever.
+    """
+
+    dialect: Literal["sqlite", "postgresql"]
+    label: str
+    """Where it is, with no password."""
+
+    @abstractmethod
+    def reading(self) -> AbstractAsyncContextManager[AsyncConnection]:
+        """A connection that sees one unchanging snapshot."""
+
+    @abstractmethod
+    def writing(self) -> AbstractAsyncContextManager[AsyncConnection]:
+        """A transaction that commits when the block ends, and rolls back if it raises."""
+
+    @abstractmethod
+    async def read(self, work: Work[T]) -> T:
+        """Run short queries, each of which sees the latest commit. Cheaper than `reading`."""
+
+    @abstractmethod
+    async def write(self, work: Work[T]) -> T:
+        """Run a transaction, to its end even if cancelled. Cheaper than `writing`."""
+
+    @abstractmethod
+    def lock(self, connection: Connection, name: str) -> None:
+        """Keep out other writers that lock this name, until the transaction ends."""
+
+    @abstractmethod
+    async def scrub(self) -> None:
+        """Clear deleted rows out of the database's files. Call it after the delete commits."""
+
+    @abstractmethod
+    async def backup(self, path: Path) -> None:
+        """Write a consistent copy to a new file, while others go on writing."""
+
+    @abstractmethod
+    async def close(self) -> None: ...
+
+    @abstractmethod
+    def explain(self, error: Exception) -> CouncilError | None:
+        """What to tell the operator about a driver's error, or None if it is a bug of ours."""
+
+    async def rows(self, query: Executable, /, **values: object) -> list[Row[Any]]:
+        return await self.read(lambda connection: list(connection.execute(query, values).all()))
+
+    async def value(self, query: Executable, /, **values: object) -> Any:
+        """The first column of the first row, or None."""
+        rows = await self.rows(query, **values)
+        return rows[0][0] if rows else None
+
+    async def change(self, statement: Executable, /, **values: object) -> int:
+        """Run one statement, and return how many rows it changed."""
+        return await self.write(
+            lambda connection: (
+                connection.execute(
+                    statement, values, execution_options={"preserve_rowcount": True}
+                ).rowcount
+            )
+        )
+
+    @contextmanager
+    def explaining(self) -> Iterator[None]:
+        try:
+            yield
+        except Exception as error:
+            if explained := self.explain(error):
+                raise explained from None
+            raise

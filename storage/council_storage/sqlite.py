@@ -1,0 +1,319 @@
+"""SQLite: one writer, readers that never wait for it, and deletes that really erase."""
+
+import asyncio
+import os
+import sqlite3
+import tempfile
+import time
+from collections.abc import AsyncIterator, Awaitable, Callable
+from contextlib import asynccontextmanager, closing
+from pathlib import Path
+from typing import Any, Self, TypeVar
+
+from sqlalchemy import URL, Connection, StaticPool, create_engine, event, exc
+from sqlalchemy.ext.asyncio import AsyncConnection, AsyncEngine, create_async_engine
+
+from council_core.errors import CouncilError
+from council_core.ports.stores import StorageUnavailable
+from council_storage.database import Database, SteadyConnection, Work, borrowed, to_the_end
+
+T = TypeVar("T")
+
+BUSY_SECONDS = 5.0
+OLDEST_SQLITE = (3, 35)  # for RETURNING
+
+_PRAGMAS = (
+    "foreign_keys = ON",
+    "secure_delete = ON",
+    # With a write-ahead log, this survives any crash of ours. A power cut may lose the last
+    # commits, but cannot corrupt the file.
+    "synchronous = NORMAL",
+    "journal_size_limit = 16777216",
+)
+
+
+class _Lane:
+    """An aiosqlite connection that can also be handed a whole transaction at once.
+
+    SQLAlchemy's async layer crosses to the connection's thread four times a statement, and each
+    crossing waits a turn of the event loop with the write lock held. `start` crosses once.
+    """
+
+    def __init__(self, connection: AsyncConnection, driver: Any) -> None:
+        self.connection = connection
+        # aiosqlite has no public way to run a function on its thread.
+        self._on_thread = driver._execute
+        self._direct = create_engine(
+            "sqlite://",
+            creator=lambda: driver._conn,
+            poolclass=StaticPool,
+            isolation_level="AUTOCOMMIT",
+            hide_parameters=True,
+        ).connect()
+
+    @classmethod
+    async def open(cls, engine: AsyncEngine) -> Self:
+        connection = await SteadyConnection(engine).start()
+        return cls(connection, (await connection.get_raw_connection()).driver_connection)
+
+    def start(self, work: Work[T]) -> Awaitable[T]:
+        """Work runs in the order that it was started."""
+        return asyncio.create_task(self._on_thread(work, self._direct))
+
+    async def close(self) -> None:
+        await self.start(Connection.close)
+        await self.connection.close()
+
+
+class SqliteDatabase(Database):
+    dialect = "sqlite"
+
+    def __init__(self, path: Path, engine: AsyncEngine) -> None:
+        self.path = path
+        self.label = str(path)
+        self._engine = engine
+        self._lanes: list[_Lane] = []
+        self._turn = asyncio.Lock()
+        self._closed = False
+
+    @classmethod
+    async def open(cls, path: Path, vet: Work[object]) -> Self:
+        """Connect, once `vet` has looked at the file through a connection that cannot alter it."""
+        if sqlite3.sqlite_version_info < OLDEST_SQLITE:
+            raise CouncilError(
+                "SQLITE_TOO_OLD",
+                f"This Python has SQLite {sqlite3.sqlite_version}, and Council needs 3.35 or "
+                "later. Use a newer Python, or PostgreSQL.",
+            )
+        engine = create_async_engine(
+            URL.create("sqlite+aiosqlite", database=str(path)),
+            isolation_level="AUTOCOMMIT",  # We say BEGIN ourselves, to make it IMMEDIATE.
+            connect_args={"timeout": BUSY_SECONDS},
+            pool_size=6,
+            max_overflow=4,
+            hide_parameters=True,
+        )
+        event.listen(engine.sync_engine, "connect", _configure)
+        database = cls(path, engine)
+        try:
+            await to_the_end(database._connect(vet))
+        except BaseException:
+            await database.close()
+            raise
+        return database
+
+    async def _connect(self, vet: Work[object]) -> None:
+        with self.explaining():
+            await asyncio.to_thread(_prepare, self.path, vet)
+            for _ in range(2):
+                self._lanes.append(await _Lane.open(self._engine))
+
+    @property
+    def _writer(self) -> _Lane:
+        return self._open_lanes()[0]
+
+    @property
+    def _reader(self) -> _Lane:
+        return self._open_lanes()[1]
+
+    def _open_lanes(self) -> list[_Lane]:
+        if self._closed:
+            raise StorageUnavailable("Council is shutting down. Try again once it is back.")
+        return self._lanes
+
+    @asynccontextmanager
+    async def reading(self) -> AsyncIterator[AsyncConnection]:
+        self._open_lanes()
+        with self.explaining():
+            async with borrowed(self._engine) as connection:
+                await connection.exec_driver_sql("BEGIN")
+                yield connection
+
+    @asynccontextmanager
+    async def writing(self) -> AsyncIterator[AsyncConnection]:
+        with self.explaining():
+            async with self._turn:
+                connection = self._writer.connection
+                try:
+                    await connection.exec_driver_sql("BEGIN IMMEDIATE")
+                    yield connection
+                    await to_the_end(connection.commit())
+                except BaseException:
+                    await to_the_end(self._writer.start(_roll_back))
+                    await to_the_end(connection.rollback())
+                    raise
+
+    async def read(self, work: Work[T]) -> T:
+        with self.explaining():
+            return await self._reader.start(work)
+
+    async def write(self, work: Work[T]) -> T:
+        def transaction(connection: Connection) -> T:
+            driver = _driver(connection)
+            try:
+                _begin(driver, deadline)
+                result = work(connection)
+                driver.commit()
+            finally:
+                driver.rollback()
+            return result
+
+        # The turn is held only to join the thread's queue, so that this cannot land in the
+        # middle of a `writing` block, and a busy event loop does not slow the queue down.
+        async with self._turn:
+            deadline = time.monotonic() + BUSY_SECONDS
+            started = self._writer.start(transaction)
+        with self.explaining():
+            return await to_the_end(started)
+
+    def lock(self, connection: Connection, name: str) -> None:
+        """The one writer already holds the whole file."""
+
+    async def scrub(self) -> None:
+        # secure_delete blanked the rows, but the write-ahead log still has the older pages.
+        async with self._turn:
+            started = self._writer.start(_empty_the_log)
+        with self.explaining():
+            if not await to_the_end(started):
+                raise StorageUnavailable(
+                    "It is deleted, but a backup or another program is reading the database, so "
+                    "a copy stays on disk until the next deletion or until Council stops."
+                )
+
+    async def backup(self, path: Path) -> None:
+        try:
+            await to_the_end(asyncio.to_thread(_back_up, self.path, path))
+        except (OSError, sqlite3.Error) as error:
+            cause = error.strerror if isinstance(error, OSError) else error
+            raise CouncilError(
+                "BACKUP_FAILED",
+                f"The backup could not be written to {path}: {cause}. "
+                "Name a new file, in a folder that you can write to and that has room.",
+            ) from None
+
+    async def close(self) -> None:
+        await to_the_end(self._close())
+
+    async def _close(self) -> None:
+        async with self._turn:
+            self._closed = True
+            while self._lanes:
+                await self._lanes.pop().close()
+            await self._engine.dispose()
+
+    def explain(self, error: Exception) -> CouncilError | None:
+        cause = error.orig if isinstance(error, exc.DBAPIError) else error
+        code = getattr(cause, "sqlite_errorcode", 0) & 0xFF
+        if isinstance(error, exc.TimeoutError):
+            code = sqlite3.SQLITE_BUSY
+        if code == sqlite3.SQLITE_NOTADB:
+            return CouncilError(
+                "NOT_A_DATABASE",
+                f"{self.path} is not an SQLite database. "
+                "Point COUNCIL_DATABASE_URL at Council's database, or at a new file.",
+            )
+        return StorageUnavailable(_TROUBLES[code]) if code in _TROUBLES else None
+
+
+# These reach chat, so they name no path.
+_TROUBLES = {
+    sqlite3.SQLITE_FULL: "The disk that holds Council's database is full. Free some space.",
+    sqlite3.SQLITE_IOERR: "Council's database could not be read or written. "
+    "Check that its disk is working and has room.",
+    sqlite3.SQLITE_BUSY: "Another program has locked Council's database. Close it, and try again.",
+    sqlite3.SQLITE_READONLY: "Council's database is read-only. "
+    "Let this user write to the file and its folder.",
+    sqlite3.SQLITE_CANTOPEN: "Council's database could not be opened. "
+    "Let this user read and write the file and its folder.",
+    sqlite3.SQLITE_CORRUPT: "Council's database is damaged. Restore it from a backup.",
+}
+
+
+def _configure(connection: Any, _record: object) -> None:
+    cursor = connection.cursor()
+    for pragma in _PRAGMAS:
+        cursor.execute(f"PRAGMA {pragma}")
+    cursor.close()
+
+
+def _driver(connection: Connection) -> sqlite3.Connection:
+    driver = connection.connection.driver_connection
+    assert isinstance(driver, sqlite3.Connection)
+    return driver
+
+
+def _begin(driver: sqlite3.Connection, deadline: float) -> None:
+    if time.monotonic() < deadline:
+        driver.execute("BEGIN IMMEDIATE")
+        return
+    # It has spent its patience in the queue. Otherwise fifty writes behind another program's
+    # lock would wait out fifty timeouts, one after another.
+    driver.execute("PRAGMA busy_timeout = 0")
+    try:
+        driver.execute("BEGIN IMMEDIATE")
+    finally:
+        driver.execute(f"PRAGMA busy_timeout = {BUSY_SECONDS * 1000:.0f}")
+
+
+def _roll_back(connection: Connection) -> None:
+    _driver(connection).rollback()
+
+
+def _empty_the_log(connection: Connection) -> bool:
+    busy, _, _ = _driver(connection).execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()
+    return not busy
+
+
+def _read_only(path: Path) -> sqlite3.Connection:
+    return sqlite3.connect(f"{path.as_uri()}?mode=ro", uri=True, timeout=BUSY_SECONDS)
+
+
+def _prepare(path: Path, vet: Work[object]) -> None:
+    try:
+        path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+        # Never open an existing file: closing it would drop this process's SQLite locks on it.
+        if not path.is_file():
+            os.close(os.open(path, os.O_CREAT | os.O_WRONLY, 0o600))
+    except OSError as error:
+        raise CouncilError(
+            "BAD_DATABASE_URL",
+            f"The database cannot be kept at {path}: {error.strerror}. "
+            "Point COUNCIL_DATABASE_URL at a file in a folder that you can write to.",
+        ) from None
+    with closing(_read_only(path)) as driver:
+        engine = create_engine("sqlite://", creator=lambda: driver, poolclass=StaticPool)
+        with engine.connect() as connection:
+            vet(connection)
+    with closing(sqlite3.connect(path, timeout=BUSY_SECONDS)) as driver:
+        _patiently(lambda: driver.execute("PRAGMA journal_mode = WAL").fetchall())
+
+
+def _patiently(step: Callable[[], object]) -> None:
+    """SQLite skips the busy timeout when two processes change the journal mode at once."""
+    deadline = time.monotonic() + BUSY_SECONDS
+    while True:
+        try:
+            step()
+            return
+        except sqlite3.OperationalError as error:
+            if error.sqlite_errorcode & 0xFF != sqlite3.SQLITE_BUSY or time.monotonic() > deadline:
+                raise
+            time.sleep(0.01)
+
+
+def _back_up(source: Path, target: Path) -> None:
+    if target.exists():
+        raise FileExistsError(0, "it already exists")
+    target.parent.mkdir(parents=True, exist_ok=True)
+    # It gets its name only once whole, so a failed backup cannot pass for a good one.
+    handle, partial = tempfile.mkstemp(dir=target.parent, suffix=".partial")
+    try:
+        with closing(_read_only(source)) as driver:
+            driver.execute("VACUUM INTO ?", (partial,))
+        os.fsync(handle)
+    except BaseException:
+        os.close(handle)
+        Path(partial).unlink()
+        raise
+    os.close(handle)
+    Path(partial).replace(target)
