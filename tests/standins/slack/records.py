@@ -22,6 +22,13 @@ class Refusal:
     detail: str = ""
 
 
+@dataclass(frozen=True)
+class Ping:
+    who: str
+    """Such as `@Ann` or `@channel`."""
+    message: object
+
+
 class Refused(Exception):
     def __init__(self, error, detail="", *, status=200, headers=None, **fields):
         super().__init__(f"{error}: {detail}")

@@ -1,9 +1,10 @@
 """From the bot to Slack: every request is recorded, may meet a fault, and may be refused."""
 
+import base64
+import contextlib
 import json
 import time
 
-import aiohttp
 from aiohttp import web
 
 from tests.standins.slack.faults import RateLimits, too_many_requests
@@ -23,6 +24,15 @@ async def read_params(request):
         if params.get(key) and isinstance(params[key], str):
             params[key] = json.loads(params[key])
     return params
+
+
+@contextlib.contextmanager
+def refusing_malformed_arguments():
+    # Otherwise they would surface as a 500, which a bot retries and no test sees.
+    try:
+        yield
+    except (ArithmeticError, AttributeError, LookupError, TypeError, ValueError) as error:
+        raise Refused("invalid_arguments", repr(error)) from error
 
 
 def error_response(refused):
@@ -57,7 +67,8 @@ class Routes:
         if call.fault == "server_error":
             return web.Response(status=fault.status, text="Server error")
         try:
-            response = act(call)
+            with refusing_malformed_arguments():
+                response = act(call)
         except Refused as refused:
             call.error = refused.error
             self.chat.refuse(Refusal(method, refused.error, refused.detail))
@@ -100,7 +111,7 @@ class Routes:
     def _exchange_code(self, request, call):
         client = call.params.get("client_id"), call.params.get("client_secret")
         if (header := request.headers.get("Authorization", "")).startswith("Basic "):
-            client = aiohttp.BasicAuth.decode(header)[:2]
+            client = base64.b64decode(header.removeprefix("Basic ")).decode().split(":")
         require(client[0] == self.chat.client_id, "invalid_client_id")
         require(client[1] == self.chat.client_secret, "bad_client_secret")
         return self.chat.oauth.exchange(call.params.get("code"))

@@ -2,7 +2,7 @@
 
 from tests.standins.slack.messages import BOT_NAME, File, Message
 from tests.standins.slack.people import Person
-from tests.standins.slack.records import Refused
+from tests.standins.slack.records import Ping, Refused
 from tests.standins.slack.text import pinged
 
 KINDS = {"channel": "channels", "group": "groups", "im": "im"}
@@ -132,7 +132,7 @@ class Channel:
         if not message.parent or message.subtype == "thread_broadcast":
             self.messages.append(message)
         if message.from_bot:
-            self.chat.pings += self._pinged(message, link_names)
+            self.chat.pings += [Ping(who, message) for who in self._pinged(message, link_names)]
         told = self._tell(message, message.payload())
         if message.person and f"<@{self.space.bot_user_id}>" in message.raw_text:
             mention = message.payload() | {"type": "app_mention"}
@@ -150,7 +150,9 @@ class Channel:
         if message.ephemeral:
             return self._tell(message, None)
         if message.from_bot:
-            self.chat.pings += [name for name in self._pinged(message) if name not in already]
+            self.chat.pings += [
+                Ping(who, message) for who in self._pinged(message) if who not in already
+            ]
         event = self._hidden("message_changed", previous) | {"message": message.payload()}
         return self._tell(message, event)
 
