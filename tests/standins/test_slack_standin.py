@@ -220,7 +220,7 @@ async def test_an_unacknowledged_event_is_retried_three_times(chat, client, chan
 
 
 async def test_what_is_said_in_an_outage_is_only_in_history(chat, bot, client, channel, ann):
-    async with chat.outage():
+    async with chat.offline():
         missed = await ann.say(channel, "missed")
     await chat.connected()
     await chat.disconnect(resumable=True)

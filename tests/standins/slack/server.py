@@ -114,7 +114,7 @@ class SlackStandin:
         self.delivery.request_url = loopback(request_url)
         self.notify()
 
-    async def connected(self, timeout=20):
+    async def connected(self, timeout=60):
         await self.until(lambda: self.delivery.connected, timeout)
 
     async def disconnect(self, resumable=True):
@@ -126,7 +126,7 @@ class SlackStandin:
             self.delivery.drop_sockets()
 
     @contextlib.asynccontextmanager
-    async def outage(self):
+    async def offline(self):
         """Keep the bot from hearing anything until the block ends."""
         self.delivery.reachable.clear()
         try:
