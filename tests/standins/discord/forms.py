@@ -14,7 +14,9 @@ CONVERT = {STRING: str, INTEGER: int, BOOLEAN: bool, NUMBER: float}
 def _attach(chat, files, resolved):
     """Upload `{name: bytes}` or one `(name, bytes)`, and return the ids."""
     uploads = [chat.upload(*f) for f in (files.items() if isinstance(files, dict) else [files])]
-    resolved.setdefault("attachments", {}).update({a.id: payloads.attachment(a) for a in uploads})
+    resolved.setdefault("attachments", {}).update(
+        {a.id: payloads.attachment(chat, a) for a in uploads}
+    )
     return [attachment.id for attachment in uploads]
 
 

@@ -80,6 +80,11 @@ class Interaction:
             return any(not message.flags & LOADING for message in self.reply._shown)
         return self.answer is not None
 
+    @property
+    def settled(self):
+        """Whether nobody is left watching "thinking…"."""
+        return self.answer != DEFER or self.answered or self.original.deleted
+
     def payload(self):
         channel, space = self.channel, self.channel.space
         data = {

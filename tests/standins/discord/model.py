@@ -44,7 +44,6 @@ class Snowflakes:
     last = 0
 
     def __call__(self):
-        # A new millisecond for each id, so that consecutive guilds land on different shards.
         self.last = max(self.last + 1, int(time.time() * 1000) - EPOCH_MS)
         return str(self.last << 22)
 
@@ -99,7 +98,6 @@ class Attachment:
     id: str
     name: str
     data: bytes = field(repr=False)
-    url: str = field(repr=False)
 
 
 @dataclass(eq=False)

@@ -1,6 +1,7 @@
 """The JSON that Discord sends for each of its objects."""
 
 import mimetypes
+import time
 
 from .model import APPLICATION_ID, REPLY
 
@@ -76,10 +77,12 @@ def channel(it):
     return data | voice | {"position": 0, "permission_overwrites": overwrites}
 
 
-def attachment(it):
+def attachment(chat, it):
+    expires = int(time.time() + chat.attachment_lifetime)
+    url = f"{chat.url}/attachments/{it.id}?ex={expires:x}"
     data = {"id": it.id, "filename": it.name, "size": len(it.data)}
     kind = mimetypes.guess_type(it.name)[0]
-    return data | {"url": it.url, "proxy_url": it.url} | ({"content_type": kind} if kind else {})
+    return data | {"url": url, "proxy_url": url} | ({"content_type": kind} if kind else {})
 
 
 def webhook(it):
@@ -108,7 +111,7 @@ def _contents(it, readable):
         "content": it.content if readable else "",
         "embeds": it.shown_embeds if readable else [],
         "components": it.components if readable else [],
-        "attachments": [attachment(a) for a in it.attachments] if readable else [],
+        "attachments": [attachment(it.channel.chat, a) for a in it.attachments] if readable else [],
         "timestamp": it.created_at,
         "edited_timestamp": it.edited_at,
         "flags": it.flags,

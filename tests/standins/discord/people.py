@@ -8,7 +8,7 @@ from . import payloads
 from .channels import Channel
 from .errors import possible
 from .forms import command_options
-from .interactions import AUTOCOMPLETE, DEFER_UPDATE, PRESS, RUN, SUBMIT, Interaction, Reply
+from .interactions import AUTOCOMPLETE, PRESS, RUN, SUBMIT, Interaction, Reply
 from .model import BUTTON, PINNED, REPLY, SELECT, User, walk
 from .validation import GROUP, SUBCOMMAND
 
@@ -181,10 +181,8 @@ class Person(User):
         await chat.until(
             lambda: it.answer, chat.acknowledge_within, "The application did not respond"
         )
-        if it.answer == DEFER_UPDATE:
-            # This promises no further answer, so silence is a fair outcome.
-            with suppress(TimeoutError):
-                await chat.wait(lambda: it.answered, chat.silent_press_wait)
-        else:
-            await chat.until(lambda: it.answered, why="The bot deferred and never answered")
+        await chat.until(lambda: it.settled, why="The bot deferred and never answered")
+        # A bare acknowledgement or a deleted "thinking…" promises no more, so silence is fair.
+        with suppress(TimeoutError):
+            await chat.wait(lambda: it.answered, chat.silence_wait)
         return it.reply

@@ -29,7 +29,7 @@ class DiscordStandin:
     acknowledge_within = 3.0
     token_lifetime = 15 * 60.0
     attachment_lifetime = 24 * 3600
-    silent_press_wait = 1.0
+    silence_wait = 1.0
 
     def __init__(self, *, time_scale=0.0, shards=1, message_content=True):
         self.shards, self.message_content = shards, message_content
@@ -80,17 +80,20 @@ class DiscordStandin:
         return MESSAGE_CONTENT_LIMITED if self.message_content else 0
 
     def add_workspace(self, name, *, bot_permissions=INVITE_PERMISSIONS):
-        space = Workspace(self, name, bot_permissions)
+        """Add a guild. Guilds take the shards in turn."""
+        shard = len(self.workspaces) % self.shards
+        guild_id = next(
+            it for it in iter(self.new_id, None) if (int(it) >> 22) % self.shards == shard
+        )
+        space = Workspace(self, guild_id, name, bot_permissions)
         self.workspaces.append(space)
         self.gateway.dispatch("GUILD_CREATE", payloads.guild(space), space)
         return space
 
     def upload(self, name, data):
-        attachment_id = self.new_id()
-        expires = int(time.time() + self.attachment_lifetime)
-        url = f"{self.url}/attachments/{attachment_id}?ex={expires:x}"
-        self.attachments[attachment_id] = Attachment(attachment_id, name, data, url)
-        return self.attachments[attachment_id]
+        attachment = Attachment(self.new_id(), name, data)
+        self.attachments[attachment.id] = attachment
+        return attachment
 
     async def unfurl(self, message):
         """Add a link preview, which updates the message without editing it."""

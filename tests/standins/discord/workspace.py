@@ -7,8 +7,8 @@ from .people import Person
 
 
 class Workspace:
-    def __init__(self, chat, name, bot_permissions):
-        self.chat, self.name, self.id = chat, name, chat.new_id()
+    def __init__(self, chat, guild_id, name, bot_permissions):
+        self.chat, self.name, self.id = chat, name, guild_id
         self.owner = User(chat.new_id(), "Owner")
         self.everyone = Role(self.id, "@everyone", EVERYONE_PERMISSIONS)
         self.admins = Role(chat.new_id(), "Admins", int(Permission.administrator))
