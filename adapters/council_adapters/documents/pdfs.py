@@ -1,0 +1,53 @@
+"""PDF, a section a page."""
+
+import re
+from contextlib import closing
+
+import pypdfium2 as pdfium
+from pypdfium2 import raw
+
+from council_adapters.documents import refusals
+from council_adapters.documents.outline import picture_warning
+from council_adapters.documents.source import Source
+from council_core.ports.documents import MAX_PAGES, Reading, Section
+
+_STAMP_CHARACTERS = 40
+_BROKEN_WORD = re.compile(r"[\x02\ufffe]")  # PDFium's marks for a hyphen that ends a line
+
+
+def read(source: Source) -> Reading:
+    try:
+        document = pdfium.PdfDocument(source.data)
+    except pdfium.PdfiumError as error:
+        if error.err_code in {raw.FPDF_ERR_PASSWORD, raw.FPDF_ERR_SECURITY}:
+            raise refusals.encrypted() from error
+        raise
+    if len(document) > MAX_PAGES:
+        raise refusals.too_many_pages(len(document))
+
+    budget = refusals.TextBudget()
+    sections, scans = [], []
+    for number, page in enumerate(document, 1):
+        with closing(page):
+            # The hyphen stays: dropping it would turn "10-20" into another number.
+            text = _BROKEN_WORD.sub("-", page.get_textpage().get_text_range()).strip()
+            if _is_scan(page, text):
+                scans.append(number)
+        if text:
+            sections.append(Section(f"page {number}", budget.spend(text)))
+    if scans and (not sections or len(scans) == len(document)):
+        raise refusals.scanned()
+    return Reading(source.name, sections, warning=picture_warning(scans, "page"))
+
+
+def _is_scan(page: pdfium.PdfPage, text: str) -> bool:
+    """A scan may carry a little real text, such as a page number or the scanner's stamp."""
+    if len(text) > _STAMP_CHARACTERS:
+        return False
+    pictures = list(page.get_objects([raw.FPDF_PAGEOBJ_IMAGE]))
+    if not text:
+        return bool(pictures)
+    width, height = page.get_size()
+    boxes = (picture.get_bounds() for picture in pictures)
+    area = sum((right - left) * (top - bottom) for left, bottom, right, top in boxes)
+    return bool(area > 0.7 * width * height)

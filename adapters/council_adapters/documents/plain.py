@@ -1,0 +1,128 @@
+"""The formats that need no optional library: text, Markdown, CSV and JSON."""
+
+import json
+import re
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from council_adapters.documents import refusals
+from council_adapters.documents.decoding import Decoded, delimited_rows, unfenced
+from council_adapters.documents.outline import Outline, numbered_sections
+from council_adapters.documents.source import Source
+from council_adapters.documents.tables import sheet_sections, table_text
+from council_core.ports.documents import Reading, Section
+
+_RECORD_CHARACTERS = 600
+_FRONT_MATTER = re.compile(r"---\n\w+:.*?\n---\n", re.DOTALL)
+
+
+def read_text(source: Source) -> Reading:
+    decoded = source.decoded()
+    return _reading(source, decoded, _by_lines(decoded.text))
+
+
+def read_csv(source: Source) -> Reading:
+    decoded = source.decoded()
+    return _reading(source, decoded, sheet_sections(delimited_rows(decoded.text)))
+
+
+def read_markdown(source: Source) -> Reading:
+    from markdown_it import MarkdownIt
+
+    decoded = source.decoded()
+    text, outline = decoded.text, Outline()
+    if front_matter := _FRONT_MATTER.match(text):  # It would parse as an underlined heading.
+        outline.add(front_matter[0].strip("-\n"))
+        text = text[front_matter.end() :]
+
+    lines, done = text.split("\n"), 0
+    tokens = MarkdownIt().enable("table").disable("inline").parse(text)
+    for at, token in enumerate(tokens):
+        if token.type not in {"heading_open", "table_open"} or not token.map or token.level:
+            continue
+        outline.add("\n".join(lines[done : token.map[0]]).strip("\n"))
+        done = token.map[1]
+        if token.type == "heading_open":
+            outline.heading(tokens[at + 1].content)
+        else:
+            header, _rule, *body = lines[token.map[0] : done]
+            outline.add(table_text(map(_markdown_cells, [header, *body])))
+    outline.add("\n".join(lines[done:]).strip("\n"))
+    return _reading(source, decoded, outline.sections())
+
+
+def read_json(source: Source) -> Reading:
+    decoded = source.decoded()
+    try:
+        value = _json_values(unfenced(decoded.text))
+    except (ValueError, RecursionError):
+        # Comments, a trailing comma or a cut-off end: a model can still read it as it stands.
+        return _reading(source, decoded, _by_lines(decoded.text))
+    budget = refusals.TextBudget()
+    lines = (budget.spend(line) for line in _json_lines(value, ""))
+    batches = numbered_sections(enumerate(lines), "line")
+    return _reading(source, decoded, [Section("", batch.text) for batch in batches])
+
+
+def _reading(source: Source, decoded: Decoded, sections: Sequence[Section]) -> Reading:
+    warning = decoded.guess and (
+        f"Its encoding was guessed ({decoded.guess}). If letters look wrong, save it as UTF-8."
+    )
+    return Reading(source.name, sections, warning=warning)
+
+
+def _by_lines(text: str) -> list[Section]:
+    if len(text) > refusals.MAX_CHARACTERS:
+        raise refusals.too_much_text()
+    sections = numbered_sections(enumerate(text.rstrip().split("\n"), 1), "line")
+    return sections if len(sections) > 1 else [Section("", text)]
+
+
+def _markdown_cells(line: str) -> list[str]:
+    cells = re.split(r"(?<!\\)\|", line.strip().removeprefix("|"))
+    return [cell.replace("\\|", "|") for cell in cells]
+
+
+def _json_values(text: str) -> Any:
+    """One value, or JSON Lines as a list. Numbers stay as written: 1.10 is not 1.1."""
+    decoder = json.JSONDecoder(parse_float=str, parse_int=str, object_pairs_hook=_unique_keys)
+    try:
+        return decoder.decode(text)
+    except json.JSONDecodeError:
+        return [decoder.decode(line) for line in text.split("\n") if line.strip()]
+
+
+def _unique_keys(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    if len(fields := dict(pairs)) < len(pairs):
+        raise ValueError("A repeated key would lose one of its values.")
+    return fields
+
+
+def _json_lines(value: Any, path: str) -> Iterator[str]:
+    """A line for each small record, and for each value of a larger one, led by its path."""
+    children = _children(value, path)
+    flat = all(not _children(child, "") for _, child in children)
+    if children and flat and path:
+        if isinstance(value, dict):
+            record = "; ".join(f"{key}: {_scalar(child)}" for key, child in value.items())
+        else:
+            record = "; ".join(map(_scalar, value))
+        if len(record) <= _RECORD_CHARACTERS:
+            yield f"{path}: {record}"
+            return
+    if not children:
+        yield f"{path}: {_scalar(value)}" if path else _scalar(value)
+    for child_path, child in children:
+        yield from _json_lines(child, child_path)
+
+
+def _children(value: Any, path: str) -> list[tuple[str, Any]]:
+    if isinstance(value, dict):
+        return [(f"{path}.{key}" if path else key, child) for key, child in value.items()]
+    if isinstance(value, list):
+        return [(f"{path}[{index}]", child) for index, child in enumerate(value)]
+    return []
+
+
+def _scalar(value: Any) -> str:
+    return value if isinstance(value, str) else json.dumps(value)

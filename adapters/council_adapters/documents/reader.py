@@ -1,0 +1,81 @@
+"""The one way in for files and links."""
+
+import asyncio
+import re
+from collections.abc import Coroutine
+from typing import Any
+
+from council_adapters.documents import formats, links, refusals
+from council_adapters.documents.addresses import AddressPolicy, is_public
+from council_adapters.documents.isolation import parse_apart
+from council_adapters.documents.refusals import Refusal
+from council_adapters.documents.source import Source
+from council_core.ports.documents import MAX_FILE_BYTES, Reading
+
+_PARSERS = 2
+_DOWNLOADS = 8
+_SMALL_BYTES = 16 * 1024
+_SECRETS_IN_LINK = re.compile(r"(?<=//)[^/]*@|[?#].*")
+
+
+class DocumentReader:
+    """The `Reader` port. Time spent waiting for a free parser does not count against a file."""
+
+    def __init__(
+        self,
+        fetch_links: bool = True,
+        *,
+        allow_address: AddressPolicy = is_public,
+        link_seconds: float = 20,
+        parse_seconds: float = 60,
+        parse_memory: int = 1024 * refusals.MB,
+    ) -> None:
+        self._fetch_links = fetch_links
+        self._allow_address = allow_address
+        self._link_seconds = link_seconds
+        self._parse_seconds = parse_seconds
+        self._parse_memory = parse_memory
+        self._parsers = asyncio.Semaphore(_PARSERS)
+        self._downloads = asyncio.Semaphore(_DOWNLOADS)
+        self._jobs: set[asyncio.Task[Reading]] = set()
+
+    async def read(self, name: str, data: bytes) -> Reading:
+        name = formats.one_line(name) or "file"
+        return await self._run(name, self._parse(Source(name, data)))
+
+    async def fetch(self, url: str) -> Reading:
+        shown = _SECRETS_IN_LINK.sub("", formats.one_line(url))
+        return await self._run(shown, self._fetch(url))
+
+    async def aclose(self) -> None:
+        """Cancel whatever is being read, and wait until its processes and sockets are gone."""
+        for job in self._jobs:
+            job.cancel()
+        await asyncio.gather(*self._jobs, return_exceptions=True)
+
+    async def _run(self, name: str, work: Coroutine[Any, Any, Reading]) -> Reading:
+        job = asyncio.create_task(work)
+        self._jobs.add(job)
+        job.add_done_callback(self._jobs.discard)
+        try:
+            return await job
+        except Refusal as refusal:
+            raise refusal.of(name) from None
+
+    async def _fetch(self, url: str) -> Reading:
+        if not self._fetch_links:
+            raise Refusal("LINKS_OFF", f"was not opened: links are turned off. {links.SEND_IT}")
+        # The slot is held while parsing too, which bounds the downloads kept in memory.
+        async with self._downloads:
+            source = await links.download(url, self._allow_address, self._link_seconds)
+            return await self._parse(source)
+
+    async def _parse(self, source: Source) -> Reading:
+        if len(source.data) > MAX_FILE_BYTES:
+            raise refusals.too_large()
+        if len(source.data) <= _SMALL_BYTES:
+            kind = await asyncio.to_thread(formats.detect, source)
+            if kind in formats.PLAIN:
+                return await asyncio.to_thread(formats.parse, source, kind)
+        async with self._parsers:
+            return await parse_apart(source, seconds=self._parse_seconds, memory=self._parse_memory)

@@ -1,0 +1,63 @@
+"""The process that parses one file.
+
+It takes a line of JSON and then the file on standard input, and answers in lines of JSON:
+a summary or a refusal, then the sections.
+"""
+
+import base64
+import json
+import os
+import sys
+from collections.abc import Iterator
+from contextlib import suppress
+from typing import Any
+
+from council_adapters.documents import formats, refusals
+from council_adapters.documents.source import Source
+
+
+def main() -> None:
+    job = json.loads(sys.stdin.buffer.readline())
+    _confine(job["memory"], job["seconds"])
+    answers, sys.stdout = sys.stdout, sys.stderr  # A library's print must not pass for an answer.
+    try:
+        lines = list(_answer(Source(data=sys.stdin.buffer.read(), **job["source"])))
+    except refusals.Refusal as refusal:
+        lines = [{"refusal": refusal.args}]
+    except MemoryError:
+        lines = [{"refusal": refusals.out_of_memory(job["memory"]).args}]
+    answers.writelines(f"{json.dumps(line)}\n" for line in lines)
+    answers.flush()
+
+
+def _answer(source: Source) -> Iterator[Any]:
+    reading = formats.parse(source, formats.detect(source))
+    image = reading.image
+    yield {
+        "title": reading.title,
+        "warning": reading.warning,
+        "image": image and [image.media_type, base64.b64encode(image.data).decode()],
+    }
+    for section in reading.sections:
+        yield [section.locator, section.text]
+
+
+def _confine(memory: int, seconds: float) -> None:
+    if sys.platform == "win32":
+        return
+    import resource
+
+    os.nice(10)
+    # The cap on processor time ends this process even if its parent dies first.
+    limits = {
+        resource.RLIMIT_AS: memory,
+        resource.RLIMIT_CPU: int(seconds) + 5,
+        resource.RLIMIT_CORE: 0,
+    }
+    for kind, limit in limits.items():
+        with suppress(ValueError, OSError):  # macOS has no cap on memory.
+            resource.setrlimit(kind, (limit, limit))
+
+
+if __name__ == "__main__":
+    main()
