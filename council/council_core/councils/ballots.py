@@ -4,6 +4,8 @@ from pydantic import Field
 
 from council_core.record import Record
 
+NAMED_ERROR_FACTOR = 1.5
+
 
 class Vote(Record):
     voter: str

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from decimal import ROUND_HALF_UP, Context, Decimal, localcontext
 from enum import StrEnum
 
-from council_core.councils.ballots import Vote
+from council_core.councils.ballots import NAMED_ERROR_FACTOR, Vote
 from council_core.councils.track_record import TrackRecord
 from council_core.record import Record
 
@@ -25,7 +25,6 @@ __all__ = [
 
 APPROVE = "approve"
 REJECT = "reject"
-NAMED_ERROR_FACTOR = Decimal("1.5")
 
 # Weights are added as the decimals that people typed, so 0.1 + 0.2 ties with 0.3. The precision
 # spans the whole range of floats, so a huge weight neither overflows nor swallows a small one.
@@ -69,7 +68,7 @@ class Tally(Record):
     support: float
     """The top share of the score, 0 to 1. This is agreement, not a chance of being right."""
     chance: float | None = None
-    """The calibrated chance that the winner is right. None without a record or a winner."""
+    """The calibrated chance that the winner is right. None without a winner or a record."""
     outcomes: int = 0
     """How many known outcomes stand behind `chance`."""
 
@@ -81,9 +80,15 @@ class Decision(Record):
     tally: Tally
 
 
-def count(votes: Sequence[Vote], voting: Voting, record: TrackRecord | None = None) -> Tally:
+def count(
+    votes: Sequence[Vote],
+    voting: Voting,
+    record: TrackRecord | None = None,
+    *,
+    subject: str | None = None,
+) -> Tally:
     """Count a ballot among any options. Only `confidence` voting uses the record."""
-    return _count(votes, voting, record)[0]
+    return _count(votes, voting, record, subject)[0]
 
 
 def decide(votes: Sequence[Vote], voting: Voting, record: TrackRecord | None = None) -> Decision:
@@ -108,14 +113,19 @@ def decide(votes: Sequence[Vote], voting: Voting, record: TrackRecord | None = N
 
 
 def _count(
-    votes: Sequence[Vote], voting: Voting, record: TrackRecord | None
+    votes: Sequence[Vote], voting: Voting, record: TrackRecord | None, subject: str | None = None
 ) -> tuple[Tally, dict[str, Decimal]]:
     heads = Counter(vote.choice for vote in votes if vote.choice is not None)
     scores = dict.fromkeys(heads, Decimal())
+    weighing = record.weigh(votes, subject) if record and voting == Voting.CONFIDENCE else None
     with localcontext(_EXACT):
-        for vote in votes:
-            if vote.choice is not None:
-                scores[vote.choice] += _score(vote, voting)
+        if weighing:
+            for option, score in weighing.scores.items():
+                scores[option] = Decimal(repr(score)) * Decimal(repr(weighing.unit))
+        else:
+            for vote in votes:
+                if vote.choice is not None:
+                    scores[vote.choice] += _score(vote, voting)
         total = sum(scores.values(), Decimal())
     ranked = sorted(scores, key=scores.__getitem__, reverse=True)
     leaders = tuple(option for option in ranked if scores[option] == scores[ranked[0]] > 0)
@@ -124,10 +134,12 @@ def _count(
         result = Result.NO_DECISION
     else:
         result = Result.DECIDED if len(leaders) == 1 else Result.TIED
+    winner = leaders[0] if result is Result.DECIDED else None
+    chance = weighing.chances.get(winner) if weighing and winner is not None else None
     tally = Tally(
         voting=voting,
         result=result,
-        winner=leaders[0] if result is Result.DECIDED else None,
+        winner=winner,
         leaders=leaders,
         scores={option: _as_float(scores[option]) for option in ranked},
         heads={option: heads[option] for option in ranked},
@@ -135,6 +147,8 @@ def _count(
         abstained=len(votes) - heads.total(),
         aligned=max((heads[option] for option in leaders), default=0),
         support=float(scores[leaders[0]] / total) if leaders else 0,
+        chance=chance,
+        outcomes=weighing.outcomes if weighing and chance is not None else 0,
     )
     return tally, scores
 
@@ -146,7 +160,7 @@ def _score(vote: Vote, voting: Voting) -> Decimal:
     if voting == Voting.WEIGHTED:
         return weight
     score = weight * Decimal(repr(vote.confidence)) ** 2
-    return score * NAMED_ERROR_FACTOR if vote.names_error else score
+    return score * Decimal(NAMED_ERROR_FACTOR) if vote.names_error else score
 
 
 def _as_float(number: Decimal) -> float:
