@@ -51,19 +51,13 @@ def warm_up(route: Route) -> None:
 
 class Direct:
     def __init__(self) -> None:
-        self._session: aiohttp.ClientSession | None = None
+        self._sessions: dict[str, aiohttp.ClientSession] = {}
 
     async def send(self, route: Route, payload: Payload, reply: Reply) -> None:
-        if self._session is None:
-            self._session = aiohttp.ClientSession(
-                connector=aiohttp.TCPConnector(limit=0),
-                cookie_jar=aiohttp.DummyCookieJar(),
-                timeout=_TIMEOUT,
-            )
         endpoint = _endpoint(route)
         try:
             # Leaving this block before the end of the body closes the connection.
-            async with self._session.post(
+            async with self._session(endpoint.url.scheme).post(
                 endpoint.url,
                 json=_body(route, payload, streamed=reply.streamed),
                 headers=endpoint.headers,
@@ -78,9 +72,18 @@ class Direct:
             raise Fault(text="the connection broke") from None
 
     async def aclose(self) -> None:
-        if session := self._session:
-            self._session = None
-            await session.close()
+        while self._sessions:
+            await self._sessions.popitem()[1].close()
+
+    def _session(self, scheme: str) -> aiohttp.ClientSession:
+        if scheme not in self._sessions:
+            # llama.cpp hangs up after a stream without saying so, which breaks the next call on
+            # that connection. Only a TLS handshake is dear enough to be worth reusing.
+            connector = aiohttp.TCPConnector(limit=0, force_close=scheme == "http")
+            self._sessions[scheme] = aiohttp.ClientSession(
+                connector=connector, cookie_jar=aiohttp.DummyCookieJar(), timeout=_TIMEOUT
+            )
+        return self._sessions[scheme]
 
 
 @dataclass(frozen=True)

@@ -22,6 +22,7 @@ _WORDINGS = {
     Cause.BAD_KEY: r"api[_ ]key[_ ](not valid|invalid|expired)|(invalid|incorrect)[_ ]api[_ ]key",
     Cause.UNKNOWN_MODEL: r"model_not_found|decommissioned|not a valid model|invalid model"
     r"|model not exist|LLM Provider NOT provided",
+    Cause.REFUSED: r"image input is not supported",  # a 500 from llama.cpp
 }
 _STATUSES = {
     401: Cause.BAD_KEY,
@@ -39,7 +40,7 @@ _REASONS = {
     "add credit or choose another model.",
     Cause.UNKNOWN_MODEL: "{host} does not serve {model}, which may be retired or misspelt: "
     "choose a current model{or_check_base}.",
-    Cause.RATE_LIMIT: "{host} is rate-limiting {model}: wait a little, or raise the account's limit.",
+    Cause.RATE_LIMIT: "{host} is rate-limiting {model}: wait, or raise the account's limit.",
     Cause.TOO_LONG: "{host} says that the debate is too long for {model}: "
     "use less evidence or a model with a larger context window.",
     Cause.REFUSED: "{host} refused the request for {model} ({detail}): "
@@ -51,7 +52,9 @@ _REASONS = {
     "choose another model{or_check_base}.",
 }
 _MESSAGE = re.compile(r'"message":\s*("(?:[^"\\]|\\.)*")')
-_LITELLM_PREFIX = re.compile(r"^(litellm\.\w+: |\w+(Exception|Error)( -|:) )+")
+_LITELLM_WORDS = re.compile(
+    r"^(litellm\.\w+: |\w+(Exception|Error)( -|:) )+|Handle with `litellm.*"
+)
 _SECRET_SHAPED = re.compile(r"\w+://\S+|\S*\*{3}\S*|\b(sk|gsk|xai)[-_]\S+|[\w-]{32,}")
 _DETAIL_LENGTH = 160
 
@@ -102,7 +105,7 @@ def _detail(text: str, route: Route) -> str:
         # Local servers are given keys like "x", which must not eat the letters of other words.
         edge = r"\b" if len(secret) < 8 and secret.isalnum() else ""
         text = re.sub(edge + re.escape(secret) + edge, "…", text)
-    line = _LITELLM_PREFIX.sub("", text.strip().partition("\n")[0][:1000])
+    line = _LITELLM_WORDS.sub("", text.strip().partition("\n")[0][:1000])
     if line.startswith("<"):  # a proxy's error page
         return ""
     return _SECRET_SHAPED.sub("…", line)[:_DETAIL_LENGTH].rstrip(". \r")

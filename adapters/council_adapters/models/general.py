@@ -1,11 +1,13 @@
 """The way to any provider: `litellm.acompletion`."""
 
+from base64 import b64encode
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from copy import deepcopy
 from typing import Any
 
 import aiohttp
+from yarl import URL
 
 from council_adapters.models import library
 from council_adapters.models.failures import Fault
@@ -24,17 +26,21 @@ def warm_up(route: Route) -> None:
 
 
 async def send(route: Route, payload: Payload, reply: Reply) -> None:
+    litellm = library.load()
     options = deepcopy(payload.options)  # Some of litellm's translations edit the schema in place.
     if reply.streamed:
         options |= {"stream": True, "stream_options": {"include_usage": True}}
+    if route.provider in litellm.openai_compatible_providers:
+        # For some of these litellm drops max_retries, and the OpenAI client then tries three times.
+        options["allowed_openai_params"] = ["max_retries"]
     with _as_fault():
-        response = await library.load().acompletion(
+        response = await litellm.acompletion(
             model=route.model,
             messages=payload.messages,
             max_tokens=payload.max_tokens,
-            api_base=_base(route),
             api_key=route.key,
             max_retries=0,
+            **_address(route),
             **options,
         )
     if not reply.streamed:
@@ -56,11 +62,18 @@ async def aclose() -> None:
     litellm.in_memory_llm_clients_cache.flush_cache()
 
 
-def _base(route: Route) -> str | None:
-    # litellm adds /v1 for Anthropic, and people write it anyway, as for every other server.
-    if route.base and route.provider == "anthropic":
-        return route.base.rstrip("/").removesuffix("/v1")
-    return route.base
+def _address(route: Route) -> dict[str, Any]:
+    if route.base is None:
+        return {}
+    url = URL(route.base)
+    base = str(url.with_user(None))
+    if route.provider == "anthropic":
+        # litellm adds /v1 here, and people write it anyway, as for every other server.
+        base = base.rstrip("/").removesuffix("/v1")
+    if not (url.user or url.password):
+        return {"api_base": base}
+    login = b64encode(f"{url.user or ''}:{url.password or ''}".encode()).decode()
+    return {"api_base": base, "extra_headers": {"Authorization": f"Basic {login}"}}
 
 
 @contextmanager
@@ -72,17 +85,20 @@ def _as_fault() -> Iterator[None]:
 
 
 def _fault(error: Any) -> Fault:
-    # litellm reports a refused connection as a 500; the truth is further down the chain.
+    # litellm reports a refused connection as a 500, and drops providers' error codes. The truth
+    # is further down the chain.
+    texts = []
     link: BaseException | None = error
     while link:
         if isinstance(link, aiohttp.ClientConnectorError):
             return Fault(cause=Cause.UNREACHABLE)
+        texts.append(str(link))
         link = link.__cause__ or link.__context__
     error = getattr(error, "original_exception", None) or error
     headers = getattr(error, "litellm_response_headers", None) or {}
     status = getattr(error, "status_code", None)
     return Fault(
         status if isinstance(status, int) and status >= 300 else 500,
-        str(error),
+        "\n".join([str(error), *texts]),
         headers.get("retry-after"),
     )

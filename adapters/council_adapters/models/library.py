@@ -19,9 +19,8 @@ def load() -> Any:
     for name in ("httpx", "httpcore", "openai"):
         logging.getLogger(name).setLevel(logging.WARNING)
     # litellm makes each call's coroutine in a thread, and drops it if cancelled just then.
-    warnings.filterwarnings(
-        "ignore", r"coroutine '.*\.(acompletion|async_completion)\w*' was never"
-    )
+    warnings.filterwarnings("ignore", r"coroutine '.*\.a\w*(completion|streaming)\w*' was never")
+    warnings.filterwarnings("ignore", r"Items? .* on TypedDict class .* `ReadOnly` qualifier")
 
     import litellm
 

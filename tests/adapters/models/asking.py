@@ -1,0 +1,22 @@
+from council_core.ports.models import Message, ModelRequest
+
+SCHEMA = {
+    "title": "turn",
+    "type": "object",
+    "properties": {
+        "reasoning": {"type": "string", "maxLength": 200},
+        "stance": {"type": "string", "enum": ["affirm", "critique"]},
+        "sources": {"type": "array", "items": {"type": "string", "maxLength": 9}, "maxItems": 2},
+    },
+    "required": ["reasoning", "stance", "sources"],
+    "additionalProperties": False,
+}
+
+
+def ask(model, *, images=()):
+    messages = [
+        Message("system", "You sit on a council."),
+        Message("system", "Your name is Carol.\nYou find errors."),
+        Message("user", "Ship on Friday?", images),
+    ]
+    return ModelRequest(model, messages, "turn", SCHEMA, max_tokens=120)

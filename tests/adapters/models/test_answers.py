@@ -1,0 +1,214 @@
+import asyncio
+import json
+
+import pytest
+from aiohttp import web
+from aiohttp.test_utils import RawTestServer
+
+from council_adapters.models import direct, library
+from council_adapters.models.catalog import find
+from council_adapters.models.client import THINKING_ROOM
+from council_adapters.models.routing import PROVIDERS
+from council_core.ports.models import Completion, Image
+from tests.adapters.models.asking import SCHEMA, ask
+
+
+async def test_an_answer_comes_with_the_servers_token_counts(server, models, model, on_text):
+    completion = await models.complete(ask(model), on_text)
+
+    [call] = server.calls
+    assert (call.purpose, call.member, call.key) == ("turn", "Carol", server.key)
+    assert call.streamed == (on_text is not None)
+    assert completion.text == call.answer
+    assert completion.input_tokens == -(-len(call.prompt) // 4)
+    assert completion.output_tokens == -(-len(call.answer) // 4)
+    assert not completion.truncated
+
+
+async def test_text_arrives_before_the_answer_is_finished(server, models, model):
+    held = server.on().answer(reasoning='Naïve — “no” 🙂\n\u2028 data: [DONE] "x"').hold()
+    pieces, heard = [], asyncio.Event()
+    task = asyncio.create_task(
+        models.complete(ask(model), lambda t: (pieces.append(t), heard.set()))
+    )
+
+    await heard.wait()
+    assert not task.done()
+    held.release()
+
+    assert (await task).text == "".join(pieces) == server.calls[0].answer
+
+
+async def test_an_answer_that_ran_out_of_room_says_so(server, models, model, on_text):
+    server.on().say('{"reasoning": "Because', finish="length")
+    assert (await models.complete(ask(model), on_text)).truncated
+
+
+async def test_images_reach_the_model(server, models, model):
+    await models.complete(ask(model, images=[Image("image/png", b"\x89PNG")]))
+    assert server.calls[0].images == ["data:image/png;base64,iVBORw=="]
+
+
+async def test_a_local_server_gets_the_schemas_limits_and_one_system_message(server, connect):
+    await connect("openai/local").complete(ask("openai/local"))
+
+    assert server.calls[0].schema == SCHEMA
+    assert [message["role"] for message in server.calls[0].messages] == ["system", "user"]
+
+
+async def test_claude_gets_a_cache_mark_on_the_shared_text_and_no_limits(server, connect):
+    await connect("anthropic/claude-opus-5-5").complete(ask("anthropic/claude-opus-5-5"))
+
+    [call] = server.calls
+    assert ["cache_control" in block for block in call.body["system"]] == [True, False]
+    assert '"maxItems"' not in json.dumps(call.schema)
+    assert SCHEMA["properties"]["sources"]["maxItems"] == 2
+
+
+@pytest.mark.parametrize("model", ["openai/local", "xai/local"])
+async def test_a_refused_schema_moves_to_the_prompt_for_good(server, models, model, on_text):
+    server.refuse_response_format = True
+
+    completion = await models.complete(ask(model), on_text)
+    await models.complete(ask(model), on_text)
+
+    assert json.loads(completion.text)["stance"] == "affirm"
+    assert ["response_format" in call.body for call in server.calls] == [True, False, False]
+    assert server.calls[2].schema == SCHEMA
+
+
+@pytest.mark.parametrize("model", ["openai/local", "xai/local"])
+async def test_refused_limits_move_to_the_descriptions(server, models, model):
+    server.on().fail((400, "invalid_schema", "Invalid schema: 'maxLength' is not permitted."))
+
+    await models.complete(ask(model))
+
+    assert server.calls[1].body["response_format"]["json_schema"]["schema"]["properties"][
+        "sources"
+    ] == {
+        "type": "array",
+        "description": "(maxItems: 2)",
+        "items": {"type": "string", "description": "(maxLength: 9)"},
+    }
+
+
+async def test_a_model_that_thinks_gets_room_for_it(server, connect):
+    await connect("openai/gpt-6.2-sol").complete(ask("openai/gpt-6.2-sol"))
+    assert server.calls[0].body["max_completion_tokens"] == 120 + THINKING_ROOM
+
+
+async def test_a_local_model_gets_room_once_it_is_seen_thinking(server, connect):
+    models = connect("openai/local")
+    server.on().say("<think>Let me see", finish="length")
+
+    await models.complete(ask("openai/local"))
+    await models.complete(ask("openai/local"))
+
+    assert [call.body["max_tokens"] for call in server.calls] == [120, 120 + 2048]
+
+
+@pytest.mark.parametrize(
+    "model",
+    [
+        "openai/local",
+        "openai/gpt-6.2-sol",
+        "openrouter/openai/gpt-6.2-sol",
+        "openrouter/anthropic/claude-fable-5.2",
+        "hosted_vllm/local",
+        "llamafile/local",
+        "lm_studio/local",
+    ],
+)
+async def test_the_direct_way_sends_what_litellm_would(server, models, model, monkeypatch):
+    await models.complete(ask(model), print)
+    monkeypatch.setattr(direct, "serves", lambda route: False)
+    await models.complete(ask(model), print)
+
+    ours, theirs = server.calls
+    assert (ours.body, ours.key) == (theirs.body, theirs.key)
+
+
+async def test_ollama_is_asked_through_its_openai_api(server, connect):
+    await connect("ollama/llama3:70b", base=server.origin, key=None).complete(
+        ask("ollama/llama3:70b")
+    )
+    assert (server.calls[0].model, server.calls[0].schema) == ("llama3:70b", SCHEMA)
+
+
+async def test_cost_is_known_only_for_listed_models(connect, on_text):
+    models = connect("openai/local")
+
+    listed = await models.complete(ask("openai/gpt-6.2-sol"), on_text)
+
+    assert listed.cost == pytest.approx(listed.input_tokens * 2e-6 + listed.output_tokens * 1e-5)
+    assert (await models.complete(ask("openai/local"), on_text)).cost is None
+
+
+def test_cached_tokens_are_priced_as_litellm_prices_them():
+    litellm, model = library.load(), "anthropic/claude-opus-5-5"
+    usage = litellm.Usage(
+        prompt_tokens=5000,
+        completion_tokens=300,
+        cache_read_input_tokens=3000,
+        cache_creation_input_tokens=500,
+    )
+    theirs = sum(litellm.cost_per_token(model, usage_object=usage))
+    assert find(model).cost(usage.model_dump()) == pytest.approx(theirs)
+
+
+async def test_no_pool_limit_queues_a_call(server, connect):
+    models = connect("openai/local")
+    held = server.on(always=True).hold()
+    calls = asyncio.gather(*(models.complete(ask("openai/local"), print) for _ in range(200)))
+
+    await server.until(lambda: server.open == 200)
+    held.release()
+
+    assert len({completion.text for completion in await calls}) == 200
+
+
+async def test_a_server_that_hangs_up_after_each_stream_breaks_no_call(connect):
+    """As llama.cpp does."""
+    used = []
+
+    async def answer(request):
+        if request.transport in used:
+            request.transport.abort()
+        used.append(request.transport)
+        chunk = {"choices": [{"delta": {"content": "{}"}, "finish_reason": "stop"}]}
+        text = f"data: {json.dumps(chunk)}\r\n\r\ndata: [DONE]\r\n\r\n"
+        return web.Response(text=text, content_type="text/event-stream")
+
+    async with RawTestServer(answer) as other:
+        models = connect("openai/local", base=str(other.make_url("/v1")))
+        for _ in range(2):
+            assert await models.complete(ask("openai/local"), print) == Completion(
+                "{}", None, None, None
+            )
+
+
+async def test_gemini_is_asked_for_json_in_its_own_api(connect):
+    model, asked = PROVIDERS["gemini"].default, []
+
+    async def answer(request):
+        asked.append((request.headers["x-goog-api-key"], await request.json()))
+        said = {"content": {"role": "model", "parts": [{"text": "{}"}]}, "finishReason": "STOP"}
+        usage = {"promptTokenCount": 9, "candidatesTokenCount": 2, "totalTokenCount": 11}
+        return web.json_response({"candidates": [said], "usageMetadata": usage})
+
+    async with RawTestServer(answer) as google:
+        models = connect(model, base=str(google.make_url("/v1beta")), key="its-key")
+        completion = await models.complete(ask(model))
+
+    [(key, body)] = asked
+    assert (key, completion.text, completion.input_tokens) == ("its-key", "{}", 9)
+    assert "critique" in json.dumps(body["generationConfig"])
+
+
+@pytest.mark.parametrize("model", [p.default for p in PROVIDERS.values() if p.name != "Google"])
+async def test_each_providers_default_is_given_the_schema(server, models, model, on_text):
+    completion = await models.complete(ask(model), on_text)
+
+    assert json.loads(completion.text)["stance"] == "affirm"
+    assert completion.cost > 0
+    assert "max_retries" not in server.calls[-1].body
