@@ -23,7 +23,7 @@ _BOMS = {
     codecs.BOM_UTF16_BE: "utf-16",
 }
 _LATIN = ("cp1252", "cp1250", "mac_roman", "cp850")
-_OTHER_SCRIPTS = "cp1251 cp1253 cp1255 cp1256 cp874 cp932 cp949 euc_jp gb18030 big5 koi8_r"
+_OTHER_SCRIPTS = "cp1251 cp1253 cp1255 cp1256 cp874 cp932 euc_kr euc_jp gb18030 big5 koi8_r"
 
 _CONTROL_BYTE = re.compile(rb"[\x01-\x07\x0e-\x19\x1c-\x1f]")
 _INVISIBLE = re.compile(r"\x1b\[[0-9;?]*[A-Za-z]|[\x00-\x08\x0e-\x1f\x7f-\x9f\xad\u200b\ufeff]")
@@ -76,8 +76,10 @@ def unfenced(text: str) -> str:
 def sniff_delimiter(text: str) -> str | None:
     """The delimiter that splits the most rows evenly, or None for a single column."""
 
+    start = "\n".join(text.split("\n", 200)[:200])
+
     def even_rows(delimiter: str) -> int:
-        widths = Counter(len(cells) for cells in islice(_split(text[:_SAMPLE], delimiter), 200))
+        widths = Counter(map(len, _split(start, delimiter)))
         split = sum(count for width, count in widths.items() if width > 1)
         if split * 3 < widths[1]:
             return 0

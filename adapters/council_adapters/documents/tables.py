@@ -12,6 +12,7 @@ from council_core.ports.documents import Section
 
 _LOOK_AHEAD = 20
 _NUMBER = re.compile(r"[-+−(]?[$€£¥]? ?[-−]?\d[\d.,' ]*([eE][-+]?\d+)? ?[%$€£¥)]?")
+_UNIT = re.compile(r"[(\[]\D{1,15}[)\]]|[kM]?[$€£¥%][kmM]?|USD|EUR|GBP|°[CF]|[kmc]?m|[km]?g|m?s|h")
 _PERIOD = re.compile(r"(19|20)\d\d(-\d\d){0,2}|\d\d?[./]\d\d?[./](19|20)?\d\d")
 
 
@@ -44,14 +45,19 @@ def _squeezed(rows: Iterable[Row]) -> list[Row]:
 
 def _lines(rows: list[Row]) -> Iterator[tuple[int, str]]:
     budget = TextBudget()
-    for table in _tables(rows):
-        at = _header_index(table)
+    wide = _width(rows) > 2
+    for index, table in enumerate(_tables(rows)):
+        export_details = index == 0 and wide and _width(table) <= 2 and len(table) < _LOOK_AHEAD
+        at = None if export_details else _header_index(table)
         for number, cells in table if at is None else table[:at]:
             yield number, " | ".join(cells).strip(" |")
         if at is None:
             continue
-        header = _column_names(table, at)
-        for number, cells in table[at + 1 :]:
+        header, body = _column_names(table, at), table[at + 1 :]
+        if len(body) > 1 and all(map(_UNIT.fullmatch, filter(None, body[0][1]))):
+            units = zip_longest(header, body.pop(0)[1], fillvalue="")
+            header = [f"{name} ({unit.strip('()[]')})" if unit else name for name, unit in units]
+        for number, cells in body:
             named = zip_longest(header, cells, fillvalue="")
             line = "; ".join(f"{name}: {cell}" if name else cell for name, cell in named if cell)
             yield number, budget.spend(line)
@@ -123,6 +129,10 @@ def _column_names(table: list[Row], at: int) -> list[str]:
         group = above or group
         grouped.append(name if group == name else f"{group} {name}".strip())
     return grouped
+
+
+def _width(rows: list[Row]) -> int:
+    return max((len(cells) for _, cells in rows), default=0)
 
 
 def _filled(cells: list[str]) -> set[int]:

@@ -48,7 +48,8 @@ def read(source: Source) -> Reading:
     if _length(sections) > _SHORT_PAGE:  # Too little text leaves trafilatura guessing.
         sections = _article(page) or sections
     named_login = _LOGIN.search(urlsplit(source.url).path) or _LOGIN.match(title)
-    if _length(sections) <= _SHORT_PAGE and (asks_for_password or named_login):
+    # Any one sign is innocent: many articles have a login box in their margin.
+    if sum([asks_for_password, bool(named_login), _length(sections) <= _SHORT_PAGE]) >= 2:
         raise refusals.login_wall()
     if not sections:
         raise refusals.Refusal(

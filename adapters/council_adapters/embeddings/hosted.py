@@ -1,0 +1,80 @@
+"""Any embedding model that litellm can reach."""
+
+import asyncio
+import math
+import time
+from collections.abc import Sequence
+from contextlib import suppress
+from functools import cache
+from typing import Any
+
+from council_adapters.models import library
+from council_adapters.models.failures import Fault
+from council_adapters.models.routing import Route, Router
+from council_core.ports.documents import EmbeddingUnavailable
+from council_core.ports.models import Cause, ModelFailed
+
+_BATCH = 32
+_SECONDS = 30
+_RETRY_SECONDS = 30
+
+
+class HostedEmbedder:
+    def __init__(self, model: str, router: Router) -> None:
+        self.name = model
+        self._router = router
+        self._failure = ""
+        self._failed_until = 0.0
+
+    async def embed(self, texts: Sequence[str]) -> list[list[float]]:
+        if time.monotonic() < self._failed_until:
+            raise EmbeddingUnavailable(self._failure)
+        vectors = []
+        try:
+            route = await asyncio.to_thread(self._prepare)
+            for start in range(0, len(texts), _BATCH):
+                vectors += await _request(route, texts[start : start + _BATCH])
+        except ModelFailed as failure:
+            self._failure = f"{failure.reason} It is the model in COUNCIL_EMBEDDING_MODEL."
+            self._failed_until = time.monotonic() + _RETRY_SECONDS
+            raise EmbeddingUnavailable(self._failure) from None
+        return vectors
+
+    def _prepare(self) -> Route:
+        route = self._router.route(self.name)
+        _warm_up(self.name)
+        return route
+
+
+@cache
+def _warm_up(model: str) -> None:
+    """Make litellm do the imports that would stall the event loop in its first call."""
+    with suppress(Exception):  # The real call will report whatever is wrong with the model.
+        library.load().embedding(model, ["Ready?"], mock_response=[1.0])
+        import openai.resources  # noqa: F401
+
+
+async def _request(route: Route, texts: Sequence[str]) -> list[list[float]]:
+    try:
+        async with asyncio.timeout(_SECONDS):
+            response = await library.load().aembedding(
+                model=route.model,
+                input=[text or " " for text in texts],  # OpenAI rejects an empty text.
+                api_base=route.base,
+                api_key=route.key,
+                max_retries=1,
+            )
+    except TimeoutError:
+        raise Fault(cause=Cause.TIMEOUT).explain(route) from None
+    except Exception as error:  # litellm's errors have no common base of their own.
+        raise Fault(getattr(error, "status_code", None) or 500, str(error)).explain(route) from None
+    with suppress(LookupError, TypeError, ZeroDivisionError):
+        items = sorted(response.data, key=lambda item: item["index"])
+        if len(items) == len(texts):
+            return [_unit(item["embedding"]) for item in items]
+    raise Fault(cause=Cause.MALFORMED).explain(route)
+
+
+def _unit(vector: Any) -> list[float]:
+    length = math.hypot(*vector)
+    return [value / length for value in vector]

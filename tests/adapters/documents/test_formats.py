@@ -1,0 +1,273 @@
+import io
+import zipfile
+from datetime import date, datetime, time, timedelta
+
+import pytest
+from docx import Document
+from docx.oxml import parse_xml
+from docx.oxml.ns import nsdecls
+from openpyxl import load_workbook
+from PIL import Image
+from pptx import Presentation
+from pptx.chart.data import CategoryChartData
+from pptx.enum.chart import XL_CHART_TYPE
+
+from council_adapters.documents import formats, refusals
+from council_adapters.documents.cells import as_shown
+from council_adapters.documents.source import Source
+from tests import samples
+
+COSTS = [["Item", "Cost", "Owner"], ["Rent", "1200", "Ana"], ["Power", "45", "Bo"]]
+COST_LINES = "Item: Rent; Cost: 1200; Owner: Ana\nItem: Power; Cost: 45; Owner: Bo"
+CSV = "".join(",".join(row) + "\n" for row in COSTS)
+OLE = b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1" + bytes(504)
+
+
+def read(name, data):
+    source = Source(name, data.encode() if isinstance(data, str) else data)
+    return formats.parse(source, formats.detect(source))
+
+
+def sections(name, data):
+    return [(section.locator, section.text) for section in read(name, data).sections]
+
+
+def text(name, data):
+    return "\n".join(section.text for section in read(name, data).sections)
+
+
+def zipped(parts):
+    file = io.BytesIO()
+    with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as package:
+        for name, content in parts.items():
+            package.writestr(name, content)
+    return file.getvalue()
+
+
+def test_markdown_has_a_section_for_each_heading_outside_code():
+    markdown = "Intro\n\n# Plan\n## Steps\n```sh\n# not a heading\n```\n\nCosts\n---\n"
+    table = "|Item|Cost|Owner|\n|-|-|-|\n|Rent|1200|Ana|\n|Power|45|Bo|\n"
+    assert sections("plan.MD", markdown + table) == [
+        ("", "Intro"),
+        ("Steps", "Plan\n\nSteps\n\n```sh\n# not a heading\n```"),
+        ("Costs", f"Costs\n\n{COST_LINES}"),
+    ]
+
+
+def test_logs_and_code_are_located_by_line_and_kept_whole():
+    code = "\n".join(f"    # step {number}, then; more" for number in range(1, 101))
+    assert text("job.py", code) == code
+    assert sections("job.py", code)[-1][0].endswith("–100")
+
+
+@pytest.mark.parametrize(
+    ("name", "data"),
+    [
+        ("costs.csv", CSV),
+        ("COSTS.CSV", CSV.replace(",", ";").replace("\n", "\r\n").encode("utf-16")),
+        ("costs.txt", CSV.replace(",", "\t").encode("utf-16-le")),
+        ("costs.xls", CSV),
+        ("costs.csv", CSV.replace("\nPower", "\n\nPower") + ",,\n"),
+        ("costs.csv", samples.xlsx({"Costs": COSTS})),
+        ("costs.xls", "<table>" + "".join(f"<tr><td>{'<td>'.join(row)}" for row in COSTS)),
+    ],
+    ids=range(7),
+)
+def test_a_table_reads_the_same_however_it_was_exported(name, data):
+    assert text(name, data) == COST_LINES
+
+
+@pytest.mark.parametrize(
+    ("above", "shown"),
+    [
+        ("Costs for March\n\n", "Costs for March"),
+        ("Costs for March,,\n", "Costs for March"),
+        ("Exported by,Jo\nYear,2026\n\n", "Exported by | Jo\nYear | 2026"),
+    ],
+)
+def test_title_rows_are_kept_but_not_taken_for_the_header(above, shown):
+    assert text("costs.csv", above + CSV) == f"{shown}\n{COST_LINES}"
+
+
+@pytest.mark.parametrize(
+    ("table", "lines"),
+    [
+        ("Rent,1200\nPower,45\n", "Rent | 1200\nPower | 45"),
+        ("Item,Cost\n,$\nRent,10\n", "Item: Rent; Cost ($): 10"),
+        (",2025,2026\nRent,10,12\n", "Rent; 2025: 10; 2026: 12"),
+        ("A,B\nx,1\n\nC,D\ny,2\n", "A: x; B: 1\nC: y; D: 2"),
+        ("A,B\nx,1,extra\ny,2\nz,3\n", "A: x; B: 1; extra\nA: y; B: 2\nA: z; B: 3"),
+        (
+            ",Q1,,Q2,\nTeam,In,Out,In,Out\nOps,1,2,3,4\n",
+            "Q1 |  | Q2\nTeam: Ops; Q1 In: 1; Q1 Out: 2; Q2 In: 3; Q2 Out: 4",
+        ),
+    ],
+)
+def test_values_get_their_own_headers_or_none(table, lines):
+    assert text("table.csv", table) == lines
+
+
+def test_a_long_sheet_is_cut_between_rows_and_located_by_them():
+    rows = [["Item", "Cost"], *([f"Part {row}", row] for row in range(2, 301))]
+    found = sections("costs.xlsx", samples.xlsx({"Costs": rows}))
+    for locator, lines in found:
+        first, last = map(int, locator.removeprefix("Costs, rows ").split("–"))
+        assert lines.split("\n") == [f"Item: Part {n}; Cost: {n}" for n in range(first, last + 1)]
+        assert len(lines) <= 900
+    assert sum(lines.count("Item:") for _, lines in found) == 299
+
+
+@pytest.mark.parametrize(
+    ("data", "lines"),
+    [
+        (
+            '{"plan": {"name": "Caf\\u00e9\\u0000", "items": [{"cost": 1.10, "paid": true}]}}',
+            "plan.name: Café\nplan.items[0]: cost: 1.10; paid: true",
+        ),
+        ('{"a": 1}\n{"a": null}\n', "[0]: a: 1\n[1]: a: null"),
+        ('{"a": 1, // why\n}', '{"a": 1, // why\n}'),
+        ('{"a": 1, "a": 2}', '{"a": 1, "a": 2}'),
+    ],
+)
+def test_json_values_keep_their_paths_and_loose_json_its_text(data, lines):
+    assert text("data.json", data) == lines
+
+
+def test_an_uploaded_page_keeps_its_content_and_drops_its_furniture():
+    table = "<table><tr><th>Site<th>Item<th>Cost<tr><td rowspan=2>Oslo<td>Rent<td>9<tr><td>Gas<td>4"
+    page = samples.html("Plan", "We <b>open</b> soon.<script>x()</script>", "<h2>Costs</h2>", table)
+    assert sections("page", page.replace(b"</article>", b"</table></article>")) == [
+        ("Plan", "Plan\n\nWe open soon."),
+        ("Costs", "Costs\n\nSite: Oslo; Item: Rent; Cost: 9\nSite: Oslo; Item: Gas; Cost: 4"),
+    ]
+
+
+def test_a_pdf_names_its_pages_and_warns_of_scanned_ones():
+    data = samples.pdf(["First", None, None, "", "Café “five”"])
+    assert sections("no-extension", data) == [("page 1", "First"), ("page 5", "Café “five”")]
+    assert "pages 2–3." in read("report.pdf", data).warning
+
+
+def test_word_keeps_headings_paragraphs_and_tables_in_order():
+    facts = [["Owner", "Ana"], ["Status", "Late"]]
+    data = samples.docx("Intro", "# Costs", "Before", COSTS, "After", "# Facts", facts)
+    assert sections("plan.docx", data) == [
+        ("", "Intro"),
+        ("Costs", f"Costs\n\nBefore\n\n{COST_LINES}\n\nAfter"),
+        ("Facts", "Facts\n\nOwner: Ana\nStatus: Late"),
+    ]
+
+
+def test_word_accepts_tracked_changes_and_reads_content_controls_and_footers():
+    document = Document()
+    changed = (
+        f"<w:sdt {nsdecls('w')}><w:sdtContent><w:p><w:r><w:t>Pay </w:t></w:r>"
+        "<w:del><w:r><w:delText>10</w:delText></w:r></w:del>"
+        "<w:ins><w:r><w:t>20</w:t></w:r></w:ins></w:p></w:sdtContent></w:sdt>"
+    )
+    document.element.body.insert(0, parse_xml(changed))
+    document.sections[0].footer.paragraphs[0].text = "Draft"
+    assert sections("a.docx", samples.saved(document)) == [("", "Pay 20"), ("footer", "Draft")]
+
+
+def test_excel_shows_values_merges_hidden_sheets_and_formulas_without_results():
+    rows = [
+        ["Site", "Due", "Share"],
+        ["Oslo", date(2026, 3, 1), (0.125, "0.0%")],
+        [None, date(2026, 4, 1), "=1-C2"],
+    ]
+    workbook = load_workbook(io.BytesIO(samples.xlsx({"Costs": rows, "Old": [["Unused"]]})))
+    workbook["Costs"].merge_cells("A2:A3")
+    workbook["Old"].sheet_state = "hidden"
+    assert sections("costs.xlsx", samples.saved(workbook)) == [
+        (
+            "Costs, rows 2–3",
+            "Site: Oslo; Due: 2026-03-01; Share: 12.5%\n"
+            "Site: Oslo; Due: 2026-04-01; Share: =1-C2 (not calculated)",
+        ),
+        ("Old (hidden), row 1", "Unused"),
+    ]
+
+
+@pytest.mark.parametrize(
+    ("value", "number_format", "shown"),
+    [
+        (0.1 + 0.2, "General", "0.3"),
+        (0.125, "0%", "13%"),
+        (5, '0"%"', "5%"),
+        (1234.5, '"$"#,##0.00', "$1,234.50"),
+        (-1234.5, "#,##0.00\\ [$€-407]", "-1,234.50 €"),
+        (-40, '_("$"* #,##0_);_("$"* \\(#,##0\\);_("$"* "-"??_);_(@_)', "$(40)"),
+        (-40, "0;[Red]0", "-40"),
+        (2_500_000, '0.0,,"M"', "2.5M"),
+        (501, "00000", "00501"),
+        (1234.5, "0.00E+00", "1234.5"),
+        (True, "General", "TRUE"),
+        (datetime.combine(date(2026, 3, 1), time(9, 30)), "m/d/yy h:mm", "2026-03-01 09:30"),
+        (timedelta(hours=26), "[h]:mm", "26:00:00"),
+    ],
+)
+def test_a_cell_reads_as_a_person_sees_it(value, number_format, shown):
+    assert as_shown(value, number_format) == shown
+
+
+def test_powerpoint_gives_slides_with_their_tables_notes_and_charts():
+    first = {"title": "Costs", "body": "Rising", "table": COSTS, "notes": "Ask Ana"}
+    deck = Presentation(io.BytesIO(samples.pptx(first, {}, {})))
+    figures = CategoryChartData()
+    figures.categories = ["Q1", "Q2"]
+    figures.add_series("Sales", [3, 4.5])
+    deck.slides[2].shapes.add_chart(XL_CHART_TYPE.LINE, 0, 0, 9000, 9000, figures)
+    assert sections("deck.pptx", samples.saved(deck)) == [
+        ("slide 1", f"Costs\n\nRising\n\n{COST_LINES}\n\nNotes: Ask Ana"),
+        ("slide 3", "Chart of Sales: Q1: 3; Q2: 4.5"),
+    ]
+
+
+def test_a_photo_is_turned_upright_scaled_down_and_stripped():
+    photo, file, exif = Image.new("RGB", (3200, 1600)), io.BytesIO(), Image.Exif()
+    exif[0x0112] = 6  # taken with the phone on its side
+    photo.save(file, "JPEG", exif=exif)
+    image = read("mislabelled.PNG", file.getvalue()).image
+    result = Image.open(io.BytesIO(image.data))
+    assert (image.media_type, result.format, result.size) == ("image/jpeg", "JPEG", (784, 1568))
+    assert not result.getexif()
+
+
+BAD_FILES = {
+    "scan.pdf": (lambda: samples.pdf([None, None]), "FILE_SCANNED", "OCR"),
+    "locked.pdf": (lambda: samples.pdf(["x"], encrypted=True), "FILE_ENCRYPTED", "password"),
+    "locked.xlsx": (
+        lambda: OLE + "EncryptedPackage".encode("utf-16-le"),
+        "FILE_ENCRYPTED",
+        "password",
+    ),
+    "old.doc": (lambda: OLE, "FILE_LEGACY", ".docx"),
+    "cut.pdf": (lambda: samples.pdf(["x"])[:90], "FILE_CORRUPT", "PDF"),
+    "words.pdf": (lambda: b"Access denied", "FILE_CORRUPT", "PDF"),
+    "cut.docx": (lambda: samples.docx("x")[:900], "FILE_CORRUPT", "Word"),
+    "cut.png": (lambda: samples.png()[:50], "FILE_CORRUPT", "image"),
+    "nothing.txt": (lambda: b"", "FILE_EMPTY", "no text"),
+    "spaces.csv": (lambda: " \r\n".encode("utf-16"), "FILE_EMPTY", "no text"),
+    "blank.docx": (samples.docx, "FILE_EMPTY", "no text"),
+    "program.exe": (lambda: bytes(range(256)) * 9, "FILE_UNSUPPORTED", "unknown"),
+    "files.zip": (lambda: zipped({"a.txt": "a"}), "FILE_UNSUPPORTED", "ZIP"),
+    "long.pdf": (lambda: samples.pdf(["x"] * 1001), "TOO_MANY_PAGES", "1,000"),
+    "bomb.docx": (
+        lambda: zipped({"[Content_Types].xml": "", "word/a": bytes(201 * refusals.MB)}),
+        "TOO_LARGE_UNPACKED",
+        "200 MB",
+    ),
+    "wide.csv": (lambda: "h" * 99_999 + ",b\n" + "1,2\n" * 101, "TOO_MUCH_TEXT", "10,000,000"),
+    "bomb.png": (lambda: samples.png(9000, 9000, rows=1), "TOO_MANY_PIXELS", "64"),
+    "bigger.png": (lambda: samples.png(90_000, 90_000, rows=1), "TOO_MANY_PIXELS", "64"),
+}
+
+
+@pytest.mark.parametrize("name", BAD_FILES)
+def test_a_bad_file_is_refused_with_its_cause(name):
+    make, code, hint = BAD_FILES[name]
+    with pytest.raises(refusals.Refusal) as refused:
+        read(name, make())
+    assert refused.value.code == code
+    assert hint in refused.value.reason
