@@ -32,10 +32,12 @@ def gist(title: str, locator: str, text: str) -> str:
 class Meaning:
     def __init__(self, embedder: Embedder) -> None:
         self._embedder = embedder
-        self._warming: asyncio.Task[None] | None = None
-        self._answered = False
-        self.floor: float | None = None
-        """The lowest cosine of related texts, once the model has been warmed."""
+        self._calls: set[asyncio.Task[Vector | None]] = set()
+        self._calibrating = asyncio.Lock()
+        self._calibrated = False
+        self._warm = False
+        self.floor = _RELATED
+        """The lowest cosine of related texts."""
         self.failure: str | None = None
         """Why the latest call failed."""
 
@@ -50,33 +52,31 @@ class Meaning:
         except EmbeddingUnavailable as error:
             self.failure = str(error)
             return []
-        self.failure, self._answered = None, True
+        self.failure, self._warm = None, True
         return [array("f", vector) for vector in vectors]
 
     async def of_query(self, query: str) -> Vector | None:
-        """None if the model is unavailable, slow, or still loading, which it goes on doing."""
-        try:
-            async with asyncio.timeout(WARM_WAIT if self._answered else COLD_WAIT):
-                await self.warm()
-            if self.floor is None:
-                return None
-            async with asyncio.timeout(WARM_WAIT):
-                return next(iter(await self.embed([query])), None)
-        except TimeoutError:
-            # Having been slow once, it gets no more patience until it answers again.
-            self._answered, self.floor = False, None
-            return None
+        """None if the model is unavailable, slow, or still loading."""
+        # The call outlives the wait, so that a later query finds the model warm.
+        call = asyncio.create_task(self._embed_query(query))
+        self._calls.add(call)
+        call.add_done_callback(self._calls.discard)
+        await asyncio.wait([call], timeout=WARM_WAIT if self._warm else COLD_WAIT)
+        if call.done():
+            return call.result()
+        self._warm = False
+        return None
 
     async def warm(self) -> None:
-        if self.floor is None:
-            if self._warming is None or self._warming.done():
-                self._warming = asyncio.create_task(self._calibrate())
-            await asyncio.shield(self._warming)
+        async with self._calibrating:
+            if not self._calibrated and (vectors := await self.embed(_UNRELATED)):
+                unrelated = fmean(
+                    sum(x * y for x, y in zip(first, second, strict=True))
+                    for first, second in combinations(vectors, 2)
+                )
+                self.floor = unrelated + _RELATED * (1 - unrelated)
+                self._calibrated = True
 
-    async def _calibrate(self) -> None:
-        if vectors := await self.embed(_UNRELATED):
-            unrelated = fmean(
-                sum(x * y for x, y in zip(first, second, strict=True))
-                for first, second in combinations(vectors, 2)
-            )
-            self.floor = unrelated + _RELATED * (1 - unrelated)
+    async def _embed_query(self, query: str) -> Vector | None:
+        await self.warm()
+        return next(iter(await self.embed([query])), None) if self._calibrated else None

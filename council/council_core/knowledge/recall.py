@@ -54,7 +54,7 @@ async def search(
         # With no vectors to compare a query's with, there is no reason to load a model.
         embedded = any([await store.has_vectors(meaning.model, scope) for scope in scopes])
         if embedded and (vector := await meaning.of_query(finder.query)):
-            finder = replace(finder, model=meaning.model, vector=vector, floor=meaning.floor or 0)
+            finder = replace(finder, model=meaning.model, vector=vector, floor=meaning.floor)
 
     weighed = await finder.best_evidence(own, evidence) if evidence else []
     related = await finder.related(library) if sizes else []

@@ -52,7 +52,7 @@ class Knowledge:
         original: bytes | None = None,
         progress: Progress | None = None,
     ) -> Document:
-        """Keep a document, or with `debate` that debate's evidence. It is found whole or not at all.
+        """Keep a document, or with `debate` its evidence. It is found whole or not at all.
 
         Content that is already known in the same scope gives the earlier document.
         `progress` is told how many passages are done, and of how many.

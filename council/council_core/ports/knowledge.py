@@ -71,7 +71,7 @@ class KnowledgeStore(Protocol):
 
     async def begin(self, draft: Draft) -> None: ...
 
-    async def write(self, draft: Draft, passages: Sequence[Section]) -> None:
+    async def write(self, draft: Draft, passages: Sequence[Section], /) -> None:
         """Does nothing once the draft has been retired."""
         ...
 
@@ -94,7 +94,7 @@ class KnowledgeStore(Protocol):
         """Drafts begun before this time, and whatever was retired but never erased."""
         ...
 
-    async def erase(self, documents: Sequence[str]) -> None: ...
+    async def erase(self, documents: Sequence[str], /) -> None: ...
 
     async def scrub(self) -> None:
         """Remove what erased documents have left in the index, caches and database files."""
@@ -127,6 +127,6 @@ class KnowledgeStore(Protocol):
         """In the order of their ids, from every workspace."""
         ...
 
-    async def save_vectors(self, model: str, vectors: Mapping[str, Vector]) -> None:
+    async def save_vectors(self, model: str, vectors: Mapping[str, Vector], /) -> None:
         """By passage id, replacing any other model's. Erased passages are skipped."""
         ...

@@ -1,0 +1,1 @@
+"""Documents, their passages, and search over them by words and by meaning."""

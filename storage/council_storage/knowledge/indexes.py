@@ -1,0 +1,139 @@
+"""The part of search that differs by database. It deals in passages' numbers."""
+
+import asyncio
+import json
+from collections.abc import Sequence
+from typing import Protocol
+
+from sqlalchemy import Connection, Float, select, text
+
+from council_core.ports.knowledge import Vector
+from council_storage.database import Database
+from council_storage.knowledge.tables import vectors
+from council_storage.knowledge.vector_cache import VectorCache
+
+_MERGE_PAGES = 32
+
+
+class SearchIndex(Protocol):
+    async def holders(
+        self, shelves: Sequence[str], groups: Sequence[Sequence[str]], limit: int
+    ) -> list[list[int]]:
+        """For each group of terms, up to `limit` passages that hold all of it."""
+        ...
+
+    async def nearest(
+        self, shelves: Sequence[str], model: str, query: Vector, limit: int
+    ) -> dict[int, float]:
+        """Passages with their cosines."""
+        ...
+
+    async def refresh(self) -> None:
+        """Drop erased passages from this process's memory."""
+        ...
+
+    async def purge(self) -> None:
+        """Drop erased passages' terms from the index."""
+        ...
+
+
+class SqliteIndex:
+    """FTS5, and vectors in NumPy because many builds of Python cannot load extensions."""
+
+    _HOLDERS = text(
+        """SELECT (SELECT json_group_array(rowid) FROM (
+            SELECT rowid FROM knowledge_words WHERE knowledge_words MATCH wanted.value
+            ORDER BY rowid DESC LIMIT :limit))
+        FROM json_each(:queries) AS wanted ORDER BY wanted.key"""
+    )
+    _MERGE = text("INSERT INTO knowledge_words (knowledge_words, rank) VALUES ('merge', :pages)")
+
+    def __init__(self, database: Database) -> None:
+        self._database = database
+        self._cache = VectorCache(database)
+        self._purging = asyncio.Lock()
+
+    async def holders(
+        self, shelves: Sequence[str], groups: Sequence[Sequence[str]], limit: int
+    ) -> list[list[int]]:
+        shelved = " OR ".join(shelves)
+        queries = [" AND ".join([*(f'"{t}"' for t in group), f"({shelved})"]) for group in groups]
+        # Not on the shared reader, which running debates need.
+        async with self._database.reading() as connection:
+            found = await connection.execute(
+                self._HOLDERS, {"queries": json.dumps(queries), "limit": limit}
+            )
+        return [json.loads(numbers) for (numbers,) in found]
+
+    async def nearest(
+        self, shelves: Sequence[str], model: str, query: Vector, limit: int
+    ) -> dict[int, float]:
+        return await self._cache.nearest(shelves, model, query, limit)
+
+    async def refresh(self) -> None:
+        await self._cache.refresh()
+
+    async def purge(self) -> None:
+        # FTS5 deletes by noting the deletion in a new segment, and keeps the terms until all the
+        # segments are merged. This is its 'optimize', in steps that let other writers in.
+        async with self._purging:
+            # The first round may only finish a merge that was under way before the deletion.
+            while await self._merge(-_MERGE_PAGES):
+                while await self._merge(_MERGE_PAGES):
+                    pass
+
+    async def _merge(self, pages: int) -> bool:
+        """A negative number starts a merge of every segment. Says whether there was work to do."""
+
+        def step(connection: Connection) -> bool:
+            before: int = connection.execute(text("SELECT total_changes()")).scalar_one()
+            connection.execute(self._MERGE, {"pages": pages})
+            after: int = connection.execute(text("SELECT total_changes()")).scalar_one()
+            return after - before > 1
+
+        return await self._database.write(step)
+
+
+class PostgresIndex:
+    """A GIN index, and an exact scan of a shelf by pgvector."""
+
+    _HOLDERS = text(
+        """SELECT ARRAY(
+            SELECT number FROM knowledge_passages
+            WHERE array_to_tsvector(string_to_array(terms, ' ')) @@ CAST(query AS tsquery)
+            LIMIT :limit)::text
+        FROM unnest(CAST(:queries AS text[])) WITH ORDINALITY AS wanted (query, place)
+        ORDER BY place"""
+    )
+
+    def __init__(self, database: Database) -> None:
+        self._database = database
+
+    async def holders(
+        self, shelves: Sequence[str], groups: Sequence[Sequence[str]], limit: int
+    ) -> list[list[int]]:
+        shelved = " | ".join(shelves)
+        queries = [" & ".join([*(f"'{t}'" for t in group), f"({shelved})"]) for group in groups]
+        async with self._database.reading() as connection:
+            # The planner cannot see the terms, and hopes that a scan will soon reach the limit.
+            await connection.execute(text("SET LOCAL enable_seqscan = off"))
+            found = await connection.execute(self._HOLDERS, {"queries": queries, "limit": limit})
+        return [json.loads(f"[{numbers[1:-1]}]") for (numbers,) in found]
+
+    async def nearest(
+        self, shelves: Sequence[str], model: str, query: Vector, limit: int
+    ) -> dict[int, float]:
+        negated = vectors.c.vector.op("<#>", return_type=Float)(query).label("negated")
+        rows = await self._database.rows(
+            select(vectors.c.passage, negated)
+            .where(vectors.c.model == model, vectors.c.shelf.in_(shelves))
+            .order_by(negated)
+            .limit(limit)
+        )
+        return {passage: -product for passage, product in rows}
+
+    async def refresh(self) -> None:
+        """Nothing is cached."""
+
+    async def purge(self) -> None:
+        """That is VACUUM's job."""

@@ -1,0 +1,42 @@
+"""Between rows and the core's records."""
+
+from typing import Any
+
+from sqlalchemy import Row, select
+
+from council_core.people import Person
+from council_core.ports.knowledge import Document, Draft, Passage
+from council_storage.knowledge.shelves import shelf_of
+from council_storage.knowledge.tables import State, documents, passages
+
+PASSAGES = select(
+    passages.c.id,
+    passages.c.document,
+    documents.c.kind,
+    documents.c.title,
+    passages.c.locator,
+    passages.c.text,
+).join_from(passages, documents)
+
+
+def to_passage(row: Row[Any]) -> Passage:
+    return Passage.model_validate(row, from_attributes=True)
+
+
+def to_document(row: Row[Any]) -> Document:
+    author = Person(id=row.author, name=row.author_name)
+    return Document.model_validate({**row._asdict(), "author": author})
+
+
+def from_draft(draft: Draft) -> dict[str, object]:
+    document = draft.document
+    return {
+        **document.model_dump(),
+        "workspace": draft.workspace,
+        "shelf": shelf_of(draft),
+        "state": State.DRAFT,
+        "folded_title": document.title.casefold(),
+        "author": document.author.id,
+        "author_name": document.author.name,
+        "original": draft.original,
+    }

@@ -1,0 +1,44 @@
+"""A shelf is the passages that are searched together, so a search never reads the others'.
+
+A workspace has one, each private channel has one, and each piece of evidence has its own.
+The name is also a term of every passage on it, which no text can produce.
+"""
+
+import hashlib
+import json
+
+from sqlalchemy import ColumnElement, and_, or_
+
+from council_core.debate.parts import PassageKind
+from council_core.people import Place
+from council_core.ports.knowledge import Draft, Scope
+from council_storage.knowledge.tables import State, documents
+
+PUBLISHED = documents.c.state == State.PUBLISHED
+
+
+def shelf_of(draft: Draft) -> str:
+    if draft.document.kind is PassageKind.EVIDENCE:
+        return _name(draft.workspace, draft.document.debate, draft.document.id)
+    return _name(draft.workspace, draft.document.private_to)
+
+
+def library_of(place: Place) -> list[str]:
+    return [_name(place.workspace, audience) for audience in {None, place.private_to}]
+
+
+def shelves_in(scope: Scope) -> list[str]:
+    if scope.evidence is None:
+        return library_of(scope.place)
+    return [_name(scope.place.workspace, scope.debate, id) for id in dict.fromkeys(scope.evidence)]
+
+
+def within(scope: Scope) -> ColumnElement[bool]:
+    shelved = and_(documents.c.shelf.in_(shelves_in(scope)), PUBLISHED)
+    if scope.evidence is not None:
+        return shelved
+    return and_(shelved, or_(documents.c.debate.is_(None), documents.c.debate != scope.debate))
+
+
+def _name(*parts: str | None) -> str:
+    return "_" + hashlib.sha256(json.dumps(parts).encode()).hexdigest()[:32]

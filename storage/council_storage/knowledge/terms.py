@@ -1,0 +1,67 @@
+"""Text as search terms. It is done here so that both databases find the same passages.
+
+Terms are stored, so a change to these rules needs a migration that writes them again.
+"""
+
+import unicodedata
+from itertools import pairwise
+
+import regex
+from Stemmer import Stemmer
+
+MAX_TERM = 48
+
+_UNSPACED = (
+    r"\p{Han}\p{Hiragana}\p{Katakana}ー\p{Hangul}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}\p{Tibetan}"
+)
+_LETTER = r"\p{L}\p{N}\p{M}"
+_SPACED_WORD = rf"[[{_LETTER}]--[{_UNSPACED}]]+"
+_TOKEN = regex.compile(
+    rf"([[{_LETTER}]&&[{_UNSPACED}]]+)|({_SPACED_WORD}(?:[-._/,]{_SPACED_WORD})*)", regex.V1
+)
+_JOINER = regex.compile(r"[-._/,]")
+_DIGIT = regex.compile(r"\d")
+_HAN = regex.compile(r"\p{Han}")
+# Accents are optional in these scripts. In others, such as Devanagari, marks are the vowels.
+_OPTIONAL = regex.compile(
+    r"(?<=[\p{Latin}\p{Greek}\p{Cyrillic}\p{Arabic}\p{Hebrew}])\p{Mn}+|[\xad\u200c\u200d\u2060]"
+)
+_UNACCENTED = str.maketrans({"ø": "o", "ł": "l", "đ": "d", "ı": "i", "æ": "ae", "œ": "oe"})
+_STOP_WORDS = regex.findall(
+    r"\w+",
+    """a about after all also am an and any are as at be because been before being but by can could
+    d did do does doing don for from get had has have he her here him his how i if in into is it its
+    just ll m many me more most much my no nor not now of on or our out over re s shall she should
+    so some such t than that the their them then there these they this those to too up us ve very
+    was we were what when where which while who whom why will with would you your""",
+)
+_STOP = frozenset(_STOP_WORDS)
+
+
+def terms(text: str, *, query: bool = False) -> list[str]:
+    """Only letters, digits and marks, so no term can be search syntax."""
+    stem = Stemmer("english", 0).stemWord  # A stemmer may not be shared between threads.
+    found: list[str] = []
+    for unspaced, spaced in _TOKEN.findall(_fold(text)):
+        if unspaced:
+            found += _pairs(unspaced, query=query)
+            continue
+        words = _JOINER.split(spaced)
+        found += [stem(word[:MAX_TERM]) for word in words if word not in _STOP]
+        if len(words) > 1 and _DIGIT.search(spaced):
+            # INC-4821 and 1,250 are also one term each, which beats their parts found apart.
+            found.append("".join(words)[:MAX_TERM])
+    return found
+
+
+def _fold(text: str) -> str:
+    bare = _OPTIONAL.sub("", unicodedata.normalize("NFKD", text).casefold())
+    return unicodedata.normalize("NFC", bare).translate(_UNACCENTED)
+
+
+def _pairs(run: str, *, query: bool) -> list[str]:
+    """Where no spaces mark the words, each pair of neighbours stands for one."""
+    if len(run) == 1:
+        return [run]
+    pairs = [first + second for first, second in pairwise(run)]
+    return pairs if query else [*pairs, *_HAN.findall(run)]

@@ -1,0 +1,43 @@
+import time
+
+import pytest
+
+from council_adapters.documents.originals import FolderOriginals
+from council_storage.knowledge.store import SqlKnowledge
+from council_storage.schema import migrate
+from council_storage.sqlite import SqliteDatabase
+from tests.standins.embedder import TopicEmbedder
+from tests.storage.knowledge.library import Library
+
+
+@pytest.fixture
+async def database(tmp_path):
+    database = await SqliteDatabase.open(tmp_path / "council.db", lambda _: None)
+    await migrate(database)
+    yield database
+    await database.close()
+
+
+@pytest.fixture
+def embedder():
+    return TopicEmbedder()
+
+
+@pytest.fixture
+def originals(tmp_path):
+    return tmp_path / "originals"
+
+
+@pytest.fixture
+def another(database, originals):
+    """Opens the same library as another process would, with caches of its own."""
+
+    def start(embedder=None, now=time.time):
+        return Library(SqlKnowledge(database), embedder, FolderOriginals(originals), now)
+
+    return start
+
+
+@pytest.fixture
+def library(another, embedder):
+    return another(embedder)
