@@ -1,0 +1,1 @@
+"""Measures councils and their voting rules on questions with known answers."""

@@ -1,0 +1,54 @@
+"""Answers the recorded questions that have no gold, having learned from those that have."""
+
+import csv
+import io
+import re
+
+from council_adapters.evaluation.recorded import Recorded
+from council_core.councils.tally import Voting, count
+from council_core.councils.track_record import Case, TrackRecord, fit
+from council_core.errors import CouncilError
+
+_SIGNED_NUMBER = re.compile(r"[-+][$€£]?\.?\d[\d.,]*(?:[eE][-+]?\d+)?%?")
+
+
+def decide_recorded(recorded: Recorded, prior: TrackRecord | None = None) -> str:
+    """CSV of question_id, answer and confidence, and then set if the ids alone are ambiguous.
+
+    The confidence is the calibrated chance. It is blank if no gold says anything of the voters.
+    """
+    undecided = [each for each in recorded.questions if each.case.truth is None]
+    if not undecided:
+        raise CouncilError(
+            "NOTHING_TO_DECIDE",
+            "Every question has a gold answer, so there is nothing to decide. "
+            "Leave gold empty for the questions that you want answered.",
+        )
+    record = fit(recorded.cases, prior)
+    width = 4 if len({each.set for each in undecided}) > 1 else 3
+    out = io.StringIO()
+    writer = csv.writer(out, lineterminator="\n")
+    writer.writerow(["question_id", "answer", "confidence", "set"][:width])
+    for question in undecided:
+        choice, chance = _verdict(question.case, record)
+        answer = "" if choice is None else recorded.spellings[choice]
+        row = [question.id, answer, "" if chance is None else f"{chance:.4f}", question.set]
+        writer.writerow(map(_inert, row[:width]))
+    return out.getvalue()
+
+
+def _verdict(case: Case, record: TrackRecord) -> tuple[str | None, float | None]:
+    tally = count(case.votes, Voting.CONFIDENCE, record, subject=case.subject)
+    if tally.winner is not None:
+        return tally.winner, tally.chance
+    if not tally.leaders:
+        return None, 0
+    # One of the tied leaders is of more use than a blank.
+    weighing = record.weigh(case.votes, case.subject)
+    return tally.leaders[0], weighing.chances.get(tally.leaders[0]) if weighing else None
+
+
+def _inert(cell: str) -> str:
+    """Text that a spreadsheet will not run as a formula. Numbers such as -5 stay numbers."""
+    is_formula = cell.startswith(("=", "+", "-", "@")) and not _SIGNED_NUMBER.fullmatch(cell)
+    return f"'{cell}" if is_formula else cell

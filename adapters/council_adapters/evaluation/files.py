@@ -1,0 +1,55 @@
+"""What the readers share: opening a file, naming its faults, and telling when answers match."""
+
+import re
+from pathlib import Path
+
+from council_adapters.documents.decoding import NotText, decode
+from council_core.errors import CouncilError
+
+MAX_BYTES = 50 * 1024 * 1024
+
+_NUMBER = re.compile(r"([-+]?)[$€£]?(\d+|[1-9]\d{0,2}(?:,\d{3})+)?(?:\.(\d+))?")
+_BRACKETED_LETTER = re.compile(r"\(?([a-z])\)")
+
+
+class BadEvaluationFile(CouncilError):
+    def __init__(self, path: Path, problem: str, line: int | None = None) -> None:
+        where = path.name if line is None else f"{path.name}, line {line}"
+        super().__init__("BAD_EVAL_FILE", f"{where}: {problem}")
+
+
+def read_text(path: Path) -> str:
+    try:
+        with path.open("rb") as file:
+            data = file.read(MAX_BYTES + 1)
+    except OSError as error:
+        raise BadEvaluationFile(path, f"{error.strerror}. Check the path.") from error
+    if len(data) > MAX_BYTES:
+        raise BadEvaluationFile(path, f"it is over {MAX_BYTES >> 20} MB. Use fewer questions.")
+    try:
+        return decode(data).text
+    except NotText:
+        raise BadEvaluationFile(path, "it is not text. Save it as CSV or JSON Lines.") from None
+
+
+def field_name(text: str) -> str:
+    """One spelling for "Question ID", "question-id" and "questionId"."""
+    return re.sub(r"[\W_]+", "", text.casefold())
+
+
+def answer_key(answer: str) -> str:
+    """Equal for answers that mean the same: "b" and "(B)", or "$1,000.00" and "1000"."""
+    text = " ".join(answer.casefold().replace("−", "-").split())
+    text = text.removesuffix(".") or text
+    if letter := _BRACKETED_LETTER.fullmatch(text):
+        return letter[1]
+    if not (number := _NUMBER.fullmatch(text)) or not any(number.group(2, 3)):
+        return text
+    sign, whole, fraction = number.groups("")
+    digits = f"{whole.replace(',', '').lstrip('0') or 0}.{fraction}".rstrip("0").rstrip(".")
+    return f"-{digits}" if sign == "-" and digits != "0" else digits
+
+
+def quoted(text: str) -> str:
+    """A cell, short enough for an error message."""
+    return f'"{text}"' if len(text) <= 60 else f'"{text[:60]}…"'

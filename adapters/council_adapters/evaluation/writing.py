@@ -1,0 +1,94 @@
+"""Writes a report as Markdown, JSON and plots."""
+
+import re
+from collections.abc import Callable, Mapping, Sequence
+from importlib.util import find_spec
+from pathlib import Path
+
+from council_adapters.evaluation.report import Report, Score
+from council_core.errors import CouncilError, MissingExtra
+
+_MARKUP = re.compile(r"[\\`*_\[\]<>|&~$#]")
+
+_OPTIONAL_COLUMNS: dict[str, Callable[[Score], str | None]] = {
+    "Calibration error": lambda s: f"{s.calibration.error:.3f}" if s.calibration else None,
+    "Cost": lambda s: None if s.cost is None else f"${s.cost:,.4f}",
+    "Tokens": lambda s: None if s.tokens is None else f"{s.tokens:,}",
+    "Time": lambda s: None if s.seconds is None else f"{s.seconds:,.1f} s",
+}
+
+
+def write_report(report: Report, folder: Path) -> Path:
+    """Write report.md, report.json and the plots, and return the first.
+
+    Without matplotlib the figures are still written, with a note on how to get the plots.
+    """
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        (folder / "report.json").write_text(report.model_dump_json(indent=2) + "\n", "utf-8")
+        if find_spec("matplotlib"):
+            from council_adapters.evaluation.plots import draw_plots
+
+            text = markdown(report, draw_plots(report, folder))
+        else:
+            text = f"{markdown(report)}\n{MissingExtra('Drawing plots', 'eval')}\n"
+        (folder / "report.md").write_text(text, "utf-8")
+    except OSError as error:
+        problem = f"Cannot write the report to {folder}: {error.strerror}. Choose another folder."
+        raise CouncilError("CANNOT_WRITE", problem) from error
+    return folder / "report.md"
+
+
+def markdown(report: Report, plots: Mapping[str, Path] | None = None) -> str:
+    """`plots` are captions and the files, beside the report, to show under them."""
+    headline = report.scores[0]
+    columns = {
+        title: cell for title, cell in _OPTIONAL_COLUMNS.items() if any(map(cell, report.scores))
+    }
+    scores = [
+        [
+            _plain(score.name) + (" alone" if score.is_member else ""),
+            f"{score.accuracy.value:.1%}",
+            f"{score.accuracy.low:.1%} to {score.accuracy.high:.1%}",
+            *(cell(score) or "" for cell in columns.values()),
+        ]
+        for score in report.scores
+    ]
+    comparisons = [
+        [
+            _plain(each.against),
+            f"{100 * each.lead.value:+z.1f}",
+            f"{100 * each.lead.low:+z.1f} to {100 * each.lead.high:+z.1f}",
+            f"{each.turned_right:,}",
+            f"{each.turned_wrong:,}",
+        ]
+        for each in report.comparisons
+    ]
+    blocks = [
+        f"# {_plain(report.title)}",
+        f"{_plain(headline.name)}: **{headline.accuracy.value:.1%}** right. "
+        f"Questions scored: {report.questions:,}.",
+        _table(["Contender", "Accuracy", "95% interval", *columns], scores),
+        *(f"![{caption}]({path.name})" for caption, path in (plots or {}).items()),
+    ]
+    if comparisons:
+        blocks += [
+            f"## {_plain(headline.name)}, question by question",
+            "A lead whose interval spans zero may be luck.",
+            _table(
+                ["Against", "Lead in points", "95% interval", "Turned right", "Turned wrong"],
+                comparisons,
+            ),
+        ]
+    if report.notes:
+        blocks += ["## Notes", "\n".join(f"- {_plain(note)}" for note in report.notes)]
+    return "\n\n".join(blocks) + "\n"
+
+
+def _table(header: Sequence[str], rows: Sequence[Sequence[str]]) -> str:
+    rule = ["---", *["---:"] * (len(header) - 1)]
+    return "\n".join(f"| {' | '.join(row)} |" for row in (header, rule, *rows))
+
+
+def _plain(text: str) -> str:
+    return _MARKUP.sub(r"\\\g<0>", " ".join(text.split()))
