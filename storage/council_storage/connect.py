@@ -1,0 +1,36 @@
+"""From COUNCIL_DATABASE_URL to an open database."""
+
+from pathlib import Path
+
+from council_core.errors import CouncilError, MissingExtra
+from council_storage.database import Database
+from council_storage.schema import revision
+from council_storage.sqlite import SqliteDatabase
+
+
+async def connect(url: str) -> Database:
+    scheme, _, rest = url.strip().partition("://")
+    match scheme.lower():
+        case "sqlite" | "sqlite+aiosqlite":
+            return await SqliteDatabase.open(_file(rest), vet=revision)
+        case "postgresql" | "postgres" | "postgresql+psycopg":
+            try:
+                from council_storage.postgres import PostgresDatabase
+            except ImportError:
+                raise MissingExtra("PostgreSQL", "postgres") from None
+            return await PostgresDatabase.open(f"postgresql://{rest}")
+    # The address is not quoted: it may hold a password.
+    raise CouncilError(
+        "BAD_DATABASE_URL",
+        "COUNCIL_DATABASE_URL must be sqlite:///PATH or postgresql://USER:PASSWORD@HOST/DATABASE.",
+    )
+
+
+def _file(rest: str) -> Path:
+    if not rest.startswith("/") or rest[1:] in {"", ":memory:"} or "\0" in rest:
+        raise CouncilError(
+            "BAD_DATABASE_URL",
+            "COUNCIL_DATABASE_URL must name a file: sqlite:///council.db is in the current "
+            "folder, and sqlite:////var/lib/council/council.db starts from the root.",
+        )
+    return Path(rest[1:]).expanduser().resolve()

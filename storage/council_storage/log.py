@@ -1,0 +1,240 @@
+"""The debate log. Statements are built once, here, because every step of a debate runs them."""
+
+import json
+from collections.abc import Collection, Iterator, Sequence
+from contextlib import contextmanager
+
+from sqlalchemy import Connection, bindparam, delete, func, insert, or_, select, update
+from sqlalchemy.exc import IntegrityError
+
+from council_core.debate.events import DebateOpened, Entry, Event
+from council_core.debate.summary import DebateSummary, Status, summary_changes
+from council_core.people import Surface
+from council_core.ports.log import After, Fence, Head, Superseded, ThreadBusy
+from council_storage import terms
+from council_storage.columns import to_json
+from council_storage.database import Database
+from council_storage.summaries import SUMMARIES, add_summary, change_summary, summary_from
+from council_storage.tables import RUNNING, UNSETTLED, cases, debates, entries
+
+_d = debates.c
+_THIS = _d.id == bindparam("debate")
+_OURS = _d.owner == bindparam("holder")
+_HEAD = (_d.seq, _d.epoch, _d.shown, _d.owner)
+_UPDATE = update(debates).where(_THIS)
+"""It sets whichever columns it is given values for."""
+
+_OPEN = insert(debates).returning(_d.number)
+_ADD_ENTRIES = insert(entries)
+_ADVANCE = _UPDATE.values(
+    seq=_d.seq + bindparam("added"), epoch=_d.epoch + bindparam("interrupts")
+).returning(_d.number, _d.status, _d.workspace, *_HEAD)
+_ADVANCE_FENCED = _ADVANCE.where(_OURS, _d.epoch == bindparam("seen"))
+_ADVANCE_AFTER = _ADVANCE.where(_d.seq == bindparam("seen"))
+_LAST_TICKET = select(func.coalesce(func.max(_d.ticket), 0)).where(
+    RUNNING, _d.workspace == bindparam("workspace")
+)
+_WORKSPACE = select(_d.workspace).where(_THIS)
+
+_READ = (
+    select(entries.c.seq, entries.c.at, entries.c.event)
+    .select_from(debates)
+    .outerjoin(entries, (entries.c.debate == _d.number) & (entries.c.seq > bindparam("after")))
+    .where(_THIS)
+    .order_by(entries.c.seq)
+)
+_SUMMARY = SUMMARIES.where(_THIS)
+_HEADS = select(_d.id, *_HEAD).where(_d.id.in_(bindparam("debates", expanding=True)))
+
+_EXPIRED = _d.leased_until <= bindparam("now")
+_CLAIM = _UPDATE.where(RUNNING, or_(_d.owner.is_(None), _OURS, _EXPIRED))
+_RENEW = update(debates).where(
+    RUNNING,
+    _d.owner.in_(bindparam("holders", expanding=True)),
+    _d.leased_until < bindparam("until"),
+).values(leased_until=bindparam("until"))
+_RELEASE = _UPDATE.where(_OURS).values(owner=None, leased_until=0)
+_ABANDONED = select(_d.id).where(RUNNING, _EXPIRED).order_by(_d.leased_until, _d.ticket, _d.number)
+_me = debates.alias("me")
+_AHEAD = select(func.count()).where(
+    RUNNING,
+    _d.workspace == select(_me.c.workspace).where(_me.c.id == bindparam("debate")).scalar_subquery(),
+    _d.ticket < select(_me.c.ticket).where(_me.c.id == bindparam("debate")).scalar_subquery(),
+    ~_EXPIRED,
+)
+
+_MARK_SHOWN = _UPDATE.where(_d.shown < bindparam("upto")).values(shown=bindparam("upto"))
+_UNSETTLED = select(_d.number, _d.id).where(UNSETTLED, _d.surface == bindparam("surface"))
+_IDLE = (
+    select(_d.id)
+    .where(
+        _d.workspace == bindparam("workspace"),
+        _d.last_at < bindparam("before"),
+        _d.status != Status.RUNNING.value,
+    )
+    .order_by(_d.last_at)
+)
+_ERASE = delete(debates).where(_THIS)
+_ERASE_CASE = delete(cases).where(cases.c.debate == bindparam("debate"))
+
+
+class SqlDebateLog:
+    def __init__(self, database: Database) -> None:
+        self._database = database
+
+    async def open(
+        self, debate: str, opened: DebateOpened, more: Sequence[Event], *, at: float, until: float
+    ) -> None:
+        events = [opened, *more]
+        bodies = [to_json(event) for event in events]
+        changes = summary_changes(events)
+        status = changes.pop("status", Status.RUNNING)
+        place = opened.place
+
+        def work(connection: Connection) -> None:
+            row = {
+                "id": debate,
+                "workspace": place.workspace,
+                "surface": place.surface.value,
+                "channel": place.channel,
+                "thread": place.thread,
+                "audience": terms.audience(place.private_to),
+                "status": str(status),
+                "seq": len(events),
+                "epoch": sum(event.interrupts for event in events),
+                "shown": 0,
+                "leased_until": until,
+                "ticket": self._next_ticket(connection, place.workspace),
+                "opened_at": at,
+                "last_at": at,
+            }
+            number = connection.execute(_OPEN, row).scalar_one()
+            _add_entries(connection, number, bodies, at, last=len(events))
+            add_summary(connection, number, opened)
+            change_summary(connection, number, changes)
+
+        with _one_debate_a_thread():
+            await self._database.write(work)
+
+    async def append(
+        self, debate: str, events: Sequence[Event], *, at: float, guard: Fence | After
+    ) -> Head:
+        bodies = [to_json(event) for event in events]
+        changes = summary_changes(events)
+        status = changes.pop("status", None)
+        values = {
+            "debate": debate,
+            "added": len(events),
+            "interrupts": sum(event.interrupts for event in events),
+            "last_at": at,
+        }
+        if isinstance(guard, Fence):
+            advance = _ADVANCE_FENCED
+            values |= {"holder": guard.owner, "seen": guard.epoch}
+        else:
+            advance = _ADVANCE_AFTER
+            values |= {"seen": guard.seq}
+
+        def work(connection: Connection) -> Head:
+            if status == Status.RUNNING:
+                # The queue's lock comes before the row's, as in `open`, or the two could deadlock.
+                workspace = connection.scalar(_WORKSPACE, {"debate": debate})
+                ticket = self._next_ticket(connection, workspace or "")
+            row = connection.execute(advance, values).first()
+            if row is None:
+                raise Superseded
+            owner = row.owner
+            if status and status != row.status:
+                moved: dict[str, object] = {"debate": debate, "status": str(status)}
+                if status == Status.RUNNING:
+                    owner = None
+                    moved |= {"owner": None, "leased_until": at, "ticket": ticket}
+                connection.execute(_UPDATE, moved)
+            _add_entries(connection, row.number, bodies, at, last=row.seq)
+            change_summary(connection, row.number, changes)
+            return Head(row.seq, row.epoch, row.shown, owner)
+
+        with _one_debate_a_thread():
+            return await self._database.write(work)
+
+    def _next_ticket(self, connection: Connection, workspace: str) -> int:
+        # Under the lock, tickets commit in order, so nobody finds a queue shorter than it is.
+        self._database.lock(connection, f"queue:{workspace}")
+        return int(connection.execute(_LAST_TICKET, {"workspace": workspace}).scalar_one()) + 1
+
+    async def read(self, debate: str, after: int = 0) -> list[Entry] | None:
+        rows = await self._database.rows(_READ, debate=debate, after=min(after, 2**31 - 1))
+        if not rows:
+            return None
+        return [Entry(seq=seq, at=at, event=json.loads(body)) for seq, at, body in rows if seq]
+
+    async def summary(self, debate: str) -> DebateSummary | None:
+        rows = await self._database.rows(_SUMMARY, debate=debate)
+        return summary_from(rows[0]) if rows else None
+
+    async def heads(self, debates: Collection[str]) -> dict[str, Head]:
+        rows = await self._database.rows(_HEADS, debates=list(debates)) if debates else []
+        return {debate: Head(*head) for debate, *head in rows}
+
+    async def claim(self, debate: str, owner: str, *, now: float, until: float) -> bool:
+        return 0 < await self._database.change(
+            _CLAIM, debate=debate, holder=owner, now=now, owner=owner, leased_until=until
+        )
+
+    async def renew(self, owners: Collection[str], *, until: float) -> None:
+        if owners:
+            await self._database.change(_RENEW, holders=list(owners), until=until)
+
+    async def release(self, debate: str, owner: str) -> None:
+        await self._database.change(_RELEASE, debate=debate, holder=owner)
+
+    async def abandoned(self, now: float) -> list[str]:
+        return [row.id for row in await self._database.rows(_ABANDONED, now=now)]
+
+    async def ahead_of(self, debate: str, now: float) -> int:
+        return int(await self._database.value(_AHEAD, debate=debate, now=now))
+
+    async def bind_thread(self, debate: str, thread: str) -> None:
+        with _one_debate_a_thread():
+            await self._database.change(_UPDATE, debate=debate, thread=thread)
+
+    async def mark_shown(self, debate: str, seq: int) -> None:
+        await self._database.change(_MARK_SHOWN, debate=debate, upto=seq)
+
+    async def unsettled(self, surface: Surface) -> list[str]:
+        rows = await self._database.rows(_UNSETTLED, surface=surface.value)
+        return [row.id for row in sorted(rows)]
+
+    async def idle_since(self, workspace: str, before: float) -> list[str]:
+        rows = await self._database.rows(_IDLE, workspace=workspace, before=before)
+        return [row.id for row in rows]
+
+    async def erase(self, debate: str) -> None:
+        def work(connection: Connection) -> None:
+            connection.execute(_ERASE, {"debate": debate})
+            connection.execute(_ERASE_CASE, {"debate": debate})
+
+        await self._database.write(work)
+        await self._database.scrub()
+
+
+def _add_entries(
+    connection: Connection, number: int, bodies: Sequence[str], at: float, *, last: int
+) -> None:
+    rows = [
+        {"debate": number, "seq": seq, "at": at, "event": body}
+        for seq, body in enumerate(bodies, last - len(bodies) + 1)
+    ]
+    if rows:
+        connection.execute(_ADD_ENTRIES, rows)
+
+
+@contextmanager
+def _one_debate_a_thread() -> Iterator[None]:
+    try:
+        yield
+    except IntegrityError as error:
+        # SQLite names the index's columns, and PostgreSQL the index.
+        if "thread" in str(error.orig).partition("\n")[0]:
+            raise ThreadBusy from None
+        raise

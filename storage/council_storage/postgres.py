@@ -1,0 +1,216 @@
+"""PostgreSQL: many processes, and a pool that outlives the server's restarts."""
+
+import asyncio
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from hashlib import blake2b
+from pathlib import Path
+from typing import Any, Self, TypeVar
+
+import psycopg
+from psycopg.conninfo import conninfo_to_dict
+from sqlalchemy import BigInteger, Connection, bindparam, exc, func, select
+from sqlalchemy.ext.asyncio import AsyncConnection, create_async_engine
+
+from council_core.errors import CouncilError
+from council_core.ports.stores import StorageUnavailable
+from council_storage.database import Database, Work, borrowed, to_the_end
+
+T = TypeVar("T")
+
+POOL_SIZE = 10
+POOL_WAIT_SECONDS = 15
+
+# Any of these can be set in the address instead.
+_DEFAULTS = {
+    "application_name": "council",
+    "client_encoding": "utf8",
+    "connect_timeout": 5,
+    "keepalives_idle": 10,
+    "keepalives_interval": 5,
+    "keepalives_count": 2,
+    "tcp_user_timeout": 20_000,
+}
+# A process that freezes in mid-transaction loses its locks before others give up on them.
+_TIMEOUTS = "SET idle_in_transaction_session_timeout = '5s'; SET lock_timeout = '10s'"
+_LOCK = select(func.pg_advisory_xact_lock(bindparam("key", type_=BigInteger)))
+
+
+class PostgresDatabase(Database):
+    dialect = "postgresql"
+
+    def __init__(self, settings: dict[str, Any]) -> None:
+        self._settings = _DEFAULTS | settings
+        host, port = settings.get("host", "localhost"), settings.get("port", 5432)
+        self.label = f"postgresql://{host}:{port}/{settings.get('dbname', '')}"
+        self._engine = create_async_engine(
+            "postgresql+psycopg://",
+            async_creator=self.connect,
+            isolation_level="AUTOCOMMIT",  # We say BEGIN ourselves, so a plain read is one trip.
+            pool_size=POOL_SIZE,
+            max_overflow=0,
+            pool_pre_ping=True,
+            pool_use_lifo=True,
+            hide_parameters=True,
+            use_native_hstore=False,
+        )
+        # Callers queue here and not in the pool, because here they can safely be cancelled.
+        self._places = asyncio.Semaphore(POOL_SIZE)
+        self._closed = False
+
+    @classmethod
+    async def open(cls, url: str) -> Self:
+        database = cls(_settings(url))
+        try:
+            await database._greet()
+        except BaseException:
+            await database.close()
+            raise
+        return database
+
+    async def _greet(self) -> None:
+        try:
+            async with borrowed(self._engine) as connection:
+                encoding = (await connection.exec_driver_sql("SHOW server_encoding")).scalar()
+        except exc.DBAPIError as error:
+            cause = " ".join(str(error.orig).partition("\n")[0].split())
+            if password := self._settings.get("password"):
+                cause = cause.replace(password, "***")
+            raise StorageUnavailable(
+                f"Could not connect to {self.label} ({cause}). Check that the server is running, "
+                "and the host, database, user and password in COUNCIL_DATABASE_URL."
+            ) from None
+        if encoding != "UTF8":
+            raise CouncilError(
+                "BAD_DATABASE_URL",
+                f"{self.label} stores text as {encoding}, and Council needs UTF8. "
+                "Make a database with: createdb --encoding=UTF8 --template=template0 NAME",
+            )
+
+    async def connect(self) -> psycopg.AsyncConnection[Any]:
+        """A connection outside the pool, which the caller closes."""
+        connection = await psycopg.AsyncConnection.connect(**self._settings, autocommit=True)
+        try:
+            await connection.execute(_TIMEOUTS)
+        except BaseException:
+            await connection.close()
+            raise
+        return connection
+
+    @asynccontextmanager
+    async def _place(self) -> AsyncIterator[None]:
+        with self.explaining():
+            try:
+                async with asyncio.timeout(POOL_WAIT_SECONDS):
+                    await self._places.acquire()
+            except TimeoutError:
+                raise StorageUnavailable(_BUSY) from None
+            try:
+                if self._closed:
+                    raise StorageUnavailable("Council is shutting down. Try again once it is back.")
+                yield
+            finally:
+                self._places.release()
+
+    @asynccontextmanager
+    async def reading(self) -> AsyncIterator[AsyncConnection]:
+        async with self._place(), borrowed(self._engine) as connection:
+            await connection.exec_driver_sql("BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY")
+            yield connection
+
+    @asynccontextmanager
+    async def writing(self) -> AsyncIterator[AsyncConnection]:
+        async with self._place(), borrowed(self._engine) as connection:
+            await connection.exec_driver_sql(_BEGIN)
+            yield connection
+            await to_the_end(connection.commit())
+
+    async def read(self, work: Work[T]) -> T:
+        async def run() -> T:
+            async with self._engine.connect() as connection:
+                return await connection.run_sync(work)
+
+        async with self._place():
+            return await to_the_end(run())
+
+    async def write(self, work: Work[T]) -> T:
+        def transaction(connection: Connection) -> T:
+            connection.exec_driver_sql(_BEGIN)
+            result = work(connection)
+            connection.commit()
+            return result
+
+        return await self.read(transaction)
+
+    def lock(self, connection: Connection, name: str) -> None:
+        digest = blake2b(name.encode(errors="surrogatepass"), digest_size=8).digest()
+        connection.execute(_LOCK, {"key": int.from_bytes(digest, signed=True)})
+
+    async def scrub(self) -> None:
+        """The server's files are out of our reach: deleted rows go when its vacuum reuses them."""
+
+    async def backup(self, path: Path) -> None:
+        raise CouncilError(
+            "BACKUP_UNSUPPORTED",
+            "PostgreSQL has its own tool for a consistent copy while serving: "
+            'pg_dump --format=custom --file=council.dump "$COUNCIL_DATABASE_URL"',
+        )
+
+    async def close(self) -> None:
+        await to_the_end(self._close())
+
+    async def _close(self) -> None:
+        if self._closed:
+            return
+        self._closed = True
+        for _ in range(POOL_SIZE):  # The transactions under way finish first.
+            await self._places.acquire()
+        await self._engine.dispose()
+        for _ in range(POOL_SIZE):
+            self._places.release()
+
+    def explain(self, error: Exception) -> CouncilError | None:
+        cause = error.orig if isinstance(error, exc.DBAPIError) else error
+        if not isinstance(cause, psycopg.Error):
+            return None
+        state = cause.sqlstate or ""
+        if state in _TROUBLES:
+            return StorageUnavailable(_TROUBLES[state])
+        lost = isinstance(cause, psycopg.OperationalError) and not state.startswith("54")
+        if lost or getattr(error, "connection_invalidated", False):
+            return StorageUnavailable(
+                "Council's database is out of reach. Check that PostgreSQL is running."
+            )
+        return None
+
+
+# Our locking is written for this level, whatever the server's default is.
+_BEGIN = "BEGIN ISOLATION LEVEL READ COMMITTED"
+
+# These reach chat, so they name no host.
+_BUSY = "Council's database is locked or too busy. Try again in a moment."
+_TROUBLES = {
+    "25006": "Council's database is read-only. Point COUNCIL_DATABASE_URL at the primary server.",
+    "40P01": _BUSY,
+    "42501": "Council's database user lacks a privilege. Make it the owner of the database.",
+    "53100": "The disk that holds Council's database is full. Free some space.",
+    "55P03": _BUSY,
+    "57014": _BUSY,
+}
+
+
+def _settings(url: str) -> dict[str, Any]:
+    # libpq's complaints quote the address, and a stray @ or / in a password would make part of
+    # it the host or the database, which errors name.
+    try:
+        settings: dict[str, Any] = conninfo_to_dict(url)
+        place = "".join(settings.get(part, "") for part in ("host", "port", "dbname"))
+        if "@" not in place and all(c in "0123456789," for c in settings.get("port", "")):
+            return settings
+    except (psycopg.Error, UnicodeError):
+        pass
+    raise CouncilError(
+        "BAD_DATABASE_URL",
+        "COUNCIL_DATABASE_URL is not of the form postgresql://USER:PASSWORD@HOST:PORT/DATABASE. "
+        "In a password, write @ as %40, / as %2F and % as %25.",
+    )

@@ -1,0 +1,70 @@
+"""The way in: every store, over one database."""
+
+from pathlib import Path
+
+from sqlalchemy import text
+
+from council_core.ports.ledger import Ledger
+from council_core.ports.log import DebateLog
+from council_core.ports.stores import Deliveries, Values, Workspace
+from council_storage.connect import connect
+from council_storage.database import Database
+from council_storage.deliveries import SqlDeliveries
+from council_storage.ledger import SqlLedger
+from council_storage.log import SqlDebateLog
+from council_storage.schema import migrate
+from council_storage.stores.cases import SqlCases
+from council_storage.stores.councils import SqlCouncils
+from council_storage.stores.debates import SqlDebates
+from council_storage.stores.proposals import SqlProposals
+from council_storage.stores.roles import SqlRoles
+from council_storage.stores.values import SqlValues, workspaces_with
+
+_PING = text("SELECT version_num FROM alembic_version")
+
+
+class SqlWorkspace:
+    def __init__(self, database: Database, workspace: str) -> None:
+        self.councils = SqlCouncils(database, workspace)
+        self.debates = SqlDebates(database, workspace)
+        self.roles = SqlRoles(database, workspace)
+        self.proposals = SqlProposals(database, workspace)
+        self.cases = SqlCases(database, workspace)
+        self.values = SqlValues(database, workspace)
+
+
+class SqlStorage:
+    def __init__(self, database: Database) -> None:
+        self.database = database
+        self.log: DebateLog = SqlDebateLog(database)
+        self.ledger: Ledger = SqlLedger(database)
+        self.deliveries: Deliveries = SqlDeliveries(database)
+        self.installation: Values = SqlValues(database)
+
+    def workspace(self, workspace: str) -> Workspace:
+        return SqlWorkspace(self.database, workspace)
+
+    async def workspaces_with(self, name: str) -> dict[str, str]:
+        return await workspaces_with(self.database, name)
+
+    async def check(self) -> None:
+        """Raises `StorageUnavailable` unless the database takes a write transaction."""
+        await self.database.write(lambda connection: connection.scalar(_PING))
+
+    async def backup(self, path: Path) -> None:
+        """Write a consistent copy to a new file, while others go on writing."""
+        await self.database.backup(path)
+
+    async def close(self) -> None:
+        await self.database.close()
+
+
+async def open_storage(url: str) -> SqlStorage:
+    """Connect to `sqlite:///PATH` or `postgresql://…`, and bring its tables up to date."""
+    database = await connect(url)
+    try:
+        await migrate(database)
+    except BaseException:
+        await database.close()
+        raise
+    return SqlStorage(database)

@@ -1,0 +1,1 @@
+"""What a workspace keeps, a module for each kind of thing."""

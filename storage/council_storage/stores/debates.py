@@ -1,0 +1,135 @@
+"""Finding a workspace's debates. Each query walks an index from the newest, and stops."""
+
+from collections.abc import Iterable
+from functools import cache
+from typing import Any
+
+from sqlalchemy import Connection, Executable, Row, bindparam, exists, func, select, union_all
+
+from council_core.debate.summary import DebateSummary, Status
+from council_core.people import Place
+from council_storage import terms
+from council_storage.stores.scoped import Scoped, bounded, within
+from council_storage.summaries import SUMMARIES, summary_from
+from council_storage.tables import RUNNING, debate_terms, debates
+
+MOST_WORDS = 32
+"""A search is by its longest words, if it has more than these."""
+_COMMON = 200
+"""How far a word's debates are counted, to find the rarest word of a search."""
+
+_d = debates.c
+_t = debate_terms.c
+_MINE = SUMMARIES.where(within(debates))
+_GET = _MINE.where(_d.id == bindparam("debate"))
+_IN_THREAD = _MINE.where(_d.channel == bindparam("channel"), _d.thread == bindparam("thread"))
+_RUNNING_IN_THREAD = _IN_THREAD.where(RUNNING)
+_LATEST_IN_THREAD = _IN_THREAD.order_by(_d.number.desc()).limit(1)
+_BY_NUMBERS = SUMMARIES.where(_d.number.in_(bindparam("numbers", expanding=True))).order_by(
+    _d.number.desc()
+)
+_HOW_COMMON = select(func.count()).select_from(
+    select(_t.debate).where(_t.term == bindparam("term")).limit(_COMMON).subquery()
+)
+
+
+class SqlDebates(Scoped):
+    async def get(self, debate: str, viewer: Place) -> DebateSummary | None:
+        return next(iter(self._visible(await self._rows(_GET, debate=debate), viewer)), None)
+
+    async def in_thread(self, channel: str, thread: str) -> DebateSummary | None:
+        def work(connection: Connection) -> Row[Any] | None:
+            values = self._with(channel=channel, thread=thread)
+            running = connection.execute(_RUNNING_IN_THREAD, values).first()
+            return running or connection.execute(_LATEST_IN_THREAD, values).first()
+
+        row = await self._database.read(work)
+        return summary_from(row) if row else None
+
+    async def in_channel(
+        self, viewer: Place, status: Status | None = None, limit: int = 25
+    ) -> list[DebateSummary]:
+        limit = bounded(limit)
+
+        def work(connection: Connection) -> list[Row[Any]]:
+            numbers: list[int] = []
+            for audience in _audiences(viewer):
+                values = self._with(channel=viewer.channel, audience=audience, limit=limit)
+                numbers += connection.scalars(_in_channel(status), values)
+            return _page(connection, numbers, 0, limit)
+
+        return self._visible(await self._database.read(work), viewer)
+
+    async def search(
+        self, viewer: Place, words: str = "", *, offset: int = 0, limit: int = 10
+    ) -> list[DebateSummary]:
+        offset, limit = bounded(offset), bounded(limit)
+        starts = sorted(terms.words_in(words), key=lambda word: (-len(word), word))[:MOST_WORDS]
+        if words.strip() and not starts:
+            return []
+
+        def work(connection: Connection) -> list[Row[Any]]:
+            numbers: list[int] = []
+            for audience in _audiences(viewer):
+                wanted = [terms.term(self._workspace, audience, start) for start in starts or [""]]
+                if len(wanted) > 1:
+                    wanted.sort(key=lambda t: connection.scalar(_HOW_COMMON, {"term": t}) or 0)
+                values = {f"term{n}": term for n, term in enumerate(wanted)}
+                values["limit"] = bounded(offset + limit)
+                numbers += connection.scalars(_holding(len(wanted)), values)
+            return _page(connection, numbers, offset, limit)
+
+        return self._visible(await self._database.read(work), viewer)
+
+    def _visible(self, rows: Iterable[Row[Any]], viewer: Place) -> list[DebateSummary]:
+        return [
+            summary
+            for summary in map(summary_from, rows)
+            if summary.place.workspace == self._workspace
+            and viewer.can_see(summary.place.private_to)
+        ]
+
+
+def _audiences(viewer: Place) -> set[str]:
+    return {terms.audience(None), terms.audience(viewer.private_to)}
+
+
+def _page(connection: Connection, numbers: list[int], offset: int, limit: int) -> list[Row[Any]]:
+    page = sorted(numbers, reverse=True)[offset : offset + limit]
+    return list(connection.execute(_BY_NUMBERS, {"numbers": page})) if page else []
+
+
+@cache
+def _in_channel(status: Status | None) -> Executable:
+    """The newest of each status, as one index keeps each of them in order."""
+    newest = (
+        select(_d.number)
+        .where(
+            within(debates),
+            _d.channel == bindparam("channel"),
+            _d.audience == bindparam("audience"),
+            _d.status == wanted.value,
+        )
+        .order_by(_d.number.desc())
+        .limit(bindparam("limit"))
+        for wanted in ([status] if status else Status)
+    )
+    return union_all(*(select(part.subquery()) for part in newest))
+
+
+@cache
+def _holding(count: int) -> Executable:
+    """The debates with the first term that have all the others too."""
+    others = [debate_terms.alias() for _ in range(1, count)]
+    return (
+        select(_t.debate)
+        .where(
+            _t.term == bindparam("term0"),
+            *(
+                exists().where(other.c.term == bindparam(f"term{n}"), other.c.debate == _t.debate)
+                for n, other in enumerate(others, 1)
+            ),
+        )
+        .order_by(_t.debate.desc())
+        .limit(bindparam("limit"))
+    )

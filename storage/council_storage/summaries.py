@@ -1,0 +1,77 @@
+"""The summary that is kept beside each log, and its entries in the search index."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from sqlalchemy import Connection, Row, bindparam, delete, insert, select, update
+
+from council_core.debate.events import DebateOpened
+from council_core.debate.summary import DebateSummary
+from council_core.people import Person, Place
+from council_storage import terms
+from council_storage.tables import debate_terms, debates, summaries
+from council_storage.upsert import Upsert
+
+SUMMARIES = select(debates, summaries).join_from(debates, summaries)
+
+_ADD = insert(summaries)
+_CHANGE = update(summaries).where(summaries.c.debate == bindparam("number"))
+_BY_NUMBER = SUMMARIES.where(debates.c.number == bindparam("number"))
+_ADD_TERMS = Upsert(debate_terms)
+_DROP_TERMS = delete(debate_terms).where(
+    debate_terms.c.debate == bindparam("number"), debate_terms.c.term == bindparam("dropped")
+)
+
+
+def summary_from(row: Row[Any]) -> DebateSummary:
+    return DebateSummary(
+        id=row.id,
+        question=row.question,
+        place=Place(
+            surface=row.surface,
+            workspace=row.workspace,
+            channel=row.channel,
+            thread=row.thread,
+            private_to=row.audience[1:] if row.audience else None,
+        ),
+        starter=Person(id=row.starter, name=row.starter_name),
+        council=row.council,
+        status=row.status,
+        verdict=row.verdict,
+        outcome=row.outcome,
+        opened_at=row.opened_at,
+    )
+
+
+def add_summary(connection: Connection, number: int, opened: DebateOpened) -> None:
+    connection.execute(
+        _ADD,
+        {
+            "debate": number,
+            "question": opened.question,
+            "starter": opened.starter.id,
+            "starter_name": opened.starter.name,
+            "council": opened.council,
+        },
+    )
+    audience = terms.audience(opened.place.private_to)
+    _index(connection, number, terms.terms_of(opened.place.workspace, audience, opened.question))
+
+
+def change_summary(connection: Connection, number: int, changes: Mapping[str, str]) -> None:
+    if "verdict" in changes:
+        row = connection.execute(_BY_NUMBER, {"number": number}).one()
+        asked, old, new = (
+            terms.terms_of(row.workspace, row.audience, text)
+            for text in (row.question, row.verdict or "", changes["verdict"])
+        )
+        if dropped := old - new - asked:
+            connection.execute(_DROP_TERMS, [{"number": number, "dropped": t} for t in dropped])
+        _index(connection, number, new - old - asked)
+    if changes:
+        connection.execute(_CHANGE, {"number": number, **changes})
+
+
+def _index(connection: Connection, number: int, added: set[int]) -> None:
+    if added:
+        _ADD_TERMS.many(connection, [{"term": term, "debate": number} for term in sorted(added)])
