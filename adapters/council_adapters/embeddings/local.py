@@ -123,7 +123,7 @@ class _ModelProcess:
     def _fail(self, what: str) -> None:
         self._failure = (
             f"The embedding model {MODEL} {what}. Council tries again within "
-            f"{_RETRY_SECONDS // 60} minutes. Set COUNCIL_EMBEDDING_MODEL to use another, or to none."
+            f"{_RETRY_SECONDS // 60} minutes. Set COUNCIL_EMBEDDING_MODEL to another, or to none."
         )
         self.end()
 

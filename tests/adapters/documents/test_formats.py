@@ -148,6 +148,19 @@ def test_a_pdf_names_its_pages_and_warns_of_scanned_ones():
     assert "pages 2–3." in read("report.pdf", data).warning
 
 
+def test_a_scanners_stamp_does_not_make_a_scan_readable():
+    stamped = samples.pdf([None]).replace(
+        b"612 0 0 792 0 0 cm", b"BT /F 9 Tf 9 9 Td (Scanned by Acme) Tj ET 612 0 0 792 0 0 cm"
+    )
+    with pytest.raises(refusals.Refusal, match="FILE_SCANNED"):
+        read("scan.pdf", stamped)
+
+
+def test_a_range_broken_over_two_lines_of_a_pdf_keeps_its_hyphen():
+    found = text("a.pdf", samples.pdf(["Expect 10-\n20 long-\nterm hires."]))
+    assert found.replace("\n", "") == "Expect 10-20 long-term hires."
+
+
 def test_word_keeps_headings_paragraphs_and_tables_in_order():
     facts = [["Owner", "Ana"], ["Status", "Late"]]
     data = samples.docx("Intro", "# Costs", "Before", COSTS, "After", "# Facts", facts)
@@ -232,6 +245,16 @@ def test_a_photo_is_turned_upright_scaled_down_and_stripped():
     result = Image.open(io.BytesIO(image.data))
     assert (image.media_type, result.format, result.size) == ("image/jpeg", "JPEG", (784, 1568))
     assert not result.getexif()
+
+
+@pytest.mark.parametrize(
+    ("mode", "colour", "seen"), [("RGBA", (0, 0, 0, 0), 255), ("I;16", 32768, 128)]
+)
+def test_transparent_and_16_bit_pictures_stay_visible(mode, colour, seen):
+    file = io.BytesIO()
+    Image.new(mode, (4, 4), colour).save(file, "PNG")
+    result = Image.open(io.BytesIO(read("chart.png", file.getvalue()).image.data))
+    assert result.getpixel((0, 0)) == (seen,) * 3
 
 
 BAD_FILES = {

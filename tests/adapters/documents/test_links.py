@@ -16,8 +16,8 @@ from tests import samples
 class Site(RawTestServer):
     """Answers each path with the arguments of a response. Other paths never answer."""
 
-    def __init__(self, host="127.0.0.1"):
-        super().__init__(self._answer, host=host)
+    def __init__(self):
+        super().__init__(self._answer)
         self.pages, self.requests = {}, []
 
     def serve(self, path, **response):
