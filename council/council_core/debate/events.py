@@ -53,8 +53,10 @@ class Queued(BaseEvent):
     limit: int
 
 
-class Dequeued(BaseEvent):
-    kind: Literal["dequeued"] = "dequeued"
+class Started(BaseEvent):
+    """Its turn in the workspace's queue has come, which is usually at once."""
+
+    kind: Literal["started"] = "started"
 
 
 class Framed(BaseEvent):
@@ -233,7 +235,7 @@ class OutcomeRecorded(BaseEvent):
 Event = Annotated[
     DebateOpened
     | Queued
-    | Dequeued
+    | Started
     | Framed
     | RoundOpened
     | Recalled

@@ -1,0 +1,1 @@
+"""Calling a model: the form of its answer, retries, repair, and paying for it."""

@@ -1,0 +1,169 @@
+"""The shape of a structured answer: the schema that is sent, and the reading of what comes back.
+
+Schemas are strict, because small models need bounds to finish. Reading is lenient, because a
+paid answer with a long line or a missing extra is still worth having.
+"""
+
+import contextlib
+import json
+import re
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cache
+from typing import Annotated, Any, ClassVar, Generic, TypeVar
+
+from pydantic import (
+    AfterValidator,
+    BeforeValidator,
+    Field,
+    ValidationError,
+    ValidationInfo,
+    model_validator,
+)
+from pydantic_core import from_json
+
+from council_core.record import Record
+from council_core.text import clip
+
+_CHOICES = "choices"
+_THINKING = re.compile(r"\A\s*<(think(?:ing)?)>.*?(</\1>|\Z)", re.DOTALL)
+_SURROGATE = re.compile("[\ud800-\udfff\0]")
+
+
+class Answer(Record):
+    purpose: ClassVar[str]
+    max_tokens: ClassVar[int]
+    prose: ClassVar[str | None] = None
+    """The field that people watch being written."""
+
+    @model_validator(mode="before")
+    @classmethod
+    def _null_is_missing(cls, data: Any) -> Any:
+        return {k: v for k, v in data.items() if v is not None} if isinstance(data, dict) else data
+
+
+def _as_text(value: Any) -> Any:
+    if isinstance(value, int | float):
+        return json.dumps(value)
+    return _SURROGATE.sub("", value).strip() if isinstance(value, str) else value
+
+
+def _as_fraction(value: Any) -> Any:
+    if isinstance(value, str):
+        return _as_fraction(float(value.strip(" %")) / (100 if "%" in value else 1))
+    return value / 100 if isinstance(value, int | float) and 1 < value <= 100 else value
+
+
+def _bounded(length: int) -> Any:
+    return Field(json_schema_extra={"maxLength": length})
+
+
+def _line(length: int) -> AfterValidator:
+    return AfterValidator(lambda text: clip(text, 2 * length))
+
+
+Text = Annotated[str, BeforeValidator(_as_text)]
+Label = Annotated[Text, _bounded(80), _line(50)]
+Line = Annotated[Text, _bounded(220), _line(220)]
+Paragraph = Annotated[Text, _bounded(450), _line(450)]
+Speech = Annotated[Text, _bounded(1000), AfterValidator(lambda text: text[:12_000])]
+Confidence = Annotated[float, Field(ge=0, le=1), BeforeValidator(_as_fraction)]
+
+
+def filled(text: str) -> str:
+    if not text:
+        raise ValueError("it is empty")
+    return text
+
+
+def at_most(items: int) -> Any:
+    return Field(default=(), json_schema_extra={"maxItems": items})
+
+
+def offered(choices: str) -> Any:
+    """An enum of the form's choices by this name. Anything else is passed on, to be judged."""
+    return Field(json_schema_extra={_CHOICES: choices})
+
+
+def within(choices: str) -> AfterValidator:
+    """With `offered`: anything else makes the answer malformed."""
+
+    def check(value: str, info: ValidationInfo) -> str:
+        allowed: Sequence[str] = (info.context or {})[choices]
+        spelled = value.strip("[]@. ").casefold()
+        found = [c for c in allowed if c == value] or [
+            c for c in allowed if c.strip("[]@. ").casefold() == spelled
+        ]
+        if not found:
+            raise ValueError(f"it must be one of {json.dumps(list(allowed), ensure_ascii=False)}")
+        return found[0]
+
+    return AfterValidator(check)
+
+
+class Malformed(Exception):
+    """The message tells the model what to mend."""
+
+
+A = TypeVar("A", bound=Answer)
+
+
+@dataclass(frozen=True)
+class Form(Generic[A]):
+    answer: type[A]
+    choices: Mapping[str, Sequence[str]] = field(default_factory=dict)
+    omit: Collection[str] = ()
+
+    def schema(self) -> dict[str, Any]:
+        source = _pydantic_schema(self.answer)
+        kept = {name: node for name, node in source["properties"].items() if name not in self.omit}
+        return self._strict({**source, "properties": kept}, source.get("$defs", {}))
+
+    def _strict(self, node: dict[str, Any], definitions: dict[str, Any]) -> dict[str, Any]:
+        if "$ref" in node:
+            node = definitions[node["$ref"].rpartition("/")[2]]
+        strict = {
+            key: node[key]
+            for key in ("type", "enum", "maxLength", "maxItems", "minimum", "maximum")
+            if key in node
+        }
+        if _CHOICES in node:
+            strict["enum"] = list(self.choices[node[_CHOICES]])
+        if "items" in node:
+            strict["items"] = self._strict(node["items"], definitions)
+        if "properties" in node:
+            fields = {k: self._strict(v, definitions) for k, v in node["properties"].items()}
+            strict |= {"properties": fields, "required": list(fields)}
+            strict["additionalProperties"] = False
+        return strict
+
+    def read(self, text: str) -> A:
+        try:
+            data, _ = json.JSONDecoder(strict=False).raw_decode(_from_first_brace(text))
+        except (ValueError, RecursionError):
+            raise Malformed("It was not one complete JSON object.") from None
+        try:
+            asked = {name: value for name, value in data.items() if name not in self.omit}
+            return self.answer.model_validate(asked, context=self.choices)
+        except ValidationError as invalid:
+            faults = (f"{'.'.join(map(str, e['loc']))}: {e['msg']}" for e in invalid.errors()[:4])
+            raise Malformed("; ".join(faults)) from None
+
+    def prose_so_far(self, text: str) -> str:
+        """The streamed field of an answer that is still arriving."""
+        with contextlib.suppress(ValueError):
+            partial = from_json(_from_first_brace(text), allow_partial="trailing-strings")
+            if isinstance(prose := partial.get(self.answer.prose), str):
+                return prose.strip()
+        return ""
+
+
+@cache
+def _pydantic_schema(answer: type[Answer]) -> dict[str, Any]:
+    return answer.model_json_schema()
+
+
+def _from_first_brace(text: str) -> str:
+    """Skips a model's thinking, a code fence or a preamble."""
+    visible = _THINKING.sub("", text)
+    return visible[visible.index("{") :]

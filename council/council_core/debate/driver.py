@@ -1,0 +1,143 @@
+"""The one loop that runs a debate. It is safe to kill at any instant and run again."""
+
+import asyncio
+import contextlib
+import logging
+from collections.abc import Callable, Coroutine
+from typing import Any
+
+from council_core.debate import events as ev
+from council_core.debate.journal import LEASE, DebateNotFound
+from council_core.debate.run import Run
+from council_core.debate.signals import Watch
+from council_core.debate.stages import ballot, brief, framing, recall, review, rounds, speaking
+from council_core.debate.state import Debate
+from council_core.debate.steps import Step, next_step
+from council_core.engine import Engine
+from council_core.ports.log import Fence, Superseded
+from council_core.ports.stores import StorageUnavailable
+from council_core.text import new_id
+
+logger = logging.getLogger(__name__)
+
+STAGES: dict[Step, Callable[[Run], Coroutine[Any, Any, None]]] = {
+    Step.WAIT_IN_QUEUE: rounds.wait_in_queue,
+    Step.RECALL: recall.recall,
+    Step.CONVENE: framing.convene,
+    Step.OPEN_ROUND: rounds.open_round,
+    Step.SPEAK: speaking.speak,
+    Step.HOLD: rounds.hold,
+    Step.REVIEW: review.review,
+    Step.RESTART: rounds.restart,
+    Step.OPEN_BALLOT: ballot.open_ballot,
+    Step.VOTE: ballot.vote,
+    Step.WRITE_BRIEF: brief.write_brief,
+}
+STORAGE_PATIENCE = 30
+"""The longest wait, in seconds, between tries while storage is unavailable."""
+
+
+async def drive(engine: Engine, debate_id: str) -> None:
+    """Run a debate to its end. Returns early if another process has it, or takes it."""
+    driver = _Driver(engine, debate_id)
+    try:
+        if await driver.claim():
+            await _first_of(driver.run(), driver.keep_lease())
+    except DebateNotFound:
+        logger.info("debate was erased", extra={"debate": debate_id})
+    finally:
+        with contextlib.suppress(StorageUnavailable):
+            await engine.storage.log.release(debate_id, driver.owner)
+
+
+class _Driver:
+    def __init__(self, engine: Engine, debate_id: str) -> None:
+        self.engine = engine
+        self.id = debate_id
+        self.owner = new_id()
+        self._round_span = contextlib.ExitStack()
+        self._traced_round: int | None = None
+
+    async def claim(self) -> bool:
+        now = self.engine.clock.now()
+        return await self.engine.storage.log.claim(self.id, self.owner, now=now, until=now + LEASE)
+
+    async def keep_lease(self) -> None:
+        """Returns when another process has taken the debate."""
+        while True:
+            await self.engine.clock.sleep(LEASE / 4)
+            with contextlib.suppress(StorageUnavailable):
+                # An ended debate cannot be claimed either, but its last step must be let finish.
+                if not await self.claim() and (await self.engine.journal.load(self.id)).running:
+                    return
+
+    async def run(self) -> None:
+        engine, setbacks = self.engine, 0
+        with (
+            engine.signals.watch(self.id) as watch,
+            engine.observer.driving(await engine.journal.load(self.id)),
+            self._round_span,
+        ):
+            while True:
+                try:
+                    if not await self._take_step(watch):
+                        return
+                    setbacks = 0
+                except StorageUnavailable as error:
+                    # Backing off matters: a step that cannot be stored may have been paid for.
+                    logger.warning("debate is waiting: %s", error, extra={"debate": self.id})
+                    await engine.clock.sleep(min(2**setbacks / 2, STORAGE_PATIENCE))
+                    setbacks = min(setbacks + 1, 10)
+
+    async def _take_step(self, watch: Watch) -> bool:
+        """Whether there is more for this driver to do."""
+        # Always reread: an append that was cancelled may have committed.
+        debate = await self.engine.journal.load(self.id)
+        if (step := next_step(debate)) is None:
+            return False
+        self._trace_round(debate)
+        run = Run(self.engine, debate, Fence(self.owner, debate.epoch))
+        try:
+            await _first_of(_run_stage(step, run), _interrupted(watch, debate.epoch))
+        except Superseded:
+            return await self.claim()
+        return True
+
+    def _trace_round(self, debate: Debate) -> None:
+        under_way = debate.current and not debate.restarting and not debate.sitting.poll
+        attempt = debate.round.opened if under_way else None
+        if attempt != self._traced_round:
+            self._round_span.close()
+            self._traced_round = attempt
+            if attempt:
+                self._round_span.enter_context(self.engine.observer.in_round(debate))
+
+
+async def _run_stage(step: Step, run: Run) -> None:
+    try:
+        await STAGES[step](run)
+    except (Superseded, StorageUnavailable, DebateNotFound):
+        raise
+    except Exception:
+        logger.exception("step failed", extra={"debate": run.debate.id, "step": step.name})
+        reason = f"Council hit a fault of its own. Its log has it under debate {run.debate.id}."
+        await run.append(ev.Failed(reason=reason))
+
+
+async def _interrupted(watch: Watch, epoch: int) -> None:
+    while watch.head.epoch <= epoch and not watch.erased:
+        await watch.changed()
+
+
+async def _first_of(*work: Coroutine[Any, Any, None]) -> None:
+    """Run until one ends, then cancel the rest and wait until they have cleaned up."""
+    tasks = [asyncio.create_task(each) for each in work]
+    try:
+        await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)
+    finally:
+        for task in tasks:
+            task.cancel()
+        endings = await asyncio.gather(*tasks, return_exceptions=True)
+    for ending in endings:
+        if isinstance(ending, Exception):
+            raise ending

@@ -1,0 +1,46 @@
+"""Models defer to names and to order, so each reader gets the members unnamed and shuffled."""
+
+import hashlib
+import re
+
+from council_core.debate.state import Debate
+from council_core.text import bold
+
+_MARKED = r"(?:Member )?(?:\[(M\d+)\]|@(M\d+)\b)"
+_BARE = r"(?:Member )?\b(M\d+)\b"
+_UNFINISHED = re.compile(r"\s*\**(?:\bMember)? ?(?:[\[@]M?\d*|\bM\d*)?\Z")
+
+
+class Masks:
+    def __init__(self, debate: Debate, reader: str) -> None:
+        def shuffled(member: str) -> bytes:
+            return hashlib.sha256(f"{debate.id} {reader} {member}".encode()).digest()
+
+        order = sorted((seat.id for seat in debate.seats), key=shuffled)
+        self.alias = {member: f"M{place}" for place, member in enumerate(order, 1)}
+        """By member, in the order that this reader sees them."""
+        self.member = {alias: member for member, alias in self.alias.items()}
+        self._names = {self.alias[seat.id]: bold(seat.name) for seat in debate.seats}
+        # Models often drop the brackets, but a debate about laptops means another M2.
+        subject = " ".join([debate.opened.question, *(e.text for e in debate.admitted)])
+        mention = _MARKED if re.search(_BARE, subject) else f"{_MARKED}|{_BARE}"
+        self._mention = re.compile(rf"\*\*(?:{mention})\*\*|{mention}")
+
+    def tag(self, member: str) -> str:
+        return f"[{self.alias[member]}]"
+
+    def hide(self, text: str) -> str:
+        for alias, name in self._names.items():
+            text = text.replace(name, f"[{alias}]")
+        return text
+
+    def reveal(self, text: str) -> str:
+        def named(found: re.Match[str]) -> str:
+            return self._names.get(next(filter(None, found.groups())), found[0])
+
+        return self._mention.sub(named, text)
+
+    def reveal_draft(self, text: str) -> str:
+        """Holds back an ending that may yet become a name, so that a draft only ever grows."""
+        ending = _UNFINISHED.search(text, max(len(text) - 20, 0))
+        return self.reveal(text[: ending.start()] if ending else text)

@@ -1,0 +1,64 @@
+"""Telling which option an answer means, by plain rules."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
+
+from council_core.text import clip, words
+
+ABSTAIN = "abstain"
+UNDECIDED = "Undecided"
+GO_OR_NOT = ("Go ahead", "Do not go ahead")
+MAX_OPTIONS = 12
+
+_NO_ANSWER = {(), ("abstain",), ("undecided",), ("unsure",), ("not", "sure")}
+_EITHER_OR = re.compile(
+    r"(?:.*[:,] *|(?:should|shall|do) (?:i|we) )?([^,:?]{1,60}?),? (?:or|vs\.?|versus) ([^,:?]{1,60})",
+    re.IGNORECASE,
+)
+
+
+def match_option(answer: str, options: Iterable[str]) -> str | None:
+    """The option that an answer is, or starts with. "Do not rewrite" only contains "Rewrite"."""
+    said = words(answer)
+    fitting = [o for o in options if (option := words(o)) and said[: len(option)] == option]
+    return max(fitting, key=len, default=None)
+
+
+def distinct(labels: Iterable[str]) -> tuple[str, ...]:
+    """The labels that name an option, each once."""
+    found: dict[tuple[str, ...], str] = {}
+    for label in labels:
+        if words(label) not in _NO_ANSWER:
+            found.setdefault(words(label), label)
+    return tuple(found.values())[:MAX_OPTIONS]
+
+
+def group_answers(
+    answers: Mapping[str, str], known: Sequence[str]
+) -> tuple[tuple[str, ...], dict[str, str]]:
+    """The options, known and new, and which each member holds."""
+    options = list(known)
+    for answer in sorted(distinct(answers.values()), key=len):
+        if match_option(answer, options) is None:
+            options.append(answer)
+    positions = {m: option for m, a in answers.items() if (option := match_option(a, options))}
+    if len(options) > MAX_OPTIONS:
+        options = [option for option in options if option in positions.values()]
+    return tuple(options) or GO_OR_NOT, positions
+
+
+def most_held(positions: Mapping[str, str]) -> tuple[list[str], int]:
+    """The options with the most heads, and how many that is."""
+    heads = Counter(positions.values())
+    most = max(heads.values(), default=0)
+    return [option for option, count in heads.items() if count == most], most
+
+
+def options_in(question: str) -> tuple[str, ...]:
+    """The two sides of an "A or B?", else whether to go ahead."""
+    if len(question) < 300 and (found := _EITHER_OR.fullmatch(question.strip(" ?."))):
+        sides = distinct(clip(side[0].upper() + side[1:], 80) for side in found.groups())
+        if len(sides) == 2 and words(sides[1]) != ("not",):
+            return sides
+    return GO_OR_NOT

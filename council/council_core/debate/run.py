@@ -1,0 +1,69 @@
+"""What a stage is handed: the debate as it stood, and a fenced way to add to it."""
+
+import asyncio
+import contextlib
+from collections.abc import Callable, Coroutine, Iterable
+from dataclasses import dataclass
+from typing import Any
+
+from council_core.calls.meter import Budget
+from council_core.debate.events import Event
+from council_core.debate.masks import Masks
+from council_core.debate.signals import Draft
+from council_core.debate.state import Debate
+from council_core.engine import Engine
+from council_core.ports.log import Fence
+
+THREAD_PATIENCE = 60
+"""Seconds that a debate waits for its thread to catch up, before it goes on regardless."""
+
+
+@dataclass(frozen=True)
+class Run:
+    engine: Engine
+    debate: Debate
+    fence: Fence
+
+    async def append(self, *events: Event) -> int:
+        """Returns the last one's `seq`. Raises Superseded if the debate was interrupted."""
+        return (await self.engine.journal.append(self.debate.id, events, self.fence)).seq
+
+    async def reread(self) -> Debate:
+        return await self.engine.journal.load(self.debate.id)
+
+    async def budget(self) -> Budget:
+        return await self.engine.meter.budget(self.debate.payer)
+
+    def drafting(self, speaker: str, masks: Masks) -> Callable[[str], None]:
+        """Where a speaker's text goes as it is written."""
+        number, last = self.debate.round.number, ""
+
+        def show(text: str) -> None:
+            nonlocal last
+            if (revealed := masks.reveal_draft(text)) != last:
+                last = revealed
+                draft = Draft(speaker, self.fence.epoch, number, revealed)
+                self.engine.signals.send(self.debate.id, draft)
+
+        return show
+
+    async def until_shown(self, seq: int) -> None:
+        """Wait until people can read this far, so that we never run ahead of the thread."""
+        if not self.debate.opened.place.surface.is_chat:
+            return
+        engine, debate_id = self.engine, self.debate.id
+        with engine.signals.watch(debate_id) as watch, contextlib.suppress(TimeoutError):
+            watch.advance((await engine.storage.log.heads([debate_id])).get(debate_id))
+            async with engine.clock.timeout(THREAD_PATIENCE):
+                while watch.head.shown < seq:
+                    await watch.changed()
+
+
+async def together(work: Iterable[Coroutine[Any, Any, None]]) -> None:
+    """Like a TaskGroup, but the first error is raised as itself."""
+    try:
+        async with asyncio.TaskGroup() as group:
+            for each in work:
+                group.create_task(each)
+    except ExceptionGroup as errors:
+        raise errors.exceptions[0] from None

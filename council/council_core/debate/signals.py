@@ -1,0 +1,101 @@
+"""Waking whoever follows a debate. A signal only says "look again", so losing one loses nothing."""
+
+import asyncio
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+
+from council_core.ports.log import Head
+
+SYNTHESIZER = "council:synthesizer"
+"""The speaker of a brief's draft. No seat's id holds a colon."""
+
+
+@dataclass(frozen=True)
+class Draft:
+    """Text that is still being written. It is stale once the debate's epoch has moved on."""
+
+    speaker: str
+    epoch: int
+    round: int
+    text: str
+
+
+class Watch:
+    def __init__(self, drafts: bool) -> None:
+        self.wants_drafts = drafts
+        self.head = Head(seq=0, epoch=0, shown=0, owner=None)
+        """The furthest that the log is known to have got."""
+        self.erased = False
+        self._woken = asyncio.Event()
+
+    def wake(self) -> None:
+        self._woken.set()
+
+    async def changed(self) -> None:
+        """Returns at once if anything has happened since the last time."""
+        await self._woken.wait()
+        self._woken.clear()
+
+    def advance(self, head: Head | None) -> None:
+        known = self.head
+        if head is None:
+            self.erased = True
+        elif head.seq > known.seq or head.shown > known.shown:
+            latest = head if head.seq > known.seq else known
+            self.head = Head(latest.seq, latest.epoch, max(head.shown, known.shown), latest.owner)
+        else:
+            return
+        self.wake()
+
+
+Signal = Head | Draft | None
+"""A log's new end, a draft's new text, or None for a debate that was erased."""
+
+
+class Signals:
+    def __init__(self) -> None:
+        self._watches: dict[str, set[Watch]] = {}
+        self._drafts: dict[str, dict[str, Draft]] = {}
+        self.relays: list[Callable[[str, Signal], None]] = []
+        """Each is told of every signal that is sent from this process."""
+
+    @property
+    def watched(self) -> list[str]:
+        return list(self._watches)
+
+    @contextmanager
+    def watch(self, debate: str, *, drafts: bool = False) -> Iterator[Watch]:
+        """Start watching before reading, so that nothing falls in between."""
+        watch = Watch(drafts)
+        self._watches.setdefault(debate, set()).add(watch)
+        try:
+            yield watch
+        finally:
+            self._watches[debate].remove(watch)
+            if not self._watches[debate]:
+                del self._watches[debate]
+                self._drafts.pop(debate, None)
+
+    def drafts(self, debate: str, epoch: int, round_number: int) -> dict[str, Draft]:
+        """By speaker. A draft outlives its turn, so check the log for who has finished."""
+        return {
+            speaker: draft
+            for speaker, draft in self._drafts.get(debate, {}).items()
+            if (draft.epoch, draft.round) == (epoch, round_number)
+        }
+
+    def send(self, debate: str, signal: Signal) -> None:
+        self.receive(debate, signal)
+        for relay in self.relays:
+            relay(debate, signal)
+
+    def receive(self, debate: str, signal: Signal) -> None:
+        """Wake this process's watchers only: for what has come from another."""
+        for watch in self._watches.get(debate, ()):
+            if not isinstance(signal, Draft):
+                watch.advance(signal)
+            elif watch.wants_drafts:
+                watch.wake()
+        if isinstance(signal, Draft) and debate in self._watches:
+            self._drafts.setdefault(debate, {})[signal.speaker] = signal

@@ -1,0 +1,34 @@
+"""Checking that a quote is really in its source."""
+
+import re
+
+from council_core.text import words
+
+_GAP = re.compile(r"\[?(?:\.{3}|…)\]?")
+_BROKEN_WORD = re.compile(r"(?<=\w)[-\u00ad]\s*\n\s*(?=\w)|\u00ad")
+_UNSPACED = re.compile(r"([\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff])")
+
+
+def is_quoted(quote: str, source: str) -> bool:
+    """Its words must be there, in order. Case, spacing and punctuation may differ.
+
+    An ellipsis may stand for words that are left out.
+    """
+    parts = [spaced for part in _GAP.split(quote) if (spaced := _spaced(part)).strip()]
+    readings = {source, _BROKEN_WORD.sub("", source)}
+    return bool(parts) and any(_holds_in_order(_spaced(text), parts) for text in readings)
+
+
+def _spaced(text: str) -> str:
+    # Padded, so that "40" is not found in "140". In unspaced scripts each character is a word.
+    said = words(_UNSPACED.sub(r" \1 ", text))
+    return f" {' '.join(said)} "
+
+
+def _holds_in_order(text: str, parts: list[str]) -> bool:
+    position = 0
+    for part in parts:
+        if (found := text.find(part, position)) < 0:
+            return False
+        position = found + len(part) - 1
+    return True

@@ -1,0 +1,56 @@
+"""What the operator allows, and what a workspace's admins have chosen within that."""
+
+from dataclasses import dataclass, replace
+from enum import StrEnum
+
+from council_core.ports.ledger import Cap, Scope
+from council_core.ports.stores import Values
+from council_core.record import Record
+
+POLICY = "policy"
+
+
+@dataclass(frozen=True)
+class OperatorRules:
+    caps: dict[Scope, Cap]
+    pace: float = 3
+    max_debates: int = 10
+    model_timeout: float = 90
+    fallback_model: str | None = None
+    allowed_models: tuple[str, ...] = ()
+    """The models that anyone but the operator may give a member. `*` is a wildcard."""
+    allowed_workspaces: frozenset[str] = frozenset()
+    """The chat servers that may use the bot. Empty allows all."""
+
+
+class Who(StrEnum):
+    EVERYONE = "everyone"
+    STARTER = "starter"
+    ADMINS = "admins"
+
+
+class Policy(Record):
+    starters: Who = Who.EVERYONE
+    witnesses: Who = Who.EVERYONE
+    """Who may add evidence. Admins always may."""
+    channels: tuple[str, ...] = ()
+    """Where debates and votes may be held. Empty allows all."""
+    pace: float | None = None
+    caps: dict[Scope, float] = {}  # noqa: RUF012
+    """Dollars."""
+    keep_days: int | None = None
+
+    def caps_within(self, rules: OperatorRules) -> dict[Scope, Cap]:
+        """A lowered dollar cap lowers the cap on unpriced tokens in proportion."""
+        caps = dict(rules.caps)
+        for scope, dollars in self.caps.items():
+            most = caps[scope]
+            if dollars < most.dollars:
+                tokens = int(most.unpriced_tokens * dollars / most.dollars)
+                caps[scope] = replace(most, dollars=dollars, unpriced_tokens=tokens)
+        return caps
+
+
+async def load_policy(values: Values) -> Policy:
+    stored = await values.get(POLICY)
+    return Policy.model_validate_json(stored) if stored else Policy()

@@ -1,0 +1,72 @@
+"""Small things done to text everywhere."""
+
+import re
+import secrets
+import unicodedata
+from collections.abc import Iterable
+
+_ID_ALPHABET = "abcdefghjkmnpqrstuvwxyz23456789"  # nothing that is mistaken for another
+_MARKUP = re.compile(
+    r"(?P<link>https?://[^\s<>\[\]*`|\\]+)"
+    r"|[\\`*_~|\[\]<]|&(?=#?\w+;)"
+    r"|^(?P<indent>[ \t]*)(?P<block>[#>+=-])|^(?P<number>[ \t]*\d+)(?P<dot>[.)])(?=\s)",
+    re.MULTILINE,
+)
+_WORD = re.compile(r"-?\d+(?:[.,]\d+)*|\w+[+#]*")
+
+
+def new_id() -> str:
+    """Short enough to type, and to fit in a button."""
+    return "".join(secrets.choice(_ID_ALPHABET) for _ in range(10))
+
+
+def escape(text: str) -> str:
+    """Markdown that shows exactly this text."""
+
+    def escaped(found: re.Match[str]) -> str:
+        if found["link"]:
+            return found[0]
+        if found["block"]:
+            return f"{found['indent']}\\{found['block']}"
+        if found["dot"]:
+            return f"{found['number']}\\{found['dot']}"
+        return f"\\{found[0]}"
+
+    return _MARKUP.sub(escaped, text)
+
+
+def inline(text: str, limit: int = 300) -> str:
+    """Plain text as part of a line of Markdown."""
+    return escape(clip(text, limit))
+
+
+def bold(text: str) -> str:
+    return f"**{inline(text)}**"
+
+
+def one_line(text: str) -> str:
+    return " ".join(text.split())
+
+
+def clip(text: str, limit: int) -> str:
+    """One line of at most `limit` characters, ending in … where it was cut."""
+    line = one_line(text)
+    if len(line) <= limit:
+        return line
+    cut = line[: limit - 1]
+    whole_words = cut.rpartition(" ")[0]
+    return (whole_words if len(whole_words) > limit * 0.7 else cut).rstrip(" ,;:") + "…"
+
+
+def words(text: str) -> tuple[str, ...]:
+    """What a text says, without its case, spacing or punctuation."""
+    return tuple(_WORD.findall(unicodedata.normalize("NFKC", text).casefold()))
+
+
+def listed(items: Iterable[str], last: str = "and") -> str:
+    *rest, final = list(items) or [""]
+    return f"{', '.join(rest)} {last} {final}" if rest else final
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
