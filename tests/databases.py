@@ -1,4 +1,4 @@
-"""A fresh database for each test. Import the fixtures that you want into a conftest.py.
+"""A fresh database for each test.
 
 `database_url` and `storage` run a test on both databases. PostgreSQL needs the server that
 COUNCIL_TEST_POSTGRES_URL names, which `.ci/services start` provides.

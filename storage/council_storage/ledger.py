@@ -23,9 +23,7 @@ AMOUNTS = ("input_tokens", "output_tokens", "nanodollars", "unpriced_tokens")
 Amounts = Sequence[int]
 
 _ADD_CHARGE = Upsert(charges)
-_CHARGED = (
-    select(*charges.c[AMOUNTS]).where(charges.c.id == bindparam("charge")).with_for_update()
-)
+_CHARGED = select(*charges.c[AMOUNTS]).where(charges.c.id == bindparam("charge")).with_for_update()
 _SETTLE = update(charges).where(charges.c.id == bindparam("charge"))
 _TOTALS = select(totals).where(totals.c.account.in_(bindparam("accounts", expanding=True)))
 _ADD_TO_DAY = Upsert(

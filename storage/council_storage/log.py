@@ -48,17 +48,13 @@ _HEADS = select(_d.id, *_HEAD).where(_d.id.in_(bindparam("debates", expanding=Tr
 
 _EXPIRED = _d.leased_until <= bindparam("now")
 _CLAIM = _UPDATE.where(RUNNING, or_(_d.owner.is_(None), _OURS, _EXPIRED))
-_RENEW = update(debates).where(
-    RUNNING,
-    _d.owner.in_(bindparam("holders", expanding=True)),
-    _d.leased_until < bindparam("until"),
-).values(leased_until=bindparam("until"))
 _RELEASE = _UPDATE.where(_OURS).values(owner=None, leased_until=0)
 _ABANDONED = select(_d.id).where(RUNNING, _EXPIRED).order_by(_d.leased_until, _d.ticket, _d.number)
 _me = debates.alias("me")
 _AHEAD = select(func.count()).where(
     RUNNING,
-    _d.workspace == select(_me.c.workspace).where(_me.c.id == bindparam("debate")).scalar_subquery(),
+    _d.workspace
+    == select(_me.c.workspace).where(_me.c.id == bindparam("debate")).scalar_subquery(),
     _d.ticket < select(_me.c.ticket).where(_me.c.id == bindparam("debate")).scalar_subquery(),
     ~_EXPIRED,
 )
@@ -180,10 +176,6 @@ class SqlDebateLog:
         return 0 < await self._database.change(
             _CLAIM, debate=debate, holder=owner, now=now, owner=owner, leased_until=until
         )
-
-    async def renew(self, owners: Collection[str], *, until: float) -> None:
-        if owners:
-            await self._database.change(_RENEW, holders=list(owners), until=until)
 
     async def release(self, debate: str, owner: str) -> None:
         await self._database.change(_RELEASE, debate=debate, holder=owner)

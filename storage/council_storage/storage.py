@@ -4,12 +4,14 @@ from pathlib import Path
 
 from sqlalchemy import text
 
+from council_core.ports.knowledge import KnowledgeStore
 from council_core.ports.ledger import Ledger
 from council_core.ports.log import DebateLog
 from council_core.ports.stores import Deliveries, Values, Workspace
 from council_storage.connect import connect
 from council_storage.database import Database
 from council_storage.deliveries import SqlDeliveries
+from council_storage.knowledge.store import SqlKnowledge
 from council_storage.ledger import SqlLedger
 from council_storage.log import SqlDebateLog
 from council_storage.schema import migrate
@@ -40,6 +42,7 @@ class SqlStorage:
         self.ledger: Ledger = SqlLedger(database)
         self.deliveries: Deliveries = SqlDeliveries(database)
         self.installation: Values = SqlValues(database)
+        self.knowledge: KnowledgeStore = SqlKnowledge(database)
 
     def workspace(self, workspace: str) -> Workspace:
         return SqlWorkspace(self.database, workspace)

@@ -19,7 +19,7 @@ async def test_search_wants_the_start_of_every_word_in_the_question_or_verdict(s
         "whole monolith": "a",
         "lith": "",
         "split nothing": "",
-        "100% \"ada's\" user_table": "b",
+        '100% "ada\'s" user_table': "b",
         "strasse": "b",
         "🚀": "b",
         "数据库": "c",

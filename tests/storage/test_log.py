@@ -66,7 +66,9 @@ async def test_no_stale_turn_gets_past_the_fence_in_a_race(storage, database_url
 
     async def turn(epoch):
         try:
-            await storage.log.append("d", [evidence(str(epoch))], at=2, guard=Fence("driver", epoch))
+            await storage.log.append(
+                "d", [evidence(str(epoch))], at=2, guard=Fence("driver", epoch)
+            )
         except Superseded:
             return False
         return True
@@ -140,8 +142,7 @@ async def test_a_lease_keeps_others_out_until_it_runs_out(storage):
     assert await log.claim("d", "one", now=2, until=12)
     assert not await log.claim("d", "two", now=11, until=20)
 
-    await log.renew(["one", "nobody"], until=30)
-    await log.renew(["two"], until=99)
+    assert await log.claim("d", "one", now=11, until=30)
     await log.release("d", "two")
     assert await log.abandoned(29) == []
     assert await log.abandoned(31) == ["d"]

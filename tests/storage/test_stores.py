@@ -12,7 +12,7 @@ AWKWARD = [
     "nul\0inside",
     "lone \ud800 and split \ud83d\ude00 surrogates",
     "our own escape \ufdd0\U000f0000 \ufdd0",
-    "emoji 🧠, Straße, 100% _of_ it's \"quoted\" \\u0000 / :name %(x)s ?",
+    'emoji 🧠, Straße, 100% _of_ it\'s "quoted" \\u0000 / :name %(x)s ?',
 ]
 
 

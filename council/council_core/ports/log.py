@@ -88,10 +88,6 @@ class DebateLog(Protocol):
         """Take a running debate that is unowned, already ours, or past its lease."""
         ...
 
-    async def renew(self, owners: Collection[str], *, until: float) -> None:
-        """Extend the leases that these owners still hold."""
-        ...
-
     async def release(self, debate: str, owner: str) -> None:
         """If it is ours, leave it unowned with its lease expired."""
         ...

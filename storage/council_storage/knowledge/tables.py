@@ -1,4 +1,4 @@
-"""Documents, passages and vectors. Revision 0002 adds each database's index over `terms`."""
+"""Documents, passages and vectors. The migration adds each database's index over `terms`."""
 
 from enum import StrEnum
 from typing import Any

@@ -4,18 +4,13 @@ import pytest
 
 from council_adapters.documents.originals import FolderOriginals
 from council_storage.knowledge.store import SqlKnowledge
-from council_storage.schema import migrate
-from council_storage.sqlite import SqliteDatabase
 from tests.standins.embedder import TopicEmbedder
 from tests.storage.knowledge.library import Library
 
 
 @pytest.fixture
-async def database(tmp_path):
-    database = await SqliteDatabase.open(tmp_path / "council.db", lambda _: None)
-    await migrate(database)
-    yield database
-    await database.close()
+def database(storage):
+    return storage.database
 
 
 @pytest.fixture
