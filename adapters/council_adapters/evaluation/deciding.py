@@ -25,7 +25,7 @@ def decide_recorded(recorded: Recorded, prior: TrackRecord | None = None) -> str
             "Leave gold empty for the questions that you want answered.",
         )
     record = fit(recorded.cases, prior)
-    width = 4 if len({each.set for each in undecided}) > 1 else 3
+    width = 4 if len({each.id for each in undecided}) < len(undecided) else 3
     out = io.StringIO()
     writer = csv.writer(out, lineterminator="\n")
     writer.writerow(["question_id", "answer", "confidence", "set"][:width])

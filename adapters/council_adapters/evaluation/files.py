@@ -1,6 +1,7 @@
 """What the readers share: opening a file, naming its faults, and telling when answers match."""
 
 import re
+from decimal import Decimal
 from pathlib import Path
 
 from council_adapters.documents.decoding import NotText, decode
@@ -9,6 +10,10 @@ from council_core.errors import CouncilError
 MAX_BYTES = 50 * 1024 * 1024
 
 _NUMBER = re.compile(r"([-+]?)[$€£]?(\d+|[1-9]\d{0,2}(?:,\d{3})+)?(?:\.(\d+))?")
+_EXPONENT = re.compile(r"[-+]?\d(?:\.\d+)?e[-+]?\d{1,2}")
+_SPACED_THOUSANDS = re.compile(r"[-+]?[1-9]\d{0,2}(?: \d{3})+(?:[.,]\d+)?")
+# Not NFKC, which would also turn 2² into 22.
+_PLAIN_FORMS = {ord("−"): ord("-")} | {code + 0xFEE0: code for code in range(ord("!"), 0x7F)}
 _BRACKETED_LETTER = re.compile(r"\(?([a-z])\)")
 
 
@@ -37,12 +42,21 @@ def field_name(text: str) -> str:
     return re.sub(r"[\W_]+", "", text.casefold())
 
 
+def label_key(label: str) -> str:
+    """One spelling for "Logic", "logic." and full-width "ｌｏｇｉｃ"."""
+    text = " ".join(label.translate(_PLAIN_FORMS).casefold().split())
+    return text.removesuffix(".") or text
+
+
 def answer_key(answer: str) -> str:
     """Equal for answers that mean the same: "b" and "(B)", or "$1,000.00" and "1000"."""
-    text = " ".join(answer.casefold().replace("−", "-").split())
-    text = text.removesuffix(".") or text
+    text = label_key(answer)
     if letter := _BRACKETED_LETTER.fullmatch(text):
         return letter[1]
+    if _EXPONENT.fullmatch(text):
+        text = format(Decimal(text), "f")
+    elif _SPACED_THOUSANDS.fullmatch(text):
+        text = text.replace(" ", "")
     if not (number := _NUMBER.fullmatch(text)) or not any(number.group(2, 3)):
         return text
     sign, whole, fraction = number.groups("")

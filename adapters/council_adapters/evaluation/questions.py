@@ -7,7 +7,13 @@ from pathlib import Path
 from typing import Any
 
 from council_adapters.documents.decoding import tidy, unfenced
-from council_adapters.evaluation.files import BadEvaluationFile, answer_key, field_name, read_text
+from council_adapters.evaluation.files import (
+    BadEvaluationFile,
+    answer_key,
+    field_name,
+    label_key,
+    read_text,
+)
 from council_core.record import Record
 
 _EXAMPLE = 'Write one object a line, like {"question": "What is 2 + 2?", "answer": "4"}.'
@@ -48,7 +54,7 @@ def read_questions(path: Path) -> list[Question]:
             line=line,
             text=fields["question"],
             answer=fields["answer"],
-            subject=(fields.get("subject") or fields.get("category", "")).casefold() or None,
+            subject=label_key(fields.get("subject") or fields.get("category", "")) or None,
         )
     if not questions:
         raise BadEvaluationFile(path, f"it has no questions. {_EXAMPLE}")

@@ -68,6 +68,24 @@ def test_a_set_is_part_of_the_id(save):
     assert [(case.subject, case.truth) for case in recorded.cases] == [("x", "a"), ("y", "b")]
 
 
+@pytest.mark.parametrize("spelling", ["LOGIC", "logic.", "ｌｏｇｉｃ"])
+def test_a_sets_spelling_does_not_split_its_questions(save, spelling):
+    text = f"set,question_id,model,gold,answer\nlogic,1,a,A,A\n{spelling},1,b,A,B\n"
+    (question,) = read_recorded(save(text)).questions
+    assert (question.set, len(question.case.votes)) == ("logic", 2)
+
+
+def test_totals_and_spreadsheet_errors_are_not_answers(save):
+    text = "question_id,gold,m1,m2\n1,1.2E+03,1200,#DIV/0!\n2,5,5,7\nTotal,1205,1205,7\n"
+    recorded = read_recorded(save(text))
+    assert cast(recorded) == [
+        ("1", "1200", "m1", "1200", 1),
+        ("2", "5", "m1", "5", 1),
+        ("2", "5", "m2", "7", 1),
+    ]
+    assert recorded.notes == ["Line 4, a row of totals, was left out."]
+
+
 def test_an_answer_without_confidence_takes_its_models_average(save):
     recorded = read_recorded(save(HEADER + "1,a,A,A,0.5\n2,a,A,A,\n2,b,A,A,0.9\n"))
     assert recorded.cases[1].votes[0].confidence == 0.5
@@ -112,7 +130,9 @@ def test_a_missing_or_oversized_file_is_named(tmp_path, save, monkeypatch):
 
 def test_answers_match_by_meaning_and_no_further():
     same = [("$1,000.00", "1000"), ("(B)", "b."), ("TRUE", "True"), ("−.50", "-0.5"), ("-0", "0")]
+    same += [("1.85E+01", "18.5"), ("1 200", "1200"), ("１２", "12")]
     different = [("10", "1"), ("-5", "5"), ("1,5", "15"), ("0,125", "125"), ("-", "0")]
+    different += [("2²", "22"), ("1 2", "12")]
     assert [pair for pair in same if answer_key(pair[0]) != answer_key(pair[1])] == []
     assert [pair for pair in different if answer_key(pair[0]) == answer_key(pair[1])] == []
 
