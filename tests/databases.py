@@ -41,6 +41,18 @@ def postgres_database(template="template0"):
             admin.execute(f"DROP DATABASE {name} WITH (FORCE)")
 
 
+def drop_connections(url):
+    """End every connection to one test's database, as a restart of the server would."""
+    import psycopg
+
+    with psycopg.connect(url, autocommit=True) as admin:
+        ended = admin.execute(
+            "SELECT pg_terminate_backend(pid, 5000) FROM pg_stat_activity "
+            "WHERE datname = current_database() AND application_name = 'council'"
+        )
+        assert ended.fetchall()
+
+
 @pytest.fixture(scope="session")
 def sqlite_template(tmp_path_factory):
     path = tmp_path_factory.mktemp("template") / "council.db"

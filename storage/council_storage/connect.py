@@ -9,16 +9,15 @@ from council_storage.sqlite import SqliteDatabase
 
 
 async def connect(url: str) -> Database:
+    if file := sqlite_file(url):
+        return await SqliteDatabase.open(file, vet=revision)
     scheme, _, rest = url.strip().partition("://")
-    match scheme.lower():
-        case "sqlite" | "sqlite+aiosqlite":
-            return await SqliteDatabase.open(_file(rest), vet=revision)
-        case "postgresql" | "postgres" | "postgresql+psycopg":
-            try:
-                from council_storage.postgres import PostgresDatabase
-            except ImportError:
-                raise MissingExtra("PostgreSQL", "postgres") from None
-            return await PostgresDatabase.open(f"postgresql://{rest}")
+    if scheme.lower() in {"postgresql", "postgres", "postgresql+psycopg"}:
+        try:
+            from council_storage.postgres import PostgresDatabase
+        except ImportError:
+            raise MissingExtra("PostgreSQL", "postgres") from None
+        return await PostgresDatabase.open(f"postgresql://{rest}")
     # The address is not quoted: it may hold a password.
     raise CouncilError(
         "BAD_DATABASE_URL",
@@ -26,7 +25,11 @@ async def connect(url: str) -> Database:
     )
 
 
-def _file(rest: str) -> Path:
+def sqlite_file(url: str) -> Path | None:
+    """None if the address is not SQLite's."""
+    scheme, _, rest = url.strip().partition("://")
+    if scheme.lower() not in {"sqlite", "sqlite+aiosqlite"}:
+        return None
     if not rest.startswith("/") or rest[1:] in {"", ":memory:"} or "\0" in rest:
         raise CouncilError(
             "BAD_DATABASE_URL",

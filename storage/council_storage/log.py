@@ -173,9 +173,10 @@ class SqlDebateLog:
         return {debate: Head(*head) for debate, *head in rows}
 
     async def claim(self, debate: str, owner: str, *, now: float, until: float) -> bool:
-        return 0 < await self._database.change(
+        claimed = await self._database.change(
             _CLAIM, debate=debate, holder=owner, now=now, owner=owner, leased_until=until
         )
+        return claimed > 0
 
     async def release(self, debate: str, owner: str) -> None:
         await self._database.change(_RELEASE, debate=debate, holder=owner)

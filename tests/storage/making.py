@@ -39,7 +39,7 @@ def evidence(text):
 
 
 def briefed(verdict):
-    tally = count(Voting.MAJORITY, [Vote(voter="a", choice="yes")])
+    tally = count([Vote(voter="a", choice="yes")], Voting.MAJORITY)
     brief = Brief(
         verdict=verdict, tally=tally, opening_answer=None, summary="", ballots=(), absent={}
     )
