@@ -18,6 +18,11 @@ class Surface(StrEnum):
     def is_chat(self) -> bool:
         return self in {Surface.DISCORD, Surface.SLACK}
 
+    @property
+    def shows_drafts(self) -> bool:
+        """An edit on Slack loses the speaker's name and face, so turns go there whole."""
+        return self is not Surface.SLACK
+
 
 class Person(Record):
     id: str

@@ -25,7 +25,9 @@ CACHED_DEBATES = 64
 
 
 class DebateNotFound(CouncilError):
-    def __init__(self, message: str = "There is no such debate here. `history` lists them.") -> None:
+    def __init__(
+        self, message: str = "There is no such debate here. `history` lists them."
+    ) -> None:
         super().__init__("DEBATE_NOT_FOUND", message)
 
 

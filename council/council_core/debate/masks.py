@@ -2,6 +2,7 @@
 
 import hashlib
 import re
+from collections.abc import Iterable
 
 from council_core.debate.state import Debate
 from council_core.text import bold
@@ -28,6 +29,14 @@ class Masks:
 
     def tag(self, member: str) -> str:
         return f"[{self.alias[member]}]"
+
+    def tags(self, but: str | None = None) -> list[str]:
+        return [self.tag(member) for member in self.alias if member != but]
+
+    def members(self, tags: Iterable[str]) -> list[str]:
+        """Each once, without the tags that are nobody's."""
+        found = (self.member.get(tag.strip("[]@ ").upper()) for tag in tags)
+        return list(dict.fromkeys(filter(None, found)))
 
     def hide(self, text: str) -> str:
         for alias, name in self._names.items():

@@ -12,8 +12,10 @@ GO_OR_NOT = ("Go ahead", "Do not go ahead")
 MAX_OPTIONS = 12
 
 _NO_ANSWER = {(), ("abstain",), ("undecided",), ("unsure",), ("not", "sure")}
+_NEGATIONS = {"no", "not", "don", "never"}
 _EITHER_OR = re.compile(
-    r"(?:.*[:,] *|(?:should|shall|do) (?:i|we) )?([^,:?]{1,60}?),? (?:or|vs\.?|versus) ([^,:?]{1,60})",
+    r"(?:.*[:,] *|(?:should|shall|do) (?:i|we) )?"
+    r"([^,:?]{1,60}?),? (?:or|vs\.?|versus) ([^,:?]{1,60})",
     re.IGNORECASE,
 )
 
@@ -23,6 +25,22 @@ def match_option(answer: str, options: Iterable[str]) -> str | None:
     said = words(answer)
     fitting = [o for o in options if (option := words(o)) and said[: len(option)] == option]
     return max(fitting, key=len, default=None)
+
+
+def closest_option(answer: str, options: Sequence[str]) -> str | None:
+    """For an answer given before the options had names: the one that most shares its words."""
+    if option := match_option(answer, options):
+        return option
+    said = set(words(answer))
+
+    def shared(option: str) -> int:
+        named = set(words(option))
+        agree = said.isdisjoint(_NEGATIONS) == named.isdisjoint(_NEGATIONS)
+        return agree * sum(len(word) > 3 for word in said & named)
+
+    best = max(map(shared, options), default=0)
+    closest = [option for option in options if shared(option) == best]
+    return closest[0] if best and len(closest) == 1 else None
 
 
 def distinct(labels: Iterable[str]) -> tuple[str, ...]:

@@ -6,13 +6,16 @@ from collections.abc import Callable, Coroutine, Iterable
 from dataclasses import dataclass
 from typing import Any
 
+from council_core.calls.caller import Call
+from council_core.calls.forms import A, Form
 from council_core.calls.meter import Budget
+from council_core.debate.dossier import Dossier
 from council_core.debate.events import Event
 from council_core.debate.masks import Masks
 from council_core.debate.signals import Draft
 from council_core.debate.state import Debate
 from council_core.engine import Engine
-from council_core.ports.log import Fence
+from council_core.ports.log import Fence, Superseded
 
 THREAD_PATIENCE = 60
 """Seconds that a debate waits for its thread to catch up, before it goes on regardless."""
@@ -29,13 +32,28 @@ class Run:
         return (await self.engine.journal.append(self.debate.id, events, self.fence)).seq
 
     async def reread(self) -> Debate:
-        return await self.engine.journal.load(self.debate.id)
+        """Raises Superseded if the debate was interrupted, as its round may then be gone."""
+        debate = await self.engine.journal.load(self.debate.id)
+        if debate.epoch != self.fence.epoch:
+            raise Superseded
+        return debate
 
     async def budget(self) -> Budget:
         return await self.engine.meter.budget(self.debate.payer)
 
-    def drafting(self, speaker: str, masks: Masks) -> Callable[[str], None]:
-        """Where a speaker's text goes as it is written."""
+    async def moderate(
+        self, dossier: Dossier, budget: Budget, task: str, form: Form[A]
+    ) -> A | None:
+        """The moderator's answer, or None when it has no model. Raises ModelFailed."""
+        if (model := self.debate.opened.moderator_model) is None:
+            return None
+        messages = dossier.select(self.engine.models.profile(model), task).messages(task)
+        return (await self.engine.caller.ask(Call(budget, model, messages, form))).answer
+
+    def drafting(self, speaker: str, masks: Masks) -> Callable[[str], None] | None:
+        """Where a speaker's text goes as it is written, if anyone can be watching."""
+        if not self.debate.opened.streamed:
+            return None
         number, last = self.debate.round.number, ""
 
         def show(text: str) -> None:

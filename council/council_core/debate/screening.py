@@ -11,9 +11,7 @@ HINT = (
 )
 
 _SMALL_TALK = frozenset(
-    "hi hello hey yo sup hiya howdy hola hallo bonjour salut ciao привет 你好 こんにちは there all "
-    "everyone council bot good morning evening test testing ping thanks ok okay lol hmm blah foo "
-    "bar how are you".split()
+    ["hi", "hello", "hey", "yo", "sup", "hiya", "howdy", "hola", "hallo", "bonjour", "salut", "ciao", "привет", "你好", "こんにちは", "there", "all", "everyone", "council", "bot", "good", "morning", "evening", "test", "testing", "ping", "thanks", "ok", "okay", "lol", "hmm", "blah", "foo", "bar", "how", "are", "you"]
 )
 _KEYBOARD = "qwertyuiop asdfghjkl zxcvbnm poiuytrewq lkjhgfdsa"
 _UNSAYABLE = re.compile(r"[bcdfghjklmnpqrstvwxz]{7}|\A([a-z]{1,4})\1{2,}\Z")

@@ -20,7 +20,10 @@ from council_core.debate.summary import Status
 from council_core.people import Person
 from council_core.ports.ledger import Payer
 from council_core.ports.models import Cause
+from council_core.text import clip
 
+LONG_TEXT = "the message"
+"""The name of the attachment under which long typed evidence is indexed."""
 _LASTING = {Cause.BAD_KEY, Cause.NO_CREDIT, Cause.UNKNOWN_MODEL}
 
 
@@ -52,6 +55,11 @@ class Evidence:
     @property
     def label(self) -> str:
         return f"E{self.number}"
+
+    def title_of(self, attachment: Attachment) -> str:
+        if attachment.name == LONG_TEXT:
+            return self.label
+        return f"{self.label}, {clip(attachment.name, 80)}"
 
 
 @dataclass
@@ -171,6 +179,11 @@ class Debate:
         return self.rounds[-1]
 
     @property
+    def poll(self) -> Poll:
+        assert self.sitting.poll, "the ballot is not open"
+        return self.sitting.poll
+
+    @property
     def restarting(self) -> bool:
         return self.current is not None and self.current.withdrawn_at is not None
 
@@ -190,6 +203,13 @@ class Debate:
     @property
     def admitted(self) -> list[Evidence]:
         return [e for e in self.evidence.values() if e.admitted and not e.withdrawn]
+
+    @property
+    def new_evidence(self) -> list[Evidence]:
+        """What has been admitted since the round before the last one opened."""
+        since = self.rounds[-2].opened if len(self.rounds) > 1 else 0
+        numbers = {n for each in self.attempts if each.opened > since for n in each.evidence}
+        return [piece for piece in self.admitted if piece.number in numbers]
 
     @property
     def pending(self) -> list[Evidence]:

@@ -1,0 +1,109 @@
+"""The parts of a brief that are facts of the log. Code draws them, and the writer cannot."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+
+from council_core.councils.tally import Result, Tally
+from council_core.debate import events as ev
+from council_core.debate.options import UNDECIDED, closest_option, most_held
+from council_core.debate.parts import Camp, Disagreement, Shift, Source, Standing
+from council_core.debate.state import Debate
+from council_core.text import listed, words
+
+MOST_SOURCES = 8
+
+
+def verdict(tally: Tally) -> str:
+    if tally.winner is not None:
+        return tally.winner
+    if tally.result is Result.TIED:
+        return f"Tied between {listed(f'“{option}”' for option in tally.leaders)}"
+    if not tally.voters:
+        return "No decision: every member abstained"
+    if not tally.leaders:
+        return "No decision: no ballot carried any weight"
+    return "No decision: the council was not unanimous"
+
+
+def opening_answer(debate: Debate) -> str | None:
+    review = debate.rounds[0].review
+    leaders, _ = most_held(review.positions if review else {})
+    return leaders[0] if len(leaders) == 1 else None
+
+
+def split(debate: Debate) -> tuple[Disagreement, ...]:
+    """How the ballots divided, for when the writer names no disagreement."""
+    camps = defaultdict(list)
+    for member, ballot in debate.poll.ballots.items():
+        if ballot.vote.choice is not None:
+            camps[ballot.vote.choice].append(member)
+    if len(camps) < 2:
+        return ()
+    issue = (debate.review and debate.review.disagreement) or "Which option to take"
+    sides = (Camp(position=option, members=tuple(members)) for option, members in camps.items())
+    return (Disagreement(issue=issue, camps=tuple(sides)),)
+
+
+def shifts(debate: Debate) -> tuple[Shift, ...]:
+    """Each member's last answer before it saw some evidence, where its next one differs."""
+    attempts = {attempt.opened: attempt for attempt in debate.attempts}
+    found, added = [], []
+    latest: dict[str, tuple[str, str]] = {}
+    unseen: dict[str, list[int]] = defaultdict(list)
+    positions: dict[str, str] = {}
+
+    def answered(member: str, said: str, option: str) -> None:
+        evidence = tuple(unseen.pop(member, ()))
+        said_before, before = latest.get(member, (said, option))
+        if evidence and words(said) != words(said_before) and words(option) != words(before):
+            found.append(Shift(evidence=evidence, member=member, before=before, after=option))
+        latest[member] = said, option
+
+    for entry in debate.entries:
+        match entry.event:
+            case ev.EvidenceAdded(number=number) if not debate.evidence[number].withdrawn:
+                added.append(number)
+            case ev.RoundOpened() | ev.BallotOpened():
+                for seat in debate.seats:
+                    unseen[seat.id] += added
+                review = attempts[entry.seq].review if entry.seq in attempts else None
+                added, positions = [], review.positions if review else {}
+            case ev.TurnTaken(turn=turn):
+                option = positions.get(turn.member) or closest_option(turn.answer, debate.options)
+                answered(turn.member, turn.answer, option or turn.answer)
+            case ev.BallotCast(ballot=ballot):
+                choice = ballot.vote.choice or UNDECIDED
+                answered(ballot.vote.voter, choice, choice)
+    return tuple(found)
+
+
+def sources(debate: Debate, writers: Iterable[Source]) -> tuple[Source, ...]:
+    """Each once, the checked ones first. A quote that failed its check supports nothing."""
+    cited = [s for each in reversed(debate.rounds) for t in each.turns.values() for s in t.sources]
+    gone = {words(piece.label) for piece in debate.evidence.values() if piece.withdrawn}
+    kept: dict[str, Source] = {}
+    for source in [*writers, *cited]:
+        if source.standing is not Standing.UNVERIFIED and words(source.title)[:1] not in gone:
+            checked = source.standing is Standing.VERIFIED
+            kept.setdefault(source.title if checked else source.quote, source)
+    ranked = sorted(kept.values(), key=lambda source: source.standing is not Standing.VERIFIED)
+    return tuple(ranked[:MOST_SOURCES])
+
+
+def absences(debate: Debate) -> dict[str, str]:
+    missed = [*(each.absent for each in debate.rounds), debate.poll.absent]
+    return {member: absence.reason for each in missed for member, absence in each.items()}
+
+
+def caveats(debate: Debate, tally: Tally) -> Iterator[str]:
+    ballots, seats = debate.poll.ballots.values(), len(debate.seats)
+    if len(ballots) < seats and len(ballots) <= debate.quorum:
+        yield f"A thin quorum: only {len(ballots)} of {seats} members voted."
+    if tally.winner and tally.heads[tally.winner] < max(tally.heads.values()):
+        yield "Fewer members chose this than another option. It won on weight and confidence."
+    if debate.sitting.cut_short:
+        yield f"The debate was cut short. {debate.sitting.cut_short}"
+    if any(ballot.carried for ballot in ballots):
+        yield "A spending cap was reached, so members' last answers stand as their ballots."
+    if debate.recalled and debate.recalled.caveat:
+        yield debate.recalled.caveat

@@ -1,0 +1,139 @@
+"""The moderator's review of a round. If its call fails or makes no sense, plain rules stand in."""
+
+import contextlib
+
+from council_core.calls.forms import Form
+from council_core.calls.meter import Budget
+from council_core.debate import events as ev
+from council_core.debate.answers import NOTHING_NEW, ReviewAnswer
+from council_core.debate.digest import digest, point_of
+from council_core.debate.dossier import Dossier
+from council_core.debate.estimate import estimate
+from council_core.debate.masks import Masks
+from council_core.debate.options import GO_OR_NOT, distinct, group_answers, match_option
+from council_core.debate.parts import Fault, Intervention, Point, Review
+from council_core.debate.prompts import paragraphs, prompt
+from council_core.debate.run import Run
+from council_core.debate.state import Debate
+from council_core.debate.steps import why_no_more_rounds
+from council_core.ports.models import ModelFailed
+
+MOST_INTERVENTIONS = 3
+_FAULTS = [Fault.PROBE, Fault.REPETITION, Fault.OFF_TOPIC]
+
+
+async def review(run: Run) -> None:
+    debate, budget = run.debate, await run.budget()
+    last = debate.round.number >= debate.sitting.last_round
+    if not (last or debate.sitting.cut_short) and (reason := await _near_cap(run, budget)):
+        await run.append(ev.CutShort(reason=reason))
+        return
+
+    result = _by_plain_rules(debate)
+    # After the last round only the options matter, and they may be plain already.
+    settled = last and debate.review is not None and result.options == debate.review.options
+    if not settled:
+        masks = Masks(debate, "moderator")
+        with contextlib.suppress(ModelFailed):
+            if answer := await _ask(run, budget, masks):
+                result = _amended(result, answer, debate, masks)
+    if why_no_more_rounds(debate, result):
+        # Nobody could answer a question now.
+        kept = tuple(each for each in result.interventions if each.kind is Fault.REPETITION)
+        result = result.model_copy(update={"interventions": kept})
+    await run.append(ev.Reviewed(review=result))
+
+
+async def _near_cap(run: Run, budget: Budget) -> str | None:
+    """Why one more round cannot be afforded along with the ballot and the brief."""
+    debate, engine = run.debate, run.engine
+    if (officer := debate.opened.moderator_model) is None:
+        return None
+    members = [debate.seat(member).model or officer for member in debate.present]
+    characters = len(debate.opened.question) + sum(len(e.text) for e in debate.admitted)
+    more = estimate(engine.models, members, officer, rounds=1, characters=characters)
+    scope = await engine.meter.cap_reached(budget, more)
+    return f"Another round would pass {budget.describe(scope)}." if scope else None
+
+
+async def _ask(run: Run, budget: Budget, masks: Masks) -> ReviewAnswer | None:
+    debate = run.debate
+    task = paragraphs(
+        digest(debate, masks, debate.rounds), prompt("moderator.review", number=debate.round.number)
+    )
+    choices = {
+        "members": masks.tags(),
+        "faults": _FAULTS,
+        "progress": ["new arguments", NOTHING_NEW],
+    }
+    dossier = await Dossier.gather(run.engine.knowledge, debate)
+    return await run.moderate(dossier, budget, task, Form(ReviewAnswer, choices))
+
+
+def _by_plain_rules(debate: Debate) -> Review:
+    answers = {member: turn.answer for member, turn in debate.latest_turns.items()}
+    known = debate.options
+    # The framing ran beside the openings, so its options may be theirs in other words.
+    if debate.review is None and not any(match_option(a, known) for a in answers.values()):
+        known = known if debate.demonstration else ()
+    options, positions = group_answers(answers, known)
+    return Review(
+        options=_with_an_alternative(options, debate),
+        positions=positions,
+        disagreement=debate.review.disagreement if debate.review else "",
+        anything_new=not debate.demonstration,
+        points=tuple(
+            Point(member=member, text=point_of(turn))
+            for member, turn in debate.round.turns.items()
+            if not turn.passed
+        ),
+    )
+
+
+def _amended(plain: Review, answer: ReviewAnswer, debate: Debate, masks: Masks) -> Review:
+    """Takes whatever part of the moderator's answer is about real members and options."""
+    spoke = debate.round.turns
+    rulings = {
+        member: Intervention(kind=Fault(each.kind), member=member, text=masks.reveal(each.text))
+        for each in answer.interventions[:MOST_INTERVENTIONS]
+        for member in masks.members([each.member])
+        if member in spoke and each.kind in _FAULTS and each.text
+        # Blind openings cannot repeat each other.
+        if each.kind != Fault.REPETITION or debate.round.number > 1
+    }
+    repeated = {member for member, each in rulings.items() if each.kind is Fault.REPETITION}
+    furthest = [member for member in masks.members(answer.furthest) if member in spoke]
+    options, positions = _grouping(answer, debate, masks) or (plain.options, plain.positions)
+    return Review(
+        options=_with_an_alternative(options, debate),
+        positions=positions,
+        disagreement=masks.reveal(answer.disagreement),
+        anything_new=answer.progress != NOTHING_NEW,
+        points=tuple(point for point in plain.points if point.member not in repeated),
+        interventions=tuple(rulings.values()),
+        furthest=(furthest[0], furthest[1]) if len(furthest) == 2 else None,
+    )
+
+
+def _grouping(
+    answer: ReviewAnswer, debate: Debate, masks: Masks
+) -> tuple[tuple[str, ...], dict[str, str]] | None:
+    options = distinct(answer.options)
+    placed = {m: each.option for each in answer.positions for m in masks.members([each.member])}
+    positions = {}
+    for member, turn in debate.latest_turns.items():
+        said = placed.get(member, turn.answer)
+        # A member that names an option outright is not open to interpretation.
+        exact = next((o for o in options if o.casefold() == turn.answer.casefold()), None)
+        if option := exact or match_option(said, options):
+            positions[member] = option
+        elif distinct([said]):
+            return None
+    return (options, positions) if options else None
+
+
+def _with_an_alternative(options: tuple[str, ...], debate: Debate) -> tuple[str, ...]:
+    """A decision's ballot must offer a way to say no."""
+    if len(options) > 1 or (debate.context and debate.context.factual):
+        return options
+    return distinct([*options, *reversed(GO_OR_NOT)])[:2]

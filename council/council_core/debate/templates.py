@@ -1,0 +1,87 @@
+"""The speaker that stands in when no model is configured. The same input gives the same words."""
+
+from council_core.councils.council import Seat
+from council_core.councils.roles import BaseRole
+from council_core.councils.tally import APPROVE, REJECT, Vote
+from council_core.debate.options import UNDECIDED, options_in
+from council_core.debate.parts import Ballot, Side, Stance, Turn
+from council_core.debate.prompts import prompt
+from council_core.debate.state import Debate, Evidence
+from council_core.text import bold, inline
+
+# Every template is equally sure, so that heads and weights decide.
+_VOTES = {
+    BaseRole.ANALYST: None,
+    BaseRole.CRITIC: REJECT,
+    BaseRole.OPTIMIST: APPROVE,
+    BaseRole.PESSIMIST: REJECT,
+    BaseRole.DOMAIN_EXPERT: APPROVE,
+    BaseRole.DEVIL_ADVOCATE: REJECT,
+}
+CONFIDENCE = 0.5
+EVIDENCE_NAMED = 5
+
+
+def label() -> str:
+    return prompt("templates.label")
+
+
+def turn(debate: Debate, seat: Seat) -> Turn:
+    current = debate.round
+    answer = _option(debate, seat) or UNDECIDED
+    evidence = [_weighing(piece) for piece in debate.admitted[-EVIDENCE_NAMED:]]
+    if (side := current.assignments.get(seat.id)) is None:
+        said = [_say(seat, "opening", question=inline(debate.opened.question, 200)), *evidence]
+        return Turn(member=seat.id, reasoning=" ".join(said), answer=answer, confidence=CONFIDENCE)
+
+    others = [other for other in debate.seats if other != seat]
+    rivals = [other for other in others if _VOTES[other.role.base] != _VOTES[seat.role.base]]
+    peer = debate.seat(side.examines) if side.examines else next(iter(rivals or others), None)
+    said = [_say(seat, "debate", peer=bold(peer.name) if peer else "My opening"), *evidence]
+    if examiner := current.examiner_of(seat.id):
+        said.insert(0, prompt("templates.answer", peer=bold(debate.seat(examiner).name)))
+    attacks = peer is not None and (bool(rivals) or side.side is Side.OPPOSE)
+    return Turn(
+        member=seat.id,
+        reasoning=" ".join(said),
+        answer=answer,
+        confidence=CONFIDENCE,
+        stance=Stance.CRITIQUE if attacks else Stance.AFFIRM,
+        critique_of=(peer.id,) if peer and attacks else (),
+        question=prompt("templates.question") if side.examines else "",
+    )
+
+
+def ballot(debate: Debate, seat: Seat) -> Ballot:
+    cast = vote(seat).model_copy(update={"choice": _option(debate, seat)})
+    return Ballot(vote=cast, reason=_say(seat, "vote"))
+
+
+def vote(seat: Seat) -> Vote:
+    choice = _VOTES[seat.role.base]
+    return Vote(voter=seat.id, choice=choice, weight=seat.weight, confidence=CONFIDENCE)
+
+
+def vote_reason(seat: Seat) -> str:
+    return f"{_say(seat, 'vote')} My angle: {inline(seat.perspective, 120)}."
+
+
+def reply(seat: Seat, question: str) -> str:
+    perspective = inline(seat.perspective, 120)
+    return prompt("templates.reply", question=inline(question, 200), perspective=perspective)
+
+
+def _say(seat: Seat, occasion: str, **values: str) -> str:
+    perspective = inline(seat.perspective.rstrip("."), 200)
+    return prompt(f"templates.{seat.role.base}_{occasion}", perspective=perspective, **values)
+
+
+def _option(debate: Debate, seat: Seat) -> str | None:
+    first, second = options_in(debate.opened.question)
+    return {APPROVE: first, REJECT: second, None: None}[_VOTES[seat.role.base]]
+
+
+def _weighing(piece: Evidence) -> str:
+    text = piece.text or ", ".join(attachment.name for attachment in piece.attachments)
+    author = inline(piece.author.name, 40)
+    return prompt("templates.evidence", label=piece.label, author=author, text=inline(text, 160))
