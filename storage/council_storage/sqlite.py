@@ -1,12 +1,10 @@
 """SQLite: one writer, readers that never wait for it, and deletes that really erase."""
 
 import asyncio
-import os
 import sqlite3
-import tempfile
 import time
-from collections.abc import AsyncIterator, Awaitable, Callable
-from contextlib import asynccontextmanager, closing
+from collections.abc import AsyncIterator, Awaitable
+from contextlib import asynccontextmanager
 from pathlib import Path
 from typing import Any, Self, TypeVar
 
@@ -16,10 +14,10 @@ from sqlalchemy.ext.asyncio import AsyncConnection, AsyncEngine, create_async_en
 from council_core.errors import CouncilError
 from council_core.ports.stores import StorageUnavailable
 from council_storage.database import Database, SteadyConnection, Work, borrowed, to_the_end
+from council_storage.sqlite_file import BUSY_SECONDS, back_up, prepare, scrub, scrub_if_alone
 
 T = TypeVar("T")
 
-BUSY_SECONDS = 5.0
 OLDEST_SQLITE = (3, 35)  # for RETURNING
 
 _PRAGMAS = (
@@ -104,7 +102,7 @@ class SqliteDatabase(Database):
 
     async def _connect(self, vet: Work[object]) -> None:
         with self.explaining():
-            await asyncio.to_thread(_prepare, self.path, vet)
+            await asyncio.to_thread(prepare, self.path, vet)
             for _ in range(2):
                 self._lanes.append(await _Lane.open(self._engine))
 
@@ -170,9 +168,8 @@ class SqliteDatabase(Database):
         """The one writer already holds the whole file."""
 
     async def scrub(self) -> None:
-        # secure_delete blanked the rows, but the write-ahead log still has the older pages.
         async with self._turn:
-            started = self._writer.start(_empty_the_log)
+            started = self._writer.start(lambda connection: scrub(_driver(connection)))
         with self.explaining():
             if not await to_the_end(started):
                 raise StorageUnavailable(
@@ -182,7 +179,7 @@ class SqliteDatabase(Database):
 
     async def backup(self, path: Path) -> None:
         try:
-            await to_the_end(asyncio.to_thread(_back_up, self.path, path))
+            await to_the_end(asyncio.to_thread(back_up, self.path, path))
         except (OSError, sqlite3.Error) as error:
             cause = error.strerror if isinstance(error, OSError) else error
             raise CouncilError(
@@ -196,10 +193,12 @@ class SqliteDatabase(Database):
 
     async def _close(self) -> None:
         async with self._turn:
-            self._closed = True
+            self._closed, was_open = True, bool(self._lanes)
             while self._lanes:
                 await self._lanes.pop().close()
             await self._engine.dispose()
+            if was_open:
+                await asyncio.to_thread(scrub_if_alone, self.path)
 
     def explain(self, error: Exception) -> CouncilError | None:
         cause = error.orig if isinstance(error, exc.DBAPIError) else error
@@ -257,63 +256,3 @@ def _begin(driver: sqlite3.Connection, deadline: float) -> None:
 
 def _roll_back(connection: Connection) -> None:
     _driver(connection).rollback()
-
-
-def _empty_the_log(connection: Connection) -> bool:
-    busy, _, _ = _driver(connection).execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()
-    return not busy
-
-
-def _read_only(path: Path) -> sqlite3.Connection:
-    return sqlite3.connect(f"{path.as_uri()}?mode=ro", uri=True, timeout=BUSY_SECONDS)
-
-
-def _prepare(path: Path, vet: Work[object]) -> None:
-    try:
-        path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-        # Never open an existing file: closing it would drop this process's SQLite locks on it.
-        if not path.is_file():
-            os.close(os.open(path, os.O_CREAT | os.O_WRONLY, 0o600))
-    except OSError as error:
-        raise CouncilError(
-            "BAD_DATABASE_URL",
-            f"The database cannot be kept at {path}: {error.strerror}. "
-            "Point COUNCIL_DATABASE_URL at a file in a folder that you can write to.",
-        ) from None
-    with closing(_read_only(path)) as driver:
-        engine = create_engine("sqlite://", creator=lambda: driver, poolclass=StaticPool)
-        with engine.connect() as connection:
-            vet(connection)
-    with closing(sqlite3.connect(path, timeout=BUSY_SECONDS)) as driver:
-        _patiently(lambda: driver.execute("PRAGMA journal_mode = WAL").fetchall())
-
-
-def _patiently(step: Callable[[], object]) -> None:
-    """SQLite skips the busy timeout when two processes change the journal mode at once."""
-    deadline = time.monotonic() + BUSY_SECONDS
-    while True:
-        try:
-            step()
-            return
-        except sqlite3.OperationalError as error:
-            if error.sqlite_errorcode & 0xFF != sqlite3.SQLITE_BUSY or time.monotonic() > deadline:
-                raise
-            time.sleep(0.01)
-
-
-def _back_up(source: Path, target: Path) -> None:
-    if target.exists():
-        raise FileExistsError(0, "it already exists")
-    target.parent.mkdir(parents=True, exist_ok=True)
-    # It gets its name only once whole, so a failed backup cannot pass for a good one.
-    handle, partial = tempfile.mkstemp(dir=target.parent, suffix=".partial")
-    try:
-        with closing(_read_only(source)) as driver:
-            driver.execute("VACUUM INTO ?", (partial,))
-        os.fsync(handle)
-    except BaseException:
-        os.close(handle)
-        Path(partial).unlink()
-        raise
-    os.close(handle)
-    Path(partial).replace(target)

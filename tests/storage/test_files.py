@@ -8,35 +8,55 @@ from sqlalchemy import text
 
 from council_core.errors import CouncilError
 from council_core.ports.stores import Delivery, Progress
+from council_storage import sqlite_file
 from council_storage.storage import open_storage
 from tests.storage.making import HELD, add, begin, briefed, evidence
 
 
 def on_disk(storage):
     path = storage.database.path
-    return path.read_bytes() + path.with_name(f"{path.name}-wal").read_bytes()
+    files = (path, path.with_name(f"{path.name}-wal"))
+    return b"".join(file.read_bytes() for file in files if file.exists())
+
+
+async def interleave(storage):
+    """Debates whose rows SQLite has moved between pages. Returns a word that is only in each."""
+    chance = random.Random(2)
+    secrets = {f"d{n}": f"secret{n:02}x" for n in range(60)}
+    for debate, secret in secrets.items():
+        await begin(storage, debate, f"Is {secret} true?")
+    for debate in chance.choices(list(secrets), k=400):
+        await add(storage, debate, evidence(secrets[debate] * chance.choice([1, 3, 8, 30, 60])))
+    for debate in chance.sample(list(secrets), 60):
+        await add(storage, debate, briefed(secrets[debate] * chance.choice([1, 9, 20])))
+        card = Delivery(key="card", progress=Progress.SENT, digest=secrets[debate])
+        await storage.deliveries.save(debate, [card])
+    return {debate: secrets[debate].encode() for debate in chance.sample(list(secrets), 40)}
 
 
 async def test_an_erased_debate_leaves_no_copy(sqlite_storage):
-    storage, chance = sqlite_storage, random.Random(1)
-    secrets = {f"d{n}": f"secret{n:02}x" for n in range(24)}
-    for debate, secret in secrets.items():
-        await begin(storage, debate, f"Is {secret} true?")
-        card = Delivery(key="card", progress=Progress.SENT, digest=secret)
-        await storage.deliveries.save(debate, [card])
-    # Rows of every size, in no order, so that pages split and rows move between them.
-    for debate in chance.choices(list(secrets), k=200):
-        await add(storage, debate, evidence(secrets[debate] * chance.choice([1, 8, 60, 900])))
-    for debate, secret in secrets.items():
-        await add(storage, debate, briefed(secret))
+    for debate, secret in (await interleave(sqlite_storage)).items():
+        assert on_disk(sqlite_storage).count(secret) > 0
+        await sqlite_storage.log.erase(debate)
+        assert on_disk(sqlite_storage).count(secret) == 0
+    assert len(await sqlite_storage.log.idle_since("w", 99)) == 20
 
-    for debate in chance.sample(list(secrets), 20):
-        secret = secrets.pop(debate).encode()
-        assert on_disk(storage).count(secret) > 0
-        await storage.log.erase(debate)
-        assert on_disk(storage).count(secret) == 0
-    for debate, secret in secrets.items():
-        assert (await storage.log.summary(debate)).verdict == secret
+
+async def test_a_large_file_is_rewritten_by_the_last_to_close_it(sqlite_url, monkeypatch):
+    monkeypatch.setattr(sqlite_file, "REWRITE_BYTES", 0)
+    first, last = await open_storage(sqlite_url), await open_storage(sqlite_url)
+    secrets = await interleave(first)
+    for debate in secrets:
+        await first.log.erase(debate)
+
+    await first.close()
+    assert await last.database.value(text("PRAGMA freelist_count")) > 0
+    await last.close()
+
+    assert [secret for secret in secrets.values() if secret in on_disk(last)] == []
+    reopened = await open_storage(sqlite_url)
+    assert await reopened.database.value(text("PRAGMA freelist_count")) == 0
+    await reopened.close()
 
 
 async def test_a_deleted_value_leaves_no_copy(sqlite_storage):

@@ -22,7 +22,7 @@ _UNRELATED = (
     "Basalt forms when lava cools quickly.",
     "Her visa application was approved in March.",
 )
-_RELATED = 0.25
+_RELATED = 0.15
 
 
 def gist(title: str, locator: str, text: str) -> str:

@@ -1,0 +1,104 @@
+"""Work on an SQLite file as a whole: making it, copying it, and clearing it. All of it blocks."""
+
+import os
+import sqlite3
+import tempfile
+import time
+from collections.abc import Callable
+from contextlib import closing, suppress
+from pathlib import Path
+
+from sqlalchemy import StaticPool, create_engine
+
+from council_core.errors import CouncilError
+from council_storage.database import Work
+
+BUSY_SECONDS = 5.0
+REWRITE_BYTES = 32 * 1024 * 1024
+"""A larger file is not rewritten while it is in use, because every debate would have to wait."""
+
+
+def scrub(driver: sqlite3.Connection) -> bool:
+    """Clear away what deleted rows have left. False if a reader still needs the older pages."""
+    # secure_delete blanks a row where it lies, but not where it lay before SQLite last rebalanced
+    # its pages. Only a rewrite clears those places, and user_version notes that one is owed.
+    driver.execute("PRAGMA user_version = 1")
+    if _pragma(driver, "page_count") * _pragma(driver, "page_size") <= REWRITE_BYTES:
+        with suppress(sqlite3.OperationalError):  # With no room for it, it stays owed.
+            _rewrite(driver)
+    return not _pragma(driver, "wal_checkpoint(TRUNCATE)")
+
+
+def scrub_if_alone(path: Path) -> None:
+    """Make a rewrite that is owed, unless another process has the file open."""
+    with (
+        suppress(sqlite3.DatabaseError),
+        closing(sqlite3.connect(f"{path.as_uri()}?mode=rw", uri=True, timeout=0)) as driver,
+    ):
+        if _pragma(driver, "user_version"):
+            driver.execute("PRAGMA locking_mode = EXCLUSIVE")
+            _rewrite(driver)
+
+
+def _rewrite(driver: sqlite3.Connection) -> None:
+    driver.execute("VACUUM")
+    driver.execute("PRAGMA user_version = 0")
+
+
+def _pragma(driver: sqlite3.Connection, name: str) -> int:
+    return int(driver.execute(f"PRAGMA {name}").fetchall()[0][0])
+
+
+def _read_only(path: Path) -> sqlite3.Connection:
+    return sqlite3.connect(f"{path.as_uri()}?mode=ro", uri=True, timeout=BUSY_SECONDS)
+
+
+def prepare(path: Path, vet: Work[object]) -> None:
+    try:
+        path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+        # Never open an existing file: closing it would drop this process's SQLite locks on it.
+        if not path.is_file():
+            os.close(os.open(path, os.O_CREAT | os.O_WRONLY, 0o600))
+    except OSError as error:
+        raise CouncilError(
+            "BAD_DATABASE_URL",
+            f"The database cannot be kept at {path}: {error.strerror}. "
+            "Point COUNCIL_DATABASE_URL at a file in a folder that you can write to.",
+        ) from None
+    with closing(_read_only(path)) as driver:
+        engine = create_engine("sqlite://", creator=lambda: driver, poolclass=StaticPool)
+        with engine.connect() as connection:
+            vet(connection)
+    with closing(sqlite3.connect(path, timeout=BUSY_SECONDS)) as driver:
+        _patiently(lambda: driver.execute("PRAGMA journal_mode = WAL").fetchall())
+
+
+def _patiently(step: Callable[[], object]) -> None:
+    """SQLite skips the busy timeout when two processes change the journal mode at once."""
+    deadline = time.monotonic() + BUSY_SECONDS
+    while True:
+        try:
+            step()
+            return
+        except sqlite3.OperationalError as error:
+            if error.sqlite_errorcode & 0xFF != sqlite3.SQLITE_BUSY or time.monotonic() > deadline:
+                raise
+            time.sleep(0.01)
+
+
+def back_up(source: Path, target: Path) -> None:
+    if target.exists():
+        raise FileExistsError(0, "it already exists")
+    target.parent.mkdir(parents=True, exist_ok=True)
+    # It gets its name only once whole, so a failed backup cannot pass for a good one.
+    handle, partial = tempfile.mkstemp(dir=target.parent, suffix=".partial")
+    try:
+        with closing(_read_only(source)) as driver:
+            driver.execute("VACUUM INTO ?", (partial,))
+        os.fsync(handle)
+    except BaseException:
+        os.close(handle)
+        Path(partial).unlink()
+        raise
+    os.close(handle)
+    Path(partial).replace(target)
