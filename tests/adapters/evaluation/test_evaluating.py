@@ -82,6 +82,11 @@ def test_deciding_with_no_gold_claims_no_chance_and_keeps_sets_apart(recorded):
     assert printed == "question_id,answer,confidence,set\n1,B,,x\n1,A,,y\n"
 
 
+def test_deciding_names_the_set_only_where_ids_repeat(recorded):
+    printed = decide_recorded(recorded(["x,1,,A,B,B", "y,2,,A,B,"], "set,question_id,gold,a,b,c"))
+    assert printed == "question_id,answer,confidence\n1,B,\n2,A,\n"
+
+
 def test_statistics_match_worked_examples():
     wilson = accuracy([1] * 8 + [0] * 2)
     assert (wilson.low, wilson.high) == pytest.approx((0.4902, 0.9433), abs=1e-4)
