@@ -15,7 +15,7 @@ TOPICS = (
 
 
 class TopicEmbedder:
-    def __init__(self, name="topics", *, size=256, offset=0.0):
+    def __init__(self, name="topics", *, size=1024, offset=0.0):
         """With an `offset`, even unrelated texts are alike, as they are under E5."""
         self.name = name
         self.size = size

@@ -9,6 +9,7 @@ from sqlalchemy import Connection, Float, select, text
 
 from council_core.ports.knowledge import Vector
 from council_storage.database import Database
+from council_storage.knowledge.shelves import tagged
 from council_storage.knowledge.tables import vectors
 from council_storage.knowledge.vector_cache import VectorCache
 
@@ -37,6 +38,11 @@ class SearchIndex(Protocol):
         ...
 
 
+def _on_any(shelves: Sequence[str], terms: Sequence[str], quote: str, and_: str, or_: str) -> str:
+    """A query for all the terms on any of the shelves. In both syntaxes "and" binds tighter."""
+    return or_.join(and_.join(map(quote.format, tagged(shelf, terms))) for shelf in shelves)
+
+
 class SqliteIndex:
     """FTS5, and vectors in NumPy because many builds of Python cannot load extensions."""
 
@@ -56,8 +62,7 @@ class SqliteIndex:
     async def holders(
         self, shelves: Sequence[str], groups: Sequence[Sequence[str]], limit: int
     ) -> list[list[int]]:
-        shelved = " OR ".join(shelves)
-        queries = [" AND ".join([*(f'"{t}"' for t in group), f"({shelved})"]) for group in groups]
+        queries = [_on_any(shelves, group, '"{}"', " AND ", " OR ") for group in groups]
         # Not on the shared reader, which running debates need.
         async with self._database.reading() as connection:
             found = await connection.execute(
@@ -112,8 +117,7 @@ class PostgresIndex:
     async def holders(
         self, shelves: Sequence[str], groups: Sequence[Sequence[str]], limit: int
     ) -> list[list[int]]:
-        shelved = " | ".join(shelves)
-        queries = [" & ".join([*(f"'{t}'" for t in group), f"({shelved})"]) for group in groups]
+        queries = [_on_any(shelves, group, "'{}'", " & ", " | ") for group in groups]
         async with self._database.reading() as connection:
             # The planner cannot see the terms, and hopes that a scan will soon reach the limit.
             await connection.execute(text("SET LOCAL enable_seqscan = off"))

@@ -37,9 +37,8 @@ class Weights:
         order = np.argsort(np.bincount(places, each), kind="stable")[::-1]
         return [int(number) for number in numbers[order[:limit]]]
 
-    def score(self, terms: str) -> tuple[float, float]:
+    def score(self, words: Sequence[str]) -> tuple[float, float]:
         """A passage's BM25, and its share of the query."""
-        words = terms.split()
         counts = Counter(word for word in words if word in self._weights)
         damping = _K1 * (1 - _B + _B * len(words) / _USUAL_LENGTH)
         bm25 = sum(self._weights[term] * n / (n + damping) for term, n in counts.items())

@@ -11,7 +11,7 @@ from council_storage.database import Database
 from council_storage.knowledge.indexes import PostgresIndex, SearchIndex, SqliteIndex
 from council_storage.knowledge.ranking import COMMON, Weights
 from council_storage.knowledge.rows import PASSAGES, to_passage
-from council_storage.knowledge.shelves import shelves_in, within
+from council_storage.knowledge.shelves import shelves_in, untagged, within
 from council_storage.knowledge.tables import passages
 from council_storage.knowledge.terms import terms
 
@@ -45,7 +45,7 @@ class Search:
             candidates += (await self.index.holders(shelves, [known], limit))[0]
 
         rows = await self._visible(scope, candidates)
-        scores = {row.number: weights.score(row.terms) for row in rows}
+        scores = {row.number: weights.score(untagged(row.terms)) for row in rows}
         rows.sort(key=lambda row: (-scores[row.number][0], row.number))
         return [Hit(to_passage(row), scores[row.number][1]) for row in rows[:limit]]
 

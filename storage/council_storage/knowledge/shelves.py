@@ -1,11 +1,12 @@
 """A shelf is the passages that are searched together, so a search never reads the others'.
 
 A workspace has one, each private channel has one, and each piece of evidence has its own.
-The name is also a term of every passage on it, which no text can produce.
+Each term is stored behind its shelf's tag, so the index keeps one list for each shelf and term.
 """
 
 import hashlib
 import json
+from collections.abc import Iterable
 
 from sqlalchemy import ColumnElement, and_, or_
 
@@ -15,6 +16,9 @@ from council_core.ports.knowledge import Draft, Scope
 from council_storage.knowledge.tables import State, documents
 
 PUBLISHED = documents.c.state == State.PUBLISHED
+
+_TAG = 6
+"""Shelves that share a tag cost a search a little time. Who sees what is decided by `within`."""
 
 
 def shelf_of(draft: Draft) -> str:
@@ -40,5 +44,13 @@ def within(scope: Scope) -> ColumnElement[bool]:
     return and_(shelved, or_(documents.c.debate.is_(None), documents.c.debate != scope.debate))
 
 
+def tagged(shelf: str, terms: Iterable[str]) -> list[str]:
+    return [shelf[:_TAG] + term for term in terms]
+
+
+def untagged(stored: str) -> list[str]:
+    return [term[_TAG:] for term in stored.split()]
+
+
 def _name(*parts: str | None) -> str:
-    return "_" + hashlib.sha256(json.dumps(parts).encode()).hexdigest()[:32]
+    return hashlib.sha256(json.dumps(parts).encode()).hexdigest()[:32]

@@ -13,7 +13,14 @@ from council_core.ports.documents import Section
 from council_core.ports.knowledge import Document, Draft, Hit, Passage, Scope, Vector, passage_id
 from council_storage.database import Database
 from council_storage.knowledge.rows import PASSAGES, from_draft, to_document, to_passage
-from council_storage.knowledge.shelves import PUBLISHED, library_of, shelf_of, shelves_in, within
+from council_storage.knowledge.shelves import (
+    PUBLISHED,
+    library_of,
+    shelf_of,
+    shelves_in,
+    tagged,
+    within,
+)
 from council_storage.knowledge.tables import State, documents, passages, vectors
 
 if TYPE_CHECKING:
@@ -204,7 +211,7 @@ def _passage_rows(draft: Draft, batch: Sequence[tuple[int, Section]]) -> list[di
             "locator": section.locator,
             "text": section.text,
             "terms": " ".join(
-                [shelf, *terms(f"{document.title} {section.locator} {section.text}")]
+                tagged(shelf, terms(f"{document.title} {section.locator} {section.text}"))
             ),
         }
         for position, section in batch

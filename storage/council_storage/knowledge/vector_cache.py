@@ -17,6 +17,11 @@ from council_storage.knowledge.tables import vectors
 MAX_BYTES = 256 * 1024 * 1024
 """Past this, the shelves that were searched longest ago are dropped."""
 _BLOCK = 1000
+_VERSION = select(
+    select(func.count()).select_from(vectors).scalar_subquery(),
+    select(func.max(vectors.c.number)).scalar_subquery(),
+)
+"""It changes whenever any vector does, and costs far less than counting one shelf's."""
 
 
 @dataclass(frozen=True)
@@ -32,6 +37,9 @@ class VectorCache:
     def __init__(self, database: Database) -> None:
         self._database = database
         self._shelves: dict[tuple[str, str], list[_Block]] = {}
+        self._version: tuple[object, ...] = ()
+        self._checked: set[tuple[str, str]] = set()
+        """The shelves that are known to be right at that version."""
         self._updating = asyncio.Lock()
 
     async def nearest(
@@ -50,7 +58,21 @@ class VectorCache:
                 await self._update(connection, model, shelf)
 
     async def _update(self, connection: AsyncConnection, model: str, shelf: str) -> list[_Block]:
-        blocks = self._shelves.get((model, shelf), [])
+        key = model, shelf
+        if (version := tuple((await connection.execute(_VERSION)).one())) != self._version:
+            self._version, self._checked = version, set()
+        blocks = self._shelves.get(key, [])
+        if not blocks or key not in self._checked:
+            blocks = await self._load(connection, model, shelf, blocks)
+        self._shelves.pop(key, None)  # The latest to be searched goes last.
+        if blocks:
+            self._shelves[key] = blocks
+            self._checked.add(key)
+        return blocks
+
+    async def _load(
+        self, connection: AsyncConnection, model: str, shelf: str, blocks: list[_Block]
+    ) -> list[_Block]:
         here = (vectors.c.model == model, vectors.c.shelf == shelf)
         stamp = select(func.count(), func.max(vectors.c.number)).where(*here)
         held = (sum(len(b.numbers) for b in blocks), blocks[-1].numbers[-1] if blocks else None)
@@ -69,10 +91,6 @@ class VectorCache:
                 )
                 passages, rows = zip(*found, strict=True)
                 blocks.append(_Block(run, np.array(passages), np.stack(rows)))
-
-        self._shelves.pop((model, shelf), None)
-        if blocks:
-            self._shelves[model, shelf] = blocks
         return blocks
 
     def _trim(self, keep: int) -> None:

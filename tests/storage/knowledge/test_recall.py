@@ -1,7 +1,7 @@
 import pytest
 
 from council_core.debate.parts import PassageKind
-from council_storage.knowledge import ranking, search
+from council_storage.knowledge import ranking, search, shelves
 from tests.standins.embedder import TopicEmbedder
 from tests.storage.knowledge.library import ADA, BOARD, ELSEWHERE, GENERAL, LEGAL, filler
 
@@ -185,3 +185,12 @@ async def test_documents_are_listed_by_title_or_id_where_they_can_be_seen(librar
     assert await library.documents(BOARD, "%") == await library.documents(BOARD, "été") == [plan]
     assert await library.documents(GENERAL, plan.id.upper()) == [plan]
     assert await library.documents(GENERAL, secret.id) == []
+
+
+async def test_shelves_that_share_a_tag_still_keep_their_secrets(another, monkeypatch):
+    monkeypatch.setattr(shelves, "_TAG", 0)
+    library = another()
+    await library.add("Kiwis ripen slowly.")
+    await library.add("Kiwis are secret.", place=BOARD)
+    await library.add("Kiwis are theirs.", place=ELSEWHERE)
+    assert await library.find("kiwis") == ["Kiwis ripen slowly."]

@@ -20,7 +20,7 @@ UNSETTLED: dict[str, Any] = dict.fromkeys(_WHERE, sa.text("(status = 'running' O
 SQLITE_INDEX = (
     """CREATE VIRTUAL TABLE knowledge_words USING fts5(
         terms, content=knowledge_passages, content_rowid=number,
-        tokenize="ascii tokenchars '_'", detail=none, columnsize=0)""",
+        tokenize=ascii, detail=none, columnsize=0)""",
     """CREATE TRIGGER knowledge_words_add AFTER INSERT ON knowledge_passages BEGIN
         INSERT INTO knowledge_words (rowid, terms) VALUES (new.number, new.terms);
     END""",
