@@ -5,7 +5,7 @@ from contextlib import AsyncExitStack
 from struct import iter_unpack
 from typing import Any
 
-from sqlalchemy import Table, column, exists, func, select, text
+from sqlalchemy import Executable, Table, column, exists, func, select, text
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from council_core.errors import CouncilError
@@ -83,7 +83,7 @@ async def _copy(source: Database, target: Database) -> dict[str, int]:
 
 async def _copy_table(table: Table, reader: AsyncConnection, writer: AsyncConnection) -> int:
     # Untyped columns, so that text arrives as it is stored, which is alike in both databases.
-    stored = select(*(column(each.name) for each in table.c)).select_from(table)
+    stored: Executable = select(*(column(each.name) for each in table.c)).select_from(table)
     names = ", ".join(f'"{each.name}"' for each in table.c)
     driver: Any = (await writer.get_raw_connection()).driver_connection
     count = 0

@@ -5,7 +5,7 @@ from abc import ABC, abstractmethod
 from collections.abc import AsyncIterator, Awaitable, Callable, Iterator
 from contextlib import AbstractAsyncContextManager, asynccontextmanager, contextmanager
 from pathlib import Path
-from typing import Any, Literal, TypeVar
+from typing import Any, Literal, TypeAlias, TypeVar
 
 from sqlalchemy import Connection, Executable, Row
 from sqlalchemy.ext.asyncio import AsyncConnection, AsyncEngine
@@ -13,6 +13,7 @@ from sqlalchemy.ext.asyncio import AsyncConnection, AsyncEngine
 from council_core.errors import CouncilError
 
 T = TypeVar("T")
+AnyRow: TypeAlias = "Row[*tuple[Any, ...]]"
 Work = Callable[[Connection], T]
 """A whole transaction. It may run on another thread, so it must not touch the event loop."""
 
@@ -103,7 +104,7 @@ class Database(ABC):
     def explain(self, error: Exception) -> CouncilError | None:
         """What to tell the operator about a driver's error, or None if it is a bug of ours."""
 
-    async def rows(self, query: Executable, /, **values: object) -> list[Row[Any]]:
+    async def rows(self, query: Executable, /, **values: object) -> list[AnyRow]:
         return await self.read(lambda connection: list(connection.execute(query, values).all()))
 
     async def value(self, query: Executable, /, **values: object) -> Any:

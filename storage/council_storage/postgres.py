@@ -22,7 +22,7 @@ POOL_SIZE = 10
 POOL_WAIT_SECONDS = 15
 
 # Any of these can be set in the address instead.
-_DEFAULTS = {
+_DEFAULTS: dict[str, Any] = {
     "application_name": "council",
     "client_encoding": "utf8",
     "connect_timeout": 5,

@@ -1,14 +1,14 @@
 """The summary that is kept beside each log, and its entries in the search index."""
 
 from collections.abc import Mapping
-from typing import Any
 
-from sqlalchemy import Connection, Row, bindparam, delete, insert, select, update
+from sqlalchemy import Connection, bindparam, delete, insert, select, update
 
 from council_core.debate.events import DebateOpened
 from council_core.debate.summary import DebateSummary
 from council_core.people import Person, Place
 from council_storage import terms
+from council_storage.database import AnyRow
 from council_storage.tables import debate_terms, debates, summaries
 from council_storage.upsert import Upsert
 
@@ -23,7 +23,7 @@ _DROP_TERMS = delete(debate_terms).where(
 )
 
 
-def summary_from(row: Row[Any]) -> DebateSummary:
+def summary_from(row: AnyRow) -> DebateSummary:
     return DebateSummary(
         id=row.id,
         question=row.question,

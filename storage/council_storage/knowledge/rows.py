@@ -1,11 +1,10 @@
 """Between rows and the core's records."""
 
-from typing import Any
-
-from sqlalchemy import Row, select
+from sqlalchemy import select
 
 from council_core.people import Person
 from council_core.ports.knowledge import Document, Draft, Passage
+from council_storage.database import AnyRow
 from council_storage.knowledge.shelves import shelf_of
 from council_storage.knowledge.tables import State, documents, passages
 
@@ -19,11 +18,11 @@ PASSAGES = select(
 ).join_from(passages, documents)
 
 
-def to_passage(row: Row[Any]) -> Passage:
+def to_passage(row: AnyRow) -> Passage:
     return Passage.model_validate(row, from_attributes=True)
 
 
-def to_document(row: Row[Any]) -> Document:
+def to_document(row: AnyRow) -> Document:
     author = Person(id=row.author, name=row.author_name)
     return Document.model_validate({**row._asdict(), "author": author})
 

@@ -2,12 +2,9 @@
 
 import asyncio
 from collections.abc import Sequence
-from typing import Any
-
-from sqlalchemy import Row
 
 from council_core.ports.knowledge import Hit, Scope, Vector
-from council_storage.database import Database
+from council_storage.database import AnyRow, Database
 from council_storage.knowledge.indexes import PostgresIndex, SearchIndex, SqliteIndex
 from council_storage.knowledge.ranking import COMMON, Weights
 from council_storage.knowledge.rows import PASSAGES, to_passage
@@ -55,7 +52,7 @@ class Search:
         rows.sort(key=lambda row: (-cosines[row.number], row.number))
         return [Hit(to_passage(row), cosines[row.number]) for row in rows[:limit]]
 
-    async def _visible(self, scope: Scope, numbers: Sequence[int]) -> list[Row[Any]]:
+    async def _visible(self, scope: Scope, numbers: Sequence[int]) -> list[AnyRow]:
         if not numbers:
             return []
         # Filtered outside, or the planner may start from every document on the shelf.

@@ -2,13 +2,13 @@
 
 from collections.abc import Iterable
 from functools import cache
-from typing import Any
 
-from sqlalchemy import Connection, Executable, Row, bindparam, exists, func, select, union_all
+from sqlalchemy import Connection, Executable, bindparam, exists, func, select, union_all
 
 from council_core.debate.summary import DebateSummary, Status
 from council_core.people import Place
 from council_storage import terms
+from council_storage.database import AnyRow
 from council_storage.stores.scoped import Scoped, bounded, within
 from council_storage.summaries import SUMMARIES, summary_from
 from council_storage.tables import RUNNING, debate_terms, debates
@@ -38,7 +38,7 @@ class SqlDebates(Scoped):
         return next(iter(self._visible(await self._rows(_GET, debate=debate), viewer)), None)
 
     async def in_thread(self, channel: str, thread: str) -> DebateSummary | None:
-        def work(connection: Connection) -> Row[Any] | None:
+        def work(connection: Connection) -> AnyRow | None:
             values = self._with(channel=channel, thread=thread)
             running = connection.execute(_RUNNING_IN_THREAD, values).first()
             return running or connection.execute(_LATEST_IN_THREAD, values).first()
@@ -51,7 +51,7 @@ class SqlDebates(Scoped):
     ) -> list[DebateSummary]:
         limit = bounded(limit)
 
-        def work(connection: Connection) -> list[Row[Any]]:
+        def work(connection: Connection) -> list[AnyRow]:
             numbers: list[int] = []
             for audience in _audiences(viewer):
                 values = self._with(channel=viewer.channel, audience=audience, limit=limit)
@@ -68,7 +68,7 @@ class SqlDebates(Scoped):
         if words.strip() and not starts:
             return []
 
-        def work(connection: Connection) -> list[Row[Any]]:
+        def work(connection: Connection) -> list[AnyRow]:
             numbers: list[int] = []
             for audience in _audiences(viewer):
                 wanted = [terms.term(self._workspace, audience, start) for start in starts or [""]]
@@ -81,7 +81,7 @@ class SqlDebates(Scoped):
 
         return self._visible(await self._database.read(work), viewer)
 
-    def _visible(self, rows: Iterable[Row[Any]], viewer: Place) -> list[DebateSummary]:
+    def _visible(self, rows: Iterable[AnyRow], viewer: Place) -> list[DebateSummary]:
         return [
             summary
             for summary in map(summary_from, rows)
@@ -94,7 +94,7 @@ def _audiences(viewer: Place) -> set[str]:
     return {terms.audience(None), terms.audience(viewer.private_to)}
 
 
-def _page(connection: Connection, numbers: list[int], offset: int, limit: int) -> list[Row[Any]]:
+def _page(connection: Connection, numbers: list[int], offset: int, limit: int) -> list[AnyRow]:
     page = sorted(numbers, reverse=True)[offset : offset + limit]
     return list(connection.execute(_BY_NUMBERS, {"numbers": page})) if page else []
 

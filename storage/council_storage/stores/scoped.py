@@ -4,9 +4,9 @@ import json
 from typing import Any, TypeVar
 
 from pydantic import BaseModel
-from sqlalchemy import ColumnElement, Executable, Row, Table, bindparam
+from sqlalchemy import ColumnElement, Executable, Table, bindparam
 
-from council_storage.database import Database
+from council_storage.database import AnyRow, Database
 
 R = TypeVar("R", bound=BaseModel)
 
@@ -31,7 +31,7 @@ class Scoped:
     def _with(self, **values: object) -> dict[str, object]:
         return {"within": self._workspace, **values}
 
-    async def _rows(self, query: Executable, /, **values: object) -> list[Row[Any]]:
+    async def _rows(self, query: Executable, /, **values: object) -> list[AnyRow]:
         return await self._database.rows(query, **self._with(**values))
 
     async def _value(self, query: Executable, /, **values: object) -> Any:
