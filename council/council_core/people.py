@@ -40,3 +40,16 @@ class Place(Record):
 
     def can_see(self, private_to: str | None) -> bool:
         return private_to is None or private_to == self.private_to
+
+
+class Caller(Record):
+    person: Person
+    place: Place
+    admin: bool = False
+    """Of the workspace."""
+    operator: bool = False
+    """Whoever runs the installation. Only they may choose any model."""
+    paced: bool = True
+    """A person is reading along. Programs get no waits."""
+    streamed: bool = True
+    """Someone may be watching the words arrive."""

@@ -35,6 +35,11 @@ def escape(text: str) -> str:
     return _MARKUP.sub(escaped, text)
 
 
+def plain(markdown: str) -> str:
+    """Without the escapes and bold names that we put in."""
+    return re.sub(r"\\([^\w\s]|_)|\*\*", lambda found: found[1] or "", markdown)
+
+
 def inline(text: str, limit: int = 300) -> str:
     """Plain text as part of a line of Markdown."""
     return escape(clip(text, limit))

@@ -122,7 +122,7 @@ class Form(Generic[A]):
     def _strict(self, node: dict[str, Any], definitions: dict[str, Any]) -> dict[str, Any]:
         if "$ref" in node:
             node = definitions[node["$ref"].rpartition("/")[2]]
-        strict = {
+        strict: dict[str, Any] = {
             key: node[key]
             for key in ("type", "enum", "maxLength", "maxItems", "minimum", "maximum")
             if key in node

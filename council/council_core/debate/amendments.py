@@ -40,7 +40,7 @@ def add_evidence(
 def correct_evidence(
     debate: Debate, number: int, text: str, *, unread: Sequence[str], kept: Sequence[str]
 ) -> list[ev.Event]:
-    piece = _evidence(debate, number)
+    piece = numbered(debate, number)
     if piece.withdrawn or piece.text == text:
         return []
     corrected = ev.EvidenceCorrected(
@@ -50,7 +50,7 @@ def correct_evidence(
 
 
 def withdraw_evidence(debate: Debate, number: int) -> list[ev.Event]:
-    piece = _evidence(debate, number)
+    piece = numbered(debate, number)
     if piece.withdrawn:
         return []
     return [ev.EvidenceWithdrawn(number=number), *(_restart(debate) if piece.admitted else ())]
@@ -99,7 +99,7 @@ def _require_held(debate: Debate) -> None:
         )
 
 
-def _evidence(debate: Debate, number: int) -> Evidence:
+def numbered(debate: Debate, number: int) -> Evidence:
     if number not in debate.evidence:
         raise CouncilError("EVIDENCE_NOT_FOUND", f"This debate has no evidence E{number}.")
     return debate.evidence[number]

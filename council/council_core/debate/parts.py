@@ -182,6 +182,8 @@ class Brief(Record):
     departs_from: str = ""
     """How this differs from an earlier decision."""
     ballots: tuple[Ballot, ...]
+    evidence: tuple[int, ...] = ()
+    """What was weighed."""
     shifts: tuple[Shift, ...] = ()
     sources: tuple[Source, ...] = ()
     absent: dict[str, str]

@@ -10,8 +10,10 @@ HINT = (
     'Ask it, say, "Should we rewrite the monolith or keep patching it?"'
 )
 
-_SMALL_TALK = frozenset(
-    ["hi", "hello", "hey", "yo", "sup", "hiya", "howdy", "hola", "hallo", "bonjour", "salut", "ciao", "привет", "你好", "こんにちは", "there", "all", "everyone", "council", "bot", "good", "morning", "evening", "test", "testing", "ping", "thanks", "ok", "okay", "lol", "hmm", "blah", "foo", "bar", "how", "are", "you"]
+_SMALL_TALK = words(
+    "hi hello hey yo sup hiya howdy hola hallo bonjour salut ciao привет 你好 こんにちは there all "
+    "everyone council bot good morning evening test testing ping thanks ok okay lol hmm blah foo "
+    "bar how are you"
 )
 _KEYBOARD = "qwertyuiop asdfghjkl zxcvbnm poiuytrewq lkjhgfdsa"
 _UNSAYABLE = re.compile(r"[bcdfghjklmnpqrstvwxz]{7}|\A([a-z]{1,4})\1{2,}\Z")

@@ -55,6 +55,7 @@ def _from_the_ballots(debate: Debate, tally: Tally) -> Brief:
         ),
         disagreements=findings.split(debate),
         ballots=ballots,
+        evidence=tuple(piece.number for piece in debate.admitted),
         shifts=findings.shifts(debate),
         sources=findings.sources(debate, ()),
         absent=findings.absences(debate),

@@ -46,9 +46,8 @@ async def _once_read(run: Run) -> Debate:
     deadline = max(piece.changed_at for piece in unread) + READING_PATIENCE
     with run.engine.signals.watch(debate.id) as watch, contextlib.suppress(TimeoutError):
         async with clock.timeout(deadline - clock.now()):
-            while any(piece.unread for piece in (debate := await run.reread()).admitted):
+            while any(piece.unread for piece in (await run.reread()).admitted):
                 await watch.changed()
-            return debate
 
     for piece in (await run.reread()).admitted:
         late = tuple(

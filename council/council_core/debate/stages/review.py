@@ -1,6 +1,7 @@
 """The moderator's review of a round. If its call fails or makes no sense, plain rules stand in."""
 
 import contextlib
+from collections.abc import Sequence
 
 from council_core.calls.forms import Form
 from council_core.calls.meter import Budget
@@ -61,7 +62,7 @@ async def _ask(run: Run, budget: Budget, masks: Masks) -> ReviewAnswer | None:
     task = paragraphs(
         digest(debate, masks, debate.rounds), prompt("moderator.review", number=debate.round.number)
     )
-    choices = {
+    choices: dict[str, Sequence[str]] = {
         "members": masks.tags(),
         "faults": _FAULTS,
         "progress": ["new arguments", NOTHING_NEW],

@@ -1,0 +1,1 @@
+"""What people are shown, in neutral Markdown that each surface draws in its own way."""

@@ -1,0 +1,99 @@
+"""The vocabulary that every surface can draw.
+
+A `text` is CommonMark in which a line break is a line break. Everything else is plain text, which
+the surface escapes.
+"""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Literal
+
+from council_core.text import bold, escape
+
+GOLD, GREEN, RED, GREY, PURPLE = "#c9a84c", "#38b06f", "#e84c3d", "#8a8f98", "#9b59b6"
+
+
+@dataclass(frozen=True)
+class Button:
+    """Pressing it runs a command. If required options are missing, a form asks for them."""
+
+    label: str
+    command: str
+    options: Mapping[str, str] = field(default_factory=dict)
+    """Ids and numbers, so that the whole button fits in 100 characters."""
+    style: Literal["plain", "primary", "danger"] = "plain"
+
+
+@dataclass(frozen=True)
+class Field:
+    title: str
+    text: str
+
+
+@dataclass(frozen=True)
+class File:
+    name: str
+    media_type: str
+    content: str
+
+
+@dataclass(frozen=True)
+class View:
+    text: str = ""
+    title: str = ""
+    """With one, the view is a panel, such as an embed. Without, it is an ordinary message."""
+    fields: tuple[Field, ...] = ()
+    footer: str = ""
+    colour: str | None = None
+    buttons: tuple[Button, ...] = ()
+    file: File | None = None
+    private: bool = False
+    """It concerns only the caller."""
+    replaces: bool = False
+    """If a button was pressed, it takes the place of that button's message."""
+    asks: bool = False
+    """Nothing was done yet: its first button confirms."""
+    debate: str | None = None
+    """The debate that the command opened or changed, for the surface to follow."""
+
+    def markdown(self) -> str:
+        parts = [self.title and bold(self.title), self.text]
+        parts += [f"{bold(each.title)}\n{each.text}" for each in self.fields]
+        return "\n\n".join(filter(None, [*parts, escape(self.footer)]))
+
+
+@dataclass(frozen=True)
+class Speaker:
+    name: str
+    emoji: str
+    colour: str
+    avatar_url: str | None = None
+
+
+MODERATOR = Speaker("Moderator", "🎙️", GREY)
+WRITER = Speaker("Synthesizer", "✦", PURPLE)
+
+
+@dataclass(frozen=True)
+class Post:
+    """One message of a debate's thread."""
+
+    key: str
+    """The same for as long as the message should exist, whatever its content."""
+    speaker: Speaker
+    view: View
+    draft: bool = False
+    """It is still being written."""
+
+
+def lines(*items: str | None) -> str:
+    return "\n".join(filter(None, items))
+
+
+def dotted(*items: str | None) -> str:
+    return " · ".join(filter(None, items))
+
+
+def fields(texts: Mapping[str, str]) -> tuple[Field, ...]:
+    """By title, leaving out those that have no text."""
+    return tuple(Field(title, text.strip()) for title, text in texts.items() if text)
