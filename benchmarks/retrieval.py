@@ -8,8 +8,10 @@ import argparse
 import asyncio
 import json
 import random
+import re
 import time
 from contextlib import nullcontext
+from functools import cache
 from itertools import accumulate
 from pathlib import Path
 from statistics import median, quantiles
@@ -35,14 +37,22 @@ QUESTIONS = Path(__file__).with_name("retrieval_questions.jsonl")
 """Invented notes of a company, each with a question that it answers. Model-labelled."""
 HERE = place()
 
+MODELS = user_cache_path("council") / "models"
+
 chance = random.Random(1)
-WORDS = ["".join(chance.choices("bcdfghklmnprtaeiou", k=6)) for _ in range(30_000)]
-ZIPF = list(accumulate(1 / rank for rank in range(10, len(WORDS) + 10)))
 
 
-def prose(words):
-    """Made-up words, as common and as rare as a language's are."""
-    return " ".join(chance.choices(WORDS, cum_weights=ZIPF, k=words)) + "."
+@cache
+def vocabulary():
+    """The model's 21,000 whole English words, commonest first, with odds by Zipf's law."""
+    tokenizer = json.loads(next(MODELS.glob("*MiniLM*/**/tokenizer.json")).read_bytes())
+    words = [word for word in tokenizer["model"]["vocab"] if re.fullmatch("[a-z]{2,}", word)]
+    return words, list(accumulate(1 / rank for rank in range(10, len(words) + 10)))
+
+
+def prose(length):
+    words, odds = vocabulary()
+    return " ".join(chance.choices(words, cum_weights=odds, k=length)).capitalize() + "."
 
 
 async def milliseconds(call):
@@ -99,7 +109,7 @@ async def speed(storage, hybrid, keywords, embedder):
     # Stored vectors are random, which costs the same to search. Queries use the real model.
     noise = np.random.default_rng(1)
     for _ in range(100):
-        pages = [Section(f"page {n}", prose(90)) for n in range(500)]
+        pages = [Section(f"page {n}", prose(140)) for n in range(500)]
         document = await keywords.learn(HERE, ADA, Reading(prose(3), pages))
         vectors = noise.standard_normal((500, 384))
         vectors /= np.linalg.norm(vectors, axis=1, keepdims=True)
@@ -121,7 +131,7 @@ async def speed(storage, hybrid, keywords, embedder):
 
 async def history(storage, hybrid, keywords, embedder):
     log, found = storage.log, storage.workspace("w").debates
-    questions = [f"Ship {prose(3)}" for _ in range(100)]
+    questions = [f"Ship {'odd' if n % 2 else 'even'} {prose(3)}" for n in range(100)]
     for n, question in enumerate(questions):
         await begin(storage, f"d{n}", question, STOPPED, thread=f"t{n}")
         await log.mark_shown(f"d{n}", 2)
@@ -132,9 +142,7 @@ async def history(storage, hybrid, keywords, embedder):
         "list": lambda: found.search(HERE),
         "search, one word": lambda: found.search(HERE, "ship"),
         "search, no match": lambda: found.search(HERE, "ship nowhere"),
-        "search, words never together": lambda: found.search(
-            HERE, " ".join(question.split()[1] for question in questions[:2])
-        ),
+        "search, words never together": lambda: found.search(HERE, "odd even"),
         "read": lambda: log.read("d7"),
         "abandoned": lambda: log.abandoned(99),
         "unsettled": lambda: log.unsettled(Surface.DISCORD),
@@ -145,7 +153,7 @@ async def history(storage, hybrid, keywords, embedder):
     async def timed():
         await settle(storage)
         return [
-            median([await milliseconds(call()) for _ in range(101)]) for call in lookups.values()
+            median([await milliseconds(call()) for _ in range(41)]) for call in lookups.values()
         ]
 
     few = await timed()
@@ -173,9 +181,8 @@ async def settle(storage):
 
 
 async def run(part, url, folder):
-    embedder = LocalEmbedder(user_cache_path("council") / "models", patience=300)
-    if part is not history:
-        await embedder.embed(["Load the model before anything is timed."])
+    embedder = LocalEmbedder(MODELS, patience=300)
+    await embedder.embed(["Load the model before anything is timed."])
     storage, originals = await open_storage(url), FolderOriginals(folder)
     hybrid, keywords = (
         Knowledge(storage.knowledge, model, originals, time.time) for model in (embedder, None)

@@ -53,14 +53,16 @@ async def search(
     if meaning and finder.query.strip():
         # With no vectors to compare a query's with, there is no reason to load a model.
         embedded = any([await store.has_vectors(meaning.model, scope) for scope in scopes])
-        if embedded and (vector := await meaning.of_query(finder.query)):
-            finder = replace(finder, model=meaning.model, vector=vector, floor=meaning.floor)
+        if embedded:
+            # The search by words runs while the model works.
+            vector = asyncio.create_task(meaning.of_query(finder.query))
+            finder = replace(finder, meaning=meaning, vector=vector)
 
     weighed = await finder.best_evidence(own, evidence) if evidence else []
     related = await finder.related(library) if sizes else []
 
     caveat = None
-    if meaning and finder.vector is None and finder.query.strip():
+    if meaning and finder.query.strip() and not (finder.vector and await finder.vector):
         crowded = sum(document.passages for document in evidence) > MAX_EVIDENCE
         if meaning.failure and scopes:
             caveat = f"Sources were searched by keywords only. {meaning.failure}"
@@ -75,15 +77,14 @@ async def search(
 class _Finder:
     store: KnowledgeStore
     query: str
-    model: str = ""
-    vector: Vector | None = None
-    floor: float = 0
+    meaning: Meaning | None = None
+    vector: asyncio.Task[Vector | None] | None = None
 
     async def related(self, scope: Scope) -> list[Passage]:
         words, meaning = await self._rankings(scope, _CANDIDATES)
         return fuse(
             [hit for hit in words if hit.score >= _RELATED_SHARE],
-            [hit for hit in meaning if hit.score >= self.floor],
+            [hit for hit in meaning if self.meaning and hit.score >= self.meaning.floor],
         )
 
     async def best_evidence(self, scope: Scope, documents: Sequence[Document]) -> list[Passage]:
@@ -107,8 +108,9 @@ class _Finder:
 
     async def _rankings(self, scope: Scope, limit: int) -> tuple[list[Hit], list[Hit]]:
         words = self.store.by_words(scope, self.query, limit)
-        if self.vector is None:
-            return await words, []
-        return await asyncio.gather(
-            words, self.store.by_meaning(scope, self.model, self.vector, limit)
-        )
+        return await asyncio.gather(words, self._by_meaning(scope, limit))
+
+    async def _by_meaning(self, scope: Scope, limit: int) -> list[Hit]:
+        if self.meaning and self.vector and (vector := await self.vector):
+            return await self.store.by_meaning(scope, self.meaning.model, vector, limit)
+        return []

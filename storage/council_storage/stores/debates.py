@@ -38,7 +38,7 @@ class SqlDebates(Scoped):
         return next(iter(self._visible(await self._rows(_GET, debate=debate), viewer)), None)
 
     async def in_thread(self, channel: str, thread: str) -> DebateSummary | None:
-        def work(connection: Connection) -> AnyRow | None:
+        def work(connection: Connection) -> "AnyRow | None":
             values = self._with(channel=channel, thread=thread)
             running = connection.execute(_RUNNING_IN_THREAD, values).first()
             return running or connection.execute(_LATEST_IN_THREAD, values).first()
