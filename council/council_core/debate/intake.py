@@ -4,6 +4,7 @@ import logging
 import re
 from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import dataclass
+from functools import partial
 
 from council_core.background import Background
 from council_core.debate import amendments
@@ -119,14 +120,19 @@ class Intake:
             if name in {*files, *links, LONG_TEXT} and job not in self._reading:
                 self._reading.add(job)
                 over = _over_the_limit(name, list(files), links)
-                task = self._background.spawn(self._read(debate, piece, name, files.get(name), over))
-                task.add_done_callback(lambda _, job=job: self._reading.discard(job))  # type: ignore[misc]
+                task = self._background.spawn(
+                    self._read(debate, piece, name, files.get(name), over)
+                )
+                task.add_done_callback(partial(self._done, job))
 
     async def drain(self) -> None:
         await self._background.drain()
 
     async def close(self) -> None:
         await self._background.cancel()
+
+    def _done(self, job: tuple[str, int, str], _: object) -> None:
+        self._reading.discard(job)
 
     async def _read(
         self, debate: Debate, piece: Evidence, name: str, upload: Upload | None, over: str | None
@@ -190,7 +196,9 @@ def _over_the_limit(name: str, files: list[str], links: list[str]) -> str | None
     if name in files[MAX_FILES:]:
         return f"{name} was not read: the limit is {MAX_FILES} files a message. Send it separately."
     if name in links[MAX_LINKS:]:
-        return f"Only the first {MAX_LINKS} links of a message are opened. Send the rest separately."
+        return (
+            f"Only the first {MAX_LINKS} links of a message are opened. Send the rest separately."
+        )
     return None
 
 

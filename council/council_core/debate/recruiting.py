@@ -1,9 +1,9 @@
 """Making a sound council out of whoever a model proposed."""
 
-import unicodedata
 from collections.abc import Sequence
 
 from council_core.councils.council import Member
+from council_core.councils.editing import is_emoji
 from council_core.councils.library import find_role, fit_roles, role_key
 from council_core.councils.roles import BaseRole, Role
 from council_core.debate.answers import NEW_ROLE, Recruit
@@ -48,13 +48,11 @@ def recruit(
 def _invent(recruit: Recruit) -> Role | None:
     if not (recruit.name and recruit.brief):
         return None
-    emoji = recruit.emoji
-    is_emoji = 0 < len(emoji) <= 2 and unicodedata.category(emoji[0]) == "So"
     return Role(
         key=role_key(recruit.name),
         title=recruit.name,
         base=BaseRole(recruit.base) if recruit.base in list(BaseRole) else BaseRole.ANALYST,
-        emoji=emoji if is_emoji else "💬",
+        emoji=recruit.emoji if is_emoji(recruit.emoji) else "💬",
         focus=recruit.perspective or recruit.name,
         brief=recruit.brief,
     )

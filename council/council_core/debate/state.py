@@ -16,6 +16,7 @@ from council_core.debate.parts import (
     Review,
     Turn,
 )
+from council_core.debate.quorum import quorum
 from council_core.debate.summary import Status
 from council_core.people import Person
 from council_core.ports.ledger import Payer
@@ -218,8 +219,7 @@ class Debate:
 
     @property
     def quorum(self) -> int:
-        """Two or half, whichever is more. A council of one needs its one."""
-        return min(len(self.seats), max(2, -(-len(self.seats) // 2)))
+        return quorum(len(self.seats))
 
     @property
     def present(self) -> tuple[str, ...]:

@@ -113,7 +113,10 @@ def _of_review(debate: Debate, review: Review) -> Projected:
     for each in review.interventions:
         yield _note(each.kind.value, moderator.intervention_line(debate, each), each.member)
     _, heads = most_held(review.positions)
-    yield "council:confidence", {"score": heads / (len(review.positions) or 1), "agentsAligned": heads}
+    yield (
+        "council:confidence",
+        {"score": heads / (len(review.positions) or 1), "agentsAligned": heads},
+    )
 
 
 def _of_evidence(debate: Debate, event: ev.Event) -> Projected:

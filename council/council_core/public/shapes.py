@@ -128,7 +128,9 @@ def brief_json(debate: Debate, brief: Brief) -> Json:
         "disagreements": [
             {
                 "issue": each.issue,
-                "sides": [{"position": c.position, "agentIds": list(c.members)} for c in each.camps],
+                "sides": [
+                    {"position": c.position, "agentIds": list(c.members)} for c in each.camps
+                ],
             }
             for each in brief.disagreements
         ],

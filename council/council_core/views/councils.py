@@ -80,7 +80,9 @@ def _member(seat: Seat, record: TrackRecord | None) -> str:
         seat.model,
         f"right {standing.right} of {standing.total}" if standing and standing.total else None,
     )
-    return f"{escape(seat.emoji)} {bold(seat.name)} ({escape(about)}): {inline(seat.perspective, 160)}"
+    return (
+        f"{escape(seat.emoji)} {bold(seat.name)} ({escape(about)}): {inline(seat.perspective, 160)}"
+    )
 
 
 def _vote(cast: CastVote) -> str:

@@ -32,7 +32,11 @@ def as_markdown(debate: Debate) -> File:
         parts.append("## Evidence")
         for piece in evidence:
             files = (f"📎 {inline(each.name)}" for each in piece.attachments)
-            parts += [f"**{piece.label}** from {bold(piece.author.name)}", escape(piece.text), *files]
+            parts += [
+                f"**{piece.label}** from {bold(piece.author.name)}",
+                escape(piece.text),
+                *files,
+            ]
     parts.append("## Transcript")
     for post in thread(debate):
         if not post.key.startswith(("brief:", "hold:")):

@@ -75,7 +75,9 @@ def _rounds(debate: Debate, drafts: Mapping[str, Draft]) -> Iterator[Placed]:
             case ev.FloorGiven(member=member) if attempt:
                 if post := _turn(debate, attempt, member, drafts):
                     yield seq, post
-            case ev.TurnTaken(turn=turn) if attempt and _needs_no_floor(debate, attempt, turn.member):
+            case ev.TurnTaken(turn=turn) if attempt and _needs_no_floor(
+                debate, attempt, turn.member
+            ):
                 if post := _turn(debate, attempt, turn.member, drafts):
                     yield seq, post
             case ev.MemberAbsent(member=member, reason=reason) if attempt:

@@ -17,7 +17,7 @@ from council_core.debate.options import ABSTAIN
 from council_core.debate.parts import Ballot
 from council_core.debate.prompts import paragraphs, prompt
 from council_core.debate.run import Run, together
-from council_core.debate.stages.speaking import absence, no_quorum
+from council_core.debate.stages.speaking import absence, too_few
 from council_core.debate.state import Debate
 from council_core.ports.models import Cause, ModelFailed
 
@@ -44,7 +44,7 @@ async def vote(run: Run) -> None:
     await together(cast(member) for member in debate.poll.thinking)
     poll = (await run.reread()).poll
     if len(poll.ballots) < debate.quorum:
-        await run.append(no_quorum(debate, len(poll.ballots), poll.absent.values()))
+        await run.append(too_few(debate, len(poll.ballots), poll.absent.values()))
         return
     record = None
     if not debate.demonstration:

@@ -6,12 +6,12 @@ from collections.abc import Iterable
 from council_core.debate import events as ev
 from council_core.debate.dossier import Dossier
 from council_core.debate.floor import give_the_floor
+from council_core.debate.quorum import no_quorum
 from council_core.debate.run import Run, together
 from council_core.debate.stages.framing import frame
 from council_core.debate.state import Debate
 from council_core.debate.turns import take_turn
 from council_core.ports.models import Cause, ModelFailed
-from council_core.text import listed
 
 
 async def speak(run: Run) -> None:
@@ -47,15 +47,9 @@ def absence(member: str, failure: ModelFailed) -> ev.MemberAbsent:
     return ev.MemberAbsent(member=member, cause=failure.cause, reason=failure.reason)
 
 
-def no_quorum(debate: Debate, answered: int, absences: Iterable[ev.MemberAbsent]) -> ev.Failed:
-    names: dict[str, list[str]] = {}
-    for each in absences:
-        names.setdefault(each.reason, []).append(debate.seat(each.member).name)
-    causes = " ".join(f"{listed(members)}: {reason}" for reason, members in names.items())
-    return ev.Failed(
-        reason=f"Only {answered} of {len(debate.seats)} members could answer, "
-        f"and {debate.quorum} must. {causes}".strip()
-    )
+def too_few(debate: Debate, answered: int, absences: Iterable[ev.MemberAbsent]) -> ev.Failed:
+    absent = {debate.seat(each.member).name: each.reason for each in absences}
+    return ev.Failed(reason=no_quorum(answered, len(debate.seats), absent))
 
 
 async def _close(run: Run, debate: Debate) -> None:
@@ -64,7 +58,7 @@ async def _close(run: Run, debate: Debate) -> None:
     if unpaid and len(debate.latest_turns) >= debate.quorum:
         await run.append(ev.CutShort(reason=unpaid.reason), ev.RoundClosed())
     elif len(current.turns) < debate.quorum:
-        await run.append(no_quorum(debate, len(current.turns), current.absent.values()))
+        await run.append(too_few(debate, len(current.turns), current.absent.values()))
     elif debate.opened.pace is None:
         await run.append(ev.RoundClosed())
     else:

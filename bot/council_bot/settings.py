@@ -1,0 +1,165 @@
+"""Every setting, from the environment or `.env`. `.env.example` is generated from this file."""
+
+import os
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Annotated, Any, Literal
+
+from dotenv import dotenv_values
+from platformdirs import user_data_path
+from pydantic import BeforeValidator, Field, SecretStr, ValidationError
+from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
+
+from council_core.errors import CouncilError
+
+ENV_FILE = ".env"
+
+
+def _split(value: Any) -> Any:
+    return value.replace(",", " ").split() if isinstance(value, str) else value
+
+
+Names = Annotated[tuple[str, ...], NoDecode, BeforeValidator(_split)]
+Amount = Annotated[float, Field(ge=0, allow_inf_nan=False)]
+
+
+class Settings(BaseSettings):
+    model_config = SettingsConfigDict(
+        env_file=ENV_FILE,
+        env_file_encoding="utf-8-sig",
+        env_ignore_empty=True,
+        extra="ignore",
+        frozen=True,
+        str_strip_whitespace=True,
+        use_attribute_docstrings=True,
+    )
+
+    council_model: str | None = None
+    """The litellm model of every seat that names none, such as openai/local. Without it, seats
+    spread over the providers whose usual keys are set, such as OPENAI_API_KEY."""
+    council_api_base: str | None = None
+    """Where that provider's models are served, such as http://127.0.0.1:8080/v1."""
+    council_api_key: SecretStr | None = None
+    """That provider's key."""
+    council_fallback_model: str | None = None
+    """The model that stands in when a seat's own fails."""
+    council_allowed_models: Names = ()
+    """The models that chat and API users may give a member, with * as a wildcard. Without it,
+    only those that seats get by default."""
+    council_model_timeout: Annotated[float, Field(gt=0, allow_inf_nan=False)] = 90
+    """Seconds that a model has for one answer, retries included."""
+    council_model_window: Annotated[int, Field(ge=2048)] | None = None
+    """Tokens of context on the server at COUNCIL_API_BASE. 8,192 is assumed."""
+    council_embedding_model: str | None = None
+    """A litellm embedding model, or none for keyword search alone. Without it, a small local
+    model is used if the embeddings extra is installed."""
+
+    discord_token: SecretStr | None = None
+    """Turns Discord on."""
+    discord_api_base: str | None = None
+    """For a rate-limit proxy or a stand-in."""
+    discord_gateway_url: str | None = None
+    """For a gateway proxy or a stand-in."""
+    slack_bot_token: SecretStr | None = None
+    """Turns Slack on, with SLACK_APP_TOKEN or SLACK_SIGNING_SECRET."""
+    slack_app_token: SecretStr | None = None
+    """Connects by Socket Mode, which needs no public address."""
+    slack_signing_secret: SecretStr | None = None
+    """Takes signed requests over HTTP instead."""
+    slack_client_id: str | None = None
+    """With SLACK_CLIENT_SECRET, lets many workspaces install the app by OAuth."""
+    slack_client_secret: SecretStr | None = None
+    """The secret of that client."""
+    slack_api_base: str | None = None
+    """For GovSlack or a stand-in."""
+    council_allowed_servers: Names = ()
+    """The ids of the Discord servers and Slack workspaces that may use the bot. Without it, all."""
+    council_direct_messages: bool = False
+    """Whether the bot takes commands in direct messages."""
+    council_emoji_url: str = (
+        "https://cdn.jsdelivr.net/gh/jdecked/twemoji@latest/assets/72x72/{}.png"
+    )
+    """Where Discord finds a face's picture. {} stands for the emoji's code points."""
+
+    council_pace: Annotated[Amount, Field(le=60)] = 3
+    """Seconds that the moderator leaves between turns, where people are reading."""
+    council_max_debates: Annotated[int, Field(ge=1)] = 10
+    """Debates running at once in a server or workspace. More wait their turn."""
+    council_rate_limit: Annotated[int, Field(ge=0)] = 60
+    """Requests a minute for each caller. 0 turns the limit off."""
+    council_fetch_links: bool = True
+    """Whether links in questions and evidence are opened. Only public addresses ever are."""
+    council_debate_cap: Amount = 2
+    """Dollars that one debate may cost."""
+    council_person_cap: Amount = 10
+    """Dollars that one person may spend in a day."""
+    council_server_cap: Amount = 25
+    """Dollars that one server or workspace may spend in a day."""
+    council_total_cap: Amount = 100
+    """Dollars that the whole installation may spend in a day."""
+    council_tokens_per_dollar: Annotated[int, Field(ge=1)] = 1_000_000
+    """Where a model's price is unknown, each cap allows this many tokens for each dollar."""
+
+    council_http_host: str = "127.0.0.1"
+    """The address that the web view and the API listen on."""
+    council_http_port: Annotated[int, Field(ge=0, le=65535)] = 8765
+    """Their port."""
+    council_public_url: str | None = None
+    """The address at which people reach them. With it, chat cards link to a debate's room."""
+    council_secret: SecretStr | None = None
+    """Signs API tokens and encrypts Slack's. Without it, one is made on first run and kept in a
+    file in the data folder."""
+
+    council_data_dir: Path | None = None
+    """The data folder. Without it, the one beside an SQLite database, or the user's own."""
+    council_database_url: SecretStr | None = None
+    """sqlite:///PATH or postgresql://USER:PASSWORD@HOST/NAME. Without it, a file in the data
+    folder."""
+    council_originals: str | None = None
+    """Where uploaded files are kept: a folder or s3://BUCKET/PREFIX. Without it, the data folder."""
+    council_temporal_address: str | None = None
+    """HOST:PORT of Temporal. Debates then run on `council worker` processes."""
+    council_redis_url: SecretStr | None = None
+    """redis://HOST:PORT, to count requests across processes."""
+
+    council_log_level: Annotated[
+        Literal["debug", "info", "warning", "error"], BeforeValidator(str.lower)
+    ] = "info"
+    """How much `serve` and `worker` log."""
+    otel_exporter_otlp_endpoint: str | None = None
+    """Where traces are sent, such as http://127.0.0.1:4318."""
+
+    @property
+    def data_dir(self) -> Path:
+        if self.council_data_dir:
+            return self.council_data_dir.expanduser()
+        _, is_file, path = (reveal(self.council_database_url) or "").partition("sqlite:///")
+        if is_file and path != ":memory:":
+            return Path(path).expanduser().absolute().parent
+        return user_data_path("council", appauthor=False)
+
+    @property
+    def database_url(self) -> str:
+        return reveal(self.council_database_url) or f"sqlite:///{self.data_dir / 'council.db'}"
+
+
+def load_settings() -> Settings:
+    try:
+        return Settings()
+    except ValidationError as invalid:
+        # Values are left out: one may be a secret under the wrong name.
+        faults = (f"{str(e['loc'][0]).upper()}: {e['msg']}." for e in invalid.errors())
+        message = f"{' '.join(faults)} Correct it in {ENV_FILE} or the environment."
+    except (OSError, UnicodeError):
+        message = f"{ENV_FILE} cannot be read. Save it as UTF-8 text that this user may read."
+    raise CouncilError("INVALID_SETTING", message)
+
+
+def environment() -> Mapping[str, str]:
+    """With `.env` beneath it, for the keys that providers name themselves."""
+    stored = dotenv_values(ENV_FILE, encoding="utf-8-sig")
+    return {name: value for name, value in {**stored, **os.environ}.items() if value}
+
+
+def reveal(secret: SecretStr | None) -> str | None:
+    return secret.get_secret_value().strip() if secret else None

@@ -1,0 +1,109 @@
+"""Putting the parts together, from the settings."""
+
+from collections.abc import AsyncIterator, Mapping
+from contextlib import AsyncExitStack, asynccontextmanager
+from dataclasses import dataclass
+
+from council_adapters.documents.originals import originals_at
+from council_adapters.documents.reader import DocumentReader
+from council_adapters.embeddings.choice import embedder_for
+from council_adapters.limiter import MinuteLimiter
+from council_adapters.models.client import LiteLLMModels
+from council_adapters.runners.local import LocalRunner
+from council_bot.settings import Settings, environment, reveal
+from council_core.app import App
+from council_core.background import Background
+from council_core.clock import Clock
+from council_core.engine import Engine
+from council_core.knowledge.service import Knowledge
+from council_core.policy import OperatorRules
+from council_core.ports.ledger import Cap, Scope
+from council_core.ports.observer import Observer
+from council_storage.storage import SqlStorage, open_storage
+
+
+@dataclass(frozen=True)
+class Installation:
+    """The app, with the concrete parts that only the operator's commands need."""
+
+    settings: Settings
+    app: App
+    storage: SqlStorage
+    models: LiteLLMModels
+    local: LocalRunner
+
+
+@asynccontextmanager
+async def open_installation(
+    settings: Settings,
+    *,
+    environ: Mapping[str, str] | None = None,
+    clock: Clock | None = None,
+    observer: Observer | None = None,
+) -> AsyncIterator[Installation]:
+    environ = environment() if environ is None else environ
+    clock, api_key = clock or Clock(), reveal(settings.council_api_key)
+    # Closed in reverse: debates stop first, and storage goes last.
+    async with AsyncExitStack() as stack:
+        models = LiteLLMModels(
+            settings.council_model,
+            settings.council_api_base,
+            api_key,
+            environ,
+            window=settings.council_model_window,
+        )
+        storage = await open_storage(settings.database_url)
+        stack.push_async_callback(storage.close)
+        stack.push_async_callback(models.aclose)
+        reader = DocumentReader(settings.council_fetch_links)
+        stack.push_async_callback(reader.aclose)
+        embedder = embedder_for(
+            settings.council_embedding_model,
+            api_base=settings.council_api_base,
+            api_key=api_key,
+            cache_dir=settings.data_dir / "models",
+            chat_model=settings.council_model,
+            environ=environ,
+        )
+        if close := getattr(embedder, "aclose", None):
+            stack.push_async_callback(close)
+        originals = originals_at(settings.council_originals or str(settings.data_dir / "originals"))
+        engine = Engine(
+            storage=storage,
+            models=models,
+            knowledge=Knowledge(storage.knowledge, embedder, originals, clock.now),
+            reader=reader,
+            rules=_rules(settings, models),
+            clock=clock,
+            observer=observer or Observer(),
+        )
+        stack.push_async_callback(engine.meter.drain)
+
+        local = LocalRunner(engine)
+        limiter = MinuteLimiter(settings.council_rate_limit, reveal(settings.council_redis_url))
+        app = App(engine, local, limiter)
+        listening = Background()
+        listening.spawn(engine.journal.notice_other_processes())
+        stack.push_async_callback(listening.cancel)
+        stack.push_async_callback(app.intake.close)
+        stack.push_async_callback(local.close)
+        yield Installation(settings, app, storage, models, local)
+
+
+def _rules(settings: Settings, models: LiteLLMModels) -> OperatorRules:
+    dollars = {
+        Scope.DEBATE: settings.council_debate_cap,
+        Scope.PERSON: settings.council_person_cap,
+        Scope.WORKSPACE: settings.council_server_cap,
+        Scope.INSTALLATION: settings.council_total_cap,
+    }
+    tokens = settings.council_tokens_per_dollar
+    return OperatorRules(
+        caps={scope: Cap(amount, int(amount * tokens)) for scope, amount in dollars.items()},
+        pace=settings.council_pace,
+        max_debates=settings.council_max_debates,
+        model_timeout=settings.council_model_timeout,
+        fallback_model=settings.council_fallback_model,
+        allowed_models=settings.council_allowed_models or tuple(models.available()),
+        allowed_workspaces=frozenset(settings.council_allowed_servers),
+    )

@@ -1,0 +1,171 @@
+"""Starting a debate, and taking part in it."""
+
+from collections.abc import Sequence
+from typing import Annotated
+
+from council_core.commands import suggestions
+from council_core.commands.context import Context
+from council_core.commands.options import Kind, Option
+from council_core.commands.shared import MAX_QUESTION, AFile, ThatDebate, WhichDebate
+from council_core.commands.table import command
+from council_core.councils.editing import same_name
+from council_core.debate import amendments
+from council_core.debate.asides import question_member
+from council_core.debate.events import MemberQuestioned
+from council_core.debate.intake import MAX_TEXT, Upload
+from council_core.debate.screening import screen
+from council_core.debate.state import Evidence
+from council_core.debate.summary import DebateSummary, Status
+from council_core.errors import CouncilError
+from council_core.ports.ledger import Payer
+from council_core.ports.log import ThreadBusy
+from council_core.text import bold, listed
+from council_core.views.view import View
+
+
+@command("deliberate", example={"question": "Should we rewrite the monolith?"})
+async def deliberate(
+    ctx: Context,
+    question: Annotated[str, Option("What should the council decide", Kind.TEXT, MAX_QUESTION)],
+    council: Annotated[
+        str | None,
+        Option("A council's name or id, or auto", suggest=suggestions.councils_or_auto),
+    ] = None,
+    rounds: Annotated[int, Option("The most debate rounds: 0, 1 or 2", Kind.INTEGER, most=2)] = 2,
+    file: AFile = None,
+) -> View:
+    """Debate a question, and end in a brief."""
+    await ctx.require_starter()
+    screen(question)
+    if council is None:
+        chosen = await ctx.stores.councils.current(ctx.place.channel)
+    else:
+        chosen = None if council.lower() == suggestions.AUTO else await ctx.council(council)
+    uploads = [file] if file else []
+    debate = await ctx.app.open_debate(ctx.caller, question, chosen, rounds=rounds, uploads=uploads)
+    return View("The council is sitting.", private=True, debate=debate)
+
+
+@command("evidence", example={"text": "The load test failed at 2,000 users."}, private=True)
+async def evidence(
+    ctx: Context,
+    text: Annotated[str, Option("What the council should know", Kind.TEXT, MAX_TEXT)],
+    file: AFile = None,
+    debate: WhichDebate = None,
+) -> View:
+    """Add evidence. The round runs again with it, and an ended debate reopens."""
+    summary = await ctx.summary(debate)
+    piece = await give_evidence(ctx, summary, text, [file] if file else [])
+    reopened = "" if summary.status is Status.RUNNING else " The debate is reopened."
+    return View(f"Taken as **{piece.label}**.{reopened}", debate=summary.id)
+
+
+async def give_evidence(
+    ctx: Context,
+    debate: DebateSummary,
+    text: str,
+    uploads: Sequence[Upload] = (),
+    *,
+    origin: str | None = None,
+    reopen: bool = True,
+) -> Evidence:
+    """The way in for replies too. If the debate cannot be reopened, the evidence is still kept."""
+    await ctx.require_witness(debate.starter.id)
+
+    async def add(*, reopen: bool) -> Evidence:
+        after, piece = await ctx.app.intake.add(
+            debate.id, ctx.caller.person, text, uploads, origin=origin, reopen=reopen
+        )
+        if after.running:
+            await ctx.app.runner.start(debate.id)
+        return piece
+
+    try:
+        if reopen and debate.status is not Status.RUNNING:
+            await _require_reopener(ctx, debate)
+        return await add(reopen=reopen)
+    except CouncilError as refusal:
+        if refusal.code not in {"FORBIDDEN", "OVER_BUDGET", ThreadBusy().code}:
+            raise
+        kept = f"Kept as {(await add(reopen=False)).label}, but the debate was not reopened."
+        raise CouncilError(refusal.code, f"{kept} {refusal}") from None
+
+
+@command("stop", example={}, private=True)
+async def stop(ctx: Context, debate: WhichDebate = None) -> View:
+    """Stop a debate. What was said stays."""
+    summary = await ctx.summary(debate)
+    ctx.require_owner(summary.starter.id, "Only a debate's starter or an admin may stop it.")
+    if summary.status is not Status.RUNNING:
+        raise CouncilError("DEBATE_NOT_RUNNING", "That debate has already ended.")
+    await ctx.app.amend(summary.id, lambda now: amendments.stop(now, ctx.caller.person))
+    return View("Stopped. What was said stays.", debate=summary.id)
+
+
+@command("reopen", private=True)
+async def reopen(ctx: Context, debate: ThatDebate = None) -> View:
+    """Reopen a debate for one round and a revised brief."""
+    summary = await ctx.summary(debate)
+    await _require_reopener(ctx, summary)
+    await ctx.app.amend(summary.id, lambda now: amendments.reopen(now, ctx.caller.person))
+    return View("The debate is reopened.", debate=summary.id)
+
+
+@command("withdraw", private=True)
+async def withdraw(
+    ctx: Context,
+    number: Annotated[int, Option("The evidence's number", Kind.INTEGER, least=1)],
+    debate: ThatDebate = None,
+) -> View:
+    """Withdraw a piece of evidence."""
+    held = await ctx.debate(debate)
+    piece = amendments.numbered(held, number)
+    if ctx.caller.person.id != held.opened.starter.id:
+        message = "Only its author, the debate's starter or an admin may withdraw evidence."
+        ctx.require_owner(piece.author.id, message)
+    await ctx.app.amend(held.id, lambda now: amendments.withdraw_evidence(now, number))
+    return View(f"**{piece.label}** is withdrawn.", debate=held.id)
+
+
+@command("pause", private=True)
+async def pause(ctx: Context, debate: ThatDebate = None) -> View:
+    """Keep the round open."""
+    summary = await ctx.summary(debate)
+    await ctx.require_witness(summary.starter.id)
+    await ctx.app.amend(summary.id, lambda now: amendments.pause(now, ctx.caller.person))
+    return View("Paused.", debate=summary.id)
+
+
+@command("continue", private=True)
+async def resume(ctx: Context, debate: ThatDebate = None) -> View:
+    """Close the round, and go on."""
+    summary = await ctx.summary(debate)
+    await ctx.require_witness(summary.starter.id)
+    await ctx.app.amend(summary.id, lambda now: amendments.resume(now, ctx.caller.person))
+    return View("Going on.", debate=summary.id)
+
+
+@command("ask", private=True)
+async def ask(
+    ctx: Context,
+    member: Annotated[str, Option("Whom to ask", suggest=suggestions.seats, closed=True)],
+    question: Annotated[str, Option("Your question", Kind.TEXT, 1000)],
+    debate: ThatDebate = None,
+) -> View:
+    """Ask one member a question, without restarting the round."""
+    held, asker = await ctx.debate(debate), ctx.caller.person
+    await ctx.require_witness(held.opened.starter.id)
+    seat = next((s for s in held.seats if s.id == member or same_name(s.name, member)), None)
+    if seat is None:
+        names = listed((s.name for s in held.seats), "or") or "once the council has been convened"
+        raise CouncilError("MEMBER_NOT_FOUND", f"This debate has no such member. Ask {names}.")
+    payer = Payer(ctx.place.workspace, asker, held.id)
+    answer = await question_member(ctx.engine, payer, held, seat, question)
+    aside = MemberQuestioned(member=seat.id, asker=asker, question=question, answer=answer)
+    await ctx.app.amend(held.id, lambda _: [aside])
+    return View(f"{bold(seat.name)} has answered in the thread.", debate=held.id)
+
+
+async def _require_reopener(ctx: Context, debate: DebateSummary) -> None:
+    await ctx.require_starter()
+    await ctx.app.require_funds(Payer(ctx.place.workspace, ctx.caller.person, debate.id))

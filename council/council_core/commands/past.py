@@ -1,0 +1,106 @@
+"""Past decisions: finding them, taking them away, and saying how they turned out."""
+
+from datetime import UTC, datetime
+from typing import Annotated
+
+from council_core.commands import suggestions
+from council_core.commands.context import Context
+from council_core.commands.options import Option
+from council_core.commands.shared import ThatDebate, WhichDebate
+from council_core.commands.table import command
+from council_core.councils.track_record import Case
+from council_core.councils.trust import refit
+from council_core.debate.events import OutcomeRecorded
+from council_core.debate.summary import NONE_OF_THEM, DebateSummary, Status
+from council_core.errors import CouncilError
+from council_core.text import bold, inline, listed, words
+from council_core.views.brief import details_view
+from council_core.views.export import as_json, as_markdown
+from council_core.views.view import View, dotted, lines
+
+SHOWN = 10
+
+
+@command("history", example={"search": "monolith"}, private=True)
+async def history(
+    ctx: Context, search: Annotated[str, Option("Words from a question or its verdict")] = ""
+) -> View:
+    """Find past decisions."""
+    found = await ctx.stores.debates.search(ctx.place, search, limit=SHOWN + 1)
+    if not found and search:
+        return View(f"No debate here matches “{inline(search)}”. Try fewer words.")
+    if not found:
+        return View("No debates yet. Start one with `deliberate`.")
+    more = f"The latest {SHOWN}. Search to find older ones." if len(found) > SHOWN else ""
+    return View("\n\n".join(map(_entry, found[:SHOWN])), "Past decisions", footer=more)
+
+
+@command("export", example={"format": "json"}, private=True)
+async def export(
+    ctx: Context,
+    debate: WhichDebate = None,
+    format: Annotated[
+        str, Option("Markdown by default", choices=("markdown", "json"))
+    ] = "markdown",
+) -> View:
+    """Get a debate's brief and transcript as a file."""
+    held = await ctx.debate(debate)
+    file = as_json(held) if format == "json" else as_markdown(held)
+    return View(f"The brief and transcript of “{inline(held.opened.question, 120)}”", file=file)
+
+
+@command("details", private=True)
+async def details(ctx: Context, debate: ThatDebate = None) -> View:
+    """Show the ballots, sources and evidence behind a brief."""
+    held = await ctx.debate(debate)
+    if held.brief is None:
+        raise CouncilError("NO_BRIEF", "That debate has no brief yet.")
+    return details_view(held, held.brief)
+
+
+@command("outcome", example={"debate": "k7m2xq9d4a", "result": "Rewrite in stages"})
+async def outcome(
+    ctx: Context,
+    debate: Annotated[str, Option("A debate's id, from history", suggest=suggestions.debates)],
+    result: Annotated[
+        str, Option("The option that proved right", suggest=suggestions.results, closed=True)
+    ],
+) -> View:
+    """Record which of a debate's options proved right."""
+    held, person = await ctx.debate(debate), ctx.caller.person
+    message = "Only a debate's starter or an admin may record its outcome."
+    ctx.require_owner(held.opened.starter.id, message)
+    if held.brief is None or held.running:
+        raise CouncilError("NO_BRIEF", "That debate has no brief yet, so it has no outcome.")
+    choices = {words(each): each for each in (NONE_OF_THEM, *held.options)}
+    chosen = choices.get(words(result)) or (NONE_OF_THEM if words(result) == ("none",) else None)
+    if chosen is None:
+        options = listed((f'"{each}"' for each in (*held.options, NONE_OF_THEM)), "or")
+        raise CouncilError("INVALID_RESULT", f"`result` must be {options}.")
+
+    truth = None if chosen == NONE_OF_THEM else chosen
+    await ctx.app.amend(held.id, lambda _: [OutcomeRecorded(result=truth, by=person)])
+    votes = tuple(ballot.vote for ballot in held.brief.ballots)
+    if not held.demonstration:
+        await ctx.stores.cases.save(held.id, Case(votes=votes, truth=truth))
+        await refit(ctx.engine.storage, ctx.place.workspace)
+    right = [bold(held.seat(vote.voter).name) for vote in votes if truth and vote.choice == truth]
+    return View(
+        lines(
+            f"Recorded for “{inline(held.opened.question, 120)}”: {bold(chosen)} proved right.",
+            f"The council had said: {inline(held.brief.verdict)}.",
+            f"{listed(right)} had it." if right else "No member had it.",
+            "Templates keep no track record." if held.demonstration else None,
+        )
+    )
+
+
+def _entry(debate: DebateSummary) -> str:
+    day = datetime.fromtimestamp(debate.opened_at, UTC).date().isoformat()
+    verdict = debate.verdict if debate.status is Status.COMPLETE else None
+    proved = None
+    if debate.outcome:
+        right = debate.outcome == debate.verdict
+        proved = "✓ proved right" if right else f"✗ what proved right: {inline(debate.outcome)}"
+    said = inline(verdict, 120) if verdict else f"*{debate.status}*"
+    return lines(f"**{inline(debate.question, 120)}**", dotted(said, proved, day, f"`{debate.id}`"))

@@ -1,0 +1,80 @@
+"""What autocomplete and menus offer."""
+
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+from council_core.commands.context import Context
+from council_core.commands.options import Suggestion
+from council_core.councils import library
+from council_core.debate.summary import NONE_OF_THEM
+from council_core.errors import CouncilError
+from council_core.text import clip
+
+AUTO = "auto"
+MOST = 25
+Others = Mapping[str, Any]
+
+
+async def councils(ctx: Context, typed: str, others: Others) -> list[Suggestion]:
+    found = await ctx.stores.councils.matching(typed, MOST)
+    return [Suggestion(clip(f"{each.name}: {each.topic}", 100), each.id) for each in found]
+
+
+async def councils_or_auto(ctx: Context, typed: str, others: Others) -> list[Suggestion]:
+    auto = _matching(typed, [("auto: convene one to fit the question", AUTO)])
+    return [*auto, *await councils(ctx, typed, others)][:MOST]
+
+
+async def members(ctx: Context, typed: str, others: Others) -> list[Suggestion]:
+    try:
+        council = await ctx.council(others.get("council"))
+    except CouncilError:
+        return []
+    return _matching(typed, ((each.name, each.name) for each in council.members))
+
+
+async def seats(ctx: Context, typed: str, others: Others) -> list[Suggestion]:
+    try:
+        debate = await ctx.debate(others.get("debate"))
+    except CouncilError:
+        return []
+    return _matching(typed, ((seat.name, seat.id) for seat in debate.seats))
+
+
+async def roles(ctx: Context, typed: str, others: Others) -> list[Suggestion]:
+    known = [*await ctx.stores.roles.all(), *library.roles().values()]
+    return _matching(typed, ((f"{role.title}: {role.focus}", role.key) for role in known))
+
+
+async def presets(ctx: Context, typed: str, others: Others) -> list[Suggestion]:
+    return _matching(
+        typed, ((f"{p.title}: {p.summary}", p.key) for p in library.presets().values())
+    )
+
+
+async def models(ctx: Context, typed: str, others: Others) -> list[Suggestion]:
+    return _matching(typed, ((m, m) for m in ctx.engine.rules.allowed_models if "*" not in m))
+
+
+async def debates(ctx: Context, typed: str, others: Others) -> list[Suggestion]:
+    found = await ctx.stores.debates.search(ctx.place, typed, limit=MOST)
+    return [Suggestion(f"{clip(each.question, 85)} ({each.status})", each.id) for each in found]
+
+
+async def results(ctx: Context, typed: str, others: Others) -> list[Suggestion]:
+    try:
+        debate = await ctx.debate(others.get("debate"))
+    except CouncilError:
+        return []
+    return _matching(typed, ((each, each) for each in (*debate.options, NONE_OF_THEM)))
+
+
+async def documents(ctx: Context, typed: str, others: Others) -> list[Suggestion]:
+    found = await ctx.engine.knowledge.documents(ctx.place, typed, MOST)
+    return [Suggestion(clip(each.title, 100), each.id) for each in found]
+
+
+def _matching(typed: str, pairs: Iterable[tuple[str, str]]) -> list[Suggestion]:
+    wanted = typed.strip().casefold()
+    found = (pair for pair in pairs if any(wanted in each.casefold() for each in pair))
+    return [Suggestion(clip(label, 100), value) for label, value in found][:MOST]

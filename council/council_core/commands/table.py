@@ -1,0 +1,93 @@
+"""A command is a function. Its docstring is its summary, and its parameters are its options."""
+
+import inspect
+from collections.abc import Awaitable, Callable, Mapping
+from dataclasses import dataclass, replace
+from difflib import get_close_matches
+from typing import TYPE_CHECKING, Any, TypeVar, get_args
+
+from council_core.commands.options import Option
+from council_core.errors import CouncilError
+from council_core.text import clip
+
+if TYPE_CHECKING:
+    from council_core.commands.context import Context
+    from council_core.views.view import View
+
+Handler = Callable[..., Awaitable["View"]]
+H = TypeVar("H", bound=Handler)
+
+
+@dataclass(frozen=True)
+class Command:
+    name: str
+    summary: str
+    options: tuple[Option, ...]
+    handler: Handler
+    example: Mapping[str, str] | None
+    """Options for help to show. None for a command that only buttons give."""
+    private: bool
+    """Its reply concerns only the caller."""
+
+    @property
+    def listed(self) -> bool:
+        return self.example is not None
+
+    @property
+    def offered(self) -> tuple[Option, ...]:
+        return tuple(option for option in self.options if not option.hidden)
+
+    def option(self, name: str) -> Option:
+        return next(option for option in self.options if option.name == name)
+
+    def lacks(self, given: Mapping[str, Any]) -> bool:
+        """Whether a required option is left out, so that a form should ask for it."""
+        return any(option.required and option.name not in given for option in self.options)
+
+    async def run(self, ctx: "Context", given: Mapping[str, Any]) -> "View":
+        """The one way in, for every surface.
+
+        Raises:
+            CouncilError: The caller may not, or gave something wrong.
+        """
+        await ctx.admit()
+        if unknown := given.keys() - {option.name for option in self.options}:
+            known = ", ".join(option.name for option in self.offered) or "none"
+            raise CouncilError(
+                "UNKNOWN_OPTION",
+                f'`{self.name}` has no option "{clip(min(unknown), 40)}". Its options: {known}.',
+            )
+        values = {option.name: option.read(given.get(option.name)) for option in self.options}
+        view = await self.handler(ctx, **{k: v for k, v in values.items() if v is not None})
+        return replace(view, private=True) if self.private else view
+
+
+COMMANDS: dict[str, Command] = {}
+
+
+def command(
+    name: str, *, example: Mapping[str, str] | None = None, private: bool = False
+) -> Callable[[H], H]:
+    def register(handler: H) -> H:
+        _, *parameters = inspect.signature(handler).parameters.values()
+        options = tuple(
+            replace(
+                get_args(each.annotation)[1], name=each.name, required=each.default is each.empty
+            )
+            for each in parameters
+        )
+        summary = (handler.__doc__ or name).splitlines()[0]
+        COMMANDS[name] = Command(name, summary, options, handler, example, private)
+        return handler
+
+    return register
+
+
+def find_command(name: str) -> Command:
+    """Among those that people type."""
+    names = [each.name for each in COMMANDS.values() if each.listed]
+    if name.lower() in names:
+        return COMMANDS[name.lower()]
+    close = get_close_matches(name.lower(), names, n=1)
+    hint = f"Did you mean `{close[0]}`?" if close else "`help` lists them."
+    raise CouncilError("UNKNOWN_COMMAND", f'There is no command "{clip(name, 40)}". {hint}')
