@@ -131,7 +131,7 @@ async def speed(storage, hybrid, keywords, embedder):
 
 async def history(storage, hybrid, keywords, embedder):
     log, found = storage.log, storage.workspace("w").debates
-    questions = [f"Ship {'odd' if n % 2 else 'even'} {prose(3)}" for n in range(100)]
+    questions = [f"Ship {'oddly' if n % 2 else 'evenly'}2 {prose(3)}" for n in range(100)]
     for n, question in enumerate(questions):
         await begin(storage, f"d{n}", question, STOPPED, thread=f"t{n}")
         await log.mark_shown(f"d{n}", 2)
@@ -142,7 +142,7 @@ async def history(storage, hybrid, keywords, embedder):
         "list": lambda: found.search(HERE),
         "search, one word": lambda: found.search(HERE, "ship"),
         "search, no match": lambda: found.search(HERE, "ship nowhere"),
-        "search, words never together": lambda: found.search(HERE, "odd even"),
+        "search, words never together": lambda: found.search(HERE, "oddly2 evenly2"),
         "read": lambda: log.read("d7"),
         "abandoned": lambda: log.abandoned(99),
         "unsettled": lambda: log.unsettled(Surface.DISCORD),
