@@ -116,7 +116,7 @@ class Settings(BaseSettings):
     """sqlite:///PATH or postgresql://USER:PASSWORD@HOST/NAME. Without it, a file in the data
     folder."""
     council_originals: str | None = None
-    """Where uploaded files are kept: a folder or s3://BUCKET/PREFIX. Without it, the data folder."""
+    """A folder or s3://BUCKET/PREFIX for uploaded files. Without it, the data folder."""
     council_temporal_address: str | None = None
     """HOST:PORT of Temporal. Debates then run on `council worker` processes."""
     council_redis_url: SecretStr | None = None

@@ -1,4 +1,4 @@
-"""Taking evidence in. It is committed first, which stops the round, and its files are read after."""
+"""Taking evidence in. It is committed first, which stops the round. Its files are read after."""
 
 import logging
 import re
