@@ -1,0 +1,1 @@
+"""The commands in a terminal, for the operator and for programs."""

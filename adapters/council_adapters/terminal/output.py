@@ -1,0 +1,72 @@
+"""Writing to standard output and error, whatever the text, the locale or the reader."""
+
+import codecs
+import io
+import json
+import re
+import sys
+import unicodedata
+from collections.abc import Mapping
+from typing import Any
+
+from council_core.errors import CouncilError
+
+# Control characters start a terminal's escapes, and direction overrides reorder what it shows.
+_UNSAFE = re.compile("[\0-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+_LOOKALIKES = dict(zip("“”‘’–—·•✓✗⚠▌─", "\"\"''---*+x!|-", strict=True))
+
+
+def prepare_streams() -> None:
+    """A character that the locale lacks is shown by its nearest, where Python would raise."""
+    codecs.register_error("nearest", _nearest)
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="nearest")
+
+
+def harmless(text: str) -> str:
+    """Text that a terminal can only show, and never obey."""
+    return _UNSAFE.sub("\ufffd", text.replace("\r\n", "\n"))
+
+
+def say(text: str = "") -> None:
+    sys.stdout.write(f"{harmless(text)}\n")
+    sys.stdout.flush()
+
+
+def warn(text: str) -> None:
+    sys.stderr.write(f"{harmless(text)}\n")
+    sys.stderr.flush()
+
+
+def report(error: CouncilError, *, as_json: bool = False) -> None:
+    if as_json:
+        say_json({"type": "error", "error": error.code, "message": error.message})
+    warn(f"{error.code}: {error.message}")
+
+
+def say_json(value: Mapping[str, Any]) -> None:
+    """In ASCII, so that it is the same JSON in every locale."""
+    sys.stdout.write(f"{json.dumps(value)}\n")
+    sys.stdout.flush()
+
+
+def say_file(content: str) -> None:
+    """Whole and in UTF-8, unless it would land on a screen."""
+    if sys.stdout.isatty():
+        say(content.rstrip("\n"))
+    else:
+        sys.stdout.buffer.write(content.encode(errors="replace"))
+        sys.stdout.buffer.flush()
+
+
+def _nearest(error: UnicodeError) -> tuple[str, int]:
+    assert isinstance(error, UnicodeEncodeError)
+    return "".join(map(_in_ascii, error.object[error.start : error.end])), error.end
+
+
+def _in_ascii(character: str) -> str:
+    if unicodedata.category(character) in {"Mn", "Cf"}:
+        return ""
+    bare = unicodedata.normalize("NFKD", character).encode("ascii", "ignore").decode()
+    return _LOOKALIKES.get(character) or bare or "?"

@@ -1,0 +1,3 @@
+from council_bot.main import main
+
+main()

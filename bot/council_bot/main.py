@@ -1,0 +1,95 @@
+"""The `council` command.
+
+Importing the command table takes longer than `council --help` may. So the table is loaded only
+when one of its commands is asked for, and the overview lists them from a generated file.
+"""
+
+import json
+import os
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+from typer.core import TyperGroup
+
+from council_adapters.terminal.output import prepare_streams, report, say
+from council_bot.operations import operations
+from council_core.errors import CouncilError
+
+SUMMARIES = Path(__file__).with_name("summaries.json")
+"""Written by `python -m council_bot.reference`."""
+
+
+class Commands(TyperGroup):
+    def get_command(self, ctx: Any, cmd_name: str) -> Any:
+        if operation := self.commands.get(cmd_name):
+            return operation
+        from council_bot.console import table_command
+
+        return table_command(cmd_name, others=list(self.commands))
+
+    def format_commands(self, ctx: Any, formatter: Any) -> None:
+        sections = {
+            "Commands": json.loads(SUMMARIES.read_bytes()),
+            "Running Council": {
+                name: each.get_short_help_str(100) for name, each in self.commands.items()
+            },
+        }
+        for title, summaries in sections.items():
+            with formatter.section(title):
+                formatter.write_dl([(name.ljust(10), text) for name, text in summaries.items()])
+
+
+cli = typer.Typer(
+    cls=Commands,
+    add_completion=False,
+    rich_markup_mode=None,
+    pretty_exceptions_enable=False,
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
+)
+cli.add_typer(operations)
+
+
+@cli.callback(invoke_without_command=True)
+def council(
+    ctx: typer.Context,
+    version: Annotated[bool, typer.Option("--version", help="Show the version and exit.")] = False,
+) -> None:
+    """A council of AI agents debates your decision, and ends in a brief.
+
+    Try: council deliberate "Should we rewrite the monolith?"
+    """
+    if version:
+        from importlib import metadata
+
+        say(f"council {metadata.version('council-bot')}")
+        raise typer.Exit
+    if ctx.invoked_subcommand is None:
+        say(ctx.get_help())
+
+
+def main() -> None:
+    prepare_streams()
+    try:
+        sys.exit(run(sys.argv[1:]))
+    except BrokenPipeError:
+        # Python flushes once more as it exits, and would complain of the same pipe.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        sys.exit(1)
+
+
+def run(arguments: Sequence[str]) -> int:
+    """Returns the exit status."""
+    as_json = "--json" in arguments
+    try:
+        return cli(list(arguments), prog_name="council", standalone_mode=False) or 0
+    except CouncilError as error:
+        report(error, as_json=as_json)
+        return 1
+    except typer.TyperException as misuse:
+        where = getattr(getattr(misuse, "ctx", None), "command_path", "council")
+        message = f"{misuse.format_message().rstrip('.')}. See `{where} --help`."
+        report(CouncilError("INVALID_USAGE", message), as_json=as_json)
+        return misuse.exit_code

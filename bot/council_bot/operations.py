@@ -1,0 +1,76 @@
+"""The commands that only a terminal has. The rest come from the core's command table.
+
+To add one, write a function here. Import its body inside it, so that `council --help` stays quick.
+Its docstring is its help, and a `CouncilError` that it raises is shown with its code.
+"""
+
+from collections.abc import Awaitable, Callable
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, TypeVar
+
+import typer
+
+if TYPE_CHECKING:
+    from council_bot.settings import Settings
+
+T = TypeVar("T")
+
+operations = typer.Typer()
+
+
+def run(body: Callable[["Settings"], Awaitable[T]]) -> T:
+    """Run an asynchronous body with the settings."""
+    import asyncio
+
+    from council_bot.settings import load_settings
+
+    async def with_settings() -> T:
+        return await body(load_settings())
+
+    return asyncio.run(with_settings())
+
+
+@operations.command()
+def serve() -> None:
+    """Run the web view, and each chat platform that has tokens."""
+    from council_bot.serve import serve
+
+    run(serve)
+
+
+@operations.command()
+def doctor() -> None:
+    """Check the settings, storage, models and chat platforms.
+
+    It makes one tiny call to each default model, and prints Discord's invite link and Slack's
+    manifest.
+    """
+    from council_bot.doctor import examine
+
+    raise typer.Exit(0 if run(examine) else 1)
+
+
+@operations.command()
+def action() -> None:
+    """Answer JSON actions from standard input, one a line."""
+    from council_bot.console import answer_actions
+
+    raise typer.Exit(0 if run(answer_actions) else 1)
+
+
+@operations.command()
+def backup(path: Annotated[Path, typer.Argument(help="A new file to write")]) -> None:
+    """Copy the SQLite database to a file, even while serving."""
+    from council_bot.safekeeping import back_up
+
+    run(lambda settings: back_up(settings, path))
+
+
+@operations.command()
+def copy(
+    postgres_url: Annotated[str, typer.Argument(help="postgresql://USER:PASSWORD@HOST/NAME")],
+) -> None:
+    """Copy the SQLite database into an empty PostgreSQL one."""
+    from council_bot.safekeeping import copy_to
+
+    run(lambda settings: copy_to(settings, postgres_url))

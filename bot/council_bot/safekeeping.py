@@ -1,0 +1,39 @@
+"""`council backup` and `council copy`."""
+
+from contextlib import suppress
+from pathlib import Path
+
+from council_adapters.terminal.output import say
+from council_bot.settings import Settings
+from council_core.errors import CouncilError
+from council_core.text import counted
+from council_storage.connect import sqlite_file
+from council_storage.copying import copy_installation
+from council_storage.storage import open_storage
+
+
+async def back_up(settings: Settings, path: Path) -> None:
+    _require_database(settings)
+    with suppress(RuntimeError):  # A name that only looks like someone's home folder.
+        path = path.expanduser()  # noqa: ASYNC240
+    storage = await open_storage(settings.database_url)
+    try:
+        await storage.backup(path)
+    finally:
+        await storage.close()
+    say(f"Backed up {storage.database.label} to {path}.")
+    say(f"Uploaded files and the secret are not in it. By default they are in {settings.data_dir}.")
+
+
+async def copy_to(settings: Settings, postgres_url: str) -> None:
+    copied = await copy_installation(settings.database_url, postgres_url)
+    say(f"Copied {counted(sum(copied.values()), 'row')}. The SQLite file is as it was.")
+    say("To use the copy, set COUNCIL_DATABASE_URL to its address.")
+    say(f"To keep uploaded files and tokens, set COUNCIL_DATA_DIR to {settings.data_dir}.")
+
+
+def _require_database(settings: Settings) -> None:
+    """Opening a missing one would make it, and an empty backup looks like a good one."""
+    if (file := sqlite_file(settings.database_url)) and not file.is_file():
+        message = f"There is no database at {file}. Point COUNCIL_DATABASE_URL at yours."
+        raise CouncilError("NOTHING_TO_COPY", message)

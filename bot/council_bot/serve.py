@@ -1,0 +1,69 @@
+"""`council serve`: the web view, each chat platform that has tokens, and the chores."""
+
+import asyncio
+from collections.abc import AsyncIterator, Sequence
+from contextlib import AsyncExitStack, asynccontextmanager
+
+from council_adapters.terminal.interrupts import on_interrupt
+from council_adapters.terminal.output import say
+from council_bot.observing import observed
+from council_bot.services import discord, slack, web
+from council_bot.settings import Settings
+from council_bot.upkeep import keep_up
+from council_bot.wiring import Installation, open_installation
+from council_core.background import Background
+from council_core.text import listed
+
+PLATFORMS = {"Discord": discord, "Slack": slack}
+READY = "Council is running. Ctrl-C stops it."
+
+NO_MODEL = (
+    "none, so members speak from templates, as a demonstration. To turn one on, set "
+    "COUNCIL_MODEL, or a provider's key such as OPENAI_API_KEY, in .env"
+)
+NO_CHAT = """\
+No chat platform is on. Put its tokens in .env, and start again:
+  Discord   Make an application at https://discord.com/developers/applications. On its Bot page,
+            turn on Message Content Intent and reset the token. Set DISCORD_TOKEN to that.
+            `council doctor` then prints the invite link.
+  Slack     Make an app at https://api.slack.com/apps from the manifest that `council doctor`
+            prints. Set SLACK_BOT_TOKEN and SLACK_APP_TOKEN.
+"""
+
+
+async def serve(settings: Settings) -> None:
+    stopping = asyncio.Event()
+    with on_interrupt(stopping.set), observed(settings) as observer:
+        async with (
+            open_installation(settings, observer=observer) as installation,
+            _services(installation),
+        ):
+            await stopping.wait()
+
+
+@asynccontextmanager
+async def _services(installation: Installation) -> AsyncIterator[None]:
+    settings, chores = installation.settings, Background()
+    on = [name for name, platform in PLATFORMS.items() if platform.is_on(settings)]
+    http = web.build(installation)
+    async with AsyncExitStack() as running:
+        for name in on:
+            await running.enter_async_context(PLATFORMS[name].running(installation, http))
+        port = await running.enter_async_context(web.running(installation, http))
+        # Last, so that a start that fails takes up no debate and spends nothing.
+        running.push_async_callback(chores.cancel)
+        chores.spawn(installation.models.ready())
+        chores.spawn(installation.local.revive())
+        chores.spawn(keep_up(installation.app))
+        _announce(installation, on, port or settings.council_http_port)
+        yield
+
+
+def _announce(installation: Installation, on: Sequence[str], port: int) -> None:
+    say(f"Web view  {web.sign_in_link(installation.settings, port)}")
+    say(f"Chat      {listed(on) or 'off'}")
+    say(f"Model     {listed(installation.models.available()) or NO_MODEL}")
+    say(f"Data      {installation.storage.database.label}\n")
+    if not on:
+        say(NO_CHAT)
+    say(READY)
