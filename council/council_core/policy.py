@@ -15,6 +15,8 @@ class OperatorRules:
     caps: dict[Scope, Cap]
     pace: float = 3
     max_debates: int = 10
+    always_revived: bool = False
+    """Whether a debate that nobody drives is sure to be taken up, and so keeps its place."""
     model_timeout: float = 90
     fallback_model: str | None = None
     allowed_models: tuple[str, ...] = ()
