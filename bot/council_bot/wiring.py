@@ -3,6 +3,7 @@
 from collections.abc import AsyncIterator, Mapping
 from contextlib import AsyncExitStack, asynccontextmanager
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 from council_adapters.documents.originals import originals_at
 from council_adapters.documents.reader import DocumentReader
@@ -15,11 +16,15 @@ from council_core.app import App
 from council_core.background import Background
 from council_core.clock import Clock
 from council_core.engine import Engine
+from council_core.errors import MissingExtra
 from council_core.knowledge.service import Knowledge
 from council_core.policy import OperatorRules
 from council_core.ports.ledger import Cap, Scope
 from council_core.ports.observer import Observer
 from council_storage.storage import SqlStorage, open_storage
+
+if TYPE_CHECKING:
+    from council_adapters.runners.temporal import TemporalRunner
 
 
 @dataclass(frozen=True)
@@ -31,6 +36,9 @@ class Installation:
     storage: SqlStorage
     models: LiteLLMModels
     local: LocalRunner
+    """Drives debates in this process."""
+    runner: "LocalRunner | TemporalRunner"
+    """Where the app sends debates. A long-running process keeps its `revive` going."""
 
 
 @asynccontextmanager
@@ -80,14 +88,31 @@ async def open_installation(
         stack.push_async_callback(engine.meter.drain)
 
         local = LocalRunner(engine)
+        runner = await _on_workers(settings, engine) or local
         limiter = MinuteLimiter(settings.council_rate_limit, reveal(settings.council_redis_url))
-        app = App(engine, local, limiter)
+        app = App(engine, runner, limiter)
         listening = Background()
         listening.spawn(engine.journal.notice_other_processes())
         stack.push_async_callback(listening.cancel)
+        if storage.database.dialect == "postgresql":
+            from council_storage.notify import Broadcast
+
+            listening.spawn(Broadcast(storage.database).relay(engine.signals))
         stack.push_async_callback(app.intake.close)
         stack.push_async_callback(local.close)
-        yield Installation(settings, app, storage, models, local)
+        if runner is not local:
+            stack.push_async_callback(runner.close)
+        yield Installation(settings, app, storage, models, local, runner)
+
+
+async def _on_workers(settings: Settings, engine: Engine) -> "TemporalRunner | None":
+    if not settings.council_temporal_address:
+        return None
+    try:
+        from council_adapters.runners.temporal import TemporalRunner
+    except ImportError:
+        raise MissingExtra("COUNCIL_TEMPORAL_ADDRESS", "temporal") from None
+    return await TemporalRunner.open(engine, settings.council_temporal_address)
 
 
 def _rules(settings: Settings, models: LiteLLMModels) -> OperatorRules:
@@ -102,6 +127,7 @@ def _rules(settings: Settings, models: LiteLLMModels) -> OperatorRules:
         caps={scope: Cap(amount, int(amount * tokens)) for scope, amount in dollars.items()},
         pace=settings.council_pace,
         max_debates=settings.council_max_debates,
+        always_revived=bool(settings.council_temporal_address),
         model_timeout=settings.council_model_timeout,
         fallback_model=settings.council_fallback_model,
         allowed_models=settings.council_allowed_models or tuple(models.available()),

@@ -1,5 +1,6 @@
 """Driving debates in this process."""
 
+import asyncio
 import logging
 
 from council_core.background import Background
@@ -16,17 +17,23 @@ class LocalRunner:
     def __init__(self, engine: Engine) -> None:
         self._engine = engine
         self._drivers = Background()
-        self._asked_again: dict[str, bool] = {}
-        """By each debate that is being driven."""
+        self._driving: dict[str, asyncio.Task[None]] = {}
+        self._asked: set[str] = set()
         self._closed = False
 
     async def start(self, debate: str) -> None:
-        if debate in self._asked_again:
-            # It may have been reopened just as its driver was leaving.
-            self._asked_again[debate] = True
-        elif not self._closed:
-            self._asked_again[debate] = True
-            self._drivers.spawn(self._drive(debate))
+        if self._closed:
+            return
+        # Noted even if it has a driver: it may have been reopened just as that was leaving.
+        self._asked.add(debate)
+        if debate not in self._driving:
+            self._driving[debate] = self._drivers.spawn(self._drive(debate))
+
+    async def run(self, debate: str) -> None:
+        """Start it, and wait for its driver to leave. Being cancelled does not stop the driver."""
+        await self.start(debate)
+        if driver := self._driving.get(debate):
+            await asyncio.wait([driver])
 
     async def revive(self) -> None:
         """For ever: take up the debates whose process has died."""
@@ -49,8 +56,11 @@ class LocalRunner:
 
     async def _drive(self, debate: str) -> None:
         try:
-            while self._asked_again[debate]:
-                self._asked_again[debate] = False
+            while debate in self._asked:
+                self._asked.remove(debate)
                 await drive(self._engine, debate)
+        except StorageUnavailable:
+            logger.warning("storage is unavailable", extra={"debate": debate})
         finally:
-            del self._asked_again[debate]
+            self._asked.discard(debate)
+            del self._driving[debate]

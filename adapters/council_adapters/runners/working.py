@@ -1,0 +1,109 @@
+"""Taking debates from Temporal, and driving them in this process."""
+
+import asyncio
+import logging
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager, suppress
+from datetime import timedelta
+
+from temporalio import activity
+from temporalio.client import Client
+from temporalio.exceptions import ApplicationError
+from temporalio.worker import PollerBehaviorSimpleMaximum, Worker
+
+from council_adapters.runners.local import LocalRunner
+from council_adapters.runners.temporal import PATIENCE, TemporalRunner, TemporalUnavailable
+from council_adapters.runners.workflow import ACTIVITY, DebateWorkflow
+from council_core.debate.summary import Status
+from council_core.engine import Engine
+from council_core.ports.stores import StorageUnavailable
+
+logger = logging.getLogger(__name__)
+
+HEARTBEAT = 1.5
+CLAIM_AGAIN = 0.5
+"""Seconds between tries for a debate whose lease another process still holds."""
+SLOTS = 10_000
+"""No real limit. A queued debate holds a slot, so with few of them one server's queue could
+shut out the very debates that it is waiting for."""
+
+
+async def work(engine: Engine, local: LocalRunner, temporal: TemporalRunner) -> None:
+    """Until cancelled, and then it hands its debates over."""
+    worker = Worker(
+        await _when_reachable(temporal),
+        task_queue=temporal.queue,
+        workflows=[DebateWorkflow],
+        activities=[_Activity(engine, local).drive],
+        max_concurrent_activities=SLOTS,
+        max_heartbeat_throttle_interval=timedelta(seconds=HEARTBEAT),
+        # A cached workflow's next task would wait for this worker, even if it had died.
+        max_cached_workflows=0,
+        # A frozen worker's open polls swallow one offer each, and every one delays a takeover.
+        activity_task_poller_behavior=PollerBehaviorSimpleMaximum(1),
+        workflow_task_poller_behavior=PollerBehaviorSimpleMaximum(1),
+    )
+    running = asyncio.create_task(worker.run())
+    logger.info("worker is taking debates", extra={"queue": temporal.queue})
+    try:
+        await asyncio.shield(running)
+    finally:
+        # Temporal may be down, so the leases are given back without waiting for it.
+        leaving = asyncio.create_task(worker.shutdown())
+        await local.close()
+        await asyncio.wait([leaving], timeout=PATIENCE)
+
+
+async def _when_reachable(temporal: TemporalRunner) -> Client:
+    while True:
+        with suppress(TemporalUnavailable):
+            await temporal.workers()  # A new server takes connections before it has a namespace.
+            async with temporal.reaching() as client:
+                return client
+        await asyncio.sleep(1)
+
+
+class _Activity:
+    def __init__(self, engine: Engine, local: LocalRunner) -> None:
+        self._engine = engine
+        self._local = local
+
+    @activity.defn(name=ACTIVITY)
+    async def drive(self, debate: str) -> None:
+        """The driver outlives this attempt, should Temporal give up on it.
+
+        Only the lease decides who drives, so an outage of Temporal interrupts no turn.
+        """
+        try:
+            async with _heartbeating():
+                await self._local.run(debate)
+                while await self._may_be_running(debate):
+                    await asyncio.sleep(CLAIM_AGAIN)
+                    await self._local.run(debate)
+        except Exception as error:
+            logger.exception("driving failed", extra={"debate": debate})
+            # Temporal keeps a failure's message, which could quote the debate.
+            raise ApplicationError(
+                type(error).__name__, next_retry_delay=timedelta(seconds=PATIENCE)
+            ) from None
+
+    async def _may_be_running(self, debate: str) -> bool:
+        try:
+            summary = await self._engine.storage.log.summary(debate)
+        except StorageUnavailable:
+            return True
+        return summary is not None and summary.status is Status.RUNNING
+
+
+@asynccontextmanager
+async def _heartbeating() -> AsyncIterator[None]:
+    async def beat() -> None:
+        while True:
+            activity.heartbeat()
+            await asyncio.sleep(HEARTBEAT)
+
+    beating = asyncio.create_task(beat())
+    try:
+        yield
+    finally:
+        beating.cancel()
