@@ -1,0 +1,1 @@
+"""Slack: the one-line grammar, Block Kit, forms, and the platform under the chat layer."""

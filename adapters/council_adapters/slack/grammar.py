@@ -1,0 +1,116 @@
+"""`/council NAME ...` on one line, read by the command table's own description of NAME."""
+
+import re
+from collections.abc import Sequence
+
+from council_core.commands.options import Option
+from council_core.commands.table import Command, find_command
+from council_core.errors import CouncilError
+from council_core.text import clip
+
+_DOUBLE, _SINGLE = '"“”„', "'‘’"
+_SPACES = re.compile(r"(?<=\S)[^\S\n]+")
+_UNSEEN = str.maketrans("\u00a0\u202f", "  ", "\u200b\u2060\ufeff\r")
+# Phones curl quotes as they please, so a matching pair is tried first and then any pair. A single
+# quote closes only at the end of a word, which leaves apostrophes alone.
+_QUOTED = rf"""“[^“”]*”|[{_DOUBLE}][^{_DOUBLE}]*[{_DOUBLE}]|['‘](?:[^{_SINGLE}]|['’](?=\w))*['’]"""
+_FIRST_WORD = re.compile(rf"(?:{_QUOTED})(?!\S)|(?![{_DOUBLE}'‘])\S*")
+_DASHES = "(?:--|[—–])?"
+
+
+def parse(line: str) -> tuple[Command, dict[str, str]]:
+    """The command that a line names, and its options as typed. An empty line asks for help."""
+    line = _SPACES.sub(" ", line.translate(_UNSEEN)).strip()
+    name, *rest = line.split(maxsplit=1) or ["help"]
+    try:
+        # Pasted from help, a name may come with its formatting.
+        command = find_command(name.strip("*_`:-—"))
+    except CouncilError as unknown:
+        if not line.endswith("?") or "`deliberate`" in unknown.message:
+            raise
+        message = "To ask the council a question, put `deliberate` before it."
+        raise CouncilError(unknown.code, f"{unknown} {message}") from None
+    return command, _Line(command, "".join(rest)).read()
+
+
+def in_order(command: Command) -> Sequence[Option]:
+    """The options that are typed without their key. The last takes the rest of the line."""
+    unkeyed = [option for option in command.offered if option.required or option.bare]
+    return unkeyed or command.offered[:1]
+
+
+class _Line:
+    def __init__(self, command: Command, text: str) -> None:
+        self._command, self._text = command, text
+        self._given: dict[str, str] = {}
+        keys = "|".join(option.name.replace("_", "[_-]") for option in command.offered)
+        self._key = rf"(?<!\S){_DASHES}(?P<key>(?ai:{keys or '(?!)'}))="
+
+    def read(self) -> dict[str, str]:
+        self._take_keys_from_the_end()
+        unkeyed = [option.name for option in in_order(self._command)]
+        while self._text:
+            key = re.match(self._key, self._text)
+            waiting = [name for name in unkeyed if name not in self._given]
+            if key:
+                name, self._text = _option_name(key), self._text[key.end() :]
+            elif waiting:
+                name = waiting[0]
+            else:
+                raise self._left_over()
+            takes_the_rest = waiting == [name] or (not key and name == unkeyed[-1])
+            self._keep(name, self._rest() if takes_the_rest else self._word())
+        return {name: value for name, value in self._given.items() if value}
+
+    def _take_keys_from_the_end(self) -> None:
+        # "Should we allow rounds=2?" ends in a sentence, not in an option.
+        last = re.compile(rf"{self._key}(?P<value>{_QUOTED}|[^\s{_DOUBLE}]*(?<![.?!]))\Z")
+        while not _is_quoted(self._text) and (found := last.search(self._text)):
+            self._keep(_option_name(found), _unquoted(found["value"]))
+            self._text = self._text[: found.start()].rstrip()
+        if found := re.search(rf"{self._key}[{_DOUBLE}][^{_DOUBLE}]*\Z", self._text):
+            raise _unclosed(found[0])
+
+    def _word(self) -> str:
+        found = _FIRST_WORD.match(self._text)
+        if found is None:
+            raise _unclosed(self._text)
+        self._text = self._text[found.end() :].lstrip()
+        return _unquoted(found[0])
+
+    def _rest(self) -> str:
+        rest, self._text = self._text.strip(), ""
+        if re.fullmatch(rf"[{_DOUBLE}][^{_DOUBLE}]*", rest):
+            raise _unclosed(rest)
+        return _unquoted(rest)
+
+    def _keep(self, name: str, value: str) -> None:
+        if name in self._given:
+            raise CouncilError("DUPLICATE_OPTION", f"`{name}` is given twice. Give it once.")
+        self._given[name] = value
+
+    def _left_over(self) -> CouncilError:
+        name, extra = self._command.name, clip(self._text, 40)
+        return CouncilError(
+            "UNKNOWN_OPTION", f'`{name}` has no use for "{extra}". `help {name}` shows an example.'
+        )
+
+
+def _option_name(found: re.Match[str]) -> str:
+    return found["key"].lower().replace("-", "_")
+
+
+def _is_quoted(text: str) -> bool:
+    return re.fullmatch(_QUOTED, text) is not None
+
+
+def _unquoted(text: str) -> str:
+    return text[1:-1].strip() if _is_quoted(text) else text
+
+
+def _unclosed(text: str) -> CouncilError:
+    return CouncilError(
+        "UNCLOSED_QUOTE",
+        f"There is an unclosed quote in: {clip(text, 60)}\n"
+        "Close it, with a space before whatever follows, and send the line again.",
+    )
