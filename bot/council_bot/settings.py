@@ -128,6 +128,8 @@ class Settings(BaseSettings):
     """How much `serve` and `worker` log."""
     otel_exporter_otlp_endpoint: str | None = None
     """Where traces are sent, such as http://127.0.0.1:4318."""
+    otel_exporter_otlp_headers: SecretStr | None = None
+    """Headers to send with them, such as x-api-key=KEY."""
 
     @property
     def data_dir(self) -> Path:

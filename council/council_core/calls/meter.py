@@ -110,7 +110,7 @@ class Meter:
         def estimate() -> Usage:
             return priced(profile, sent, _tokens(received))
 
-        used = Usage()
+        used, fault = Usage(), None
         try:
             # Doubled, since a model's thinking is paid for too and our count is a guess.
             most = priced(profile, 2 * sent, 2 * request.max_tokens)
@@ -126,10 +126,13 @@ class Meter:
             received = completion.text
             used = _reported(completion, profile) or estimate()
             return completion, used
+        except BaseException as error:
+            fault = error
+            raise
         finally:
             # In the background, so that a cancelled round need not wait for the database.
             self._settling.spawn(self._storage.ledger.settle(charge, used))
-            self._observer.charged(charge, used)
+            self._observer.charged(charge, used, self._clock.now() - at, fault)
 
 
 def _reported(completion: Completion, profile: ModelProfile) -> Usage | None:

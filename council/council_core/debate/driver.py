@@ -55,8 +55,6 @@ class _Driver:
         self.engine = engine
         self.id = debate_id
         self.owner = new_id()
-        self._round_span = contextlib.ExitStack()
-        self._traced_round: int | None = None
 
     async def claim(self) -> bool:
         now = self.engine.clock.now()
@@ -76,7 +74,6 @@ class _Driver:
         with (
             engine.signals.watch(self.id) as watch,
             engine.observer.driving(await engine.journal.load(self.id)),
-            self._round_span,
         ):
             while True:
                 try:
@@ -93,24 +90,15 @@ class _Driver:
         """Whether there is more for this driver to do."""
         # Always reread: an append that was cancelled may have committed.
         debate = await self.engine.journal.load(self.id)
+        self.engine.observer.stepping(debate)
         if (step := next_step(debate)) is None:
             return False
-        self._trace_round(debate)
         run = Run(self.engine, debate, Fence(self.owner, debate.epoch))
         try:
             await _first_of(_run_stage(step, run), _interrupted(watch, debate.epoch))
         except Superseded:
             return await self.claim()
         return True
-
-    def _trace_round(self, debate: Debate) -> None:
-        under_way = debate.current and not debate.restarting and not debate.sitting.poll
-        attempt = debate.round.opened if under_way else None
-        if attempt != self._traced_round:
-            self._round_span.close()
-            self._traced_round = attempt
-            if attempt:
-                self._round_span.enter_context(self.engine.observer.in_round(debate))
 
 
 async def _run_stage(step: Step, run: Run) -> None:

@@ -14,12 +14,13 @@ class Observer:
         """Around all that one process does for a debate."""
         return nullcontext()
 
-    def in_round(self, debate: Debate) -> AbstractContextManager[object]:
-        """Around one attempt at the debate's current round, and its review."""
-        return nullcontext()
+    def stepping(self, debate: Debate) -> None:
+        """Its driver has reread it: before each step, and on finding that it has ended."""
 
     def logged(self, debate: str, events: Sequence[Event]) -> None:
         """These events were stored by this process."""
 
-    def charged(self, charge: Charge, used: Usage) -> None:
-        """A model call ended, however it ended."""
+    def charged(
+        self, charge: Charge, used: Usage, seconds: float, fault: BaseException | None
+    ) -> None:
+        """A model call ended: with an answer, or with `fault`, which may be its cancellation."""

@@ -1,0 +1,1 @@
+"""Seeing inside: logs, traces and metrics, none of which holds a secret or anyone's words."""
