@@ -1,0 +1,73 @@
+"""The routes that start, read and add to debates."""
+
+from dataclasses import replace
+
+from fastapi import APIRouter, Request, Response
+
+from council_adapters.web.access import Admitted
+from council_adapters.web.bodies import described, read_options
+from council_adapters.web.paging import Offset, page_of
+from council_core.commands import COMMANDS
+from council_core.commands.debates import give_evidence
+from council_core.commands.options import Kind, Option
+from council_core.public.shapes import Json, debate_json, summary_json
+
+PAGE = 25
+
+router = APIRouter(prefix="/api/debates", tags=["Debates"])
+
+_DELIBERATE, _EVIDENCE = COMMANDS["deliberate"], COMMANDS["evidence"]
+_COUNCIL_ID = replace(_DELIBERATE.option("council"), name="councilId", code="COUNCIL_ID")
+_PACED = Option("Leave time between turns, for a person who is reading", Kind.FLAG, name="paced")
+_QUESTION, _ROUNDS, _FILE = map(_DELIBERATE.option, ("question", "rounds", "file"))
+_TEXT = _EVIDENCE.option("text")
+_SEARCH = COMMANDS["history"].option("search")
+
+
+@router.post("", openapi_extra=described([_QUESTION, _COUNCIL_ID, _ROUNDS, _PACED, _FILE]))
+async def start_a_debate(request: Request, visit: Admitted) -> Json:
+    """Answers `{debateId}` at once, while the debate runs."""
+    ctx, given = visit.whole_workspace(), await read_options(request)
+    caller = ctx.caller.model_copy(update={"paced": bool(_PACED.read(given.get("paced")))})
+    options = {each.name: given.get(each.name) for each in (_QUESTION, _ROUNDS, _FILE)}
+    options["council"] = _COUNCIL_ID.read(given.get("councilId"))
+    view = await _DELIBERATE.run(replace(ctx, caller=caller), options)
+    return {"debateId": view.debate}
+
+
+@router.get("")
+async def list_debates(visit: Admitted, offset: Offset, search: str = "") -> Json:
+    """Newest first. `search` is for words of a question or its verdict."""
+    ctx, words = visit.whole_workspace(), _SEARCH.read(search) or ""
+    found = await ctx.stores.debates.search(ctx.place, words, offset=offset, limit=PAGE + 1)
+    return page_of("debates", [summary_json(each) for each in found], offset, PAGE)
+
+
+@router.get("/{debate}")
+async def read_a_debate(debate: str, visit: Admitted) -> Json:
+    """Its state, members and evidence, and its brief when there is one."""
+    summary = await visit.debate(debate)
+    return debate_json(await visit.ctx.engine.journal.load(summary.id))
+
+
+@router.post("/{debate}/evidence", openapi_extra=described([_TEXT, _FILE]))
+async def add_evidence(debate: str, request: Request, visit: Admitted) -> Json:
+    """The round runs again with it, and an ended debate reopens. A file needs no text."""
+    await visit.debate(debate)
+    given = await read_options(request)
+    files = [given["file"]] if "file" in given else []
+    text = replace(_TEXT, required=not files).read(given.get("text")) or ""
+    # Looked up again, as the debate may have ended while the file was arriving.
+    summary = await visit.debate(debate)
+    piece = await give_evidence(visit.ctx, summary, text, files)
+    return {"debateId": summary.id, "evidenceId": piece.label}
+
+
+@router.get("/{debate}/export", response_class=Response)
+async def export_a_debate(debate: str, visit: Admitted, format: str = "markdown") -> Response:
+    """The brief and transcript as a file: `markdown` or `json`."""
+    summary = await visit.debate(debate)
+    file = (await visit.run("export", {"debate": summary.id, "format": format})).file
+    assert file
+    headers = {"Content-Disposition": f'attachment; filename="{file.name}"'}
+    return Response(file.content, media_type=file.media_type, headers=headers)

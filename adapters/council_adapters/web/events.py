@@ -1,0 +1,123 @@
+"""A debate's events, as server-sent events or over a WebSocket."""
+
+import asyncio
+import json
+import time
+from collections.abc import AsyncGenerator
+from contextlib import aclosing, suppress
+from dataclasses import replace
+from typing import Annotated
+
+from fastapi import APIRouter, Depends, Header, Response, WebSocket, WebSocketDisconnect
+from sse_starlette import EventSourceResponse
+from starlette.requests import HTTPConnection
+
+from council_adapters.web.access import SUBPROTOCOL, Admitted
+from council_adapters.web.replies import status_of
+from council_adapters.web.tokens import Unauthorized
+from council_core.commands.options import Kind, Option
+from council_core.errors import CouncilError
+from council_core.public import stream
+from council_core.public.shapes import Json
+
+PATH = "/api/debates/{debate}/events"
+
+Events = AsyncGenerator[Json, None]
+
+router = APIRouter(tags=["Debates"])
+
+_AFTER = Option("The last `seq` that was read", Kind.INTEGER, name="after")
+_LAST_EVENT = replace(_AFTER, name="Last-Event-ID", code="AFTER")
+_FOLLOW = Option("Go on past the debate's end", Kind.FLAG, name="follow")
+
+
+class Streams:
+    """Ends each stream when its token expires, and all of them when the server stops."""
+
+    def __init__(self) -> None:
+        self._waits: set[asyncio.Timeout] = set()
+        self._stopping = False
+
+    async def until(self, expiry: float, events: Events) -> Events:
+        async with aclosing(events):
+            while not self._stopping:
+                if (left := expiry - time.time()) <= 0:
+                    raise Unauthorized("That token has expired.")
+                try:
+                    # The deadline covers the wait and not the yield, where it would cancel
+                    # whatever the reader was doing.
+                    async with asyncio.timeout(left) as wait:
+                        self._waits.add(wait)
+                        event = await anext(events, None)
+                except TimeoutError:
+                    if self._stopping:
+                        break
+                    raise Unauthorized("That token has expired.") from None
+                finally:
+                    self._waits.discard(wait)
+                if event is None:
+                    return
+                yield event
+
+    def stop(self) -> None:
+        self._stopping = True
+        for wait in self._waits:
+            if not wait.expired():
+                wait.reschedule(0)
+
+
+async def _events(
+    connection: HTTPConnection,
+    debate: str,
+    visit: Admitted,
+    after: str = "0",
+    follow: str = "false",
+    last_event_id: Annotated[str, Header()] = "",
+) -> Events:
+    summary = await visit.debate(debate)
+    # A browser that reconnects repeats its first address, and says in the header how far it got.
+    cursor = _LAST_EVENT.read(last_event_id) or _AFTER.read(after) or 0
+    events = stream.follow(visit.ctx.engine, summary.id, cursor, linger=bool(_FOLLOW.read(follow)))
+    streams: Streams = connection.app.state.streams
+    return streams.until(visit.grant.exp, events)
+
+
+Followed = Annotated[Events, Depends(_events)]
+
+
+@router.get(PATH, response_class=Response, responses={200: {"content": {"text/event-stream": {}}}})
+async def follow_a_debate(events: Followed) -> Response:
+    """Replays what is past `after`, then follows. On upgrade it is a WebSocket."""
+
+    async def messages() -> AsyncGenerator[Json, None]:
+        # The status has been sent, so a reader learns what is wrong when it reconnects.
+        with suppress(CouncilError):
+            async with aclosing(events):
+                async for event in events:
+                    cursor = {"id": str(event["seq"])} if "seq" in event else {}
+                    yield {"data": json.dumps(event), **cursor}
+
+    return EventSourceResponse(messages(), sep="\n")
+
+
+@router.websocket(PATH)
+async def follow_by_socket(socket: WebSocket, events: Followed) -> None:
+    await socket.accept(SUBPROTOCOL if SUBPROTOCOL in socket.scope["subprotocols"] else None)
+    async with asyncio.TaskGroup() as group:
+        sending = group.create_task(_send(socket, events))
+        # Only by listening can a quiet stream notice that its reader has gone.
+        while (await socket.receive())["type"] != "websocket.disconnect":
+            pass
+        sending.cancel()
+
+
+async def _send(socket: WebSocket, events: Events) -> None:
+    with suppress(WebSocketDisconnect):
+        try:
+            async with aclosing(events):
+                async for event in events:
+                    await socket.send_text(json.dumps(event))
+        except CouncilError as error:
+            await socket.close(4000 + status_of(error.code), error.code)
+        else:
+            await socket.close()

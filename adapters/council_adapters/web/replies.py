@@ -1,0 +1,86 @@
+"""What the gateway answers with: JSON, and errors with a fitting status."""
+
+import json
+from http import HTTPStatus
+from typing import Any
+
+from starlette.exceptions import HTTPException
+from starlette.requests import HTTPConnection
+from starlette.responses import JSONResponse, Response
+
+from council_core.errors import CouncilError
+from council_core.public.actions import failure
+from council_core.public.shapes import Json
+from council_core.views.view import View
+
+ACTIONS_PATH = "/api/actions"
+
+_CODES_BY_STATUS = {
+    401: "UNAUTHORIZED",
+    402: "OVER_BUDGET",
+    403: "FORBIDDEN FOREIGN_ORIGIN MODEL_NOT_ALLOWED",
+    404: "UNKNOWN_COMMAND",
+    409: "DEBATE_NOT_RUNNING DEBATE_STOPPED DUPLICATE_MEMBER DUPLICATE_ROLE FORGOTTEN NO_BRIEF "
+    "NO_MEMBERS ROUND_NOT_OPEN THREAD_BUSY TOO_MANY_MEMBERS TOO_MUCH_EVIDENCE",
+    413: "BODY_TOO_LARGE FILE_TOO_LARGE",
+    429: "RATE_LIMITED",
+    500: "INTERNAL_ERROR",
+    502: "DEBATE_FAILED MEMBER_ABSENT NO_QUORUM",
+    503: "ORIGINALS_UNAVAILABLE STORAGE_UNAVAILABLE",
+}
+_STATUS = {code: status for status, codes in _CODES_BY_STATUS.items() for code in codes.split()}
+
+
+class RateLimited(CouncilError):
+    def __init__(self, wait: int) -> None:
+        super().__init__("RATE_LIMITED", f"Too many requests. Try again in {wait} s.")
+        self.wait = wait
+
+
+class JsonReply(JSONResponse):
+    def render(self, content: Any) -> bytes:
+        # In ASCII, as an error may quote half a surrogate pair, which UTF-8 cannot hold.
+        return json.dumps(content, separators=(",", ":"), allow_nan=False).encode()
+
+
+def status_of(code: str) -> int:
+    return _STATUS.get(code, 404 if code.endswith("_NOT_FOUND") else 400)
+
+
+async def refusal(connection: HTTPConnection, error: Exception) -> Response:
+    """The exception handler. What went wrong unexpectedly is told only to the log."""
+    headers: dict[str, str] = {}
+    match error:
+        case CouncilError():
+            known, status = error, status_of(error.code)
+        case HTTPException(status_code=status):
+            headers |= error.headers or {}
+            message = f"{error.detail.rstrip('.')}. /docs describes the routes."
+            known = CouncilError(HTTPStatus(status).name, message)
+        case _:
+            message = "Something went wrong here. The operator's log says what."
+            known, status = CouncilError("INTERNAL_ERROR", message), 500
+    if isinstance(known, RateLimited):
+        headers["Retry-After"] = str(known.wait)
+    if status == 401:
+        headers["WWW-Authenticate"] = "Bearer"
+    if connection.scope["path"] == ACTIONS_PATH:
+        return JsonReply(failure(known), status, headers)
+    return JsonReply({"error": known.code, "message": known.message}, status, headers)
+
+
+def view_json(view: View) -> Json:
+    file = view.file
+    return {
+        "text": view.text,
+        "title": view.title,
+        "fields": [{"title": each.title, "text": each.text} for each in view.fields],
+        "footer": view.footer,
+        "buttons": [
+            {"label": b.label, "command": b.command, "options": dict(b.options), "style": b.style}
+            for b in view.buttons
+        ],
+        "file": file and {"name": file.name, "mediaType": file.media_type, "content": file.content},
+        "asks": view.asks,
+        "debateId": view.debate,
+    }

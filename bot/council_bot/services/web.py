@@ -1,0 +1,62 @@
+"""The gateway, and the links into it. FastAPI is imported only to serve."""
+
+from collections.abc import Callable
+from contextlib import AbstractAsyncContextManager
+from typing import TYPE_CHECKING
+
+from council_adapters.web.tokens import Tokens
+from council_bot.secret import installation_secret
+from council_bot.settings import Settings
+from council_core.debate.state import Debate
+from council_core.errors import CouncilError
+
+if TYPE_CHECKING:
+    from fastapi import FastAPI
+
+    from council_bot.wiring import Installation
+
+_EVERY_ADDRESS = {"0.0.0.0": "127.0.0.1", "::": "::1"}
+
+
+def build(installation: "Installation") -> "FastAPI":
+    from council_adapters.web.gateway import gateway
+
+    settings = installation.settings
+    return gateway(installation.app, tokens(settings), _public_url(settings))
+
+
+def running(installation: "Installation", http: "FastAPI") -> AbstractAsyncContextManager[int]:
+    """Listens, and yields the port."""
+    from council_adapters.web.server import listening
+
+    settings = installation.settings
+    return listening(http, settings.council_http_host, settings.council_http_port)
+
+
+def tokens(settings: Settings) -> Tokens:
+    return Tokens(installation_secret(settings))
+
+
+# A token travels in a link's fragment, which browsers send to no server.
+
+
+def room_links(settings: Settings) -> Callable[[Debate], str] | None:
+    if not (address := _public_url(settings)):
+        return None
+    signer = tokens(settings)
+    return lambda debate: f"{address}/#token={signer.for_room(debate)}&debate={debate.id}"
+
+
+def sign_in_link(settings: Settings, port: int) -> str:
+    """It makes whoever holds it the operator: show it on a terminal, and never log it."""
+    host = _EVERY_ADDRESS.get(settings.council_http_host, settings.council_http_host)
+    local = f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"
+    return f"{_public_url(settings) or local}/#token={tokens(settings).for_workspace()}"
+
+
+def _public_url(settings: Settings) -> str | None:
+    url = settings.council_public_url
+    if url and not url.lower().startswith(("http://", "https://")):
+        message = "COUNCIL_PUBLIC_URL must be a whole address, such as https://council.example.com."
+        raise CouncilError("INVALID_SETTING", message)
+    return url and url.rstrip("/")
