@@ -8,7 +8,7 @@ from sqlalchemy import Connection, bindparam, delete, select
 from council_core.ports.stores import Delivery
 from council_storage.columns import to_json
 from council_storage.database import Database
-from council_storage.tables import debates, deliveries, sightings
+from council_storage.tables import debates, deliveries, installation_values, sightings
 from council_storage.upsert import Upsert
 
 SIGHTINGS_KEPT = 86_400
@@ -19,6 +19,8 @@ _HOLD = select(debates.c.number).where(_THIS).with_for_update(read=True, key_sha
 _SAVE = Upsert(deliveries, replace=["body"])
 _SEE = Upsert(sightings)
 _FORGET = delete(sightings).where(sightings.c.at < bindparam("before"))
+_LEASE = select(installation_values.c.value).where(installation_values.c.name == bindparam("name"))
+_TAKE_LEASE = Upsert(installation_values, replace=["value"])
 
 
 class SqlDeliveries:
@@ -43,5 +45,18 @@ class SqlDeliveries:
         def work(connection: Connection) -> bool:
             connection.execute(_FORGET, {"before": now - SIGHTINGS_KEPT})
             return _SEE(connection, key=key, at=now)
+
+        return await self._database.write(work)
+
+    async def claim(self, surface: str, owner: str, *, now: float, until: float) -> bool:
+        name = f"delivering:{surface}"
+
+        def work(connection: Connection) -> bool:
+            self._database.lock(connection, name)
+            holder, ends = json.loads(connection.scalar(_LEASE, {"name": name}) or "[null, 0]")
+            if holder != owner and ends > now:
+                return False
+            _TAKE_LEASE(connection, name=name, value=json.dumps([owner, until]))
+            return True
 
         return await self._database.write(work)

@@ -154,6 +154,8 @@ class Delivery(Record):
     """Of the content that was last sent."""
     via: str | None = None
     """Whatever the platform needs to change it again, such as the webhook's id."""
+    final_at: float | None = None
+    """When it first stood as more than a draft, by the wall clock that platforms keep."""
 
 
 class Deliveries(Protocol):
@@ -165,6 +167,10 @@ class Deliveries(Protocol):
 
     async def first_sight(self, key: str, now: float) -> bool:
         """True only the first time that a platform's event is seen. Keys are kept for a day."""
+        ...
+
+    async def claim(self, surface: str, owner: str, *, now: float, until: float) -> bool:
+        """Take or renew the right to deliver to a surface, unless another's lease still runs."""
         ...
 
 

@@ -1,0 +1,70 @@
+"""Buttons, forms and errors, as both platforms need them."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass
+from urllib.parse import parse_qsl, urlencode
+
+from council_core.commands import COMMANDS
+from council_core.commands.context import Context
+from council_core.commands.options import Option, Suggestion
+from council_core.commands.table import Command
+from council_core.errors import CouncilError
+from council_core.text import escape
+from council_core.views.view import View
+
+PREFIX = "council:"
+MAX_ID = 100
+ASK_ABOUT = "Ask the council about this"
+"""In a message's menu."""
+
+
+def button_id(command: str, options: Mapping[str, str]) -> str:
+    """It holds all that a press or a form needs, so it still works after a restart."""
+    encoded = f"{PREFIX}{command}?{urlencode(options)}"
+    if len(encoded) > MAX_ID:
+        raise ValueError(f"a button of `{command}` needs over {MAX_ID} characters")
+    return encoded
+
+
+def read_button_id(encoded: str) -> tuple[Command, dict[str, str]]:
+    name, _, options = encoded.removeprefix(PREFIX).partition("?")
+    if not encoded.startswith(PREFIX) or name not in COMMANDS:
+        raise CouncilError("UNKNOWN_COMMAND", "That button no longer works. See `help`.")
+    return COMMANDS[name], dict(parse_qsl(options))
+
+
+@dataclass(frozen=True)
+class Blank:
+    """One field of a form."""
+
+    option: Option
+    menu: tuple[Suggestion, ...]
+    """If there is one, the value must come from it."""
+
+
+async def blanks(ctx: Context, command: Command, given: Mapping[str, str]) -> list[Blank]:
+    """What a form should ask for, the required first."""
+    found = []
+    for option in command.offered:
+        if option.name in given:
+            continue
+        menu = [Suggestion(choice, choice) for choice in option.choices]
+        if option.closed and option.suggest:
+            menu = await option.suggest(ctx, "", given)
+        found.append(Blank(option, tuple(menu)))
+    return sorted(found, key=lambda blank: not blank.option.required)
+
+
+def question_about(text: str, limit: int) -> str:
+    """What the form behind `ASK_ABOUT` starts with."""
+    text = text.strip()
+    question = text if text.endswith("?") else f"What should we make of this?\n\n{text}".strip()
+    return question if len(question) <= limit else question[: limit - 1] + "…"
+
+
+def error_view(error: CouncilError) -> View:
+    """Its text stays text, but for the `backticks` around names."""
+    parts = re.split(r"(`[\w /=-]+`)", error.message)
+    text = "".join(part if place % 2 else escape(part) for place, part in enumerate(parts))
+    return View(f"⚠ {text}", private=True)

@@ -1,0 +1,121 @@
+"""Seeing that each of a platform's debates has a writer, in exactly one process."""
+
+import asyncio
+import logging
+from collections.abc import Callable, Coroutine
+from contextlib import suppress
+from typing import Any
+
+from council_adapters.chat.platform import Platform
+from council_adapters.chat.throttle import Throttle
+from council_adapters.chat.writer import Desk, Writer
+from council_core.app import App
+from council_core.background import Background
+from council_core.debate.state import Debate
+from council_core.ports.stores import StorageUnavailable
+from council_core.text import new_id
+
+logger = logging.getLogger(__name__)
+
+SWEEP = 1.0
+LEASE = 8.0
+MARGIN = 3.0
+"""No call begins this close to the end of the lease, so that it lands before a rival looks."""
+DRAIN = 10.0
+
+
+class Courier:
+    """The lease covers the whole platform, because its rate limits do."""
+
+    def __init__(
+        self,
+        app: App,
+        platform: Platform,
+        *,
+        catch_up: Callable[[str], Coroutine[Any, Any, None]],
+        room_link: Callable[[Debate], str] | None,
+        count_error: Callable[[str], None],
+    ) -> None:
+        self._engine = app.engine
+        self._surface = platform.surface
+        self._catch_up = catch_up
+        throttle = Throttle(app.engine.clock)
+        self._desk = Desk(app, platform, throttle, self._may_write, room_link, count_error)
+        self._owner = new_id()
+        self._leased_until = 0.0
+        self._writers: dict[str, Writer] = {}
+        self._writing = Background()
+        self._reading = Background()
+        self._woken = asyncio.Event()
+        self._missed_events = True
+        self._closing = False
+
+    def wake(self, *, missed_events: bool = False) -> None:
+        self._missed_events |= missed_events
+        self._woken.set()
+
+    async def run(self) -> None:
+        """Until `close` is called and the writers have finished their calls."""
+        while not self._closing:
+            self._woken.clear()
+            try:
+                await self._sweep()
+            except StorageUnavailable:
+                logger.warning("storage is unavailable")
+            with suppress(TimeoutError):
+                async with self._engine.clock.timeout(SWEEP):
+                    await self._woken.wait()
+        await self._hand_over()
+
+    def close(self) -> None:
+        self._closing = True
+        self.wake()
+
+    def _may_write(self) -> bool:
+        return self._engine.clock.now() < self._leased_until - MARGIN
+
+    async def _sweep(self) -> None:
+        unsettled = await self._engine.storage.log.unsettled(self._surface)
+        if unsettled and not await self._hold_lease():
+            self._missed_events = True  # if we ever take over, it is because the holder has died
+            return
+        missed, self._missed_events = self._missed_events, False
+        for debate in unsettled:
+            if missed:
+                self._reading.spawn(self._catch_up(debate))
+            if debate not in self._writers:
+                self._writers[debate] = Writer(self._desk, debate)
+                self._writing.spawn(self._write(debate))
+
+    async def _hold_lease(self) -> bool:
+        now = self._engine.clock.now()
+        if now < self._leased_until - LEASE + SWEEP:
+            return True
+        if not self._may_write():
+            # Another process may have posted meanwhile, so these writers' records are stale.
+            for writer in self._writers.values():
+                writer.stop()
+        held = await self._claim(now, until=now + LEASE)
+        self._leased_until = now + LEASE if held else 0.0
+        return held
+
+    async def _claim(self, now: float, *, until: float) -> bool:
+        deliveries = self._engine.storage.deliveries
+        return await deliveries.claim(self._surface, self._owner, now=now, until=until)
+
+    async def _write(self, debate: str) -> None:
+        try:
+            await self._writers[debate].run()
+        finally:
+            del self._writers[debate]
+
+    async def _hand_over(self) -> None:
+        await self._reading.cancel()
+        for writer in self._writers.values():
+            writer.stop()
+        with suppress(TimeoutError):
+            await asyncio.wait_for(self._writing.drain(), DRAIN)
+        await self._writing.cancel()  # the process is ending, and the next will look for the post
+        if self._leased_until:
+            with suppress(StorageUnavailable):
+                await self._claim(self._engine.clock.now(), until=0)

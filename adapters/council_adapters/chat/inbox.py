@@ -1,0 +1,204 @@
+"""People's replies, edits and deletions, turned into evidence.
+
+Each is read against the log, so hearing one twice, or late, changes nothing. No platform call
+comes before the commit that stops the round.
+"""
+
+import asyncio
+import logging
+import math
+from collections.abc import Callable
+from contextlib import suppress
+from weakref import WeakValueDictionary
+
+from council_adapters.chat.chatter import is_aside, says_something
+from council_adapters.chat.commands import error_view
+from council_adapters.chat.platform import CARD, Platform, Reply, RetryLater, Unreachable
+from council_core.app import App
+from council_core.commands import COMMANDS
+from council_core.commands.context import Context
+from council_core.commands.debates import give_evidence
+from council_core.debate import amendments
+from council_core.debate.journal import DebateNotFound
+from council_core.debate.state import Debate, Evidence
+from council_core.debate.summary import DebateSummary
+from council_core.errors import CouncilError
+from council_core.people import Place
+from council_core.ports.stores import Delivery, Progress
+from council_core.views.thread import thread
+
+logger = logging.getLogger(__name__)
+
+CATCH_UP_TRIES = 6
+
+
+class Inbox:
+    def __init__(self, app: App, platform: Platform, changed: Callable[[], None]) -> None:
+        self._app = app
+        self._engine = app.engine
+        self._platform = platform
+        self._changed = changed
+        self._locks: WeakValueDictionary[str | None, asyncio.Lock] = WeakValueDictionary()
+
+    async def heard(self, reply: Reply) -> None:
+        """A new reply, or an edited one."""
+        try:
+            async with self._in_order(reply.caller.place):
+                if summary := await self._debate_in(reply.caller.place):
+                    await self._weigh(summary, reply)
+                    self._changed()
+        except DebateNotFound:
+            pass
+        except CouncilError as refusal:
+            await self._refuse(reply, refusal)
+
+    async def deleted(self, place: Place, message: str) -> None:
+        with suppress(DebateNotFound):
+            async with self._in_order(place):
+                if summary := await self._debate_in(place):
+                    debate = await self._engine.journal.load(summary.id)
+                    if pieces := _pieces_from(debate, message):
+                        await self._withdraw(debate, pieces[-1])
+
+    async def thread_lost(self, place: Place, reason: str) -> None:
+        """Stop its debate now, rather than at the next post."""
+        with suppress(DebateNotFound):
+            if summary := await self._debate_in(place):
+                await self._app.amend(summary.id, lambda now: amendments.stop(now, None, reason))
+                self._changed()
+
+    async def catch_up(self, debate_id: str) -> None:
+        """Read a thread back, for what happened in it while nobody was listening."""
+        for attempt in range(CATCH_UP_TRIES):
+            try:
+                with suppress(DebateNotFound, Unreachable):  # its writer will find that out too
+                    await self._read_back(debate_id)
+                return
+            except Exception as error:
+                kind = type(error).__name__
+                logger.warning("thread was not read back: %s", kind, extra={"debate": debate_id})
+                wait = error.seconds if isinstance(error, RetryLater) else 2**attempt
+                await self._engine.clock.sleep(wait)
+
+    async def _read_back(self, debate_id: str) -> None:
+        summary = await self._engine.storage.log.summary(debate_id)
+        card = (await self._records(debate_id)).get(CARD)
+        if not (summary and summary.place.thread and card and card.message):
+            return
+        # Loaded first: evidence that arrives during the reading must not be taken for deleted.
+        before = await self._engine.journal.load(debate_id)
+        replies = await self._platform.replies(summary.place, card.message)
+        known = {_message_of(piece) for piece in before.evidence.values() if piece.origin}
+        for message in known - {reply.id for reply in replies}:
+            if float(message) > float(card.message):
+                await self.deleted(summary.place, message)
+        for reply in replies:
+            await self.heard(reply)
+
+    async def _weigh(self, summary: DebateSummary, reply: Reply) -> None:
+        ctx, debate = Context(self._app, reply.caller), await self._engine.journal.load(summary.id)
+        ctx.require_allowed_workspace()
+        counts = not is_aside(reply.text) and bool(reply.uploads or says_something(reply.text))
+        pieces = _pieces_from(debate, reply.id)
+        if pieces and not pieces[-1].withdrawn:
+            await self._revise(ctx, summary, debate, pieces[-1], reply, counts=counts)
+            return
+        summons = reply.mentions_bot and not debate.running
+        if not counts and not (summons and not reply.text.strip()):
+            return
+        records = await self._records(debate.id)
+        if pieces and _edited_out(pieces[-1]) not in records:
+            return  # the button or a deletion withdrew it, and no edit undoes that
+        if not pieces and reply.at < _sitting_began(debate, records):
+            return
+        raced = not debate.running and reply.at < _ending_shown(debate, records)
+        if not counts:
+            if not raced:
+                await COMMANDS["reopen"].run(ctx, {"debate": debate.id})
+        elif debate.running or raced or summons:
+            origin = f"{reply.id}:{len(pieces)}" if pieces else reply.id
+            await give_evidence(
+                ctx, summary, reply.text, reply.uploads, origin=origin, reopen=reply.mentions_bot
+            )
+
+    async def _revise(
+        self,
+        ctx: Context,
+        summary: DebateSummary,
+        debate: Debate,
+        piece: Evidence,
+        reply: Reply,
+        *,
+        counts: bool,
+    ) -> None:
+        if reply.edited and not counts:
+            mark = Delivery(key=_edited_out(piece), progress=Progress.GONE)
+            await self._engine.storage.deliveries.save(debate.id, [mark])
+            await self._withdraw(debate, piece)
+            return
+        if reply.edited and reply.text != piece.text:
+            await ctx.require_witness(summary.starter.id)
+            await self._app.intake.correct(debate.id, piece.number, reply.text)
+        if piece.unread:  # a crash may have cut its reading short
+            await self._app.intake.add(
+                debate.id, piece.author, reply.text, reply.uploads, origin=piece.origin
+            )
+
+    async def _withdraw(self, debate: Debate, piece: Evidence) -> None:
+        await self._app.amend(
+            debate.id, lambda now: amendments.withdraw_evidence(now, piece.number)
+        )
+        self._changed()
+
+    async def _refuse(self, reply: Reply, refusal: CouncilError) -> None:
+        key = f"refused:{reply.caller.place.channel}:{reply.id}:{refusal.code}"
+        first = True
+        with suppress(CouncilError):  # if storage is what failed, its author must still hear
+            first = await self._engine.storage.deliveries.first_sight(key, self._engine.clock.now())
+        self._changed()
+        if first:
+            try:
+                await self._platform.tell(reply, error_view(refusal))
+            except Exception as error:
+                logger.warning("refusal was not delivered: %s", type(error).__name__)
+
+    def _in_order(self, place: Place) -> asyncio.Lock:
+        """A thread's events are taken one at a time, or a deletion could overtake its reply."""
+        return self._locks.setdefault(place.thread, asyncio.Lock())
+
+    async def _debate_in(self, place: Place) -> DebateSummary | None:
+        if place.thread is None:
+            return None
+        debates = self._engine.storage.workspace(place.workspace).debates
+        return await debates.in_thread(place.channel, place.thread)
+
+    async def _records(self, debate: str) -> dict[str, Delivery]:
+        return {each.key: each for each in await self._engine.storage.deliveries.all(debate)}
+
+
+def _pieces_from(debate: Debate, message: str) -> list[Evidence]:
+    """Several, if it was edited into an aside and back."""
+    return [piece for piece in debate.evidence.values() if _message_of(piece) == message]
+
+
+def _message_of(piece: Evidence) -> str:
+    return (piece.origin or "").partition(":")[0]
+
+
+def _edited_out(piece: Evidence) -> str:
+    return f"edited-out:{piece.number}"
+
+
+def _sitting_began(debate: Debate, records: dict[str, Delivery]) -> float:
+    """What was said before the debate opened, or between a brief and a reopening, is talk."""
+    since = debate.sitting.since
+    notice = records.get(CARD if since == 1 else f"reopened:{since}")
+    return min(debate.entries[since - 1].at, (notice and notice.final_at) or math.inf)
+
+
+def _ending_shown(debate: Debate, records: dict[str, Delivery]) -> float:
+    """When people could first see that the debate was over."""
+    key = [post.key for post in thread(debate) if post.key.startswith(("brief:", "ended:"))][-1]
+    if (record := records.get(key)) and record.progress is Progress.GONE and record.message:
+        return record.final_at or 0
+    return (record and record.message and record.final_at) or math.inf

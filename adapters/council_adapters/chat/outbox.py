@@ -1,0 +1,115 @@
+"""Making one change on a platform, and keeping our record of it true whatever happens."""
+
+import time
+from contextlib import suppress
+from dataclasses import replace
+from decimal import Decimal
+
+from council_adapters.chat.plan import Change, digest
+from council_adapters.chat.platform import (
+    CARD,
+    Call,
+    Content,
+    MessageGone,
+    Platform,
+    Rejected,
+    RetryLater,
+    Sent,
+    Slot,
+    Unchangeable,
+    Unreachable,
+)
+from council_core.ports.stores import Deliveries, Delivery, Progress
+from council_core.views.view import View
+
+REFUSED = View("*This message could not be posted here.* `export` *has the whole transcript.*")
+
+
+class Outbox:
+    def __init__(self, platform: Platform, store: Deliveries, debate: str) -> None:
+        self._platform = platform
+        self._store = store
+        self._debate = debate
+        self.records: dict[str, Delivery] = {}
+
+    async def load(self) -> None:
+        self.records = {record.key: record for record in await self._store.all(self._debate)}
+
+    @property
+    def in_doubt(self) -> list[str]:
+        """The keys of posts that may or may not have landed."""
+        return [key for key, each in self.records.items() if each.progress is Progress.SENDING]
+
+    def sent(self, key: str) -> Sent:
+        record = self.records[key]
+        assert record.message, "it was never posted"
+        return Sent(record.message, record.via)
+
+    async def look_for(self, slot: Slot) -> None:
+        known = [record.message for record in self.records.values() if record.message]
+        if found := await self._platform.find(slot, max(known, key=Decimal, default=None)):
+            await self._landed(self.records[slot.key], found)
+        else:
+            await self._forget(slot.key)
+
+    async def apply(self, slot: Slot, change: Change) -> None:
+        if change.content is None:
+            await self._delete(slot)
+            return
+        write = self._send if change.call is Call.SEND else self._edit
+        intent = Delivery(
+            key=slot.key,
+            progress=Progress.SENDING,
+            digest=digest(change.content),
+            final_at=None if change.content.draft else time.time(),
+        )
+        # A note stands in under the refused content's digest, so that it is not tried again.
+        for content in (change.content, replace(change.content, view=REFUSED)):
+            with suppress(Rejected):
+                await write(slot, content, intent)
+                return
+        raise Unreachable("Stopped, because the council's messages are being refused here.")
+
+    async def _send(self, slot: Slot, content: Content, intent: Delivery) -> None:
+        # The intent comes first. No platform deduplicates a persona's post, so after a crash or
+        # a lost response this record says to look in the thread before sending again.
+        await self._save(intent)
+        try:
+            sent = await self._platform.send(slot, content)
+        except (RetryLater, Rejected, Unreachable):
+            await self._forget(slot.key)
+            raise
+        await self._landed(intent, sent)
+
+    async def _edit(self, slot: Slot, content: Content, intent: Delivery) -> None:
+        record, sent = self.records[slot.key], self.sent(slot.key)
+        # Until it is answered, the message may read either way.
+        self.records[slot.key] = record.model_copy(update={"digest": ""})
+        try:
+            await self._platform.edit(slot, sent, content)
+        except MessageGone:
+            await self._save(record.model_copy(update={"progress": Progress.GONE}))
+            return
+        except Unchangeable:
+            if record.final_at is None and slot.key != CARD:
+                await self._delete(slot)  # half a turn must not stand for the whole: post it anew
+                return
+        await self._landed(
+            intent.model_copy(update={"final_at": record.final_at or intent.final_at}), sent
+        )
+
+    async def _delete(self, slot: Slot) -> None:
+        with suppress(MessageGone, Unchangeable):
+            await self._platform.delete(slot, self.sent(slot.key))
+        await self._forget(slot.key)
+
+    async def _landed(self, intent: Delivery, sent: Sent) -> None:
+        landed = {"progress": Progress.SENT, "message": sent.id, "via": sent.via}
+        await self._save(intent.model_copy(update=landed))
+
+    async def _forget(self, key: str) -> None:
+        await self._save(Delivery(key=key, progress=Progress.GONE))
+
+    async def _save(self, record: Delivery) -> None:
+        await self._store.save(self._debate, [record])
+        self.records[record.key] = record

@@ -1,0 +1,68 @@
+"""What stands between the messages that a debate should have and those that it has. Pure."""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from hashlib import sha256
+
+from council_adapters.chat.platform import CARD, Call, Content
+from council_core.debate.signals import Draft
+from council_core.debate.state import Debate
+from council_core.ports.stores import Delivery, Progress
+from council_core.views.card import card
+from council_core.views.thread import thread
+from council_core.views.view import View
+
+Split = Callable[[View], Sequence[View]]
+
+
+@dataclass(frozen=True)
+class Change:
+    call: Call
+    key: str
+    content: Content | None = None
+    urgent: bool = True
+    """Drafts and the card's status are not: they can be skipped, and nothing waits for them."""
+
+
+def wanted(debate: Debate, drafts: Mapping[str, Draft], split: Split) -> dict[str, Content]:
+    """By key, in order."""
+    contents = {CARD: Content(split(card(debate))[0])}
+    for post in thread(debate, drafts):
+        if post.draft and not post.view.text.strip():
+            continue
+        first, *rest = split(post.view)
+        contents[post.key] = Content(first, post.speaker, post.draft)
+        for number, part in enumerate(() if post.draft else rest, 2):
+            contents[f"{post.key}#{number}"] = Content(part, post.speaker)
+    return contents
+
+
+def changes(
+    contents: Mapping[str, Content], records: Mapping[str, Delivery], *, running: bool
+) -> list[Change]:
+    """The most pressing first: withdrawals, final text in order, then the card and drafts."""
+    withdrawals = [
+        Change(Call.DELETE, key)
+        for key, record in records.items()
+        if record.progress is Progress.SENT and key not in contents
+    ]
+    writes = _writes(contents, records, running)
+    return withdrawals + sorted(writes, key=lambda change: not change.urgent)
+
+
+def _writes(
+    contents: Mapping[str, Content], records: Mapping[str, Delivery], running: bool
+) -> Iterator[Change]:
+    for key, content in contents.items():
+        record = records.get(key)
+        # One that is gone but keeps its id was deleted by someone else, and stays deleted.
+        if record is None or record.message is None:
+            yield Change(Call.SEND, key, content, urgent=not content.draft)
+        elif record.progress is Progress.SENT and record.digest != digest(content):
+            passing = content.draft or (key == CARD and running)
+            yield Change(Call.EDIT, key, content, urgent=not passing)
+
+
+def digest(content: Content) -> str:
+    """Without the link, which differs each time that it is made."""
+    return sha256(ascii((content.view, content.draft)).encode()).hexdigest()[:16]

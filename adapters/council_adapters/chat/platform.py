@@ -1,0 +1,138 @@
+"""What the chat layer asks of a platform.
+
+Message ids must be decimal numbers that rise with time, as Discord's and Slack's do. A call makes
+one attempt. If it raises none of the errors here, it may or may not have taken effect.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from enum import Enum, auto
+from typing import Protocol
+
+from council_core.debate.intake import Upload
+from council_core.people import Caller, Place, Surface
+from council_core.views.view import Speaker, View
+
+CARD = "card"
+"""The key of a debate's card."""
+
+
+@dataclass(frozen=True)
+class Slot:
+    """Which message of which debate, and where: in the place's thread, else in its channel."""
+
+    debate: str
+    key: str
+    place: Place
+
+
+@dataclass(frozen=True)
+class Content:
+    view: View
+    speaker: Speaker | None = None
+    """None for the card, which the bot posts as itself."""
+    draft: bool = False
+    link: str | None = None
+    """To the debate's room, for the card to show."""
+
+
+@dataclass(frozen=True)
+class Sent:
+    id: str
+    via: str | None = None
+    """Whatever it takes to change the message again."""
+
+
+@dataclass(frozen=True)
+class Reply:
+    """A person's message in a thread, as it now reads. Never a bot's, or a system notice."""
+
+    id: str
+    caller: Caller
+    text: str
+    """With forwarded text, people's names for their mentions, and no mention of the bot."""
+    at: float
+    """When it was first sent, in seconds since 1970."""
+    uploads: Sequence[Upload] = ()
+    mentions_bot: bool = False
+    edited: bool = False
+    """Its author has changed it. A link preview is no edit."""
+
+
+class Call(Enum):
+    SEND = auto()
+    EDIT = auto()
+    DELETE = auto()
+
+
+@dataclass(frozen=True)
+class Limit:
+    """At most so many calls in so many seconds, among all that name the same bucket."""
+
+    bucket: str
+    calls: int
+    seconds: float
+
+
+class RetryLater(Exception):
+    """The platform did nothing, and said how long to wait."""
+
+    def __init__(self, seconds: float) -> None:
+        super().__init__(seconds)
+        self.seconds = seconds
+
+
+class MessageGone(Exception):
+    """Someone deleted the message."""
+
+
+class Unchangeable(Exception):
+    """The message still stands, but is no longer ours to change."""
+
+
+class Rejected(Exception):
+    """The platform will never take this content: a filter caught it, say."""
+
+
+class Unreachable(Exception):
+    """The thread or channel is gone, or closed to us. The message says why, for people to read."""
+
+
+class Platform(Protocol):
+    @property
+    def surface(self) -> Surface: ...
+
+    def split(self, view: View) -> Sequence[View]:
+        """Parts that each fit in one message. They come back as the views of `Content`."""
+        ...
+
+    def limits(self, call: Call, slot: Slot) -> Sequence[Limit]:
+        """The allowances that such a call draws on."""
+        ...
+
+    async def send(self, slot: Slot, content: Content) -> Sent: ...
+
+    async def edit(self, slot: Slot, sent: Sent, content: Content) -> None: ...
+
+    async def delete(self, slot: Slot, sent: Sent) -> None:
+        """Or replace it by a one-line note, where it cannot be deleted."""
+        ...
+
+    async def find(self, slot: Slot, after: str | None) -> Sent | None:
+        """The message that a `send` with no answer left, if any. It is newer than `after`."""
+        ...
+
+    async def open_thread(self, place: Place, card: Sent, question: str) -> str:
+        """The id of the card's thread. It may be asked again for the same card."""
+        ...
+
+    async def replies(self, place: Place, after: str) -> Sequence[Reply]:
+        """Every reply in the thread since that message, oldest first.
+
+        Evidence whose reply is missing is withdrawn, so raise rather than give only some.
+        """
+        ...
+
+    async def tell(self, reply: Reply, view: View) -> None:
+        """Answer a reply's author, privately where the platform allows."""
+        ...

@@ -1,0 +1,82 @@
+"""The chat layer, as an adapter sees it."""
+
+import asyncio
+import logging
+from collections.abc import AsyncIterator, Awaitable, Callable, Mapping
+from contextlib import asynccontextmanager
+from typing import Any
+
+from council_adapters.chat.commands import error_view
+from council_adapters.chat.courier import Courier
+from council_adapters.chat.inbox import Inbox
+from council_adapters.chat.platform import Platform
+from council_core.app import App
+from council_core.commands.context import Context
+from council_core.commands.table import Command
+from council_core.debate.state import Debate
+from council_core.errors import CouncilError
+from council_core.people import Caller
+from council_core.text import new_id
+from council_core.views.view import View
+
+logger = logging.getLogger(__name__)
+
+NO_DIRECT_MESSAGES = CouncilError(
+    "FORBIDDEN",
+    "The council does not sit in direct messages. Ask in a channel, "
+    "or have the bot's operator set COUNCIL_DIRECT_MESSAGES=true.",
+)
+
+
+class Chat:
+    def __init__(
+        self,
+        app: App,
+        platform: Platform,
+        *,
+        room_link: Callable[[Debate], str] | None = None,
+        count_error: Callable[[str], None] = lambda kind: None,
+    ) -> None:
+        self.app = app
+        self.inbox = Inbox(app, platform, lambda: self._courier.wake())
+        self._courier: Courier = Courier(
+            app,
+            platform,
+            catch_up=self.inbox.catch_up,
+            room_link=room_link,
+            count_error=count_error,
+        )
+
+    @asynccontextmanager
+    async def delivering(self) -> AsyncIterator[None]:
+        """Enter once the platform can be called. It starts by catching up on open threads."""
+        courier = asyncio.create_task(self._courier.run())
+        try:
+            yield
+        finally:
+            self._courier.close()
+            await asyncio.shield(courier)
+
+    def reconnected(self) -> None:
+        """Events may have been missed, so open threads are read back."""
+        self._courier.wake(missed_events=True)
+
+    async def run(
+        self,
+        caller: Caller,
+        command: Command,
+        given: Mapping[str, Any],
+        progress: Callable[[int, int], Awaitable[None]] | None = None,
+    ) -> View:
+        """The command's answer, or its error as a private view. Its debate is then delivered."""
+        try:
+            view = await command.run(Context(self.app, caller, progress), given)
+        except CouncilError as error:
+            view = error_view(error)
+        except Exception:
+            fault = new_id()
+            logger.exception("command failed", extra={"command": command.name, "fault": fault})
+            message = f"Council hit a fault of its own. Its log has it under {fault}."
+            view = error_view(CouncilError("INTERNAL_ERROR", message))
+        self._courier.wake()
+        return view

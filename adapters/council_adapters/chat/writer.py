@@ -1,0 +1,212 @@
+"""One debate's writer. It brings the platform into line with the log, a call at a time.
+
+It is asked to stop and never cancelled: a cancelled post may still land, and discord.py never
+releases the webhook's lock.
+"""
+
+import asyncio
+import logging
+import math
+import random
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import dataclass, replace
+
+from council_adapters.chat.outbox import Outbox
+from council_adapters.chat.plan import Change, changes, wanted
+from council_adapters.chat.platform import (
+    CARD,
+    MessageGone,
+    Platform,
+    RetryLater,
+    Slot,
+    Unreachable,
+)
+from council_adapters.chat.throttle import Throttle
+from council_core.app import App
+from council_core.debate import amendments
+from council_core.debate.journal import DebateNotFound
+from council_core.debate.signals import Watch
+from council_core.debate.state import Debate
+from council_core.people import Place
+from council_core.ports.stores import StorageUnavailable
+
+logger = logging.getLogger(__name__)
+
+DRAFT_EVERY = 1.2
+CARD_EVERY = 3.0
+LONGEST_BACKOFF = 30.0
+
+
+@dataclass(frozen=True)
+class Desk:
+    """What all of a platform's writers share."""
+
+    app: App
+    platform: Platform
+    throttle: Throttle
+    may_write: Callable[[], bool]
+    """Whether this process is still the one that delivers."""
+    room_link: Callable[[Debate], str] | None
+    count_error: Callable[[str], None]
+
+
+class Writer:
+    def __init__(self, desk: Desk, debate_id: str) -> None:
+        self._desk = desk
+        self._engine = desk.app.engine
+        self._id = debate_id
+        self._outbox = Outbox(desk.platform, self._engine.storage.deliveries, debate_id)
+        self._thread: Place | None = None
+        self._thread_lost = False
+        self._card_lost = False
+        self._shown = 0
+        self._written_at: dict[str, float] = {}
+        self._stopping = asyncio.Event()
+        self._watch: Watch | None = None
+
+    def stop(self) -> None:
+        """Once the call that is under way has ended."""
+        self._stopping.set()
+        if self._watch:
+            self._watch.wake()
+
+    async def run(self) -> None:
+        """Until the debate has ended and all of it is shown."""
+        with self._engine.signals.watch(self._id, drafts=True) as self._watch:
+            await self._outbox.load()
+            setbacks = 0
+            while not self._stopping.is_set() and self._desk.may_write():
+                try:
+                    if not await self._step(self._watch):
+                        return
+                    setbacks = 0
+                except DebateNotFound:
+                    return
+                except Exception as error:
+                    await self._back_off(error, setbacks)
+                    setbacks += 1
+
+    async def _step(self, watch: Watch) -> bool:
+        """Make one call, or wait for cause to. Returns whether there is more to do."""
+        debate = await self._engine.journal.load(self._id)
+        if self._thread_lost and debate.running:  # reopened, so the way may be clear again
+            self._thread_lost = self._card_lost = False
+        if await self._prepare(debate):
+            return True
+        due = self._due(debate)
+        if debate.seq > self._shown and not any(change.urgent for change in due):
+            await self._engine.journal.mark_shown(self._id, debate.seq)
+            self._shown = debate.seq
+        if not due:
+            if debate.running:
+                await watch.changed()
+            return debate.running
+        # Final text keeps its order, and nothing passing gets ahead of it.
+        candidates = due[:1] if due[0].urgent else due
+        change = min(candidates, key=lambda each: self._delay(debate, each))
+        if (delay := self._delay(debate, change)) > 0:
+            await self._rest(watch, debate, delay, patient=change.urgent or len(due) > 1)
+        else:
+            await self._make(debate, change)
+        return True
+
+    async def _prepare(self, debate: Debate) -> bool:
+        """Settle what must be known before anything is posted. Returns whether there was any."""
+        key = None
+        try:
+            for key in filter(self._is_reachable, self._outbox.in_doubt):
+                await self._outbox.look_for(self._slot(debate, key))
+                return True
+            key, card = None, self._outbox.records.get(CARD)
+            if self._thread is None and not self._thread_lost and card and card.message:
+                self._thread = await self._find_thread(debate)
+                return True
+        except Unreachable as loss:
+            await self._give_up(str(loss), key)
+            return True
+        return False
+
+    async def _find_thread(self, debate: Debate) -> Place:
+        log = self._engine.storage.log
+        if (summary := await log.summary(self._id)) is None:
+            raise DebateNotFound
+        if summary.place.thread:
+            return summary.place
+        try:
+            thread = await self._desk.platform.open_thread(
+                summary.place, self._outbox.sent(CARD), debate.opened.question
+            )
+        except MessageGone:
+            raise Unreachable("Stopped, because its card was deleted.") from None
+        await log.bind_thread(self._id, thread)
+        return summary.place.model_copy(update={"thread": thread})
+
+    def _due(self, debate: Debate) -> list[Change]:
+        number = debate.current.number if debate.current else 0
+        drafts = self._engine.signals.drafts(self._id, debate.epoch, number)
+        contents = wanted(debate, drafts, self._desk.platform.split)
+        due = changes(contents, self._outbox.records, running=debate.running)
+        due = [change for change in due if self._is_reachable(change.key)]
+        if not debate.running and self._thread:  # the card points to the brief, so it comes last
+            due.sort(key=lambda change: change.key == CARD)
+        return due
+
+    def _is_reachable(self, key: str) -> bool:
+        if key == CARD:
+            return not self._card_lost
+        return self._thread is not None and not self._thread_lost
+
+    def _slot(self, debate: Debate, key: str) -> Slot:
+        place = debate.opened.place if key == CARD else self._thread
+        assert place, "the thread is not open"
+        return Slot(self._id, key, place)
+
+    def _delay(self, debate: Debate, change: Change) -> float:
+        limits = self._desk.platform.limits(change.call, self._slot(debate, change.key))
+        delay = self._desk.throttle.delay(limits, urgent=change.urgent)
+        if change.urgent:
+            return delay
+        every = CARD_EVERY if change.key == CARD else DRAFT_EVERY
+        since = self._engine.clock.now() - self._written_at.get(change.key, -math.inf)
+        return max(delay, every - since)
+
+    async def _make(self, debate: Debate, change: Change) -> None:
+        desk, slot = self._desk, self._slot(debate, change.key)
+        if change.key == CARD and change.content and desk.room_link:
+            change = replace(change, content=replace(change.content, link=desk.room_link(debate)))
+        try:
+            with desk.throttle.spending(desk.platform.limits(change.call, slot)):
+                await self._outbox.apply(slot, change)
+        except Unreachable as loss:
+            await self._give_up(str(loss), change.key)
+        self._written_at[change.key] = self._engine.clock.now()
+
+    async def _give_up(self, reason: str, key: str | None) -> None:
+        """Stop a debate that nobody can read. Its card says why, if that can still be reached."""
+        self._desk.count_error("unreachable")
+        logger.warning("debate cannot be shown: %s", reason, extra={"debate": self._id})
+        await self._desk.app.amend(self._id, lambda now: amendments.stop(now, None, reason))
+        self._card_lost |= key == CARD
+        self._thread_lost |= key != CARD or self._thread is None
+
+    async def _rest(self, watch: Watch, debate: Debate, seconds: float, *, patient: bool) -> None:
+        """Until the time is up or the log moves. Planning again for each token would be waste."""
+        with suppress(TimeoutError):
+            async with self._engine.clock.timeout(seconds):
+                await watch.changed()
+                while patient and watch.head.seq <= debate.seq and not self._stopping.is_set():
+                    await watch.changed()
+
+    async def _back_off(self, error: Exception, setbacks: int) -> None:
+        seconds = min(2 ** min(setbacks, 10), LONGEST_BACKOFF) * random.uniform(1, 1.25)
+        if isinstance(error, RetryLater):
+            seconds = error.seconds
+            self._desk.count_error("rate_limited")
+        elif not isinstance(error, StorageUnavailable):
+            self._desk.count_error("failed")
+        # Only its type: a platform's error may quote the message, or a webhook's address.
+        logger.warning("delivery is waiting: %s", type(error).__name__, extra={"debate": self._id})
+        with suppress(TimeoutError):
+            async with self._engine.clock.timeout(seconds):
+                await self._stopping.wait()
