@@ -39,6 +39,18 @@ def serve() -> None:
 
 
 @operations.command()
+def worker(
+    port: Annotated[
+        int, typer.Option(min=0, max=65535, help="For /metrics and /healthz. 0 takes a free one.")
+    ] = 0,
+) -> None:
+    """Run debates for `council serve`, through Temporal."""
+    from council_bot.worker import run_worker
+
+    run(lambda settings: run_worker(settings, port))
+
+
+@operations.command()
 def doctor() -> None:
     """Check the settings, storage, models and chat platforms.
 

@@ -53,7 +53,7 @@ async def _services(installation: Installation) -> AsyncIterator[None]:
         # Last, so that a start that fails takes up no debate and spends nothing.
         running.push_async_callback(chores.cancel)
         chores.spawn(installation.models.ready())
-        chores.spawn(installation.local.revive())
+        chores.spawn(installation.runner.revive())
         chores.spawn(keep_up(installation.app))
         _announce(installation, on, port or settings.council_http_port)
         yield
