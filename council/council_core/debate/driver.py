@@ -11,7 +11,6 @@ from council_core.debate.journal import LEASE, DebateNotFound
 from council_core.debate.run import Run
 from council_core.debate.signals import Watch
 from council_core.debate.stages import ballot, brief, framing, recall, review, rounds, speaking
-from council_core.debate.state import Debate
 from council_core.debate.steps import Step, next_step
 from council_core.engine import Engine
 from council_core.ports.log import Fence, Superseded
