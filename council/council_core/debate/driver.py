@@ -66,7 +66,10 @@ class _Driver:
             with contextlib.suppress(StorageUnavailable):
                 # An ended debate cannot be claimed either, but its last step must be let finish.
                 if not await self.claim() and (await self.engine.journal.load(self.id)).running:
-                    return
+                    return self._note_takeover()
+
+    def _note_takeover(self) -> None:
+        logger.warning("another process has taken the debate", extra={"debate": self.id})
 
     async def run(self) -> None:
         engine, setbacks = self.engine, 0
@@ -96,7 +99,10 @@ class _Driver:
         try:
             await _first_of(_run_stage(step, run), _interrupted(watch, debate.epoch))
         except Superseded:
-            return await self.claim()
+            if not await self.claim():
+                if (await self.engine.journal.load(self.id)).running:
+                    self._note_takeover()
+                return False
         return True
 
 
