@@ -71,6 +71,29 @@ def action() -> None:
 
 
 @operations.command()
+def token(
+    workspace: Annotated[
+        str, typer.Option(help="Any name, or a chat's: discord:SERVER_ID or slack:TEAM_ID.")
+    ] = "local",
+    days: Annotated[float, typer.Option(help="Until it expires.")] = 30,
+) -> None:
+    """Print a token for the HTTP API, as a workspace's admin."""
+    from council_adapters.terminal.output import say
+    from council_bot.services.web import tokens
+    from council_bot.settings import load_settings
+
+    say(tokens(load_settings()).for_workspace(workspace, days))
+
+
+@operations.command()
+def mcp() -> None:
+    """Offer the commands to an assistant, as MCP tools over stdio."""
+    from council_bot.assisting import serve_assistant
+
+    run(serve_assistant)
+
+
+@operations.command()
 def backup(path: Annotated[Path, typer.Argument(help="A new file to write")]) -> None:
     """Copy the SQLite database to a file, even while serving."""
     from council_bot.safekeeping import back_up

@@ -1,0 +1,1 @@
+"""The command table as MCP tools, for assistants."""

@@ -1,0 +1,96 @@
+"""Running a command for an assistant, and waiting for its debate."""
+
+from collections.abc import Awaitable, Callable
+
+import anyio
+from mcp.types import CallToolResult, TextContent
+
+from council_adapters.mcp.tools import WAITING, offered
+from council_core.commands.context import Context
+from council_core.commands.table import Command, find_command
+from council_core.debate import amendments
+from council_core.debate.state import Debate
+from council_core.debate.summary import Status
+from council_core.errors import CouncilError
+from council_core.public.shapes import Json, debate_json
+from council_core.text import clip, plain
+from council_core.views.brief import brief_view
+from council_core.views.card import status
+from council_core.views.view import View
+
+Report = Callable[[float, float | None, str], Awaitable[None]]
+"""Takes how far a call has got, of how much, and what is happening."""
+
+
+async def call(ctx: Context, name: str, given: Json, report: Report) -> CallToolResult:
+    """A refusal is a result and not a protocol error, so that the assistant can put it right."""
+    try:
+        command = find_command(name)
+        _refuse_unoffered(command, given)
+        if command.name == "deliberate":
+            return await _deliberate(ctx, command, given, report)
+        view = await command.run(ctx, given)
+        if command.name in WAITING and view.debate:
+            return _outcome(await _ended(ctx, view.debate, report), lead=view.text)
+        return _result(_text(view))
+    except CouncilError as error:
+        return _result(f"{error.code}: {error.message}", failed=True)
+
+
+async def _deliberate(
+    ctx: Context, command: Command, given: Json, report: Report
+) -> CallToolResult:
+    # Cancelled halfway, this could open a debate whose id we never learn, and so never stop.
+    with anyio.CancelScope(shield=True):
+        debate = (await command.run(ctx, given)).debate
+    assert debate
+    try:
+        return _outcome(await _ended(ctx, debate, report))
+    except anyio.get_cancelled_exc_class():
+        with anyio.CancelScope(shield=True):
+            await ctx.app.amend(debate, lambda now: amendments.stop(now, ctx.caller.person))
+        raise
+
+
+async def _ended(ctx: Context, debate_id: str, report: Report) -> Debate:
+    reported = 0
+    with ctx.engine.signals.watch(debate_id) as watch:
+        while (debate := await ctx.engine.journal.load(debate_id)).running:
+            if debate.seq > reported:
+                reported = debate.seq
+                await report(reported, None, plain(status(debate)))
+            await watch.changed()
+    return debate
+
+
+def _refuse_unoffered(command: Command, given: Json) -> None:
+    names = [option.name for option in offered(command)]
+    if unknown := given.keys() - names:
+        raise CouncilError(
+            "UNKNOWN_OPTION",
+            f'`{command.name}` has no option "{clip(min(unknown), 40)}" here. '
+            f"Its options: {', '.join(names) or 'none'}.",
+        )
+
+
+def _outcome(debate: Debate, lead: str = "") -> CallToolResult:
+    brief = debate.brief if debate.status is Status.COMPLETE else None
+    if brief:
+        text = brief_view(debate, brief, whole=True).markdown()
+    else:
+        text = f"DEBATE_{debate.status.name}: {debate.ending}"
+    text = "\n\n".join(filter(None, [lead, text, f"The debate's id is `{debate.id}`."]))
+    return _result(text, debate_json(debate), failed=brief is None)
+
+
+def _text(view: View) -> str:
+    if view.file:
+        return view.file.content
+    if view.asks:
+        return f"{view.markdown()}\n\nNothing was done. If the user agrees, call again with `yes`."
+    return view.markdown()
+
+
+def _result(text: str, structured: Json | None = None, *, failed: bool = False) -> CallToolResult:
+    content = TextContent(type="text", text=text)
+    return CallToolResult(content=[content], structured_content=structured, is_error=failed)
