@@ -93,6 +93,24 @@ def mcp() -> None:
     run(serve_assistant)
 
 
+@operations.command("eval")
+def evaluate(
+    file: Annotated[Path, typer.Argument(help="Questions (JSON Lines) or recorded answers (CSV)")],
+    out: Annotated[Path | None, typer.Option(help="The report's folder: NAME-eval.")] = None,
+    fit: Annotated[bool, typer.Option("--fit", help="Store a track record.")] = False,
+    decide: Annotated[bool, typer.Option("--decide", help="Answer the rows with no gold.")] = False,
+    council: Annotated[str | None, typer.Option(help="Who debates: the panel preset.")] = None,
+    rounds: Annotated[int | None, typer.Option(min=0, max=2, help="Debate rounds: 2.")] = None,
+    limit: Annotated[int | None, typer.Option(min=1, help="Ask only this many questions.")] = None,
+    budget: Annotated[float | None, typer.Option(help="Dollars: COUNCIL_PERSON_CAP.")] = None,
+) -> None:
+    """Measure a council on questions with known answers."""
+    from council_bot.evaluating import Request, evaluate
+
+    request = Request(file, out, fit, decide, council, rounds, limit, budget)
+    run(lambda settings: evaluate(settings, request))
+
+
 @operations.command()
 def backup(path: Annotated[Path, typer.Argument(help="A new file to write")]) -> None:
     """Copy the SQLite database to a file, even while serving."""

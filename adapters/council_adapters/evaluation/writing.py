@@ -1,5 +1,6 @@
 """Writes a report as Markdown, JSON and plots."""
 
+import json
 import re
 from collections.abc import Callable, Mapping, Sequence
 from importlib.util import find_spec
@@ -18,6 +19,12 @@ _OPTIONAL_COLUMNS: dict[str, Callable[[Score], str | None]] = {
 }
 
 
+class CannotWrite(CouncilError):
+    def __init__(self, folder: Path, error: OSError) -> None:
+        problem = f"Cannot write to {folder}: {error.strerror}. Choose another folder with `--out`."
+        super().__init__("CANNOT_WRITE", problem)
+
+
 def write_report(report: Report, folder: Path) -> Path:
     """Write report.md, report.json and the plots, and return the first.
 
@@ -34,9 +41,16 @@ def write_report(report: Report, folder: Path) -> Path:
             text = f"{markdown(report)}\n{MissingExtra('Drawing plots', 'eval')}\n"
         (folder / "report.md").write_text(text, "utf-8")
     except OSError as error:
-        problem = f"Cannot write the report to {folder}: {error.strerror}. Choose another folder."
-        raise CouncilError("CANNOT_WRITE", problem) from error
+        raise CannotWrite(folder, error) from error
     return folder / "report.md"
+
+
+def write_answers(answers: Sequence[Mapping[str, object]], folder: Path) -> None:
+    text = "".join(json.dumps(each, ensure_ascii=False) + "\n" for each in answers)
+    try:
+        (folder / "answers.jsonl").write_text(text, "utf-8")
+    except OSError as error:
+        raise CannotWrite(folder, error) from error
 
 
 def markdown(report: Report, plots: Mapping[str, Path] | None = None) -> str:

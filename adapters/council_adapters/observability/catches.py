@@ -7,7 +7,7 @@ from council_core.debate.state import Debate, Round
 
 
 def critiques_heeded(debate: Debate) -> Iterator[bool]:
-    """One for each member criticised in each turn since the debate last opened, once it has voted."""
+    """One for each target of each turn since the debate last opened. Needs the ballots."""
     rounds = [each for each in debate.rounds if each.opened > debate.sitting.since]
     for this, following in zip(rounds, [*rounds[1:], None], strict=False):
         for turn in this.turns.values():

@@ -1,0 +1,153 @@
+"""Puts questions to the real engine, and keeps each result so that a run can be resumed."""
+
+import hashlib
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field
+
+from council_adapters.evaluation.questions import Question
+from council_adapters.evaluation.sampling import sample
+from council_adapters.evaluation.trials import Effort, Trial, Unscored, mishap, openings
+from council_core.app import App
+from council_core.councils.council import Council, Seat
+from council_core.councils.seating import officers_model
+from council_core.debate import amendments
+from council_core.debate.state import Debate
+from council_core.errors import CouncilError
+from council_core.people import Caller, Person, Place, Surface
+from council_core.ports.ledger import Scope
+from council_core.ports.models import Cause
+from council_core.usage import Usage
+
+MOST_MISHAPS_IN_A_ROW = 3
+_LASTING = {Cause.BAD_KEY, Cause.NO_CREDIT, Cause.UNKNOWN_MODEL, Cause.OVER_BUDGET}
+_RECLAIM = 1.0
+
+
+@dataclass
+class Results:
+    trials: list[tuple[Question, Trial]] = field(default_factory=list)
+    mishap: Unscored | None = None
+    """Why the last question that was not scored was not."""
+
+
+def workspace_for(app: App, council: Council, seats: Sequence[Seat], rounds: int) -> str:
+    """Each set-up has its own, so results and spending are never carried over to another."""
+    officer = officers_model(seats, app.engine.models)
+    return (
+        f"eval:{_digest(repr([[s.model_dump() for s in seats], council.voting, officer, rounds]))}"
+    )
+
+
+class Examiner:
+    """Give it an app of its own: it keeps its results in that app's storage."""
+
+    def __init__(self, app: App, workspace: str, council: Council, rounds: int) -> None:
+        self._app = app
+        self._engine = app.engine
+        self._council = council
+        self._rounds = rounds
+        self._began = app.engine.clock.now()
+        self._values = app.engine.storage.workspace(workspace).values
+        self._caller = Caller(
+            person=Person(id="eval", name="Evaluation"),
+            place=Place(surface=Surface.TERMINAL, workspace=workspace, channel="eval"),
+            paced=False,
+            streamed=False,
+        )
+
+    async def spent(self) -> Usage:
+        """By every run of this set-up, on questions that were not scored too."""
+        await self._engine.meter.drain()
+        ledger, workspace = self._engine.storage.ledger, self._caller.place.workspace
+        return sum(
+            (used for _, used in await ledger.breakdown(workspace, "model", since=0)), Usage()
+        )
+
+    async def run(
+        self, questions: Sequence[Question], progress: Callable[[Results, Usage], None]
+    ) -> Results:
+        """Stops asking once the budget or the models give out, but returns all that is known."""
+        results, in_a_row, asking = Results(), 0, True
+        for question in questions:
+            trial = await self._stored(question)
+            if trial is None and asking:
+                progress(results, await self.spent())
+                try:
+                    trial, in_a_row = await self._try(question), 0
+                except Unscored as unscored:
+                    results.mishap, in_a_row = unscored, in_a_row + 1
+                    asking = unscored.cause not in _LASTING and in_a_row < MOST_MISHAPS_IN_A_ROW
+            if trial:
+                results.trials.append((question, trial))
+        progress(results, await self.spent())
+        return results
+
+    async def _stored(self, question: Question) -> Trial | None:
+        stored = await self._values.get(f"trial:{_digest(question.text)}")
+        return Trial.model_validate_json(stored) if stored else None
+
+    async def _try(self, question: Question) -> Trial:
+        # The engine's caps start again each day, and the budget does not.
+        if self._engine.rules.caps[Scope.WORKSPACE].reached_by(await self.spent()):
+            raise Unscored(Cause.OVER_BUDGET, "The budget is spent.")
+        debate = await self._debate(question)
+        used = (await self._engine.meter.totals(debate.payer)).get(Scope.DEBATE, Usage())
+        samples, sampling = await sample(self._engine, debate, used)
+        brief = debate.brief
+        trial = Trial(
+            openings=openings(debate),
+            ballots=tuple(ballot.vote for ballot in brief.ballots) if brief else (),
+            tally=brief.tally if brief else None,
+            debating=Effort(usage=used, seconds=self._seconds(debate)),
+            samples=tuple(samples),
+            sampling=sampling,
+        )
+        await self._values.put(f"trial:{_digest(question.text)}", trial.model_dump_json())
+        return trial
+
+    async def _debate(self, question: Question) -> Debate:
+        """Takes up the one that an earlier run left, so finished turns are not paid for again."""
+        key = f"debate:{_digest(question.text)}"
+        if (debate_id := await self._values.get(key)) is None:
+            debate_id = await self._open(question)
+            await self._values.put(key, debate_id)
+        debate = await self._settled(debate_id)
+        if unscored := mishap(debate):
+            await self._values.delete(key)
+            await self._app.amend(debate_id, lambda now: amendments.stop(now, None))
+            raise unscored
+        return debate
+
+    async def _open(self, question: Question) -> str:
+        try:
+            return await self._app.open_debate(
+                self._caller, question.text, self._council, rounds=self._rounds, remembers=False
+            )
+        except CouncilError as error:
+            if error.code == "OVER_BUDGET":
+                raise Unscored(Cause.OVER_BUDGET, "The budget is spent.") from None
+            raise
+
+    async def _settled(self, debate_id: str) -> Debate:
+        """When it has ended, or is spoiled and not worth paying for any further."""
+        engine = self._engine
+        with engine.signals.watch(debate_id) as watch:
+            while (debate := await engine.journal.load(debate_id)).running and not mishap(debate):
+                # Again and again, since a run that was killed holds it until its lease is up.
+                await self._app.runner.start(debate_id)
+                with suppress(TimeoutError):
+                    async with engine.clock.timeout(_RECLAIM):
+                        await watch.changed()
+        return debate
+
+    def _seconds(self, debate: Debate) -> float:
+        """Without the wait between an interruption and the run that took it up."""
+        times = [entry.at for entry in debate.entries]
+        stopped_at = max((at for at in times if at < self._began), default=None)
+        waited = self._began - stopped_at if stopped_at and times[-1] > self._began else 0
+        return times[-1] - times[0] - waited
+
+
+def _digest(text: str) -> str:
+    return hashlib.sha256(text.encode()).hexdigest()[:24]

@@ -1,0 +1,76 @@
+"""What is kept of one question's live run. Answers are as given, and are marked later."""
+
+from collections.abc import Iterator
+
+from council_core.councils.tally import Tally, Vote
+from council_core.debate import events as ev
+from council_core.debate.state import Debate
+from council_core.ports.models import Cause
+from council_core.record import Record
+from council_core.usage import Usage
+
+OWN_FAILINGS = {Cause.MALFORMED, Cause.TOO_LONG}
+"""These count as wrong answers. Any other failure says nothing of how well a model answers."""
+
+
+class Attempt(Record):
+    """One model's answer alone."""
+
+    answer: str | None = None
+    confidence: float = 0
+    usage: Usage = Usage()
+    seconds: float = 0
+
+
+class Effort(Record):
+    usage: Usage
+    seconds: float
+
+
+class Trial(Record):
+    openings: dict[str, Attempt]
+    """By member's name."""
+    ballots: tuple[Vote, ...]
+    tally: Tally | None
+    """None when too few members gave a usable answer."""
+    debating: Effort
+    samples: tuple[Attempt, ...]
+    sampling: Effort
+
+
+class Unscored(Exception):
+    """A question could not be given a fair run, so it is left for another time."""
+
+    def __init__(self, cause: Cause, reason: str) -> None:
+        super().__init__(reason)
+        self.cause = cause
+        self.reason = reason
+
+
+def mishap(debate: Debate) -> Unscored | None:
+    """What, other than the models' own failings, has spoiled this debate."""
+    absences = list(_absences(debate))
+    if absence := next((each for each in absences if each.cause not in OWN_FAILINGS), None):
+        return Unscored(absence.cause, absence.reason)
+    poll = debate.sitting.poll
+    if debate.sitting.cut_short or (poll and any(b.carried for b in poll.ballots.values())):
+        return Unscored(Cause.OVER_BUDGET, "The budget cut the debate short.")
+    if not (debate.running or debate.brief or absences):
+        return Unscored(Cause.OUTAGE, debate.ending)
+    return None
+
+
+def openings(debate: Debate) -> dict[str, Attempt]:
+    found = {seat.name: Attempt() for seat in debate.seats}
+    for member, turn in debate.rounds[0].turns.items():
+        found[debate.seat(member).name] = Attempt(
+            answer=turn.answer,
+            confidence=turn.confidence,
+            usage=turn.usage,
+            seconds=turn.latency_ms / 1000,
+        )
+    return found
+
+
+def _absences(debate: Debate) -> Iterator[ev.MemberAbsent]:
+    return (entry.event for entry in debate.entries if isinstance(entry.event, ev.MemberAbsent))

@@ -1,0 +1,209 @@
+"""`council eval`: live debates on questions with known answers, or rules on recorded answers."""
+
+import asyncio
+import math
+from collections.abc import Sequence
+from contextlib import closing
+from dataclasses import dataclass
+from pathlib import Path
+
+from pydantic import SecretStr
+
+from council_adapters.evaluation import marking
+from council_adapters.evaluation.deciding import decide_recorded
+from council_adapters.evaluation.held_out import evaluate_recorded
+from council_adapters.evaluation.live import Examiner, Results, workspace_for
+from council_adapters.evaluation.progress import Progress
+from council_adapters.evaluation.questions import holds_questions, read_questions
+from council_adapters.evaluation.recorded import read_recorded
+from council_adapters.evaluation.report import Report
+from council_adapters.evaluation.writing import CannotWrite, markdown, write_answers, write_report
+from council_adapters.terminal.output import say_file, warn
+from council_bot.settings import Settings
+from council_bot.wiring import open_installation
+from council_core.commands.context import Context
+from council_core.councils.council import Council
+from council_core.councils.editing import preset_members, require_members
+from council_core.councils.roles import Role
+from council_core.councils.seating import seat_members
+from council_core.councils.tally import Voting
+from council_core.councils.track_record import Case, fit
+from council_core.councils.trust import store_operators_record
+from council_core.errors import CouncilError
+from council_core.people import LOCAL_WORKSPACE, Caller, Person, Place, Surface
+from council_core.ports.models import Cause
+from council_core.text import counted
+from council_core.usage import Usage, dollars
+from council_storage.storage import open_storage
+
+_LIVE_ONLY = ("council", "rounds", "limit", "budget")
+_OPERATOR = Caller(
+    person=Person(id="eval", name="Evaluation"),
+    place=Place(surface=Surface.TERMINAL, workspace=LOCAL_WORKSPACE, channel="eval"),
+)
+
+
+@dataclass(frozen=True)
+class Request:
+    file: Path
+    out: Path | None = None
+    fit: bool = False
+    decide: bool = False
+    council: str | None = None
+    rounds: int | None = None
+    limit: int | None = None
+    budget: float | None = None
+
+    @property
+    def folder(self) -> Path:
+        return self.out or Path(f"{self.file.stem}-eval")
+
+
+async def evaluate(settings: Settings, request: Request) -> None:
+    """Results go to standard output, and all else to standard error."""
+    if holds_questions(request.file):
+        await _live(settings, request)
+    else:
+        await _recorded(settings, request)
+
+
+async def _recorded(settings: Settings, request: Request) -> None:
+    recorded = read_recorded(request.file)
+    if stray := next((name for name in _LIVE_ONLY if getattr(request, name) is not None), None):
+        problem = f"`--{stray}` is for questions in JSON Lines. Leave it out for recorded answers."
+        raise CouncilError("INVALID_USAGE", problem)
+    if request.decide:
+        # With no stored record beneath it, so that a file always gives the same answers.
+        decided = decide_recorded(recorded)
+        for note in recorded.notes:
+            warn(note)
+        say_file(decided)
+    else:
+        with closing(Progress("Scoring")) as progress:
+            report = evaluate_recorded(recorded, progress=progress.show)
+        _publish(report, request.folder)
+    if request.fit:
+        await _store_record(settings, recorded.cases)
+
+
+async def _live(settings: Settings, request: Request) -> None:
+    questions = read_questions(request.file)[: request.limit]
+    if request.decide:
+        raise CouncilError("INVALID_USAGE", "`--decide` is for recorded answers, in CSV.")
+    budget = settings.council_person_cap if request.budget is None else request.budget
+    if not 0 < budget < math.inf:
+        raise CouncilError("INVALID_USAGE", "`--budget` must be above 0 dollars, such as 5.")
+    council, roles = await _council(settings, request.council)
+    rounds = 2 if request.rounds is None else request.rounds
+
+    async with open_installation(_apart(settings, request.folder, budget)) as installation:
+        app = installation.app
+        seats = seat_members(council.members, roles, installation.models)
+        workspace = workspace_for(app, council, seats, rounds)
+        for role in roles:
+            await installation.storage.workspace(workspace).roles.save(role, _OPERATOR.person.id)
+        examiner = Examiner(app, workspace, council, rounds)
+        warn(
+            f"Asking {council.name} {counted(len(questions), 'question')}, within "
+            f"{dollars(budget)}. If this is interrupted, the same command resumes it."
+        )
+        with closing(Progress("Debating")) as progress:
+
+            def show(results: Results, spent: Usage) -> None:
+                progress.show(len(results.trials), len(questions), str(spent))
+
+            results = await examiner.run(questions, show)
+
+    shortfall = _shortfall(results, len(questions), budget)
+    if results.trials:
+        setup = f"Council: {council.name}, by {council.voting} voting, with --rounds {rounds}."
+        notes = [setup, shortfall.message] if shortfall else [setup]
+        write_answers(marking.answers(results.trials), request.folder)
+        _publish(marking.live_report(results.trials, seats, notes), request.folder)
+        if request.fit:
+            await _store_record(settings, marking.cases(results.trials))
+    if shortfall:
+        raise shortfall
+
+
+async def _council(settings: Settings, named: str | None) -> tuple[Council, Sequence[Role]]:
+    """With the custom roles that it may use."""
+    here = settings.model_copy(update={"council_temporal_address": None})
+    async with open_installation(here) as installation:
+        context = Context(installation.app, _OPERATOR)
+        council = await context.council(named) if named else _panel()
+        require_members(council)
+        if not any(seat.model for seat in await installation.app.seats(LOCAL_WORKSPACE, council)):
+            raise CouncilError(
+                "NO_MODEL",
+                "No model is configured, and templates cannot answer questions. "
+                "Set COUNCIL_MODEL, or a provider's key such as OPENAI_API_KEY.",
+            )
+        return council, await context.stores.roles.all()
+
+
+def _panel() -> Council:
+    return Council(
+        id="panel",
+        name="Panel",
+        topic="Evaluation",
+        voting=Voting.CONFIDENCE,
+        members=preset_members("panel"),
+        creator=_OPERATOR.person.id,
+        created_at=0,
+    )
+
+
+def _apart(settings: Settings, folder: Path, budget: float) -> Settings:
+    """A database of its own keeps a run out of everyone's history, memory, queue and caps."""
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise CannotWrite(folder, error) from error
+    changes = {
+        "council_database_url": SecretStr(f"sqlite:///{folder.absolute() / 'debates.db'}"),
+        "council_data_dir": folder,
+        "council_originals": None,
+        "council_temporal_address": None,
+        "council_redis_url": None,
+        "council_embedding_model": "none",
+        "council_fetch_links": False,
+        "council_fallback_model": None,  # Its answers would be marked as a member's own.
+        "council_debate_cap": budget,
+        "council_person_cap": budget,
+        "council_server_cap": budget,
+        "council_total_cap": 1e9,  # It would count what other set-ups spent in this folder.
+    }
+    return settings.model_copy(update=changes)
+
+
+def _shortfall(results: Results, asked: int, budget: float) -> CouncilError | None:
+    if results.mishap is None:
+        return None
+    left = f"{asked - len(results.trials):,} of {counted(asked, 'question')} went unscored."
+    if results.mishap.cause is Cause.OVER_BUDGET:
+        remedy = "Run this again with a larger `--budget` to go on."
+        return CouncilError("OVER_BUDGET", f"{left} The budget is {dollars(budget)}. {remedy}")
+    remedy = "Run this again to retry them."
+    return CouncilError("EVAL_INCOMPLETE", f"{left} {results.mishap.reason} {remedy}")
+
+
+async def _store_record(settings: Settings, cases: Sequence[Case]) -> None:
+    record = await asyncio.to_thread(fit, cases)
+    if not record.outcomes:
+        problem = "No question has both a known answer and a vote, so no track record was stored."
+        raise CouncilError("NOTHING_TO_FIT", problem)
+    storage = await open_storage(settings.database_url)
+    try:
+        await store_operators_record(storage, record)
+    finally:
+        await storage.close()
+    warn(
+        f"Stored a track record of {counted(len(record.models), 'model')} over "
+        f"{counted(record.outcomes, 'outcome')}, in place of any earlier one."
+    )
+
+
+def _publish(report: Report, folder: Path) -> None:
+    say_file(markdown(report))
+    warn(f"Saved as {write_report(report, folder)}")
