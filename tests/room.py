@@ -24,9 +24,13 @@ class FastClock(Clock):
     def __init__(self, speed=10):
         self.speed = speed
         self._start = time.time()
+        self._skipped = 0
 
     def now(self):
-        return self._start + (time.time() - self._start) * self.speed
+        return self._start + (time.time() - self._start) * self.speed + self._skipped
+
+    def skip(self, seconds):
+        self._skipped += seconds
 
     async def sleep(self, seconds):
         await super().sleep(seconds / self.speed)

@@ -70,10 +70,9 @@ def with_member(council: Council, member: Member) -> Council:
 
 
 def member_named(council: Council, name: str) -> Member:
-    require_members(council)
     if found := next((each for each in council.members if same_name(each.name, name)), None):
         return found
-    names = listed(each.name for each in council.members)
+    names = listed(each.name for each in council.members) or "no members yet"
     message = f'"{council.name}" has no member called "{name}". It has {names}.'
     raise CouncilError("MEMBER_NOT_FOUND", message)
 

@@ -23,7 +23,9 @@ from council_core.text import clip, counted, listed, plain
 
 Answer = tuple[str, Json]
 
-_COUNCIL_ID = Option("The council's id", name="councilId", code="COUNCIL_ID", required=True)
+_COUNCIL_ID = Option(
+    "The council's id", limit=10_000, name="councilId", code="COUNCIL_ID", required=True
+)
 _LIMIT = Option("How many", Kind.INTEGER, least=1, most=1000, name="limit")
 _CURSOR = Option("Where to go on from", Kind.INTEGER, most=10**9, name="cursor")
 

@@ -1,0 +1,142 @@
+"""Every command and button, as a creator, an admin, a stranger and someone from another server."""
+
+import pytest
+
+from council_core.commands import COMMANDS
+from council_core.errors import CouncilError
+from council_core.people import Surface
+from tests.room import caller
+
+HOME = {"surface": Surface.SLACK, "workspace": "slack:HOME"}
+CREATOR = caller("Cleo", **HOME)
+PEOPLE = {
+    "creator": CREATOR,
+    "admin": caller("Ada", admin=True, **HOME),
+    "stranger": caller("Sam", **HOME),
+    # The same id as the creator's, and an admin at home: neither may count here.
+    "outsider": caller("Cleo", admin=True, surface=Surface.SLACK, workspace="slack:AWAY"),
+}
+ANYONE, INSIDERS = set(PEOPLE), {"creator", "admin", "stranger"}
+OWNERS, ADMINS = {"creator", "admin"}, {"admin", "outsider"}
+
+# The options name things that the creator made, so the outsider reaches only commands that name none.
+TABLE = {
+    "create": (ANYONE, {"name": "New", "topic": "Things"}),
+    "add": (OWNERS, {"name": "Zed", "role": "critic", "perspective": "x", "council": "$council"}),
+    "remove": (OWNERS, {"name": "Alice", "council": "$council"}),
+    "show": (INSIDERS, {"council": "$council"}),
+    "use": (INSIDERS, {"council": "$council"}),
+    "delete": (OWNERS, {"council": "$council", "yes": "1"}),
+    "list": (ANYONE, {}),
+    "role": (OWNERS | {"outsider"}, {"name": "Steward", "brief": "Think anew."}),
+    "keep": (INSIDERS, {"debate": "$ended"}),
+    "deliberate": (INSIDERS, {"question": "Ship it?", "council": "$council"}),
+    "evidence": (INSIDERS, {"text": "A fact.", "debate": "$held"}),
+    "stop": (OWNERS, {"debate": "$held"}),
+    "reopen": (INSIDERS, {"debate": "$ended"}),
+    "withdraw": (OWNERS, {"debate": "$ended", "number": "1"}),
+    "pause": (INSIDERS, {"debate": "$held"}),
+    "continue": (INSIDERS, {"debate": "$held"}),
+    "ask": (INSIDERS, {"debate": "$ended", "member": "alice", "question": "Why?"}),
+    "vote": (INSIDERS, {"proposal": "Ship", "council": "$council"}),
+    "cast": (INSIDERS, {"proposal": "$proposal", "choice": "reject"}),
+    "history": (ANYONE, {}),
+    "export": (INSIDERS, {"debate": "$ended"}),
+    "details": (INSIDERS, {"debate": "$ended"}),
+    "outcome": (OWNERS, {"debate": "$ended", "result": "Go ahead"}),
+    "learn": (ANYONE, {"text": "A note."}),
+    "forget": (OWNERS, {"debate": "$ended"}),
+    "usage": (ANYONE, {}),
+    "config": (ADMINS, {"pace": "1"}),
+    "help": (ANYONE, {}),
+}
+
+
+def test_the_table_leaves_no_command_out():
+    assert TABLE.keys() == COMMANDS.keys()
+
+
+async def made_by_the_creator(room):
+    await room.seat(by=CREATOR)
+    await room.run("role", CREATOR, name="Steward", brief="Think of the data.")
+    ended = await room.decide("Is the secret plan wise?", CREATOR, rounds=0)
+    await room.run("evidence", CREATOR, text="A fact.", debate=ended.id)
+    await room.ended(ended.id)
+    await room.run("config", PEOPLE["admin"], pace=30)
+    await room.seat({"Alice": "analyst"}, by=CREATOR)
+    reader = CREATOR.model_copy(
+        update={"paced": True, "place": CREATOR.place.model_copy(update={"surface": Surface.WEB})}
+    )
+    held = await room.deliberate("Is the secret plan late?", reader)
+    await room.until(held, lambda debate: debate.rounds and debate.round.held_at)
+    vote = await room.run("vote", CREATOR, proposal="The secret plan")
+    return {
+        "$council": (await room.context(CREATOR).council(None)).id,
+        "$ended": ended.id,
+        "$held": held,
+        "$proposal": vote.buttons[0].options["proposal"],
+    }
+
+
+@pytest.mark.parametrize("command", TABLE)
+async def test_who_may(open_room, command):
+    room = await open_room(templates=True, COUNCIL_RATE_LIMIT=0)
+    allowed, options = TABLE[command]
+    succeeded, made = set(), None
+    for who in ("outsider", "stranger", "creator", "admin"):
+        made = made or await made_by_the_creator(room)
+        given = {name: made.get(value, value) for name, value in options.items()}
+        try:
+            shown = (await room.run(command, PEOPLE[who], **given)).markdown()
+        except CouncilError as error:
+            shown = error.message
+            hidden = who == "outsider"
+            assert error.code.endswith("_NOT_FOUND") if hidden else error.code == "FORBIDDEN"
+        else:
+            succeeded.add(who)
+            made = (
+                None
+                if command in {"add", "remove", "delete", "stop", "continue", "forget"}
+                else made
+            )
+        assert who != "outsider" or not ("secret" in shown or "Board" in shown)
+
+    assert succeeded == allowed
+
+
+@pytest.mark.parametrize(
+    ("policy", "command", "options", "allowed"),
+    [
+        ({"starters": "admins"}, "deliberate", {"question": "Ship it?"}, {"admin"}),
+        ({"starters": "admins"}, "vote", {"proposal": "Ship"}, {"admin"}),
+        ({"starters": "admins"}, "reopen", {}, {"admin"}),
+        ({"evidence": "starter"}, "evidence", {"text": "A fact."}, OWNERS),
+        ({"evidence": "admins"}, "evidence", {"text": "A fact."}, {"admin"}),
+        ({"evidence": "admins"}, "learn", {"text": "A note."}, {"admin"}),
+        ({"channels": "here"}, "deliberate", {"question": "Ship it?"}, set()),
+    ],
+)
+async def test_admins_narrow_who_and_where(open_room, policy, command, options, allowed):
+    room = await open_room(templates=True)
+    await room.seat(by=CREATOR)
+    await room.decide(by=CREATOR, rounds=0)
+    await room.run("config", caller("Ada", admin=True, channel="other", **HOME), **policy)
+
+    for who in INSIDERS:
+        if who in allowed:
+            assert await room.run(command, PEOPLE[who], **options)
+        else:
+            with pytest.raises(CouncilError, match="admin"):
+                await room.run(command, PEOPLE[who], **options)
+
+
+async def test_the_operator_lists_the_servers_and_limits_each_person(open_room):
+    room = await open_room(templates=True, COUNCIL_ALLOWED_SERVERS="HOME", COUNCIL_RATE_LIMIT=2)
+    with pytest.raises(CouncilError, match="COUNCIL_ALLOWED_SERVERS"):
+        await room.run("help", PEOPLE["outsider"])
+
+    for _ in range(2):
+        await room.run("help", CREATOR)
+    with pytest.raises(CouncilError, match=r"Try again in \d+ s"):
+        await room.run("help", CREATOR)
+    assert await room.run("help", PEOPLE["stranger"])

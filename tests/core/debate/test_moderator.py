@@ -1,0 +1,127 @@
+"""Each intervention reaches the thread, and changes the next prompt."""
+
+import pytest
+
+from council_core.debate.parts import Stance
+from council_core.debate.summary import Status
+from tests.room import transcript
+from tests.scripts import SHIP, WAIT, in_round, tag_of, turns_in
+from tests.standins.models import Failure
+
+
+def rule(model, kind, name, text, after=1):
+    model.on("review", when=lambda call: f"# Review round {after}" in call.prompt).answer(
+        interventions=lambda call: [{"kind": kind, "member": tag_of(name)(call), "text": text}]
+    )
+
+
+async def test_a_vague_claim_gets_a_question_that_must_be_answered(board, model):
+    rule(model, "probe", "Bob", "Faster by how much?")
+    model.on("turn", member="Bob", when=in_round(2)).answer(probe_answer="")
+    model.on("turn", member="Bob", when=in_round(2)).answer(probe_answer="By two days.")
+    debate = await board.decide(rounds=1)
+
+    first, sent_back = turns_in(model, 2, "Bob")
+    assert "Faster by how much?" in first.prompt
+    assert "does not answer the moderator" in sent_back.prompt
+    assert "Faster by how much?" not in turns_in(model, 2, "Carol")[0].prompt
+    assert "**Bob**, answer this: Faster by how much?" in transcript(debate)
+    assert "*To the moderator:* By two days." in transcript(debate)
+
+
+async def test_drift_is_called_back(board, model):
+    rule(model, "off_topic", "Alice", "The question is Friday, not hiring.")
+    debate = await board.decide(rounds=1)
+
+    assert "Friday, not hiring" in turns_in(model, 2, "Alice")[0].prompt
+    assert "**Alice**, back to the question" in transcript(debate)
+
+
+async def test_a_repeat_is_ruled_out_then_sent_back_then_a_pass(board, model):
+    rule(model, "repetition", "Bob", "Customers are waiting.", after=2)
+    model.on("turn", member="Bob", when=in_round(3), times=2).answer(point="Customers are waiting!")
+    model.on("review", always=True).answer(
+        furthest=lambda call: [tag_of("Alice")(call), tag_of("Carol")(call)]
+    )
+    debate = await board.decide()
+
+    assert all("ruled this point out" in call.prompt for call in turns_in(model, 3))
+    assert len(turns_in(model, 3, "Bob")) == 2
+    assert debate.round.turns["bob"].passed
+    assert "now ruled out: Customers are waiting." in transcript(debate)
+    assert "I pass" in transcript(debate)
+
+
+async def test_a_contradiction_in_nearly_the_same_words_is_no_repeat(board, model):
+    rule(model, "repetition", "Bob", "Customers are waiting.", after=2)
+    contradiction = "Customers are not waiting."
+    model.on("turn", when=in_round(3), always=True).answer(point=contradiction)
+    debate = await board.decide()
+
+    assert len(turns_in(model, 3)) == 3
+    assert not any(turn.passed for turn in debate.round.turns.values())
+
+
+async def test_the_two_furthest_apart_cross_examine(board, model):
+    model.on("review").answer(furthest=lambda call: [tag_of("Bob")(call), tag_of("Carol")(call)])
+    model.on("turn", member="Carol", when=in_round(2)).answer(question="Who is on call?")
+    debate = await board.decide(rounds=1)
+
+    assert "Who is on call?" in turns_in(model, 2, "Bob")[0].prompt
+    assert "Who is on call?" not in turns_in(model, 2, "Alice")[0].prompt
+    assert debate.round.floor.index("carol") < debate.round.floor.index("bob")
+    assert "cross-examines **Bob**" in transcript(debate)
+    assert "*To* **Bob**: Who is on call?" in transcript(debate)
+
+
+async def test_the_debate_ends_early_when_nothing_new_is_said(board, model):
+    model.on("review", always=True).answer(progress="nothing new")
+    debate = await board.decide()
+
+    assert len(debate.rounds) == 2
+    assert "Nothing new is being said" in transcript(debate)
+
+
+async def test_a_changed_answer_must_say_what_changed_it(board, model):
+    for why in ("", "Nobody is on call."):
+        model.on("turn", member="Bob", when=in_round(2)).answer(answer=WAIT, changed_by=why)
+    debate = await board.decide(rounds=1)
+
+    assert "names no evidence or error" in turns_in(model, 2, "Bob")[1].prompt
+    assert debate.round.turns["bob"].stance is Stance.REVISE
+    assert "*What changed my mind:* Nobody is on call." in transcript(debate)
+
+
+async def test_answers_in_other_words_are_grouped_as_one_option(board, model):
+    model.on("turn", member="Bob").answer(answer="Yes, go")
+    views = {"Alice": SHIP, "Bob": SHIP, "Carol": WAIT}
+    model.on("review").answer(
+        options=[SHIP, WAIT],
+        positions=lambda call: [{"member": tag_of(n)(call), "option": o} for n, o in views.items()],
+    )
+    debate = await board.decide(rounds=0)
+
+    assert debate.options == (SHIP, WAIT)
+    assert debate.review.positions["bob"] == SHIP
+
+
+@pytest.mark.parametrize("fault", ["outage", "prose", "strangers"])
+async def test_without_a_sound_review_plain_rules_stand_in(board, model, fault):
+    review = model.on("review", always=True)
+    if fault == "outage":
+        review.fail(Failure.BAD_KEY)
+    elif fault == "prose":
+        review.say("They all make good points.")
+    else:
+        review.answer(
+            options=["Sell the company"],
+            positions=[{"member": "[M9]", "option": "Retire"}],
+            furthest=["[M9]", "Zed"],
+            interventions=[{"kind": "probe", "member": "Zed", "text": "Who are you?"}],
+        )
+    debate = await board.decide(rounds=1)
+
+    assert debate.status is Status.COMPLETE
+    assert debate.rounds[0].review.positions == {"alice": SHIP, "bob": SHIP, "carol": WAIT}
+    assert len(debate.round.assignments) == 3
+    assert "Who are you?" not in transcript(debate)
