@@ -1,0 +1,143 @@
+"""Attending a debate: showing it to its end, and taking what is typed or piped as evidence."""
+
+import asyncio
+from contextlib import AsyncExitStack, aclosing, suppress
+from typing import TYPE_CHECKING
+
+from council_adapters.terminal.drawing import Screen
+from council_adapters.terminal.interrupts import on_interrupt
+from council_adapters.terminal.markdown import literal
+from council_adapters.terminal.output import report, say_json
+from council_adapters.terminal.reading import Lines
+from council_adapters.terminal.transcript import Transcript
+from council_core.background import Background
+from council_core.commands import COMMANDS
+from council_core.commands.context import Context
+from council_core.commands.debates import give_evidence
+from council_core.debate import amendments
+from council_core.debate.state import Debate
+from council_core.debate.summary import Status
+from council_core.errors import CouncilError
+from council_core.public.stream import follow
+from council_core.views.view import RED
+
+if TYPE_CHECKING:
+    from council_adapters.terminal.prompt import Prompt
+
+ASIDE = "//"
+INTERRUPTED = 130
+
+
+class Attendance:
+    def __init__(self, ctx: Context, debate_id: str, *, as_json: bool = False) -> None:
+        self._ctx = ctx
+        self._id = debate_id
+        self._as_json = as_json
+        self._screen = Screen()
+        self._prompt: Prompt | None = None
+        self._tasks = Background()
+        self._taking = asyncio.Lock()
+        self._interrupted = self._refused = self._full = False
+
+    async def attend(self, piped: Lines | None, already: Debate | None = None) -> int:
+        """Start the debate, and return the exit status once it has ended.
+
+        `already` is the part of a reopened debate that is not shown again.
+        """
+        async with AsyncExitStack() as stack:
+            stack.enter_context(on_interrupt(self._interrupt))
+            # Left running, it would be taken up and paid for by the next `council serve`.
+            stack.push_async_callback(self._stop)
+            source: Lines | Prompt | None = piped
+            if self._ctx.caller.paced:
+                from council_adapters.terminal.prompt import Prompt
+
+                source = self._prompt = Prompt(self._screen, self._interrupt)
+                await stack.enter_async_context(self._prompt.shown())
+            stack.push_async_callback(self._stop_listening)
+            if source:
+                # What is waiting goes in first, since a quick debate could end before it was read.
+                while source.ready and not (self._full or self._interrupted):
+                    await self._take(await source.read())
+                self._tasks.spawn(self._listen(source))
+            await self._ctx.app.runner.start(self._id)
+            await (self._print_events() if self._as_json else self._print_thread(already))
+        return await self._exit_status()
+
+    async def _print_events(self) -> None:
+        async with aclosing(follow(self._ctx.engine, self._id, fresh=True)) as events:
+            async for event in events:
+                say_json(event)
+
+    async def _print_thread(self, already: Debate | None) -> None:
+        engine, prompt = self._ctx.engine, self._prompt
+        transcript = Transcript(self._screen, already)
+        with engine.signals.watch(self._id, drafts=prompt is not None) as watch:
+            while True:
+                debate = await engine.journal.load(self._id)
+                if news := list(transcript.news(debate)):
+                    (prompt.print if prompt else self._screen.show)(news)
+                if not debate.running:
+                    return
+                if prompt:
+                    number = debate.current.number if debate.current else 0
+                    drafts = engine.signals.drafts(self._id, debate.epoch, number)
+                    prompt.stand_under(transcript.passing(debate, drafts))
+                await watch.changed()
+
+    async def _listen(self, source: "Lines | Prompt") -> None:
+        while not (source.ended or self._full):
+            await self._take(await source.read())
+
+    async def _take(self, lines: list[str]) -> None:
+        async with self._taking:
+            for line in lines:
+                try:
+                    await self._heed(line.strip())
+                except CouncilError as error:
+                    self._refuse(error)
+                    if error.code == "TOO_MUCH_EVIDENCE":
+                        self._full = True
+                        return
+
+    async def _heed(self, line: str) -> None:
+        ctx, person = self._ctx, self._ctx.caller.person
+        if line.startswith(ASIDE):
+            if self._prompt:
+                self._prompt.print([literal(f"\n{line} (an aside, not evidence)", "dim")])
+        elif line:
+            text = COMMANDS["evidence"].option("text").read(line)
+            await give_evidence(ctx, await ctx.summary(self._id), text, reopen=False)
+        else:
+            await ctx.engine.journal.amend(
+                self._id,
+                lambda now: amendments.resume(now, person) if amendments.is_held(now) else [],
+            )
+
+    def _refuse(self, error: CouncilError) -> None:
+        if self._prompt:
+            self._prompt.print([literal(f"\n{error.code}: {error.message}", RED)])
+        else:
+            self._refused = True
+            report(error, as_json=self._as_json)
+
+    async def _stop_listening(self) -> None:
+        """Lines that have been read are stored first."""
+        async with self._taking:
+            await self._tasks.cancel()
+
+    def _interrupt(self) -> None:
+        self._interrupted = True
+        self._tasks.spawn(self._stop())
+
+    async def _stop(self) -> None:
+        person = self._ctx.caller.person
+        with suppress(CouncilError):  # It has been erased, or storage is gone.
+            await self._ctx.app.amend(self._id, lambda now: amendments.stop(now, person))
+
+    async def _exit_status(self) -> int:
+        debate = await self._ctx.engine.journal.load(self._id)
+        if debate.status is Status.COMPLETE:
+            return int(self._refused)
+        report(CouncilError(f"DEBATE_{debate.status.name}", debate.ending))
+        return INTERRUPTED if self._interrupted else 1

@@ -1,0 +1,122 @@
+"""Running a command of the table, and showing what comes of it."""
+
+import copy
+import os
+import sys
+from collections.abc import Iterable
+from dataclasses import replace
+
+from council_adapters.terminal.attending import Attendance
+from council_adapters.terminal.drawing import Screen
+from council_adapters.terminal.files import upload
+from council_adapters.terminal.output import report, say_file, warn
+from council_adapters.terminal.parameters import Given
+from council_adapters.terminal.progress import progress_bar
+from council_adapters.terminal.reading import Lines
+from council_core.commands import COMMANDS
+from council_core.commands.context import Context
+from council_core.commands.table import Command
+from council_core.debate import events as ev
+from council_core.debate.fold import fold
+from council_core.debate.state import Evidence
+from council_core.errors import CouncilError
+from council_core.people import LOCAL_WORKSPACE, Caller, Person, Place, Surface
+from council_core.views.view import View
+
+OPERATOR = Person(id="operator", name="Operator")
+PLACE = Place(surface=Surface.TERMINAL, workspace=LOCAL_WORKSPACE, channel="web")
+"""The web view's channel, so that the two share a current council and a latest debate."""
+
+
+def operator(*, program: bool = False) -> Caller:
+    at_a_screen = os.isatty(0) and sys.stdout.isatty() and os.environ.get("TERM") != "dumb"
+    paced = at_a_screen and not program
+    return Caller(person=OPERATOR, place=PLACE, admin=True, operator=True, paced=paced)
+
+
+async def run(ctx: Context, command: Command, given: Given, *, as_json: bool = False) -> int:
+    """Returns the exit status."""
+    if "file" in given:
+        given = given | {"file": upload(given["file"])}
+    if command.name == "deliberate":
+        return await _deliberate(ctx, given, as_json)
+    if command.name == "evidence":
+        return await _evidence(ctx, given)
+    with progress_bar() as progress:
+        view = await command.run(replace(ctx, progress=progress), given)
+    _show(view)
+    if view.asks:
+        await _require_a_yes()
+        confirm = view.buttons[0]
+        _show(await COMMANDS[confirm.command].run(ctx, confirm.options))
+    return 0
+
+
+async def _deliberate(ctx: Context, given: Given, as_json: bool) -> int:
+    with progress_bar():
+        view = await COMMANDS["deliberate"].run(_without_starting(ctx), given)
+    assert view.debate
+    status = await Attendance(ctx, view.debate, as_json=as_json).attend(Lines())
+    _all_were_read((await ctx.engine.journal.load(view.debate)).evidence.values())
+    return status
+
+
+async def _evidence(ctx: Context, given: Given) -> int:
+    engine, began = ctx.engine, ctx.engine.clock.now()
+    view = await COMMANDS["evidence"].run(_without_starting(ctx), given)
+    assert view.debate
+    _show(view)
+    with progress_bar():
+        await ctx.app.intake.drain()
+    debate = await engine.journal.load(view.debate)
+    earlier = [entry for entry in debate.entries if entry.at < began]
+    since = [entry.event for entry in debate.entries[len(earlier) :]]
+    added = (debate.evidence[each.number] for each in since if isinstance(each, ev.EvidenceAdded))
+    status = 0 if _all_were_read(added) else 1
+    reopened = any(isinstance(each, ev.Reopened) for each in since)
+    # No other process is running it, so it would stand still if this one left.
+    if reopened or debate.id in await engine.storage.log.abandoned(engine.clock.now()):
+        already = fold(debate.id, earlier or debate.entries[:1])
+        return await Attendance(ctx, debate.id).attend(None, already) or status
+    return status
+
+
+class _Later:
+    async def start(self, debate: str) -> None:
+        """Whoever attends the debate starts it."""
+
+
+def _without_starting(ctx: Context) -> Context:
+    app = copy.copy(ctx.app)
+    app.runner = _Later()
+    return replace(ctx, app=app)
+
+
+def _all_were_read(pieces: Iterable[Evidence]) -> bool:
+    troubled = [each for piece in pieces for each in piece.attachments if each.problem]
+    for each in troubled:
+        if each.document:
+            warn(f"Warning: {each.problem}")
+        else:
+            report(CouncilError("NOT_READ", f"{each.problem}"))
+    return all(each.document for each in troubled)
+
+
+def _show(view: View) -> None:
+    if view.file:
+        say_file(view.file.content)
+    else:
+        screen = Screen()
+        screen.show(screen.draw(view))
+
+
+async def _require_a_yes() -> None:
+    lines, answers = Lines(), list[str]()
+    if asked := os.isatty(0):
+        sys.stderr.write("Type y to go on: ")
+        sys.stderr.flush()
+    # An open pipe with nothing in it must not hang a script.
+    while not answers and not lines.ended and (asked or lines.ready):
+        answers = await lines.read()
+    if not answers or answers[0].strip().lower() not in {"y", "yes"}:
+        raise CouncilError("NOT_CONFIRMED", "Nothing was done. To go on unasked, pass --yes.")

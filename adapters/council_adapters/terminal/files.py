@@ -1,0 +1,39 @@
+"""Files that are named on the command line."""
+
+import os
+import re
+from pathlib import Path
+
+from council_core.debate.intake import Upload, links_in
+from council_core.errors import CouncilError
+from council_core.ports.documents import MAX_FILE_BYTES
+
+_PATH = re.compile(r"[./~]\S*|\S+\.[A-Za-z]\w{1,4}|.+\.(pdf|docx?|xlsx?|pptx?|csv|txt|md)")
+
+
+def exists(word: str) -> bool:
+    return os.path.isfile(word)  # noqa: PTH113 (Path's raises on a long sentence)
+
+
+def looks_like_a_path(word: str) -> bool:
+    if links_in(word) or len(word) > 255:
+        return False
+    return os.path.isdir(word) or bool(_PATH.fullmatch(word))  # noqa: PTH112
+
+
+def upload(name: str) -> Upload:
+    """Read at once, so that a file that cannot be had stops the command before it does anything."""
+    path = Path(os.path.expanduser(name))  # noqa: PTH111 (Path's raises on ~$Report.docx)
+    try:
+        with path.open("rb") as file:
+            data = file.read(MAX_FILE_BYTES + 1)
+    except OSError as error:
+        code = "FILE_NOT_FOUND" if isinstance(error, FileNotFoundError) else "INVALID_FILE"
+        message = f'"{as_typed(name)}" cannot be read: {error.strerror}. Give the path of a file.'
+        raise CouncilError(code, message) from None
+    return Upload.of(as_typed(path.name), data)
+
+
+def as_typed(word: str) -> str:
+    """In an ASCII locale, Python hands over the UTF-8 of a command line undecoded."""
+    return word.encode(errors="surrogateescape").decode(errors="replace")

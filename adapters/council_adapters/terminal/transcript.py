@@ -1,0 +1,85 @@
+"""A debate's thread on a screen, where what has been printed cannot be edited or taken back."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
+
+from rich.text import Text
+
+from council_adapters.terminal.drawing import Screen, nameplate
+from council_adapters.terminal.markdown import literal
+from council_core.debate.amendments import is_held
+from council_core.debate.signals import Draft
+from council_core.debate.state import Debate
+from council_core.text import clip, listed
+from council_core.views.card import agreement, status
+from council_core.views.thread import thread
+from council_core.views.view import GOLD, MODERATOR, RED, Post, Speaker, View, dotted
+
+INDENT = "  "
+HOW_TO = "Type a fact to add evidence · // for an aside · Ctrl-C stops"
+HELD = "Anything that the council should know? Type it, or press Enter to go on"
+
+
+class Transcript:
+    def __init__(self, screen: Screen, already: Debate | None = None) -> None:
+        """What the debate held `already` is not printed."""
+        self._screen = screen
+        self._printed = {post.key: post for post in _lasting(already)} if already else {}
+        self._last: str | None = None
+
+    def news(self, debate: Debate) -> Iterator[Text]:
+        """The lines to add to what has been printed."""
+        if self._last is None:
+            self._last = ""
+            yield from self._screen.draw(_heading(debate))
+        posts = {post.key: post for post in _lasting(debate)}
+        if gone := [post for key, post in self._printed.items() if key not in posts]:
+            yield from _withdrawal(debate, gone)
+        for key, post in posts.items():
+            if view := _unprinted(post.view, self._printed.get(key)):
+                yield from [] if key == self._last else [Text(), nameplate(post.speaker)]
+                yield from self._screen.draw(view, INDENT)
+                self._last = key
+        self._printed = posts
+
+    def passing(self, debate: Debate, drafts: Mapping[str, Draft]) -> list[Text]:
+        """What stands under the transcript for now: the words being written, and the status."""
+        lines: list[Text] = []
+        for post in thread(debate, drafts):
+            if post.draft:
+                lines += [Text(), nameplate(post.speaker), *self._screen.draw(post.view, INDENT)]
+        hint = HELD if is_held(debate) else HOW_TO
+        state = View(dotted(status(debate), agreement(debate)), footer=hint)
+        lines += [Text(), *self._screen.draw(state)]
+        return lines[-max(3, self._screen.height - 4) :]
+
+
+def _lasting(debate: Debate) -> list[Post]:
+    """The status line asks for evidence, where a thread has a message that comes and goes."""
+    return [post for post in thread(debate) if not post.key.startswith("hold:")]
+
+
+def _heading(debate: Debate) -> View:
+    opened = debate.opened
+    about = dotted(opened.council, f"debate {debate.id}")
+    return View(title=clip(opened.question, 500), footer=about, colour=GOLD)
+
+
+def _unprinted(view: View, printed: Post | None) -> View | None:
+    """A post that has changed gives only its new lines."""
+    if printed is None:
+        return view
+    old = set(printed.view.text.split("\n")) - {""}
+    new = "\n".join(line for line in view.text.split("\n") if line not in old).strip()
+    return replace(view, text=new, title="", fields=(), footer="") if new else None
+
+
+def _withdrawal(debate: Debate, gone: list[Post]) -> Iterator[Text]:
+    speakers: dict[Speaker, None] = {p.speaker: None for p in gone if p.speaker != MODERATOR}
+    withdrawn = [attempt for attempt in debate.attempts if attempt.withdrawn_at is not None]
+    if speakers and withdrawn:
+        names = listed(speaker.name for speaker in speakers)
+        text = (
+            f"✗ Round {withdrawn[-1].number} withdrawn: what {names} said in it no longer counts."
+        )
+        yield from [Text(), literal(text, f"bold {RED}")]

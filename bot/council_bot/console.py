@@ -1,0 +1,56 @@
+"""The table's commands and the JSON actions, each run on an installation of its own."""
+
+import logging
+from collections.abc import AsyncIterator, Sequence
+from contextlib import asynccontextmanager
+from difflib import get_close_matches
+from functools import partial
+from typing import Any
+
+from council_adapters.terminal.parameters import Given, typer_command
+from council_bot.operations import run
+from council_bot.settings import Settings
+from council_core.commands import COMMANDS
+from council_core.commands.context import Context
+from council_core.commands.table import Command
+from council_core.errors import CouncilError
+from council_core.text import clip
+
+
+def table_command(name: str, others: Sequence[str]) -> Any:
+    """As a Typer command. `others` are the names that a slip may also have meant."""
+    names = [each.name for each in COMMANDS.values() if each.listed]
+    if name not in names:
+        close = get_close_matches(name.lower(), [*names, *others], n=1)
+        hint = f"Did you mean `{close[0]}`?" if close else "`council --help` lists them."
+        raise CouncilError("UNKNOWN_COMMAND", f'There is no command "{clip(name, 40)}". {hint}')
+    command = COMMANDS[name]
+    return typer_command(command, lambda *typed: run(partial(_run, command, *typed)))
+
+
+async def answer_actions(settings: Settings) -> bool:
+    from council_adapters.terminal.actions import answer
+    from council_adapters.terminal.reading import Lines
+
+    async with _as_operator(settings, program=True) as ctx:
+        return await answer(ctx, Lines())
+
+
+async def _run(command: Command, requests: list[Given], as_json: bool, settings: Settings) -> int:
+    from council_adapters.terminal import commands
+
+    async with _as_operator(settings, program=as_json) as ctx:
+        return max([await commands.run(ctx, command, given, as_json=as_json) for given in requests])
+
+
+@asynccontextmanager
+async def _as_operator(settings: Settings, *, program: bool) -> AsyncIterator[Context]:
+    from council_adapters.terminal.commands import operator
+    from council_bot.wiring import open_installation
+
+    # Retries and the like are for a server's log. Here the thread says what went wrong.
+    logging.basicConfig(level=logging.ERROR, format="%(message)s")
+    async with open_installation(settings) as installation:
+        yield Context(installation.app, operator(program=program))
+        # A debate's last step goes on for a moment after its brief, to remember it.
+        await installation.local.drain()

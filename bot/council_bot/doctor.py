@@ -1,0 +1,95 @@
+"""`council doctor`: try each part for real, and say how to mend what fails."""
+
+import asyncio
+import os
+import time
+from collections.abc import Awaitable, Iterator
+from difflib import get_close_matches
+
+from council_adapters.checks import Check, Health
+from council_adapters.terminal.checks import show_checks
+from council_adapters.terminal.output import say
+from council_bot.secret import installation_secret
+from council_bot.serve import NO_MODEL, PLATFORMS
+from council_bot.settings import ENV_FILE, Settings, environment
+from council_bot.wiring import Installation, open_installation
+from council_core.errors import CouncilError
+from council_core.ports.models import ModelFailed
+from council_core.text import counted
+
+
+async def examine(settings: Settings) -> bool:
+    """Returns whether nothing is bad."""
+    found = list(_settings(settings))
+    show_checks(found)
+    async with open_installation(settings) as installation:
+        trials = [
+            _or_its_fault("Storage", _storage(installation)),
+            _or_its_fault("Model", _models(installation)),
+            _or_its_fault("Embeddings", _embeddings(installation)),
+            *(_or_its_fault(name, each.checks(installation)) for name, each in PLATFORMS.items()),
+        ]
+        async with asyncio.TaskGroup() as group:
+            for trial in [group.create_task(each) for each in trials]:
+                show_checks(await trial)
+                found += trial.result()
+    faults = sum(check.health is Health.BAD for check in found)
+    say(f"\n{counted(faults, 'problem')} to mend." if faults else "\nNothing is wrong.")
+    return not faults
+
+
+async def _or_its_fault(subject: str, trial: Awaitable[list[Check]]) -> list[Check]:
+    try:
+        return await trial
+    except CouncilError as error:
+        return [Check(subject, Health.BAD, error.message)]
+
+
+def _settings(settings: Settings) -> Iterator[Check]:
+    path = os.path.abspath(ENV_FILE)  # noqa: PTH100
+    where = f"and {path}" if os.path.isfile(path) else f"alone: there is no {path}"  # noqa: PTH113
+    yield Check("Settings", Health.GOOD, f"Read from the environment {where}")
+    known = [name.upper() for name in Settings.model_fields]
+    for name in environment():
+        if name.startswith(("COUNCIL_", "DISCORD_", "SLACK_")) and name not in known:
+            hint = "".join(f" Did you mean {each}?" for each in get_close_matches(name, known, 1))
+            yield Check("Settings", Health.NOTE, f"{name} is not a setting, and is ignored.{hint}")
+    try:
+        installation_secret(settings)
+    except CouncilError as error:
+        yield Check("Settings", Health.BAD, error.message)
+
+
+async def _storage(installation: Installation) -> list[Check]:
+    await installation.storage.check()
+    return [Check("Storage", Health.GOOD, f"{installation.storage.database.label} takes writes")]
+
+
+async def _models(installation: Installation) -> list[Check]:
+    models = installation.models
+    if not (defaults := models.available()):
+        return [Check("Model", Health.NOTE, NO_MODEL)]
+
+    async def tried(model: str) -> Check:
+        began = time.monotonic()
+        try:
+            await models.check(model)
+        except ModelFailed as failure:
+            return Check("Model", Health.BAD, f"{model}: {failure.reason}")
+        return Check("Model", Health.GOOD, f"{model} answered in {time.monotonic() - began:.1f} s")
+
+    await models.ready()
+    wanted = filter(None, [*defaults, installation.settings.council_fallback_model])
+    return await asyncio.gather(*map(tried, dict.fromkeys(wanted)))
+
+
+async def _embeddings(installation: Installation) -> list[Check]:
+    if (embedder := installation.embedder) is None:
+        return [Check("Embeddings", Health.NOTE, "Off, so documents are searched by keyword.")]
+    try:
+        [vector] = await embedder.embed(["Is this working?"])
+    except CouncilError as error:
+        # Nobody asked for the default, and search still works without it.
+        health = Health.BAD if installation.settings.council_embedding_model else Health.NOTE
+        return [Check("Embeddings", health, f"{error} Until then, search is by keyword.")]
+    return [Check("Embeddings", Health.GOOD, f"{embedder.name} gives {len(vector)} dimensions")]
