@@ -14,6 +14,7 @@ from council_bot.serve import NO_MODEL, PLATFORMS
 from council_bot.settings import ENV_FILE, Settings, environment
 from council_bot.wiring import Installation, open_installation
 from council_core.errors import CouncilError
+from council_core.ports.documents import EmbeddingUnavailable
 from council_core.ports.models import ModelFailed
 from council_core.text import counted
 
@@ -88,7 +89,7 @@ async def _embeddings(installation: Installation) -> list[Check]:
         return [Check("Embeddings", Health.NOTE, "Off, so documents are searched by keyword.")]
     try:
         [vector] = await embedder.embed(["Is this working?"])
-    except CouncilError as error:
+    except EmbeddingUnavailable as error:
         # Nobody asked for the default, and search still works without it.
         health = Health.BAD if installation.settings.council_embedding_model else Health.NOTE
         return [Check("Embeddings", health, f"{error} Until then, search is by keyword.")]

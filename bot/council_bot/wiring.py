@@ -19,6 +19,7 @@ from council_core.engine import Engine
 from council_core.errors import MissingExtra
 from council_core.knowledge.service import Knowledge
 from council_core.policy import OperatorRules
+from council_core.ports.documents import Embedder
 from council_core.ports.ledger import Cap, Scope
 from council_core.ports.observer import Observer
 from council_storage.storage import SqlStorage, open_storage
@@ -35,6 +36,7 @@ class Installation:
     app: App
     storage: SqlStorage
     models: LiteLLMModels
+    embedder: Embedder | None
     local: LocalRunner
     """Drives debates in this process."""
     runner: "LocalRunner | TemporalRunner"
@@ -102,7 +104,7 @@ async def open_installation(
         stack.push_async_callback(local.close)
         if runner is not local:
             stack.push_async_callback(runner.close)
-        yield Installation(settings, app, storage, models, local, runner)
+        yield Installation(settings, app, storage, models, embedder, local, runner)
 
 
 async def _on_workers(settings: Settings, engine: Engine) -> "TemporalRunner | None":
