@@ -19,7 +19,7 @@ PEOPLE = {
 ANYONE, INSIDERS = set(PEOPLE), {"creator", "admin", "stranger"}
 OWNERS, ADMINS = {"creator", "admin"}, {"admin", "outsider"}
 
-# The options name things that the creator made, so the outsider reaches only commands that name none.
+# Each $ stands for something that the creator made, which an outsider must never reach.
 TABLE = {
     "create": (ANYONE, {"name": "New", "topic": "Things"}),
     "add": (OWNERS, {"name": "Zed", "role": "critic", "perspective": "x", "council": "$council"}),
@@ -50,6 +50,7 @@ TABLE = {
     "config": (ADMINS, {"pace": "1"}),
     "help": (ANYONE, {}),
 }
+USES_IT_UP = {"add", "remove", "delete", "stop", "continue", "forget"}
 
 
 def test_the_table_leaves_no_command_out():
@@ -78,6 +79,14 @@ async def made_by_the_creator(room):
     }
 
 
+async def attempt(room, command, by, options):
+    """The error's code, if any, and what the caller is shown."""
+    try:
+        return None, (await room.run(command, by, **options)).markdown()
+    except CouncilError as error:
+        return error.code, error.message
+
+
 @pytest.mark.parametrize("command", TABLE)
 async def test_who_may(open_room, command):
     room = await open_room(templates=True, COUNCIL_RATE_LIMIT=0)
@@ -86,20 +95,16 @@ async def test_who_may(open_room, command):
     for who in ("outsider", "stranger", "creator", "admin"):
         made = made or await made_by_the_creator(room)
         given = {name: made.get(value, value) for name, value in options.items()}
-        try:
-            shown = (await room.run(command, PEOPLE[who], **given)).markdown()
-        except CouncilError as error:
-            shown = error.message
-            hidden = who == "outsider"
-            assert error.code.endswith("_NOT_FOUND") if hidden else error.code == "FORBIDDEN"
-        else:
+        code, shown = await attempt(room, command, PEOPLE[who], given)
+        if code is None:
             succeeded.add(who)
-            made = (
-                None
-                if command in {"add", "remove", "delete", "stop", "continue", "forget"}
-                else made
-            )
-        assert who != "outsider" or not ("secret" in shown or "Board" in shown)
+            made = None if command in USES_IT_UP else made
+        if who == "outsider":
+            assert code is None or code.endswith("_NOT_FOUND")
+            assert "secret" not in shown
+            assert "Board" not in shown
+        else:
+            assert code in {None, "FORBIDDEN"}
 
     assert succeeded == allowed
 

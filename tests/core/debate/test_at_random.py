@@ -23,7 +23,7 @@ DEBATES_A_SEED = 6
 
 
 async def harass(room, model, chance, channel):
-    """Each blow falls once the log has grown by a random amount. Returns the facts that were taken."""
+    """Each blow falls once the log has grown by a random amount. Returns the facts taken too."""
     by = caller(channel=channel, paced=chance.random() < 0.5)
     await room.run("use", by, council="Board")
     debate_id, taken = await room.deliberate(f"Should {channel} ship?", by), []
