@@ -10,12 +10,14 @@ import re
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
 from datetime import timedelta
+from functools import cache
 
 from temporalio.api.enums.v1 import TaskQueueType
 from temporalio.api.taskqueue.v1 import TaskQueue
 from temporalio.api.workflowservice.v1 import DescribeTaskQueueRequest
 from temporalio.client import Client
 from temporalio.common import WorkflowIDConflictPolicy
+from temporalio.runtime import LogForwardingConfig, LoggingConfig, Runtime, TelemetryConfig
 from temporalio.service import RPCError
 
 from council_adapters.runners.local import SWEEP
@@ -110,7 +112,9 @@ class TemporalRunner:
         """Raises TemporalUnavailable, and logs only when an outage begins or ends."""
         try:
             async with asyncio.timeout(PATIENCE):
-                self._client = self._client or await Client.connect(self.address)
+                self._client = self._client or await Client.connect(
+                    self.address, runtime=_runtime()
+                )
                 yield self._client
         except (RPCError, RuntimeError, TimeoutError) as error:  # A failed connect: RuntimeError.
             unavailable = TemporalUnavailable(self.address)
@@ -136,3 +140,11 @@ class TemporalRunner:
                 )
             return True
         return False
+
+
+@cache
+def _runtime() -> Runtime:
+    """Left alone, the SDK's native core prints its warnings past our logs."""
+    forwarding = LogForwardingConfig(logging.getLogger("temporalio.core"))
+    logs = LoggingConfig(LoggingConfig.default.filter, forwarding)
+    return Runtime(telemetry=TelemetryConfig(logging=logs))
