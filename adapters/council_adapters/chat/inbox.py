@@ -21,7 +21,7 @@ from council_core.commands.debates import give_evidence
 from council_core.debate import amendments
 from council_core.debate.journal import DebateNotFound
 from council_core.debate.state import Debate, Evidence
-from council_core.debate.summary import DebateSummary
+from council_core.debate.summary import DebateSummary, Status
 from council_core.errors import CouncilError
 from council_core.people import Place
 from council_core.ports.stores import Delivery, Progress
@@ -62,10 +62,13 @@ class Inbox:
 
     async def thread_lost(self, place: Place, reason: str) -> None:
         """Stop its debate now, rather than at the next post."""
-        with suppress(DebateNotFound):
-            if summary := await self._debate_in(place):
-                await self._app.amend(summary.id, lambda now: amendments.stop(now, None, reason))
-                self._changed()
+        if summary := await self._debate_in(place):
+            await self._stop(summary, reason)
+
+    async def channel_lost(self, place: Place, reason: str) -> None:
+        debates = self._engine.storage.workspace(place.workspace).debates
+        for summary in await debates.in_channel(place, Status.RUNNING):
+            await self._stop(summary, reason)
 
     async def catch_up(self, debate_id: str) -> None:
         """Read a thread back, for what happened in it while nobody was listening."""
@@ -148,6 +151,11 @@ class Inbox:
         await self._app.amend(
             debate.id, lambda now: amendments.withdraw_evidence(now, piece.number)
         )
+        self._changed()
+
+    async def _stop(self, summary: DebateSummary, reason: str) -> None:
+        with suppress(DebateNotFound):
+            await self._app.amend(summary.id, lambda now: amendments.stop(now, None, reason))
         self._changed()
 
     async def _refuse(self, reply: Reply, refusal: CouncilError) -> None:

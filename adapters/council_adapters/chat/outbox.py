@@ -22,7 +22,7 @@ from council_adapters.chat.platform import (
 from council_core.ports.stores import Deliveries, Delivery, Progress
 from council_core.views.view import View
 
-REFUSED = View("*This message could not be posted here.* `export` *has the whole transcript.*")
+REFUSED = "*This could not be posted here. The `export` command has the whole transcript.*"
 
 
 class Outbox:
@@ -64,7 +64,9 @@ class Outbox:
             final_at=None if change.content.draft else time.time(),
         )
         # A note stands in under the refused content's digest, so that it is not tried again.
-        for content in (change.content, replace(change.content, view=REFUSED)):
+        view = change.content.view
+        note = View(REFUSED, view.title and "Not shown", buttons=view.buttons)
+        for content in (change.content, replace(change.content, view=note)):
             with suppress(Rejected):
                 await write(slot, content, intent)
                 return

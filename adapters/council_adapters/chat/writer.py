@@ -90,7 +90,7 @@ class Writer:
     async def _step(self, watch: Watch) -> bool:
         """Make one call, or wait for cause to. Returns whether there is more to do."""
         debate = await self._engine.journal.load(self._id)
-        if self._thread_lost and debate.running:  # reopened, so the way may be clear again
+        if debate.running:  # a loss stops it, so it was reopened and the way may be clear again
             self._thread_lost = self._card_lost = False
         if await self._prepare(debate):
             return True
@@ -143,7 +143,7 @@ class Writer:
         return summary.place.model_copy(update={"thread": thread})
 
     def _due(self, debate: Debate) -> list[Change]:
-        number = debate.current.number if debate.current else 0
+        number = debate.round.number if debate.rounds else 0
         drafts = self._engine.signals.drafts(self._id, debate.epoch, number)
         contents = wanted(debate, drafts, self._desk.platform.split)
         due = changes(contents, self._outbox.records, running=debate.running)

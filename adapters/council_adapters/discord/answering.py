@@ -1,0 +1,58 @@
+"""Answering one interaction: within three seconds, and with errors for their caller alone."""
+
+import asyncio
+import time
+from contextlib import suppress
+
+import discord
+
+from council_adapters.discord.drawing import draw, draw_new, files, fit
+from council_core.views.view import View
+
+GRACE = 0.7
+"""Seconds that a command has to answer outright, before Discord is told that it is thinking."""
+PROGRESS_EVERY = 1.5
+
+
+class Answer:
+    def __init__(self, interaction: discord.Interaction, *, private: bool) -> None:
+        """`private` is what the answer is expected to be, since deferring has to choose."""
+        self._interaction = interaction
+        self._private = private
+        self._pressed = interaction.type is discord.InteractionType.component
+        self._thinking = False
+        self._told_at = 0.0
+
+    async def when_done(self, work: asyncio.Future[View | None]) -> None:
+        await asyncio.wait([work], timeout=GRACE)
+        if not work.done():
+            await self._interaction.response.defer(
+                ephemeral=self._private, thinking=not self._pressed
+            )
+            self._thinking = not self._pressed
+        if view := await work:
+            await self.give(view)
+
+    async def progress(self, done: int, total: int) -> None:
+        if self._thinking and time.monotonic() - self._told_at > PROGRESS_EVERY:
+            self._told_at = time.monotonic()
+            with suppress(discord.HTTPException):
+                text = f"Learning: {done:,} of {total:,} passages…"
+                await self._interaction.edit_original_response(content=text)
+
+    async def give(self, view: View) -> None:
+        interaction, (first, *rest) = self._interaction, fit(view)
+        replaces = view.replaces and self._pressed
+        if not interaction.response.is_done():
+            if replaces:
+                await interaction.response.edit_message(**draw(first))
+            else:
+                await interaction.response.send_message(ephemeral=view.private, **draw_new(first))
+        elif replaces or (self._thinking and view.private == self._private):
+            await interaction.edit_original_response(attachments=files(first), **draw(first))
+        else:
+            if self._thinking:  # or the answer would take its place, and be seen by whoever sees it
+                await interaction.delete_original_response()
+            rest.insert(0, first)
+        for part in rest:
+            await interaction.followup.send(ephemeral=view.private, **draw_new(part))

@@ -1,0 +1,101 @@
+"""Gateway events, handed to the chat layer."""
+
+import asyncio
+import logging
+from collections.abc import Callable, Iterable
+from contextlib import suppress
+
+import discord
+
+from council_adapters.chat.service import Chat
+from council_adapters.discord import places, reading
+from council_adapters.discord.config import Client, Config
+from council_adapters.discord.interactions import Request
+from council_adapters.discord.personas import Webhooks
+from council_adapters.discord.platform import DiscordPlatform
+from council_adapters.discord.refusals import DELETED
+from council_core.app import App
+from council_core.background import Background
+from council_core.debate.state import Debate
+from council_core.people import Place, Surface
+
+logger = logging.getLogger(__name__)
+
+
+class Bot(Client):
+    def __init__(
+        self,
+        app: App,
+        config: Config,
+        room_link: Callable[[Debate], str] | None,
+        count_error: Callable[[str], None],
+    ) -> None:
+        super().__init__(config)
+        self._config = config
+        self._count_error = count_error
+        self.webhooks = Webhooks(self)
+        platform = DiscordPlatform(self, self.webhooks, config.emoji_url)
+        self.chat = Chat(app, platform, room_link=room_link, count_error=count_error)
+        self.answering = Background()
+        self.listening = asyncio.Event()
+
+    async def on_shard_ready(self, shard_id: int) -> None:
+        """A new session. Unlike a resumed one, it replays nothing that was missed."""
+        self.listening.set()
+        self.chat.reconnected()
+
+    async def on_interaction(self, interaction: discord.Interaction) -> None:
+        self.answering.spawn(self._answer(interaction))
+
+    async def on_message(self, message: discord.Message) -> None:
+        if not (self.user and reading.is_a_persons(message)):
+            return
+        guild_id = message.guild.id if message.guild else None
+        if place := await self._thread(guild_id, message.channel.id):
+            admin = guild_id is None or places.is_admin(message.author)
+            caller = places.caller_of(message.author, place, admin=admin)
+            await self.chat.inbox.heard(reading.reply_from(message, caller, self.user.id))
+
+    async def on_raw_message_edit(self, event: discord.RawMessageUpdateEvent) -> None:
+        if event.message.edited_at:  # link previews and pins are updates too
+            await self.on_message(event.message)
+
+    async def on_raw_message_delete(self, event: discord.RawMessageDeleteEvent) -> None:
+        await self._deleted(event.guild_id, event.channel_id, [event.message_id])
+
+    async def on_raw_bulk_message_delete(self, event: discord.RawBulkMessageDeleteEvent) -> None:
+        await self._deleted(event.guild_id, event.channel_id, event.message_ids)
+
+    async def on_raw_thread_delete(self, event: discord.RawThreadDeleteEvent) -> None:
+        place = Place(
+            surface=Surface.DISCORD,
+            workspace=places.workspace_of(event.guild_id),
+            channel=str(event.parent_id),
+            thread=str(event.thread_id),
+        )
+        await self.chat.inbox.thread_lost(place, DELETED)
+
+    async def on_guild_channel_delete(self, channel: discord.abc.GuildChannel) -> None:
+        await self.chat.inbox.channel_lost(places.place_of(channel), DELETED)
+
+    async def _answer(self, interaction: discord.Interaction) -> None:
+        try:
+            await Request(self.chat, interaction, self._config.direct_messages).answer()
+        except discord.HTTPException as error:
+            self._count_error("interaction")
+            logger.warning("interaction was not answered", extra={"code": error.code})
+
+    async def _deleted(self, guild: int | None, channel: int, messages: Iterable[int]) -> None:
+        if place := await self._thread(guild, channel):
+            for message in messages:
+                await self.chat.inbox.deleted(place, str(message))
+
+    async def _thread(self, guild_id: int | None, channel_id: int) -> Place | None:
+        if guild_id is None:
+            return places.direct_place(channel_id) if self._config.direct_messages else None
+        guild = self.get_guild(guild_id)
+        channel: object = guild and guild.get_channel_or_thread(channel_id)
+        if channel is None:  # archived threads are not cached
+            with suppress(discord.NotFound, discord.Forbidden):
+                channel = await self.fetch_channel(channel_id)
+        return places.place_of(channel) if isinstance(channel, discord.Thread) else None

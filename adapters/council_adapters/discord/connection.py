@@ -1,0 +1,124 @@
+"""Staying connected, for as long as the service runs."""
+
+import asyncio
+import logging
+from collections.abc import AsyncIterator, Callable
+from contextlib import AsyncExitStack, asynccontextmanager, suppress
+
+import discord
+
+from council_adapters.discord.bot import Bot
+from council_adapters.discord.config import BAD_TOKEN, NO_INTENT, Config
+from council_adapters.discord.slash import application_commands
+from council_core.background import Background
+from council_core.errors import CouncilError
+
+logger = logging.getLogger(__name__)
+
+FIRST_TRY = 15.0
+"""Seconds that start-up waits to hear whether the token and intents are good."""
+LONGEST_BACKOFF = 300.0
+STEADY = 60.0
+DRAIN = 5.0
+SPARE_SESSIONS = 10
+BAD_AUTHENTICATION = 4004
+
+
+@asynccontextmanager
+async def connected(config: Config, make_bot: Callable[[], Bot]) -> AsyncIterator[None]:
+    """Raises CouncilError for what the operator must mend. An outage is retried meanwhile."""
+    connection = _Connection(config, make_bot)
+    keeping = asyncio.create_task(connection.keep())
+    try:
+        await asyncio.wait([connection.first_try], timeout=FIRST_TRY)
+        if connection.first_try.done() and (fault := connection.first_try.result()):
+            raise fault
+        yield
+    finally:
+        connection.stopping.set()
+        await asyncio.shield(keeping)
+
+
+class _Connection:
+    def __init__(self, config: Config, make_bot: Callable[[], Bot]) -> None:
+        self._config = config
+        self._make_bot = make_bot
+        self.stopping = asyncio.Event()
+        self.first_try: asyncio.Future[CouncilError | None] = asyncio.Future()
+
+    async def keep(self) -> None:
+        """discord.py mends a dropped gateway itself. This is for when it gives up."""
+        loop, wait = asyncio.get_running_loop(), 1.0
+        while not self.stopping.is_set():
+            began = loop.time()
+            try:
+                await self._serve(self._make_bot())
+            except Exception as error:
+                fault = _operators_fault(error)
+                if self.first_try.done() or not fault:
+                    logger.error("Discord is not connected: %s", fault or type(error).__name__)
+                self._report(fault)
+            wait = 2.0 if loop.time() - began > STEADY else min(wait * 2, LONGEST_BACKOFF)
+            with suppress(TimeoutError):
+                await asyncio.wait_for(self.stopping.wait(), wait)
+
+    async def _serve(self, bot: Bot) -> None:
+        tasks = Background()
+        # Closed in reverse: answers and posts finish while the client can still make calls.
+        async with bot, AsyncExitStack() as stack:
+            stack.push_async_callback(bot.webhooks.close)
+            stack.push_async_callback(tasks.cancel)
+            gateway = asyncio.create_task(self._listen(bot))
+            stack.callback(gateway.cancel)
+            ends = [gateway, tasks.spawn(self.stopping.wait())]
+            ready = tasks.spawn(bot.listening.wait())
+            await asyncio.wait([*ends, ready], return_when=asyncio.FIRST_COMPLETED)
+            if ready.done():
+                await stack.enter_async_context(bot.chat.delivering())
+                stack.push_async_callback(_drain, bot.answering)
+                logger.info("Discord is connected")
+                self._report(None)
+                await asyncio.wait(ends, return_when=asyncio.FIRST_COMPLETED)
+            if gateway.done():
+                gateway.result()
+
+    async def _listen(self, bot: Bot) -> None:
+        await bot.login(self._config.token)
+        assert bot.application_id
+        commands = application_commands(direct_messages=self._config.direct_messages)
+        await bot.http.bulk_upsert_global_commands(bot.application_id, commands)
+        bot.shard_count = await _shards(bot)
+        await bot.connect()
+
+    def _report(self, fault: CouncilError | None) -> None:
+        if not self.first_try.done():
+            self.first_try.set_result(fault)
+
+
+async def _shards(bot: Bot) -> int:
+    try:
+        shards, _, starts = await bot.http.get_bot_gateway()
+    except discord.GatewayNotFound as error:
+        if isinstance(error.__cause__, discord.NotFound):
+            return 1  # behind a proxy that does not offer the route
+        raise
+    if (wait := starts["reset_after"] / 1000) and starts["remaining"] < shards + SPARE_SESSIONS:
+        # Discord resets the token of a bot that uses them all, as one in a crash loop would.
+        logger.error("Discord allows few more connections today, so the next is in %d s", wait)
+        await asyncio.sleep(wait)
+    return shards
+
+
+async def _drain(answering: Background) -> None:
+    with suppress(TimeoutError):
+        await asyncio.wait_for(answering.drain(), DRAIN)
+    await answering.cancel()
+
+
+def _operators_fault(error: Exception) -> CouncilError | None:
+    if isinstance(error, discord.PrivilegedIntentsRequired):
+        return CouncilError("MISSING_INTENT", NO_INTENT)
+    refused = isinstance(error, discord.ConnectionClosed) and error.code == BAD_AUTHENTICATION
+    if refused or isinstance(error, discord.LoginFailure):
+        return CouncilError("BAD_TOKEN", BAD_TOKEN)
+    return None

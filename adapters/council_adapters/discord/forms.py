@@ -1,0 +1,52 @@
+"""Modals, for the options that a button or a menu cannot give."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any
+
+import discord
+from discord import ui
+
+from council_adapters.chat.commands import Blank
+from council_core.commands.options import Kind
+from council_core.text import clip
+
+LONGEST_INPUT = 4000
+TITLE = 45
+
+
+def form(
+    title: str, custom_id: str, blanks: Sequence[Blank], filled: Mapping[str, str]
+) -> ui.Modal:
+    """Only what is required, and a file: the slash command has the rest."""
+    modal = ui.Modal(title=clip(title, TITLE), custom_id=custom_id)
+    for blank in blanks:
+        option = blank.option
+        if option.required or option.kind is Kind.FILE:
+            control = _control(blank, filled.get(option.name))
+            modal.add_item(ui.Label(text=clip(option.help, TITLE), component=control))
+    modal.stop()  # the answer is read from its id, so discord.py must not keep it
+    return modal
+
+
+def answers(components: Sequence[Mapping[str, Any]]) -> Iterator[tuple[str, str]]:
+    """By option. A file's value is its attachment's id."""
+    for wrapper in components:
+        for entry in wrapper.get("components") or [wrapper.get("component", {})]:
+            if value := entry.get("value") or next(iter(entry.get("values") or ()), None):
+                yield entry["custom_id"], value
+
+
+def _control(blank: Blank, value: str | None) -> ui.Item[ui.Modal]:
+    option = blank.option
+    if option.kind is Kind.FILE:
+        return ui.FileUpload(custom_id=option.name, required=option.required)
+    if blank.menu:
+        menu = [discord.SelectOption(label=each.label, value=each.value) for each in blank.menu]
+        return ui.Select(custom_id=option.name, options=menu, required=option.required)
+    return ui.TextInput(
+        custom_id=option.name,
+        style=discord.TextStyle.long if option.kind is Kind.TEXT else discord.TextStyle.short,
+        default=value,
+        required=option.required,
+        max_length=min(option.limit, LONGEST_INPUT),
+    )

@@ -1,0 +1,166 @@
+"""Slash commands, autocomplete, buttons, forms and the message menu."""
+
+import asyncio
+from collections.abc import Mapping
+from contextlib import suppress
+from typing import Any, cast
+
+import discord
+from discord import InteractionType
+from discord.app_commands import Choice
+
+from council_adapters.chat.commands import (
+    ASK_ABOUT,
+    blanks,
+    button_id,
+    error_view,
+    question_about,
+    read_button_id,
+)
+from council_adapters.chat.service import NO_DIRECT_MESSAGES, Chat
+from council_adapters.discord import forms, places, reading
+from council_adapters.discord.answering import Answer
+from council_core.commands import COMMANDS
+from council_core.commands.context import Context
+from council_core.commands.options import Kind
+from council_core.commands.table import Command, find_command
+from council_core.errors import CouncilError
+from council_core.people import Caller
+from council_core.ports.stores import StorageUnavailable
+from council_core.views.view import View
+
+DELIBERATE = COMMANDS["deliberate"]
+NEED_A_THREAD = {"deliberate", "reopen"}
+ABOUT = "about"
+"""In a form's id: the message whose file goes with the question."""
+LONGEST_CHOICE = 100
+
+
+class Request:
+    """One interaction."""
+
+    def __init__(self, chat: Chat, interaction: discord.Interaction, direct_messages: bool) -> None:
+        self._chat = chat
+        self._interaction = interaction
+        self._direct_messages = direct_messages
+        self._data = cast(dict[str, Any], interaction.data)
+        self._resolved = self._data.get("resolved", {})
+
+    async def answer(self) -> None:
+        interaction = self._interaction
+        if interaction.type is InteractionType.autocomplete:
+            await interaction.response.autocomplete(await self._suggestions())
+            return
+        try:
+            if interaction.type is InteractionType.component:
+                await self._press()
+            elif interaction.type is InteractionType.modal_submit:
+                command, given = read_button_id(self._data["custom_id"])
+                await self._run(command, given | dict(forms.answers(self._data["components"])))
+            elif "target_id" in self._data:
+                await self._ask_about()
+            else:
+                await self._run(*self._typed())
+        except CouncilError as error:
+            await Answer(interaction, private=True).give(error_view(error))
+
+    def _caller(self) -> Caller:
+        user, channel = self._interaction.user, self._interaction.channel
+        if isinstance(channel, discord.abc.GuildChannel | discord.Thread):
+            return places.caller_of(user, places.place_of(channel), admin=places.is_admin(user))
+        if not (self._direct_messages and isinstance(channel, discord.DMChannel)):
+            raise CouncilError(NO_DIRECT_MESSAGES.code, NO_DIRECT_MESSAGES.message)
+        return places.caller_of(user, places.direct_place(channel.id), admin=True)
+
+    def _typed(self) -> tuple[Command, dict[str, Any]]:
+        [subcommand] = self._data["options"]
+        given = {each["name"]: each["value"] for each in subcommand.get("options", [])}
+        return find_command(subcommand["name"]), given
+
+    async def _suggestions(self) -> list[Choice[str]]:
+        with suppress(CouncilError):
+            command, given = self._typed()
+            [name] = [o["name"] for o in self._data["options"][0]["options"] if o.get("focused")]
+            ctx = Context(self._chat.app, self._caller())
+            ctx.require_allowed_workspace()
+            if suggest := command.option(name).suggest:
+                found = await suggest(ctx, str(given.pop(name)), given)
+                return [Choice(name=n, value=v) for n, v in found if len(v) <= LONGEST_CHOICE]
+        return []
+
+    async def _press(self) -> None:
+        command, given = read_button_id(self._data["custom_id"])
+        if command.lacks(given):
+            await self._open_form(self._pressed_label() or command.name, command, given, {})
+        else:
+            await self._run(command, given)
+
+    def _pressed_label(self) -> str | None:
+        message = self._interaction.message
+        for row in message.components if message else ():
+            for control in getattr(row, "children", ()):
+                if control.custom_id == self._data["custom_id"]:
+                    return str(control.label)
+        return None
+
+    async def _ask_about(self) -> None:
+        places.require_fit_for_debate(self._interaction)
+        message = discord.Message(
+            state=self._interaction._state,
+            channel=cast(Any, self._interaction.channel),
+            data=self._resolved["messages"][self._data["target_id"]],
+        )
+        said = "\n".join([message.content, *map(reading.embed_text, message.embeds)])
+        question = question_about(reading.text_of(message, said), forms.LONGEST_INPUT)
+        given = {ABOUT: str(message.id)} if reading.uploads_of(message) else {}
+        await self._open_form(ASK_ABOUT, DELIBERATE, given, {"question": question})
+
+    async def _open_form(
+        self, title: str, command: Command, given: Mapping[str, str], filled: Mapping[str, str]
+    ) -> None:
+        asked = await blanks(Context(self._chat.app, self._caller()), command, given)
+        modal = forms.form(title, button_id(command.name, given), asked, filled)
+        await self._interaction.response.send_modal(modal)
+
+    async def _run(self, command: Command, given: dict[str, Any]) -> None:
+        caller = self._caller()
+        if command.name in NEED_A_THREAD:
+            places.require_fit_for_debate(self._interaction)
+        answer = Answer(self._interaction, private=command.private or command is DELIBERATE)
+
+        async def work() -> View | None:
+            if not await self._is_ours():
+                return None
+            options = await self._options(command, given)
+            return await self._chat.run(caller, command, options, answer.progress)
+
+        await answer.when_done(asyncio.create_task(work()))
+
+    async def _is_ours(self) -> bool:
+        """Every process that holds the token hears every interaction, as during a deploy."""
+        engine = self._chat.app.engine
+        with suppress(StorageUnavailable):  # the command will say so
+            key = f"discord:{self._interaction.id}"
+            return await engine.storage.deliveries.first_sight(key, engine.clock.now())
+        return True
+
+    async def _options(self, command: Command, given: dict[str, Any]) -> dict[str, Any]:
+        interaction, about = self._interaction, given.pop(ABOUT, None)
+        people = {
+            key: user.get("global_name") or user["username"]
+            for key, user in self._resolved.get("users", {}).items()
+        }
+        for option in command.options:
+            value = given.get(option.name)
+            if value and option.kind is Kind.FILE:
+                data = self._resolved["attachments"][value]
+                attachment = discord.Attachment(data=data, state=interaction._state)
+                given[option.name] = reading.upload_of(attachment)
+            elif isinstance(value, str):
+                given[option.name] = reading.with_names(value, people, interaction.guild)
+        if about and "file" not in given and interaction.channel_id:
+            channel = interaction.client.get_partial_messageable(interaction.channel_id)
+            with suppress(discord.NotFound):
+                uploads = reading.uploads_of(await channel.fetch_message(int(about)))
+                given["file"] = next(iter(uploads), None)
+        return given

@@ -1,0 +1,97 @@
+"""Who is asking and where, and whether a debate can be held there."""
+
+import discord
+
+from council_core.errors import CouncilError
+from council_core.people import Caller, Person, Place, Surface
+from council_core.text import listed
+
+NEEDED = {
+    "view_channel": "View Channel",
+    "send_messages": "Send Messages",
+    "create_public_threads": "Create Public Threads",
+    "send_messages_in_threads": "Send Messages in Threads",
+    "embed_links": "Embed Links",
+    "attach_files": "Attach Files",
+    "read_message_history": "Read Message History",
+    "manage_webhooks": "Manage Webhooks",
+}
+"""By discord.py's names, with those that Discord's settings show."""
+INVITE = discord.Permissions(**dict.fromkeys(NEEDED, True))
+_ONLY_TO_OPEN_THREADS = {"send_messages", "create_public_threads"}
+
+
+def caller_of(user: discord.User | discord.Member, place: Place, *, admin: bool) -> Caller:
+    return Caller(person=Person(id=str(user.id), name=user.display_name), place=place, admin=admin)
+
+
+def is_admin(user: discord.User | discord.Member) -> bool:
+    if not isinstance(user, discord.Member):
+        return False
+    held = user.resolved_permissions or user.guild_permissions
+    return held.manage_guild or held.administrator
+
+
+def place_of(channel: discord.abc.GuildChannel | discord.Thread) -> Place:
+    thread = channel if isinstance(channel, discord.Thread) else None
+    host = channel.parent if isinstance(channel, discord.Thread) else channel
+    host_id = str(thread.parent_id if thread else channel.id)
+    everyone = channel.guild.get_role(channel.guild.id)
+    # Not knowing must never make a private channel's debates public.
+    public = host and everyone and host.permissions_for(everyone).view_channel
+    private_to = None if public else host_id
+    return Place(
+        surface=Surface.DISCORD,
+        workspace=workspace_of(channel.guild.id),
+        channel=host_id,
+        thread=str(thread.id) if thread else None,
+        private_to=str(thread.id) if thread and thread.is_private() else private_to,
+    )
+
+
+def direct_place(channel_id: int) -> Place:
+    """A workspace of its own, whose one channel is its own thread."""
+    channel = str(channel_id)
+    return Place(
+        surface=Surface.DISCORD,
+        workspace=f"discord:dm-{channel}",
+        channel=channel,
+        thread=channel,
+        private_to=channel,
+    )
+
+
+def is_direct(place: Place) -> bool:
+    return place.thread == place.channel
+
+
+def workspace_of(guild_id: int) -> str:
+    return f"discord:{guild_id}"
+
+
+def missing(held: discord.Permissions, *, in_thread: bool = False) -> list[str]:
+    spared = _ONLY_TO_OPEN_THREADS if in_thread else set()
+    return [shown for name, shown in NEEDED.items() if not (name in spared or getattr(held, name))]
+
+
+def require_fit_for_debate(interaction: discord.Interaction) -> None:
+    """Before any money is spent."""
+    channel = interaction.channel
+    if interaction.guild_id is None:
+        return
+    if not isinstance(channel, discord.TextChannel | discord.Thread):
+        raise CouncilError(
+            "NO_THREADS",
+            "A debate needs a thread, and this kind of channel has none. "
+            "Ask in a text channel, a thread or a forum post.",
+        )
+    in_thread = isinstance(channel, discord.Thread)
+    if isinstance(channel, discord.Thread) and channel.locked:
+        raise CouncilError("NO_THREADS", "This thread is locked. Unlock it, or ask in a channel.")
+    if lacking := missing(interaction.app_permissions, in_thread=in_thread):
+        raise CouncilError(
+            "MISSING_PERMISSION",
+            f"To hold a debate here, the bot needs {listed(lacking)}. An admin can allow "
+            f"{'it' if len(lacking) == 1 else 'them'} for the bot's role, under Edit Channel, "
+            "Permissions.",
+        )

@@ -1,0 +1,244 @@
+"""Posting, changing and reading back a debate's messages."""
+
+from collections.abc import Awaitable, Callable, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from typing import Any
+
+import discord
+
+from council_adapters.chat.platform import (
+    CARD,
+    Call,
+    Content,
+    Limit,
+    Rejected,
+    Reply,
+    RetryLater,
+    Sent,
+    Slot,
+    Unchangeable,
+    Unreachable,
+)
+from council_adapters.discord import refusals
+from council_adapters.discord.drawing import draw, draw_new, fit
+from council_adapters.discord.personas import WEBHOOK_NAME, Webhooks, face, username
+from council_adapters.discord.places import caller_of, is_admin, is_direct
+from council_adapters.discord.reading import is_a_persons, reply_from
+from council_adapters.discord.refusals import translated
+from council_core.people import Caller, Place, Surface
+from council_core.text import bold, clip, escape
+from council_core.views.view import View, lines
+
+THREAD_NAME = 100
+PLAIN_THREAD_NAME = "Council debate"
+CURSOR = " ▌"
+UNNAMED = "+unnamed"
+"""Ends the `via` of a post whose speaker's name Discord refused, so that its text carries it."""
+CARD_SEARCH = 500
+"""How many of a channel's latest messages are searched for a card whose answer was lost."""
+
+_GLOBAL = Limit("global", 40, 1)
+
+
+class DiscordPlatform:
+    surface = Surface.DISCORD
+
+    def __init__(self, client: discord.Client, webhooks: Webhooks, emoji_url: str) -> None:
+        self._client = client
+        self._webhooks = webhooks
+        self._emoji_url = emoji_url
+
+    def split(self, view: View) -> Sequence[View]:
+        return fit(view)
+
+    def limits(self, call: Call, slot: Slot) -> Sequence[Limit]:
+        place = slot.place
+        if slot.key == CARD or is_direct(place):
+            return _GLOBAL, Limit(f"{call.name}:{place.thread or place.channel}", 5, 5)
+        # Discord documents neither, so we take the strictest reading: threads share them.
+        calls, posts = Limit(f"hook:{place.channel}", 5, 2), Limit(f"posts:{place.channel}", 30, 60)
+        return (_GLOBAL, calls, posts) if call is Call.SEND else (_GLOBAL, calls)
+
+    async def send(self, slot: Slot, content: Content) -> Sent:
+        place = slot.place
+        with translated():
+            speaks = content.speaker and not is_direct(place)
+            if speaks and (webhook := await self._webhooks.to_post(place.channel)):
+                return await self._speak(webhook, place, content)
+            drawn = draw_new(_shown(content, named=True), link=content.link)
+            return Sent(str((await self._channel(place).send(**drawn)).id))
+
+    async def edit(self, slot: Slot, sent: Sent, content: Content) -> None:
+        named = sent.via is None or sent.via.endswith(UNNAMED)
+        drawn = draw(_shown(content, named=named), link=content.link)
+        await self._change(
+            slot.place,
+            sent,
+            lambda message: message.edit(**drawn),
+            lambda hook, thread: hook.edit_message(int(sent.id), thread=thread, **drawn),
+        )
+
+    async def delete(self, slot: Slot, sent: Sent) -> None:
+        try:
+            await self._change(
+                slot.place,
+                sent,
+                lambda message: message.delete(),
+                lambda hook, thread: hook.delete_message(int(sent.id), thread=thread),
+            )
+        except Unchangeable:
+            # Its webhook is gone, and only Manage Messages, which we do not ask for, can help.
+            if not (held := self._permissions(slot.place)) or not held.manage_messages:
+                raise
+            with translated():
+                await self._channel(slot.place).get_partial_message(int(sent.id)).delete()
+
+    async def find(self, slot: Slot, after: str | None) -> Sent | None:
+        channel = self._readable(slot.place)
+        with translated():
+            if slot.key == CARD:
+                async for message in channel.history(limit=CARD_SEARCH):
+                    footers = (embed.footer.text or "" for embed in message.embeds)
+                    if self._is_own(message) and any(slot.debate in each for each in footers):
+                        return Sent(str(message.id))
+                return None
+            # Posts go one at a time, so the first of ours that we have no record of is the one.
+            async for message in channel.history(limit=None, after=discord.Object(after or 0)):
+                if self._is_own(message):
+                    return Sent(str(message.id))
+                if self._is_persona(message):
+                    return Sent(str(message.id), str(message.webhook_id))
+        return None
+
+    async def open_thread(self, place: Place, card: Sent, question: str) -> str:
+        for name in (clip(question, THREAD_NAME), PLAIN_THREAD_NAME):
+            with suppress(Rejected), translated():
+                try:
+                    await self._client.http.start_thread_with_message(
+                        place.channel, card.id, name=name, auto_archive_duration=1440
+                    )
+                except discord.HTTPException as error:
+                    if error.code != refusals.THREAD_EXISTS:
+                        raise
+                return card.id  # a thread has the id of the message that it grew from
+        raise Unreachable("Stopped, because Discord would not open a thread here.")
+
+    async def replies(self, place: Place, after: str) -> Sequence[Reply]:
+        history = self._readable(place).history(limit=None, after=discord.Object(after))
+        callers: dict[tuple[int, str], Caller] = {}
+        found = []
+        with translated():
+            for message in [each async for each in history if is_a_persons(each)]:
+                who = (message.author.id, message.author.name)
+                if who not in callers:
+                    callers[who] = await self._author(message, place)
+                found.append(reply_from(message, callers[who], self._bot_id))
+        return found
+
+    async def tell(self, reply: Reply, view: View) -> None:
+        """In the thread: only an interaction can be answered privately."""
+        channel = self._channel(reply.caller.place)
+        about = channel.get_partial_message(int(reply.id)).to_reference(fail_if_not_exists=False)
+        await channel.send(reference=about, **draw_new(fit(view)[0]))
+
+    async def _speak(self, webhook: discord.Webhook, place: Place, content: Content) -> Sent:
+        assert content.speaker
+
+        async def post(name: str, picture: str | None, *, named: bool) -> str:
+            drawn = draw_new(_shown(content, named=named))
+            message = await webhook.send(
+                username=name, avatar_url=picture, thread=_thread(place), wait=True, **drawn
+            )
+            return str(message.id)
+
+        try:
+            picture = face(content.speaker, self._emoji_url)
+            return Sent(
+                await post(username(content.speaker), picture, named=False), f"{webhook.id}"
+            )
+        except discord.HTTPException as error:
+            if error.code in refusals.DEAD_WEBHOOK:
+                self._webhooks.forget(place.channel)
+                raise RetryLater(0.5) from None
+            if error.code != refusals.INVALID_FORM:
+                raise
+        return Sent(await post(WEBHOOK_NAME, None, named=True), f"{webhook.id}{UNNAMED}")
+
+    async def _change(
+        self,
+        place: Place,
+        sent: Sent,
+        as_bot: Callable[[discord.PartialMessage], Awaitable[Any]],
+        as_persona: Callable[[discord.Webhook, discord.Object], Awaitable[Any]],
+    ) -> None:
+        with translated():
+            try:
+                if sent.via is None:
+                    await as_bot(self._channel(place).get_partial_message(int(sent.id)))
+                elif hook := await self._webhooks.by_id(place.channel, sent.via.split("+")[0]):
+                    await as_persona(hook, _thread(place))
+                else:
+                    raise Unchangeable
+            except discord.HTTPException as error:
+                if error.code in refusals.DEAD_WEBHOOK:
+                    self._webhooks.forget(place.channel)
+                    raise Unchangeable from None
+                if error.code != refusals.ARCHIVED:
+                    raise
+                await self._client.http.edit_channel(_thread(place).id, archived=False)
+                raise RetryLater(0) from None
+
+    async def _author(self, message: discord.Message, place: Place) -> Caller:
+        """History leaves out nicknames and roles."""
+        author = message.author
+        if message.guild and not message.webhook_id:
+            with suppress(discord.NotFound):
+                author = await message.guild.fetch_member(author.id)
+        return caller_of(author, place, admin=is_direct(place) or is_admin(author))
+
+    @property
+    def _bot_id(self) -> int:
+        assert self._client.user, "not logged in"
+        return self._client.user.id
+
+    def _is_own(self, message: discord.Message) -> bool:
+        """Not an answer to a command or a reply."""
+        plain = message.type is discord.MessageType.default and message.webhook_id is None
+        return plain and message.author.id == self._bot_id
+
+    def _is_persona(self, message: discord.Message) -> bool:
+        ours = self._client.application_id
+        return message.application_id == ours and message.webhook_id not in {None, ours}
+
+    def _channel(self, place: Place) -> discord.PartialMessageable:
+        guild = None if is_direct(place) else int(place.workspace.partition(":")[2])
+        return self._client.get_partial_messageable(
+            int(place.thread or place.channel), guild_id=guild
+        )
+
+    def _permissions(self, place: Place) -> discord.Permissions | None:
+        host = self._client.get_channel(int(place.channel))
+        if isinstance(host, discord.abc.GuildChannel):
+            return host.permissions_for(host.guild.me)
+        return None
+
+    def _readable(self, place: Place) -> discord.PartialMessageable:
+        """Without the permission, Discord answers with an empty history instead of an error."""
+        if (held := self._permissions(place)) is not None and not held.read_message_history:
+            raise Unreachable(refusals.SHUT_OUT)
+        return self._channel(place)
+
+
+def _thread(place: Place) -> discord.Object:
+    assert place.thread, "personas speak only in threads"
+    return discord.Object(place.thread)
+
+
+def _shown(content: Content, *, named: bool) -> View:
+    view, speaker = content.view, content.speaker
+    heading = (
+        named and speaker and not view.title and f"{escape(speaker.emoji)} {bold(speaker.name)}"
+    )
+    text = view.text + CURSOR if content.draft else view.text
+    return replace(view, text=lines(heading or None, text))

@@ -1,0 +1,88 @@
+"""People's messages, as the chat layer takes them."""
+
+import re
+from collections.abc import Mapping
+
+import aiohttp
+import discord
+
+from council_adapters.chat.platform import Reply
+from council_core.debate.intake import Upload
+from council_core.errors import CouncilError
+from council_core.people import Caller
+
+PLURALKIT = 466378653216014359
+"""It reposts a person's message by webhook and deletes the original, so the repost must count."""
+
+_SPOKEN = {discord.MessageType.default, discord.MessageType.reply}
+_TOKEN = re.compile(r"<(?P<kind>@[!&]?|#)(?P<id>\d+)>|<a?(?P<emoji>:\w+:)\d+>")
+
+
+def is_a_persons(message: discord.Message) -> bool:
+    by_person = not (message.author.bot or message.webhook_id or message.author.system)
+    return message.type in _SPOKEN and (by_person or message.application_id == PLURALKIT)
+
+
+def reply_from(message: discord.Message, caller: Caller, bot_id: int) -> Reply:
+    # Its role is offered beside the bot when people type @, and they pick either.
+    role = message.guild and message.guild.self_role
+    ours = f"<@!?{bot_id}>" + (f"|{role.mention}" if role else "")
+    content, mentions = re.subn(rf"(?:{ours})[,:]? ?", "", message.content)
+    return Reply(
+        id=str(message.id),
+        caller=caller,
+        text=text_of(message, content),
+        at=message.created_at.timestamp(),
+        uploads=uploads_of(message),
+        mentions_bot=mentions > 0,
+        edited=message.edited_at is not None,
+    )
+
+
+def text_of(message: discord.Message, content: str) -> str:
+    forwarded = [
+        "\n".join(filter(None, [each.content, *map(embed_text, each.embeds)]))
+        for each in message.message_snapshots
+    ]
+    text = "\n\n".join([content, *(f"Forwarded: {each}" for each in forwarded if each)])
+    people = {str(each.id): each.display_name for each in message.mentions}
+    return with_names(text, people, message.guild).strip()
+
+
+def embed_text(embed: discord.Embed) -> str:
+    """Nothing for a link preview."""
+    parts = [embed.title, embed.description, *(f"{f.name}: {f.value}" for f in embed.fields)]
+    return "\n".join(filter(None, parts)) if embed.type == "rich" else ""
+
+
+def with_names(text: str, people: Mapping[str, str], guild: discord.Guild | None) -> str:
+    """From what came with the event and the cache alone: a call would delay the evidence."""
+
+    def named(token: re.Match[str]) -> str:
+        if token["emoji"]:
+            return token["emoji"]
+        if token["kind"] == "#":
+            channel = guild and guild.get_channel_or_thread(int(token["id"]))
+            return f"#{channel.name if channel else 'channel'}"
+        if token["kind"] == "@&":
+            role = guild and guild.get_role(int(token["id"]))
+            return f"@{role.name if role else 'role'}"
+        return f"@{people.get(token['id'], 'someone')}"
+
+    return _TOKEN.sub(named, text)
+
+
+def uploads_of(message: discord.Message) -> list[Upload]:
+    forwarded = [each for snapshot in message.message_snapshots for each in snapshot.attachments]
+    return [upload_of(each) for each in (*message.attachments, *forwarded)]
+
+
+def upload_of(attachment: discord.Attachment) -> Upload:
+    async def download() -> bytes:
+        try:
+            return await attachment.read()
+        except (discord.HTTPException, aiohttp.ClientError, TimeoutError):
+            message = f'"{attachment.filename}" could not be fetched from Discord. Send it again.'
+            raise CouncilError("DOWNLOAD_FAILED", message) from None
+
+    return Upload(attachment.filename, attachment.size, download)
