@@ -6,6 +6,7 @@ from itertools import product
 from prometheus_client import Counter, Gauge, Histogram
 
 from council_core.ports.ledger import Charge
+from council_core.ports.models import Cause
 from council_core.usage import Usage
 
 MOST_LABEL_VALUES = 50
@@ -40,7 +41,7 @@ debate_seconds = Histogram(
     "council_debate_seconds", "From an opening or reopening to its brief.", buckets=_SECONDS
 )
 restarts = _counter("round_restarts", "Rounds withdrawn to run again with new evidence.")
-absences = _counter("absences", "Turns and ballots that a member missed.", cause=())
+absences = _counter("absences", "Turns and ballots that a member missed.", cause=Cause)
 citations = _counter("citations", "Quotes checked against a source.", check=("passed", "failed"))
 critiques = _counter(
     "critiques", "Critiques, by what their target did.", led_to=("revision", "none")

@@ -1,0 +1,9 @@
+import pytest
+
+from council_bot.settings import Settings
+
+
+@pytest.fixture
+def settings(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)  # Away from any .env
+    return lambda **given: Settings(_env_file=None, **given)
