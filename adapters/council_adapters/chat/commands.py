@@ -63,8 +63,12 @@ def question_about(text: str, limit: int) -> str:
     return question if len(question) <= limit else question[: limit - 1] + "…"
 
 
+class Failure(View):
+    """The command was not carried out."""
+
+
 def error_view(error: CouncilError) -> View:
     """Its text stays text, but for the `backticks` around names."""
     parts = re.split(r"(`[\w /=-]+`)", error.message)
     text = "".join(part if place % 2 else escape(part) for place, part in enumerate(parts))
-    return View(f"⚠ {text}", private=True)
+    return Failure(f"⚠ {text}", private=True)

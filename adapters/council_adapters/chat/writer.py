@@ -73,7 +73,8 @@ class Writer:
 
     async def run(self) -> None:
         """Until the debate has ended and all of it is shown."""
-        with self._engine.signals.watch(self._id, drafts=True) as self._watch:
+        streams = self._desk.platform.surface.shows_drafts
+        with self._engine.signals.watch(self._id, drafts=streams) as self._watch:
             await self._outbox.load()
             setbacks = 0
             while not self._stopping.is_set() and self._desk.may_write():
@@ -145,6 +146,7 @@ class Writer:
     def _due(self, debate: Debate) -> list[Change]:
         number = debate.round.number if debate.rounds else 0
         drafts = self._engine.signals.drafts(self._id, debate.epoch, number)
+        drafts = drafts if self._desk.platform.surface.shows_drafts else {}
         contents = wanted(debate, drafts, self._desk.platform.split)
         due = changes(contents, self._outbox.records, running=debate.running)
         due = [change for change in due if self._is_reachable(change.key)]
