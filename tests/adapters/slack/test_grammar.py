@@ -75,14 +75,14 @@ def test_a_question_needs_no_quotes(question):
         ("use ‘Bob’s Board’", ("use", {"council": "Bob’s Board"})),
         ("list 2", ("list", {"page": "2"})),
         ("role critic", ("role", {"name": "critic"})),
-        ("role Miser Count it. base=critic", ("role", {"name": "Miser", "brief": "Count it.", "base": "critic"})),
+        ("role Miser Count the cost.", ("role", {"name": "Miser", "brief": "Count the cost."})),
         ("add Alice analyst data engineering avatar=:owl:", ("add", ALICE | {"avatar": "🦉"})),
         ("add O'Brien", ("add", {"name": "O'Brien"})),
         ("config debate-cap=1", ("config", {"debate_cap": "1"})),
-        ('deliberate "Ship it with rounds=1"', ("deliberate", {"question": "Ship it with rounds=1"})),
+        ('deliberate "Use rounds=1"', ("deliberate", {"question": "Use rounds=1"})),
         ("delete Board yes=1", ("delete", {"council": "Board yes=1"})),
     ],
-)  # fmt: skip
+)
 def test_other_lines(line, expected):
     assert read(line) == expected
 

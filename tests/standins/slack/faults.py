@@ -18,6 +18,7 @@ PER_MINUTE = {
     "conversations.replies": 50,
     "reactions.add": 50,
     "reactions.remove": 20,
+    "users.list": 20,
 }
 OTHERS_PER_MINUTE = 100
 POST_BURST = 3

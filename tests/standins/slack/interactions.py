@@ -13,6 +13,8 @@ TRIGGER_SECONDS = 3
 RESPONSE_URL_SECONDS = 30 * 60
 RESPONSE_URL_USES = 5
 DIRECT_ANSWER_GRACE = 0.25
+PLEASE_WAIT = "⏳"
+"""A person who is told to wait goes on waiting for the answer."""
 
 
 def content(params):
@@ -108,7 +110,7 @@ class Interaction:
         message, asker = self.respond(params), self
         while asker.successor:
             asker = asker.successor
-        if message not in asker.direct:
+        if message not in asker.direct and not message.text.startswith(PLEASE_WAIT):
             asker.direct.append(message)
 
     def respond(self, params):

@@ -89,6 +89,13 @@ def users_info(space, params):
     return {"user": space.people[params["user"]].payload()}
 
 
+@method("users.list", "users:read")
+def users_list(space, params):
+    """Only the first page. People from other organisations are on none."""
+    members = [person.payload() for person in space.people.values() if not person.external]
+    return {"members": members[: int(params.get("limit") or 1000)]}
+
+
 @method("conversations.info")
 def conversations_info(space, params):
     channel = visible_channel(space, params.get("channel"))

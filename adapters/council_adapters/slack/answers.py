@@ -1,0 +1,78 @@
+"""Answering a command where it was given."""
+
+import aiohttp
+
+from council_adapters.chat.commands import error_view
+from council_adapters.slack import blocks
+from council_adapters.slack.api import (
+    FAILURES,
+    NoAnswer,
+    Refused,
+    patiently,
+    proxy_for,
+    retry_later,
+)
+from council_adapters.slack.forms import Origin
+from council_adapters.slack.platform import NO_PREVIEWS
+from council_adapters.slack.rich_text import Json
+from council_adapters.slack.teams import Team
+from council_core.errors import CouncilError
+from council_core.views.view import File, View
+
+
+async def answer(team: Team, origin: Origin, view: View, *, replacing: bool = False) -> None:
+    """`replacing` puts it in place of the message whose button was pressed."""
+    if view.file:
+        view = await _send_file(team, origin, view, view.file)
+    for place, part in enumerate(blocks.split(view)):
+        shown = blocks.message(part) | ({"thread_ts": origin.thread} if origin.thread else {})
+        if not await _respond(team, origin, shown, view.private, replacing and not place):
+            await _post(team, origin, shown, view.private)
+
+
+async def _respond(team: Team, origin: Origin, shown: Json, private: bool, replacing: bool) -> bool:
+    """By the response URL, which works even where the bot is not a member, for 30 minutes."""
+    if not (url := origin.response_url):
+        return False
+    audience = "ephemeral" if private else "in_channel"
+    body = shown | NO_PREVIEWS | {"response_type": audience, "replace_original": replacing}
+
+    async def attempt() -> bool:
+        try:
+            async with team.api.session.post(url, json=body, proxy=proxy_for(url)) as answered:
+                if answered.status == 429:
+                    raise retry_later(answered.headers)
+                return answered.ok
+        except aiohttp.ClientConnectorError:
+            return False
+        except (aiohttp.ClientError, TimeoutError) as error:
+            raise NoAnswer(type(error).__name__) from None
+
+    # Twice is better than never, unless the whole channel would see both.
+    return await patiently(attempt, repeatable=private or replacing)
+
+
+async def _post(team: Team, origin: Origin, shown: Json, private: bool) -> None:
+    channel = origin.channel
+    if private:
+        await team.api.read("chat_postEphemeral", channel=channel, user=origin.user, **shown)
+    else:
+        await team.api.write("chat_postMessage", channel=channel, **shown, **NO_PREVIEWS)
+
+
+async def _send_file(team: Team, origin: Origin, view: View, file: File) -> View:
+    """An ephemeral message cannot hold a file, so it goes by direct message."""
+    try:
+        direct = (await team.api.read("conversations_open", users=origin.user))["channel"]["id"]
+        await team.api.write(
+            "files_upload_v2",
+            channel=direct,
+            filename=file.name,
+            content=file.content,
+            initial_comment=blocks.message(View(view.text))["text"],
+        )
+    except FAILURES as failure:
+        why = failure.error if isinstance(failure, Refused) else "it did not answer"
+        message = f"Slack did not take the file ({why}). Try again, or run `council doctor`."
+        return error_view(CouncilError("PLATFORM_UNAVAILABLE", message))
+    return View(f"{view.text} is in your direct messages with Council.", private=True)

@@ -1,0 +1,114 @@
+"""Slack's Web API, with its many ways of failing reduced to three."""
+
+import asyncio
+import logging
+from collections.abc import AsyncIterator, Awaitable, Callable
+from typing import Any, TypeVar
+from urllib.parse import urlsplit
+from urllib.request import getproxies, proxy_bypass
+
+import aiohttp
+from slack_sdk.errors import SlackApiError, SlackRequestError
+from slack_sdk.web.async_client import AsyncWebClient
+
+from council_adapters.chat.platform import RetryLater
+from council_adapters.slack.rich_text import Json
+
+T = TypeVar("T")
+
+TIMEOUT = aiohttp.ClientTimeout(total=30, connect=10)
+TRIES = 4
+SIGNED_OUT = frozenset(
+    {"account_inactive", "invalid_auth", "not_authed", "token_expired", "token_revoked"}
+)
+_PASSING = {"fatal_error", "internal_error", "request_timeout", "service_unavailable"}
+
+# Below warnings, Slack's libraries log whole requests, with people's text in them.
+library_logger = logging.getLogger("slack_libraries")
+library_logger.setLevel(logging.WARNING)
+
+
+class Refused(Exception):
+    """Slack did nothing, and said why."""
+
+    def __init__(self, error: str) -> None:
+        super().__init__(error)
+        self.error = error
+
+
+class NoAnswer(Exception):
+    """The call may or may not have taken effect."""
+
+
+FAILURES = (Refused, NoAnswer, RetryLater)
+
+
+class Api:
+    def __init__(self, session: aiohttp.ClientSession, base: str, token: str | None = None) -> None:
+        self.session, self.base, self.token = session, base, token
+        # No retries of the SDK's own: they post a message twice when an answer is lost.
+        self.client = AsyncWebClient(
+            token, base, session=session, logger=library_logger, retry_handlers=[]
+        )
+        self.client.proxy = proxy_for(base)
+
+    def with_token(self, token: str) -> "Api":
+        return Api(self.session, self.base, token)
+
+    async def once(self, method: str, /, **arguments: Any) -> Json:
+        """One attempt at a method of the SDK's client. The answer also has the token's `scopes`."""
+        try:
+            answer = await getattr(self.client, method)(**arguments)
+        except SlackApiError as error:
+            raise _failure(error) from None
+        except (aiohttp.ClientError, SlackRequestError, TimeoutError) as error:
+            raise NoAnswer(type(error).__name__) from None
+        return {"scopes": answer.headers.get("x-oauth-scopes"), **answer.data}
+
+    async def read(self, method: str, /, **arguments: Any) -> Json:
+        """For a call that does no harm if it is made twice."""
+        return await patiently(lambda: self.once(method, **arguments), repeatable=True)
+
+    async def write(self, method: str, /, **arguments: Any) -> Json:
+        return await patiently(lambda: self.once(method, **arguments), repeatable=False)
+
+    async def messages(self, method: str, /, **arguments: Any) -> AsyncIterator[Json]:
+        cursor = None
+        while cursor != "":
+            page = await self.read(method, limit=200, cursor=cursor, **arguments)
+            for message in page["messages"]:
+                yield message
+            cursor = page.get("response_metadata", {}).get("next_cursor") or ""
+
+
+async def patiently(call: Callable[[], Awaitable[T]], *, repeatable: bool) -> T:
+    for attempt in range(TRIES - 1):
+        try:
+            return await call()
+        except RetryLater as later:
+            await asyncio.sleep(later.seconds)
+        except NoAnswer:
+            if not repeatable:
+                raise
+            await asyncio.sleep(0.1 * 3**attempt)
+    return await call()
+
+
+def retry_later(headers: Any) -> RetryLater:
+    seconds = str(headers.get("Retry-After", ""))
+    return RetryLater(int(seconds) if seconds.isdecimal() else 1)
+
+
+def proxy_for(url: str) -> str | None:
+    """The SDK reads HTTPS_PROXY, but not NO_PROXY."""
+    parts = urlsplit(url)
+    return None if proxy_bypass(parts.netloc) else getproxies().get(parts.scheme)
+
+
+def _failure(error: SlackApiError) -> Exception:
+    answer = error.response
+    data = getattr(answer, "data", None)
+    code = data.get("error") if isinstance(data, dict) else None
+    if getattr(answer, "status_code", None) == 429 or code in {"ratelimited", "rate_limited"}:
+        return retry_later(answer.headers)
+    return Refused(code) if code and code not in _PASSING else NoAnswer(code or "server error")

@@ -1,0 +1,78 @@
+"""A view as a Slack message."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import emoji
+
+from council_adapters.chat.commands import button_id
+from council_adapters.chat.text import split_text
+from council_adapters.slack.markup import escape, plain_text
+from council_adapters.slack.rich_text import Json, rich_text, shown_text
+from council_core.views.view import Button, Field, Speaker, View
+
+ROOM = "open_room"
+"""The action of the card's link, which Slack reports like any other press."""
+MAX_CHARACTERS = 8000
+"""Of Markdown in a message. Slack's limit is about 12,000, and titles and buttons count too."""
+MAX_FIELDS = 40
+MAX_HEADER = 100
+MAX_NOTIFICATION = 3900
+
+_SLACK_NAMES = {"🌧️": ":rain_cloud:", "🌪️": ":tornado:"}
+"""The faces in the role library that Slack does not know by their usual name."""
+
+
+def message(view: View, link: str | None = None) -> Json:
+    """The arguments that show a view which `split` has passed."""
+    is_header = 0 < len(view.title) <= MAX_HEADER
+    body = rich_text(view.text, "" if is_header else view.title)
+    body += [block for each in view.fields for block in rich_text(each.text, each.title)]
+    controls = [_button(place, each) for place, each in enumerate(view.buttons)]
+    if link:
+        label = plain_text("Watch live", 75)
+        controls.append({"type": "button", "text": label, "action_id": ROOM, "url": link})
+
+    blocks = [{"type": "header", "text": plain_text(view.title, 150)}] if is_header else []
+    blocks += body
+    if view.footer:
+        blocks.append({"type": "context", "elements": [plain_text(view.footer, 1000)]})
+    if controls:
+        blocks.append({"type": "actions", "elements": controls})
+    # Beside blocks, `text` is what notifications show and screen readers read.
+    said = "\n".join(filter(None, [view.title * is_header, *map(shown_text, body)]))
+    return {"text": escape(said)[:MAX_NOTIFICATION] or "…", "blocks": blocks}
+
+
+def split(view: View) -> Sequence[View]:
+    """The first part has the title, and the last the footer and the buttons."""
+    first, *rest = split_text(view.text, MAX_CHARACTERS)
+    parts = [View(first, view.title), *map(View, rest)]
+    for field in view.fields:
+        for place, text in enumerate(split_text(field.text, MAX_CHARACTERS)):
+            last = parts[-1]
+            size = len(last.text) + sum(len(each.text) for each in last.fields)
+            if size + len(text) > MAX_CHARACTERS or len(last.fields) == MAX_FIELDS:
+                parts.append(last := View())
+            piece = Field("" if place else field.title, text)
+            parts[-1] = replace(last, fields=(*last.fields, piece))
+    parts[-1] = replace(parts[-1], footer=view.footer, buttons=view.buttons)
+    return parts
+
+
+def persona(speaker: Speaker) -> Json:
+    name = {"username": speaker.name[:80]}
+    if speaker.avatar_url:
+        return name | {"icon_url": speaker.avatar_url}
+    code = _SLACK_NAMES.get(speaker.emoji) or emoji.demojize(speaker.emoji, language="alias")
+    known = code.startswith(":") and code.endswith(":") and code.isascii()
+    return name | {"icon_emoji": code.lower() if known else ":bust_in_silhouette:"}
+
+
+def _button(place: int, button: Button) -> Json:
+    return {
+        "type": "button",
+        "text": plain_text(button.label, 75),
+        "action_id": f"button{place}",
+        "value": button_id(button.command, button.options),
+    } | ({} if button.style == "plain" else {"style": button.style})

@@ -1,0 +1,175 @@
+"""Slash commands, buttons, the message shortcut and forms. Each has been acknowledged."""
+
+import asyncio
+from collections.abc import AsyncIterator, Mapping
+from contextlib import asynccontextmanager, suppress
+from dataclasses import replace
+from typing import Any
+
+from council_adapters.chat.commands import Failure, error_view, question_about, read_button_id
+from council_adapters.chat.service import NO_DIRECT_MESSAGES, Chat
+from council_adapters.slack import files, forms, grammar, messages
+from council_adapters.slack.answers import answer
+from council_adapters.slack.api import FAILURES
+from council_adapters.slack.blocks import ROOM
+from council_adapters.slack.channels import is_direct
+from council_adapters.slack.forms import Note, Origin
+from council_adapters.slack.rich_text import Json
+from council_adapters.slack.teams import Team
+from council_core.commands import COMMANDS
+from council_core.commands.context import Context
+from council_core.commands.table import Command
+from council_core.errors import CouncilError
+from council_core.people import Caller, Person
+from council_core.text import escape
+from council_core.views.view import View, fields
+
+DELIBERATE = COMMANDS["deliberate"]
+WORKING = View("⏳ Working on it…", private=True)
+WORKING_AFTER = 2.0
+"""Seconds. Slack shows nothing of its own while a command is under way."""
+
+
+class Commands:
+    def __init__(self, chat: Chat, *, direct_messages: bool) -> None:
+        self._chat, self._direct_messages = chat, direct_messages
+
+    async def typed(self, team: Team, body: Json) -> None:
+        origin = Origin(
+            user=body["user_id"], channel=body["channel_id"], response_url=body.get("response_url")
+        )
+        async with self._answering(team, origin):
+            self._require_allowed(origin, body.get("channel_name", ""))
+            command, given = grammar.parse(await team.people.as_typed(body.get("text", "")))
+            if forms.needs_form(command, given):
+                # The debate decides what the other menus offer, so it is no longer open to change.
+                fixed = {"debate": given["debate"]} if "debate" in given else {}
+                note = Note(command=command.name, origin=origin, fixed=fixed)
+                await self._open_form(team, body, note, given)
+            else:
+                await self._run(team, origin, command, given)
+
+    async def pressed(self, team: Team, body: Json) -> None:
+        action, origin = body["actions"][0], _origin(body)
+        if action["action_id"] == ROOM:
+            return
+        async with self._answering(team, origin):
+            self._require_allowed(origin)
+            command, given = read_button_id(action.get("value", ""))
+            if command.lacks(given):
+                note = Note(command=command.name, origin=origin, fixed=given)
+                await self._open_form(team, body, note, {})
+            else:
+                await self._run(team, origin, command, given, pressed=True)
+
+    async def asked_about(self, team: Team, body: Json) -> None:
+        origin, message = _origin(body), body["message"]
+        async with self._answering(team, origin):
+            self._require_allowed(origin, body["channel"].get("name", ""))
+            file = next((each["id"] for each in messages.files_of(message)), None)
+            question = question_about(await messages.text_of(team, message), forms.MAX_INPUT)
+            note = Note(command=DELIBERATE.name, origin=origin, fixed={}, file=file)
+            await self._open_form(team, body, note, {"question": question})
+
+    async def submitted(self, team: Team, note: Note, values: dict[str, Any]) -> None:
+        """The form has closed, so an error gives back what was written in it."""
+        written = {name: value for name, value in values.items() if isinstance(value, str)}
+        async with self._answering(team, note.origin, written):
+            if note.file and "file" not in values:
+                values["file"] = await files.named(team.api, {"id": note.file})
+            given = {
+                name: value if name in written else files.upload(team.api, value)
+                for name, value in values.items()
+            }
+            command = COMMANDS[note.command]
+            await self._run(team, note.origin, command, given | note.fixed, written=written)
+
+    async def _run(
+        self,
+        team: Team,
+        origin: Origin,
+        command: Command,
+        given: Mapping[str, Any],
+        *,
+        pressed: bool = False,
+        written: Mapping[str, str] | None = None,
+    ) -> None:
+        async with _saying_so_if_slow(team, origin):
+            caller = await self._caller(team, origin, command)
+            view = await self._chat.run(caller, command, given)
+        if isinstance(view, Failure):
+            view = _giving_back(view, written)
+        await answer(team, origin, view, replacing=pressed and view.replaces)
+
+    async def _caller(self, team: Team, origin: Origin, command: Command) -> Caller:
+        channels = team.channels
+        if command is DELIBERATE:
+            self._context(team, origin).require_allowed_workspace()
+            await channels.enter(origin.channel, origin.user)
+        private, _ = await asyncio.gather(
+            channels.is_private(origin.channel), team.people.refresh(origin.user)
+        )
+        thread = None if command is DELIBERATE else origin.thread
+        place = channels.place(origin.channel, thread, private=private)
+        return await team.people.caller(origin.user, place)
+
+    async def _open_form(
+        self, team: Team, body: Json, note: Note, typed: Mapping[str, str]
+    ) -> None:
+        ctx = self._context(team, note.origin)
+        ctx.require_allowed_workspace()
+        form = await forms.form(ctx, COMMANDS[note.command], note, typed)
+        try:
+            await team.api.read("views_open", trigger_id=body["trigger_id"], view=form)
+        except FAILURES as failure:
+            if failure.args != ("exchanged_trigger_id",):  # else a first try did open it
+                message = "Slack did not open the form in time. Try again."
+                raise CouncilError("PLATFORM_UNAVAILABLE", message) from None
+
+    def _context(self, team: Team, origin: Origin) -> Context:
+        """For looking only. It takes no call, since a form must open within three seconds."""
+        place = team.channels.place(origin.channel, origin.thread)
+        return Context(self._chat.app, Caller(person=Person(id=origin.user, name=""), place=place))
+
+    def _require_allowed(self, origin: Origin, channel_name: str = "") -> None:
+        if is_direct(origin.channel, channel_name) and not self._direct_messages:
+            raise CouncilError(NO_DIRECT_MESSAGES.code, NO_DIRECT_MESSAGES.message)
+
+    @asynccontextmanager
+    async def _answering(
+        self, team: Team, origin: Origin, written: Mapping[str, str] | None = None
+    ) -> AsyncIterator[None]:
+        try:
+            yield
+        except CouncilError as error:
+            await answer(team, origin, _giving_back(error_view(error), written))
+
+
+def _origin(body: Json) -> Origin:
+    message, container = body.get("message", {}), body.get("container", {})
+    thread = message.get("thread_ts")
+    return Origin(
+        user=body["user"]["id"],
+        channel=body["channel"]["id"],
+        thread=container.get("thread_ts") or (thread if thread != message.get("ts") else None),
+        response_url=body.get("response_url"),
+    )
+
+
+def _giving_back(error: View, written: Mapping[str, str] | None) -> View:
+    texts = {f"Your {name}": escape(text) for name, text in (written or {}).items()}
+    return replace(error, fields=fields(texts))
+
+
+@asynccontextmanager
+async def _saying_so_if_slow(team: Team, origin: Origin) -> AsyncIterator[None]:
+    async def say_so() -> None:
+        await asyncio.sleep(WORKING_AFTER)
+        with suppress(*FAILURES):
+            await answer(team, origin, WORKING)
+
+    saying = asyncio.create_task(say_so())
+    try:
+        yield
+    finally:
+        saying.cancel()

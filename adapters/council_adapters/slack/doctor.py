@@ -1,0 +1,115 @@
+"""What `council doctor` says of Slack."""
+
+import asyncio
+import json
+
+import aiohttp
+
+from council_adapters.checks import Check, Health
+from council_adapters.slack import manifest
+from council_adapters.slack.api import FAILURES, Api, Refused
+from council_adapters.slack.installs import Installs
+from council_adapters.slack.setup import Setup, bad_app_token, bad_bot_token
+from council_core.errors import CouncilError
+from council_core.text import counted, listed
+
+SUBJECT = "Slack"
+MOST_INSTALLS = 20
+_TIMEOUT = aiohttp.ClientTimeout(total=10)
+_NO_ADDRESS = "https://YOUR-PUBLIC-ADDRESS"
+_OFF = (
+    "Off. To turn it on, make an app from the manifest below at https://api.slack.com/apps and "
+    "install it. Then set SLACK_BOT_TOKEN, and SLACK_APP_TOKEN to an app-level token with the "
+    "connections:write scope."
+)
+
+
+async def examine(setup: Setup, installs: Installs | None) -> list[Check]:
+    if not setup.is_on:
+        return [Check(SUBJECT, Health.NOTE, _OFF, _manifest(setup))]
+    found = []
+    try:
+        setup.require_whole()
+        async with aiohttp.ClientSession(timeout=_TIMEOUT) as session:
+            api = Api(session, setup.api_base)
+            if setup.bot_token:
+                found.append(await _own_workspace(api.with_token(setup.bot_token), setup))
+            if installs:
+                found += await _installed_workspaces(api, setup, installs)
+            found.append(await _way_in(api, setup))
+    except CouncilError as error:
+        found.append(Check(SUBJECT, Health.BAD, error.message))
+    except FAILURES:
+        message = "Slack is not answering. Check the network, and SLACK_API_BASE if it is set."
+        found.append(Check(SUBJECT, Health.BAD, message))
+    return [*found, Check(SUBJECT, Health.NOTE, "The app's manifest:", _manifest(setup))]
+
+
+async def _own_workspace(api: Api, setup: Setup) -> Check:
+    try:
+        return await _scopes(api, setup)
+    except Refused as refusal:
+        return Check(SUBJECT, Health.BAD, bad_bot_token(refusal.error).message)
+
+
+async def _installed_workspaces(api: Api, setup: Setup, installs: Installs) -> list[Check]:
+    link = _address(setup) + manifest.INSTALL_PATH
+
+    async def examined(team: str) -> Check:
+        why = "it was kept under another COUNCIL_SECRET"
+        try:
+            if grant := await installs.grant(team):
+                return await _scopes(api.with_token(grant.token), setup)
+        except Refused as refusal:
+            why = refusal.error
+        message = f"The token of workspace {team} does not work ({why}). Install the app again."
+        return Check(SUBJECT, Health.BAD, message)
+
+    teams = await installs.teams()
+    some = f" The first {MOST_INSTALLS} are checked." * (len(teams) > MOST_INSTALLS)
+    text = f"Installed in {counted(len(teams), 'workspace')}.{some} Others can install it here:"
+    each = await asyncio.gather(*map(examined, teams[:MOST_INSTALLS]))
+    return [*each, Check(SUBJECT, Health.GOOD, text, link)]
+
+
+async def _scopes(api: Api, setup: Setup) -> Check:
+    me = await api.read("auth_test")
+    if not me.get("bot_id"):
+        raise Refused("not_a_bot_token")
+    where = f"Signed in to {me.get('team') or me['team_id']}"
+    if me["scopes"] is None:
+        return Check(SUBJECT, Health.NOTE, f"{where}. Slack did not say which scopes it has.")
+    granted = me["scopes"].replace(",", " ").split()
+    wanted = manifest.scopes(direct_messages=setup.direct_messages)
+    if missing := [f"{scope} (to {use})" for scope, use in wanted.items() if scope not in granted]:
+        fix = "Paste the manifest below into the app's App Manifest page, and reinstall it."
+        return Check(SUBJECT, Health.BAD, f"{where}, but it lacks {listed(missing)}. {fix}")
+    return Check(SUBJECT, Health.GOOD, f"{where}, with every scope that it needs.")
+
+
+async def _way_in(api: Api, setup: Setup) -> Check:
+    if not setup.app_token:
+        url = _address(setup) + manifest.EVENTS_PATH
+        if not setup.public_url:
+            message = f"Slack must reach {url}. Set COUNCIL_PUBLIC_URL to complete the manifest."
+            return Check(SUBJECT, Health.NOTE, message)
+        return Check(SUBJECT, Health.GOOD, f"Signed requests are taken at {url}.")
+    try:
+        await api.read("apps_connections_open", app_token=setup.app_token)
+    except Refused as refusal:
+        raise bad_app_token(refusal.error) from None
+    return Check(SUBJECT, Health.GOOD, "SLACK_APP_TOKEN works, for Socket Mode.")
+
+
+def _address(setup: Setup) -> str:
+    return (setup.public_url or _NO_ADDRESS).rstrip("/")
+
+
+def _manifest(setup: Setup) -> str:
+    wanted = manifest.manifest(
+        public_url=_address(setup),
+        socket_mode=bool(setup.app_token or not setup.signing_secret),
+        oauth=bool(setup.client_id),
+        direct_messages=setup.direct_messages,
+    )
+    return json.dumps(wanted, indent=2)

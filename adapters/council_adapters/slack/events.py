@@ -1,0 +1,73 @@
+"""What people do in a debate's thread, passed on to the chat layer."""
+
+import asyncio
+from weakref import WeakValueDictionary
+
+from council_adapters.chat.service import Chat
+from council_adapters.slack import messages
+from council_adapters.slack.installs import workspace_of
+from council_adapters.slack.rich_text import Json
+from council_adapters.slack.teams import Team
+from council_core.debate.summary import Status
+from council_core.people import Place
+
+CARD_DELETED = "Stopped, because its card was deleted."
+BINDING_POLLS, BINDING_POLL = 100, 0.05
+
+
+def thread_of(event: Json) -> str | None:
+    """The thread that a message event matters to. Most, our own posts among them, have none."""
+    before, message = event.get("previous_message") or {}, _message(event)
+    if _is_deletion(event):
+        is_card = before.get("bot_id") and before.get("thread_ts") in {None, before.get("ts")}
+        if is_card:
+            return before.get("ts")
+        message = before
+    elif before and before.get("text") == message.get("text"):
+        return None  # a link preview, or a count of replies
+    thread: str | None = message.get("thread_ts")
+    return thread if messages.is_from_a_person(message) and thread != message["ts"] else None
+
+
+class Events:
+    def __init__(self, chat: Chat) -> None:
+        self._inbox, self._storage = chat.inbox, chat.app.engine.storage
+        self._locks: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
+
+    async def message(self, team: Team, event: Json, thread: str) -> None:
+        message = _message(event)
+        # In order, or a deletion could overtake a reply whose author is being looked up.
+        async with self._locks.setdefault(thread, asyncio.Lock()):
+            if (place := await self._place_of_debate(team, event["channel"], thread)) is None:
+                return
+            if not _is_deletion(event):
+                await self._inbox.heard(await messages.reply(team, message, place))
+            elif (deleted := event["previous_message"]["ts"]) == thread:
+                await self._inbox.thread_lost(place, CARD_DELETED)
+            else:
+                await self._inbox.deleted(place, deleted)
+        if not _is_deletion(event):
+            await team.people.refresh(message["user"])
+
+    async def _place_of_debate(self, team: Team, channel: str, thread: str) -> Place | None:
+        debates = self._storage.workspace(workspace_of(team.grant.team)).debates
+        for _ in range(BINDING_POLLS):
+            if found := await debates.in_thread(channel, thread):
+                return found.place
+            # A reply can outrun the answer that tells us which message a new card is.
+            running = await debates.in_channel(
+                team.channels.place(channel), Status.RUNNING, limit=25
+            )
+            if all(each.place.thread not in {None, thread} for each in running):
+                break
+            await asyncio.sleep(BINDING_POLL)
+        return None
+
+
+def _message(event: Json) -> Json:
+    return event.get("message") or event
+
+
+def _is_deletion(event: Json) -> bool:
+    """A message with replies is not deleted, but changed into a tombstone."""
+    return _message(event).get("subtype") in {"message_deleted", "tombstone"}

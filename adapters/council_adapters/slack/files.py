@@ -1,0 +1,96 @@
+"""Downloading the files that people share."""
+
+from urllib.parse import urljoin, urlsplit
+
+import aiohttp
+
+from council_adapters.slack.api import FAILURES, Api, NoAnswer, patiently, proxy_for, retry_later
+from council_adapters.slack.rich_text import Json
+from council_core.debate.intake import Upload
+from council_core.ports.documents import MAX_FILE_BYTES, Unreadable
+
+MAX_REDIRECTS = 3
+_SLACK_HOSTS = (".slack.com", ".slack-gov.com")
+_TIMEOUT = aiohttp.ClientTimeout(total=120, connect=10)
+_AGAIN = "Share it again, or paste its text."
+
+
+def upload(api: Api, file: Json) -> Upload:
+    """Slack is asked nothing until the file is wanted."""
+    name = file.get("name") or file.get("title") or "file"
+
+    async def download() -> bytes:
+        try:
+            # From another organisation, a file arrives as no more than its id.
+            whole = file if "url_private" in file else await _look_up(api, file["id"])
+            return await patiently(lambda: _download(api, name, whole), repeatable=True)
+        except FAILURES:
+            raise _unreadable(f'Slack did not hand over "{name}". {_AGAIN}') from None
+
+    return Upload(name, file.get("size", 0), download)
+
+
+async def named(api: Api, file: Json) -> Json:
+    """With its name, which says how it is to be read."""
+    try:
+        return file if "name" in file else await _look_up(api, file["id"])
+    except FAILURES:
+        return file
+
+
+def may_have_token(url: str, api_base: str) -> bool:
+    asked, base = urlsplit(url), urlsplit(api_base)
+    at_slack = asked.scheme == "https" and f".{asked.netloc}".endswith(_SLACK_HOSTS)
+    plain = not any(mark in asked.netloc for mark in "@\\")
+    return plain and (at_slack or asked[:2] == base[:2])
+
+
+async def _look_up(api: Api, file: str) -> Json:
+    found: Json = (await api.read("files_info", file=file))["file"]
+    return found
+
+
+async def _download(api: Api, name: str, file: Json) -> bytes:
+    url = file.get("url_private_download") or file.get("url_private") or ""
+    headers = {"Authorization": f"Bearer {api.token}"}
+    try:
+        for _ in range(MAX_REDIRECTS + 1):
+            if not may_have_token(url, api.base):
+                raise _unreadable(f'"{name}" is not kept in Slack. Upload a copy of it.')
+            async with api.session.get(
+                url, headers=headers, allow_redirects=False, proxy=proxy_for(url), timeout=_TIMEOUT
+            ) as answer:
+                if "Location" not in answer.headers:
+                    return await _content(answer, name, file)
+                url = urljoin(url, answer.headers["Location"])
+    except (aiohttp.ClientError, TimeoutError):
+        raise NoAnswer from None
+    raise _login_page(name)
+
+
+async def _content(answer: aiohttp.ClientResponse, name: str, file: Json) -> bytes:
+    if answer.status == 429:
+        raise retry_later(answer.headers)
+    answer.raise_for_status()
+    data = bytearray()
+    async for piece in answer.content.iter_any():
+        data += piece
+        if len(data) > MAX_FILE_BYTES:
+            raise _unreadable(f'"{name}" is over the limit of {MAX_FILE_BYTES // 2**20} MB.')
+    # Slack answers a token that it dislikes with 200 and its login page. A page that someone
+    # really shared has the size that Slack stated.
+    is_page = answer.content_type == "text/html" or data[:14].lower() == b"<!doctype html"
+    if is_page and len(data) != file.get("size"):
+        raise _login_page(name)
+    return bytes(data)
+
+
+def _login_page(name: str) -> Unreadable:
+    return _unreadable(
+        f'Slack sent a login page in place of "{name}", so it was not read. The app may lack '
+        f"the files:read scope, which `council doctor` checks. {_AGAIN}"
+    )
+
+
+def _unreadable(message: str) -> Unreadable:
+    return Unreadable("FILE_UNAVAILABLE", message)

@@ -1,0 +1,111 @@
+"""The form that asks for a command's options, and reading it once it is filled in."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from council_adapters.chat.commands import blanks
+from council_adapters.slack.markup import plain_text
+from council_adapters.slack.rich_text import Json
+from council_core.commands.context import Context
+from council_core.commands.options import Kind, Option, Suggestion
+from council_core.commands.table import Command
+from council_core.errors import CouncilError
+from council_core.record import Record
+
+FORM = "council_form"
+MAX_INPUT = 3000
+MAX_CHOICE = 150
+_ACTION = "value"
+
+
+class Origin(Record):
+    """Where a command was given, and how to answer there."""
+
+    user: str
+    channel: str
+    thread: str | None = None
+    response_url: str | None = None
+
+
+class Note(Record):
+    """What a form carries unseen, so that it still works after a restart."""
+
+    command: str
+    origin: Origin
+    fixed: dict[str, str]
+    file: str | None = None
+    """The id of the file in the message that the form is about."""
+
+
+def needs_form(command: Command, given: Mapping[str, Any]) -> bool:
+    """A file cannot be typed, so `file=` asks for the form, as does `learn` with nothing."""
+    files = [option.name for option in command.offered if option.kind is Kind.FILE]
+    return command.lacks(given) or bool(files and not given) or any(f in given for f in files)
+
+
+async def form(ctx: Context, command: Command, note: Note, typed: Mapping[str, str]) -> Json:
+    """It asks for all but the note's `fixed` options, and starts with what was already `typed`."""
+    asked = await blanks(ctx, command, note.fixed)
+    # A form cannot change as it is filled in, so no menu is shown that hangs on another answer.
+    undecided = any(blank.option.name == "debate" for blank in asked)
+    inputs = [
+        _input(each.option, typed.get(each.option.name), () if undecided else each.menu)
+        for each in asked
+    ]
+    return {
+        "type": "modal",
+        "callback_id": FORM,
+        "private_metadata": note.model_dump_json(),
+        "title": plain_text(command.name.capitalize(), 24),
+        "submit": plain_text("Submit", 24),
+        "close": plain_text("Cancel", 24),
+        "blocks": [{"type": "context", "elements": [plain_text(command.summary, 300)]}, *inputs],
+    }
+
+
+def filled_in(view: Json) -> dict[str, Any]:
+    """The options of a submitted form, without those left empty."""
+    values: dict[str, Any] = {}
+    for name, actions in view["state"]["values"].items():
+        state = actions[_ACTION]
+        if files := state.get("files"):
+            values[name] = files[0]
+        elif value := (state.get("selected_option") or state).get("value"):
+            values[name] = value
+    return values
+
+
+def mistakes(command: Command, values: Mapping[str, Any]) -> dict[str, str]:
+    """By option, what is wrong with a value in itself. Slack shows each under its input."""
+    found = {}
+    for name, value in values.items():
+        try:
+            command.option(name).read(value)
+        except CouncilError as error:
+            found[name] = error.message.replace("`", "")
+    return found
+
+
+def _input(option: Option, typed: str | None, menu: Sequence[Suggestion]) -> Json:
+    return {
+        "type": "input",
+        "block_id": option.name,
+        "label": plain_text(option.name.replace("_", " ").capitalize(), 100),
+        "hint": plain_text(option.help, 300),
+        "optional": not option.required,
+        "element": {"action_id": _ACTION} | _element(option, typed, menu),
+    }
+
+
+def _element(option: Option, typed: str | None, menu: Sequence[Suggestion]) -> Json:
+    if option.kind is Kind.FILE:
+        return {"type": "file_input", "max_files": 1}
+    if menu and all(len(each.value) <= MAX_CHOICE for each in menu):
+        choices = [{"text": plain_text(label, 75), "value": value} for label, value in menu]
+        chosen = [each for each in choices if each["value"] == (typed or "").lower()]
+        initial = {"initial_option": chosen[0]} if chosen else {}
+        return {"type": "static_select", "options": choices} | initial
+    # Numbers too, because Slack's number input refuses a decimal comma.
+    most = min(option.limit, MAX_INPUT)
+    box = {"type": "plain_text_input", "multiline": option.kind is Kind.TEXT, "max_length": most}
+    return box | ({"initial_value": typed[:most]} if typed else {})

@@ -1,0 +1,120 @@
+"""The Bolt app. A listener acknowledges, and leaves the work to a task that outlives it."""
+
+import asyncio
+import logging
+import re
+from collections.abc import Callable, Coroutine
+from typing import Any
+
+from slack_bolt.async_app import AsyncAck, AsyncApp, AsyncBoltContext, AsyncBoltRequest
+from slack_bolt.authorization import AuthorizeResult
+from slack_bolt.authorization.async_authorize import AsyncCallableAuthorize
+from slack_bolt.oauth.async_oauth_settings import AsyncOAuthSettings
+
+from council_adapters.slack import forms
+from council_adapters.slack.api import FAILURES, Api, library_logger
+from council_adapters.slack.commands import Commands
+from council_adapters.slack.events import Events, thread_of
+from council_adapters.slack.manifest import SHORTCUT
+from council_adapters.slack.rich_text import Json
+from council_adapters.slack.teams import Teams
+from council_core.background import Background
+from council_core.commands import COMMANDS
+
+logger = logging.getLogger(__name__)
+
+ANY = re.compile(".*")
+COMMIT_WAIT = 1.0
+"""The most seconds, of Slack's three, that a reply's acknowledgement waits for its commit."""
+
+
+class Listeners:
+    def __init__(
+        self,
+        teams: Teams,
+        commands: Commands,
+        events: Events,
+        work: Background,
+        count_error: Callable[[str], None],
+    ) -> None:
+        self._teams, self._commands, self._events = teams, commands, events
+        self._work, self._count_error = work, count_error
+
+    def app(
+        self, api: Api, signing_secret: str | None, oauth: AsyncOAuthSettings | None
+    ) -> AsyncApp:
+        app = AsyncApp(
+            name="council",
+            client=api.client,
+            logger=library_logger,
+            signing_secret=signing_secret,
+            authorize=AsyncCallableAuthorize(logger=library_logger, func=self._authorize),  # type: ignore[arg-type]
+            oauth_settings=oauth,
+            process_before_response=True,
+            ignoring_self_events_enabled=False,  # the deletion of a card is one
+            attaching_conversation_kwargs_enabled=False,
+            user_facing_authorize_error_message="Council is not installed in this workspace.",
+        )
+        app.command(ANY)(self._command)
+        app.action(ANY)(self._action)
+        app.shortcut({"type": "message_action", "callback_id": SHORTCUT})(self._shortcut)
+        app.view(forms.FORM)(self._form)
+        app.event("message")(self._message)
+        app.event("app_uninstalled")(self._removed)
+        app.event("tokens_revoked")(self._removed)
+        app.event(ANY)(self._other_event)
+        return app
+
+    async def _authorize(
+        self, context: AsyncBoltContext, team_id: str | None
+    ) -> AuthorizeResult | None:
+        context["team"] = team = await self._teams.get(team_id or "")
+        return team and AuthorizeResult(enterprise_id=None, team_id=team_id)
+
+    async def _command(self, ack: AsyncAck, context: AsyncBoltContext, body: Json) -> None:
+        await ack()
+        self._start(self._commands.typed(context["team"], body))
+
+    async def _action(self, ack: AsyncAck, context: AsyncBoltContext, body: Json) -> None:
+        await ack()
+        self._start(self._commands.pressed(context["team"], body))
+
+    async def _shortcut(self, ack: AsyncAck, context: AsyncBoltContext, body: Json) -> None:
+        await ack()
+        self._start(self._commands.asked_about(context["team"], body))
+
+    async def _form(self, ack: AsyncAck, context: AsyncBoltContext, view: Json) -> None:
+        note, values = (
+            forms.Note.model_validate_json(view["private_metadata"]),
+            forms.filled_in(view),
+        )
+        if mistakes := forms.mistakes(COMMANDS[note.command], values):
+            await ack(response_action="errors", errors=mistakes)
+        else:
+            await ack()
+            self._start(self._commands.submitted(context["team"], note, values))
+
+    async def _message(self, context: AsyncBoltContext, event: Json) -> None:
+        if thread := thread_of(event):
+            # Until it is acknowledged Slack would send it again, so a crash here loses nothing.
+            taking = self._start(self._events.message(context["team"], event, thread))
+            await asyncio.wait([taking], timeout=COMMIT_WAIT)
+
+    async def _removed(self, request: AsyncBoltRequest, event: Json) -> None:
+        if event["type"] == "app_uninstalled" or event.get("tokens", {}).get("bot"):
+            # Sent again minutes later, it may be older than a new install.
+            late = request.headers.get("x-slack-retry-num", ["0"])[0] != "0"
+            await self._teams.remove(request.context.team_id or "", unless_working=late)
+
+    async def _other_event(self) -> None:
+        """Slack sends again whatever nobody listens to."""
+
+    def _start(self, work: Coroutine[Any, Any, None]) -> asyncio.Task[None]:
+        async def counting_failures() -> None:
+            try:
+                await work
+            except FAILURES as failure:
+                self._count_error("failed")
+                logger.warning("an answer did not reach Slack: %r", failure)
+
+        return self._work.spawn(counting_failures())

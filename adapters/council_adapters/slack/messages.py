@@ -1,0 +1,50 @@
+"""A person's message, as the chat layer wants it."""
+
+import re
+
+from council_adapters.chat.platform import Reply
+from council_adapters.slack import files
+from council_adapters.slack.rich_text import Json
+from council_adapters.slack.teams import Team
+from council_core.people import Place
+
+_SAID = {None, "file_share", "thread_broadcast", "me_message"}
+
+
+def is_from_a_person(message: Json) -> bool:
+    written = message.get("subtype") in _SAID and not message.get("bot_id")
+    return written and message.get("user", "USLACKBOT") != "USLACKBOT"
+
+
+async def reply(team: Team, message: Json, place: Place) -> Reply:
+    mention = rf"<@{team.grant.user}(?:\|[^<>]*)?>[:,]?"
+    own, mentions = re.subn(mention, "", message.get("text", ""))
+    return Reply(
+        id=message["ts"],
+        caller=await team.people.caller(message["user"], place),
+        text=await text_of(team, message | {"text": own}),
+        at=float(message["ts"]),
+        uploads=[
+            files.upload(team.api, await files.named(team.api, each)) for each in files_of(message)
+        ],
+        mentions_bot=mentions > 0,
+        edited="edited" in message,
+    )
+
+
+async def text_of(team: Team, message: Json) -> str:
+    """With what it forwards, and without link previews."""
+    parts = [message.get("text", "").strip()]
+    for shared in _forwarded(message):
+        if text := shared.get("text"):
+            parts.append(f"Forwarded from {shared.get('author_name') or 'someone'}: {text}")
+    return await team.people.as_typed("\n\n".join(filter(None, parts)))
+
+
+def files_of(message: Json) -> list[Json]:
+    found = [file for each in (message, *_forwarded(message)) for file in each.get("files", ())]
+    return [file for file in found if file.get("mode") != "tombstone"]
+
+
+def _forwarded(message: Json) -> list[Json]:
+    return [each for each in message.get("attachments", ()) if each.get("is_share")]

@@ -1,0 +1,68 @@
+"""Who is who in a workspace. Slack's events give only ids."""
+
+import math
+import time
+from contextlib import suppress
+from dataclasses import dataclass
+
+from council_adapters.slack.api import FAILURES, Api
+from council_adapters.slack.markup import as_typed, mentioned
+from council_adapters.slack.rich_text import Json
+from council_core.people import Caller, Person, Place
+
+FRESH = 60.0
+"""Seconds for which someone is taken to be, or not to be, an admin."""
+MOST_KEPT = 5000
+MOST_LISTED = 1000
+MOST_MENTIONS = 10
+
+
+@dataclass(frozen=True)
+class _Known:
+    name: str
+    admin: bool = False
+    at: float = -math.inf
+
+
+class People:
+    def __init__(self, api: Api, team: str) -> None:
+        self._api, self._team = api, team
+        self._known: dict[str, _Known] = {}
+        self.listed = False
+
+    async def learn_names(self) -> None:
+        """Ahead of need, so that even someone's first reply stops the round with no call."""
+        with suppress(*FAILURES):
+            for user in (await self._api.once("users_list", limit=MOST_LISTED))["members"]:
+                self._keep(user)
+
+    async def refresh(self, user: str) -> None:
+        """If Slack does not answer, what was known stands."""
+        known = self._known.get(user)
+        if known is None or time.monotonic() - known.at > FRESH:
+            with suppress(*FAILURES):
+                self._keep((await self._api.read("users_info", user=user))["user"])
+
+    async def caller(self, user: str, place: Place) -> Caller:
+        known = await self._find(user)
+        return Caller(person=Person(id=user, name=known.name), place=place, admin=known.admin)
+
+    async def as_typed(self, sent: str) -> str:
+        names = {user: (await self._find(user)).name for user in mentioned(sent)[:MOST_MENTIONS]}
+        return as_typed(sent, names)
+
+    async def _find(self, user: str) -> _Known:
+        if user not in self._known:
+            await self.refresh(user)
+        return self._known.get(user) or _Known(user)
+
+    def _keep(self, user: Json) -> None:
+        profile = user.get("profile", {})
+        name = profile.get("display_name") or profile.get("real_name") or user.get("name")
+        # A guest from another organisation may well be an admin, but of their own workspace.
+        ours = user.get("team_id", self._team) == self._team
+        admin = ours and bool(user.get("is_admin") or user.get("is_owner"))
+        self._known.pop(user["id"], None)
+        self._known[user["id"]] = _Known(name or user["id"], admin, time.monotonic())
+        if len(self._known) > MOST_KEPT:
+            del self._known[next(iter(self._known))]

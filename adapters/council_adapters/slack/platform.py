@@ -1,0 +1,175 @@
+"""Slack as the chat layer's platform: a debate's card, and the thread under it."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import replace
+
+from council_adapters.chat.platform import (
+    Call,
+    Content,
+    Limit,
+    MessageGone,
+    Rejected,
+    Reply,
+    Sent,
+    Slot,
+    Unchangeable,
+    Unreachable,
+)
+from council_adapters.slack import blocks, messages
+from council_adapters.slack.api import SIGNED_OUT, Refused
+from council_adapters.slack.installs import team_of
+from council_adapters.slack.rich_text import Json
+from council_adapters.slack.teams import Team, Teams
+from council_core.background import Background
+from council_core.people import Place, Surface
+from council_core.ports.log import DebateLog
+from council_core.text import bold
+from council_core.views.view import MODERATOR, WRITER, Speaker, View
+
+MINUTE = 60
+POST_BURST = 3
+"""A channel takes a post a second, and short bursts."""
+CLOCK_SKEW = 3600
+NO_PREVIEWS = {"unfurl_links": False, "unfurl_media": False}
+WITHDRAWN = View("*This turn was withdrawn.*")
+
+_UNINSTALLED = "Stopped, because Council was removed from this workspace."
+_SHUT_OUT = "Stopped, because Council is no longer in this channel. Invite it, and reopen."
+_LOSSES = dict.fromkeys(SIGNED_OUT, _UNINSTALLED) | {
+    "channel_not_found": _SHUT_OUT,
+    "not_in_channel": _SHUT_OUT,
+    "is_archived": "Stopped, because its channel was archived.",
+    "thread_not_found": "Stopped, because its thread was deleted.",
+    "missing_scope": "Stopped, because the Slack app lacks a scope. `council doctor` names it.",
+}
+_UNCHANGEABLE = {"cant_delete_message", "cant_update_message", "edit_window_closed"}
+_BAD_CONTENT = ("invalid_blocks", "invalid_arguments", "msg_", "no_text")
+
+
+class SlackPlatform:
+    surface = Surface.SLACK
+
+    def __init__(self, teams: Teams, log: DebateLog, background: Background) -> None:
+        self._teams, self._log, self._background = teams, log, background
+
+    def split(self, view: View) -> Sequence[View]:
+        return blocks.split(view)
+
+    def limits(self, call: Call, slot: Slot) -> Sequence[Limit]:
+        bucket = f"{slot.place.workspace}/{call.name}"
+        if call is not Call.SEND:
+            return [Limit(bucket, 50, MINUTE)]
+        in_channel = Limit(f"{bucket}/{slot.place.channel}", POST_BURST, POST_BURST)
+        return [Limit(bucket, 300, MINUTE), in_channel]
+
+    async def send(self, slot: Slot, content: Content) -> Sent:
+        member = _member(content)
+        with _in_the_chat_layers_terms():
+            team = await self._team(slot.place)
+            posted = await team.api.once(
+                "chat_postMessage",
+                channel=slot.place.channel,
+                thread_ts=slot.place.thread,
+                metadata=_tag(slot),
+                **blocks.message(content.view, content.link),
+                **(blocks.persona(member) if member else {}),
+                **NO_PREVIEWS,
+            )
+        return Sent(posted["ts"])
+
+    async def edit(self, slot: Slot, sent: Sent, content: Content) -> None:
+        view = content.view
+        if member := _member(content):  # an edit takes away its name and face
+            view = replace(view, text=f"{bold(member.name)}\n\n{view.text}")
+        with _in_the_chat_layers_terms():
+            team = await self._team(slot.place)
+            shown = blocks.message(view, content.link)
+            await team.api.once("chat_update", channel=slot.place.channel, ts=sent.id, **shown)
+
+    async def delete(self, slot: Slot, sent: Sent) -> None:
+        try:
+            with _in_the_chat_layers_terms():
+                team = await self._team(slot.place)
+                await team.api.once("chat_delete", channel=slot.place.channel, ts=sent.id)
+        except Unchangeable:
+            await self.edit(slot, sent, Content(WITHDRAWN))
+
+    async def find(self, slot: Slot, after: str | None) -> Sent | None:
+        summary = await self._log.summary(slot.debate)
+        oldest = after or f"{summary.opened_at - CLOCK_SKEW if summary else 0:.6f}"
+        with _in_the_chat_layers_terms():
+            team = await self._team(slot.place)
+            async for message in team.api.messages(
+                "conversations_replies" if slot.place.thread else "conversations_history",
+                channel=slot.place.channel,
+                oldest=oldest,
+                include_all_metadata=True,
+                **({"ts": slot.place.thread} if slot.place.thread else {}),
+            ):
+                if message.get("bot_id") == team.grant.bot and _is_tagged(message, slot):
+                    return Sent(message["ts"])
+        return None
+
+    async def open_thread(self, place: Place, card: Sent, question: str) -> str:
+        return card.id
+
+    async def replies(self, place: Place, after: str) -> Sequence[Reply]:
+        with _in_the_chat_layers_terms():
+            team = await self._team(place)
+            thread = team.api.messages(
+                "conversations_replies", channel=place.channel, ts=place.thread, oldest=after
+            )
+            return [
+                await messages.reply(team, message, place)
+                async for message in thread
+                if messages.is_from_a_person(message) and message["ts"] != place.thread
+            ]
+
+    async def tell(self, reply: Reply, view: View) -> None:
+        place = reply.caller.place
+        await (await self._team(place)).api.write(
+            "chat_postEphemeral",
+            channel=place.channel,
+            thread_ts=place.thread,
+            user=reply.caller.person.id,
+            **blocks.message(view),
+        )
+
+    async def _team(self, place: Place) -> Team:
+        if (team := await self._teams.get(team_of(place.workspace))) is None:
+            raise Unreachable(_UNINSTALLED)
+        if not team.people.listed:  # it has a debate, so replies are on their way
+            team.people.listed = True
+            self._background.spawn(team.people.learn_names())
+        return team
+
+
+def _member(content: Content) -> Speaker | None:
+    """The officers' posts get edited, which no persona survives, so they are the bot's own."""
+    return None if content.speaker in {MODERATOR, WRITER} else content.speaker
+
+
+def _tag(slot: Slot) -> Json:
+    """Unseen, it tells after a lost response whether the post landed."""
+    return {"event_type": "council_post", "event_payload": {"debate": slot.debate, "key": slot.key}}
+
+
+def _is_tagged(message: Json, slot: Slot) -> bool:
+    return bool(message.get("metadata", {}).get("event_payload") == _tag(slot)["event_payload"])
+
+
+@contextmanager
+def _in_the_chat_layers_terms() -> Iterator[None]:
+    try:
+        yield
+    except Refused as refusal:
+        error = refusal.error
+        if error == "message_not_found":
+            raise MessageGone from None
+        if error in _UNCHANGEABLE:
+            raise Unchangeable from None
+        if error.startswith(_BAD_CONTENT):
+            raise Rejected(error) from None
+        other = f"Stopped, because Slack refuses Council's posts here ({error})."
+        raise Unreachable(_LOSSES.get(error, other)) from None

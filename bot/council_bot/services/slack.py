@@ -1,0 +1,58 @@
+"""Slack, as `serve` and `doctor` see it. Its libraries are imported only when they are needed."""
+
+from contextlib import AbstractAsyncContextManager
+from functools import partial
+from typing import TYPE_CHECKING
+
+from council_adapters.checks import Check
+from council_adapters.slack.setup import DEFAULT_API_BASE, Setup
+from council_bot.secret import installation_secret
+from council_bot.services.web import room_links
+from council_bot.settings import Settings, reveal
+
+if TYPE_CHECKING:
+    from fastapi import FastAPI
+
+    from council_bot.wiring import Installation
+
+
+def is_on(settings: Settings) -> bool:
+    return _setup(settings).is_on
+
+
+def running(installation: "Installation", http: "FastAPI") -> AbstractAsyncContextManager[None]:
+    from council_adapters.observability.metrics import platform_error
+    from council_adapters.slack.bot import serving
+
+    settings = installation.settings
+    return serving(
+        installation.app,
+        http,
+        _setup(settings),
+        secret=installation_secret(settings),
+        room_link=room_links(settings),
+        count_error=partial(platform_error, "slack"),
+    )
+
+
+async def checks(installation: "Installation") -> list[Check]:
+    from council_adapters.slack.doctor import examine
+    from council_adapters.slack.installs import Installs
+
+    settings, installs = installation.settings, None
+    if settings.slack_client_id:
+        installs = Installs(installation.storage, installation_secret(settings))
+    return await examine(_setup(settings), installs)
+
+
+def _setup(settings: Settings) -> Setup:
+    return Setup(
+        api_base=(settings.slack_api_base or DEFAULT_API_BASE).rstrip("/") + "/",
+        bot_token=reveal(settings.slack_bot_token),
+        app_token=reveal(settings.slack_app_token),
+        signing_secret=reveal(settings.slack_signing_secret),
+        client_id=settings.slack_client_id,
+        client_secret=reveal(settings.slack_client_secret),
+        public_url=settings.council_public_url,
+        direct_messages=settings.council_direct_messages,
+    )
