@@ -10,7 +10,7 @@ from council_adapters.checks import Check, Health
 from council_adapters.terminal.checks import show_checks
 from council_adapters.terminal.output import say
 from council_bot.secret import installation_secret
-from council_bot.serve import NO_MODEL, PLATFORMS
+from council_bot.serve import NO_MODEL, PLATFORMS, service
 from council_bot.settings import ENV_FILE, Settings, environment
 from council_bot.wiring import Installation, open_installation
 from council_core.errors import CouncilError
@@ -28,7 +28,7 @@ async def examine(settings: Settings) -> bool:
             _or_its_fault("Storage", _storage(installation)),
             _or_its_fault("Model", _models(installation)),
             _or_its_fault("Embeddings", _embeddings(installation)),
-            *(_or_its_fault(name, each.checks(installation)) for name, each in PLATFORMS.items()),
+            *(_or_its_fault(name, service(name).checks(installation)) for name in PLATFORMS),
         ]
         async with asyncio.TaskGroup() as group:
             for trial in [group.create_task(each) for each in trials]:

@@ -23,6 +23,12 @@ SUMMARIES = Path(__file__).with_name("summaries.json")
 
 
 class Commands(TyperGroup):
+    def resolve_command(self, ctx: Any, args: list[str]) -> Any:
+        match args:
+            case ["help", name] if name in self.commands:
+                args = [name, "--help"]
+        return super().resolve_command(ctx, args)
+
     def get_command(self, ctx: Any, cmd_name: str) -> Any:
         if operation := self.commands.get(cmd_name):
             return operation
@@ -89,7 +95,18 @@ def run(arguments: Sequence[str]) -> int:
         report(error, as_json=as_json)
         return 1
     except typer.TyperException as misuse:
-        where = getattr(getattr(misuse, "ctx", None), "command_path", "council")
-        message = f"{misuse.format_message().rstrip('.')}. See `{where} --help`."
-        report(CouncilError("INVALID_USAGE", message), as_json=as_json)
+        report(_explained(misuse), as_json=as_json)
         return misuse.exit_code
+    except BrokenPipeError:
+        raise
+    except OSError as error:  # Such as a full disk behind standard output.
+        report(CouncilError("SYSTEM_ERROR", f"{error}. Mend that, and try again."))
+        return 1
+
+
+def _explained(misuse: typer.TyperException) -> CouncilError:
+    where = getattr(getattr(misuse, "ctx", None), "command_path", "council")
+    message = f"{misuse.format_message().rstrip('.')}. See `{where} --help`."
+    if hasattr(misuse, "possibilities"):
+        return CouncilError("UNKNOWN_OPTION", f"{message} Text that starts with - goes after --.")
+    return CouncilError("INVALID_USAGE", message)

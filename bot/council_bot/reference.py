@@ -90,7 +90,7 @@ def _settings() -> str:
         "# Settings",
         GENERATED,
         "Council reads the environment, and beneath it `.env` in the current folder. Start from a "
-        "copy of `.env.example`, and check it with `council doctor`. Lists are separated by commas.",
+        "copy of `.env.example`, and check it with `council doctor`. Commas separate a list.",
         _table(("setting", "default", "what it does"), rows),
         "## Providers' keys",
         "Any one is enough to run every seat. [Models](models.md) says which seat gets which.",

@@ -1,20 +1,23 @@
 """`council serve`: the web view, each chat platform that has tokens, and the chores."""
 
 import asyncio
+import sys
 from collections.abc import AsyncIterator, Sequence
 from contextlib import AsyncExitStack, asynccontextmanager
+from importlib import import_module
+from types import ModuleType
 
 from council_adapters.terminal.interrupts import on_interrupt
 from council_adapters.terminal.output import say
 from council_bot.observing import observed
-from council_bot.services import discord, slack, web
+from council_bot.services import web
 from council_bot.settings import Settings
 from council_bot.upkeep import keep_up
 from council_bot.wiring import Installation, open_installation
 from council_core.background import Background
 from council_core.text import listed
 
-PLATFORMS = {"Discord": discord, "Slack": slack}
+PLATFORMS = ("Discord", "Slack")
 READY = "Council is running. Ctrl-C stops it."
 
 NO_MODEL = (
@@ -44,23 +47,37 @@ async def serve(settings: Settings) -> None:
 @asynccontextmanager
 async def _services(installation: Installation) -> AsyncIterator[None]:
     settings, chores = installation.settings, Background()
-    on = [name for name, platform in PLATFORMS.items() if platform.is_on(settings)]
+    on = [name for name in PLATFORMS if _is_on(name, settings)]
     http = web.build(installation)
     async with AsyncExitStack() as running:
         for name in on:
-            await running.enter_async_context(PLATFORMS[name].running(installation, http))
+            await running.enter_async_context(service(name).running(installation, http))
         port = await running.enter_async_context(web.running(installation, http))
         # Last, so that a start that fails takes up no debate and spends nothing.
         running.push_async_callback(chores.cancel)
         chores.spawn(installation.models.ready())
         chores.spawn(installation.runner.revive())
         chores.spawn(keep_up(installation.app))
-        _announce(installation, on, port or settings.council_http_port)
+        _announce(installation, on, port)
         yield
 
 
+def service(platform: str) -> ModuleType:
+    return import_module(f"council_bot.services.{platform.lower()}")
+
+
+def _is_on(platform: str, settings: Settings) -> bool:
+    """A platform's library is large, so one that has no setting at all is never imported."""
+    mentioned = any(value for name, value in settings if name.startswith(platform.lower()))
+    return mentioned and service(platform).is_on(settings)
+
+
 def _announce(installation: Installation, on: Sequence[str], port: int) -> None:
-    say(f"Web view  {web.sign_in_link(installation.settings, port)}")
+    link = web.sign_in_link(installation.settings, port)
+    if not sys.stdout.isatty():
+        # This is going to a log, and the link makes whoever reads it the operator.
+        link = f"{link.partition('#')[0]} (to sign in, add #token= and what `council token` prints)"
+    say(f"Web view  {link}")
     say(f"Chat      {listed(on) or 'off'}")
     say(f"Model     {listed(installation.models.available()) or NO_MODEL}")
     say(f"Data      {installation.storage.database.label}\n")

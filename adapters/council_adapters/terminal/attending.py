@@ -2,12 +2,12 @@
 
 import asyncio
 from contextlib import AsyncExitStack, aclosing, suppress
-from typing import TYPE_CHECKING
 
 from council_adapters.terminal.drawing import Screen
 from council_adapters.terminal.interrupts import on_interrupt
 from council_adapters.terminal.markdown import literal
 from council_adapters.terminal.output import report, say_json
+from council_adapters.terminal.prompt import Prompt
 from council_adapters.terminal.reading import Lines
 from council_adapters.terminal.transcript import Transcript
 from council_core.background import Background
@@ -20,9 +20,6 @@ from council_core.debate.summary import Status
 from council_core.errors import CouncilError
 from council_core.public.stream import follow
 from council_core.views.view import RED
-
-if TYPE_CHECKING:
-    from council_adapters.terminal.prompt import Prompt
 
 ASIDE = "//"
 INTERRUPTED = 130
@@ -50,8 +47,6 @@ class Attendance:
             stack.push_async_callback(self._stop)
             source: Lines | Prompt | None = piped
             if self._ctx.caller.paced:
-                from council_adapters.terminal.prompt import Prompt
-
                 source = self._prompt = Prompt(self._screen, self._interrupt)
                 await stack.enter_async_context(self._prompt.shown())
             stack.push_async_callback(self._stop_listening)
@@ -85,7 +80,7 @@ class Attendance:
                     prompt.stand_under(transcript.passing(debate, drafts))
                 await watch.changed()
 
-    async def _listen(self, source: "Lines | Prompt") -> None:
+    async def _listen(self, source: Lines | Prompt) -> None:
         while not (source.ended or self._full):
             await self._take(await source.read())
 

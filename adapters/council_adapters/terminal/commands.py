@@ -5,8 +5,8 @@ import os
 import sys
 from collections.abc import Iterable
 from dataclasses import replace
+from typing import TYPE_CHECKING
 
-from council_adapters.terminal.attending import Attendance
 from council_adapters.terminal.drawing import Screen
 from council_adapters.terminal.files import upload
 from council_adapters.terminal.output import report, say_file, warn
@@ -22,6 +22,9 @@ from council_core.debate.state import Evidence
 from council_core.errors import CouncilError
 from council_core.people import LOCAL_WORKSPACE, Caller, Person, Place, Surface
 from council_core.views.view import View
+
+if TYPE_CHECKING:
+    from council_adapters.terminal.attending import Attendance
 
 OPERATOR = Person(id="operator", name="Operator")
 PLACE = Place(surface=Surface.TERMINAL, workspace=LOCAL_WORKSPACE, channel="web")
@@ -56,7 +59,7 @@ async def _deliberate(ctx: Context, given: Given, as_json: bool) -> int:
     with progress_bar():
         view = await COMMANDS["deliberate"].run(_without_starting(ctx), given)
     assert view.debate
-    status = await Attendance(ctx, view.debate, as_json=as_json).attend(Lines())
+    status = await _attendance(ctx, view.debate, as_json).attend(Lines())
     _all_were_read((await ctx.engine.journal.load(view.debate)).evidence.values())
     return status
 
@@ -77,8 +80,14 @@ async def _evidence(ctx: Context, given: Given) -> int:
     # No other process is running it, so it would stand still if this one left.
     if reopened or debate.id in await engine.storage.log.abandoned(engine.clock.now()):
         already = fold(debate.id, earlier or debate.entries[:1])
-        return await Attendance(ctx, debate.id).attend(None, already) or status
+        return await _attendance(ctx, debate.id).attend(None, already) or status
     return status
+
+
+def _attendance(ctx: Context, debate: str, as_json: bool = False) -> "Attendance":
+    from council_adapters.terminal.attending import Attendance  # Its line editor is slow to load.
+
+    return Attendance(ctx, debate, as_json=as_json)
 
 
 class _Later:

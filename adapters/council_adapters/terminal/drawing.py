@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from functools import partial
 
 from rich.console import Console
 from rich.text import Text
@@ -33,7 +34,7 @@ class Screen(Console):
         edge = Text(indent)
         if view.title and self.is_terminal:
             edge.append("▌ ", view.colour or "dim")
-        for line in _lines(view):
+        for line in _lines(view, self.is_terminal and not self.no_color):
             for place, part in enumerate(self.wrap(line, len(edge))):
                 lead = " " * len(line.lead) if place else line.lead
                 whole = Text.assemble(edge, (lead, "dim"), part)
@@ -53,11 +54,12 @@ def nameplate(speaker: Speaker) -> Text:
     return literal(one_line(f"{speaker.emoji} {speaker.name}"), f"bold {speaker.colour}")
 
 
-def _lines(view: View) -> Iterator[Line]:
+def _lines(view: View, in_colour: bool) -> Iterator[Line]:
+    marked = partial(styled, in_colour=in_colour)
     blocks = [
         [Line(literal(one_line(view.title), f"bold {view.colour or ''}"))] if view.title else [],
-        styled(view.text),
-        *([Line(literal(each.title, "bold")), *styled(each.text)] for each in view.fields),
+        marked(view.text),
+        *([Line(literal(each.title, "bold")), *marked(each.text)] for each in view.fields),
     ]
     for place, block in enumerate(filter(None, blocks)):
         yield from [_BLANK, *block] if place else block

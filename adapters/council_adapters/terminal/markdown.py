@@ -22,8 +22,12 @@ class Line(NamedTuple):
     """What stands before it, such as a bullet. The rest of a wrapped line hangs from there."""
 
 
-def styled(markdown: str) -> list[Line]:
-    return list(_blocks(SyntaxTreeNode(_PARSER.parse(markdown))))
+def styled(markdown: str, *, in_colour: bool) -> list[Line]:
+    tree = SyntaxTreeNode(_PARSER.parse(markdown))
+    for node in tree.walk():
+        if node.type == "code_inline" and node.token and not in_colour:
+            node.token.content = f"`{node.content}`"  # Nothing else would mark it.
+    return list(_blocks(tree))
 
 
 def literal(text: str, style: str = "") -> Text:

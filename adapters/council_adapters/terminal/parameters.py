@@ -8,6 +8,7 @@ from collections.abc import Callable
 from typing import Any
 
 import typer
+from typer.core import TyperCommand
 
 from council_adapters.terminal.files import as_typed, exists, looks_like_a_path
 from council_core.commands.options import Kind, Option
@@ -44,17 +45,29 @@ def describe(option: Option) -> str:
 
 
 def typer_command(command: Command, run: Callable[[list[Given], bool], int]) -> Any:
-    """`run` is given the options of each run, and whether --json was, and returns the exit status."""
+    """`run` takes the options of each request and the --json flag, and returns the exit status."""
 
     def callback(as_json: bool = False, **parsed: Any) -> None:
         raise typer.Exit(run(_requests(command, parsed), as_json))
+
+    class WithUsage(TyperCommand):
+        """Typer would show every argument as optional, since it is the core that requires them."""
+
+        def collect_usage_pieces(self, ctx: Any) -> list[str]:
+            return ["[OPTIONS]", *map(metavar, arguments(command))]
+
+        def format_options(self, ctx: Any, formatter: Any) -> None:
+            if rows := [(metavar(each), describe(each)) for each in arguments(command)]:
+                with formatter.section("Arguments"):
+                    formatter.write_dl(rows)
+            super().format_options(ctx, formatter)
 
     parameters = _parameters(command)
     callback.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
     callback.__annotations__ = {each.name: each.annotation for each in parameters}
     one = typer.Typer(add_completion=False, rich_markup_mode=None)
     epilog = f"Example: {example(command, Surface.TERMINAL)}"
-    one.command(command.name, help=command.summary, epilog=epilog)(callback)
+    one.command(command.name, cls=WithUsage, help=command.summary, epilog=epilog)(callback)
     return typer.main.get_command(one)
 
 
@@ -64,8 +77,7 @@ def _parameters(command: Command) -> list[inspect.Parameter]:
     for option in unflagged:
         # The last takes the rest of the words, so that a question needs no quotes.
         kind = list[str] if option is unflagged[-1] else str
-        argument = typer.Argument(None, metavar=metavar(option), help=describe(option))
-        declared[f"bare_{option.name}"] = kind, argument
+        declared[f"bare_{option.name}"] = kind, typer.Argument(None, hidden=True)
     for option in command.options:
         if option.kind is Kind.FLAG:
             declared[option.name] = bool, typer.Option(False, flag(option), help=option.help)
