@@ -35,6 +35,8 @@ logger = logging.getLogger(__name__)
 
 DRAFT_EVERY = 1.2
 CARD_EVERY = 3.0
+GLANCE = 0.25
+"""Seconds between looks at the drafts. Planning again for each token would be waste."""
 LONGEST_BACKOFF = 30.0
 
 
@@ -102,12 +104,13 @@ class Writer:
         if not due:
             if debate.running:
                 await watch.changed()
+                await self._rest(watch, debate, GLANCE)
             return debate.running
         # Final text keeps its order, and nothing passing gets ahead of it.
         candidates = due[:1] if due[0].urgent else due
         change = min(candidates, key=lambda each: self._delay(debate, each))
         if (delay := self._delay(debate, change)) > 0:
-            await self._rest(watch, debate, delay, patient=change.urgent or len(due) > 1)
+            await self._rest(watch, debate, delay if change.urgent else min(delay, 2 * GLANCE))
         else:
             await self._make(debate, change)
         return True
@@ -192,12 +195,11 @@ class Writer:
         self._card_lost |= key == CARD
         self._thread_lost |= key != CARD or self._thread is None
 
-    async def _rest(self, watch: Watch, debate: Debate, seconds: float, *, patient: bool) -> None:
-        """Until the time is up or the log moves. Planning again for each token would be waste."""
+    async def _rest(self, watch: Watch, debate: Debate, seconds: float) -> None:
+        """Until the time is up, or the log moves."""
         with suppress(TimeoutError):
             async with self._engine.clock.timeout(seconds):
-                await watch.changed()
-                while patient and watch.head.seq <= debate.seq and not self._stopping.is_set():
+                while watch.head.seq <= debate.seq and not self._stopping.is_set():
                     await watch.changed()
 
     async def _back_off(self, error: Exception, setbacks: int) -> None:

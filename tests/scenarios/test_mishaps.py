@@ -1,0 +1,113 @@
+"""Nothing is lost, doubled or stuck, the same on every platform."""
+
+import asyncio
+
+from fastapi import FastAPI
+
+from council_core.debate.summary import Status
+from tests.scenarios.stage import showing, turns
+
+
+async def test_a_lost_response_or_a_429_doubles_and_loses_nothing(stage):
+    await stage.seat()
+    faults, post = stage.chat.faults, stage.platform.persona_post
+    faults.lose_response(post, times=2)
+    faults.rate_limit(post, retry_after=1)
+    faults.server_error(post)
+
+    thread = await stage.deliberate()
+    await stage.brief(thread)
+
+    assert len([call for call in stage.chat.calls if call.fault]) == 4
+    assert sorted(turns(thread)) == ["Alice", "Bob", "Carol"]
+    assert len({m.text for m in thread.messages}) == len(thread.messages)
+
+
+async def test_a_message_that_a_moderator_deleted_stays_deleted(stage):
+    thread, carol = await stage.held_debate()
+    await stage.root.delete(showing(thread, "Alice speaks")[0])
+    await stage.root.delete(showing(thread, "Board")[0])  # its Stop button is due to go
+
+    carol.release()
+    await stage.brief(thread)
+
+    assert turns(thread) == ["Bob", "Carol"]
+    assert not showing(thread, "Board")
+
+
+async def test_a_deleted_thread_stops_its_debate(stage):
+    thread, carol = await stage.held_debate()
+    debate = await stage.debate(thread)
+
+    await stage.platform.delete_thread(thread, stage.root)
+    carol.release()
+    await stage.settled()
+
+    ended = await stage.room.ended(debate.id)
+    assert ended.status is Status.STOPPED
+    assert "deleted" in ended.ending
+
+
+async def test_replies_edits_and_deletions_from_downtime_are_picked_up(stage):
+    thread, _ = await stage.held_debate()
+    waiting = stage.model.on("turn", member="Carol", always=True).hold(before_headers=True)
+    edited = await stage.ben.say(thread, "Churn is 4%.")
+    deleted = await stage.ben.say(thread, "The office is closed.")
+    await stage.sees(thread, "E2")
+    await stage.stop()
+
+    await stage.ben.edit(edited, "Churn is 40%.")
+    await stage.ben.delete(deleted)
+    await stage.ben.say(thread, "// Is the bot down?")
+    await stage.root.say(thread, "The load test failed.")
+    await stage.start()
+    await stage.sees(thread, "E3", "Root")
+    waiting.remove()
+    waiting.release()
+    await stage.room.app.runner.start((await stage.debate(thread)).id)
+    await stage.brief(thread)
+
+    debate = await stage.debate(thread)
+    assert [e.text for e in debate.admitted] == ["Churn is 40%.", "The load test failed."]
+    assert sorted(turns(thread)) == ["Alice", "Bob", "Carol"]
+    assert len(showing(thread, "E1", "from")) == 1
+
+
+async def test_two_processes_deliver_a_debate_once(stage, open_room):
+    await stage.seat()
+    rival = await open_room(clock=stage.room.engine.clock, **stage.chat.env())
+    async with stage.platform.service.running(rival.installation, FastAPI()):
+        thread = await stage.deliberate()
+        await stage.brief(thread)
+
+    assert len([m for m in stage.channel.messages if m.thread]) == 1
+    assert sorted(turns(thread)) == ["Alice", "Bob", "Carol"]
+    assert len({m.text for m in thread.messages}) == len(thread.messages)
+
+
+async def test_evidence_from_another_surface_reaches_the_thread(stage, open_room):
+    await stage.seat()
+    thread = await stage.deliberate()
+    await stage.brief(thread)
+    debate = await stage.debate(thread)
+
+    elsewhere = await open_room(clock=stage.room.engine.clock)
+    await elsewhere.app.intake.add(debate.id, debate.opened.starter, "It failed in staging.")
+    await elsewhere.app.runner.start(debate.id)
+
+    await stage.brief(thread, 2)
+    assert showing(thread, "E1", "It failed in staging.")
+
+
+async def test_a_debate_erased_while_it_runs_leaves_no_writer(stage):
+    thread, carol = await stage.held_debate()
+    debate = await stage.debate(thread)
+
+    await stage.ann.command(stage.channel, "forget", debate=debate.id)
+    await carol.calls[0].closed.wait()
+    await stage.ben.say(thread, "Is anyone there?")
+
+    async with asyncio.timeout(20):
+        while debate.id in stage.room.engine.signals.watched:  # noqa: ASYNC110
+            await asyncio.sleep(0.01)
+    assert not showing(thread, "E1")
