@@ -1,51 +1,70 @@
 """Requests a minute for each caller, counted in memory or in Redis."""
 
+import asyncio
 import logging
 import math
 import time
-from functools import cached_property
+from contextlib import suppress
+from importlib.util import find_spec
 from typing import TYPE_CHECKING
 
-from council_core.errors import MissingExtra
+from council_core.errors import CouncilError, MissingExtra
 
 if TYPE_CHECKING:
     from limits.aio.strategies import RateLimiter
 
 logger = logging.getLogger(__name__)
 
+REDIS_TIMEOUT = 1.0
+"""Seconds. Chat platforms want a command acknowledged within three."""
+REDIS_RETRY = 5.0
+"""Seconds for which a Redis that failed is left alone."""
+
 
 class MinuteLimiter:
     def __init__(self, per_minute: int, redis_url: str | None = None) -> None:
         self._per_minute = per_minute
-        self._redis_url = redis_url
+        self._shared = _in_redis(redis_url) if redis_url and per_minute else None
+        self._own: RateLimiter | None = None
+        self._retry_at = 0.0
 
     async def hit(self, caller: str) -> int | None:
         if not self._per_minute:
             return None
-        from limits import RateLimitItemPerMinute
+        # Imported late, as most runs of the terminal never count anything.
+        from limits.aio.storage import MemoryStorage
+        from limits.aio.strategies import MovingWindowRateLimiter
         from limits.errors import StorageError
 
+        if self._shared and time.monotonic() >= self._retry_at:
+            try:
+                async with asyncio.timeout(REDIS_TIMEOUT):
+                    return await self._count(self._shared, caller)
+            except (StorageError, OSError):
+                logger.warning("Redis cannot be used, so this process counts requests by itself")
+                self._retry_at = time.monotonic() + REDIS_RETRY
+        self._own = self._own or MovingWindowRateLimiter(MemoryStorage())
+        return await self._count(self._own, caller)
+
+    async def _count(self, window: "RateLimiter", caller: str) -> int | None:
+        from limits import RateLimitItemPerMinute
+
         limit = RateLimitItemPerMinute(self._per_minute)
-        try:
-            if await self._window.hit(limit, caller):
-                return None
-            resets_at = (await self._window.get_window_stats(limit, caller)).reset_time
-        except StorageError:
-            # Spending has its own caps, so losing Redis need not stop the bot.
-            logger.warning("Redis is out of reach, so requests are not being limited")
+        if await window.hit(limit, caller):
             return None
+        resets_at = (await window.get_window_stats(limit, caller)).reset_time
         return max(1, math.ceil(resets_at - time.time()))
 
-    @cached_property
-    def _window(self) -> "RateLimiter":
-        from limits.aio.storage import MemoryStorage, RedisStorage
-        from limits.aio.strategies import MovingWindowRateLimiter
-        from limits.errors import ConfigurationError
 
-        if self._redis_url is None:
-            return MovingWindowRateLimiter(MemoryStorage())
-        try:
-            storage = RedisStorage(f"async+{self._redis_url}", wrap_exceptions=True)
-        except ConfigurationError:
-            raise MissingExtra("COUNCIL_REDIS_URL", "redis") from None
-        return MovingWindowRateLimiter(storage)
+def _in_redis(url: str) -> "RateLimiter":
+    if find_spec("coredis") is None:
+        raise MissingExtra("COUNCIL_REDIS_URL", "redis")
+    from limits.aio.storage import RedisStorage
+    from limits.aio.strategies import MovingWindowRateLimiter
+    from limits.errors import ConfigurationError
+
+    if url.startswith(("redis://", "rediss://")):
+        with suppress(ConfigurationError, ValueError):
+            return MovingWindowRateLimiter(RedisStorage(f"async+{url}", wrap_exceptions=True))
+    # The value is left out, as it may hold a password.
+    raise CouncilError("INVALID_SETTING", "Write COUNCIL_REDIS_URL like redis://HOST:PORT.")

@@ -11,6 +11,7 @@ from typing import Annotated
 from fastapi import APIRouter, Depends, Header, Response, WebSocket, WebSocketDisconnect
 from sse_starlette import EventSourceResponse
 from starlette.requests import HTTPConnection
+from starlette.status import WS_1012_SERVICE_RESTART
 
 from council_adapters.web.access import SUBPROTOCOL, Admitted
 from council_adapters.web.replies import status_of
@@ -29,6 +30,7 @@ router = APIRouter(tags=["Debates"])
 _AFTER = Option("The last `seq` that was read", Kind.INTEGER, name="after")
 _LAST_EVENT = replace(_AFTER, name="Last-Event-ID", code="AFTER")
 _FOLLOW = Option("Go on past the debate's end", Kind.FLAG, name="follow")
+_STOPPING = "SERVER_STOPPING"
 
 
 class Streams:
@@ -39,10 +41,9 @@ class Streams:
         self._stopping = False
 
     async def until(self, expiry: float, events: Events) -> Events:
+        """Raises CouncilError if it cuts the events short."""
         async with aclosing(events):
-            while not self._stopping:
-                if (left := expiry - time.time()) <= 0:
-                    raise Unauthorized("That token has expired.")
+            while not self._stopping and (left := expiry - time.time()) > 0:
                 try:
                     # The deadline covers the wait and not the yield, where it would cancel
                     # whatever the reader was doing.
@@ -50,14 +51,15 @@ class Streams:
                         self._waits.add(wait)
                         event = await anext(events, None)
                 except TimeoutError:
-                    if self._stopping:
-                        break
-                    raise Unauthorized("That token has expired.") from None
+                    break
                 finally:
                     self._waits.discard(wait)
                 if event is None:
                     return
                 yield event
+        if self._stopping:
+            raise CouncilError(_STOPPING, "The server is stopping.")
+        raise Unauthorized("That token has expired.")
 
     def stop(self) -> None:
         self._stopping = True
@@ -118,6 +120,10 @@ async def _send(socket: WebSocket, events: Events) -> None:
                 async for event in events:
                     await socket.send_text(json.dumps(event))
         except CouncilError as error:
-            await socket.close(4000 + status_of(error.code), error.code)
+            await socket.close(_close_code(error), error.code)
         else:
             await socket.close()
+
+
+def _close_code(error: CouncilError) -> int:
+    return WS_1012_SERVICE_RESTART if error.code == _STOPPING else 4000 + status_of(error.code)

@@ -33,6 +33,8 @@ def gateway(app: App, tokens: Tokens, public_url: str | None = None) -> FastAPI:
         docs_url=None,
         redoc_url=None,
         static_url=f"/{pages.REFERENCE_FILES}",
+        # FastAPI's own spans would carry query strings, which hold users' text.
+        telemetry={"tracing": False, "logs": False},
         default_response_class=JsonReply,
         exception_handlers=dict.fromkeys((CouncilError, HTTPException, Exception), refusal),
     )
