@@ -1,0 +1,88 @@
+import { Download, Printer } from "lucide-react";
+import { downloadExport } from "../api/routes";
+import type { Brief, Heading } from "../api/shapes";
+import { type Closing, type Debate, isRunning, latestClosing, optionsOf } from "../debate/state";
+import { refreshHeading, useIsGuest } from "../debate/store";
+import { RecordOutcome } from "../forms/debateForms";
+import { Button } from "../ui/Button";
+import { Demonstration } from "../ui/Demonstration";
+import { dotted } from "../ui/format";
+import { Markdown } from "../ui/Markdown";
+import { TaskButton } from "../ui/TaskButton";
+import { Findings } from "./Findings";
+import { costOf, supportOf } from "./wording";
+
+export const BRIEF_FRAME = "rounded-xs border border-accent/30 bg-accent/10 print:bg-paper";
+
+interface Props {
+  closing: Closing;
+  debate: Debate;
+  heading: Heading;
+}
+
+export function BriefBlock({ closing, debate, heading }: Props) {
+  const { brief, key } = closing;
+  if (closing !== latestClosing(debate)) {
+    return (
+      <details className={BRIEF_FRAME}>
+        <summary className="px-4 py-2.5 text-soft">Earlier brief: {brief.recommendation}</summary>
+        <Text brief={brief} />
+      </details>
+    );
+  }
+  const { debateId, outcome } = heading;
+  return (
+    <article id={`brief-${key}`} aria-label="The brief" className={`${BRIEF_FRAME} scroll-mt-4`}>
+      <Text brief={brief} />
+      {outcome && (
+        <p className="border-t border-line px-4 py-3 sm:px-6">
+          What proved right: <strong className="text-white">{outcome}</strong>
+        </p>
+      )}
+      <div className="flex flex-wrap gap-2 border-t border-line px-4 py-3 sm:px-6 print:hidden">
+        <TaskButton icon={Download} task={() => downloadExport(debateId, "markdown")}>
+          Markdown
+        </TaskButton>
+        <TaskButton icon={Download} task={() => downloadExport(debateId, "json")}>
+          JSON
+        </TaskButton>
+        <Button icon={Printer} onClick={() => print()}>
+          Print
+        </Button>
+        {!isRunning(debate) && <Outcome debateId={debateId} options={optionsOf(debate)} />}
+      </div>
+    </article>
+  );
+}
+
+function Outcome({ debateId, options }: { debateId: string; options: string[] }) {
+  if (useIsGuest()) return null;
+  return <RecordOutcome debate={debateId} options={options} onDone={refreshHeading} />;
+}
+
+function Text({ brief }: { brief: Brief }) {
+  return (
+    <div className="space-y-6 p-4 sm:p-6">
+      <div className="space-y-3">
+        <div className="flex flex-wrap items-baseline justify-between gap-x-4 gap-y-1">
+          <p className="caps text-alarm">Recommendation</p>
+          <p className="text-xs text-soft">{supportOf(brief.tally)}</p>
+        </div>
+        <h2 className="font-serif text-3xl leading-tight tracking-tight text-white" dir="auto">
+          {brief.recommendation}
+        </h2>
+        {brief.demonstration && <Demonstration />}
+        <Markdown text={brief.summary} className="text-[15px]" />
+        {brief.caveats.map((caveat) => (
+          <p key={caveat} className="text-gold">
+            ⚠ {caveat}
+          </p>
+        ))}
+      </div>
+      <Findings brief={brief} />
+      <p className="text-xs text-dim">
+        {dotted(costOf(brief.cost), `${brief.tally.votingMethod} voting`)}
+      </p>
+    </div>
+  );
+}

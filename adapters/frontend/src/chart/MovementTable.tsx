@@ -1,0 +1,45 @@
+import type { Agent } from "../api/shapes";
+import { listed, percent } from "../ui/format";
+import type { Step } from "./movement";
+
+interface Props {
+  steps: Step[];
+  agents: Agent[];
+  /** A template's confidence is made up, so it is not shown. */
+  measured: boolean;
+}
+
+/** The chart, for a screen reader. */
+export function MovementTable({ steps, agents, measured }: Props) {
+  function cell(step: Step, agent: Agent) {
+    const stand = step.stands.find((each) => each.agent.id === agent.id);
+    if (!stand) return "No answer";
+    return measured ? `${stand.answer}, ${percent(stand.confidence)} sure` : stand.answer;
+  }
+  return (
+    <div className="sr-only">
+      <table>
+        <thead>
+          <tr>
+            <th scope="col">Member</th>
+            {steps.map(({ key, name, evidence }) => (
+              <th key={key} scope="col">
+                {evidence.length > 0 ? `${name}, after ${listed(evidence)}` : name}
+              </th>
+            ))}
+          </tr>
+        </thead>
+        <tbody>
+          {agents.map((agent) => (
+            <tr key={agent.id}>
+              <th scope="row">{agent.name}</th>
+              {steps.map((step) => (
+                <td key={step.key}>{cell(step, agent)}</td>
+              ))}
+            </tr>
+          ))}
+        </tbody>
+      </table>
+    </div>
+  );
+}

@@ -1,0 +1,154 @@
+/** The room's state is a pure fold of the events, so a reload rebuilds exactly what was shown. */
+
+import { produce } from "immer";
+import type { DebateEvent, EventOf, EventType } from "./events";
+import { type Attempt, type Debate, isAttempt, isRunning, latestAttempt, stands } from "./state";
+
+export function fold(before: Debate, events: DebateEvent[]): Debate {
+  return produce(before, (debate) => {
+    for (const event of events) {
+      if (event.seq !== undefined && event.seq <= debate.seq) continue;
+      debate.seq = event.seq ?? debate.seq;
+      // A newer server may send kinds of event that this page has never heard of.
+      (RULES[event.type] as Rule<EventType> | undefined)?.(debate, event);
+    }
+  });
+}
+
+type Rule<T extends EventType> = (debate: Debate, event: EventOf<T>) => void;
+
+const RULES: { [T in EventType]: Rule<T> } = {
+  "session:state"(debate, { state, reason }) {
+    debate.phase = state;
+    if (state !== "STOPPED" && state !== "FAILED") debate.reached = state;
+    debate.ending = reason;
+    debate.queuedBehind = undefined;
+    if (isRunning(debate)) return;
+    cancelBallot(debate);
+    amendRound(debate, { status: "closed" });
+  },
+  "session:queued"(debate, { limit }) {
+    debate.queuedBehind = limit;
+  },
+  "council:seated"(debate, { agents }) {
+    debate.agents = agents;
+  },
+  "council:confidence"(debate, { score, agentsAligned }) {
+    const of = debate.agents.length - (debate.ballot?.absent.length ?? 0);
+    const placed = Object.keys(latestAttempt(debate)?.review?.positions ?? {}).length;
+    debate.agreement = { score, aligned: agentsAligned, of: debate.ballot ? of : placed || of };
+  },
+  "council:drafting"(debate, { text, fromStart }) {
+    debate.drafting = fromStart ? text : debate.drafting + text;
+  },
+  "council:answer"(debate, { brief }) {
+    const { support, aligned, voters } = brief.tally;
+    const evidenceIds = debate.ballot?.evidenceIds ?? [];
+    debate.entries.push({ kind: "brief", key: debate.seq, brief, evidenceIds });
+    debate.agreement = { score: support, aligned, of: voters };
+    cancelBallot(debate);
+  },
+
+  "agent:thinking"(debate, { agentId, reasoning, fromStart }) {
+    const speech = speechOf(debate, agentId);
+    if (speech) speech.draft = fromStart ? reasoning : speech.draft + reasoning;
+  },
+  "agent:turn"(debate, turn) {
+    const speech = speechOf(debate, turn.agent_id);
+    if (speech) speech.turn = turn;
+  },
+  "agent:debate"(debate, { agentId, critique }) {
+    const speech = speechOf(debate, agentId);
+    if (speech) speech.point = critique;
+  },
+  "agent:absent"(debate, { agentId, ballot, reason }) {
+    const speech = speechOf(debate, agentId);
+    if (ballot) debate.ballot?.absent.push(agentId);
+    else if (speech) speech.absent = reason;
+  },
+  "agent:reply"(debate, reply) {
+    debate.entries.push({ kind: "reply", key: debate.seq, reply });
+  },
+  "moderator:note"(debate, { kind, text }) {
+    if (kind === "frame") debate.frame = text;
+    else if (kind === "assignment") amendRound(debate, { sides: text });
+    // The sides already say who cross-examines whom.
+    else if (kind !== "cross_examine") latestAttempt(debate)?.rulings.push(text);
+  },
+
+  "round:opened": openRound,
+  "round:restarted": openRound,
+  "round:withdrawn"(debate) {
+    const attempt = latestAttempt(debate);
+    if (attempt?.review) debate.agreement = undefined;
+    amendRound(debate, { status: "withdrawn" });
+    cancelBallot(debate);
+  },
+  "round:held"(debate, { paused }) {
+    amendRound(debate, { status: paused ? "paused" : "held" });
+  },
+  "round:closed"(debate) {
+    amendRound(debate, { status: "closed" });
+  },
+  "round:reviewed"(debate, { options, positions, crux }) {
+    amendRound(debate, { review: { options, positions, crux } });
+  },
+
+  "evidence:added"(debate, piece) {
+    // E0 is the question's own file, which every round has.
+    debate.evidence[piece.evidenceId] = { ...piece, weighed: piece.evidenceId === "E0" };
+    debate.entries.push({ kind: "evidence", key: debate.seq, evidenceId: piece.evidenceId });
+  },
+  "evidence:changed"(debate, piece) {
+    const held = debate.evidence[piece.evidenceId];
+    const weighed = !!held?.weighed && held.text === piece.text;
+    debate.evidence[piece.evidenceId] = { ...piece, weighed };
+  },
+  "ballot:opened"(debate, { evidenceIds }) {
+    debate.ballot = { evidenceIds, absent: [] };
+    admit(debate, evidenceIds);
+  },
+};
+
+function openRound(debate: Debate, event: EventOf<"round:opened" | "round:restarted">) {
+  const { round, evidenceIds } = event;
+  // A round that was stopped before anyone spoke runs again, with no withdrawal announced.
+  const earlier = debate.entries.filter(isAttempt).filter((each) => each.round === round);
+  for (const attempt of earlier) attempt.status = "withdrawn";
+  debate.entries.push({
+    kind: "round",
+    key: debate.seq,
+    round,
+    evidenceIds,
+    rerun: earlier.length > 0,
+    status: "speaking",
+    speeches: debate.agents.map((agent) => ({ agent, draft: "" })),
+    rulings: [],
+  });
+  admit(debate, evidenceIds);
+}
+
+function standingRound(debate: Debate) {
+  const attempt = latestAttempt(debate);
+  return attempt && stands(attempt) ? attempt : undefined;
+}
+
+function amendRound(debate: Debate, changes: Partial<Attempt>) {
+  Object.assign(standingRound(debate) ?? {}, changes);
+}
+
+function speechOf(debate: Debate, agentId: string) {
+  return standingRound(debate)?.speeches.find((speech) => speech.agent.id === agentId);
+}
+
+function admit(debate: Debate, evidenceIds: string[]) {
+  for (const id of evidenceIds) {
+    const piece = debate.evidence[id];
+    if (piece) piece.weighed = true;
+  }
+}
+
+function cancelBallot(debate: Debate) {
+  debate.ballot = undefined;
+  debate.drafting = "";
+}

@@ -1,0 +1,91 @@
+/** What the room knows of a debate. `fold.ts` builds it. */
+
+import type { Agent, Brief, Evidence, Phase, Turn } from "../api/shapes";
+import type { Reply, Review } from "./events";
+
+/** One member's part in one attempt at a round. */
+export interface Speech {
+  agent: Agent;
+  draft: string;
+  turn?: Turn;
+  /** The turn's one new claim. */
+  point?: string;
+  absent?: string;
+}
+
+export interface Attempt {
+  kind: "round";
+  key: number;
+  round: number;
+  /** What was added, corrected or withdrawn since the attempt before. */
+  evidenceIds: string[];
+  rerun: boolean;
+  status: "speaking" | "held" | "paused" | "closed" | "withdrawn";
+  speeches: Speech[];
+  sides?: string;
+  review?: Review;
+  rulings: string[];
+}
+
+export interface Closing {
+  kind: "brief";
+  key: number;
+  brief: Brief;
+  /** What came too late for a round, and was weighed in the ballot. */
+  evidenceIds: string[];
+}
+
+export type Entry =
+  | Attempt
+  | Closing
+  | { kind: "evidence"; key: number; evidenceId: string }
+  | { kind: "reply"; key: number; reply: Reply };
+
+export interface HeldEvidence extends Evidence {
+  /** A round or a ballot has opened with it. */
+  weighed: boolean;
+}
+
+export interface Debate {
+  seq: number;
+  phase: Phase;
+  /** The phase, or the one in which it stopped or failed. */
+  reached: Phase;
+  /** Why it stopped or failed. */
+  ending?: string;
+  queuedBehind?: number;
+  agents: Agent[];
+  frame?: string;
+  entries: Entry[];
+  evidence: Record<string, HeldEvidence>;
+  ballot?: { evidenceIds: string[]; absent: string[] };
+  agreement?: { score: number; aligned: number; of: number };
+  /** The brief, while it is being written. */
+  drafting: string;
+}
+
+export const UNOPENED: Debate = {
+  seq: 0,
+  phase: "RECEIVED",
+  reached: "RECEIVED",
+  agents: [],
+  entries: [],
+  evidence: {},
+  drafting: "",
+};
+
+export const isAttempt = (entry: Entry): entry is Attempt => entry.kind === "round";
+export const stands = (entry: Entry): entry is Attempt =>
+  isAttempt(entry) && entry.status !== "withdrawn";
+
+export const latestAttempt = (debate: Debate) => debate.entries.findLast(isAttempt);
+export const latestClosing = (debate: Debate) => debate.entries.findLast((e) => e.kind === "brief");
+
+export const isRunning = (debate: Debate) =>
+  !["COMPLETE", "STOPPED", "FAILED"].includes(debate.phase);
+
+export const isDemonstration = (agents: Agent[]) =>
+  agents.length > 0 && agents.every((agent) => agent.model === null);
+
+export const optionsOf = (debate: Debate) =>
+  debate.entries.filter(stands).findLast((each) => each.review)?.review?.options ?? [];

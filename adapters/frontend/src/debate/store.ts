@@ -1,0 +1,91 @@
+/** The debate on the screen, kept up to date for as long as its room is open. */
+
+import { create } from "zustand";
+import { Refusal } from "../api/request";
+import { readHeading } from "../api/routes";
+import type { Heading } from "../api/shapes";
+import { listen } from "../api/socket";
+import { dropToken, passFor, useTokens } from "../session/tokens";
+import { fold } from "./fold";
+import { type Debate, UNOPENED } from "./state";
+
+interface Room {
+  heading?: Heading;
+  debate: Debate;
+  offline?: boolean;
+  /** Why it cannot be shown, when trying again would not help. */
+  problem?: string;
+}
+
+const FIRST_WAIT = 500;
+const LONGEST_WAIT = 8000;
+
+export const useRoom = create<Room>(() => ({ debate: UNOPENED }));
+
+export const useDebate = () => useRoom((room) => room.debate);
+
+export function useAgents() {
+  const agents = useRoom((room) => room.debate.agents);
+  const find = (id: string) => agents.find((agent) => agent.id === id);
+  return {
+    nameOf: (id: string) => find(id)?.name ?? id,
+    colourOf: (id: string) => find(id)?.colour ?? "gray",
+  };
+}
+
+/** A guest came by a link to this debate alone, and may only read it and add evidence. */
+export function useIsGuest() {
+  const id = useRoom((room) => room.heading?.debateId);
+  return useTokens((tokens) => passFor(tokens, id) !== undefined);
+}
+
+/** Returns the function that leaves it. */
+export function enterRoom(id: string): () => void {
+  const leaving = new AbortController();
+  follow(id, leaving.signal);
+  return () => {
+    leaving.abort();
+    useRoom.setState({ debate: UNOPENED }, true);
+  };
+}
+
+export async function refreshHeading() {
+  const id = useRoom.getState().heading?.debateId;
+  const heading = id && (await readHeading(id));
+  if (heading && useRoom.getState().heading?.debateId === id) useRoom.setState({ heading });
+}
+
+async function follow(id: string, signal: AbortSignal) {
+  await dropNeedlessPass(id);
+  for (let wait = FIRST_WAIT; !signal.aborted; wait = Math.min(2 * wait, LONGEST_WAIT)) {
+    try {
+      // A browser is never told why a socket was refused, so this asks first.
+      const heading = await readHeading(id);
+      if (signal.aborted) return;
+      useRoom.setState({ heading });
+      await listen(id, {
+        after: useRoom.getState().debate.seq,
+        signal,
+        onOpen() {
+          wait = FIRST_WAIT;
+          useRoom.setState({ offline: false });
+        },
+        onEvents: (events) => useRoom.setState(({ debate }) => ({ debate: fold(debate, events) })),
+      });
+    } catch (error) {
+      const lasting = error instanceof Refusal && error.status < 429;
+      if (lasting && !signal.aborted) return useRoom.setState({ problem: error.message });
+    }
+    if (signal.aborted) return;
+    useRoom.setState({ offline: true });
+    await new Promise((resolve) => setTimeout(resolve, wait));
+  }
+}
+
+/** Whoever can open the debate with their own token should not be its guest. */
+async function dropNeedlessPass(id: string) {
+  const tokens = useTokens.getState();
+  const pass = passFor(tokens, id);
+  if (!pass || !tokens.main) return;
+  if (await readHeading(id, tokens.main).catch(() => undefined)) dropToken(pass);
+}

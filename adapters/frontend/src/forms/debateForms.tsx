@@ -1,0 +1,74 @@
+import { Flag, MessageCircleQuestion, Trash2, Vote as VoteIcon } from "lucide-react";
+import type { Options } from "../api/request";
+import type { Agent } from "../api/shapes";
+import { go } from "../session/route";
+import { CommandForm } from "./CommandForm";
+import { Field } from "./Field";
+import { showView } from "./ViewDialog";
+
+export function AskMember({ debate, agents }: { debate: string; agents: Agent[] }) {
+  return (
+    <CommandForm
+      command="ask"
+      given={{ debate }}
+      opener={{ icon: MessageCircleQuestion, tone: "quiet", children: "Ask a member" }}
+      title="Ask a member"
+      lead="A question is not evidence, so the round goes on."
+      action="Ask"
+    >
+      <Field
+        name="member"
+        label="Member"
+        choices={agents.map((a) => ({ value: a.id, label: a.name }))}
+      />
+      <Field name="question" label="Question" type="paragraph" required />
+    </CommandForm>
+  );
+}
+
+export function Vote({ given }: { given: Options }) {
+  return (
+    <CommandForm
+      command="vote"
+      given={given}
+      opener={{ icon: VoteIcon, tone: "quiet", children: "Vote" }}
+      title="Put a proposal to the vote"
+      lead="Every member votes, with a reason. Your own vote is shown beside theirs."
+      action="Call the vote"
+      onDone={showView}
+    >
+      <Field name="proposal" label="Proposal" type="paragraph" required />
+    </CommandForm>
+  );
+}
+
+export function RecordOutcome(props: { debate: string; options: string[]; onDone: () => void }) {
+  const choices = [...props.options, "None of them"].map((value) => ({ value, label: value }));
+  return (
+    <CommandForm
+      command="outcome"
+      given={{ debate: props.debate }}
+      opener={{ icon: Flag, children: "Record the outcome" }}
+      title="How did it turn out?"
+      lead="Outcomes build each member's track record."
+      action="Record"
+      onDone={props.onDone}
+    >
+      <Field name="result" label="What proved right" choices={choices} />
+    </CommandForm>
+  );
+}
+
+export function EraseDebate({ debate }: { debate: string }) {
+  return (
+    <CommandForm
+      command="forget"
+      given={{ debate }}
+      opener={{ icon: Trash2, tone: "quiet", children: "Erase" }}
+      title="Erase this debate?"
+      lead="Its turns, evidence and brief go for good. Messages in chat stay."
+      action="Erase for good"
+      onDone={() => go({ page: "history" })}
+    />
+  );
+}

@@ -1,0 +1,75 @@
+import { useState } from "react";
+import { listCouncils, listDebates, startDebate, whoAmI } from "../api/routes";
+import { Field } from "../forms/Field";
+import { MessageBox } from "../forms/MessageBox";
+import { go } from "../session/route";
+import { Demonstration } from "../ui/Demonstration";
+import { Problem } from "../ui/Problem";
+import { useLoaded } from "../ui/useLoaded";
+import { DebateList } from "./DebateList";
+import { Page } from "./Page";
+
+const CONVENED = { value: "auto", label: "Convene one to fit the question" };
+const ROUNDS = [
+  { value: "2", label: "Up to two" },
+  { value: "1", label: "One" },
+  { value: "0", label: "None: openings, then the ballot" },
+];
+const RECENT = 4;
+
+export function AskPage() {
+  const me = useLoaded(whoAmI);
+  const councils = useLoaded(listCouncils);
+  const recent = useLoaded(listDebates).value?.debates.slice(0, RECENT) ?? [];
+  const [chosen, choose] = useState<string>();
+  const [rounds, setRounds] = useState("2");
+  const councilId = chosen ?? councils.value?.currentId ?? CONVENED.value;
+  const named = councils.value?.councils.map(({ id, name }) => ({ value: id, label: name })) ?? [];
+
+  async function ask(question: string, file?: File) {
+    const { debateId } = await startDebate({
+      question,
+      councilId: councils.value && councilId,
+      rounds,
+      file,
+    });
+    go({ page: "debate", debate: debateId });
+  }
+
+  return (
+    <Page
+      title="What should the council decide?"
+      lead="Members answer blind, argue, and vote. Add evidence at any time and the round runs again."
+    >
+      <Problem message={councils.problem} />
+      {me.value?.demonstration && <Demonstration />}
+      <MessageBox
+        label="Your question"
+        placeholder="Should we rewrite the monolith?"
+        action="Ask"
+        onSend={ask}
+        large
+      />
+      <div className="grid gap-3 sm:grid-cols-2">
+        <Field
+          label="Council"
+          choices={[CONVENED, ...named]}
+          value={councilId}
+          onChange={({ target }) => choose(target.value)}
+        />
+        <Field
+          label="Debate rounds"
+          choices={ROUNDS}
+          value={rounds}
+          onChange={({ target }) => setRounds(target.value)}
+        />
+      </div>
+      {recent.length > 0 && (
+        <section className="pt-6">
+          <h2 className="caps mb-2">Recent debates</h2>
+          <DebateList debates={recent} />
+        </section>
+      )}
+    </Page>
+  );
+}

@@ -1,0 +1,46 @@
+import type { DebateSummary } from "../api/shapes";
+import { href } from "../session/route";
+import { Dot } from "../ui/Dot";
+import { day, dotted } from "../ui/format";
+
+const STATUSES = {
+  running: { word: "Running now", colour: "var(--color-gold)" },
+  complete: { word: "Complete", colour: "var(--color-green)" },
+  stopped: { word: "Stopped", colour: "var(--color-dim)" },
+  failed: { word: "Failed", colour: "var(--color-accent)" },
+};
+
+export function DebateList({ debates }: { debates: DebateSummary[] }) {
+  return (
+    <ul className="divide-y divide-line rounded-sm border border-line bg-panel">
+      {debates.map((debate) => (
+        <li key={debate.debateId}>
+          <Row {...debate} />
+        </li>
+      ))}
+    </ul>
+  );
+}
+
+function Row(debate: DebateSummary) {
+  const { status, recommendation, outcome } = debate;
+  const { word, colour } = STATUSES[status];
+  const proved = outcome === recommendation ? "✓ proved right" : `✗ what proved right: ${outcome}`;
+  return (
+    <a
+      href={href({ page: "debate", debate: debate.debateId })}
+      className="block space-y-1 px-4 py-3 -outline-offset-2 hover:bg-white/4"
+    >
+      <span className="line-clamp-2 font-medium text-white">{debate.question}</span>
+      <span className="flex flex-wrap items-baseline justify-between gap-x-4 gap-y-1 text-[13px]">
+        <span className="flex min-w-0 items-baseline gap-2 text-soft">
+          <Dot colour={colour} pulsing={status === "running"} />
+          {dotted((status === "complete" && recommendation) || word, outcome && proved)}
+        </span>
+        <span className="min-w-0 text-xs text-dim">
+          {dotted(debate.council, day(debate.createdAt))}
+        </span>
+      </span>
+    </a>
+  );
+}

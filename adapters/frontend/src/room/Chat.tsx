@@ -1,0 +1,64 @@
+import { ArrowDown } from "lucide-react";
+import type { Heading } from "../api/shapes";
+import { debateStatus } from "../debate/status";
+import { useRoom } from "../debate/store";
+import { Button } from "../ui/Button";
+import { Scroller } from "../ui/Scroller";
+import { Composer } from "./Composer";
+import { Feed } from "./Feed";
+import { useFollowing } from "./useFollowing";
+
+interface Props {
+  heading: Heading;
+  internal: boolean;
+  onInternal: (visible: boolean) => void;
+  className: string;
+}
+
+export function Chat({ heading, internal, onInternal, className }: Props) {
+  const status = useRoom((room) => (room.offline ? "Reconnecting…" : debateStatus(room.debate)));
+  const { scrollRef, contentRef, behind, catchUp } = useFollowing();
+
+  return (
+    <div className={`min-w-0 flex-1 print:block! ${className}`}>
+      <div className="flex h-9 shrink-0 items-center gap-3 border-b border-line px-4 lg:h-11 print:hidden">
+        <h1 className="caps shrink-0 max-lg:sr-only">Council Chat</h1>
+        <p role="status" className="min-w-0 flex-1 truncate text-xs text-gold">
+          {status}
+        </p>
+        <button
+          type="button"
+          role="switch"
+          aria-checked={internal}
+          onClick={() => onInternal(!internal)}
+          className="group flex h-8 shrink-0 items-center gap-2 text-xs text-soft max-lg:hidden"
+        >
+          Internal debate visible
+          <span className="h-4 w-7 rounded-full bg-white/25 p-0.5 group-aria-checked:bg-green">
+            <span className="block size-3 rounded-full bg-white group-aria-checked:translate-x-3 motion-safe:transition-transform" />
+          </span>
+        </button>
+      </div>
+      <div className="relative flex min-h-0 flex-1 flex-col print:block">
+        <Scroller ref={scrollRef} label="The debate">
+          <div
+            ref={contentRef}
+            className="@container mx-auto max-w-4xl space-y-4 p-4 sm:px-6 sm:py-5"
+          >
+            <Feed heading={heading} />
+          </div>
+        </Scroller>
+        {behind && (
+          <Button
+            icon={ArrowDown}
+            onClick={catchUp}
+            className="absolute right-5 bottom-3 bg-raised! shadow-lg"
+          >
+            Latest
+          </Button>
+        )}
+      </div>
+      <Composer debateId={heading.debateId} onSent={catchUp} />
+    </div>
+  );
+}

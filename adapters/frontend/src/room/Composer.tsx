@@ -1,0 +1,61 @@
+import { Pause, Play, Square } from "lucide-react";
+import { addEvidence } from "../api/routes";
+import { isRunning, latestAttempt } from "../debate/state";
+import { useIsGuest, useRoom } from "../debate/store";
+import { CommandButton } from "../forms/CommandButton";
+import { AskMember, EraseDebate, Vote } from "../forms/debateForms";
+import { MessageBox } from "../forms/MessageBox";
+
+export function Composer({ debateId, onSent }: { debateId: string; onSent: () => void }) {
+  const agents = useRoom((room) => room.debate.agents);
+  const running = useRoom((room) => isRunning(room.debate));
+  const guest = useIsGuest();
+  const given = { debate: debateId };
+
+  return (
+    <div className="border-t border-line print:hidden">
+      <div className="mx-auto max-w-4xl space-y-1.5 p-3 sm:px-6">
+        {!guest && <Hold debate={debateId} />}
+        <MessageBox
+          label="Evidence"
+          placeholder={running ? "Add evidence…" : "Add evidence to reopen…"}
+          action="Send"
+          onSend={(text, file) => addEvidence(debateId, text, file).then(onSent)}
+        />
+        <div hidden={guest} className="-mb-1.5 flex items-center gap-1">
+          {agents.length > 0 && <AskMember debate={debateId} agents={agents} />}
+          {agents.length > 0 && <Vote given={given} />}
+          <span className="flex-1" />
+          {running && (
+            <CommandButton command="stop" options={given} icon={Square} tone="quiet">
+              Stop
+            </CommandButton>
+          )}
+          {!running && <EraseDebate debate={debateId} />}
+        </div>
+      </div>
+    </div>
+  );
+}
+
+function Hold({ debate }: { debate: string }) {
+  const status = useRoom((room) => latestAttempt(room.debate)?.status);
+  if (status !== "held" && status !== "paused") return null;
+  return (
+    <div className="mb-2 flex flex-wrap items-center justify-end gap-2 rounded-sm border border-gold/30 bg-gold/8 py-1.5 pr-1.5 pl-3 motion-safe:animate-rise">
+      <p className="flex-1 basis-32 text-[13px]">
+        {status === "paused"
+          ? "Paused, for up to 30 minutes."
+          : "Anything that the council should know?"}
+      </p>
+      {status === "held" && (
+        <CommandButton command="pause" options={{ debate }} icon={Pause}>
+          Pause
+        </CommandButton>
+      )}
+      <CommandButton command="continue" options={{ debate }} icon={Play}>
+        Continue
+      </CommandButton>
+    </div>
+  );
+}

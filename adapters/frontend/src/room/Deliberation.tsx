@@ -1,0 +1,79 @@
+import { MovementChart } from "../chart/MovementChart";
+import { type Debate, type Speech, stands } from "../debate/state";
+import { useDebate } from "../debate/store";
+import { coloured, dotted, percent } from "../ui/format";
+import { Markdown } from "../ui/Markdown";
+import { Scroller } from "../ui/Scroller";
+
+export function Deliberation({ className }: { className: string }) {
+  const debate = useDebate();
+  // Newest first, so that what has just been said is beside the chart.
+  const cards = debate.entries
+    .filter(stands)
+    .toReversed()
+    .flatMap(({ key, round, speeches }) =>
+      speeches
+        .filter((speech) => speech.turn)
+        .map((speech) => <Card key={`${key} ${speech.agent.id}`} round={round} speech={speech} />),
+    );
+
+  return (
+    <section
+      aria-label="Live Deliberation"
+      className={`shrink-0 border-line bg-panel lg:w-75 lg:border-l print:hidden! ${className}`}
+    >
+      <h2 className="caps flex h-11 shrink-0 items-center border-b border-line px-4">
+        Live Deliberation
+      </h2>
+      <Scroller label="Positions and arguments">
+        <MovementChart debate={debate} />
+        {cards.length > 0 ? (
+          <ul className="space-y-2 p-4">{cards}</ul>
+        ) : (
+          <p className="p-4 text-[13px] text-dim">
+            Each member's point appears here as it is made.
+          </p>
+        )}
+      </Scroller>
+      <Consensus agreement={debate.agreement} />
+    </section>
+  );
+}
+
+function Card({ round, speech: { agent, turn, point } }: { round: number; speech: Speech }) {
+  if (!turn) return null;
+  const seconds = `${(turn.latency_ms / 1000).toFixed(1)}s`;
+  return (
+    <li
+      style={coloured(agent.colour)}
+      className="space-y-1 border-l-2 border-(--member) bg-white/3 px-3 py-2 text-[13px] motion-safe:animate-rise"
+    >
+      <p className="caps text-[10px]">{agent.name}</p>
+      {point ? <Markdown text={point} className="leading-snug" /> : <p>{turn.answer}</p>}
+      <p className="text-[11px] text-dim">{dotted(`Round ${round}`, seconds, turn.stance)}</p>
+    </li>
+  );
+}
+
+function Consensus({ agreement }: Pick<Debate, "agreement">) {
+  const share = percent(agreement?.score ?? 0);
+  return (
+    <div className="space-y-2 border-t border-line p-4">
+      <div className="flex items-baseline justify-between">
+        <h3 className="caps">Consensus Vote</h3>
+        {agreement && <p className="font-semibold text-white tabular-nums">{share}</p>}
+      </div>
+      <div className="h-1.5 overflow-hidden rounded-full bg-white/12">
+        <div
+          style={{ width: share }}
+          className="h-full bg-green motion-safe:transition-[width] motion-safe:duration-700"
+        />
+      </div>
+      <p className="text-xs text-dim">
+        {agreement
+          ? `${agreement.aligned}/${agreement.of} agents aligned`
+          : "Counted after each round"}
+      </p>
+    </div>
+  );
+}

@@ -1,0 +1,87 @@
+import { Paperclip } from "lucide-react";
+import { type Debate, type HeldEvidence, isRunning, latestAttempt } from "../debate/state";
+import { useIsGuest } from "../debate/store";
+import { CommandButton } from "../forms/CommandButton";
+import { PersonMessage } from "./messages";
+
+const SHOWN_AT_ONCE = 600;
+
+interface Props {
+  id: string;
+  debate: Debate;
+  debateId: string;
+}
+
+export function EvidenceMessage({ id, debate, debateId }: Props) {
+  const piece = debate.evidence[id];
+  const guest = useIsGuest();
+  if (!piece) return null;
+  const label = (
+    <>
+      <span className="mr-1 rounded-xs bg-gold px-1 font-bold tracking-normal text-ink">{id}</span>{" "}
+      {piece.author}
+    </>
+  );
+  if (piece.withdrawn) {
+    return (
+      <PersonMessage label={label}>
+        <p className="text-dim italic">Withdrawn.</p>
+      </PersonMessage>
+    );
+  }
+  const number = id.slice(1);
+  return (
+    <PersonMessage label={label}>
+      <Words text={piece.text} />
+      {piece.attachments.map(({ name, read, problem }) => (
+        <p key={name} className="flex gap-1.5 text-[13px] text-soft">
+          <Paperclip size={13} aria-hidden className="mt-[3px] shrink-0" />
+          <span className="min-w-0">
+            {name} {!read && <i>(reading…)</i>}
+            {problem && <span className="block text-alarm">{problem}</span>}
+          </span>
+        </p>
+      ))}
+      {number !== "0" && (
+        <div className="flex pt-1 items-center justify-between gap-4">
+          <p className="text-xs text-dim">{fate(piece, debate)}</p>
+          {!guest && (
+            <CommandButton
+              command="withdraw"
+              options={{ debate: debateId, number }}
+              tone="quiet"
+              className="-my-1.5 -mr-2.5"
+            >
+              Not evidence
+            </CommandButton>
+          )}
+        </div>
+      )}
+    </PersonMessage>
+  );
+}
+
+function Words({ text }: { text: string }) {
+  const whole = (
+    <p className="leading-relaxed whitespace-pre-wrap text-white" dir="auto">
+      {text}
+    </p>
+  );
+  if (text.length <= SHOWN_AT_ONCE) return whole;
+  return (
+    <details className="group">
+      <summary className="block">
+        <span className="group-open:hidden">{text.slice(0, SHOWN_AT_ONCE / 2)}… </span>
+        <span className="text-gold underline">Show or hide all of it</span>
+      </summary>
+      {whole}
+    </details>
+  );
+}
+
+function fate(piece: HeldEvidence, debate: Debate) {
+  if (piece.weighed) return "Before the council.";
+  if (!isRunning(debate)) return "Not weighed: the debate had ended.";
+  if (latestAttempt(debate)?.status === "withdrawn") return "Taken. The round runs again with it.";
+  return debate.ballot ? "The ballot has begun without it." : "Taken. It waits for the next step.";
+}

@@ -1,0 +1,47 @@
+import type { Heading } from "../api/shapes";
+import { BriefBlock } from "../brief/BriefBlock";
+import { type Debate, type Entry, isDemonstration, latestClosing } from "../debate/state";
+import { useDebate } from "../debate/store";
+import { Demonstration } from "../ui/Demonstration";
+import { EvidenceMessage } from "./EvidenceMessage";
+import { FeedEnd } from "./FeedEnd";
+import { ModeratorNote, PersonMessage } from "./messages";
+import { ReplyExchange } from "./ReplyExchange";
+import { RoundBlock } from "./RoundBlock";
+
+export function Feed({ heading }: { heading: Heading }) {
+  const debate = useDebate();
+  return (
+    <>
+      <PersonMessage label={heading.starter}>
+        <p className="font-serif text-xl leading-snug whitespace-pre-wrap text-white" dir="auto">
+          {heading.question}
+        </p>
+      </PersonMessage>
+      <div className="space-y-4 empty:hidden print:hidden">
+        {/* The moderator's framing carries the label, once there is one. */}
+        {isDemonstration(debate.agents) && !debate.frame && <Demonstration />}
+        {debate.frame && <ModeratorNote text={debate.frame} />}
+      </div>
+      {debate.entries.map((entry) => (
+        <div key={entry.key} className={entry === latestClosing(debate) ? "" : "print:hidden"}>
+          <Item {...{ entry, debate, heading }} />
+        </div>
+      ))}
+      <FeedEnd debate={debate} debateId={heading.debateId} />
+    </>
+  );
+}
+
+function Item({ entry, debate, heading }: { entry: Entry; debate: Debate; heading: Heading }) {
+  switch (entry.kind) {
+    case "round":
+      return <RoundBlock attempt={entry} evidence={debate.evidence} />;
+    case "evidence":
+      return <EvidenceMessage id={entry.evidenceId} debate={debate} debateId={heading.debateId} />;
+    case "reply":
+      return <ReplyExchange reply={entry.reply} agents={debate.agents} />;
+    case "brief":
+      return <BriefBlock closing={entry} debate={debate} heading={heading} />;
+  }
+}

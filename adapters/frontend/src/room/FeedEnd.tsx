@@ -1,0 +1,54 @@
+import { RotateCcw } from "lucide-react";
+import { BRIEF_FRAME } from "../brief/BriefBlock";
+import { type Debate, isRunning } from "../debate/state";
+import { debateStatus } from "../debate/status";
+import { useIsGuest } from "../debate/store";
+import { CommandButton } from "../forms/CommandButton";
+import { Dot } from "../ui/Dot";
+import { listed } from "../ui/format";
+import { Markdown } from "../ui/Markdown";
+import { Divider, ModeratorNote } from "./messages";
+
+/** What is under way but not yet on the record, or why the debate ended without an answer. */
+export function FeedEnd({ debate, debateId }: { debate: Debate; debateId: string }) {
+  const guest = useIsGuest();
+  if (debate.phase === "SYNTHESIZING") {
+    return (
+      <article aria-label="Synthesizer" aria-busy className={`${BRIEF_FRAME} space-y-3 p-5`}>
+        <p className="caps flex items-center gap-2">
+          <Dot colour="var(--color-writer)" pulsing /> The Synthesizer is writing the brief
+        </p>
+        <Markdown text={debate.drafting} />
+      </article>
+    );
+  }
+  if (debate.ballot) {
+    return (
+      <div className="space-y-3">
+        <Divider>Sealed ballot</Divider>
+        <ModeratorNote text="Members are voting. Each says what it believes, whatever side it was given." />
+      </div>
+    );
+  }
+  if (isRunning(debate)) {
+    return debate.agents.length === 0 && <ModeratorNote text={`${debateStatus(debate)}…`} />;
+  }
+
+  const late = Object.values(debate.evidence).filter((e) => !e.weighed && !e.withdrawn);
+  const unweighed = late.length > 0 && `Not weighed: ${listed(late.map((e) => e.evidenceId))}.`;
+  const why = debate.ending ?? unweighed;
+  if (!why) return null;
+  const frame = debate.phase === "FAILED" ? "border-accent/40 bg-accent/10" : "border-white/15";
+  return (
+    <div
+      className={`flex items-center justify-between gap-3 rounded-xs border p-3 print:hidden ${frame}`}
+    >
+      <p className="min-w-0 whitespace-pre-wrap">{why}</p>
+      {!guest && (
+        <CommandButton command="reopen" options={{ debate: debateId }} icon={RotateCcw}>
+          Reopen
+        </CommandButton>
+      )}
+    </div>
+  );
+}

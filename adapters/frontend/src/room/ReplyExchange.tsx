@@ -1,0 +1,23 @@
+import type { Agent } from "../api/shapes";
+import type { Reply } from "../debate/events";
+import { Markdown } from "../ui/Markdown";
+import { MemberMessage, PersonMessage } from "./messages";
+
+export function ReplyExchange({ reply, agents }: { reply: Reply; agents: Agent[] }) {
+  const agent = agents.find((each) => each.id === reply.agentId);
+  if (!agent) return null;
+  return (
+    <div className="space-y-2.5">
+      <PersonMessage label={`${reply.author} asks ${agent.name}`}>
+        <p className="whitespace-pre-wrap" dir="auto">
+          {reply.question}
+        </p>
+      </PersonMessage>
+      <div className="max-w-[88%]">
+        <MemberMessage agent={agent} note={`answers ${reply.author}`}>
+          <Markdown text={reply.text} />
+        </MemberMessage>
+      </div>
+    </div>
+  );
+}

@@ -1,0 +1,69 @@
+import { BookmarkPlus } from "lucide-react";
+import type { Agent, Heading } from "../api/shapes";
+import { isRunning } from "../debate/state";
+import { debateStatus, memberStatus } from "../debate/status";
+import { useDebate, useIsGuest } from "../debate/store";
+import { CommandButton } from "../forms/CommandButton";
+import { showView } from "../forms/ViewDialog";
+import { Dot } from "../ui/Dot";
+import { coloured } from "../ui/format";
+import { Scroller } from "../ui/Scroller";
+import { Phases } from "./Phases";
+
+export function Roster({ heading, className }: { heading: Heading; className: string }) {
+  const debate = useDebate();
+  const running = isRunning(debate);
+  const keepable = !useIsGuest() && !heading.council && debate.agents.length > 0;
+
+  return (
+    <section
+      aria-label="Members"
+      className={`shrink-0 border-line bg-panel lg:w-70 lg:border-r print:hidden! ${className}`}
+    >
+      <h2 className="caps flex h-11 shrink-0 items-center gap-2 border-b border-line px-4">
+        <Dot colour={running ? "var(--color-green)" : "var(--color-dim)"} pulsing={running} />
+        Council · {running ? "Active" : debateStatus(debate)}
+      </h2>
+      <Scroller label="The roster" className="space-y-3 p-3">
+        <p className="px-1 pt-1 font-serif text-lg leading-snug text-white">
+          {heading.council ?? "Convened for this question"}
+        </p>
+        <ul className="space-y-1.5">
+          {debate.agents.map((agent) => (
+            <Member key={agent.id} agent={agent} {...memberStatus(debate, agent)} />
+          ))}
+        </ul>
+        {keepable && (
+          <CommandButton
+            command="keep"
+            options={{ debate: heading.debateId }}
+            icon={BookmarkPlus}
+            onDone={showView}
+            className="w-full"
+          >
+            Keep this council
+          </CommandButton>
+        )}
+      </Scroller>
+      <Phases debate={debate} />
+    </section>
+  );
+}
+
+function Member({ agent, text, active }: { agent: Agent; text: string; active: boolean }) {
+  const look = active ? "border-(--member) bg-white/5" : "border-(--member)/55";
+  return (
+    <li
+      style={coloured(agent.colour)}
+      className={`space-y-0.5 rounded-r-xs border-l-3 px-3 py-2 transition-colors ${look}`}
+    >
+      <p className="font-medium text-white">{agent.name}</p>
+      <p className="caps truncate text-[10px]">{agent.model ?? "Template"}</p>
+      <p className="line-clamp-3 text-xs text-soft">{agent.perspective}</p>
+      {agent.styleAfter && (
+        <p className="text-xs text-dim">A style of thinking, after {agent.styleAfter}</p>
+      )}
+      <p className="line-clamp-2 text-xs text-dim italic">{text}</p>
+    </li>
+  );
+}

@@ -1,0 +1,32 @@
+import type { LucideIcon } from "lucide-react";
+import type { ComponentProps } from "react";
+
+const TONES = {
+  primary: "border-accent bg-accent font-semibold text-ink hover:brightness-110",
+  plain: "border-white/15 text-text hover:bg-white/8",
+  danger: "border-accent/40 text-alarm hover:bg-accent/10",
+  quiet: "border-transparent text-soft hover:bg-white/8 hover:text-white",
+};
+
+export interface ButtonProps extends ComponentProps<"button"> {
+  tone?: keyof typeof TONES;
+  icon?: LucideIcon;
+  /** It ignores presses but, unlike a disabled button, keeps the keyboard's focus. */
+  busy?: boolean;
+}
+
+export function Button(props: ButtonProps) {
+  const { tone = "plain", icon: Icon, busy, className = "", children, onClick, ...rest } = props;
+  return (
+    <button
+      type="button"
+      aria-disabled={busy || undefined}
+      onClick={busy ? (event) => event.preventDefault() : onClick}
+      className={`inline-flex min-h-8 shrink-0 items-center justify-center gap-1.5 rounded-sm border px-2.5 text-[13px] transition-colors aria-disabled:opacity-60 pointer-coarse:min-h-10 print:hidden ${TONES[tone]} ${className}`}
+      {...rest}
+    >
+      {Icon && <Icon size={15} aria-hidden />}
+      {children}
+    </button>
+  );
+}

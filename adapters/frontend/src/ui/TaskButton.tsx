@@ -1,0 +1,19 @@
+import { Button, type ButtonProps } from "./Button";
+import { Dialog } from "./Dialog";
+import { Problem } from "./Problem";
+import { useTask } from "./useTask";
+
+/** A button that waits for its work, and says why if it fails. */
+export function TaskButton({ task, ...button }: ButtonProps & { task: () => Promise<unknown> }) {
+  const { busy, problem, run, dismiss } = useTask();
+  return (
+    <>
+      <Button {...button} busy={busy} onClick={() => run(task)} />
+      {problem && (
+        <Dialog title="That was not done" onClose={dismiss}>
+          <Problem message={problem} />
+        </Dialog>
+      )}
+    </>
+  );
+}
