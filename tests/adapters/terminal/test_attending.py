@@ -1,0 +1,104 @@
+import asyncio
+import signal
+
+import pytest
+
+from council_adapters.terminal import commands
+from council_adapters.terminal.attending import Attendance
+from council_adapters.terminal.reading import Lines
+from council_core.commands import COMMANDS
+from council_core.commands.context import Context
+from council_core.debate.amendments import is_held
+from council_core.debate.events import Continued
+from council_core.debate.summary import Status
+from tests.room import caller
+from tests.standins.models import Failure
+
+
+@pytest.fixture
+def run(room):
+    def start(name, app=room.app, **given):
+        ctx = Context(app, commands.operator(program=True))
+        return asyncio.create_task(commands.run(ctx, COMMANDS[name], given))
+
+    return start
+
+
+@pytest.fixture
+async def sitting(room, model, run, pipe_in, capfd):
+    """A debate in which Alice and Bob have spoken, and Carol is still thinking."""
+    await room.seat(by=commands.operator())
+    held, typed = model.on("turn", member="Carol").hold(), pipe_in()
+    attending = run("deliberate", question="Should we ship on Friday?", rounds="0")
+    call, printed = await held.reached(60), ""
+    debate = await Context(room.app, commands.operator()).debate(None)
+    await room.until(debate.id, lambda now: len(now.round.turns) == 2)
+    while printed.count("% sure") < 2:
+        await room.engine.journal.load(debate.id)
+        printed += capfd.readouterr().out
+    yield attending, typed, call, debate.id
+    attending.cancel()
+
+
+async def test_a_line_withdraws_the_round_and_the_end_of_input_is_no_stop(sitting, model, capfd):
+    attending, typed, call, _ = sitting
+
+    with typed:
+        typed.write(b"// thinking aloud\nThe load test failed.\n")
+
+    assert await attending == 0
+    shown = capfd.readouterr().out
+    assert call.cancelled
+    assert shown.index("✗ Round 1 withdrawn") < shown.index("Round 1 again, with E1")
+    assert shown.count("% sure") == 3
+    assert "The load test failed." in model.calls[-1].prompt
+    assert "thinking aloud" not in model.calls[-1].prompt
+
+
+async def test_ctrl_c_stops_the_debate_and_what_was_said_stays(sitting, room, capfd):
+    attending, _, call, debate = sitting
+
+    signal.raise_signal(signal.SIGINT)
+
+    assert await attending == 130
+    await call.closed.wait()
+    stopped = await room.engine.journal.load(debate)
+    assert (stopped.status, len(stopped.round.turns)) == (Status.STOPPED, 2)
+    assert "DEBATE_STOPPED" in capfd.readouterr().err
+
+
+async def test_another_installation_adds_a_file_and_stops(sitting, open_room, model, run, tmp_path):
+    attending, _, call, _ = sitting
+    other, again = await open_room(), model.on("turn", member="Carol").hold()
+    (tmp_path / "load.txt").write_text("It fell over at 2,000 users.")
+
+    assert await run("evidence", other.app, text="Load", file=str(tmp_path / "load.txt")) == 0
+    assert "fell over at 2,000 users" in (await again.reached()).prompt
+    assert call.cancelled
+    assert await run("stop", other.app) == 0
+    assert await attending == 1
+
+
+async def test_an_empty_line_continues_a_held_round(open_room, pipe_in):
+    room, typed = await open_room(templates=True, COUNCIL_PACE=60), pipe_in()
+    await room.seat({"Alice": "analyst"}, caller(paced=True))
+    debate = await room.deliberate(by=caller(paced=True), rounds=0)
+    attending = asyncio.create_task(Attendance(room.context(), debate).attend(Lines()))
+    await room.until(debate, is_held)
+
+    typed.write(b"\n")
+
+    assert await attending == 0
+    entries = (await room.ended(debate)).entries
+    assert any(isinstance(entry.event, Continued) for entry in entries)
+
+
+async def test_a_failed_debate_names_its_cause(room, model, run, pipe_in, capfd):
+    await room.seat(by=commands.operator())
+    model.on(always=True).fail(Failure.BAD_KEY)
+    pipe_in()
+
+    assert await run("deliberate", question="Should we ship on Friday?") == 1
+    complaint = capfd.readouterr().err
+    assert "DEBATE_FAILED" in complaint
+    assert "key" in complaint

@@ -1,0 +1,1 @@
+from tests.terminal import council, pipe_in  # noqa: F401

@@ -1,0 +1,78 @@
+import re
+from importlib import metadata
+from pathlib import Path
+
+import pytest
+
+from council_bot.doctor import examine
+from council_bot.reference import references
+from council_bot.settings import Settings, load_settings
+from tests.standins.models import Failure
+
+PROJECT = Path(__file__).parents[2]
+
+
+@pytest.mark.parametrize(("path", "text"), references().items(), ids=list(references()))
+def test_the_references_have_not_drifted(path, text):
+    assert (PROJECT / path).read_text("utf-8") == text, "Run: python -m council_bot.reference"
+
+
+def test_the_example_settings_are_the_defaults(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    uncommented = re.sub(r"(?m)^# ", "", references()[".env.example"])
+    Path(".env").write_text(uncommented)
+
+    assert load_settings().model_dump() == Settings(_env_file=None).model_dump()
+    assert all(f"\n{name.upper()}=" in uncommented for name in Settings.model_fields)
+
+
+def test_the_version(council):
+    assert council("--version").out == f"council {metadata.version('council-bot')}\n"
+
+
+def test_a_bad_setting_is_named(council):
+    Path(".env").write_text("COUNCIL_PACE=slow\n")
+
+    ran = council("list")
+
+    assert ran.code == "INVALID_SETTING"
+    assert "COUNCIL_PACE" in ran.err
+
+
+def test_a_backup_opens_and_never_overwrites(council, monkeypatch):
+    council("create", "Board", "Plans")
+
+    assert council("backup", "copy.db").status == 0
+    assert council("backup", "copy.db").code == "BACKUP_FAILED"
+    monkeypatch.setenv("COUNCIL_DATABASE_URL", "sqlite:///copy.db")
+    assert "Board" in council("list").out
+
+
+def test_a_missing_database_is_not_backed_up_or_copied(council, monkeypatch):
+    monkeypatch.setenv("COUNCIL_DATABASE_URL", "sqlite:///mistyped.db")
+
+    assert council("backup", "copy.db").code == "NOTHING_TO_COPY"
+    assert council("copy", "postgresql:///unused").code == "NOTHING_TO_COPY"
+    assert not Path("mistyped.db").exists()
+
+
+def test_doctor_on_a_new_installation_finds_no_fault_and_spots_a_slip(council):
+    Path(".env").write_text("COUNCIL_MODLE=openai/local\n")
+
+    ran = council("doctor")
+
+    assert ran.status == 0
+    for said in ("Did you mean COUNCIL_MODEL?", "✓ Storage", "DISCORD_TOKEN", "SLACK_BOT_TOKEN"):
+        assert said in ran.out
+
+
+async def test_doctor_calls_each_model(council, model, monkeypatch, capfd):
+    for name, value in (model.env() | {"COUNCIL_FALLBACK_MODEL": "openai/spare"}).items():
+        monkeypatch.setenv(name, value)
+    model.on(model="spare").fail(Failure.BAD_KEY)
+
+    assert not await examine(load_settings())
+    shown = capfd.readouterr().out
+    assert "✓ Model       openai/local answered" in shown
+    assert "✗ Model       openai/spare" in shown
+    assert model.key not in shown
