@@ -9,6 +9,7 @@ from difflib import get_close_matches
 from council_adapters.checks import Check, Health
 from council_adapters.terminal.checks import show_checks
 from council_adapters.terminal.output import say
+from council_bot import worker
 from council_bot.secret import installation_secret
 from council_bot.serve import NO_MODEL, PLATFORMS, service
 from council_bot.settings import ENV_FILE, Settings, environment
@@ -26,6 +27,7 @@ async def examine(settings: Settings) -> bool:
     async with open_installation(settings) as installation:
         trials = [
             _or_its_fault("Storage", _storage(installation)),
+            _or_its_fault("Workers", worker.checks(installation)),
             _or_its_fault("Model", _models(installation)),
             _or_its_fault("Embeddings", _embeddings(installation)),
             *(_or_its_fault(name, service(name).checks(installation)) for name in PLATFORMS),

@@ -43,11 +43,7 @@ async def checks(installation: Installation) -> list[Check]:
     """For `council doctor`."""
     if isinstance(runner := installation.runner, LocalRunner):
         return []
-    try:
-        workers = len(await runner.workers())
-    except CouncilError as error:
-        return [Check("Workers", Health.BAD, error.message)]
-    if not workers:
+    if not (workers := len(await runner.workers())):
         advice = "Temporal knows of no worker on this database. Start one with `council worker`."
         return [Check("Workers", Health.BAD, advice)]
     return [Check("Workers", Health.GOOD, f"Temporal has heard from {workers} in five minutes.")]

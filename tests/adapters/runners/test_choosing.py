@@ -74,10 +74,8 @@ async def test_a_workers_port_that_is_taken_is_named(sqlite_url, deaf_address):
 
 async def test_doctor_says_when_temporal_is_away(open_room, deaf_address):
     room = await open_room(templates=True, COUNCIL_TEMPORAL_ADDRESS=deaf_address)
-    (check,) = await checks(room.installation)
-
-    assert check.health == "bad"
-    assert deaf_address in check.text
+    with pytest.raises(CouncilError, match=f"Temporal at {deaf_address} is out of reach"):
+        await checks(room.installation)
 
 
 async def test_a_debate_between_workers_keeps_its_place_in_the_queue(open_room, deaf_address):
