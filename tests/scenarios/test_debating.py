@@ -79,9 +79,9 @@ async def test_the_brief_cites_page_40_of_a_pdf(stage):
     pages[39] = fact
 
     def cite(call):
-        refs = call.schema["$defs"]["Citation"]["properties"]["ref"]["enum"]
+        refs = call.schema["properties"]["sources"]["items"]["properties"]["ref"]["enum"]
         before = call.prompt[: call.prompt.index(fact)]
-        return [{"ref": max(refs, key=before.rfind), "quote": fact}]
+        return [{"ref": max(refs, key=lambda ref: (before.rfind(ref), len(ref))), "quote": fact}]
 
     stage.model.on("brief").answer(sources=cite)
     await stage.seat()

@@ -1,0 +1,87 @@
+import pytest
+from fastapi import FastAPI
+
+from council_adapters.checks import Health
+from council_bot.services import discord
+from council_core.errors import CouncilError
+from tests.standins.discord.model import INVITE_PERMISSIONS, Permission
+
+
+async def test_a_bad_token_or_a_missing_intent_stops_the_start_and_names_the_fix(open_stage):
+    with pytest.raises(CouncilError, match="Reset the token"):
+        await (await open_stage()).start(DISCORD_TOKEN="wrong")
+    with pytest.raises(CouncilError, match="Message Content Intent"):
+        await (await open_stage(message_content=False)).start()
+
+
+async def test_an_outage_at_the_start_is_retried(open_stage):
+    stage = await open_stage()
+    stage.chat.faults.server_error("get_self", status=503)
+
+    await stage.start()
+
+    assert "No debates yet" in (await stage.ann.command(stage.channel, "history")).text
+
+
+async def test_a_reply_during_a_gateway_drop_is_taken_once(stage):
+    thread, _ = await stage.held_debate()
+
+    async with stage.chat.offline(resumable=True):
+        await stage.ben.say(thread, "The load test failed.")
+    await stage.brief(thread)
+
+    assert stage.chat.gateway.resumes == 1
+    assert len((await stage.debate(thread)).evidence) == 1
+
+
+async def test_the_gateway_setting_wins_over_the_address_that_discord_gives(open_stage):
+    stage = await open_stage()
+    real = stage.chat.gateway_url
+    stage.chat.gateway_url = real.replace("/gateway", "/around-the-proxy")
+    await stage.start(DISCORD_GATEWAY_URL=real)
+
+    await stage.chat.disconnect()
+
+    await stage.chat.until(lambda: stage.chat.gateway.resumes)
+    assert stage.chat.refusals == []
+
+
+async def test_it_runs_as_many_shards_as_discord_asks_for(open_stage, monkeypatch):
+    async def no_wait(*_, **__):
+        """Discord wants five seconds between shards, and the stand-in does not."""
+
+    monkeypatch.setattr("discord.Client.before_identify_hook", no_wait)
+    stage = await open_stage(shards=2)
+    other = stage.chat.add_workspace("Globex")
+    lobby, zed = other.add_channel("lobby"), other.add_person("Zed")
+    await stage.start()
+
+    assert stage.chat.gateway.identifies == 2
+    assert "No debates yet" in (await zed.command(lobby, "history")).text
+
+
+async def test_doctor_names_what_is_missing_and_gives_the_invite_link(open_stage, open_room):
+    chat = (await open_stage(message_content=False)).chat
+    chat.add_workspace("Globex", bot_permissions=INVITE_PERMISSIONS ^ Permission.manage_webhooks)
+
+    async def examine(**settings):
+        room = await open_room(templates=True, **settings)
+        return await discord.checks(room.installation)
+
+    found = await examine(**chat.env())
+    [intent, permission] = [check.text for check in found if check.health is Health.BAD]
+    assert "Message Content Intent" in intent
+    assert "In Globex, the bot lacks Manage Webhooks" in permission
+    assert f"permissions={INVITE_PERMISSIONS}" in found[-1].to_copy
+    assert chat.gateway.identifies == 0
+
+    [refused] = await examine(**chat.env() | {"DISCORD_TOKEN": "wrong"})
+    [off] = await examine()
+    assert (refused.health, off.health) == (Health.BAD, Health.NOTE)
+
+
+async def test_an_address_without_a_scheme_is_named(open_room):
+    room = await open_room(templates=True, DISCORD_TOKEN="t", DISCORD_API_BASE="proxy:8080")
+
+    with pytest.raises(CouncilError, match="DISCORD_API_BASE must be a whole address"):
+        discord.running(room.installation, FastAPI())
