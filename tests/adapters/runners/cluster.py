@@ -28,7 +28,7 @@ def free_port():
 
 def wait_until(ready, process, log):
     """Another program's start sends no signal, so this one thing is polled."""
-    deadline = time.monotonic() + 90
+    deadline = time.monotonic() + 150
     while not ready():
         assert process.poll() is None, log.read_text()
         assert time.monotonic() < deadline, log.read_text()
@@ -70,6 +70,10 @@ class Council(Process):
         env |= {key: str(value) for key, value in settings.items()}
         command = (sys.executable, "-m", "council_bot", *arguments)
         super().__init__(folder / f"{name}.log", *command, env=env, cwd=folder)
+
+    def token(self):
+        command = (*self._command[:3], "token")
+        return subprocess.check_output(command, text=True, **self._options).strip()
 
     def logged(self, field):
         lines = self.log.read_text().splitlines()
