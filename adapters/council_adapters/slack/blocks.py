@@ -28,13 +28,13 @@ def message(view: View, link: str | None = None) -> Json:
     is_header = 0 < len(view.title) <= MAX_HEADER
     body = rich_text(view.text, "" if is_header else view.title)
     body += [block for each in view.fields for block in rich_text(each.text, each.title)]
-    controls = [_button(place, each) for place, each in enumerate(view.buttons)]
+    controls: list[Json] = [_button(place, each) for place, each in enumerate(view.buttons)]
     if link:
         label = plain_text("Watch live", 75)
         controls.append({"type": "button", "text": label, "action_id": ROOM, "url": link})
 
-    blocks = [{"type": "header", "text": plain_text(view.title, 150)}] if is_header else []
-    blocks += body
+    header: Json = {"type": "header", "text": plain_text(view.title, 150)}
+    blocks = [header, *body] if is_header else [*body]
     if view.footer:
         blocks.append({"type": "context", "elements": [plain_text(view.footer, 1000)]})
     if controls:

@@ -53,7 +53,7 @@ async def serving(
         platform = SlackPlatform(teams, storage.log, chores)
         chat = Chat(app, platform, room_link=room_link, count_error=count_error)
         commands = Commands(chat, direct_messages=setup.direct_messages)
-        oauth = installs and _oauth(setup, installs, InstallStates(storage, secret))
+        oauth = _oauth(setup, installs, InstallStates(storage, secret)) if installs else None
         listeners = Listeners(teams, commands, Events(chat), work, count_error)
         bolt = listeners.app(api, setup.signing_secret, oauth)
 

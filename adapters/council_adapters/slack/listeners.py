@@ -8,7 +8,7 @@ from typing import Any
 
 from slack_bolt.async_app import AsyncAck, AsyncApp, AsyncBoltContext, AsyncBoltRequest
 from slack_bolt.authorization import AuthorizeResult
-from slack_bolt.authorization.async_authorize import AsyncCallableAuthorize
+from slack_bolt.authorization.async_authorize import AsyncAuthorize
 from slack_bolt.oauth.async_oauth_settings import AsyncOAuthSettings
 
 from council_adapters.slack import forms
@@ -26,6 +26,17 @@ logger = logging.getLogger(__name__)
 ANY = re.compile(".*")
 COMMIT_WAIT = 1.0
 """The most seconds, of Slack's three, that a reply's acknowledgement waits for its commit."""
+
+
+class _FindTeam(AsyncAuthorize):
+    def __init__(self, teams: Teams) -> None:
+        self._teams = teams
+
+    async def __call__(
+        self, *, context: AsyncBoltContext, team_id: str | None, **_: Any
+    ) -> AuthorizeResult | None:
+        context["team"] = team = await self._teams.get(team_id or "")
+        return AuthorizeResult(enterprise_id=None, team_id=team_id) if team else None
 
 
 class Listeners:
@@ -48,7 +59,7 @@ class Listeners:
             client=api.client,
             logger=library_logger,
             signing_secret=signing_secret,
-            authorize=AsyncCallableAuthorize(logger=library_logger, func=self._authorize),  # type: ignore[arg-type]
+            authorize=_FindTeam(self._teams),  # type: ignore[arg-type]
             oauth_settings=oauth,
             process_before_response=True,
             ignoring_self_events_enabled=False,  # the deletion of a card is one
@@ -65,12 +76,6 @@ class Listeners:
         app.event(ANY)(self._other_event)
         return app
 
-    async def _authorize(
-        self, context: AsyncBoltContext, team_id: str | None
-    ) -> AuthorizeResult | None:
-        context["team"] = team = await self._teams.get(team_id or "")
-        return team and AuthorizeResult(enterprise_id=None, team_id=team_id)
-
     async def _command(self, ack: AsyncAck, context: AsyncBoltContext, body: Json) -> None:
         await ack()
         self._start(self._commands.typed(context["team"], body))
@@ -84,10 +89,8 @@ class Listeners:
         self._start(self._commands.asked_about(context["team"], body))
 
     async def _form(self, ack: AsyncAck, context: AsyncBoltContext, view: Json) -> None:
-        note, values = (
-            forms.Note.model_validate_json(view["private_metadata"]),
-            forms.filled_in(view),
-        )
+        note = forms.Note.model_validate_json(view["private_metadata"])
+        values = forms.filled_in(view)
         if mistakes := forms.mistakes(COMMANDS[note.command], values):
             await ack(response_action="errors", errors=mistakes)
         else:

@@ -25,7 +25,7 @@ async def socket(
     app: AsyncApp, app_token: str, url: str | None, connected: Callable[[], None]
 ) -> AsyncIterator[None]:
     """It connects in the background, to `url` first, and again whenever the line drops."""
-    client = AsyncSocketModeHandler(app, app_token, ping_interval=PING_SECONDS).client
+    client: Any = AsyncSocketModeHandler(app, app_token, ping_interval=PING_SECONDS).client
     client.proxy, client.wss_uri = app.client.proxy, url
 
     async def greeted(_: Any, message: Json, raw: str | None) -> None:
