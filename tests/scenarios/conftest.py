@@ -1,8 +1,9 @@
 import pytest
 
+from tests.scenarios.slack import SLACK
 from tests.scenarios.stage import DISCORD, Stage
 
-PLATFORMS = {"discord": DISCORD}
+PLATFORMS = {"discord": DISCORD, "slack": SLACK}
 
 
 @pytest.fixture(params=PLATFORMS)

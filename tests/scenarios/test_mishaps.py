@@ -80,7 +80,7 @@ async def test_two_processes_deliver_a_debate_once(stage, open_room):
         thread = await stage.deliberate()
         await stage.brief(thread)
 
-    assert len([m for m in stage.channel.messages if m.thread]) == 1
+    assert len(showing(stage.channel, "Asked by")) == 1
     assert sorted(turns(thread)) == ["Alice", "Bob", "Carol"]
     assert len({m.text for m in thread.messages}) == len(thread.messages)
 
