@@ -1,6 +1,8 @@
 """`council mcp`: serving an assistant over standard input and output."""
 
+import asyncio
 import signal
+from contextlib import suppress
 from importlib.util import find_spec
 
 from council_bot.settings import Settings
@@ -17,3 +19,6 @@ async def serve_assistant(settings: Settings) -> None:
     signal.signal(signal.SIGINT, signal.SIG_DFL)
     async with open_installation(settings) as installation:
         await serve_stdio(installation.app)
+        # A debate's last step goes on for a moment after its brief, to remember it.
+        with suppress(TimeoutError):
+            await asyncio.wait_for(installation.local.drain(), 1)

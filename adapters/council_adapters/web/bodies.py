@@ -1,7 +1,9 @@
 """Reading a request's body, within limits. Routes do it themselves, after the token is checked."""
 
+import asyncio
 import json
 from collections.abc import Sequence
+from contextlib import suppress
 from typing import Any
 
 from starlette.datastructures import UploadFile
@@ -16,17 +18,23 @@ from council_core.ports.documents import MAX_FILE_BYTES
 from council_core.public.shapes import Json
 
 MAX_JSON_BYTES = 2**20
+_DISCARD_SECONDS = 2
 _MULTIPART = "multipart/form-data"
 _FILE_NAME = Option("The file's name", limit=1000, name="file")
 
 
 async def read_json(request: Request) -> Any:
     """Whatever type it is labelled with, since `curl -d` calls everything a form."""
-    body = await _limited(request, MAX_JSON_BYTES).body()
+    body = await (await _limited(request, MAX_JSON_BYTES)).body()
     try:
         return json.loads(body) if body.strip() else {}
+    except json.JSONDecodeError as error:
+        cause = f"is not JSON ({error})"
+    except UnicodeDecodeError:
+        cause = "is not UTF-8"
     except (ValueError, RecursionError):
-        raise CouncilError("INVALID_JSON", "The body is not JSON. Send one JSON object.") from None
+        cause = "is nested too deeply, or holds too long a number"
+    raise CouncilError("INVALID_JSON", f"The body {cause}. Send one JSON object.")
 
 
 async def read_options(request: Request) -> Json:
@@ -53,7 +61,7 @@ def described(options: Sequence[Option]) -> Json:
 
 async def _read_form(request: Request) -> Json:
     given: Json = {}
-    limited = _limited(request, MAX_FILE_BYTES + MAX_JSON_BYTES)
+    limited = await _limited(request, MAX_FILE_BYTES + MAX_JSON_BYTES)
     async with limited.form(max_files=1, max_fields=20) as form:
         for name, value in form.items():
             if not isinstance(value, UploadFile):
@@ -67,9 +75,10 @@ async def _read_form(request: Request) -> Json:
     return given
 
 
-def _limited(request: Request, limit: int) -> Request:
+async def _limited(request: Request, limit: int) -> Request:
     """Counts what arrives, as a chunked body declares no length."""
     if int(request.headers.get("content-length", 0)) > limit:
+        await _discard(request)
         raise _too_large()
     received = 0
 
@@ -80,10 +89,21 @@ def _limited(request: Request, limit: int) -> Request:
             raise CouncilError("INCOMPLETE_BODY", "The body was cut off. Send it again.")
         received += len(message.get("body", b""))
         if received > limit:
+            if message.get("more_body"):
+                await _discard(request)
             raise _too_large()
         return message
 
     return Request(request.scope, receive)
+
+
+async def _discard(request: Request) -> None:
+    """Closing on a client that is still sending resets it, and it never reads why."""
+    if request.headers.get("connection", "").lower() == "close":
+        with suppress(TimeoutError):
+            async with asyncio.timeout(_DISCARD_SECONDS):
+                while (await request.receive()).get("more_body"):
+                    pass
 
 
 def _too_large() -> CouncilError:

@@ -57,6 +57,8 @@ class Streams:
                 if event is None:
                     return
                 yield event
+                # A replay never waits, so let debates run and a disconnection be noticed.
+                await asyncio.sleep(0)
         if self._stopping:
             raise CouncilError(_STOPPING, "The server is stopping.")
         raise Unauthorized("That token has expired.")

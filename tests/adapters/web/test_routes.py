@@ -1,4 +1,6 @@
+import asyncio
 import re
+import urllib.request
 
 import pytest
 
@@ -7,7 +9,7 @@ from council_bot.services import web
 from council_core.commands import COMMANDS
 from council_core.errors import CouncilError
 from council_core.ports.documents import MAX_FILE_BYTES
-from tests.adapters.web.site import QUESTION, refusal
+from tests.adapters.web.site import QUESTION, bearer, refusal
 
 SCRIPT = "<script>alert(1)</script>"
 
@@ -141,6 +143,14 @@ async def test_a_body_over_the_limit_is_413_however_it_comes(site):
 
     at_the_limit = {"file": ("a.txt", b"x" * MAX_FILE_BYTES)}
     assert refusal(await site.post("/api/debates", files=at_the_limit))[1] == "MISSING_QUESTION"
+
+
+async def test_a_client_that_sends_all_before_it_reads_still_gets_its_413(site):
+    request = urllib.request.Request(f"{site.url}/api/debates", b"x" * 2**24, bearer(site.token))
+    direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
+
+    with pytest.raises(urllib.request.HTTPError, match="413"):
+        await asyncio.to_thread(direct.open, request)
 
 
 async def test_the_room_is_served_under_a_strict_policy_beside_later_routes(site):
