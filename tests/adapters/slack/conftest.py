@@ -20,6 +20,7 @@ class Office:
 
     async def start(self):
         installation, enter = self.room.installation, self._running.enter_async_context
+        await installation.models.ready()
         http = web.build(installation)
         await enter(service.running(installation, http))
         self.url = f"http://127.0.0.1:{await enter(web.running(installation, http))}"
