@@ -1,11 +1,14 @@
 """Every setting, from the environment or `.env`. `.env.example` is generated from this file."""
 
+import io
 import os
+import re
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
 from dotenv import dotenv_values
+from dotenv.parser import parse_stream
 from platformdirs import user_data_path
 from pydantic import BeforeValidator, Field, SecretStr, ValidationError
 from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
@@ -13,6 +16,7 @@ from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 from council_core.errors import CouncilError
 
 ENV_FILE = ".env"
+_OURS = re.compile(r"\b(COUNCIL|DISCORD|SLACK)_[A-Z_]+|\b[A-Z]+_API_KEY")
 
 
 def _split(value: Any) -> Any:
@@ -147,6 +151,7 @@ class Settings(BaseSettings):
 
 def load_settings() -> Settings:
     try:
+        _refuse_misread_lines()
         return Settings()
     except ValidationError as invalid:
         # Values are left out: one may be a secret under the wrong name.
@@ -155,6 +160,18 @@ def load_settings() -> Settings:
     except (OSError, UnicodeError):
         message = f"{ENV_FILE} cannot be read. Save it as UTF-8 text that this user may read."
     raise CouncilError("INVALID_SETTING", message)
+
+
+def _refuse_misread_lines() -> None:
+    """dotenv skips what it cannot parse, which would drop a cap or a model in silence."""
+    text = Path(ENV_FILE).read_text("utf-8-sig") if Path(ENV_FILE).is_file() else ""
+    if "\0" in text:
+        raise UnicodeError
+    for line in parse_stream(io.StringIO(text)):
+        is_curly = (line.value or "").startswith(("“", "‘"))
+        if (line.error or is_curly) and (ours := _OURS.search(line.original.string)):
+            message = f"{ENV_FILE} has a line that cannot be read. Write it as {ours[0]}=value."
+            raise CouncilError("INVALID_SETTING", message)
 
 
 def environment() -> Mapping[str, str]:
