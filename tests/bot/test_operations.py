@@ -30,13 +30,31 @@ def test_the_version(council):
     assert council("--version").out == f"council {metadata.version('council-bot')}\n"
 
 
-def test_a_bad_setting_is_named(council):
-    Path(".env").write_text("COUNCIL_PACE=slow\n")
+@pytest.mark.parametrize(
+    "line", ["COUNCIL_PACE=slow", "COUNCIL_PACE: 2", 'COUNCIL_MODEL="a/b', "COUNCIL_MODEL=“a/b”"]
+)
+def test_a_bad_setting_is_named(council, line):
+    Path(".env").write_text(f"# Mine\n{line}\n", "utf-8")
 
     ran = council("list")
 
     assert ran.code == "INVALID_SETTING"
-    assert "COUNCIL_PACE" in ran.err
+    assert re.match(r"\w+", line)[0] in ran.err
+
+
+@pytest.mark.parametrize("encoding", ["utf-16", "utf-16-le"])
+def test_settings_that_are_not_utf8_are_refused(council, encoding):
+    Path(".env").write_text("COUNCIL_PACE=2\n", encoding)
+
+    assert "Save it as UTF-8" in council("list").err
+
+
+def test_a_copy_in_postgres_holds_the_councils(council, postgres_url, monkeypatch):
+    council("create", "Board", "Plans")
+
+    assert council("copy", postgres_url).status == 0
+    monkeypatch.setenv("COUNCIL_DATABASE_URL", postgres_url)
+    assert "Board" in council("list").out
 
 
 def test_a_backup_opens_and_never_overwrites(council, monkeypatch):

@@ -3,6 +3,7 @@
 import codecs
 import io
 import json
+import os
 import re
 import sys
 import unicodedata
@@ -18,6 +19,10 @@ _LOOKALIKES = dict(zip("“”‘’–—·•✓✗⚠▌─", "\"\"''---*+x!|
 
 def prepare_streams() -> None:
     """A character that the locale lacks is shown by its nearest, where Python would raise."""
+    for name, mode in {"stdin": "r", "stdout": "w", "stderr": "w"}.items():
+        if getattr(sys, name) is None:
+            # It was closed, and its number would otherwise go to the next file or socket opened.
+            setattr(sys, name, open(os.devnull, mode))  # noqa: PTH123, SIM115
     codecs.register_error("nearest", _nearest)
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):

@@ -1,4 +1,5 @@
 import asyncio
+import re
 import signal
 
 import pytest
@@ -91,6 +92,16 @@ async def test_an_empty_line_continues_a_held_round(open_room, pipe_in):
     assert await attending == 0
     entries = (await room.ended(debate)).entries
     assert any(isinstance(entry.event, Continued) for entry in entries)
+
+
+async def test_learning_a_long_file_shows_its_progress(open_room, run, tmp_path, capfd):
+    room = await open_room(COUNCIL_EMBEDDING_MODEL="openai/embed")
+    (tmp_path / "long.txt").write_text("".join(f"Part {n}. " * 120 + "\n\n" for n in range(150)))
+
+    assert await run("learn", room.app, file=str(tmp_path / "long.txt")) == 0
+    shown, progress = capfd.readouterr()
+    assert "Learned long.txt" in shown
+    assert re.match(r"\d+ of \d+ done\n", progress)
 
 
 async def test_a_failed_debate_names_its_cause(room, model, run, pipe_in, capfd):
