@@ -12,7 +12,6 @@ async def test_a_council_is_made_debates_and_votes(stage):
 
     thread = await stage.deliberate(rounds=1)
     brief = await stage.brief(thread)
-    print(thread.transcript())
 
     assert sorted(turns(thread)) == ["Alice", "Alice", "Bob", "Bob", "Carol", "Carol"]
     assert {m.author for m in showing(thread, "Carol speaks")} == {"Carol"}

@@ -101,7 +101,7 @@ async def test_not_evidence_withdraws_it_for_good(stage):
 async def test_after_the_brief_only_a_mention_or_the_button_reopens(stage):
     await stage.seat()
     thread = await stage.deliberate()
-    await stage.brief(thread)
+    await stage.sees(thread, "Recommendation", "Cost")
 
     talk = await stage.ben.say(thread, "Interesting, I would have waited.")
     await stage.ben.say(thread, f"{stage.chat.bot_mention} {NEWS}")
@@ -152,3 +152,17 @@ async def test_a_refusal_is_told_once(stage):
 
     assert len(refusals()) == before + 1
     assert len((await stage.debate(thread)).evidence) == 1
+
+
+async def test_a_bare_mention_reopens_but_thanks_does_not(stage):
+    await stage.seat()
+    thread = await stage.deliberate()
+    await stage.brief(thread)
+
+    await stage.ben.say(thread, f"thanks {stage.chat.bot_mention}")
+    await stage.ann.say(thread, stage.chat.bot_mention)
+    await stage.brief(thread, 2)
+
+    [notice] = showing(thread, "Reopened by")
+    assert "Ann" in notice.text
+    assert (await stage.debate(thread)).evidence == {}

@@ -6,7 +6,6 @@ comes before the commit that stops the round.
 
 import asyncio
 import logging
-import math
 from collections.abc import Callable
 from contextlib import suppress
 from weakref import WeakValueDictionary
@@ -14,6 +13,7 @@ from weakref import WeakValueDictionary
 from council_adapters.chat.chatter import is_aside, says_something
 from council_adapters.chat.commands import error_view
 from council_adapters.chat.platform import CARD, Platform, Reply, RetryLater, Unreachable
+from council_adapters.chat.timing import ending_shown, records_of, sitting_began
 from council_core.app import App
 from council_core.commands import COMMANDS
 from council_core.commands.context import Context
@@ -25,7 +25,6 @@ from council_core.debate.summary import DebateSummary, Status
 from council_core.errors import CouncilError
 from council_core.people import Place
 from council_core.ports.stores import Delivery, Progress
-from council_core.views.thread import thread
 
 logger = logging.getLogger(__name__)
 
@@ -85,7 +84,7 @@ class Inbox:
 
     async def _read_back(self, debate_id: str) -> None:
         summary = await self._engine.storage.log.summary(debate_id)
-        card = (await self._records(debate_id)).get(CARD)
+        card = (await records_of(self._engine, debate_id)).get(CARD)
         if not (summary and summary.place.thread and card and card.message):
             return
         # Loaded first: evidence that arrives during the reading must not be taken for deleted.
@@ -109,19 +108,19 @@ class Inbox:
         summons = reply.mentions_bot and not debate.running
         if not counts and not (summons and not reply.text.strip()):
             return
-        records = await self._records(debate.id)
+        records = await records_of(self._engine, debate.id)
         if pieces and _edited_out(pieces[-1]) not in records:
             return  # the button or a deletion withdrew it, and no edit undoes that
-        if not pieces and reply.at < _sitting_began(debate, records):
+        if not pieces and reply.at < sitting_began(debate, records):
             return
-        raced = not debate.running and reply.at < _ending_shown(debate, records)
         if not counts:
-            if not raced:
+            if reply.at >= await ending_shown(self._engine, debate):
                 await COMMANDS["reopen"].run(ctx, {"debate": debate.id})
-        elif debate.running or raced or summons:
+        elif debate.running or summons or reply.at < await ending_shown(self._engine, debate):
             origin = f"{reply.id}:{len(pieces)}" if pieces else reply.id
+            current = summary.model_copy(update={"status": debate.status})
             await give_evidence(
-                ctx, summary, reply.text, reply.uploads, origin=origin, reopen=reply.mentions_bot
+                ctx, current, reply.text, reply.uploads, origin=origin, reopen=summons
             )
 
     async def _revise(
@@ -180,9 +179,6 @@ class Inbox:
         debates = self._engine.storage.workspace(place.workspace).debates
         return await debates.in_thread(place.channel, place.thread)
 
-    async def _records(self, debate: str) -> dict[str, Delivery]:
-        return {each.key: each for each in await self._engine.storage.deliveries.all(debate)}
-
 
 def _pieces_from(debate: Debate, message: str) -> list[Evidence]:
     """Several, if it was edited into an aside and back."""
@@ -195,18 +191,3 @@ def _message_of(piece: Evidence) -> str:
 
 def _edited_out(piece: Evidence) -> str:
     return f"edited-out:{piece.number}"
-
-
-def _sitting_began(debate: Debate, records: dict[str, Delivery]) -> float:
-    """What was said before the debate opened, or between a brief and a reopening, is talk."""
-    since = debate.sitting.since
-    notice = records.get(CARD if since == 1 else f"reopened:{since}")
-    return min(debate.entries[since - 1].at, (notice and notice.final_at) or math.inf)
-
-
-def _ending_shown(debate: Debate, records: dict[str, Delivery]) -> float:
-    """When people could first see that the debate was over."""
-    key = [post.key for post in thread(debate) if post.key.startswith(("brief:", "ended:"))][-1]
-    if (record := records.get(key)) and record.progress is Progress.GONE and record.message:
-        return record.final_at or 0
-    return (record and record.message and record.final_at) or math.inf

@@ -88,26 +88,26 @@ class Outbox:
         # Until it is answered, the message may read either way.
         self.records[slot.key] = record.model_copy(update={"digest": ""})
         try:
-            await self._platform.edit(slot, sent, content)
+            sent = replace(sent, at=await self._platform.edit(slot, sent, content))
         except MessageGone:
-            await self._save(record.model_copy(update={"progress": Progress.GONE}))
+            gone = {"progress": Progress.GONE, "final_at": record.final_at or time.time()}
+            await self._save(record.model_copy(update=gone))
             return
         except Unchangeable:
             if record.final_at is None and slot.key != CARD:
                 await self._delete(slot)  # half a turn must not stand for the whole: post it anew
                 return
-        await self._landed(
-            intent.model_copy(update={"final_at": record.final_at or intent.final_at}), sent
-        )
+        await self._landed(intent, sent, final_since=record.final_at)
 
     async def _delete(self, slot: Slot) -> None:
         with suppress(MessageGone, Unchangeable):
             await self._platform.delete(slot, self.sent(slot.key))
         await self._forget(slot.key)
 
-    async def _landed(self, intent: Delivery, sent: Sent) -> None:
+    async def _landed(self, intent: Delivery, sent: Sent, final_since: float | None = None) -> None:
         landed = {"progress": Progress.SENT, "message": sent.id, "via": sent.via}
-        await self._save(intent.model_copy(update=landed))
+        final_at = final_since or (intent.final_at and (sent.at or intent.final_at))
+        await self._save(intent.model_copy(update={**landed, "final_at": final_at}))
 
     async def _forget(self, key: str) -> None:
         await self._save(Delivery(key=key, progress=Progress.GONE))

@@ -41,6 +41,8 @@ class Sent:
     id: str
     via: str | None = None
     """Whatever it takes to change the message again."""
+    at: float | None = None
+    """When it appeared, by the platform's clock, which also times replies."""
 
 
 @dataclass(frozen=True)
@@ -112,7 +114,9 @@ class Platform(Protocol):
 
     async def send(self, slot: Slot, content: Content) -> Sent: ...
 
-    async def edit(self, slot: Slot, sent: Sent, content: Content) -> None: ...
+    async def edit(self, slot: Slot, sent: Sent, content: Content) -> float | None:
+        """Returns when the edit appeared, if the platform says."""
+        ...
 
     async def delete(self, slot: Slot, sent: Sent) -> None:
         """Or replace it by a one-line note, where it cannot be deleted."""

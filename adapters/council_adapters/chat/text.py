@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable
 
 _MASKED = re.compile(r"!?\[([^\[\]\n]*)\]\(\s*<?(https?://[^\s()<>]+)>?\s*\)")
-_DEFINITION = re.compile(r"(?<=\]):(?=\s*<?\w+:\S)")
+_DEFINITION = re.compile(r"(?<=\]):(?=\s*\S{0,200}[/:.]\w)")
 _FENCE = "```"
 _BREAKS = ("\n\n", "\n", ". ", "。", " ")
 

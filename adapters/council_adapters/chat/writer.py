@@ -11,6 +11,7 @@ import random
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from traceback import extract_tb
 
 from council_adapters.chat.outbox import Outbox
 from council_adapters.chat.plan import Change, changes, wanted
@@ -209,8 +210,11 @@ class Writer:
             self._desk.count_error("rate_limited")
         elif not isinstance(error, StorageUnavailable):
             self._desk.count_error("failed")
-        # Only its type: a platform's error may quote the message, or a webhook's address.
-        logger.warning("delivery is waiting: %s", type(error).__name__, extra={"debate": self._id})
+        # Not its text: a platform's error may quote the message, or a webhook's address.
+        where = extract_tb(error.__traceback__)[-1].name
+        logger.warning(
+            "delivery is waiting: %s in %s", type(error).__name__, where, extra={"debate": self._id}
+        )
         with suppress(TimeoutError):
             async with self._engine.clock.timeout(seconds):
                 await self._stopping.wait()

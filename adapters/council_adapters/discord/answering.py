@@ -7,11 +7,13 @@ from contextlib import suppress
 import discord
 
 from council_adapters.discord.drawing import draw, draw_new, files, fit
+from council_adapters.discord.refusals import FILTERED
 from council_core.views.view import View
 
 GRACE = 0.7
 """Seconds that a command has to answer outright, before Discord is told that it is thinking."""
 PROGRESS_EVERY = 1.5
+BLOCKED = View("⚠ It was done, but this server's filter blocked the answer.", private=True)
 
 
 class Answer:
@@ -31,7 +33,12 @@ class Answer:
             )
             self._thinking = not self._pressed
         if view := await work:
-            await self.give(view)
+            try:
+                await self.give(view)
+            except discord.HTTPException as error:
+                if error.code not in FILTERED:
+                    raise
+                await self.give(BLOCKED)
 
     async def progress(self, done: int, total: int) -> None:
         if self._thinking and time.monotonic() - self._told_at > PROGRESS_EVERY:
@@ -53,6 +60,7 @@ class Answer:
         else:
             if self._thinking:  # or the answer would take its place, and be seen by whoever sees it
                 await interaction.delete_original_response()
+                self._thinking = False
             rest.insert(0, first)
         for part in rest:
             await interaction.followup.send(ephemeral=view.private, **draw_new(part))

@@ -5,6 +5,7 @@ import logging
 from collections.abc import Callable, Iterable
 from contextlib import suppress
 
+import aiohttp
 import discord
 
 from council_adapters.chat.service import Chat
@@ -81,9 +82,10 @@ class Bot(Client):
     async def _answer(self, interaction: discord.Interaction) -> None:
         try:
             await Request(self.chat, interaction, self._config.direct_messages).answer()
-        except discord.HTTPException as error:
+        except (discord.HTTPException, aiohttp.ClientError) as error:
             self._count_error("interaction")
-            logger.warning("interaction was not answered", extra={"code": error.code})
+            code = getattr(error, "code", type(error).__name__)
+            logger.warning("interaction was not answered: %s", code)
 
     async def _deleted(self, guild: int | None, channel: int, messages: Iterable[int]) -> None:
         if place := await self._thread(guild, channel):

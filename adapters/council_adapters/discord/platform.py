@@ -3,7 +3,7 @@
 from collections.abc import Awaitable, Callable, Sequence
 from contextlib import suppress
 from dataclasses import replace
-from typing import Any
+from typing import TypeVar
 
 import discord
 
@@ -40,6 +40,8 @@ CARD_SEARCH = 500
 
 _GLOBAL = Limit("global", 40, 1)
 
+T = TypeVar("T")
+
 
 class DiscordPlatform:
     surface = Surface.DISCORD
@@ -67,17 +69,19 @@ class DiscordPlatform:
             if speaks and (webhook := await self._webhooks.to_post(place.channel)):
                 return await self._speak(webhook, place, content)
             drawn = draw_new(_shown(content, named=True), link=content.link)
-            return Sent(str((await self._channel(place).send(**drawn)).id))
+            return _sent(await self._channel(place).send(**drawn))
 
-    async def edit(self, slot: Slot, sent: Sent, content: Content) -> None:
+    async def edit(self, slot: Slot, sent: Sent, content: Content) -> float | None:
         named = sent.via is None or sent.via.endswith(UNNAMED)
         drawn = draw(_shown(content, named=named), link=content.link)
-        await self._change(
+        edited = await self._change(
             slot.place,
             sent,
             lambda message: message.edit(**drawn),
             lambda hook, thread: hook.edit_message(int(sent.id), thread=thread, **drawn),
         )
+        # To the millisecond, as replies are timed.
+        return int(edited.edited_at.timestamp() * 1000) / 1000 if edited.edited_at else None
 
     async def delete(self, slot: Slot, sent: Sent) -> None:
         try:
@@ -101,14 +105,14 @@ class DiscordPlatform:
                 async for message in channel.history(limit=CARD_SEARCH):
                     footers = (embed.footer.text or "" for embed in message.embeds)
                     if self._is_own(message) and any(slot.debate in each for each in footers):
-                        return Sent(str(message.id))
+                        return _sent(message)
                 return None
             # Posts go one at a time, so the first of ours that we have no record of is the one.
             async for message in channel.history(limit=None, after=discord.Object(after or 0)):
                 if self._is_own(message):
-                    return Sent(str(message.id))
+                    return _sent(message)
                 if self._is_persona(message):
-                    return Sent(str(message.id), str(message.webhook_id))
+                    return _sent(message, str(message.webhook_id))
         return None
 
     async def open_thread(self, place: Place, card: Sent, question: str) -> str:
@@ -145,41 +149,38 @@ class DiscordPlatform:
     async def _speak(self, webhook: discord.Webhook, place: Place, content: Content) -> Sent:
         assert content.speaker
 
-        async def post(name: str, picture: str | None, *, named: bool) -> str:
+        async def post(name: str, picture: str | None, *, named: bool) -> Sent:
             drawn = draw_new(_shown(content, named=named))
             message = await webhook.send(
                 username=name, avatar_url=picture, thread=_thread(place), wait=True, **drawn
             )
-            return str(message.id)
+            return _sent(message, f"{webhook.id}{UNNAMED if named else ''}")
 
         try:
             picture = face(content.speaker, self._emoji_url)
-            return Sent(
-                await post(username(content.speaker), picture, named=False), f"{webhook.id}"
-            )
+            return await post(username(content.speaker), picture, named=False)
         except discord.HTTPException as error:
             if error.code in refusals.DEAD_WEBHOOK:
                 self._webhooks.forget(place.channel)
                 raise RetryLater(0.5) from None
             if error.code != refusals.INVALID_FORM:
                 raise
-        return Sent(await post(WEBHOOK_NAME, None, named=True), f"{webhook.id}{UNNAMED}")
+        return await post(WEBHOOK_NAME, None, named=True)
 
     async def _change(
         self,
         place: Place,
         sent: Sent,
-        as_bot: Callable[[discord.PartialMessage], Awaitable[Any]],
-        as_persona: Callable[[discord.Webhook, discord.Object], Awaitable[Any]],
-    ) -> None:
+        as_bot: Callable[[discord.PartialMessage], Awaitable[T]],
+        as_persona: Callable[[discord.Webhook, discord.Object], Awaitable[T]],
+    ) -> T:
         with translated():
             try:
                 if sent.via is None:
-                    await as_bot(self._channel(place).get_partial_message(int(sent.id)))
-                elif hook := await self._webhooks.by_id(place.channel, sent.via.split("+")[0]):
-                    await as_persona(hook, _thread(place))
-                else:
-                    raise Unchangeable
+                    return await as_bot(self._channel(place).get_partial_message(int(sent.id)))
+                if hook := await self._webhooks.by_id(place.channel, sent.via.split("+")[0]):
+                    return await as_persona(hook, _thread(place))
+                raise Unchangeable
             except discord.HTTPException as error:
                 if error.code in refusals.DEAD_WEBHOOK:
                     self._webhooks.forget(place.channel)
@@ -228,6 +229,10 @@ class DiscordPlatform:
         if (held := self._permissions(place)) is not None and not held.read_message_history:
             raise Unreachable(refusals.SHUT_OUT)
         return self._channel(place)
+
+
+def _sent(message: discord.Message, via: str | None = None) -> Sent:
+    return Sent(str(message.id), via, message.created_at.timestamp())
 
 
 def _thread(place: Place) -> discord.Object:

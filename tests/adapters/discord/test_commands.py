@@ -131,3 +131,12 @@ async def test_direct_messages_are_off_unless_turned_on(open_stage):
     assert "⚖️ **Carol**\nCarol speaks" in dm.transcript()
     assert "**E1** from **Ann**" in dm.transcript()
     assert stage.chat.refusals == []
+
+
+async def test_an_answer_that_a_filter_blocks_is_explained(stage):
+    stage.chat.faults.content_filter("Releases")
+
+    reply = await stage.ann.command(stage.channel, "create", name="Board", topic="Releases")
+
+    assert reply.ephemeral
+    assert "filter blocked the answer" in reply.text

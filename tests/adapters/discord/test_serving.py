@@ -74,7 +74,7 @@ async def test_a_real_model_reaches_its_brief(tmp_path, capsys):
             await chat.until(lambda: "Stop" not in thread.starter.buttons, 2600)
         finally:
             with capsys.disabled():
-                print(f"\n{thread.transcript()}")
+                print(f"\n{thread.transcript()}")  # noqa: T201
 
     assert first.deleted
     assert showing(thread, "E1", NEWS)

@@ -181,7 +181,9 @@ class Person(User):
         await chat.until(
             lambda: it.answer, chat.acknowledge_within, "The application did not respond"
         )
-        await chat.until(lambda: it.settled, why="The bot deferred and never answered")
+        await chat.until(
+            lambda: it.settled, chat.answer_within, "The bot deferred and never answered"
+        )
         # A bare acknowledgement or a deleted "thinking…" promises no more, so silence is fair.
         with suppress(TimeoutError):
             await chat.wait(lambda: it.answered, chat.silence_wait)

@@ -27,6 +27,7 @@ class DiscordStandin:
     """
 
     acknowledge_within = 3.0
+    answer_within = 90.0
     token_lifetime = 15 * 60.0
     attachment_lifetime = 24 * 3600
     silence_wait = 1.0
