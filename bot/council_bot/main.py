@@ -7,6 +7,7 @@ when one of its commands is asked for, and the overview lists them from a genera
 import json
 import os
 import sys
+import warnings
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Annotated, Any
@@ -78,6 +79,8 @@ def council(
 
 def main() -> None:
     prepare_streams()
+    if not sys.warnoptions:
+        warnings.simplefilter("ignore")  # Libraries' warnings are for programmers, who have -W.
     try:
         sys.exit(run(sys.argv[1:]))
     except BrokenPipeError:
