@@ -20,7 +20,7 @@ def tag_of(name):
     """How a call's prompt knows a member, found by the words that `hold_views` gives it."""
 
     def find(call):
-        return re.search(rf'<turn by="(\[M\d+\])"[^<]*{name} speaks', call.prompt)[1]
+        return re.search(rf'<turn by="(\[MB\d+\])"[^<]*{name} speaks', call.prompt)[1]
 
     return find
 

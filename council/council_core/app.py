@@ -1,14 +1,17 @@
 """All that a surface needs: the engine, somewhere to run debates, and a way in for evidence."""
 
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 
 from council_core.councils.council import Council, Seat
 from council_core.councils.seating import officers_model, seat_members
 from council_core.councils.tally import Voting
 from council_core.councils.trust import refit
 from council_core.debate import events as ev
+from council_core.debate.amendments import stop
 from council_core.debate.estimate import estimate
 from council_core.debate.intake import MAX_LINKS, Intake, Upload, links_in, named
+from council_core.debate.journal import DebateNotFound
 from council_core.debate.state import Debate
 from council_core.engine import Engine
 from council_core.errors import CouncilError
@@ -103,6 +106,9 @@ class App:
 
     async def erase_debates(self, workspace: str, debates: Sequence[str]) -> None:
         for debate_id in debates:
+            with suppress(DebateNotFound):
+                # Stopped first, or a brief that is just being written would be remembered after.
+                await self.amend(debate_id, lambda debate: stop(debate, None, "It was erased."))
             # The log last, so that a crash in between leaves something to ask about again.
             await self.engine.knowledge.forget_debate(workspace, debate_id)
             await self.engine.journal.erase(debate_id)

@@ -68,6 +68,17 @@ def words(text: str) -> tuple[str, ...]:
     return tuple(_WORD.findall(unicodedata.normalize("NFKC", text).casefold()))
 
 
+def gist(text: str) -> tuple[str, ...]:
+    """Its words with the signs that change their meaning: 3 is not −3, nor x > 5 x < 5."""
+    spelled = unicodedata.normalize("NFKC", text).casefold().replace("−", "-")
+    found = re.findall(rf"{_WORD.pattern}|\S", spelled)
+    return tuple(each for each in found if _WORD.match(each) or _is_sign(each))
+
+
+def _is_sign(char: str) -> bool:
+    return char in "/%" or unicodedata.category(char)[0] in "SM"
+
+
 def listed(items: Iterable[str], last: str = "and") -> str:
     *rest, final = list(items) or [""]
     return f"{', '.join(rest)} {last} {final}" if rest else final

@@ -18,14 +18,17 @@ from pydantic import (
     Field,
     ValidationError,
     ValidationInfo,
+    ValidatorFunctionWrapHandler,
+    field_validator,
     model_validator,
 )
 from pydantic_core import from_json
 
 from council_core.record import Record
-from council_core.text import clip
+from council_core.text import clip, words
 
 _CHOICES = "choices"
+_NOTHING = {words(each) for each in ("", "none", "null", "n/a", "na", "nothing", "no error", "no")}
 _THINKING = re.compile(r"\A\s*<(think(?:ing)?)>.*?(</\1>|\Z)", re.DOTALL)
 _SURROGATE = re.compile("[\ud800-\udfff\0]")
 
@@ -41,6 +44,27 @@ class Answer(Record):
     def _null_is_missing(cls, data: Any) -> Any:
         return {k: v for k, v in data.items() if v is not None} if isinstance(data, dict) else data
 
+    @field_validator("*", mode="wrap")
+    @classmethod
+    def _extras_may_slip(
+        cls, value: Any, read: ValidatorFunctionWrapHandler, info: ValidationInfo
+    ) -> Any:
+        """A slip in an optional field costs that field, or that item of it, and no more."""
+        field = cls.model_fields[info.field_name or ""]
+        if field.is_required():
+            return read(value)
+        if field.default != ():
+            return _or_else(read, value, field.default)
+        items = value if isinstance(value, list) else [value]
+        return tuple(kept for item in items for kept in _or_else(read, [item], ()) if kept)
+
+
+def _or_else(read: ValidatorFunctionWrapHandler, value: Any, default: Any) -> Any:
+    try:
+        return read(value)
+    except ValidationError:
+        return default
+
 
 def _as_text(value: Any) -> Any:
     if isinstance(value, int | float):
@@ -51,7 +75,8 @@ def _as_text(value: Any) -> Any:
 def _as_fraction(value: Any) -> Any:
     if isinstance(value, str):
         return _as_fraction(float(value.strip(" %")) / (100 if "%" in value else 1))
-    return value / 100 if isinstance(value, int | float) and 1 < value <= 100 else value
+    # Up to 10 it may be marks out of ten, so that is sent back.
+    return value / 100 if isinstance(value, int | float) and 10 < value <= 100 else value
 
 
 def _bounded(length: int) -> Any:
@@ -65,6 +90,8 @@ def _line(length: int) -> AfterValidator:
 Text = Annotated[str, BeforeValidator(_as_text)]
 Label = Annotated[Text, _bounded(80), _line(50)]
 Line = Annotated[Text, _bounded(220), _line(220)]
+Remark = Annotated[Line, AfterValidator(lambda text: "" if words(text) in _NOTHING else text)]
+"""A line that is often left empty, which models have many ways of writing."""
 Paragraph = Annotated[Text, _bounded(450), _line(450)]
 Speech = Annotated[Text, _bounded(1000), AfterValidator(lambda text: text[:12_000])]
 Confidence = Annotated[float, Field(ge=0, le=1), BeforeValidator(_as_fraction)]

@@ -5,7 +5,7 @@ import uuid
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 
-from council_core.background import Background
+from council_core.calls.reservations import Reservations
 from council_core.clock import Clock
 from council_core.policy import OperatorRules, load_policy
 from council_core.ports.ledger import Cap, Charge, Payer, Scope
@@ -70,7 +70,7 @@ class Meter:
         self._rules = rules
         self._clock = clock
         self._observer = observer
-        self._settling = Background()
+        self._reservations = Reservations(storage.ledger)
 
     async def budget(self, payer: Payer) -> Budget:
         policy = await load_policy(self._storage.workspace(payer.workspace).values)
@@ -79,17 +79,19 @@ class Meter:
     async def cap_reached(self, budget: Budget, more: Usage) -> Scope | None:
         """The first cap that spending this much more would reach."""
         totals = await self.totals(budget.payer)
-        return next(
-            (s for s, cap in budget.caps.items() if cap.reached_by(totals.get(s, Usage()) + more)),
-            None,
-        )
+        for scope, cap in budget.caps.items():
+            held = self._reservations.held(budget.payer, scope)
+            raised = Cap(cap.dollars + held.cost, cap.unpriced_tokens + held.unpriced_tokens)
+            if raised.reached_by(totals.get(scope, Usage()) + more):
+                return scope
+        return None
 
     async def totals(self, payer: Payer) -> dict[Scope, Usage]:
         await self.drain()
         return await self._storage.ledger.totals(payer, self._clock.now())
 
     async def drain(self) -> None:
-        await self._settling.drain()
+        await self._reservations.drain()
 
     async def complete(
         self, budget: Budget, request: ModelRequest, on_text: Callable[[str], None] | None
@@ -114,7 +116,7 @@ class Meter:
         try:
             # Doubled, since a model's thinking is paid for too and our count is a guess.
             most = priced(profile, 2 * sent, 2 * request.max_tokens)
-            if scope := await self._storage.ledger.reserve(charge, most, budget.caps):
+            if scope := await self._reservations.reserve(charge, most, budget.caps):
                 raise ModelFailed(Cause.OVER_BUDGET, budget.refusal(scope))
             try:
                 completion = await self._models.complete(request, receive if on_text else None)
@@ -130,8 +132,7 @@ class Meter:
             fault = error
             raise
         finally:
-            # In the background, so that a cancelled round need not wait for the database.
-            self._settling.spawn(self._storage.ledger.settle(charge, used))
+            self._reservations.settle(charge, used)
             self._observer.charged(charge, used, self._clock.now() - at, fault)
 
 

@@ -10,8 +10,8 @@ from council_core.commands.options import Kind, Option
 from council_core.commands.shared import MAX_NAME, ThatDebate, WhichCouncil
 from council_core.commands.table import command
 from council_core.councils import editing
-from council_core.councils.council import Council, Member
-from council_core.councils.library import find_role, role_key
+from council_core.councils.council import Council, Member, Seat
+from council_core.councils.library import find_role, role_key, roles
 from council_core.councils.roles import BaseRole, Role
 from council_core.councils.tally import Voting
 from council_core.councils.trust import load_record
@@ -155,17 +155,17 @@ async def role(
     ] = BaseRole.ANALYST,
 ) -> View:
     """Save a role of your own, or show one."""
-    roles = ctx.stores.roles
+    own = ctx.stores.roles
     if brief is None:
-        return role_view(editing.known_role(name, await roles.all()))
+        return role_view(editing.known_role(name, await own.all()))
     if builtin := find_role(name):
         message = f'"{builtin.title}" is a built-in role. Give yours another name.'
         raise CouncilError("DUPLICATE_ROLE", message)
     key = role_key(name)
-    if author := await roles.author_of(key):
+    if author := await own.author_of(key):
         ctx.require_owner(author, f'Only the author of "{name}" or an admin may change it.')
     saved = Role(key=key, title=name, base=BaseRole(base), focus=clip(brief, 60), brief=brief)
-    await roles.save(saved, author or ctx.caller.person.id)
+    await own.save(saved, author or ctx.caller.person.id)
     return role_view(saved, "Saved. Give it to a member with `add`.\n")
 
 
@@ -175,20 +175,32 @@ async def keep(ctx: Context, debate: ThatDebate = None) -> View:
     held = await ctx.debate(debate)
     if not held.seats:
         raise CouncilError("NO_MEMBERS", "That debate has no council yet.")
+    name, topic = clip(held.opened.question, 50).rstrip("?"), clip(held.opened.question, 300)
+    seats, stores = held.seats, ctx.stores
+    if held.opened.place.private_to:
+        # The whole server sees its councils, so nothing of a private question may go into one.
+        name, topic = f"{seats[0].role.title} and others", "Kept from a private debate"
+        seats = tuple(map(_discreet, seats))
     members = tuple(
         Member(name=s.name, role=s.role.key, perspective=s.perspective, weight=s.weight)
-        for s in held.seats
+        for s in seats
     )
-    name, stores = clip(held.opened.question, 50).rstrip("?"), ctx.stores
     for kept in await stores.councils.named(name):
         if kept.members == members:
             return await use(ctx, kept.id)
     custom = await stores.roles.all()
-    for seat in held.seats:
+    for seat in seats:
         if find_role(seat.role.key, custom) is None:
             await stores.roles.save(seat.role, ctx.caller.person.id)
-    council = await found(ctx, name, clip(held.opened.question, 300), held.opened.voting, members)
+    council = await found(ctx, name, topic, held.opened.voting, members)
     return await _roster(ctx, council, "Kept. It is now the current council here.")
+
+
+def _discreet(seat: Seat) -> Seat:
+    """An invented role's words were written for the question, so it takes its base's."""
+    stock = roles().get(seat.role.key) or roles()[seat.role.base]
+    role = seat.role.model_copy(update={"focus": stock.focus, "brief": stock.brief})
+    return seat.model_copy(update={"role": role, "perspective": stock.focus})
 
 
 async def found(

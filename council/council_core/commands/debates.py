@@ -155,6 +155,8 @@ async def ask(
     """Ask one member a question, without restarting the round."""
     held, asker = await ctx.debate(debate), ctx.caller.person
     await ctx.require_witness(held.opened.starter.id)
+    if not held.running:
+        await ctx.require_starter()
     seat = next((s for s in held.seats if s.id == member or same_name(s.name, member)), None)
     if seat is None:
         names = listed((s.name for s in held.seats), "or") or "once the council has been convened"

@@ -87,4 +87,7 @@ async def _forget_document(ctx: Context, named: str) -> View:
     [document] = exact
     ctx.require_owner(document.author.id, "Only whoever added it, or an admin, may erase it.")
     await ctx.engine.knowledge.forget_document(ctx.place.workspace, document.id)
-    return View(f"Erased {bold(document.title)}.")
+    return View(
+        f"Erased {bold(document.title)}. What members said of it in past debates stays, "
+        "until you `forget` those too."
+    )

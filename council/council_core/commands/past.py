@@ -13,7 +13,7 @@ from council_core.councils.trust import refit
 from council_core.debate.events import OutcomeRecorded
 from council_core.debate.summary import NONE_OF_THEM, DebateSummary, Status
 from council_core.errors import CouncilError
-from council_core.text import bold, inline, listed, words
+from council_core.text import bold, gist, inline, listed
 from council_core.views.brief import details_view
 from council_core.views.export import as_json, as_markdown
 from council_core.views.view import View, dotted, lines
@@ -72,8 +72,8 @@ async def outcome(
     ctx.require_owner(held.opened.starter.id, message)
     if held.brief is None or held.running:
         raise CouncilError("NO_BRIEF", "That debate has no brief yet, so it has no outcome.")
-    choices = {words(each): each for each in (NONE_OF_THEM, *held.options)}
-    chosen = choices.get(words(result)) or (NONE_OF_THEM if words(result) == ("none",) else None)
+    choices = {gist(each): each for each in (NONE_OF_THEM, *held.options)}
+    chosen = choices.get(gist(result)) or (NONE_OF_THEM if gist(result) == ("none",) else None)
     if chosen is None:
         options = listed((f'"{each}"' for each in (*held.options, NONE_OF_THEM)), "or")
         raise CouncilError("INVALID_RESULT", f"`result` must be {options}.")

@@ -10,6 +10,7 @@ from council_core.calls.forms import (
     Label,
     Line,
     Paragraph,
+    Remark,
     Speech,
     Text,
     at_most,
@@ -30,7 +31,7 @@ _Lowered = BeforeValidator(lambda value: value.lower() if isinstance(value, str)
 
 class Citation(Answer):
     ref: Annotated[Text, offered("sources")]
-    quote: Line = ""
+    quote: Remark = ""
 
 
 class FrameAnswer(Answer):
@@ -41,8 +42,8 @@ class FrameAnswer(Answer):
     options: tuple[Label, ...] = at_most(4)
     constraints: tuple[Label, ...] = at_most(4)
     criteria: tuple[Label, ...] = at_most(4)
-    stakes: Line = ""
-    unknowns: tuple[Line, ...] = at_most(3)
+    stakes: Remark = ""
+    unknowns: tuple[Remark, ...] = at_most(3)
 
 
 class Recruit(Answer):
@@ -70,9 +71,9 @@ class TurnAnswer(Answer):
     stance: Annotated[Stance, _Lowered] = Stance.AFFIRM
     critique_of: tuple[MemberTag, ...] = at_most(2)
     adds: Annotated[Text, offered("adds")] = NEW_POINT
-    changed_by: Line = ""
+    changed_by: Remark = ""
     probe_answer: Line = ""
-    question: Line = ""
+    question: Remark = ""
     sources: tuple[Citation, ...] = at_most(3)
 
 
@@ -92,7 +93,7 @@ class ReviewAnswer(Answer):
 
     options: tuple[Label, ...] = at_most(6)
     positions: tuple[Position, ...] = at_most(12)
-    disagreement: Line = ""
+    disagreement: Remark = ""
     furthest: tuple[MemberTag, ...] = at_most(2)
     progress: Annotated[Text, offered("progress")] = ""
     interventions: tuple[Ruling, ...] = at_most(3)
@@ -105,7 +106,7 @@ class BallotAnswer(Answer):
     choice: Annotated[Text, offered("options"), within("options")]
     confidence: Confidence
     error_in: MemberTag = NOBODY
-    error: Line = ""
+    error: Remark = ""
 
 
 class HeldPosition(Answer):
@@ -123,10 +124,10 @@ class BriefAnswer(Answer):
 
     summary: Annotated[Paragraph, AfterValidator(filled)]
     disagreements: tuple[Dispute, ...] = at_most(2)
-    risks: tuple[Line, ...] = at_most(3)
-    next_steps: tuple[Line, ...] = at_most(3)
-    would_change: tuple[Line, ...] = at_most(2)
-    departs_from: Line = ""
+    risks: tuple[Remark, ...] = at_most(3)
+    next_steps: tuple[Remark, ...] = at_most(3)
+    would_change: tuple[Remark, ...] = at_most(2)
+    departs_from: Remark = ""
     sources: tuple[Citation, ...] = at_most(3)
 
 

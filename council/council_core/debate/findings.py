@@ -5,10 +5,10 @@ from collections.abc import Iterable, Iterator
 
 from council_core.councils.tally import Result, Tally
 from council_core.debate import events as ev
-from council_core.debate.options import UNDECIDED, closest_option, most_held
+from council_core.debate.options import UNDECIDED, closest_option, may_mean_the_same, most_held
 from council_core.debate.parts import Camp, Disagreement, Shift, Source, Standing
 from council_core.debate.state import Debate
-from council_core.text import listed, words
+from council_core.text import gist, listed, words
 
 MOST_SOURCES = 8
 
@@ -44,25 +44,41 @@ def split(debate: Debate) -> tuple[Disagreement, ...]:
     return (Disagreement(issue=issue, camps=tuple(sides)),)
 
 
+def weighed(debate: Debate) -> tuple[int, ...]:
+    """The evidence that a turn or a ballot was made with. A carried ballot saw nothing new."""
+    unseen = set(debate.poll.evidence)
+    if any(not ballot.carried for ballot in debate.poll.ballots.values()):
+        unseen.clear()
+    else:
+        heard = max(each.opened for each in debate.rounds if each.turns)
+        unseen.update(n for each in debate.attempts if each.opened > heard for n in each.evidence)
+    return tuple(piece.number for piece in debate.admitted if piece.number not in unseen)
+
+
 def shifts(debate: Debate) -> tuple[Shift, ...]:
     """Each member's last answer before it saw some evidence, where its next one differs."""
     attempts = {attempt.opened: attempt for attempt in debate.attempts}
-    found, added = [], []
+    found: list[Shift] = []
+    added: list[int] = []
     latest: dict[str, tuple[str, str]] = {}
     unseen: dict[str, list[int]] = defaultdict(list)
     positions: dict[str, str] = {}
 
+    options = [*debate.options, UNDECIDED]
+
     def answered(member: str, said: str, option: str) -> None:
-        evidence = tuple(unseen.pop(member, ()))
+        evidence = tuple(dict.fromkeys(unseen.pop(member, ())))
         said_before, before = latest.get(member, (said, option))
-        if evidence and words(said) != words(said_before) and words(option) != words(before):
-            found.append(Shift(evidence=evidence, member=member, before=before, after=option))
         latest[member] = said, option
+        if not evidence or gist(said) == gist(said_before) or gist(option) == gist(before):
+            return
+        if (before in options and option in options) or not may_mean_the_same(before, option):
+            found.append(Shift(evidence=evidence, member=member, before=before, after=option))
 
     for entry in debate.entries:
         match entry.event:
-            case ev.EvidenceAdded(number=number) if not debate.evidence[number].withdrawn:
-                added.append(number)
+            case ev.EvidenceAdded(number=n) | ev.EvidenceCorrected(number=n):
+                added += [] if debate.evidence[n].withdrawn else [n]
             case ev.RoundOpened() | ev.BallotOpened():
                 for seat in debate.seats:
                     unseen[seat.id] += added
@@ -71,7 +87,7 @@ def shifts(debate: Debate) -> tuple[Shift, ...]:
             case ev.TurnTaken(turn=turn):
                 option = positions.get(turn.member) or closest_option(turn.answer, debate.options)
                 answered(turn.member, turn.answer, option or turn.answer)
-            case ev.BallotCast(ballot=ballot):
+            case ev.BallotCast(ballot=ballot) if not ballot.carried:
                 choice = ballot.vote.choice or UNDECIDED
                 answered(ballot.vote.voter, choice, choice)
     return tuple(found)
@@ -92,7 +108,12 @@ def sources(debate: Debate, writers: Iterable[Source]) -> tuple[Source, ...]:
 
 def absences(debate: Debate) -> dict[str, str]:
     missed = [*(each.absent for each in debate.rounds), debate.poll.absent]
-    return {member: absence.reason for each in missed for member, absence in each.items()}
+    return {
+        member: absence.reason
+        for each in missed
+        for member, absence in each.items()
+        if absence.reason != debate.sitting.cut_short
+    }
 
 
 def caveats(debate: Debate, tally: Tally) -> Iterator[str]:

@@ -5,11 +5,12 @@ import re
 from collections.abc import Iterable
 
 from council_core.debate.state import Debate
-from council_core.text import bold
+from council_core.text import bold, plain
 
-_MARKED = r"(?:Member )?(?:\[(M\d+)\]|@(M\d+)\b)"
-_BARE = r"(?:Member )?\b(M\d+)\b"
-_UNFINISHED = re.compile(r"\s*\**(?:\bMember)? ?(?:[\[@]M?\d*|\bM\d*)?\Z")
+# Models often drop the brackets, so a tag must be nothing that they would otherwise write.
+_TAG = r"(?:Member )?(?:\[(MB\d+)\]|@?\b(MB\d+)\b)"
+_MENTION = re.compile(rf"\*\*{_TAG}\*\*|{_TAG}")
+_UNFINISHED = re.compile(r"\s*\**(?:\bMember)? ?(?:[\[@]M?B?\d*|\bMB?\d*)?\Z")
 
 
 class Masks:
@@ -18,14 +19,10 @@ class Masks:
             return hashlib.sha256(f"{debate.id} {reader} {member}".encode()).digest()
 
         order = sorted((seat.id for seat in debate.seats), key=shuffled)
-        self.alias = {member: f"M{place}" for place, member in enumerate(order, 1)}
+        self.alias = {member: f"MB{place}" for place, member in enumerate(order, 1)}
         """By member, in the order that this reader sees them."""
         self.member = {alias: member for member, alias in self.alias.items()}
         self._names = {self.alias[seat.id]: bold(seat.name) for seat in debate.seats}
-        # Models often drop the brackets, but a debate about laptops means another M2.
-        subject = " ".join([debate.opened.question, *(e.text for e in debate.admitted)])
-        mention = _MARKED if re.search(_BARE, subject) else f"{_MARKED}|{_BARE}"
-        self._mention = re.compile(rf"\*\*(?:{mention})\*\*|{mention}")
 
     def tag(self, member: str) -> str:
         return f"[{self.alias[member]}]"
@@ -47,7 +44,11 @@ class Masks:
         def named(found: re.Match[str]) -> str:
             return self._names.get(next(filter(None, found.groups())), found[0])
 
-        return self._mention.sub(named, text)
+        return _MENTION.sub(named, text)
+
+    def reveal_plainly(self, text: str) -> str:
+        """For an answer or an option, which is not Markdown."""
+        return _MENTION.sub(lambda found: plain(self.reveal(found[0])), text)
 
     def reveal_draft(self, text: str) -> str:
         """Holds back an ending that may yet become a name, so that a draft only ever grows."""

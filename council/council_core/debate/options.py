@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 
-from council_core.text import clip, words
+from council_core.text import clip, gist, words
 
 ABSTAIN = "abstain"
 UNDECIDED = "Undecided"
@@ -13,6 +13,7 @@ MAX_OPTIONS = 12
 
 _NO_ANSWER = {(), ("abstain",), ("undecided",), ("unsure",), ("not", "sure")}
 _NEGATIONS = {"no", "not", "don", "never"}
+_CLAUSE_END = re.compile(r"[,:;.!]\s|\s[-(](?!\s?\d)|\s?[—–，：]|\Z")
 _EITHER_OR = re.compile(
     r"(?:.*[:,] *|(?:should|shall|do) (?:i|we) )?"
     r"([^,:?]{1,60}?),? (?:or|vs\.?|versus) ([^,:?]{1,60})",
@@ -21,34 +22,42 @@ _EITHER_OR = re.compile(
 
 
 def match_option(answer: str, options: Iterable[str]) -> str | None:
-    """The option that an answer is, or starts with. "Do not rewrite" only contains "Rewrite"."""
-    said = words(answer)
-    fitting = [o for o in options if (option := words(o)) and said[: len(option)] == option]
-    return max(fitting, key=len, default=None)
+    """The option that an answer is, or has as its first clause: "Ship, but slowly" is "Ship"."""
+    said = {gist(answer[: end.start()]) for end in _CLAUSE_END.finditer(answer)}
+    return max((option for option in options if gist(option) in said), key=len, default=None)
 
 
 def closest_option(answer: str, options: Sequence[str]) -> str | None:
     """For an answer given before the options had names: the one that most shares its words."""
     if option := match_option(answer, options):
         return option
-    said = set(words(answer))
-
-    def shared(option: str) -> int:
-        named = set(words(option))
-        agree = said.isdisjoint(_NEGATIONS) == named.isdisjoint(_NEGATIONS)
-        return agree * sum(len(word) > 3 for word in said & named)
-
-    best = max(map(shared, options), default=0)
-    closest = [option for option in options if shared(option) == best]
+    shared = {option: _likeness(answer, option) for option in options}
+    best = max(shared.values(), default=0)
+    closest = [option for option in options if shared[option] == best]
     return closest[0] if best and len(closest) == 1 else None
+
+
+def may_mean_the_same(one: str, other: str) -> bool:
+    """For answers that fit no option. A bare yes could be any answer that is not a no."""
+    bare = any(words(each)[:1] in {("yes",), ("no",)} for each in (one, other))
+    return bool(_likeness(one, other)) or (bare and negated(one) == negated(other))
+
+
+def _likeness(one: str, other: str) -> int:
+    shared = sum(len(word) > 3 for word in set(words(one)) & set(words(other)))
+    return shared if negated(one) == negated(other) else 0
+
+
+def negated(text: str) -> bool:
+    return not _NEGATIONS.isdisjoint(words(text))
 
 
 def distinct(labels: Iterable[str]) -> tuple[str, ...]:
     """The labels that name an option, each once."""
     found: dict[tuple[str, ...], str] = {}
     for label in labels:
-        if words(label) not in _NO_ANSWER:
-            found.setdefault(words(label), label)
+        if gist(label) not in _NO_ANSWER:
+            found.setdefault(gist(label), label)
     return tuple(found.values())[:MAX_OPTIONS]
 
 

@@ -214,8 +214,14 @@ class Debate:
 
     @property
     def pending(self) -> list[Evidence]:
-        """Once the brief is written, this is what it did not weigh."""
         return [e for e in self.evidence.values() if e.pending]
+
+    @property
+    def unweighed(self) -> list[Evidence]:
+        """What the brief did not weigh: it came too late, or the money had run out."""
+        weighed = self.brief.evidence if self.brief else ()
+        pieces = self.evidence.values()
+        return [e for e in pieces if e.pending or not (e.withdrawn or e.number in weighed)]
 
     @property
     def quorum(self) -> int:

@@ -61,12 +61,13 @@ def why_no_more_rounds(debate: Debate, review: Review) -> Closing | None:
         return Closing.LAST_ROUND
     if debate.current is None or debate.pending:
         return None
-    agreed = len(set(review.positions.values())) == 1
+    agreed = (
+        len(set(review.positions.values())) == 1 and latest.turns.keys() <= review.positions.keys()
+    )
     if latest.number == 1:
         # Agreement on a decision may be a shared blind spot, so that always meets an opponent.
         factual = debate.context is not None and debate.context.factual
-        everyone = len(review.positions) == len(latest.turns)
-        return Closing.AGREED if factual and agreed and everyone else None
+        return Closing.AGREED if factual and agreed else None
     if agreed:
         return Closing.AGREED
     all_passed = all(turn.passed for turn in latest.turns.values())

@@ -21,7 +21,7 @@ from council_core.debate.run import Run
 from council_core.debate.sides import SCEPTICS
 from council_core.debate.state import Debate
 from council_core.ports.models import ModelFailed
-from council_core.text import words
+from council_core.text import gist
 
 _DEBATE_ONLY = ("stance", "critique_of", "adds", "changed_by")
 
@@ -144,12 +144,14 @@ class _Task:
     def turn(self, answer: TurnAnswer, selection: Selection) -> Turn:
         reveal, changed = self.masks.reveal, self._changed(answer)
         attacked = [m for m in self.masks.members(answer.critique_of) if m != self.seat.id]
-        empty = answer.adds == NOTHING_NEW or self._repeats(answer)
+        # Why some evidence changes nothing is worth hearing, though it adds no point.
+        declined = answer.adds == NOTHING_NEW and not self.debate.new_evidence
+        empty = declined or self._repeats(answer)
         stance = Stance.REVISE if changed else answer.stance
         return Turn(
             member=self.seat.id,
             reasoning=reveal(answer.reasoning),
-            answer=answer.answer,
+            answer=self.masks.reveal_plainly(answer.answer),
             confidence=answer.confidence,
             stance=None if self.opening else stance,
             critique_of=tuple(attacked),
@@ -165,10 +167,10 @@ class _Task:
         """Only the very same words. Likeness proves nothing: contradictions look most alike."""
         earlier = [turn for each in self.debate.rounds[:-1] for turn in each.turns.values()]
         ruled_out = [each.text for each in self.interventions if each.kind is Fault.REPETITION]
-        said = words(self.masks.reveal(answer.reasoning))
-        point = words(self.masks.reveal(answer.point))
-        return any(said == words(turn.reasoning) for turn in earlier) or any(
-            words(text) in {said, point} for text in ruled_out
+        said = gist(self.masks.reveal(answer.reasoning))
+        point = gist(self.masks.reveal(answer.point))
+        return any(said == gist(turn.reasoning) for turn in earlier) or any(
+            gist(text) in {said, point} for text in ruled_out
         )
 
     def _changed(self, answer: TurnAnswer) -> bool:

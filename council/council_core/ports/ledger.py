@@ -45,9 +45,7 @@ class Charge:
 
 
 class Ledger(Protocol):
-    async def reserve(
-        self, charge: Charge, most: Usage, caps: Mapping[Scope, Cap]
-    ) -> Scope | None:
+    async def reserve(self, charge: Charge, most: Usage, caps: Mapping[Scope, Cap]) -> Scope | None:
         """Count `most` against every scope, or return one whose cap is reached and count nothing.
 
         Checking and counting are one atomic step. A charge that a crash leaves unsettled stays

@@ -115,7 +115,7 @@ def _of_review(debate: Debate, review: Review) -> Projected:
     _, heads = most_held(review.positions)
     yield (
         "council:confidence",
-        {"score": heads / (len(review.positions) or 1), "agentsAligned": heads},
+        {"score": heads / (len(debate.latest_turns) or 1), "agentsAligned": heads},
     )
 
 

@@ -139,7 +139,7 @@ def brief_json(debate: Debate, brief: Brief) -> Json:
         "wouldChange": list(brief.would_change),
         "departsFrom": brief.departs_from or None,
         "evidenceWeighed": [f"E{n}" for n in brief.evidence],
-        "notWeighed": [piece.label for piece in debate.pending if not piece.withdrawn],
+        "notWeighed": [piece.label for piece in debate.unweighed if not piece.withdrawn],
         "changes": [
             {
                 "evidenceIds": [f"E{n}" for n in shift.evidence],

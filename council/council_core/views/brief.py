@@ -22,7 +22,7 @@ def brief_title(verdict: str) -> str:
 def brief_view(debate: Debate, brief: Brief, *, whole: bool = False) -> View:
     """`whole` adds the ballots and quotes, and cuts no list short."""
     latest = brief is debate.brief and not debate.running
-    late = debate.pending if latest else []
+    late = debate.unweighed if latest else []
     most = None if whole else MOST_LISTED
     dissent = [ballot_line(debate, ballot) for ballot in brief.dissent if brief.tally.winner]
     parts = {

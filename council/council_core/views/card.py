@@ -72,7 +72,7 @@ def agreement(debate: Debate) -> str | None:
     leaders, heads = most_held(review.positions)
     if len(leaders) > 1:
         return f"So far: split between {inline(listed(f'“{each}”' for each in leaders))}"
-    return f"So far: {heads} of {len(review.positions)} for “{inline(leaders[0])}”"
+    return f"So far: {heads} of {len(debate.latest_turns)} for “{inline(leaders[0])}”"
 
 
 def _expected(estimate: Usage) -> str | None:

@@ -81,7 +81,9 @@ def _rounds(debate: Debate, drafts: Mapping[str, Draft]) -> Iterator[Placed]:
                 if post := _turn(debate, attempt, turn.member, drafts):
                     yield seq, post
             case ev.MemberAbsent(member=member, reason=reason) if attempt:
-                view = View(f"{bold(debate.seat(member).name)} is absent. {escape(reason)}")
+                first = next(m for m, each in attempt.absent.items() if each.reason == reason)
+                why = f". {escape(reason)}" if member == first else ", for the same reason."
+                view = View(f"{bold(debate.seat(member).name)} is absent{why}")
                 yield seq, Post(f"absent:{seq}", MODERATOR, view)
             case ev.RoundHeld() if attempt and attempt is debate.current and _asks_in(debate):
                 yield seq, Post(f"hold:{seq}", MODERATOR, moderator.hold(debate, attempt))

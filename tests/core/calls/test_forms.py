@@ -16,6 +16,7 @@ TURN = '{"reasoning": "It is {fine}.", "answer": "Ship", "confidence": 0.8}'
         f'<think>Perhaps {{"answer": "Wait"}}?</think>\n{TURN}',
         f"Here it is: {TURN} Hope that helps!",
         TURN.replace("0.8", '"80%"'),
+        TURN.replace("0.8", '0.8, "stance": "support", "sources": ["E1"], "critique_of": ""'),
         TURN.replace("0.8", '80, "sources": null, "extra": 1'),
     ],
 )
@@ -27,7 +28,15 @@ def test_an_answer_is_found_in_its_wrapping(text):
 
 @pytest.mark.parametrize(
     "text",
-    ["", "Ship it.", TURN[:-5], TURN.replace("0.8", "NaN"), TURN.replace("Ship", " "), "{" * 9999],
+    [
+        "",
+        "Ship it.",
+        TURN[:-5],
+        TURN.replace("0.8", "NaN"),
+        TURN.replace("0.8", "8"),
+        TURN.replace("Ship", " "),
+        "{" * 9999,
+    ],
 )
 def test_what_is_not_an_answer_is_malformed(text):
     with pytest.raises(Malformed):

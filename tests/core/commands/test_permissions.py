@@ -115,6 +115,7 @@ async def test_who_may(open_room, command):
         ({"starters": "admins"}, "deliberate", {"question": "Ship it?"}, {"admin"}),
         ({"starters": "admins"}, "vote", {"proposal": "Ship"}, {"admin"}),
         ({"starters": "admins"}, "reopen", {}, {"admin"}),
+        ({"starters": "admins"}, "ask", {"member": "Bob", "question": "Why?"}, {"admin"}),
         ({"evidence": "starter"}, "evidence", {"text": "A fact."}, OWNERS),
         ({"evidence": "admins"}, "evidence", {"text": "A fact."}, {"admin"}),
         ({"evidence": "admins"}, "learn", {"text": "A note."}, {"admin"}),

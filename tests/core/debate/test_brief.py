@@ -64,6 +64,7 @@ async def test_one_sure_ballot_beats_three_unsure_and_the_brief_says_so(room, mo
     [
         ("Carol", "Bob", "He doubles the saving.", True),
         ("Carol", "Bob", "", False),
+        ("Carol", "Bob", "None.", False),
         ("Carol", None, "Someone is wrong.", False),
         ("Carol", "Carol", "I was wrong.", False),
         ("Alice", "Bob", "He doubles the saving.", False),

@@ -5,7 +5,7 @@ import pytest
 from council_core.debate.screening import screen
 from council_core.debate.sides import SCEPTICS
 from council_core.errors import CouncilError
-from tests.room import transcript
+from tests.room import caller, transcript
 from tests.standins.models import Failure
 
 BEEKEEPER = {
@@ -71,3 +71,14 @@ async def test_nonsense_that_only_a_model_can_tell_costs_one_call(room, model):
     assert "needs something to decide" in (await room.decide("purple monkey dishwasher")).ending
     assert len(model.calls) == 1
     assert (await room.decide("Should we ship on Friday?", rounds=0)).brief
+
+
+async def test_keeping_a_private_debates_council_gives_nothing_of_it_away(room, model):
+    insider = caller(channel="hr", private_to="hr")
+    secret = {"perspective": "the layoffs", "brief": "Think of the layoffs."}
+    model.on("convene").answer(members=[BEEKEEPER | secret])
+    debate = await room.decide("Should we announce the layoffs?", insider, rounds=0)
+    kept = await room.run("keep", insider, debate=debate.id)
+
+    seen = [await room.run("show", council=kept.title), await room.run("role", name="Beekeeper")]
+    assert not any("layoffs" in view.markdown() for view in seen)

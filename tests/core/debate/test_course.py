@@ -50,14 +50,14 @@ async def test_a_fact_that_all_agree_on_skips_the_debate(board, model):
 
 async def test_models_see_tags_and_people_see_names(board, model):
     model.on("turn", member="Carol", when=in_round(2)).answer(
-        reasoning=lambda call: f"{tag_of('Bob')(call)} ignores the rollback.",
+        reasoning=lambda call: f"{tag_of('Bob')(call)} ignores the M2 rollback.",
         critique_of=lambda call: [tag_of("Bob")(call)],
         stance="critique",
     )
     debate = await board.decide()
 
     turn = debate.rounds[1].turns["carol"]
-    assert turn.reasoning == "**Bob** ignores the rollback."
+    assert turn.reasoning == "**Bob** ignores the M2 rollback."
     assert (turn.stance, turn.critique_of) == (Stance.CRITIQUE, ("bob",))
     assert not any("**Bob**" in call.prompt for call in model.calls)
 

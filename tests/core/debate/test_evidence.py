@@ -10,7 +10,7 @@ from council_core.debate.summary import Status
 from council_core.errors import CouncilError
 from council_core.views.thread import thread
 from tests.room import caller, transcript
-from tests.scripts import SHIP, SPLIT, WAIT, in_round, turns_in
+from tests.scripts import SHIP, SPLIT, WAIT, hold_views, in_round, turns_in
 
 FACT = "The load test failed."
 
@@ -172,3 +172,35 @@ async def test_with_several_debates_running_it_asks_which(board, model):
         await board.run("evidence", text=FACT)
 
     assert all(debate in asked.value.message for debate in debates)
+
+
+@pytest.mark.parametrize(
+    ("before", "shifted"),
+    [("Yes, go for it", False), ("Ship it", False), ("No", True), ("Hold off", True)],
+)
+async def test_an_answer_in_other_words_is_no_change_of_mind(board, model, before, shifted):
+    model.on("turn", member="Bob").answer(answer=before)
+    debate_id, _ = await interrupted(board, model, "review")
+    await board.run("evidence", text=FACT)
+
+    assert bool((await board.ended(debate_id)).brief.shifts) is shifted
+
+
+async def test_a_correction_is_credited_with_the_minds_that_it_changes(board, model):
+    debate_id, _ = await interrupted(board, model)
+    ballot = model.on("ballot").hold()
+    await board.run("evidence", text="The load test passed.")
+    await ballot.reached()
+    hold_views(model, dict.fromkeys(SPLIT, WAIT))
+    await board.app.intake.correct(debate_id, 1, FACT)
+
+    shifts = (await board.ended(debate_id)).brief.shifts
+    assert {(each.evidence, each.member) for each in shifts} == {((1,), "alice"), ((1,), "bob")}
+
+
+async def test_why_evidence_changes_nothing_is_said_and_not_passed(board, model):
+    model.on("turn", when=in_round(2), always=True).answer(adds="nothing new")
+    debate_id, _ = await interrupted(board, model, when=in_round(2))
+    await board.run("evidence", text=FACT)
+
+    assert "I pass" not in transcript(await board.ended(debate_id))

@@ -5,7 +5,7 @@ import pytest
 from council_core.debate.parts import Stance
 from council_core.debate.summary import Status
 from tests.room import transcript
-from tests.scripts import SHIP, WAIT, in_round, tag_of, turns_in
+from tests.scripts import SHIP, SPLIT, WAIT, hold_views, in_round, tag_of, turns_in
 from tests.standins.models import Failure
 
 
@@ -115,8 +115,8 @@ async def test_without_a_sound_review_plain_rules_stand_in(board, model, fault):
     else:
         review.answer(
             options=["Sell the company"],
-            positions=[{"member": "[M9]", "option": "Retire"}],
-            furthest=["[M9]", "Zed"],
+            positions=[{"member": "[MB9]", "option": "Retire"}],
+            furthest=["[MB9]", "Zed"],
             interventions=[{"kind": "probe", "member": "Zed", "text": "Who are you?"}],
         )
     debate = await board.decide(rounds=1)
@@ -125,3 +125,34 @@ async def test_without_a_sound_review_plain_rules_stand_in(board, model, fault):
     assert debate.rounds[0].review.positions == {"alice": SHIP, "bob": SHIP, "carol": WAIT}
     assert len(debate.round.assignments) == 3
     assert "Who are you?" not in transcript(debate)
+
+
+async def test_one_misspelt_position_does_not_undo_the_grouping(board, model):
+    hold_views(model, {"Alice": "Yes, Friday", "Bob": "Release now", "Carol": "Hold off"})
+    views = {"Alice": SHIP, "Bob": SHIP, "Carol": "Wait one week"}
+    model.on("review").answer(
+        options=[SHIP, WAIT],
+        positions=lambda call: [{"member": tag_of(n)(call), "option": o} for n, o in views.items()],
+    )
+    model.on("ballot", always=True).answer(choice=SHIP)
+    debate = await board.decide(rounds=0)
+
+    assert debate.options == (SHIP, WAIT)
+    assert debate.review.positions == {"alice": SHIP, "bob": SHIP, "carol": WAIT}
+
+
+async def test_one_view_and_two_undecided_is_not_agreement(board, model):
+    model.on("turn", when=lambda call: call.member != "Alice", always=True).answer(
+        answer="Undecided"
+    )
+    debate = await board.decide()
+
+    assert len(debate.rounds) == 3
+    assert "members agree" not in transcript(debate)
+
+
+async def test_a_lone_option_gets_its_alternative_from_the_framing(board, model):
+    hold_views(model, dict.fromkeys(SPLIT, WAIT))
+    model.on("review").answer(options=[WAIT])
+
+    assert (await board.decide(rounds=0)).options == (WAIT, SHIP)

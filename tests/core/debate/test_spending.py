@@ -9,8 +9,9 @@ from council_core.debate.summary import Status
 from council_core.errors import CouncilError
 from council_core.ports.ledger import Payer, Scope
 from council_core.views.card import card
+from council_core.views.thread import thread
 from tests.room import caller, transcript
-from tests.scripts import SHIP, hold_views
+from tests.scripts import SHIP, hold_views, in_round
 
 PRICED = "openai/gpt-4o"
 
@@ -43,6 +44,29 @@ async def test_near_its_cap_a_debate_goes_straight_to_the_brief(open_room, model
     assert "cut short" in transcript(debate)
 
 
+async def test_money_that_is_only_reserved_refuses_nobody(open_room, model):
+    room = await open_room(COUNCIL_MODEL=PRICED, COUNCIL_SERVER_CAP=0.25)
+    await room.seat()
+    ids = await asyncio.gather(*(room.deliberate(rounds=0) for _ in range(6)))
+
+    for each in ids:
+        brief = (await room.ended(each)).brief
+        assert (brief.absent, brief.caveats) == ({}, ())
+
+
+async def test_evidence_that_the_cap_kept_from_every_member_is_not_called_weighed(board, model):
+    held = model.on("turn", when=in_round(2)).hold()
+    debate_id = await board.deliberate()
+    await held.reached()
+    await board.run("config", caller(admin=True), debate_cap=0.001)
+    await board.run("evidence", text="The load test failed.")
+    debate = await board.ended(debate_id)
+
+    assert debate.brief.verdict == SHIP
+    assert [piece.label for piece in debate.unweighed] == ["E1"]
+    assert thread(debate)[-1].view.markdown().count("Spending has reached") == 1
+
+
 async def test_twenty_debates_at_once_pass_a_cap_by_less_than_one_call(open_room, model):
     room = await open_room(COUNCIL_MODEL=PRICED, COUNCIL_SERVER_CAP=0.5, COUNCIL_MAX_DEBATES=20)
     await room.seat()
@@ -51,7 +75,7 @@ async def test_twenty_debates_at_once_pass_a_cap_by_less_than_one_call(open_room
 
     spent = (await room.engine.meter.totals(Payer("local", caller().person)))[Scope.WORKSPACE]
     dearest = max(t.usage.cost for d in debates for r in d.attempts for t in r.turns.values())
-    assert 0 < spent.cost <= 0.5 + 3 * dearest
+    assert 0.4 < spent.cost <= 0.5 + 3 * dearest
     assert any("daily cap" in transcript(debate) for debate in debates)
 
 

@@ -33,7 +33,8 @@ async def write_brief(run: Run) -> None:
         try:
             brief = await _written(run, debate.opened.writer_model, brief)
         except ModelFailed as failure:
-            caveat = f"The synthesizer was absent, so the ballots speak here. {failure.reason}"
+            why = "" if failure.reason in " ".join(brief.caveats) else f" {failure.reason}"
+            caveat = f"The synthesizer was absent, so the ballots speak here.{why}"
             brief = brief.model_copy(update={"caveats": (*brief.caveats, caveat)})
         spent = (await engine.meter.totals(debate.payer)).get(Scope.DEBATE, Usage())
         brief = brief.model_copy(update={"usage": spent})
@@ -55,7 +56,7 @@ def _from_the_ballots(debate: Debate, tally: Tally) -> Brief:
         ),
         disagreements=findings.split(debate),
         ballots=ballots,
-        evidence=tuple(piece.number for piece in debate.admitted),
+        evidence=findings.weighed(debate),
         shifts=findings.shifts(debate),
         sources=findings.sources(debate, ()),
         absent=findings.absences(debate),

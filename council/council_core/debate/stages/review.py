@@ -11,13 +11,21 @@ from council_core.debate.digest import digest, point_of
 from council_core.debate.dossier import Dossier
 from council_core.debate.estimate import estimate
 from council_core.debate.masks import Masks
-from council_core.debate.options import GO_OR_NOT, distinct, group_answers, match_option
+from council_core.debate.options import (
+    GO_OR_NOT,
+    closest_option,
+    distinct,
+    group_answers,
+    match_option,
+    negated,
+)
 from council_core.debate.parts import Fault, Intervention, Point, Review
 from council_core.debate.prompts import paragraphs, prompt
 from council_core.debate.run import Run
 from council_core.debate.state import Debate
 from council_core.debate.steps import why_no_more_rounds
 from council_core.ports.models import ModelFailed
+from council_core.text import gist
 
 MOST_INTERVENTIONS = 3
 _FAULTS = [Fault.PROBE, Fault.REPETITION, Fault.OFF_TOPIC]
@@ -119,22 +127,30 @@ def _amended(plain: Review, answer: ReviewAnswer, debate: Debate, masks: Masks) 
 def _grouping(
     answer: ReviewAnswer, debate: Debate, masks: Masks
 ) -> tuple[tuple[str, ...], dict[str, str]] | None:
-    options = distinct(answer.options)
+    """None if the moderator's options are nobody's."""
+    options = distinct(map(masks.reveal_plainly, answer.options))
     placed = {m: each.option for each in answer.positions for m in masks.members([each.member])}
-    positions = {}
+    positions, unplaced = {}, {}
     for member, turn in debate.latest_turns.items():
-        said = placed.get(member, turn.answer)
+        said = masks.reveal_plainly(placed.get(member, turn.answer))
         # A member that names an option outright is not open to interpretation.
-        exact = next((o for o in options if o.casefold() == turn.answer.casefold()), None)
-        if option := exact or match_option(said, options):
+        exact = next((option for option in options if gist(option) == gist(turn.answer)), None)
+        find = closest_option if member in placed else match_option
+        if option := exact or find(said, options):
             positions[member] = option
         elif distinct([said]):
-            return None
-    return (options, positions) if options else None
+            unplaced[member] = turn.answer
+    if not options or (unplaced and not positions):
+        return None
+    options, own = group_answers(unplaced, options)
+    return tuple(dict.fromkeys([*options, *positions.values()])), positions | own
 
 
 def _with_an_alternative(options: tuple[str, ...], debate: Debate) -> tuple[str, ...]:
-    """A decision's ballot must offer a way to say no."""
+    """A decision's ballot must offer more than one course."""
     if len(options) > 1 or (debate.context and debate.context.factual):
         return options
-    return distinct([*options, *reversed(GO_OR_NOT)])[:2]
+    framed = debate.context.options if debate.context else ()
+    others = [each for each in framed if each != closest_option(options[0], framed)]
+    fallback = [each for each in reversed(GO_OR_NOT) if negated(each) != negated(options[0])]
+    return distinct([*options, *others, *fallback])[:2]
