@@ -18,6 +18,7 @@ from council_adapters.evaluation.questions import holds_questions, read_question
 from council_adapters.evaluation.recorded import read_recorded
 from council_adapters.evaluation.report import Report
 from council_adapters.evaluation.writing import CannotWrite, markdown, write_answers, write_report
+from council_adapters.terminal.interrupts import on_interrupt
 from council_adapters.terminal.output import say_file, warn
 from council_bot.settings import Settings
 from council_bot.wiring import open_installation
@@ -112,7 +113,7 @@ async def _live(settings: Settings, request: Request) -> None:
             def show(results: Results, spent: Usage) -> None:
                 progress.show(len(results.trials), len(questions), str(spent))
 
-            results = await examiner.run(questions, show)
+            results = await _unless_interrupted(asyncio.create_task(examiner.run(questions, show)))
 
     shortfall = _shortfall(results, len(questions), budget)
     if results.trials:
@@ -124,6 +125,19 @@ async def _live(settings: Settings, request: Request) -> None:
             await _store_record(settings, marking.cases(results.trials))
     if shortfall:
         raise shortfall
+
+
+async def _unless_interrupted(running: asyncio.Task[Results]) -> Results:
+    """Ends in good order: a call that a kill cuts off counts at the most that it might cost."""
+    try:
+        with on_interrupt(running.cancel):
+            await asyncio.wait([running])
+    finally:
+        running.cancel()
+        await asyncio.wait([running])
+    if running.cancelled():
+        raise CouncilError("INTERRUPTED", "The run was interrupted. The same command resumes it.")
+    return running.result()
 
 
 async def _council(settings: Settings, named: str | None) -> tuple[Council, Sequence[Role]]:

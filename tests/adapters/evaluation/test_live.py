@@ -2,6 +2,7 @@ import asyncio
 import csv
 import json
 import re
+import signal
 
 import pytest
 
@@ -95,9 +96,10 @@ async def test_a_live_run_scores_every_contender(run, room, model, tmp_path, cap
 async def test_an_interrupted_run_resumes_without_paying_twice(run, model, tmp_path):
     held = model.on("brief", when=about(2)).hold()
     running = asyncio.create_task(run(limit=2))
-    await held.reached()
-    running.cancel()
-    await asyncio.wait([running])
+    await held.reached(timeout=100)
+    signal.raise_signal(signal.SIGTERM)
+    with pytest.raises(CouncilError, match="same command resumes"):
+        await running
     before = len(model.calls)
 
     await run(limit=2)
