@@ -3,7 +3,7 @@
 import aiohttp
 
 from council_adapters.chat.commands import error_view
-from council_adapters.slack import blocks
+from council_adapters.slack import Json, blocks
 from council_adapters.slack.api import (
     FAILURES,
     NoAnswer,
@@ -13,8 +13,6 @@ from council_adapters.slack.api import (
     retry_later,
 )
 from council_adapters.slack.forms import Origin
-from council_adapters.slack.platform import NO_PREVIEWS
-from council_adapters.slack.rich_text import Json
 from council_adapters.slack.teams import Team
 from council_core.errors import CouncilError
 from council_core.views.view import File, View
@@ -35,7 +33,7 @@ async def _respond(team: Team, origin: Origin, shown: Json, private: bool, repla
     if not (url := origin.response_url):
         return False
     audience = "ephemeral" if private else "in_channel"
-    body = shown | NO_PREVIEWS | {"response_type": audience, "replace_original": replacing}
+    body = shown | blocks.NO_PREVIEWS | {"response_type": audience, "replace_original": replacing}
 
     async def attempt() -> bool:
         try:
@@ -57,7 +55,7 @@ async def _post(team: Team, origin: Origin, shown: Json, private: bool) -> None:
     if private:
         await team.api.read("chat_postEphemeral", channel=channel, user=origin.user, **shown)
     else:
-        await team.api.write("chat_postMessage", channel=channel, **shown, **NO_PREVIEWS)
+        await team.api.write("chat_postMessage", channel=channel, **shown, **blocks.NO_PREVIEWS)
 
 
 async def _send_file(team: Team, origin: Origin, view: View, file: File) -> View:

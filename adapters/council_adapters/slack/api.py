@@ -8,11 +8,12 @@ from urllib.parse import urlsplit
 from urllib.request import getproxies, proxy_bypass
 
 import aiohttp
+from slack_bolt.logger.messages import warning_client_prioritized_and_token_skipped
 from slack_sdk.errors import SlackApiError, SlackRequestError
 from slack_sdk.web.async_client import AsyncWebClient
 
 from council_adapters.chat.platform import RetryLater
-from council_adapters.slack.rich_text import Json
+from council_adapters.slack import Json
 
 T = TypeVar("T")
 
@@ -26,6 +27,8 @@ _PASSING = {"fatal_error", "internal_error", "request_timeout", "service_unavail
 # Below warnings, Slack's libraries log whole requests, with people's text in them.
 library_logger = logging.getLogger("slack_libraries")
 library_logger.setLevel(logging.WARNING)
+# Bolt finds SLACK_BOT_TOKEN in the environment, and would warn that it goes unused.
+library_logger.addFilter(lambda line: line.msg != warning_client_prioritized_and_token_skipped())
 
 
 class Refused(Exception):

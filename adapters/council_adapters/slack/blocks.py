@@ -7,8 +7,9 @@ import emoji
 
 from council_adapters.chat.commands import button_id
 from council_adapters.chat.text import split_text
+from council_adapters.slack import Json
 from council_adapters.slack.markup import escape, plain_text
-from council_adapters.slack.rich_text import Json, rich_text, shown_text
+from council_adapters.slack.rich_text import rich_text, shown_text
 from council_core.views.view import Button, Field, Speaker, View
 
 ROOM = "open_room"
@@ -18,6 +19,8 @@ MAX_CHARACTERS = 8000
 MAX_FIELDS = 40
 MAX_HEADER = 100
 MAX_NOTIFICATION = 3900
+NO_PREVIEWS = {"unfurl_links": False, "unfurl_media": False}
+"""Slack would fetch any address that a model was talked into writing."""
 
 _SLACK_NAMES = {"🌧️": ":rain_cloud:", "🌪️": ":tornado:"}
 """The faces in the role library that Slack does not know by their usual name."""

@@ -8,13 +8,12 @@ from typing import Any
 
 from council_adapters.chat.commands import Failure, error_view, question_about, read_button_id
 from council_adapters.chat.service import NO_DIRECT_MESSAGES, Chat
-from council_adapters.slack import files, forms, grammar, messages
+from council_adapters.slack import Json, files, forms, grammar, messages
 from council_adapters.slack.answers import answer
 from council_adapters.slack.api import FAILURES
 from council_adapters.slack.blocks import ROOM
 from council_adapters.slack.channels import is_direct
 from council_adapters.slack.forms import Note, Origin
-from council_adapters.slack.rich_text import Json
 from council_adapters.slack.teams import Team
 from council_core.commands import COMMANDS
 from council_core.commands.context import Context
@@ -22,7 +21,7 @@ from council_core.commands.table import Command
 from council_core.errors import CouncilError
 from council_core.people import Caller, Person
 from council_core.text import escape
-from council_core.views.view import View, fields
+from council_core.views.view import View, dotted, fields
 
 DELIBERATE = COMMANDS["deliberate"]
 WORKING = View("⏳ Working on it…", private=True)
@@ -99,6 +98,9 @@ class Commands:
             view = await self._chat.run(caller, command, given)
         if isinstance(view, Failure):
             view = _giving_back(view, written)
+        elif not (view.private or view.buttons):  # Slack shows the others nothing of a command
+            by = f"{command.name} by {caller.person.name}"
+            view = replace(view, footer=dotted(view.footer, by))
         await answer(team, origin, view, replacing=pressed and view.replaces)
 
     async def _caller(self, team: Team, origin: Origin, command: Command) -> Caller:

@@ -4,9 +4,8 @@ import asyncio
 from weakref import WeakValueDictionary
 
 from council_adapters.chat.service import Chat
-from council_adapters.slack import messages
+from council_adapters.slack import Json, messages
 from council_adapters.slack.installs import workspace_of
-from council_adapters.slack.rich_text import Json
 from council_adapters.slack.teams import Team
 from council_core.debate.summary import Status
 from council_core.people import Place

@@ -4,8 +4,8 @@ from urllib.parse import urljoin, urlsplit
 
 import aiohttp
 
+from council_adapters.slack import Json
 from council_adapters.slack.api import FAILURES, Api, NoAnswer, patiently, proxy_for, retry_later
-from council_adapters.slack.rich_text import Json
 from council_core.debate.intake import Upload
 from council_core.ports.documents import MAX_FILE_BYTES, Unreadable
 

@@ -4,8 +4,8 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from council_adapters.chat.commands import blanks
+from council_adapters.slack import Json
 from council_adapters.slack.markup import plain_text
-from council_adapters.slack.rich_text import Json
 from council_core.commands.context import Context
 from council_core.commands.options import Kind, Option, Suggestion
 from council_core.commands.table import Command

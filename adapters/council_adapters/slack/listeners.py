@@ -11,12 +11,11 @@ from slack_bolt.authorization import AuthorizeResult
 from slack_bolt.authorization.async_authorize import AsyncAuthorize
 from slack_bolt.oauth.async_oauth_settings import AsyncOAuthSettings
 
-from council_adapters.slack import forms
+from council_adapters.slack import Json, forms
 from council_adapters.slack.api import FAILURES, Api, library_logger
 from council_adapters.slack.commands import Commands
 from council_adapters.slack.events import Events, thread_of
 from council_adapters.slack.manifest import SHORTCUT
-from council_adapters.slack.rich_text import Json
 from council_adapters.slack.teams import Teams
 from council_core.background import Background
 from council_core.commands import COMMANDS
@@ -102,6 +101,8 @@ class Listeners:
             # Until it is acknowledged Slack would send it again, so a crash here loses nothing.
             taking = self._start(self._events.message(context["team"], event, thread))
             await asyncio.wait([taking], timeout=COMMIT_WAIT)
+            if taking.done():
+                taking.result()  # nor is a failure acknowledged
 
     async def _removed(self, request: AsyncBoltRequest, event: Json) -> None:
         if event["type"] == "app_uninstalled" or event.get("tokens", {}).get("bot"):

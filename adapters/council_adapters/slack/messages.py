@@ -3,8 +3,7 @@
 import re
 
 from council_adapters.chat.platform import Reply
-from council_adapters.slack import files
-from council_adapters.slack.rich_text import Json
+from council_adapters.slack import Json, files
 from council_adapters.slack.teams import Team
 from council_core.people import Place
 

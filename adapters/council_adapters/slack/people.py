@@ -5,9 +5,10 @@ import time
 from contextlib import suppress
 from dataclasses import dataclass
 
+from council_adapters.slack import Json
 from council_adapters.slack.api import FAILURES, Api
 from council_adapters.slack.markup import as_typed, mentioned
-from council_adapters.slack.rich_text import Json
+from council_core.background import Background
 from council_core.people import Caller, Person, Place
 
 FRESH = 60.0
@@ -28,13 +29,13 @@ class People:
     def __init__(self, api: Api, team: str) -> None:
         self._api, self._team = api, team
         self._known: dict[str, _Known] = {}
-        self.listed = False
+        self._listed = False
 
-    async def learn_names(self) -> None:
-        """Ahead of need, so that even someone's first reply stops the round with no call."""
-        with suppress(*FAILURES):
-            for user in (await self._api.once("users_list", limit=MOST_LISTED))["members"]:
-                self._keep(user)
+    def learn_names(self, background: Background) -> None:
+        """Once, ahead of need, so that even someone's first reply stops the round with no call."""
+        if not self._listed:
+            self._listed = True
+            background.spawn(self._list())
 
     async def refresh(self, user: str) -> None:
         """If Slack does not answer, what was known stands."""
@@ -50,6 +51,11 @@ class People:
     async def as_typed(self, sent: str) -> str:
         names = {user: (await self._find(user)).name for user in mentioned(sent)[:MOST_MENTIONS]}
         return as_typed(sent, names)
+
+    async def _list(self) -> None:
+        with suppress(*FAILURES):
+            for user in (await self._api.read("users_list", limit=MOST_LISTED))["members"]:
+                self._keep(user)
 
     async def _find(self, user: str) -> _Known:
         if user not in self._known:

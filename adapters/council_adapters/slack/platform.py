@@ -16,10 +16,9 @@ from council_adapters.chat.platform import (
     Unchangeable,
     Unreachable,
 )
-from council_adapters.slack import blocks, messages
+from council_adapters.slack import Json, blocks, messages
 from council_adapters.slack.api import SIGNED_OUT, Refused
 from council_adapters.slack.installs import team_of
-from council_adapters.slack.rich_text import Json
 from council_adapters.slack.teams import Team, Teams
 from council_core.background import Background
 from council_core.people import Place, Surface
@@ -31,7 +30,6 @@ MINUTE = 60
 POST_BURST = 3
 """A channel takes a post a second, and short bursts."""
 CLOCK_SKEW = 3600
-NO_PREVIEWS = {"unfurl_links": False, "unfurl_media": False}
 WITHDRAWN = View("*This turn was withdrawn.*")
 
 _UNINSTALLED = "Stopped, because Council was removed from this workspace."
@@ -74,7 +72,7 @@ class SlackPlatform:
                 metadata=_tag(slot),
                 **blocks.message(content.view, content.link),
                 **(blocks.persona(member) if member else {}),
-                **NO_PREVIEWS,
+                **blocks.NO_PREVIEWS,
             )
         return Sent(posted["ts"])
 
@@ -139,9 +137,7 @@ class SlackPlatform:
     async def _team(self, place: Place) -> Team:
         if (team := await self._teams.get(team_of(place.workspace))) is None:
             raise Unreachable(_UNINSTALLED)
-        if not team.people.listed:  # it has a debate, so replies are on their way
-            team.people.listed = True
-            self._background.spawn(team.people.learn_names())
+        team.people.learn_names(self._background)  # it has a debate, so replies are on their way
         return team
 
 

@@ -6,14 +6,13 @@ nothing that a model or a person writes can become a mention.
 
 import re
 from collections.abc import Iterator, Sequence
-from typing import Any
 
 from markdown_it import MarkdownIt
 from markdown_it.tree import SyntaxTreeNode
 
+from council_adapters.slack import Json
 from council_core.debate.intake import links_in
 
-Json = dict[str, Any]
 MAX_URL = 3000
 MAX_INDENT = 8
 

@@ -12,8 +12,8 @@ from slack_bolt.adapter.starlette.async_handler import to_async_bolt_request, to
 from slack_bolt.async_app import AsyncApp
 from slack_sdk.signature import SignatureVerifier
 
+from council_adapters.slack import Json
 from council_adapters.slack.manifest import EVENTS_PATH, INSTALL_PATH, REDIRECT_PATH
-from council_adapters.slack.rich_text import Json
 from council_core.background import Background
 
 PING_SECONDS = 5

@@ -13,6 +13,7 @@ async def test_an_answer_is_public_and_an_error_is_private(office):
     assert not created.ephemeral
     assert "R&D Board" in created.text
     assert "weighted voting" in created.text
+    assert created.text.endswith("create by Ann")
     assert mistyped.ephemeral
     assert "Did you mean deliberate?" in mistyped.text
     assert "unclosed quote" in unclosed.text
@@ -99,6 +100,13 @@ async def test_a_debate_runs_in_a_direct_message_but_not_between_people(open_off
     thread = await office.deliberate(channel=office.ann.dm)
     await office.ann.say(thread, "The load test failed.")
     await office.shows(thread, "E1 from Ann")
+
+
+async def test_a_confirmation_gives_way_to_its_result(office):
+    await office.type("create Board Releases")
+    asked = (await office.type("delete")).message
+    await office.ann.press(asked, "Delete")
+    assert (asked.text, asked.buttons, asked.ephemeral) == ("Deleted Board.", [], True)
 
 
 async def test_peoples_votes_stand_beside_the_councils(office):

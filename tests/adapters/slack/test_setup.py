@@ -1,4 +1,5 @@
 import json
+import re
 from urllib.parse import parse_qs, urlsplit
 
 import pytest
@@ -39,7 +40,7 @@ async def test_two_workspaces_install_and_cannot_see_each_others_councils(open_o
     eve, theirs = other.add_person("Eve", admin=True), other.add_channel("general")
     assert await install(office, office.ann) == await install(office, eve) == 200
 
-    council = (await office.type("create Board Releases")).text.split()[-1]
+    council = re.search(r"[\w-]{36}", (await office.type("create Board Releases")).text)[0]
 
     assert "No councils yet" in (await eve.type(theirs, "list")).text
     for name in ("Board", council):

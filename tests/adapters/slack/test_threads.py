@@ -1,6 +1,7 @@
 import asyncio
 
 import pytest
+from sqlalchemy import text
 
 from council_core.debate import events as ev
 from council_core.views.thread import thread as posts_of
@@ -94,6 +95,25 @@ async def test_a_login_page_is_never_read_as_the_file(slow, name):
     assert (await slow.debate(thread)).evidence[1].attachments[0].document is None
 
 
+async def test_a_reply_that_meets_a_storage_fault_is_left_for_slack_to_send_again(open_office):
+    office = await open_office(SlackStandin("http"), COUNCIL_PACE=60)
+    thread = await office.deliberate()
+    await office.shows(thread, "template")
+    async with office.slack.offline():
+        reply = await office.bob.say(thread, "The load test failed.")
+
+    async def rename(old, new):
+        statement = text(f"ALTER TABLE debates RENAME COLUMN {old} TO {new}")
+        await office.room.installation.storage.database.write(lambda link: link.execute(statement))
+
+    await rename("thread", "mislaid")
+    status = await office.slack.send_signed(reply.event)
+    await rename("mislaid", "thread")
+
+    assert (status, await office.slack.send_signed(reply.event)) == (500, 200)
+    assert texts(await office.debate(thread)) == ["The load test failed."]
+
+
 async def test_a_turn_that_cannot_be_deleted_becomes_a_note(slow):
     slow.slack.personas_deletable = False
     thread = await slow.deliberate()
@@ -130,7 +150,7 @@ async def test_a_reply_to_a_card_whose_answer_was_lost_is_still_heard(slow):
 async def test_what_happened_during_downtime_is_read_back_page_by_page(slow):
     slow.slack.page_size = 2
     thread = await slow.deliberate()
-    first, second = [await slow.bob.say(thread, text) for text in ("It is 4.", "Wrong.")]
+    first, second = [await slow.bob.say(thread, said) for said in ("It is 4.", "Wrong.")]
     await slow.shows(thread, "E2 from Bob")
 
     await slow.stop()
