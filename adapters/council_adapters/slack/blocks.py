@@ -14,8 +14,8 @@ from council_core.views.view import Button, Field, Speaker, View
 
 ROOM = "open_room"
 """The action of the card's link, which Slack reports like any other press."""
-MAX_CHARACTERS = 8000
-"""Of Markdown in a message. Slack's limit is about 12,000, and titles and buttons count too."""
+MAX_BYTES = 8000
+"""Of Markdown in a message. Slack refuses about 12,000 characters, less its blocks' own share."""
 MAX_FIELDS = 40
 MAX_HEADER = 100
 MAX_NOTIFICATION = 3900
@@ -44,18 +44,18 @@ def message(view: View, link: str | None = None) -> Json:
         blocks.append({"type": "actions", "elements": controls})
     # Beside blocks, `text` is what notifications show and screen readers read.
     said = "\n".join(filter(None, [view.title * is_header, *map(shown_text, body)]))
-    return {"text": escape(said)[:MAX_NOTIFICATION] or "…", "blocks": blocks}
+    return {"text": split_text(escape(said), MAX_NOTIFICATION, _size)[0] or "…", "blocks": blocks}
 
 
 def split(view: View) -> Sequence[View]:
     """The first part has the title, and the last the footer and the buttons."""
-    first, *rest = split_text(view.text, MAX_CHARACTERS)
+    first, *rest = split_text(view.text, MAX_BYTES, _size)
     parts = [View(first, view.title), *map(View, rest)]
     for field in view.fields:
-        for place, text in enumerate(split_text(field.text, MAX_CHARACTERS)):
+        for place, text in enumerate(split_text(field.text, MAX_BYTES, _size)):
             last = parts[-1]
-            size = len(last.text) + sum(len(each.text) for each in last.fields)
-            if size + len(text) > MAX_CHARACTERS or len(last.fields) == MAX_FIELDS:
+            size = _size(last.text) + sum(_size(each.text) for each in last.fields)
+            if size + _size(text) > MAX_BYTES or len(last.fields) == MAX_FIELDS:
                 parts.append(last := View())
             piece = Field("" if place else field.title, text)
             parts[-1] = replace(last, fields=(*last.fields, piece))
@@ -70,6 +70,11 @@ def persona(speaker: Speaker) -> Json:
     code = _SLACK_NAMES.get(speaker.emoji) or emoji.demojize(speaker.emoji, language="alias")
     known = code.startswith(":") and code.endswith(":") and code.isascii()
     return name | {"icon_emoji": code.lower() if known else ":bust_in_silhouette:"}
+
+
+def _size(text: str) -> int:
+    """In bytes, which is never too low: Slack does not say what it counts."""
+    return len(text.encode(errors="replace"))
 
 
 def _button(place: int, button: Button) -> Json:

@@ -1,6 +1,7 @@
 """The app as Slack must be told of it: one manifest to paste."""
 
-from typing import Any
+from council_adapters.chat.commands import ASK_ABOUT
+from council_adapters.slack import Json
 
 COMMAND = "/council"
 SHORTCUT = "ask_council"
@@ -29,9 +30,7 @@ def scopes(*, direct_messages: bool) -> dict[str, str]:
     return _SCOPES | ({"im:history": "hear replies in direct messages"} if direct_messages else {})
 
 
-def manifest(
-    *, public_url: str, socket_mode: bool, oauth: bool, direct_messages: bool
-) -> dict[str, Any]:
+def manifest(*, public_url: str, socket_mode: bool, oauth: bool, direct_messages: bool) -> Json:
     """`public_url` goes unused by an app with Socket Mode and no OAuth."""
     public_url = public_url.rstrip("/")
 
@@ -47,10 +46,10 @@ def manifest(
         "should_escape": True,
     }
     shortcut = {
-        "name": "Ask the council about this",
+        "name": "Ask the council",  # Slack allows 24 characters
         "type": "message",
         "callback_id": SHORTCUT,
-        "description": "Start a debate about this message",
+        "description": ASK_ABOUT,
     }
     return {
         "display_information": {

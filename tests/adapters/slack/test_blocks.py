@@ -69,12 +69,12 @@ def test_any_text_makes_a_valid_message_that_pings_nobody_and_masks_no_link(text
 
 def test_a_long_view_is_split_and_nothing_is_lost():
     fields = tuple(Field(f"Part {n}", "fact " * (3000 if n == 0 else 2)) for n in range(60))
-    view = View("word " * 4000, "Title", fields, "Footer", buttons=(Button("Stop", "stop"),))
+    view = View("word 日本 " * 4000, "Title", fields, "Footer", buttons=(Button("Stop", "stop"),))
     shown = [message(part) for part in split(view)]
     texts = [blocks_as_seen(checked_blocks(each["blocks"]), {}) for each in shown]
 
     assert max(map(len, texts)) < 12_000
-    assert max(len(each["text"]) for each in shown) <= 4000
+    assert max(len(each["text"].encode()) for each in shown) <= 4000
     whole = "\n".join(texts)
     assert (whole.count("word"), whole.count("fact")) == (4000, 3118)
     assert (whole.count("Title"), whole.count("Footer")) == (1, 1)

@@ -92,7 +92,13 @@ class SlackStandin:
         self.scopes = set(manifest["oauth_config"]["scopes"]["bot"])
         self.bot_events = set(manifest["settings"]["event_subscriptions"]["bot_events"])
         shortcuts = manifest["features"].get("shortcuts", [])
-        self.shortcuts = {each["name"]: each["callback_id"] for each in shortcuts}
+        assert all(len(each["name"]) <= 24 for each in shortcuts), "A shortcut's name is too long"
+        # A message's menu shows both.
+        self.shortcuts = {
+            each[shown]: each["callback_id"]
+            for each in shortcuts
+            for shown in each.keys() & {"name", "description"}
+        }
         for space in self.workspaces:
             space.scopes = set(self.scopes)
 
