@@ -3,6 +3,8 @@ import { createRoot } from "react-dom/client";
 import { App } from "./App";
 import { followAddressBar } from "./session/links";
 import { shareBetweenTabs } from "./session/tokens";
+import { Fallback } from "./ui/Fallback";
+import { Problem } from "./ui/Problem";
 import "./styles.css";
 
 followAddressBar();
@@ -10,6 +12,10 @@ shareBetweenTabs();
 
 createRoot(document.getElementById("root") as HTMLElement).render(
   <StrictMode>
-    <App />
+    <Fallback
+      instead={<Problem message="This page could not be drawn. Reload it: nothing is lost." />}
+    >
+      <App />
+    </Fallback>
   </StrictMode>,
 );

@@ -1,5 +1,5 @@
-import type { Debate } from "../debate/state";
-import { isDemonstration } from "../debate/state";
+import { type Debate, isDemonstration } from "../debate/state";
+import { Dot } from "../ui/Dot";
 import { coloured, percent } from "../ui/format";
 import { MovementTable } from "./MovementTable";
 import { layOut, type Point, type Step, stepsOf } from "./movement";
@@ -68,6 +68,13 @@ export function MovementChart({ debate }: { debate: Debate }) {
           </div>
         </div>
       </div>
+      <p aria-hidden className="mt-2 flex flex-wrap gap-x-2.5 text-[10px] text-soft">
+        {debate.agents.map(({ id, name, colour }) => (
+          <span key={id} className="min-w-0">
+            <Dot colour={colour} /> {name}
+          </span>
+        ))}
+      </p>
     </figure>
   );
 }

@@ -34,9 +34,10 @@ const RULES: { [T in EventType]: Rule<T> } = {
     debate.agents = agents;
   },
   "council:confidence"(debate, { score, agentsAligned }) {
-    const of = debate.agents.length - (debate.ballot?.absent.length ?? 0);
-    const placed = Object.keys(latestAttempt(debate)?.review?.positions ?? {}).length;
-    debate.agreement = { score, aligned: agentsAligned, of: debate.ballot ? of : placed || of };
+    const speeches = debate.entries.filter(stands).flatMap((attempt) => attempt.speeches);
+    const heard = new Set(speeches.flatMap(({ turn }) => turn?.agent_id ?? []));
+    if (debate.ballot) for (const absent of debate.ballot.absent) heard.delete(absent);
+    debate.agreement = { score, aligned: agentsAligned, of: Math.max(heard.size, agentsAligned) };
   },
   "council:drafting"(debate, { text, fromStart }) {
     debate.drafting = fromStart ? text : debate.drafting + text;

@@ -43,7 +43,11 @@ export function CouncilCard({ council, current, roles, onChange }: Props) {
               <p>
                 <span className="mr-2 font-medium text-white">{name}</span>{" "}
                 <span className="caps">
-                  {dotted(titleOf(role), weight !== 1 && `weight ${weight}`, model)}
+                  {dotted(
+                    titleOf(role) !== name && titleOf(role),
+                    weight !== 1 && `weight ${weight}`,
+                    model,
+                  )}
                 </span>
               </p>
               <p className="text-[13px] text-soft">{perspective}</p>

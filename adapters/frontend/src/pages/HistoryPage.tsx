@@ -2,6 +2,7 @@ import { useCallback, useState } from "react";
 import { listDebates } from "../api/routes";
 import { Field } from "../forms/Field";
 import { Button } from "../ui/Button";
+import { counted } from "../ui/format";
 import { Problem } from "../ui/Problem";
 import { useLoaded } from "../ui/useLoaded";
 import { DebateList } from "./DebateList";
@@ -36,7 +37,7 @@ export function HistoryPage() {
         <p role="status" className="min-w-0 flex-1 text-dim">
           {debates &&
             (debates.length > 0
-              ? `${offset + 1} to ${offset + debates.length}, newest first.`
+              ? `${counted(debates.length, offset ? "older debate" : "debate")}, newest first.`
               : none)}
         </p>
         {offset > 0 && <Button onClick={() => setQuery({ search, offset: 0 })}>Newest</Button>}

@@ -1,4 +1,4 @@
-import { Paperclip } from "lucide-react";
+import { Paperclip, X } from "lucide-react";
 import { type Debate, type HeldEvidence, isRunning, latestAttempt } from "../debate/state";
 import { useIsGuest } from "../debate/store";
 import { CommandButton } from "../forms/CommandButton";
@@ -49,6 +49,7 @@ export function EvidenceMessage({ id, debate, debateId }: Props) {
             <CommandButton
               command="withdraw"
               options={{ debate: debateId, number }}
+              icon={X}
               tone="quiet"
               className="-my-1.5 -mr-2.5"
             >
@@ -80,7 +81,7 @@ function Words({ text }: { text: string }) {
 }
 
 function fate(piece: HeldEvidence, debate: Debate) {
-  if (piece.weighed) return "Before the council.";
+  if (piece.weighed) return "Taken as evidence.";
   if (!isRunning(debate)) return "Not weighed: the debate had ended.";
   if (latestAttempt(debate)?.status === "withdrawn") return "Taken. The round runs again with it.";
   return debate.ballot ? "The ballot has begun without it." : "Taken. It waits for the next step.";

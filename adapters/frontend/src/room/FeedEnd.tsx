@@ -1,4 +1,5 @@
-import { RotateCcw } from "lucide-react";
+import { Download, RotateCcw } from "lucide-react";
+import { downloadExport } from "../api/routes";
 import { BRIEF_FRAME } from "../brief/BriefBlock";
 import { type Debate, isRunning } from "../debate/state";
 import { debateStatus } from "../debate/status";
@@ -7,6 +8,7 @@ import { CommandButton } from "../forms/CommandButton";
 import { Dot } from "../ui/Dot";
 import { listed } from "../ui/format";
 import { Markdown } from "../ui/Markdown";
+import { TaskButton } from "../ui/TaskButton";
 import { Divider, ModeratorNote } from "./messages";
 
 /** What is under way but not yet on the record, or why the debate ended without an answer. */
@@ -41,9 +43,14 @@ export function FeedEnd({ debate, debateId }: { debate: Debate; debateId: string
   const frame = debate.phase === "FAILED" ? "border-accent/40 bg-accent/10" : "border-white/15";
   return (
     <div
-      className={`flex items-center justify-between gap-3 rounded-xs border p-3 print:hidden ${frame}`}
+      className={`flex flex-wrap items-center justify-end gap-2 rounded-xs border p-3 print:hidden ${frame}`}
     >
-      <p className="min-w-0 whitespace-pre-wrap">{why}</p>
+      <p className="min-w-0 flex-1 basis-48 whitespace-pre-wrap">{why}</p>
+      {debate.ending && (
+        <TaskButton icon={Download} task={() => downloadExport(debateId, "markdown")}>
+          Transcript
+        </TaskButton>
+      )}
       {!guest && (
         <CommandButton command="reopen" options={{ debate: debateId }} icon={RotateCcw}>
           Reopen

@@ -25,9 +25,13 @@ export function Roster({ heading, className }: { heading: Heading; className: st
         Council · {running ? "Active" : debateStatus(debate)}
       </h2>
       <Scroller label="The roster" className="space-y-3 p-3">
-        <p className="px-1 pt-1 font-serif text-lg leading-snug text-white">
-          {heading.council ?? "Convened for this question"}
+        <p
+          className="line-clamp-5 px-1 pt-1 font-serif text-[19px] leading-snug text-white"
+          dir="auto"
+        >
+          {heading.question}
         </p>
+        <p className="caps px-1 pt-2">{heading.council ?? "Convened for this question"}</p>
         <ul className="space-y-1.5">
           {debate.agents.map((agent) => (
             <Member key={agent.id} agent={agent} {...memberStatus(debate, agent)} />

@@ -1,16 +1,14 @@
 /** Following the address bar, and signing in by a link. */
 
-import { href, parseRoute, useRoute } from "./route";
+import { go, href, parseRoute, type Route, useRoute } from "./route";
 import { keepToken } from "./tokens";
 
 export function followAddressBar() {
   const read = () => {
-    const route = parseRoute(location.hash);
     const token = new URLSearchParams(location.hash.slice(1)).get("token");
-    if (token) {
-      keepToken(token, route.page === "debate" ? route.debate : undefined);
-      history.replaceState(null, "", href(route));
-    }
+    const debate = token && keepToken(token);
+    const route: Route = debate ? { page: "debate", debate } : parseRoute(location.hash);
+    if (token) history.replaceState(null, "", href(route));
     useRoute.setState(route, true);
   };
   read();
@@ -19,7 +17,7 @@ export function followAddressBar() {
 
 /** Takes a bare token, or a whole link. */
 export function signIn(pasted: string) {
-  const fragment = pasted.split("#")[1]?.trim();
-  if (fragment?.includes("token=")) location.hash = fragment;
-  else keepToken(pasted.trim());
+  const token = pasted.match(/token=([^&\s]+)/)?.[1] ?? pasted.trim();
+  const debate = keepToken(token);
+  if (debate) go({ page: "debate", debate });
 }

@@ -27,16 +27,26 @@ export const passFor = ({ passes }: Tokens, debate?: string) =>
 /** A debate's own pass comes first: the debate may be another workspace's. */
 export const tokenFor = (tokens: Tokens, debate?: string) => passFor(tokens, debate) ?? tokens.main;
 
-export function keepToken(token: string, debate?: string) {
-  // Anything else could not even be sent in a header.
-  if (!/^[\w-]+\.[\w-]+\.[\w-]*$/.test(token)) {
-    useTokens.setState({ refusal: "That is not a token. Paste all that `council token` prints." });
-    return;
+/** Returns the debate that it is for, if it opens one alone. */
+export function keepToken(token: string): string | undefined {
+  const claims = claimsOf(token);
+  const debate = claims?.debate;
+  useTokens.setState(({ passes }) => {
+    if (!claims) return { refusal: "That is not a token. Paste all that `council token` prints." };
+    const kept = debate ? { passes: { ...passes, [debate]: token } } : { main: token };
+    return { ...kept, refusal: undefined };
+  });
+  return debate;
+}
+
+/** Unverified: they only say where to keep it. The server decides what it opens. */
+function claimsOf(token: string): { debate?: string } | undefined {
+  const payload = token.match(/^[\w-]+\.([\w-]+)\.[\w-]*$/)?.[1] ?? "";
+  try {
+    return JSON.parse(atob(payload.replaceAll("-", "+").replaceAll("_", "/")));
+  } catch {
+    return undefined;
   }
-  useTokens.setState(({ passes }) => ({
-    refusal: undefined,
-    ...(debate ? { passes: { ...passes, [debate]: token } } : { main: token }),
-  }));
 }
 
 export function dropToken(token: string, refusal?: string) {

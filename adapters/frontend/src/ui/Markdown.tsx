@@ -1,7 +1,8 @@
 import { memo } from "react";
-import ReactMarkdown, { type Components } from "react-markdown";
+import ReactMarkdown, { type Components, type Options } from "react-markdown";
 import remarkBreaks from "remark-breaks";
 import remarkGfm from "remark-gfm";
+import { Fallback } from "./Fallback";
 
 const Title: Components["h1"] = ({ children }) => (
   <p>
@@ -31,15 +32,25 @@ const COMPONENTS: Components = {
 };
 
 // "~40% to ~60%" is not struck through.
-const PLUGINS = [[remarkGfm, { singleTilde: false }], remarkBreaks] satisfies Parameters<
-  typeof ReactMarkdown
->[0]["remarkPlugins"];
+const PLUGINS: Options["remarkPlugins"] = [[remarkGfm, { singleTilde: false }], remarkBreaks];
+
+// A model stuck in a loop can nest quotes or lists so deep that parsing them freezes the page.
+const TOO_DEEP = /^[ \t]*(?:(?:>|[-+*][ \t]|\d+[.)][ \t])[ \t]*){20}|[*_]{200}/m;
 
 /** A model's words. HTML in them shows as text. */
-export const Markdown = memo(({ text, className = "" }: { text: string; className?: string }) => (
-  <div className={`prose ${className}`} dir="auto">
-    <ReactMarkdown components={COMPONENTS} remarkPlugins={PLUGINS}>
-      {text}
-    </ReactMarkdown>
-  </div>
-));
+export const Markdown = memo(({ text, className = "" }: { text: string; className?: string }) => {
+  const plain = <p className="whitespace-pre-wrap">{text}</p>;
+  return (
+    <div className={`prose ${className}`} dir="auto">
+      {TOO_DEEP.test(text) ? (
+        plain
+      ) : (
+        <Fallback instead={plain}>
+          <ReactMarkdown components={COMPONENTS} remarkPlugins={PLUGINS}>
+            {text}
+          </ReactMarkdown>
+        </Fallback>
+      )}
+    </div>
+  );
+});
