@@ -1,7 +1,5 @@
 """Nothing is lost, doubled or stuck, the same on every platform."""
 
-import asyncio
-
 from fastapi import FastAPI
 
 from council_core.debate.summary import Status
@@ -20,6 +18,21 @@ async def test_a_lost_response_or_a_429_doubles_and_loses_nothing(stage):
 
     assert len([call for call in stage.chat.calls if call.fault]) == 4
     assert sorted(turns(thread)) == ["Alice", "Bob", "Carol"]
+    assert len({m.text for m in thread.messages}) == len(thread.messages)
+
+
+async def test_random_faults_lose_no_evidence_and_double_no_message(stage):
+    thread, _ = await stage.held_debate(rounds=1)
+    stage.chat.faults.at_random(seed=6, rate=0.3)
+    facts = [f"Fact {number} holds." for number in range(3)]
+
+    for fact in facts:
+        await stage.ben.say(thread, fact)
+    await stage.brief(thread)
+
+    assert any(call.fault for call in stage.chat.calls)
+    assert [len(showing(thread, "from", "Ben", fact)) for fact in facts] == [1, 1, 1]
+    assert sorted(turns(thread)) == ["Alice", "Alice", "Bob", "Bob", "Carol", "Carol"]
     assert len({m.text for m in thread.messages}) == len(thread.messages)
 
 
@@ -106,8 +119,7 @@ async def test_a_debate_erased_while_it_runs_leaves_no_writer(stage):
     await stage.ann.command(stage.channel, "forget", debate=debate.id)
     await carol.calls[0].closed.wait()
     await stage.ben.say(thread, "Is anyone there?")
+    await stage.brief(await stage.deliberate())
 
-    async with asyncio.timeout(20):
-        while debate.id in stage.room.engine.signals.watched:  # noqa: ASYNC110
-            await asyncio.sleep(0.01)
+    assert debate.id not in stage.room.engine.signals.watched
     assert not showing(thread, "E1")

@@ -7,6 +7,14 @@ from council_core.errors import CouncilError
 from tests.standins.discord.model import INVITE_PERMISSIONS, Permission
 
 
+@pytest.fixture(autouse=True)
+def identify_at_once(monkeypatch):
+    async def no_wait(*_, **__):
+        """Discord wants five seconds between sessions, and the stand-in does not."""
+
+    monkeypatch.setattr("discord.Client.before_identify_hook", no_wait)
+
+
 async def test_a_bad_token_or_a_missing_intent_stops_the_start_and_names_the_fix(open_stage):
     with pytest.raises(CouncilError, match="Reset the token"):
         await (await open_stage()).start(DISCORD_TOKEN="wrong")
@@ -23,14 +31,15 @@ async def test_an_outage_at_the_start_is_retried(open_stage):
     assert "No debates yet" in (await stage.ann.command(stage.channel, "history")).text
 
 
-async def test_a_reply_during_a_gateway_drop_is_taken_once(stage):
+@pytest.mark.parametrize("resumable", [True, False])
+async def test_a_reply_during_a_gateway_drop_is_taken_once(stage, resumable):
     thread, _ = await stage.held_debate()
 
-    async with stage.chat.offline(resumable=True):
+    async with stage.chat.offline(resumable):
         await stage.ben.say(thread, "The load test failed.")
     await stage.brief(thread)
 
-    assert stage.chat.gateway.resumes == 1
+    assert stage.chat.gateway.resumes == int(resumable)
     assert len((await stage.debate(thread)).evidence) == 1
 
 
@@ -46,11 +55,7 @@ async def test_the_gateway_setting_wins_over_the_address_that_discord_gives(open
     assert stage.chat.refusals == []
 
 
-async def test_it_runs_as_many_shards_as_discord_asks_for(open_stage, monkeypatch):
-    async def no_wait(*_, **__):
-        """Discord wants five seconds between shards, and the stand-in does not."""
-
-    monkeypatch.setattr("discord.Client.before_identify_hook", no_wait)
+async def test_it_runs_as_many_shards_as_discord_asks_for(open_stage):
     stage = await open_stage(shards=2)
     other = stage.chat.add_workspace("Globex")
     lobby, zed = other.add_channel("lobby"), other.add_person("Zed")
