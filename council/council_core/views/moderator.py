@@ -50,7 +50,9 @@ def seat_line(seat: Seat) -> str:
 
 
 def round_heading(debate: Debate, attempt: Round, before: Review | None) -> View:
-    changes = [debate.evidence[number] for number in attempt.evidence]
+    # Earlier attempts' headings were withdrawn with them, so their evidence is named here too.
+    tries = [a for a in debate.attempts if a.number == attempt.number]
+    changes = [debate.evidence[n] for n in sorted({n for each in tries for n in each.evidence})]
     added = listed(piece.label for piece in changes if not piece.withdrawn)
     gone = listed(piece.label for piece in changes if piece.withdrawn)
     heading = f"Round {attempt.number}{' again' if attempt.rerun else ''}"
