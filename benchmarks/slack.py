@@ -39,7 +39,9 @@ async def workspace():
             await ann.command(channel, "create", name="Board", topic="Releases")
             for name, role in MEMBERS.items():
                 await ann.command(channel, "add", name=name, role=role, perspective="delivery")
-            await ann.command(channel, "vote", proposal="Wait until the model's client has loaded")
+            # The first call to a model loads its library, which is no part of what is measured.
+            await ann.type(channel, "vote Warm up", wait=False)
+            await slack.until(lambda: "Warm up" in channel.transcript(), PATIENCE)
             yield slack, model, ann, channel
 
 
