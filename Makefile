@@ -1,6 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 READY := .venv/.ready
+AUTOGEN := .tools/bench
 
 .PHONY: run demo test lint bench pin
 
@@ -19,6 +20,9 @@ lint: $(READY)
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
+bench: $(READY) $(AUTOGEN)/.ready
+	@$(BIN)/python -m benchmarks.bench $(ROWS)
+
 pin: $(READY)
 	$(BIN)/uv pip compile --quiet --universal --python-version 3.11 --no-header --no-annotate \
 		--all-extras --group dev pyproject.toml -o constraints.txt
@@ -28,4 +32,10 @@ $(READY): pyproject.toml constraints.txt
 	test -x $(BIN)/uv || { $(PYTHON) -m venv .venv && $(BIN)/pip install --quiet uv; }
 	$(BIN)/uv pip install --quiet --compile-bytecode --python $(BIN)/python \
 		--constraint constraints.txt --editable ".[all]" --group dev
+	touch $@
+
+# AutoGen needs an older protobuf than ours, so it has an environment of its own.
+$(AUTOGEN)/.ready: pyproject.toml | $(READY)
+	$(BIN)/uv venv --quiet --allow-existing --python $(BIN)/python $(AUTOGEN)
+	$(BIN)/uv pip install --quiet --compile-bytecode --python $(AUTOGEN)/bin/python --group bench
 	touch $@

@@ -1,6 +1,7 @@
 """Run the stand-in as a process, for benchmarks. It prints its settings as one line of JSON.
 
-`GET /calls` reports each call's times on the machine's monotonic clock; `DELETE` clears them.
+`GET /calls` reports each call's times on the machine's monotonic clock, and with `?bodies`
+its request too. `DELETE` clears them.
 """
 
 import argparse

@@ -206,7 +206,9 @@ class ModelStandin:
         )
 
     async def _report(self, request):
-        return web.json_response({"open": self.open, "calls": [c.times() for c in self.calls]})
+        bodies = "bodies" in request.query
+        calls = [c.times() | ({"body": c.body} if bodies else {}) for c in self.calls]
+        return web.json_response({"open": self.open, "calls": calls})
 
     async def _forget(self, request):
         self.calls.clear()

@@ -1,0 +1,48 @@
+"""One debate, beside the floor and beside AutoGen."""
+
+import asyncio
+import json
+from pathlib import Path
+
+from benchmarks.bench import floor
+from benchmarks.bench.client import MEMBERS, council_serve
+from benchmarks.bench.model_server import model_server
+from benchmarks.bench.table import Row
+
+TURNS = 3 * MEMBERS
+AUTOGEN_PYTHON = Path(".tools/bench/bin/python")
+
+
+async def beside_the_others():
+    async with model_server() as models:
+        async with council_serve(models) as council:
+            ours = await council.debate()
+        calls = (await models.take_calls())[ours.question]
+        assert sum(call.purpose == "turn" for call in calls) == TURNS
+        least = await floor.replay(models.url, calls)
+        theirs = await _round_robin(models.url)
+    return [
+        Row(
+            "One debate's time ÷ the floor",
+            ours.seconds / least,
+            most=1.05,
+            detail=f"{ours.seconds:.2f} s and {least:.2f} s, for {len(calls)} calls",
+        ),
+        Row(
+            f"{TURNS} turns and a summary ÷ AutoGen's round robin",
+            ours.seconds / theirs["seconds"],
+            most=0.7,
+            detail=f"AutoGen {theirs['version']} took {theirs['seconds']:.2f} s. "
+            f"The floor ÷ AutoGen is {least / theirs['seconds']:.3f}",
+        ),
+    ]
+
+
+async def _round_robin(url):
+    script = Path(__file__).with_name("round_robin.py")
+    process = await asyncio.create_subprocess_exec(
+        AUTOGEN_PYTHON, "-I", script, url, str(TURNS), stdout=asyncio.subprocess.PIPE
+    )
+    printed, _ = await process.communicate()
+    assert process.returncode == 0, "AutoGen's run failed"
+    return json.loads(printed)
