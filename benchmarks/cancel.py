@@ -16,7 +16,7 @@ from tests.serving import Server
 from tests.standins.discord import DiscordStandin
 from tests.standins.models import ModelStandin
 
-REPLIES = 30
+REPLIES = 20
 MEMBERS = {"Alice": "analyst", "Bob": "optimist", "Carol": "critic", "Dan": "pessimist"}
 TOKEN_DELAY = 0.02
 
@@ -55,9 +55,9 @@ async def main():
                 await one_reply(chat, model, ann, space.add_channel(f"room-{number}"))
                 for number in range(REPLIES)
             ]
-    p90 = statistics.quantiles(times, n=10)[-1]
+    median, p90 = statistics.median(times), statistics.quantiles(times, n=10)[-1]
     print(
-        f"{REPLIES} replies: median {statistics.median(times):.0f} ms, "
+        f"{REPLIES} replies: fastest {min(times):.0f} ms, median {median:.0f} ms, "
         f"90th percentile {p90:.0f} ms, slowest {max(times):.0f} ms"
     )
 

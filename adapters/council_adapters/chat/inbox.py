@@ -13,7 +13,7 @@ from weakref import WeakValueDictionary
 from council_adapters.chat.chatter import is_aside, says_something
 from council_adapters.chat.commands import error_view
 from council_adapters.chat.platform import CARD, Platform, Reply, RetryLater, Unreachable
-from council_adapters.chat.timing import ending_shown, records_of, sitting_began
+from council_adapters.chat.timing import ending_shown, predates_sitting, records_of
 from council_core.app import App
 from council_core.commands import COMMANDS
 from council_core.commands.context import Context
@@ -108,10 +108,9 @@ class Inbox:
         summons = reply.mentions_bot and not debate.running
         if not counts and not (summons and not reply.text.strip()):
             return
-        records = await records_of(self._engine, debate.id)
-        if pieces and _edited_out(pieces[-1]) not in records:
+        if pieces and _edited_out(pieces[-1]) not in await records_of(self._engine, debate.id):
             return  # the button or a deletion withdrew it, and no edit undoes that
-        if not pieces and reply.at < sitting_began(debate, records):
+        if not pieces and await predates_sitting(self._engine, debate, reply.at):
             return
         if not counts:
             if reply.at >= await ending_shown(self._engine, debate):

@@ -18,12 +18,14 @@ async def records_of(engine: Engine, debate: str) -> dict[str, Delivery]:
     return {each.key: each for each in await engine.storage.deliveries.all(debate)}
 
 
-def sitting_began(debate: Debate, records: dict[str, Delivery]) -> float:
+async def predates_sitting(engine: Engine, debate: Debate, at: float) -> bool:
     """What was said before the debate opened, or between a brief and a reopening, is talk."""
     since = debate.sitting.since
-    notice = records.get(CARD if since == 1 else f"reopened:{since}")
+    if at >= debate.entries[since - 1].at:
+        return False
     # Its notice is timed by the platform, which covers for a clock of ours that runs ahead.
-    return min(debate.entries[since - 1].at, (notice and notice.final_at) or math.inf)
+    notice = (await records_of(engine, debate.id)).get(CARD if since == 1 else f"reopened:{since}")
+    return at < ((notice and notice.final_at) or math.inf)
 
 
 async def ending_shown(engine: Engine, debate: Debate) -> float:
