@@ -1,9 +1,10 @@
 import { expect, test } from "vitest";
+import type { Brief } from "../api/shapes";
 import type { DebateEvent } from "./events";
 import { fold } from "./fold";
 import { after, agent, evidence, numbered, piece, restart, SEATED, turn } from "./samples";
 import { type Debate, isAttempt, latestAttempt, UNOPENED } from "./state";
-import { debateStatus, memberStatus } from "./status";
+import { debateStatus, memberStatus, sinceTheBrief } from "./status";
 
 const drafts = (debate: Debate) => latestAttempt(debate)?.speeches.map((each) => each.draft);
 const statuses = (debate: Debate) => debate.entries.filter(isAttempt).map((each) => each.status);
@@ -48,6 +49,20 @@ test("a round that was stopped before anyone spoke gives way to its rerun", () =
   );
   expect(statuses(reopened)).toEqual(["withdrawn", "speaking"]);
   expect(reopened.ending).toBeUndefined();
+});
+
+test("a brief that no longer fits the evidence says why", () => {
+  const brief = { tally: {}, evidenceWeighed: ["E1"], notWeighed: ["E2"] } as Brief;
+  const story: DebateEvent[] = [
+    evidence("E1"),
+    evidence("E2"),
+    ...restart(1, "E1", "E2"),
+    { type: "council:answer", brief },
+  ];
+  expect(sinceTheBrief(after(...story, evidence("E2", true)))).toBe("");
+  expect(sinceTheBrief(after(...story, evidence("E1", true), evidence("E3")))).toBe(
+    "Not weighed: E2 and E3. Withdrawn after it was weighed: E1.",
+  );
 });
 
 test("resuming from any point, even with repeats, gives the same debate", () => {

@@ -47,6 +47,8 @@ const RULES: { [T in EventType]: Rule<T> } = {
     const evidenceIds = debate.ballot?.evidenceIds ?? [];
     debate.entries.push({ kind: "brief", key: debate.seq, brief, evidenceIds });
     debate.agreement = { score: support, aligned, of: voters };
+    // When the money runs out, a ballot may open with evidence that no member gets to read.
+    markWeighed(debate, brief.notWeighed, false);
     cancelBallot(debate);
   },
 
@@ -107,7 +109,7 @@ const RULES: { [T in EventType]: Rule<T> } = {
   },
   "ballot:opened"(debate, { evidenceIds }) {
     debate.ballot = { evidenceIds, absent: [] };
-    admit(debate, evidenceIds);
+    markWeighed(debate, evidenceIds, true);
   },
 };
 
@@ -126,7 +128,7 @@ function openRound(debate: Debate, event: EventOf<"round:opened" | "round:restar
     speeches: debate.agents.map((agent) => ({ agent, draft: "" })),
     rulings: [],
   });
-  admit(debate, evidenceIds);
+  markWeighed(debate, evidenceIds, true);
 }
 
 function standingRound(debate: Debate) {
@@ -142,10 +144,10 @@ function speechOf(debate: Debate, agentId: string) {
   return standingRound(debate)?.speeches.find((speech) => speech.agent.id === agentId);
 }
 
-function admit(debate: Debate, evidenceIds: string[]) {
+function markWeighed(debate: Debate, evidenceIds: string[], weighed: boolean) {
   for (const id of evidenceIds) {
     const piece = debate.evidence[id];
-    if (piece) piece.weighed = true;
+    if (piece) piece.weighed = weighed;
   }
 }
 

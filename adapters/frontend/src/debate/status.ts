@@ -1,6 +1,7 @@
 /** What the debate, and each member, is doing now, in a few words. */
 
 import type { Agent } from "../api/shapes";
+import { listed } from "../ui/format";
 import { type Debate, isRunning, latestAttempt, latestClosing } from "./state";
 
 export const roundName = (round: number) => (round === 1 ? "Openings" : `Round ${round}`);
@@ -29,6 +30,17 @@ export function debateStatus(debate: Debate): string {
   const attempt = latestAttempt(debate);
   if (!attempt || attempt.key < (latestClosing(debate)?.key ?? 0)) return "Starting";
   return `${roundName(attempt.round)}: ${DOING[attempt.status]}`;
+}
+
+/** Why the brief no longer fits the evidence, or nothing if it does. */
+export function sinceTheBrief(debate: Debate): string {
+  const pieces = Object.values(debate.evidence);
+  const relied = latestClosing(debate)?.brief.evidenceWeighed ?? [];
+  const late = pieces.filter((piece) => !piece.weighed && !piece.withdrawn);
+  const gone = pieces.filter((piece) => piece.withdrawn && relied.includes(piece.evidenceId));
+  const line = (lead: string, some: typeof pieces) =>
+    some.length > 0 ? `${lead}: ${listed(some.map((piece) => piece.evidenceId))}. ` : "";
+  return (line("Not weighed", late) + line("Withdrawn after it was weighed", gone)).trim();
 }
 
 export function memberStatus(debate: Debate, agent: Agent): { text: string; active: boolean } {

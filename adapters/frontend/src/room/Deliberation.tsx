@@ -49,7 +49,11 @@ function Card({ round, speech: { agent, turn, point } }: { round: number; speech
       className="space-y-1 border-l-2 border-(--member) bg-white/3 px-3 py-2 text-[13px] motion-safe:animate-rise"
     >
       <p className="caps text-[10px]">{agent.name}</p>
-      {point ? <Markdown text={point} className="leading-snug" /> : <p>{turn.answer}</p>}
+      {point ? (
+        <Markdown text={point} className="line-clamp-4 leading-snug" />
+      ) : (
+        <p>{turn.answer}</p>
+      )}
       <p className="text-[11px] text-dim">{dotted(`Round ${round}`, seconds, turn.stance)}</p>
     </li>
   );

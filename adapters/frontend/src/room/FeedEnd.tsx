@@ -2,11 +2,10 @@ import { Download, RotateCcw } from "lucide-react";
 import { downloadExport } from "../api/routes";
 import { BRIEF_FRAME } from "../brief/BriefBlock";
 import { type Debate, isRunning } from "../debate/state";
-import { debateStatus } from "../debate/status";
+import { debateStatus, sinceTheBrief } from "../debate/status";
 import { useIsGuest } from "../debate/store";
 import { CommandButton } from "../forms/CommandButton";
 import { Dot } from "../ui/Dot";
-import { listed } from "../ui/format";
 import { Markdown } from "../ui/Markdown";
 import { TaskButton } from "../ui/TaskButton";
 import { Divider, ModeratorNote } from "./messages";
@@ -36,9 +35,7 @@ export function FeedEnd({ debate, debateId }: { debate: Debate; debateId: string
     return debate.agents.length === 0 && <ModeratorNote text={`${debateStatus(debate)}…`} />;
   }
 
-  const late = Object.values(debate.evidence).filter((e) => !e.weighed && !e.withdrawn);
-  const unweighed = late.length > 0 && `Not weighed: ${listed(late.map((e) => e.evidenceId))}.`;
-  const why = debate.ending ?? unweighed;
+  const why = debate.ending ?? sinceTheBrief(debate);
   if (!why) return null;
   const frame = debate.phase === "FAILED" ? "border-accent/40 bg-accent/10" : "border-white/15";
   return (
