@@ -20,7 +20,7 @@ from tests.standins.models import ModelStandin
 from tests.standins.slack import SlackStandin
 
 AT_ONCE = 5
-BATCHES = 5
+REPLIES = 25
 MEMBERS = {"Alice": "analyst", "Bob": "optimist", "Carol": "critic", "Dan": "pessimist"}
 TOKEN_DELAY = 0.02
 PATIENCE = 600
@@ -76,6 +76,7 @@ async def streaming_debate(slack, model, ann, question):
     turns.answer(reasoning="It depends. " * 2000)
     card = await deliberate(slack, ann, ann.space.add_channel("room"), question)
     await model.until(lambda: sum(call.started.is_set() for call in turns.calls) == len(MEMBERS))
+    await slack.until(lambda: card.thread.messages, PATIENCE)
     return card, turns.calls
 
 
@@ -89,19 +90,15 @@ async def time_reply(model, person, card, calls):
 
 
 async def replies():
-    """Each is the first that the bot has heard from its author."""
-    times = []
+    """Each is its author's first, and is sent while five debates are streaming."""
+    times, streaming = [], []
     async with workspace() as (slack, model, ann, _):
-        people = [ann.space.add_person(f"Person {n}") for n in range(AT_ONCE * BATCHES)]
-        for _ in range(BATCHES):
-            debates = [
-                await streaming_debate(slack, model, ann, f"Ship on day {len(times) + n}?")
-                for n in range(AT_ONCE)
-            ]
-            for card, calls in debates:
+        people = [ann.space.add_person(f"Person {n}") for n in range(REPLIES)]
+        for day in range(REPLIES + AT_ONCE - 1):
+            streaming.append(await streaming_debate(slack, model, ann, f"Ship on day {day}?"))
+            if len(streaming) == AT_ONCE:
+                card, calls = streaming.pop(0)
                 times.append(await time_reply(model, people.pop(), card, calls))
-                await slack.until(lambda card=card: "E1 from" in card.thread.transcript(), PATIENCE)
-            for card, _ in debates:
                 await ann.press(card, "Stop")
     print(
         f"{len(times)} replies, from sending to the last model connection closing: "
