@@ -17,6 +17,7 @@ from council_adapters.chat.outbox import Outbox
 from council_adapters.chat.plan import Change, changes, wanted
 from council_adapters.chat.platform import (
     CARD,
+    Call,
     MessageGone,
     Platform,
     RetryLater,
@@ -109,6 +110,8 @@ class Writer:
             return debate.running
         # Final text keeps its order, and nothing passing gets ahead of it.
         candidates = due[:1] if due[0].urgent else due
+        if due[0].urgent and due[0].call is Call.EDIT:  # waiting for one holds up no new post
+            candidates += [each for each in due if each.urgent and each.call is Call.SEND][:1]
         change = min(candidates, key=lambda each: self._delay(debate, each))
         if (delay := self._delay(debate, change)) > 0:
             await self._rest(watch, debate, delay if change.urgent else min(delay, 2 * GLANCE))
