@@ -29,6 +29,7 @@ class Stalled:
     """A debate whose members are all halfway through their openings."""
 
     path: str
+    question: str
     hold: Rule
 
 
@@ -55,7 +56,7 @@ class Bench:
             "/api/debates", question=question, councilId=self.council, rounds=0
         )
         await self.model.until(lambda: sum(call.started.is_set() for call in hold.calls) == 4)
-        return Stalled(f"/api/debates/{opened['debateId']}", hold)
+        return Stalled(f"/api/debates/{opened['debateId']}", question, hold)
 
     async def finish(self, debate):
         await (await self.http.get(f"{debate.path}/events")).read()
@@ -72,7 +73,7 @@ class Bench:
         return max(call.closed_at for call in debate.hold.calls) - sent
 
     async def lose_a_worker(self, how):
-        """From the signal to the last of that worker's debates ending on the other."""
+        """From the signal to the last of that worker's debates resuming, and to its end."""
         await asyncio.to_thread(self.cluster.staff)
         debates = [await self.stall() for _ in range(DEBATES)]
         keys = [debate.hold.calls[0].key for debate in debates]
@@ -81,14 +82,19 @@ class Bench:
         worker, sent = self.cluster.workers[key], time.monotonic()
         worker.process.send_signal(how)
         await asyncio.gather(*map(self.finish, lost))
-        seconds = time.monotonic() - sent
+        finished = time.monotonic() - sent
+        later = [call for call in self.model.calls_for("turn") if call.arrived_at > sent]
+        resumed = max(
+            next(call.arrived_at for call in later if debate.question in call.prompt) - sent
+            for debate in lost
+        )
         worker.process.send_signal(signal.SIGCONT)
         if how != signal.SIGSTOP:
             await asyncio.to_thread(worker.process.wait)
         for debate in debates:
             debate.hold.release()
             await self.finish(debate)
-        return seconds
+        return resumed, finished
 
 
 def report(name, times, scale, unit):
@@ -116,7 +122,9 @@ async def measure(cluster):
         report("evidence cancels across processes", times, 1000, "ms")
         for name, how in LOSSES.items():
             times = [await bench.lose_a_worker(how) for _ in range(REPEATS)]
-            report(f"a {name} worker's debates finish", times, 1, "s")
+            resumed, finished = zip(*times, strict=True)
+            report(f"a {name} worker's debates resume", resumed, 1, "s")
+            report(f"a {name} worker's debates finish", finished, 1, "s")
 
 
 if __name__ == "__main__":

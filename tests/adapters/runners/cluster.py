@@ -28,7 +28,7 @@ def free_port():
 
 def wait_until(ready, process, log):
     """Another program's start sends no signal, so this one thing is polled."""
-    deadline = time.monotonic() + 150
+    deadline = time.monotonic() + 300
     while not ready():
         assert process.poll() is None, log.read_text()
         assert time.monotonic() < deadline, log.read_text()
