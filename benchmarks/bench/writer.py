@@ -41,7 +41,7 @@ def _frame(words, _option, _asked):
 def _turn(words, option, asked):
     peers = asked["critique_of"]["items"]["enum"] if "critique_of" in asked else []
     return {
-        "reasoning": words(TURN_WORDS),
+        "reasoning": " ".join([words(10), *peers[:1], words(TURN_WORDS - 10 - len(peers[:1]))]),
         "answer": option,
         "point": words(12),
         "stance": "critique",

@@ -71,8 +71,8 @@ def words(text: str) -> tuple[str, ...]:
 def gist(text: str) -> tuple[str, ...]:
     """Its words with the signs that change their meaning: 3 is not −3, nor x > 5 x < 5."""
     spelled = unicodedata.normalize("NFKC", text).casefold().replace("−", "-")
-    found = re.findall(rf"{_WORD.pattern}|\S", spelled)
-    return tuple(each for each in found if _WORD.match(each) or _is_sign(each))
+    found = re.findall(rf"({_WORD.pattern})|(\S)", spelled)
+    return tuple(word or other for word, other in found if word or _is_sign(other))
 
 
 def _is_sign(char: str) -> bool:

@@ -8,15 +8,18 @@ import json
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import lru_cache
+from itertools import takewhile
 from ssl import SSLContext
 from typing import Any
 from urllib.request import getproxies, proxy_bypass
 
 import aiohttp
+from pydantic_core import from_json
 from yarl import URL
 
 from council_adapters.models import catalog, library
 from council_adapters.models.failures import Fault
+from council_adapters.models.pacing import Pacer
 from council_adapters.models.payload import Payload
 from council_adapters.models.reply import Reply
 from council_adapters.models.routing import Route
@@ -36,6 +39,9 @@ _DIALECTS = {
 _HOSTED = {"openai": "https://api.openai.com/v1", "openrouter": "https://openrouter.ai/api/v1"}
 _TIMEOUT = aiohttp.ClientTimeout(sock_connect=15)  # The deadline for the answer is the caller's.
 _MAX_BYTES = 32 << 20
+_DONE = b"[DONE]"
+FIRST_WORDS = 24
+"""Characters of an answer that are read the moment that they come, however busy we are."""
 
 
 def serves(route: Route) -> bool:
@@ -52,6 +58,7 @@ def warm_up(route: Route) -> None:
 class Direct:
     def __init__(self) -> None:
         self._sessions: dict[str, aiohttp.ClientSession] = {}
+        self._pacer = Pacer()
 
     async def send(self, route: Route, payload: Payload, reply: Reply) -> None:
         endpoint = _endpoint(route)
@@ -65,7 +72,7 @@ class Direct:
                 ssl=endpoint.ssl,
                 allow_redirects=False,
             ) as response:
-                await _read(response, reply)
+                await _read(response, reply, self._pacer)
         except (aiohttp.ClientConnectorError, aiohttp.ConnectionTimeoutError):
             raise Fault(cause=Cause.UNREACHABLE) from None
         except aiohttp.ClientError:
@@ -133,29 +140,30 @@ def _dialect(provider: str, name: str, max_tokens: int) -> tuple[Any, dict[str, 
     return config, {k: v for k, v in options.items() if k not in ("extra_body", "stream")}
 
 
-async def _read(response: aiohttp.ClientResponse, reply: Reply) -> None:
+async def _read(response: aiohttp.ClientResponse, reply: Reply, pacer: Pacer) -> None:
     if response.status != 200:
         text = (await _whole(response))[:20_000].decode(errors="replace")
         raise Fault(response.status, text, response.headers.get("Retry-After"))
     if reply.streamed and response.content_type != "application/json":
-        await _read_events(response, reply)
+        with pacer.counting():
+            await _read_events(response, reply, pacer)
         return
     reply.add(_parse(await _whole(response)))
     if not (reply.finish or reply.text):
         raise Fault(cause=Cause.MALFORMED)
 
 
-async def _read_events(response: aiohttp.ClientResponse, reply: Reply) -> None:
+async def _read_events(response: aiohttp.ClientResponse, reply: Reply, pacer: Pacer) -> None:
     unfinished = b""
     while received := await _receive(response):
         *lines, unfinished = (unfinished + received).split(b"\n")
-        for line in lines:
-            if not line.startswith(b"data:") or not (data := line[5:].strip()):
-                continue
-            if data == b"[DONE]":
-                await _drain(response)
-                return
-            reply.add(_parse(data))
+        events = [line[5:].strip() for line in lines if line.startswith(b"data:")]
+        reply.add_all(_parse(data) for data in takewhile(lambda e: e != _DONE, events) if data)
+        if _DONE in events:
+            await _drain(response)
+            return
+        if len(reply.text) > FIRST_WORDS:
+            await pacer.rest(response)
     if response.content_type == "text/html":
         raise Fault(cause=Cause.MALFORMED)
     if reply.finish is None:
@@ -184,6 +192,10 @@ async def _receive(response: aiohttp.ClientResponse) -> bytes:
 
 
 def _parse(data: bytes) -> Any:
+    try:
+        return from_json(data)
+    except ValueError:
+        pass  # The slower reader also takes bad UTF-8, and half of a surrogate pair.
     try:
         return json.loads(data.decode(errors="replace"))
     except ValueError:

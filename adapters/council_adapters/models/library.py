@@ -1,5 +1,6 @@
 """Imports litellm, quiet and offline. That takes seconds, so call `load` from a thread."""
 
+import gc
 import logging
 import os
 import warnings
@@ -25,4 +26,7 @@ def load() -> Any:
     import litellm
 
     litellm.suppress_debug_info = True
+    # Its objects last as long as the process, and every full collection would stop all debates
+    # to look through them.
+    gc.freeze()
     return litellm

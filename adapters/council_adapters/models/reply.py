@@ -1,7 +1,7 @@
 """An answer as it arrives."""
 
 import json
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from typing import Any
 
 from council_adapters.models.failures import Fault
@@ -29,14 +29,21 @@ class Reply:
         return self._reasoned or self.text.lstrip().startswith("<think>")
 
     def add(self, chunk: Any) -> None:
+        self.add_all([chunk])
+
+    def add_all(self, chunks: Iterable[Any]) -> None:
+        """Chunks that arrived together are passed on as one piece, even if the last is a fault."""
+        text = ""
         try:
-            text = self._read(chunk)
+            for chunk in chunks:
+                text += self._read(chunk)
         except (AttributeError, LookupError, TypeError):
             raise Fault(cause=Cause.MALFORMED) from None
-        if text:
-            self._pieces.append(text)
-            if self._on_text:
-                self._on_text(text)
+        finally:
+            if text:
+                self._pieces.append(text)
+                if self._on_text:
+                    self._on_text(text)
 
     def _read(self, chunk: Any) -> str:
         if error := chunk.get("error"):

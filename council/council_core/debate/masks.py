@@ -9,7 +9,8 @@ from council_core.text import bold, plain
 
 # Models often drop the brackets, so a tag must be nothing that they would otherwise write.
 _TAG = r"(?:Member )?(?:\[(MB\d+)\]|@?\b(MB\d+)\b)"
-_MENTION = re.compile(rf"\*\*{_TAG}\*\*|{_TAG}")
+# The lookahead is only for speed: a draft is searched again each time that it grows.
+_MENTION = re.compile(rf"(?=[*M\[@])(?:\*\*{_TAG}\*\*|{_TAG})")
 _UNFINISHED = re.compile(r"\s*\**(?:\bMember)? ?(?:[\[@]M?B?\d*|\bMB?\d*)?\Z")
 
 

@@ -165,13 +165,15 @@ class _Task:
 
     def _repeats(self, answer: TurnAnswer) -> bool:
         """Only the very same words. Likeness proves nothing: contradictions look most alike."""
-        earlier = [turn for each in self.debate.rounds[:-1] for turn in each.turns.values()]
         ruled_out = [each.text for each in self.interventions if each.kind is Fault.REPETITION]
         said = gist(self.masks.reveal(answer.reasoning))
         point = gist(self.masks.reveal(answer.point))
-        return any(said == gist(turn.reasoning) for turn in earlier) or any(
-            gist(text) in {said, point} for text in ruled_out
-        )
+        return said in self._said_before or any(gist(text) in {said, point} for text in ruled_out)
+
+    @cached_property
+    def _said_before(self) -> set[tuple[str, ...]]:
+        earlier = self.debate.rounds[:-1]
+        return {gist(turn.reasoning) for each in earlier for turn in each.turns.values()}
 
     def _changed(self, answer: TurnAnswer) -> bool:
         if (review := self.debate.review) is None:

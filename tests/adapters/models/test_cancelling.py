@@ -2,6 +2,7 @@ import asyncio
 
 import pytest
 
+from council_adapters.models import direct, pacing
 from tests.adapters.models.asking import ask
 
 
@@ -24,7 +25,6 @@ async def test_no_moment_of_cancelling_leaves_a_connection_open(server, models, 
     pieces, ticks = [], 0
 
     while len(pieces) < 5:  # Cancel one turn of the loop later each time, until well into the text.
-        pieces.clear()
         task = asyncio.create_task(models.complete(ask(model), pieces.append))
         ticks += 1 + ticks // 50
         for _ in range(ticks):
@@ -56,3 +56,39 @@ async def test_cancelling_one_call_during_start_up_spares_the_others(connect):
     first.cancel()
 
     assert (await second).text
+
+
+async def test_a_crowd_of_streams_is_read_whole_and_closed_when_cancelled(server, connect):
+    models, crowd, text = connect("openai/local"), 4 * pacing.FEW_STREAMS, "It depends. " * 20
+    server.token_delay = 0.002
+    server.on(always=True).say(text)
+    held = server.on(always=True).hold()
+    heard = [[] for _ in range(crowd)]
+    tasks = [asyncio.create_task(models.complete(ask("openai/local"), h.append)) for h in heard]
+    await server.until(lambda: sum(call.started.is_set() for call in server.calls) == crowd)
+
+    for task in tasks[::2]:
+        task.cancel()
+    await server.until(lambda: server.open == crowd // 2, timeout=5)
+    held.release()
+
+    assert {answer.text for answer in await asyncio.gather(*tasks[1::2])} == {text}
+    assert {"".join(pieces) for pieces in heard[1::2]} == {text}
+
+
+async def test_cancelling_closes_a_stream_that_is_resting(server, connect, monkeypatch):
+    for name, value in {"FEW_STREAMS": 0, "READS_A_SECOND": 0.001, "LONGEST_REST": 1000}.items():
+        monkeypatch.setattr(pacing, name, value)
+    server.on().say("It depends. " * 20).hold()
+    text, resting = [], asyncio.Event()
+
+    def on_text(piece):
+        text.extend(piece)
+        if len(text) > direct.FIRST_WORDS:
+            resting.set()
+
+    task = asyncio.create_task(connect("openai/local").complete(ask("openai/local"), on_text))
+    await resting.wait()
+    task.cancel()
+
+    await server.until(lambda: server.calls[0].cancelled, timeout=5)
