@@ -67,9 +67,10 @@ class Selection:
 
         evidence = paragraphs(*sources(PassageKind.EVIDENCE), *self.notices)
         library = paragraphs(*sources(PassageKind.DOCUMENT, PassageKind.DECISION))
+        question = fenced("question", self.debate.opened.question)
         text = paragraphs(
             preface,
-            prompt("shared.question", question=fenced("question", self.debate.opened.question)),
+            prompt("shared.question", question=question, day=self.debate.day),
             evidence and prompt("shared.evidence", sources=evidence),
             library and prompt("shared.library", sources=library),
             task,

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from dataclasses import dataclass, field
+from datetime import UTC, date, datetime
 from enum import StrEnum
 
 from council_core.councils.council import Seat
@@ -151,6 +152,10 @@ class Debate:
     @property
     def seq(self) -> int:
         return len(self.entries)
+
+    @property
+    def day(self) -> date:
+        return datetime.fromtimestamp(self.entries[0].at, UTC).date()
 
     @property
     def running(self) -> bool:

@@ -7,7 +7,7 @@ from council_core.debate.options import UNDECIDED, options_in
 from council_core.debate.parts import Ballot, Side, Stance, Turn
 from council_core.debate.prompts import prompt
 from council_core.debate.state import Debate, Evidence
-from council_core.text import bold, inline
+from council_core.text import bold, inline, listed
 
 # Every template is equally sure, so that heads and weights decide.
 _VOTES = {
@@ -29,7 +29,10 @@ def label() -> str:
 def turn(debate: Debate, seat: Seat) -> Turn:
     current = debate.round
     answer = _option(debate, seat) or UNDECIDED
-    evidence = [_weighing(piece) for piece in debate.admitted[-EVIDENCE_NAMED:]]
+    fresh = debate.admitted if current.number == 1 else debate.new_evidence
+    evidence = [_weighing(piece) for piece in fresh[-EVIDENCE_NAMED:]]
+    if earlier := [piece.label for piece in debate.admitted if piece not in fresh]:
+        evidence.append(prompt("templates.earlier_evidence", labels=listed(earlier)))
     if (side := current.assignments.get(seat.id)) is None:
         said = [_say(seat, "opening", question=inline(debate.opened.question, 200)), *evidence]
         return Turn(member=seat.id, reasoning=" ".join(said), answer=answer, confidence=CONFIDENCE)

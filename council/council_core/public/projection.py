@@ -3,6 +3,7 @@ reader can resume from any of them."""
 
 from collections.abc import Iterator
 
+from council_core.councils.tally import Tally
 from council_core.debate import events as ev
 from council_core.debate import templates
 from council_core.debate.fold import apply, fold
@@ -49,9 +50,9 @@ class Projection:
         ]
 
 
-def answer_text(debate: Debate, verdict: str, summary: str) -> str:
+def answer_text(debate: Debate, tally: Tally, summary: str) -> str:
     label = f"{escape(templates.label())}\n\n" if debate.demonstration else ""
-    return f"{label}{bold(brief_title(verdict))}\n\n{summary}"
+    return f"{label}{bold(brief_title(tally))}\n\n{summary}"
 
 
 def _note(kind: str, text: str, *members: str) -> tuple[str, Json]:
@@ -135,7 +136,7 @@ def _of_the_close(debate: Debate, event: ev.Event) -> Projected:
             yield "council:confidence", {"score": tally.support, "agentsAligned": tally.aligned}
         case ev.BriefWritten(brief=brief):
             answer = {
-                "text": answer_text(debate, brief.verdict, brief.summary),
+                "text": answer_text(debate, brief.tally, brief.summary),
                 "confidence": brief.tally.support,
                 "contributingAgents": [ballot.vote.voter for ballot in brief.ballots],
                 "brief": shapes.brief_json(debate, brief),

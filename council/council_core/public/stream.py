@@ -3,7 +3,6 @@
 from collections.abc import AsyncGenerator, Iterator
 
 from council_core.debate import events as ev
-from council_core.debate.findings import verdict
 from council_core.debate.signals import SYNTHESIZER
 from council_core.debate.state import Debate
 from council_core.engine import Engine
@@ -56,7 +55,7 @@ class _Pieces:
         poll, current = debate.sitting.poll, debate.round
         for who, draft in engine.signals.drafts(debate.id, debate.epoch, current.number).items():
             if who == SYNTHESIZER and poll and poll.tally:
-                text = answer_text(debate, verdict(poll.tally), draft.text)
+                text = answer_text(debate, poll.tally, draft.text)
                 yield from self._piece(debate, who, text)
             elif who in current.thinking and not poll:
                 yield from self._piece(debate, who, draft.text)
@@ -67,7 +66,7 @@ class _Pieces:
             case ev.TurnTaken(turn=turn):
                 yield from self._piece(debate, turn.member, turn.reasoning)
             case ev.BriefWritten(brief=brief):
-                text = answer_text(debate, brief.verdict, brief.summary)
+                text = answer_text(debate, brief.tally, brief.summary)
                 yield from self._piece(debate, SYNTHESIZER, text)
             case ev.RoundOpened() | ev.BallotOpened():
                 self._sent.clear()

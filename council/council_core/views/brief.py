@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 
 from council_core.councils.tally import Tally, Voting
 from council_core.debate import templates
+from council_core.debate.findings import verdict
 from council_core.debate.parts import Brief, Disagreement, Shift, Standing
 from council_core.debate.state import Debate, Evidence
 from council_core.text import bold, counted, escape, inline, listed
@@ -15,8 +16,8 @@ from council_core.views.view import GOLD, PURPLE, View, dotted, fields, lines
 MOST_LISTED = 4
 
 
-def brief_title(verdict: str) -> str:
-    return f"Recommendation: {verdict}"
+def brief_title(tally: Tally) -> str:
+    return f"Recommendation: {'' if tally.winner else 'none. '}{verdict(tally)}"
 
 
 def brief_view(debate: Debate, brief: Brief, *, whole: bool = False) -> View:
@@ -49,7 +50,7 @@ def brief_view(debate: Debate, brief: Brief, *, whole: bool = False) -> View:
     pressable += [buttons.reopen(debate.id)] if late else []
     return View(
         text,
-        brief_title(brief.verdict),
+        brief_title(brief.tally),
         fields(parts),
         footer=dotted(f"Cost: {brief.usage}", f"{brief.tally.voting} voting", debate.id),
         colour=PURPLE if brief.tally.winner else GOLD,

@@ -28,7 +28,7 @@ def card(debate: Debate) -> View:
         footer = dotted(about, _expected(opened.estimate), debate.id)
         return View(text, title, footer=footer, colour=GOLD, buttons=pressable)
     if debate.status is Status.COMPLETE and (brief := debate.brief):
-        verdict = dotted(bold(brief.verdict), headcount(brief.tally))
+        verdict = dotted(bold(brief.verdict), brief.tally.winner and headcount(brief.tally))
         footer = dotted(about, None if debate.demonstration else str(brief.usage), debate.id)
         pressable = (buttons.details(debate.id), buttons.add_evidence(debate.id))
         colour = GREEN if brief.tally.winner else GOLD

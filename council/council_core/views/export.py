@@ -2,7 +2,6 @@
 
 import json
 import re
-from datetime import UTC, datetime
 
 from council_core.debate.state import Debate
 from council_core.public.shapes import debate_json, transcript_json
@@ -22,8 +21,10 @@ def as_json(debate: Debate) -> File:
 
 def as_markdown(debate: Debate) -> File:
     opened = debate.opened
-    day = datetime.fromtimestamp(debate.entries[0].at, UTC).date()
-    parts = [f"# {inline(opened.question, 200)}", f"Asked by {inline(opened.starter.name)}, {day}"]
+    parts = [
+        f"# {inline(opened.question, 200)}",
+        f"Asked by {inline(opened.starter.name)}, {debate.day}",
+    ]
     if len(opened.question) > 200:
         parts.append(escape(opened.question))
     if debate.brief:

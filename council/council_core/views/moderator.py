@@ -77,6 +77,8 @@ def standing(debate: Debate, review: Review) -> str:
             holders[option].append(inline(seat.name, 40))
     camps = sorted(holders.items(), key=lambda camp: -len(camp[1]))
     held = "; ".join(f"{listed(names)} for “{inline(option)}”" for option, names in camps)
+    if len(camps) == 1 and len(review.positions) == len(debate.seats) > 2:
+        held = f"all for “{inline(camps[0][0])}”"
     crux = review.disagreement
     return lines(held and f"So far: {held}.", crux and f"**The crux:** {crux}")
 

@@ -5,7 +5,6 @@ from dataclasses import replace
 
 from council_core.debate import events as ev
 from council_core.debate.amendments import is_held
-from council_core.debate.findings import verdict
 from council_core.debate.fold import fold
 from council_core.debate.parts import Ballot
 from council_core.debate.signals import SYNTHESIZER, Draft
@@ -122,7 +121,7 @@ def _closings(debate: Debate, drafts: Mapping[str, Draft]) -> Iterator[Placed]:
             ballots = [poll.ballots[member] for member in poll.voters if member in poll.ballots]
         yield _ballot(debate, opened, ballots)
         if poll.tally and (draft := drafts.get(SYNTHESIZER)):
-            view = View(draft.text, brief_title(verdict(poll.tally)), colour=PURPLE)
+            view = View(draft.text, brief_title(poll.tally), colour=PURPLE)
             yield debate.seq + 1, Post(f"brief:{opened}", WRITER, view, draft=True)
 
 

@@ -43,7 +43,8 @@ async def test_the_verdict_is_always_the_tallys(room, model, voting):
         )
         assert debate.brief.tally == expected
         assert title.removeprefix("Recommendation: ").startswith(
-            expected.winner or {"tied": "Tied", "no_decision": "No decision"}[expected.result]
+            expected.winner
+            or {"tied": "none. Tied", "no_decision": "none. No decision"}[expected.result]
         )
 
 
