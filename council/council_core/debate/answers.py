@@ -67,7 +67,7 @@ class TurnAnswer(Answer):
     reasoning: Annotated[Speech, AfterValidator(filled)]
     answer: Annotated[Label, AfterValidator(filled)]
     confidence: Confidence
-    point: Line = ""
+    point: Remark = ""
     stance: Annotated[Stance, _Lowered] = Stance.AFFIRM
     critique_of: tuple[MemberTag, ...] = at_most(2)
     adds: Annotated[Text, offered("adds")] = NEW_POINT

@@ -78,7 +78,10 @@ class Selection:
         return [Message("system", prompt("shared.system")), Message("user", text, self.images)]
 
     def check(self, citations: Iterable[Citation]) -> tuple[Source, ...]:
-        checked = (self._check(citation) for citation in citations if citation.quote)
+        question = self.debate.opened.question
+        # The question is no source, though models often quote it as one.
+        cited = (each for each in citations if each.quote and not is_quoted(each.quote, question))
+        checked = map(self._check, cited)
         return tuple(dict.fromkeys(checked))[:3]
 
     def _check(self, citation: Citation) -> Source:
