@@ -1,18 +1,20 @@
 PYTHON ?= python3
 BIN := .venv/bin
+INSTALLED := .venv/.installed
 READY := .venv/.ready
+INSTALL := $(BIN)/uv pip install --quiet --compile-bytecode --python $(BIN)/python --constraint constraints.txt
 AUTOGEN := .tools/bench
 
 .PHONY: run demo test lint bench pin
 
-run: $(READY)
+run: $(INSTALLED)
 	$(BIN)/council serve
 
-demo: $(READY)
+demo: $(INSTALLED)
 	$(BIN)/council deliberate "Should we rewrite the monolith?"
 
 test: $(READY)
-	$(BIN)/pytest -n auto
+	$(BIN)/pytest -n auto --dist loadfile
 
 lint: $(READY)
 	$(BIN)/ruff check .
@@ -27,11 +29,14 @@ pin: $(READY)
 	$(BIN)/uv pip compile --quiet --universal --python-version 3.11 --no-header --no-annotate \
 		--all-extras --group dev pyproject.toml -o constraints.txt
 
-$(READY): pyproject.toml constraints.txt
+$(INSTALLED): pyproject.toml constraints.txt
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Council needs Python 3.11 or later. Name one: make PYTHON=python3.12")'
 	test -x $(BIN)/uv || { $(PYTHON) -m venv .venv && $(BIN)/pip install --quiet uv; }
-	$(BIN)/uv pip install --quiet --compile-bytecode --python $(BIN)/python \
-		--constraint constraints.txt --editable ".[all]" --group dev
+	$(INSTALL) --editable ".[all]"
+	touch $@
+
+$(READY): $(INSTALLED)
+	$(INSTALL) --group dev
 	touch $@
 
 # AutoGen needs an older protobuf than ours, so it has an environment of its own.

@@ -1,5 +1,5 @@
 import asyncio
-import shutil
+import os
 import socket
 
 import pytest
@@ -10,18 +10,20 @@ from council_core.errors import CouncilError
 
 pytest.importorskip("coredis", reason="needs the redis extra")
 
+REDIS = os.environ.get("COUNCIL_TEST_REDIS_BIN")
+
 
 async def admitted(limiters):
     return [await each.hit("ann") is None for each in limiters]
 
 
-@pytest.mark.skipif(not shutil.which("redis-server"), reason="needs redis-server on the PATH")
+@pytest.mark.skipif(not REDIS, reason="needs Redis: set COUNCIL_TEST_REDIS_BIN")
 async def test_processes_share_one_count_in_redis(tmp_path):
     with socket.create_server(("127.0.0.1", 0)) as free:
         port = free.getsockname()[1]
     options = ("--bind", "127.0.0.1", "--port", str(port), "--save", "")
     redis = await asyncio.create_subprocess_exec(
-        "redis-server", *options, cwd=tmp_path, stdout=asyncio.subprocess.PIPE
+        REDIS, *options, cwd=tmp_path, stdout=asyncio.subprocess.PIPE
     )
     try:
         await redis.stdout.readuntil(b"Ready to accept connections")
