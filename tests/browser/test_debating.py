@@ -111,7 +111,12 @@ async def test_steer_a_debate_from_a_phone(open_site, model, open_page):
 
     await page.get_by_role("textbox", name="Evidence").fill(FACT)
     await press(page, "Send")
-    await region(page, "Round 1 again, with E1").wait_for()
+    await page.get_by_role("button", name="Pause").wait_for()
+    rerun = region(page, "Round 1 again, with E1")
+    await expect(rerun.get_by_text("70% sure")).to_be_in_viewport(ratio=1)
+    await region(page, "The debate").press("Home")
+    await press(page, "Latest")
+    await expect(rerun.get_by_text("70% sure")).to_be_in_viewport(ratio=1)
     await press(page, "Not evidence")
     await region(page, "Round 1 again, without E1").wait_for()
     await expect(page.get_by_text(FACT)).to_have_count(0)

@@ -17,7 +17,7 @@ interface Props {
 
 export function Chat({ heading, internal, onInternal, className }: Props) {
   const status = useRoom((room) => (room.offline ? "Reconnecting…" : debateStatus(room.debate)));
-  const { scrollRef, contentRef, behind, catchUp } = useFollowing();
+  const { scrollRef, contentRef, onScroll, behind, catchUp } = useFollowing();
 
   return (
     <div className={`min-w-0 flex-1 print:block! ${className}`}>
@@ -40,7 +40,7 @@ export function Chat({ heading, internal, onInternal, className }: Props) {
         </button>
       </div>
       <div className="relative flex min-h-0 flex-1 flex-col print:block">
-        <Scroller ref={scrollRef} label="The debate">
+        <Scroller ref={scrollRef} onScroll={onScroll} label="The debate">
           <div
             ref={contentRef}
             className="@container mx-auto max-w-4xl space-y-4 p-4 sm:px-6 sm:py-5"
@@ -58,7 +58,7 @@ export function Chat({ heading, internal, onInternal, className }: Props) {
           </Button>
         )}
       </div>
-      <Composer debateId={heading.debateId} onSent={catchUp} />
+      <Composer debateId={heading.debateId} onActed={catchUp} />
     </div>
   );
 }

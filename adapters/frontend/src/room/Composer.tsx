@@ -6,7 +6,7 @@ import { CommandButton } from "../forms/CommandButton";
 import { AskMember, EraseDebate, Vote } from "../forms/debateForms";
 import { MessageBox } from "../forms/MessageBox";
 
-export function Composer({ debateId, onSent }: { debateId: string; onSent: () => void }) {
+export function Composer({ debateId, onActed }: { debateId: string; onActed: () => void }) {
   const agents = useRoom((room) => room.debate.agents);
   const running = useRoom((room) => isRunning(room.debate));
   const guest = useIsGuest();
@@ -20,14 +20,20 @@ export function Composer({ debateId, onSent }: { debateId: string; onSent: () =>
           label="Evidence"
           placeholder={running ? "Add evidence…" : "Add evidence to reopen…"}
           action="Send"
-          onSend={(text, file) => addEvidence(debateId, text, file).then(onSent)}
+          onSend={(text, file) => addEvidence(debateId, text, file).then(onActed)}
         />
         <div hidden={guest} className="-mb-1.5 flex items-center gap-1">
           {agents.length > 0 && <AskMember debate={debateId} agents={agents} />}
           {agents.length > 0 && <Vote given={given} />}
           <span className="flex-1" />
           {running && (
-            <CommandButton command="stop" options={given} icon={Square} tone="quiet">
+            <CommandButton
+              command="stop"
+              onDone={onActed}
+              options={given}
+              icon={Square}
+              tone="quiet"
+            >
               Stop
             </CommandButton>
           )}
