@@ -2,10 +2,24 @@
 
 import asyncio
 import logging
-from collections.abc import Coroutine
+from collections.abc import Coroutine, Iterator
+from contextlib import contextmanager
 from typing import Any
 
+from council_core.errors import CouncilError
+
 logger = logging.getLogger(__name__)
+
+
+@contextmanager
+def outlasting(chore: str) -> Iterator[None]:
+    """Around one pass of a loop that must never end, whatever goes wrong in it."""
+    try:
+        yield
+    except CouncilError as error:
+        logger.warning("%s is waiting", chore, extra={"code": error.code})
+    except Exception:
+        logger.exception("%s failed", chore)
 
 
 class Background:

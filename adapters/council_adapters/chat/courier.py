@@ -10,7 +10,7 @@ from council_adapters.chat.platform import Platform
 from council_adapters.chat.throttle import Throttle
 from council_adapters.chat.writer import Desk, Writer
 from council_core.app import App
-from council_core.background import Background
+from council_core.background import Background, outlasting
 from council_core.debate.state import Debate
 from council_core.ports.stores import StorageUnavailable
 from council_core.text import new_id
@@ -58,10 +58,8 @@ class Courier:
         """Until `close` is called and the writers have finished their calls."""
         while not self._closing:
             self._woken.clear()
-            try:
+            with outlasting("delivery"):
                 await self._sweep()
-            except StorageUnavailable:
-                logger.warning("storage is unavailable")
             with suppress(TimeoutError):
                 async with self._engine.clock.timeout(SWEEP):
                     await self._woken.wait()

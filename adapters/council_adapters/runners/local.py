@@ -3,7 +3,7 @@
 import asyncio
 import logging
 
-from council_core.background import Background
+from council_core.background import Background, outlasting
 from council_core.debate.driver import drive
 from council_core.engine import Engine
 from council_core.ports.stores import StorageUnavailable
@@ -39,11 +39,9 @@ class LocalRunner:
         """For ever: take up the debates whose process has died."""
         engine = self._engine
         while True:
-            try:
+            with outlasting("reviving"):
                 for debate in await engine.storage.log.abandoned(engine.clock.now()):
                     await self.start(debate)
-            except StorageUnavailable:
-                logger.warning("storage is unavailable")
             await engine.clock.sleep(SWEEP)
 
     async def drain(self) -> None:

@@ -22,10 +22,9 @@ from temporalio.service import RPCError
 
 from council_adapters.runners.local import SWEEP
 from council_adapters.runners.workflow import SILENCE, DebateWorkflow
-from council_core.background import Background
+from council_core.background import Background, outlasting
 from council_core.engine import Engine
 from council_core.errors import CouncilError
-from council_core.ports.stores import StorageUnavailable
 from council_core.text import new_id
 
 logger = logging.getLogger(__name__)
@@ -76,11 +75,9 @@ class TemporalRunner:
         engine = self._engine
         sweeps: dict[str, int] = {}
         while True:
-            try:
+            abandoned = []
+            with outlasting("reviving"):
                 abandoned = await engine.storage.log.abandoned(engine.clock.now())
-            except StorageUnavailable:
-                logger.warning("storage is unavailable")
-                abandoned = []
             sweeps = {debate: sweeps.get(debate, 0) + 1 for debate in abandoned}
             for debate, count in sweeps.items():
                 if not await self._request(debate):

@@ -1,9 +1,9 @@
 """Reading and writing debates: the log, with folding, a cache and signals around it."""
 
-import logging
 from collections import OrderedDict
 from collections.abc import Callable, Sequence
 
+from council_core.background import outlasting
 from council_core.clock import Clock
 from council_core.debate.events import DebateOpened, Entry, Event
 from council_core.debate.fold import apply, fold
@@ -12,10 +12,7 @@ from council_core.debate.state import Debate
 from council_core.errors import CouncilError
 from council_core.ports.log import After, DebateLog, Fence, Head, Superseded
 from council_core.ports.observer import Observer
-from council_core.ports.stores import StorageUnavailable
 from council_core.text import new_id
-
-logger = logging.getLogger(__name__)
 
 LEASE = 8.0
 """Seconds after a driver's last sign of life at which another may take its debate."""
@@ -100,11 +97,9 @@ class Journal:
             await self._clock.sleep(POLL)
             if not (watched := self._signals.watched):
                 continue
-            try:
+            with outlasting("watching"):
                 heads = await self._log.heads(watched)
-            except StorageUnavailable:
-                logger.warning("storage is unavailable")
-                await self._clock.sleep(1)
+                for debate_id in watched:
+                    self._signals.receive(debate_id, heads.get(debate_id))
                 continue
-            for debate_id in watched:
-                self._signals.receive(debate_id, heads.get(debate_id))
+            await self._clock.sleep(1)

@@ -1,5 +1,9 @@
 """Models fail, and processes die."""
 
+import asyncio
+import sqlite3
+from contextlib import closing
+
 import pytest
 
 from council_core.clock import Clock
@@ -113,3 +117,20 @@ async def test_a_second_process_cannot_run_the_same_debate(open_room, model):
     await first.ended(debate_id)
 
     assert len(model.calls_for("turn")) == 3
+
+
+async def test_other_processes_are_still_noticed_after_a_database_fault(
+    board, open_room, model, sqlite_url, caplog, monkeypatch
+):
+    held = model.on("turn", always=True).hold()
+    await board.deliberate()
+    call, complained = await held.reached(), asyncio.Event()
+    monkeypatch.setattr(caplog.handler, "emit", lambda _: complained.set())
+    with closing(sqlite3.connect(sqlite_url.removeprefix("sqlite:///"), timeout=30)) as database:
+        database.execute("ALTER TABLE debates RENAME COLUMN shown TO mislaid")
+        await complained.wait()
+        database.execute("ALTER TABLE debates RENAME COLUMN mislaid TO shown")
+
+    await (await open_room()).run("stop")
+    await call.closed.wait()
+    assert call.cancelled
