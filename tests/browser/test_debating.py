@@ -27,6 +27,7 @@ OPENINGS = "Round 1: blind openings"
 @pytest.fixture
 async def site(open_site, model):
     site = await open_site(templates=False)
+    await site.room.engine.models.ready()  # or the first page waits while litellm is imported
     await site.room.seat(by=OPERATOR)
     hold_views(model)
     return site
