@@ -50,6 +50,8 @@ class Room:
         self.installation = installation
         self.app = installation.app
         self.engine = installation.app.engine
+        # As if another process were following, so that turns stream whoever watches here.
+        self.engine.signals.relays.append(lambda debate, signal: None)
 
     def context(self, by=None):
         return Context(self.app, by or caller())

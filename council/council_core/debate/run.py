@@ -52,7 +52,7 @@ class Run:
 
     def drafting(self, speaker: str, masks: Masks) -> Callable[[str], None] | None:
         """Where a speaker's text goes as it is written, if anyone can be watching."""
-        if not self.debate.opened.streamed:
+        if not (self.debate.opened.streamed and self._may_be_watched()):
             return None
         number, last = self.debate.round.number, ""
 
@@ -64,6 +64,12 @@ class Run:
                 self.engine.signals.send(self.debate.id, draft)
 
         return show
+
+    def _may_be_watched(self) -> bool:
+        debate = self.debate
+        # A sitting's first calls go out before whoever asked for it has had time to connect.
+        just_begun = sum(each.opened > debate.sitting.since for each in debate.attempts) == 1
+        return just_begun or self.engine.signals.drafts_are_wanted(debate.id)
 
     async def until_shown(self, seq: int) -> None:
         """Wait until people can read this far, so that we never run ahead of the thread."""

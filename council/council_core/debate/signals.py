@@ -64,6 +64,10 @@ class Signals:
     def watched(self) -> list[str]:
         return list(self._watches)
 
+    def drafts_are_wanted(self, debate: str) -> bool:
+        """Who is watching from other processes is not known, so with a relay they always are."""
+        return bool(self.relays) or any(w.wants_drafts for w in self._watches.get(debate, ()))
+
     @contextmanager
     def watch(self, debate: str, *, drafts: bool = False) -> Iterator[Watch]:
         """Start watching before reading, so that nothing falls in between."""
