@@ -69,6 +69,7 @@ async def test_an_ascii_locale_loses_nothing_and_no_heavy_library_loads(tmp_path
     assert (process.returncode, shown.splitlines()[0]) == (0, b"Cafe ?")
     assert "sqlalchemy" in imported(profile)
     assert not imported(profile) & {"litellm", "discord", "slack_bolt", "slack_sdk", "fastapi"}
+    assert not imported(profile) & {"aiohttp", "numpy", "pgvector", "psycopg"}
 
     # Each answer comes while the input is still open.
     action = await start_council(tmp_path, "action", env=ascii_only)

@@ -5,7 +5,7 @@ import re
 from collections.abc import Coroutine
 from typing import Any
 
-from council_adapters.documents import formats, links, refusals
+from council_adapters.documents import formats, refusals
 from council_adapters.documents.addresses import AddressPolicy, is_public
 from council_adapters.documents.isolation import parse_apart
 from council_adapters.documents.refusals import Refusal
@@ -63,6 +63,8 @@ class DocumentReader:
             raise refusal.of(name) from None
 
     async def _fetch(self, url: str) -> Reading:
+        from council_adapters.documents import links  # and so aiohttp, which few commands need
+
         if not self._fetch_links:
             raise Refusal("LINKS_OFF", f"was not opened: links are turned off. {links.SEND_IT}")
         # The slot is held while parsing too, which bounds the downloads kept in memory.

@@ -1,11 +1,15 @@
-"""The `Models` port, over litellm."""
+"""The `Models` port, over litellm.
+
+`direct` and `general` bring in aiohttp, so a command that calls no model never imports them.
+"""
 
 import asyncio
 import re
 from collections.abc import Callable, Mapping
 from contextlib import suppress
+from typing import TYPE_CHECKING
 
-from council_adapters.models import catalog, direct, general, library, payload
+from council_adapters.models import catalog, library, payload
 from council_adapters.models.failures import Fault
 from council_adapters.models.payload import SchemaStyle
 from council_adapters.models.reply import Reply
@@ -18,6 +22,9 @@ from council_core.ports.models import (
     ModelProfile,
     ModelRequest,
 )
+
+if TYPE_CHECKING:
+    from council_adapters.models.direct import Direct
 
 THINKING_ROOM = 8_192
 LOCAL_WINDOW = 8_192
@@ -50,7 +57,7 @@ class LiteLLMModels:
         """
         self._router = Router(default_model, api_base, api_key, environ)
         self._window = window
-        self._direct = direct.Direct()
+        self._direct: Direct | None = None
         self._warming: asyncio.Future[None] | None = None
         self._used_general = False
         self._styles: dict[str, SchemaStyle] = {}
@@ -116,8 +123,11 @@ class LiteLLMModels:
             raise Fault(cause=Cause.TIMEOUT).explain(self._router.route(model)) from None
 
     async def aclose(self) -> None:
-        await self._direct.aclose()
+        if self._direct:
+            await self._direct.aclose()
         if self._used_general:
+            from council_adapters.models import general
+
             await general.aclose()
 
     async def _warm(self) -> None:
@@ -127,6 +137,8 @@ class LiteLLMModels:
         await asyncio.shield(self._warming)
 
     def _warm_up(self) -> None:
+        from council_adapters.models import direct, general
+
         library.load()
         catalog.listings()
         for model in self.available():
@@ -138,6 +150,9 @@ class LiteLLMModels:
         self, route: Route, request: ModelRequest, on_text: Callable[[str], None] | None
     ) -> Reply:
         """Ask in the best way that the server takes. A refused way costs no tokens."""
+        from council_adapters.models import direct, general
+
+        self._direct = self._direct or direct.Direct()
         is_direct = direct.serves(route)
         self._used_general |= not is_direct
         send = self._direct.send if is_direct else general.send
