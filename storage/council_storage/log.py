@@ -61,6 +61,16 @@ _AHEAD = select(func.count()).where(
 
 _MARK_SHOWN = _UPDATE.where(_d.shown < bindparam("upto")).values(shown=bindparam("upto"))
 _UNSETTLED = select(_d.number, _d.id).where(UNSETTLED, _d.surface == bindparam("surface"))
+_PLACE = func.row_number().over(partition_by=_d.workspace, order_by=_d.last_at.desc())
+_ended = (
+    select(_d.id, _d.last_at, _PLACE.label("place"))
+    .where(_d.surface == bindparam("surface"), _d.last_at >= bindparam("since"))
+    .where(_d.status != Status.RUNNING.value)
+    .subquery()
+)
+_LATELY_ENDED = (
+    select(_ended.c.id).where(_ended.c.place <= bindparam("each")).order_by(_ended.c.last_at.desc())
+)
 _IDLE = (
     select(_d.id)
     .where(
@@ -197,6 +207,10 @@ class SqlDebateLog:
     async def unsettled(self, surface: Surface) -> list[str]:
         rows = await self._database.rows(_UNSETTLED, surface=surface.value)
         return [row.id for row in sorted(rows)]
+
+    async def lately_ended(self, surface: Surface, since: float, each: int) -> list[str]:
+        values = {"surface": surface.value, "since": since, "each": each}
+        return [row.id for row in await self._database.rows(_LATELY_ENDED, **values)]
 
     async def idle_since(self, workspace: str, before: float) -> list[str]:
         rows = await self._database.rows(_IDLE, workspace=workspace, before=before)

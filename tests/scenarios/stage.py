@@ -11,7 +11,7 @@ from fastapi import FastAPI
 
 from council_bot.services import discord
 from council_core.people import Surface
-from tests.room import TRIO
+from tests.room import TRIO, FastClock
 from tests.scripts import hold_views
 from tests.standins.discord import DiscordStandin
 
@@ -50,6 +50,7 @@ class Stage:
         self.platform, self.chat, self.model = platform, chat, model
         self._open_room = open_room
         self._running = AsyncExitStack()
+        self._clock = FastClock()
         self.space = chat.add_workspace("Acme")
         self.channel = self.space.add_channel("general")
         self.ann, self.ben = self.space.add_person("Ann"), self.space.add_person("Ben")
@@ -58,7 +59,8 @@ class Stage:
 
     async def start(self, **settings):
         """Again after `stop`, it is a new process on the same database."""
-        self.room = await self._open_room(**self.chat.env() | settings)
+        # One clock, or a fast one would go back in time at the restart.
+        self.room = await self._open_room(clock=self._clock, **self.chat.env() | settings)
         installation = self.room.installation
         await installation.models.ready()
         self._running.push_async_callback(installation.local.close)

@@ -123,3 +123,22 @@ async def test_a_debate_erased_while_it_runs_leaves_no_writer(stage):
 
     assert debate.id not in stage.room.engine.signals.watched
     assert not showing(thread, "E1")
+
+
+async def test_mentions_from_downtime_reopen_an_ended_debate_and_talk_stays_talk(stage):
+    await stage.seat()
+    thread = await stage.deliberate()
+    await stage.brief(thread)
+    await stage.stop()
+
+    await stage.ann.say(thread, "I would have waited.")
+    await stage.ben.say(thread, f"{stage.chat.bot_mention} The load test failed.")
+    await stage.ann.say(thread, "That will change its mind.")
+    await stage.root.say(thread, f"{stage.chat.bot_mention} So did the backup.")
+    await stage.start()
+    await stage.sees(thread, "E2", "Root")
+    await stage.brief(thread, 2)
+
+    evidence = (await stage.debate(thread)).evidence.values()
+    assert [each.text for each in evidence] == ["The load test failed.", "So did the backup."]
+    assert len(showing(thread, "Reopened by")) == 1

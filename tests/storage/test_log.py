@@ -212,3 +212,17 @@ async def test_only_ended_debates_go_idle(storage):
         await begin(storage, debate)
         await add(storage, debate, STOPPED, at=at)
     assert await storage.log.idle_since("w", 20) == ["old"]
+
+
+async def test_lately_ended_gives_each_workspaces_latest(storage):
+    for debate, at in [("old", 5), ("third", 30), ("second", 40), ("first", 60)]:
+        await begin(storage, debate)
+        await add(storage, debate, STOPPED, at=at)
+    await begin(storage, "running")
+    await add(storage, "running", HELD, at=70)
+    for debate, where in {"theirs": {"workspace": "x"}, "web": {"surface": Surface.WEB}}.items():
+        await begin(storage, debate, **where)
+        await add(storage, debate, STOPPED, at=50)
+
+    assert await storage.log.lately_ended(Surface.DISCORD, 20, 2) == ["first", "theirs", "second"]
+    assert await storage.log.lately_ended(Surface.DISCORD, 55, 9) == ["first"]

@@ -22,6 +22,9 @@ LEASE = 8.0
 MARGIN = 3.0
 """No call begins this close to the end of the lease, so that it lands before a rival looks."""
 DRAIN = 10.0
+LATELY = 86_400
+MOST_ENDED = 20
+"""How many of a server's lately ended threads are read back, for a mention that reopens one."""
 
 
 class Courier:
@@ -46,6 +49,8 @@ class Courier:
         self._writers: dict[str, Writer] = {}
         self._writing = Background()
         self._reading = Background()
+        self._ended_unread: list[str] = []
+        self._ended_reader: asyncio.Task[None] | None = None
         self._woken = asyncio.Event()
         self._missed_events = True
         self._closing = False
@@ -77,13 +82,27 @@ class Courier:
         if unsettled and not await self._hold_lease():
             self._missed_events = True  # if we ever take over, it is because the holder has died
             return
-        missed, self._missed_events = self._missed_events, False
         for debate in unsettled:
-            if missed:
-                self._reading.spawn(self._catch_up(debate))
             if debate not in self._writers:
                 self._writers[debate] = Writer(self._desk, debate)
                 self._writing.spawn(self._write(debate))
+        if self._missed_events:
+            await self._read_back(unsettled)
+
+    async def _read_back(self, unsettled: list[str]) -> None:
+        since = self._engine.clock.now() - LATELY
+        ended = await self._engine.storage.log.lately_ended(self._surface, since, MOST_ENDED)
+        self._missed_events = False
+        for debate in unsettled:
+            self._reading.spawn(self._catch_up(debate))
+        self._ended_unread = [debate for debate in reversed(ended) if debate not in unsettled]
+        if self._ended_reader is None or self._ended_reader.done():
+            self._ended_reader = self._reading.spawn(self._read_ended())
+
+    async def _read_ended(self) -> None:
+        """One at a time, which leaves the platform's allowance to the debates that are running."""
+        while self._ended_unread:
+            await self._catch_up(self._ended_unread.pop())
 
     async def _hold_lease(self) -> bool:
         now = self._engine.clock.now()

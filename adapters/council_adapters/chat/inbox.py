@@ -13,7 +13,7 @@ from weakref import WeakValueDictionary
 from council_adapters.chat.chatter import is_aside, says_something
 from council_adapters.chat.commands import error_view
 from council_adapters.chat.platform import CARD, Platform, Reply, RetryLater, Unreachable
-from council_adapters.chat.timing import ending_shown, predates_sitting, records_of
+from council_adapters.chat.timing import between_sittings, ending_shown, predates_debate, records_of
 from council_core.app import App
 from council_core.commands import COMMANDS
 from council_core.commands.context import Context
@@ -110,7 +110,7 @@ class Inbox:
             return
         if pieces and _edited_out(pieces[-1]) not in await records_of(self._engine, debate.id):
             return  # the button or a deletion withdrew it, and no edit undoes that
-        if not pieces and await predates_sitting(self._engine, debate, reply.at):
+        if not pieces and await self._is_talk(debate, reply):
             return
         if not counts:
             if reply.at >= await ending_shown(self._engine, debate):
@@ -121,6 +121,12 @@ class Inbox:
             await give_evidence(
                 ctx, current, reply.text, reply.uploads, origin=origin, reopen=summons
             )
+
+    async def _is_talk(self, debate: Debate, reply: Reply) -> bool:
+        """A mention between two sittings is not, though someone else's reopened the debate."""
+        if await predates_debate(self._engine, debate, reply.at):
+            return True
+        return not reply.mentions_bot and await between_sittings(self._engine, debate, reply.at)
 
     async def _revise(
         self,

@@ -5,6 +5,7 @@ import math
 from contextlib import suppress
 
 from council_adapters.chat.platform import CARD
+from council_core.debate.events import Reopened
 from council_core.debate.state import Debate
 from council_core.engine import Engine
 from council_core.ports.stores import Delivery
@@ -18,19 +19,27 @@ async def records_of(engine: Engine, debate: str) -> dict[str, Delivery]:
     return {each.key: each for each in await engine.storage.deliveries.all(debate)}
 
 
-async def predates_sitting(engine: Engine, debate: Debate, at: float) -> bool:
-    """What was said before the debate opened, or between a brief and a reopening, is talk."""
-    since = debate.sitting.since
-    if at >= debate.entries[since - 1].at:
+async def predates_debate(engine: Engine, debate: Debate, at: float) -> bool:
+    opened = debate.entries[0].at
+    # The card is timed by the platform, which covers for a clock of ours that runs ahead.
+    return at < opened and at < _shown(await records_of(engine, debate.id), CARD)
+
+
+async def between_sittings(engine: Engine, debate: Debate, at: float) -> bool:
+    """Whether it was said after an ending was shown, and before the reopening that followed."""
+    reopenings = [entry for entry in debate.entries if isinstance(entry.event, Reopened)]
+    if not reopenings or at >= reopenings[-1].at:
         return False
-    # Its notice is timed by the platform, which covers for a clock of ours that runs ahead.
-    notice = (await records_of(engine, debate.id)).get(CARD if since == 1 else f"reopened:{since}")
-    return at < ((notice and notice.final_at) or math.inf)
+    records = await records_of(engine, debate.id)
+    return any(
+        _shown(records, ending) <= at < min(entry.at, _shown(records, f"reopened:{entry.seq}"))
+        for ending, entry in zip(_endings(debate), reopenings, strict=False)
+    )
 
 
 async def ending_shown(engine: Engine, debate: Debate) -> float:
     """When people could first see that the debate was over."""
-    key = [post.key for post in thread(debate) if post.key.startswith(("brief:", "ended:"))][-1]
+    key = _endings(debate)[-1]
     with engine.signals.watch(debate.id) as watch, suppress(TimeoutError):
         async with asyncio.timeout(PATIENCE):
             while not watch.erased:
@@ -39,3 +48,12 @@ async def ending_shown(engine: Engine, debate: Debate) -> float:
                     return record.final_at
                 await watch.changed()
     return math.inf
+
+
+def _endings(debate: Debate) -> list[str]:
+    return [post.key for post in thread(debate) if post.key.startswith(("brief:", "ended:"))]
+
+
+def _shown(records: dict[str, Delivery], key: str) -> float:
+    record = records.get(key)
+    return (record and record.final_at) or math.inf

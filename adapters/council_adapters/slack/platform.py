@@ -74,7 +74,7 @@ class SlackPlatform:
                 **(blocks.persona(member) if member else {}),
                 **blocks.NO_PREVIEWS,
             )
-        return Sent(posted["ts"])
+        return _sent(posted)
 
     async def edit(self, slot: Slot, sent: Sent, content: Content) -> None:
         view = content.view
@@ -106,7 +106,7 @@ class SlackPlatform:
                 **({"ts": slot.place.thread} if slot.place.thread else {}),
             ):
                 if message.get("bot_id") == team.grant.bot and _is_tagged(message, slot):
-                    return Sent(message["ts"])
+                    return _sent(message)
         return None
 
     async def open_thread(self, place: Place, card: Sent, question: str) -> str:
@@ -139,6 +139,10 @@ class SlackPlatform:
             raise Unreachable(_UNINSTALLED)
         team.people.learn_names(self._background)  # it has a debate, so replies are on their way
         return team
+
+
+def _sent(message: Json) -> Sent:
+    return Sent(message["ts"], at=float(message["ts"]))
 
 
 def _member(content: Content) -> Speaker | None:

@@ -112,6 +112,13 @@ class DebateLog(Protocol):
         """The surface's debates that are running, or whose thread has not caught up."""
         ...
 
+    async def lately_ended(self, surface: Surface, since: float, each: int) -> list[str]:
+        """The surface's ended debates with an entry since then: the latest `each` a workspace.
+
+        The latest come first.
+        """
+        ...
+
     async def idle_since(self, workspace: str, before: float) -> list[str]:
         """The workspace's ended debates whose last entry is older than `before`."""
         ...
