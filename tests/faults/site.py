@@ -1,0 +1,98 @@
+"""The real `council serve`, on both platforms' stand-ins at once, with their real rate limits."""
+
+import asyncio
+import time
+from collections import defaultdict
+from contextlib import AsyncExitStack, asynccontextmanager
+from dataclasses import dataclass, field
+from itertools import chain
+
+from sqlalchemy import select
+
+from council_adapters.slack.manifest import INSTALL_PATH
+from council_core.debate.fold import fold
+from council_storage import tables
+from council_storage.storage import open_storage
+from tests.faults.cases import QUESTION
+from tests.faults.checks import Record, complaints
+from tests.faults.crowd import Crowd, furnish
+from tests.scenarios.slack import OpenToInstalls
+from tests.scripts import hold_views
+from tests.serving import Server
+from tests.standins.discord import DiscordStandin
+from tests.standins.models import ModelStandin
+
+SETTLE_PATIENCE = 60
+SETTINGS = {"COUNCIL_PACE": 0.2, "COUNCIL_RATE_LIMIT": 0}
+
+
+@dataclass
+class Site:
+    server: Server
+    chats: tuple
+    model: ModelStandin
+    storage: object
+    seats: list
+    """One for each debate, on each platform in turn."""
+    crowd: Crowd = field(default_factory=Crowd)
+    kills: list = field(default_factory=list)
+    """When each was, by the model stand-in's clock."""
+    failing: list = field(default_factory=list)
+    """The model stand-in's rules that break calls."""
+
+    @property
+    def failed_calls(self):
+        return {call for rule in self.failing for call in rule.calls}
+
+    async def settle(self):
+        """Lets the bot finish, stops it, and returns each debate's record."""
+        deadline = time.monotonic() + SETTLE_PATIENCE
+        while time.monotonic() < deadline and not await self._all_is_well():  # noqa: ASYNC110
+            await asyncio.sleep(1)
+        assert await self.server.terminate() == 0, self.server.output
+        return await self._records()
+
+    async def logged(self):
+        rows = await self.storage.database.rows(select(tables.debates.c.id))
+        return [fold(row.id, await self.storage.log.read(row.id)) for row in rows]
+
+    async def _all_is_well(self):
+        over = all(case.is_over for case in self.crowd.cases if case.card)
+        return over and not complaints(await self._records())
+
+    async def _records(self):
+        logged = {debate.opened.question: debate for debate in await self.logged()}
+        calls, failed = defaultdict(list), self.failed_calls
+        for call in self.model.calls:
+            calls[int(QUESTION.search(call.prompt)[1])].append(call)
+
+        def record(case):
+            own = calls[case.number]
+            answered = [c for c in own if c.closed_at and not (c.cancelled or c in failed)]
+            return Record(case, own, answered, self.kills, logged.get(case.question))
+
+        return [each for each in map(record, self.crowd.cases) if each.debate or each.case.cards]
+
+
+@asynccontextmanager
+async def open_site(folder, debates):
+    url = f"sqlite:///{folder}/council.db"
+    async with AsyncExitStack() as stack:
+        enter = stack.enter_async_context
+        discord = await enter(DiscordStandin(time_scale=1))
+        slack = await enter(OpenToInstalls(rate_limits=True))
+        model = await enter(ModelStandin(first_token_delay=0.2, token_delay=0.03))
+        hold_views(model)
+        env = SETTINGS | discord.env() | slack.env() | model.env() | {"COUNCIL_DATABASE_URL": url}
+        server = await enter(Server(folder, env))
+        storage = await open_storage(url)
+        stack.push_async_callback(storage.close)
+
+        await asyncio.gather(discord.connected(), slack.connected())
+        install_page, each = server.url + INSTALL_PATH, debates // 2
+        seats = await asyncio.gather(
+            furnish("Discord", discord, each, lambda admin: asyncio.sleep(0)),
+            furnish("Slack", slack, each, lambda admin: slack.install(admin, install_page)),
+        )
+        in_turn = list(chain.from_iterable(zip(*seats, strict=True)))
+        yield Site(server, (discord, slack), model, storage, in_turn)
