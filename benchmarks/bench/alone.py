@@ -19,8 +19,10 @@ async def beside_the_others():
             ours = await council.debate()
         calls = (await models.take_calls())[ours.question]
         assert sum(call.purpose == "turn" for call in calls) == TURNS
-        least = await floor.replay(models.url, calls)
+        stages = await floor.replay(models.url, calls)
         theirs = await _round_robin(models.url)
+    least = stages.total()
+    spent = ", ".join(f"{kind} {seconds:.1f} s" for kind, seconds in stages.items())
     return [
         Row(
             "One debate's time ÷ the floor",
@@ -33,7 +35,7 @@ async def beside_the_others():
             ours.seconds / theirs["seconds"],
             most=0.7,
             detail=f"AutoGen {theirs['version']} took {theirs['seconds']:.2f} s. "
-            f"The floor ÷ AutoGen is {least / theirs['seconds']:.3f}",
+            f"The floor ÷ AutoGen is {least / theirs['seconds']:.3f}: {spent}",
         ),
     ]
 

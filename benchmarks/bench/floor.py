@@ -7,18 +7,21 @@ any needless wait of Council's counts against it.
 import asyncio
 import json
 import time
+from collections import Counter
 from itertools import groupby
 
 import aiohttp
 
 
 async def replay(url, calls):
-    """Returns the seconds that it took."""
+    """Returns the seconds that each kind of stage took. They add up to the whole."""
+    seconds = Counter()
     async with aiohttp.ClientSession(f"{url}/") as session:
-        started = time.monotonic()
-        for _, stage in groupby(calls, key=_stage):
+        for kind, stage in groupby(calls, key=_stage):
+            started = time.monotonic()
             await asyncio.gather(*(_in_turn(session, chain) for chain in _chains(list(stage))))
-        return time.monotonic() - started
+            seconds[kind] += time.monotonic() - started
+    return seconds
 
 
 def _stage(call):

@@ -13,7 +13,8 @@ from benchmarks.bench.client import council_serve
 from benchmarks.bench.model_server import model_server
 from benchmarks.bench.table import Row
 
-AT_ONCE = 10
+ROUNDS = (2, *[0] * 9)
+"""The debate rounds of each of ten debates that run together. Few have any, to save time."""
 FEW, MANY = 100, 100_000
 REPEATS = 25
 
@@ -49,8 +50,8 @@ async def long_history():
 
 
 async def _hold(council, models, debates):
-    for _ in range(debates // AT_ONCE):
-        await asyncio.gather(*(council.debate(rounds=1) for _ in range(AT_ONCE)))
+    for _ in range(debates // len(ROUNDS)):
+        await asyncio.gather(*(council.debate(rounds=rounds) for rounds in ROUNDS))
         await models.forget_calls()
 
 
