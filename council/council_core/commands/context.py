@@ -79,7 +79,7 @@ class Context:
                 "An admin can allow it with `config`, setting `channels` to here."
             )
 
-    async def require_witness(self, starter: str | None) -> None:
+    async def require_witness(self, starter: str) -> None:
         match (await self.policy()).witnesses:
             case Who.ADMINS:
                 self.require_owner(None, "Only admins may add evidence here.")

@@ -9,6 +9,7 @@ from council_core.commands.shared import AFile
 from council_core.commands.table import command
 from council_core.debate.intake import MAX_TEXT, links_in
 from council_core.errors import CouncilError
+from council_core.policy import Who
 from council_core.ports.documents import Reading, Section
 from council_core.text import bold, clip, counted, escape, inline
 from council_core.views.view import View, lines
@@ -21,7 +22,8 @@ async def learn(
     file: AFile = None,
 ) -> View:
     """Add a document, link or note for future debates to draw on."""
-    await ctx.require_witness(None)
+    if (await ctx.policy()).witnesses is not Who.EVERYONE:
+        ctx.require_owner(None, "Only admins may add documents here.")
     engine, data = ctx.engine, None
     if file:
         data = await file.read()
