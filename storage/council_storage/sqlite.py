@@ -3,7 +3,7 @@
 import asyncio
 import sqlite3
 import time
-from collections.abc import AsyncIterator, Awaitable
+from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import asynccontextmanager
 from pathlib import Path
 from typing import Any, Self, TypeVar
@@ -13,12 +13,22 @@ from sqlalchemy.ext.asyncio import AsyncConnection, AsyncEngine, create_async_en
 
 from council_core.errors import CouncilError
 from council_core.ports.stores import StorageUnavailable
+from council_storage.checkpoints import Checkpoints, log_pragmas
 from council_storage.database import Database, SteadyConnection, Work, borrowed, to_the_end
-from council_storage.sqlite_file import BUSY_SECONDS, back_up, prepare, scrub, scrub_if_alone
+from council_storage.sqlite_file import (
+    BUSY_SECONDS,
+    back_up,
+    empty_log,
+    prepare,
+    scrub,
+    scrub_if_alone,
+    waiting,
+)
 
 T = TypeVar("T")
 
 OLDEST_SQLITE = (3, 35)  # for RETURNING
+_RETRY_SECONDS = 0.05
 
 _PRAGMAS = (
     "foreign_keys = ON",
@@ -26,7 +36,6 @@ _PRAGMAS = (
     # With a write-ahead log, this survives any crash of ours. A power cut may lose the last
     # commits, but cannot corrupt the file.
     "synchronous = NORMAL",
-    "journal_size_limit = 16777216",
 )
 
 
@@ -72,6 +81,8 @@ class SqliteDatabase(Database):
         self._engine = engine
         self._lanes: list[_Lane] = []
         self._turn = asyncio.Lock()
+        self._scrubbing = asyncio.Lock()
+        self._checkpoints = Checkpoints(path)
         self._closed = False
 
     @classmethod
@@ -132,6 +143,7 @@ class SqliteDatabase(Database):
         with self.explaining():
             async with self._turn:
                 connection = self._writer.connection
+                self._checkpoints.soon()
                 try:
                     await connection.exec_driver_sql("BEGIN IMMEDIATE")
                     yield connection
@@ -161,6 +173,7 @@ class SqliteDatabase(Database):
         async with self._turn:
             deadline = time.monotonic() + BUSY_SECONDS
             started = self._writer.start(transaction)
+            self._checkpoints.soon()
         with self.explaining():
             return await to_the_end(started)
 
@@ -168,14 +181,33 @@ class SqliteDatabase(Database):
         """The one writer already holds the whole file."""
 
     async def scrub(self) -> None:
-        async with self._turn:
-            started = self._writer.start(lambda connection: scrub(_driver(connection)))
-        with self.explaining():
-            if not await to_the_end(started):
+        async def in_turn() -> None:
+            async with self._scrubbing:
+                await self._between_writes(scrub)
+                await self._empty_log()
+
+        # One at a time and in steps, so that a debate's write waits for one step at most.
+        await to_the_end(in_turn())
+
+    async def _empty_log(self) -> None:
+        deadline = None
+        while True:
+            await self._checkpoints.now()
+            if await self._between_writes(empty_log):
+                return
+            deadline = deadline or time.monotonic() + BUSY_SECONDS
+            if time.monotonic() > deadline:
                 raise StorageUnavailable(
                     "It is deleted, but a backup or another program is reading the database, so "
                     "a copy stays on disk until the next deletion or until Council stops."
                 )
+            await asyncio.sleep(_RETRY_SECONDS)
+
+    async def _between_writes(self, step: Callable[[sqlite3.Connection], T]) -> T:
+        async with self._turn:
+            started = self._writer.start(lambda connection: step(_driver(connection)))
+        with self.explaining():
+            return await started
 
     async def backup(self, path: Path) -> None:
         try:
@@ -192,8 +224,9 @@ class SqliteDatabase(Database):
         await to_the_end(self._close())
 
     async def _close(self) -> None:
-        async with self._turn:
+        async with self._scrubbing, self._turn:
             self._closed, was_open = True, bool(self._lanes)
+            await self._checkpoints.close()
             while self._lanes:
                 await self._lanes.pop().close()
             await self._engine.dispose()
@@ -230,7 +263,7 @@ _TROUBLES = {
 
 def _configure(connection: Any, _record: object) -> None:
     cursor = connection.cursor()
-    for pragma in _PRAGMAS:
+    for pragma in (*_PRAGMAS, *log_pragmas()):
         cursor.execute(f"PRAGMA {pragma}")
     cursor.close()
 
@@ -247,11 +280,8 @@ def _begin(driver: sqlite3.Connection, deadline: float) -> None:
         return
     # It has spent its patience in the queue. Otherwise fifty writes behind another program's
     # lock would wait out fifty timeouts, one after another.
-    driver.execute("PRAGMA busy_timeout = 0")
-    try:
+    with waiting(driver, 0):
         driver.execute("BEGIN IMMEDIATE")
-    finally:
-        driver.execute(f"PRAGMA busy_timeout = {BUSY_SECONDS * 1000:.0f}")
 
 
 def _roll_back(connection: Connection) -> None:

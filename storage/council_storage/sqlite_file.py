@@ -4,8 +4,8 @@ import os
 import sqlite3
 import tempfile
 import time
-from collections.abc import Callable
-from contextlib import closing, suppress
+from collections.abc import Callable, Iterator
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 
 from sqlalchemy import StaticPool, create_engine
@@ -18,15 +18,31 @@ REWRITE_BYTES = 32 * 1024 * 1024
 """A larger file is not rewritten while it is in use, because every debate would have to wait."""
 
 
-def scrub(driver: sqlite3.Connection) -> bool:
-    """Clear away what deleted rows have left. False if a reader still needs the older pages."""
+def scrub(driver: sqlite3.Connection) -> None:
+    """Clear away what deleted rows have left. The older pages stay until `empty_log`."""
     # secure_delete blanks a row where it lies, but not where it lay before SQLite last rebalanced
     # its pages. Only a rewrite clears those places, and user_version notes that one is owed.
     driver.execute("PRAGMA user_version = 1")
     if _pragma(driver, "page_count") * _pragma(driver, "page_size") <= REWRITE_BYTES:
         with suppress(sqlite3.OperationalError):  # With no room for it, it stays owed.
             _rewrite(driver)
-    return not _pragma(driver, "wal_checkpoint(TRUNCATE)")
+
+
+def empty_log(driver: sqlite3.Connection) -> bool:
+    """False if a reader still needs the older pages. Writes wait with it, so it soon gives up."""
+    with waiting(driver, 0.02):
+        return not _pragma(driver, "wal_checkpoint(TRUNCATE)")
+
+
+@contextmanager
+def waiting(driver: sqlite3.Connection, seconds: float) -> Iterator[None]:
+    """Within the block, wait this long for a lock."""
+    usual = _pragma(driver, "busy_timeout")
+    driver.execute(f"PRAGMA busy_timeout = {seconds * 1000:.0f}")
+    try:
+        yield
+    finally:
+        driver.execute(f"PRAGMA busy_timeout = {usual}")
 
 
 def scrub_if_alone(path: Path) -> None:
