@@ -3,6 +3,7 @@
 import json
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager
+from itertools import groupby
 
 from sqlalchemy import Connection, bindparam, delete, func, insert, or_, select, update
 from sqlalchemy.exc import IntegrityError
@@ -63,14 +64,12 @@ _MARK_SHOWN = _UPDATE.where(_d.shown < bindparam("upto")).values(shown=bindparam
 _UNSETTLED = select(_d.number, _d.id).where(UNSETTLED, _d.surface == bindparam("surface"))
 _PLACE = func.row_number().over(partition_by=_d.workspace, order_by=_d.last_at.desc())
 _ended = (
-    select(_d.id, _d.last_at, _PLACE.label("place"))
+    select(_d.id, _PLACE.label("place"))
     .where(_d.surface == bindparam("surface"), _d.last_at >= bindparam("since"))
     .where(_d.status != Status.RUNNING.value)
     .subquery()
 )
-_LATELY_ENDED = (
-    select(_ended.c.id).where(_ended.c.place <= bindparam("each")).order_by(_ended.c.last_at.desc())
-)
+_LATELY_ENDED = select(_ended).where(_ended.c.place <= bindparam("each")).order_by("place", "id")
 _IDLE = (
     select(_d.id)
     .where(
@@ -208,9 +207,10 @@ class SqlDebateLog:
         rows = await self._database.rows(_UNSETTLED, surface=surface.value)
         return [row.id for row in sorted(rows)]
 
-    async def lately_ended(self, surface: Surface, since: float, each: int) -> list[str]:
+    async def lately_ended(self, surface: Surface, since: float, each: int) -> list[list[str]]:
         values = {"surface": surface.value, "since": since, "each": each}
-        return [row.id for row in await self._database.rows(_LATELY_ENDED, **values)]
+        rows = await self._database.rows(_LATELY_ENDED, **values)
+        return [[row.id for row in rank] for _, rank in groupby(rows, lambda row: row.place)]
 
     async def idle_since(self, workspace: str, before: float) -> list[str]:
         rows = await self._database.rows(_IDLE, workspace=workspace, before=before)

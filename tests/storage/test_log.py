@@ -224,5 +224,6 @@ async def test_lately_ended_gives_each_workspaces_latest(storage):
         await begin(storage, debate, **where)
         await add(storage, debate, STOPPED, at=50)
 
-    assert await storage.log.lately_ended(Surface.DISCORD, 20, 2) == ["first", "theirs", "second"]
-    assert await storage.log.lately_ended(Surface.DISCORD, 55, 9) == ["first"]
+    ranks = await storage.log.lately_ended(Surface.DISCORD, 20, 2)
+    assert ranks == [["first", "theirs"], ["second"]]
+    assert await storage.log.lately_ended(Surface.DISCORD, 55, 9) == [["first"]]

@@ -25,6 +25,8 @@ DRAIN = 10.0
 LATELY = 86_400
 MOST_ENDED = 20
 """How many of a server's lately ended threads are read back, for a mention that reopens one."""
+ENDED_EVERY = 2.0
+"""Seconds between two of them, which leaves some of its allowance to the debates that run."""
 
 
 class Courier:
@@ -49,7 +51,7 @@ class Courier:
         self._writers: dict[str, Writer] = {}
         self._writing = Background()
         self._reading = Background()
-        self._ended_unread: list[str] = []
+        self._ended_unread: list[list[str]] = []
         self._ended_reader: asyncio.Task[None] | None = None
         self._woken = asyncio.Event()
         self._missed_events = True
@@ -95,14 +97,15 @@ class Courier:
         self._missed_events = False
         for debate in unsettled:
             self._reading.spawn(self._catch_up(debate))
-        self._ended_unread = [debate for debate in reversed(ended) if debate not in unsettled]
+        self._ended_unread = ended
         if self._ended_reader is None or self._ended_reader.done():
             self._ended_reader = self._reading.spawn(self._read_ended())
 
     async def _read_ended(self) -> None:
-        """One at a time, which leaves the platform's allowance to the debates that are running."""
         while self._ended_unread:
-            await self._catch_up(self._ended_unread.pop())
+            for debate in self._ended_unread.pop(0):
+                await self._catch_up(debate)
+            await self._engine.clock.sleep(ENDED_EVERY)
 
     async def _hold_lease(self) -> bool:
         now = self._engine.clock.now()

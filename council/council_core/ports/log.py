@@ -112,10 +112,10 @@ class DebateLog(Protocol):
         """The surface's debates that are running, or whose thread has not caught up."""
         ...
 
-    async def lately_ended(self, surface: Surface, since: float, each: int) -> list[str]:
-        """The surface's ended debates with an entry since then: the latest `each` a workspace.
+    async def lately_ended(self, surface: Surface, since: float, each: int) -> list[list[str]]:
+        """Ended debates with an entry since then, in up to `each` ranks.
 
-        The latest come first.
+        The first rank holds every workspace's latest, the second the one before that, and so on.
         """
         ...
 
