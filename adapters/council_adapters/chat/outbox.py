@@ -66,7 +66,10 @@ class Outbox:
         # A note stands in under the refused content's digest, so that it is not tried again.
         view = change.content.view
         note = View(REFUSED, view.title and "Not shown", buttons=view.buttons)
-        for content in (change.content, replace(change.content, view=note)):
+        # The link goes first: Discord refuses a whole card for a host that it dislikes.
+        unlinked = replace(change.content, link=None)
+        linked = [change.content] if change.content.link else []
+        for content in (*linked, unlinked, replace(unlinked, view=note)):
             with suppress(Rejected):
                 await write(slot, content, intent)
                 return

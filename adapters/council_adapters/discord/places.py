@@ -79,6 +79,12 @@ def require_fit_for_debate(interaction: discord.Interaction) -> None:
     channel = interaction.channel
     if interaction.guild_id is None:
         return
+    if (guild := interaction.client.get_guild(interaction.guild_id)) is None:
+        raise CouncilError(
+            "MISSING_PERMISSION",
+            "This server has Council's commands, but not its bot. An admin can add it by the "
+            "invite link that `council doctor` prints.",
+        )
     if not isinstance(channel, discord.TextChannel | discord.Thread):
         raise CouncilError(
             "NO_THREADS",
@@ -88,6 +94,12 @@ def require_fit_for_debate(interaction: discord.Interaction) -> None:
     in_thread = isinstance(channel, discord.Thread)
     if isinstance(channel, discord.Thread) and channel.locked:
         raise CouncilError("NO_THREADS", "This thread is locked. Unlock it, or ask in a channel.")
+    # Commands come from any private thread, but the gateway tells only of those that we are in.
+    if channel.type is discord.ChannelType.private_thread and not guild.get_thread(channel.id):
+        raise CouncilError(
+            "NOT_IN_CHANNEL",
+            "The bot is not in this private thread. Mention it here to add it, and ask again.",
+        )
     if lacking := missing(interaction.app_permissions, in_thread=in_thread):
         raise CouncilError(
             "MISSING_PERMISSION",

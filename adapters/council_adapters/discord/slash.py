@@ -16,6 +16,8 @@ NAME = "council"
 DESCRIPTION = 100
 LONGEST_OPTION = 6000
 IN_SERVERS, IN_DIRECT_MESSAGES = 0, 1
+SERVER_INSTALL = 0
+"""Unless told, Discord also lets people take the commands to servers that lack the bot."""
 
 _TYPES = {
     Kind.LINE: Type.string,
@@ -36,7 +38,8 @@ def application_commands(*, direct_messages: bool) -> list[Any]:
         "options": [_subcommand(each) for each in COMMANDS.values() if each.listed],
     }
     menu = {"type": AppCommandType.message.value, "name": ASK_ABOUT}
-    return [each | {"contexts": contexts} for each in (slash, menu)]
+    where = {"contexts": contexts, "integration_types": [SERVER_INSTALL]}
+    return [each | where for each in (slash, menu)]
 
 
 def _subcommand(command: Command) -> dict[str, Any]:

@@ -140,3 +140,27 @@ async def test_an_answer_that_a_filter_blocks_is_explained(stage):
 
     assert reply.ephemeral
     assert "filter blocked the answer" in reply.text
+
+
+async def test_a_private_thread_must_let_the_bot_in_first(stage):
+    await stage.seat()
+    thread = stage.channel.add_thread("Leads", owner=stage.ann, kind="private_thread")
+
+    refused = await stage.ann.command(thread, "deliberate", question=QUESTION)
+    assert "Mention it here" in refused.text
+    assert stage.model.calls == []
+
+    await stage.ann.say(thread, stage.chat.bot.mention)
+    await stage.ann.command(thread, "deliberate", question=QUESTION, rounds=0)
+    await stage.brief(thread)
+    assert stage.chat.refusals == []
+
+
+async def test_commands_are_for_servers_that_have_the_bot(stage):
+    assert [each["integration_types"] for each in stage.chat.commands[None]] == [[0], [0]]
+    stage.chat.gateway.dispatch("GUILD_DELETE", {"id": stage.space.id}, stage.space)
+
+    refused = await stage.ann.command(stage.channel, "deliberate", question=QUESTION)
+
+    assert "invite link" in refused.text
+    assert stage.model.calls == []

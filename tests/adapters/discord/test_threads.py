@@ -164,3 +164,11 @@ async def test_the_card_links_to_the_room(open_stage):
 
     [link] = [c["url"] for c in thread.starter.components[0]["components"] if "url" in c]
     assert link.startswith("https://council.example.com/#token=")
+
+
+async def test_a_link_that_discord_refuses_costs_only_its_button(open_stage):
+    stage = await (await open_stage()).start(COUNCIL_PUBLIC_URL="http://council:8080")
+    thread, _ = await stage.held_debate()
+
+    assert QUESTION in thread.starter.text
+    assert thread.starter.buttons == ["Add evidence", "Stop"]

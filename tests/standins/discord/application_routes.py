@@ -88,7 +88,9 @@ def sync_commands(chat, call):
     scope = _scope(chat, call)
     validation.commands(call.body)
     ids = {(c["type"], c["name"]): c["id"] for c in chat.commands.get(scope, [])}
-    commands = [{"type": 1, "description": ""} | command for command in call.body]
+    # A new application may be installed in a server, or on a person's account.
+    defaults = {"type": 1, "description": "", "integration_types": [0, 1]}
+    commands = [defaults | command for command in call.body]
     created = chat.commands_created[scope] + sum(
         (c["type"], c["name"]) not in ids for c in commands
     )

@@ -170,6 +170,22 @@ class Thread(Channel):
         super().__init__(parent.chat, parent.space, name, kind, id=starter and starter.id)
         self.parent, self.starter, self.owner, self.minutes = parent, starter, owner, minutes
         self.created_at = now()
+        self.admits_bot = kind != "private_thread" or owner is self.chat.bot
+        """A private thread is closed to the bot until it is mentioned. A command is no mention."""
+
+    def allows(self, user, permission):
+        shut_out = user is self.chat.bot and not self.admits_bot
+        return super().allows(user, permission) and not shut_out
+
+    def announce(self, change, **extra):
+        if self.admits_bot:
+            super().announce(change, **extra)
+
+    def post(self, message):
+        if not self.admits_bot and self.chat.bot in message.mentions:
+            self.admits_bot = True
+            self.announce("CREATE")
+        return super().post(message)
 
     def update(self, **changes):
         vars(self).update(changes)

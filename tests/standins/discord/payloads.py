@@ -47,7 +47,7 @@ def guild(space):
         # Without the presences intent, a bot is told only about itself.
         "members": [member(space, space.chat.bot)],
         "channels": [channel(it) for it in space.channels],
-        "threads": [channel(thread) for thread in threads if not thread.archived],
+        "threads": [channel(each) for each in threads if each.admits_bot and not each.archived],
     }
 
 

@@ -33,6 +33,9 @@ def url(value, what):
     if value is not None:
         length(value, 1, 2048, what)
         require(re.fullmatch(r"(https?|attachment)://\S+", value), f"{what} is not a URL")
+        # Undocumented, but widely reported: a host needs a dot, so http://council:8080 fails.
+        dotless = re.match(r"https?://[^./]*(/|$)", value)
+        require(not dotless, f"{what} is not a well formed URL")
 
 
 def webhook_name(name):
