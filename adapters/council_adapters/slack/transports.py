@@ -59,6 +59,8 @@ def take_signed_requests(http: FastAPI, app: AsyncApp, signing_secret: str) -> N
             body += piece
             if len(body) > MAX_REQUEST_BYTES:
                 return Response(status_code=413)
+        if b"ssl_check=1" in body.split(b"&"):  # Slack trying the certificate, which runs nothing
+            return Response()
         # Bolt checks this too, but only after it has parsed a stranger's body.
         if not verifier.is_valid_request(body, request.headers):
             return Response("The signature is wrong, or over five minutes old.", 401)

@@ -176,3 +176,8 @@ async def test_a_cards_link_to_its_room_needs_no_answer(open_office):
 )
 def test_only_slack_and_the_api_base_may_have_the_token(url, trusted):
     assert may_have_token(url, "http://proxy.example:8000/api/") is trusted
+
+
+async def test_slacks_check_of_the_certificate_is_answered(open_office):
+    office = await open_office(SlackStandin("http"))
+    assert await office.slack.check_certificate() == 200

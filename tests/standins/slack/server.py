@@ -157,6 +157,12 @@ class SlackStandin:
         )
         return status
 
+    async def check_certificate(self):
+        """The unsigned request that a distributed app gets now and then. Gives the HTTP status."""
+        form = {"ssl_check": "1", "token": "verification-token"}
+        async with self.delivery.http.post(self.delivery.request_url, data=form) as answer:
+            return answer.status
+
     async def unfurl(self, message):
         link = "https://example.com/"
         preview = {"from_url": link, "original_url": link, "title": "A page", "text": "Its preview"}
