@@ -27,7 +27,8 @@ async def test_a_long_log_is_checkpointed_but_not_by_the_writer(sqlite_storage):
         return database.path.stat().st_size
 
     assert await database.write(write) < MEGABYTE
-    database._checkpoints.soon()
+    await database._checkpoints._soon  # On a slow machine, this one can come before the commit.
+    await begin(sqlite_storage, "next")
     await database._checkpoints._soon
     assert database.path.stat().st_size > 5_000_000
 

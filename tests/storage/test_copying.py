@@ -46,7 +46,8 @@ async def fill(storage, folder, name):
 
 async def contents(storage):
     def plain(value):
-        return np.asarray(value, "f4").tobytes() if isinstance(value, list | np.ndarray) else value
+        # PostgreSQL keeps vectors as 16-bit floats.
+        return np.asarray(value, "f2").tobytes() if isinstance(value, list | np.ndarray) else value
 
     return {
         table.name: [

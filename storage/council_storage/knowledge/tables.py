@@ -32,7 +32,7 @@ class State(StrEnum):
 
 
 class Embedding(TypeDecorator[Any]):
-    """pgvector's type on PostgreSQL, and little-endian 32-bit floats on SQLite."""
+    """Little-endian 32-bit floats on SQLite. On PostgreSQL, 16-bit ones, which halve a scan."""
 
     impl = LargeBinary
     cache_ok = True
@@ -40,9 +40,9 @@ class Embedding(TypeDecorator[Any]):
     def load_dialect_impl(self, dialect: Dialect) -> TypeEngine[Any]:
         if dialect.name != "postgresql":
             return LargeBinary()
-        from pgvector.sqlalchemy import VECTOR
+        from pgvector.sqlalchemy import HALFVEC
 
-        return dialect.type_descriptor(VECTOR())
+        return dialect.type_descriptor(HALFVEC())
 
     def process_bind_param(self, value: Any, dialect: Dialect) -> Any:
         import numpy as np

@@ -34,6 +34,11 @@ POSTGRES_INDEX = (
     """CREATE INDEX knowledge_words ON knowledge_passages
     USING gin (array_to_tsvector(string_to_array(terms, ' ')))
     WITH (gin_pending_list_limit = 256)""",
+    # A search visits the row of every match for its number alone. With long text kept apart,
+    # ten times as many rows fit a page.
+    "ALTER TABLE knowledge_passages SET (toast_tuple_target = 256)",
+    # Starting workers for each search costs more than they save, and takes others' cores.
+    "ALTER TABLE knowledge_vectors SET (parallel_workers = 0)",
 )
 
 
@@ -212,15 +217,16 @@ def _part_of(name: str, table: str = "", *, key: bool = True) -> sa.Column[Any]:
 
 
 def _pgvector() -> sa.types.TypeEngine[object]:
-    from pgvector.sqlalchemy import VECTOR
+    from pgvector.sqlalchemy import HALFVEC
 
     try:
         op.execute("CREATE EXTENSION IF NOT EXISTS vector")
+        op.execute("SELECT CAST(NULL AS halfvec)")  # New in pgvector 0.7.
     except (sa.exc.NotSupportedError, sa.exc.ProgrammingError):
         raise CouncilError(
             "PGVECTOR_MISSING",
-            "Council needs PostgreSQL's pgvector extension, and could not turn it on. Install "
-            "pgvector on the server, then run this as a superuser in Council's database: "
-            "CREATE EXTENSION vector",
+            "Council needs PostgreSQL's pgvector extension, 0.7 or later, and could not turn it "
+            "on. Install it on the server, then run this as a superuser in Council's database: "
+            "CREATE EXTENSION IF NOT EXISTS vector; ALTER EXTENSION vector UPDATE",
         ) from None
-    return VECTOR()
+    return HALFVEC()
