@@ -10,7 +10,8 @@ from benchmarks.bench.model_server import model_server
 from benchmarks.bench.table import Row, percentile
 
 DEBATES = 50
-ROUNDS = 3
+ARRIVALS = 4
+"""Seconds over which interrupted debates start. All are running before any reaches round 2."""
 LATEST_EVIDENCE = 1.5
 """Seconds after a round's first word. A turn streams for longer than this."""
 
@@ -37,7 +38,7 @@ async def all_at_once():
 
 async def interrupted():
     async with model_server() as models, council_serve(models) as council:
-        debates = await asyncio.gather(*(council.ask() for _ in range(DEBATES)))
+        debates = await asyncio.gather(*(_arriving(council, place) for place in range(DEBATES)))
         witnesses = [_Witness(council, debate, seed) for seed, debate in enumerate(debates)]
         async with asyncio.TaskGroup() as group:
             following = [group.create_task(witness.follow()) for witness in witnesses]
@@ -64,20 +65,25 @@ async def interrupted():
     ]
 
 
+async def _arriving(council, place):
+    await asyncio.sleep(ARRIVALS * place / DEBATES)
+    return await council.ask()
+
+
 class _Witness:
-    """Reads a debate, and adds evidence once in each round, while members are speaking."""
+    """Reads a debate, and adds evidence in each debate round, while members are speaking."""
 
     def __init__(self, council, debate, seed):
         self.debate = debate
         self.sent = []
         self._council = council
         self._chance = random.Random(seed)
-        self._speaking = {number: asyncio.Event() for number in range(1, ROUNDS + 1)}
+        self._speaking = {number: asyncio.Event() for number in (2, 3)}
 
     async def follow(self):
         async for event in self._council.events(self.debate):
             assert event["type"] != "agent:absent", event
-            if event["type"] == "agent:thinking":
+            if event["type"] == "agent:thinking" and event["round"] in self._speaking:
                 self._speaking[event["round"]].set()
 
     async def interrupt(self):

@@ -82,8 +82,11 @@ class Database(ABC):
         """Run short queries, each of which sees the latest commit. Cheaper than `reading`."""
 
     @abstractmethod
-    async def write(self, work: Work[T]) -> T:
-        """Run a transaction, to its end even if cancelled. Cheaper than `writing`."""
+    async def write(self, work: Work[T], *, urgent: bool = False) -> T:
+        """Run a transaction, to its end even if cancelled. Cheaper than `writing`.
+
+        Where writes queue, an urgent one goes before those that are waiting.
+        """
 
     @abstractmethod
     def lock(self, connection: Connection, name: str) -> None:
@@ -106,6 +109,10 @@ class Database(ABC):
 
     async def rows(self, query: Executable, /, **values: object) -> list[AnyRow]:
         return await self.read(lambda connection: list(connection.execute(query, values).all()))
+
+    async def lookup(self, query: Executable, /, **values: object) -> list[AnyRow]:
+        """Like `rows`, for a query by key that is sure to be quick. It may never yield."""
+        return await self.rows(query, **values)
 
     async def value(self, query: Executable, /, **values: object) -> Any:
         """The first column of the first row, or None."""

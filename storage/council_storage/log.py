@@ -160,7 +160,8 @@ class SqlDebateLog:
             return Head(row.seq, row.epoch, row.shown, owner)
 
         with _one_debate_a_thread():
-            return await self._database.write(work)
+            # Models go on writing, and being paid, until an interruption is stored.
+            return await self._database.write(work, urgent=bool(values["interrupts"]))
 
     def _next_ticket(self, connection: Connection, workspace: str) -> int:
         # Under the lock, tickets commit in order, so nobody finds a queue shorter than it is.
@@ -168,7 +169,7 @@ class SqlDebateLog:
         return int(connection.execute(_LAST_TICKET, {"workspace": workspace}).scalar_one()) + 1
 
     async def read(self, debate: str, after: int = 0) -> list[Entry] | None:
-        rows = await self._database.rows(_READ, debate=debate, after=min(after, 2**31 - 1))
+        rows = await self._database.lookup(_READ, debate=debate, after=min(after, 2**31 - 1))
         if not rows:
             return None
         return [Entry(seq=seq, at=at, event=json.loads(body)) for seq, at, body in rows if seq]

@@ -133,7 +133,7 @@ class PostgresDatabase(Database):
         async with self._place():
             return await to_the_end(run())
 
-    async def write(self, work: Work[T]) -> T:
+    async def write(self, work: Work[T], *, urgent: bool = False) -> T:
         def transaction(connection: Connection) -> T:
             connection.exec_driver_sql(_BEGIN)
             result = work(connection)

@@ -3,18 +3,18 @@
 import asyncio
 import sqlite3
 import time
-from collections.abc import AsyncIterator, Awaitable, Callable
-from contextlib import asynccontextmanager
+from collections.abc import AsyncIterator, Callable
+from contextlib import asynccontextmanager, suppress
 from pathlib import Path
 from typing import Any, Self, TypeVar
 
-from sqlalchemy import URL, Connection, StaticPool, create_engine, event, exc
+from sqlalchemy import URL, Connection, Executable, NullPool, create_engine, event, exc
 from sqlalchemy.ext.asyncio import AsyncConnection, AsyncEngine, create_async_engine
 
 from council_core.errors import CouncilError
 from council_core.ports.stores import StorageUnavailable
 from council_storage.checkpoints import Checkpoints, log_pragmas
-from council_storage.database import Database, SteadyConnection, Work, borrowed, to_the_end
+from council_storage.database import AnyRow, Database, Work, borrowed, to_the_end
 from council_storage.sqlite_file import (
     BUSY_SECONDS,
     back_up,
@@ -24,6 +24,7 @@ from council_storage.sqlite_file import (
     scrub_if_alone,
     waiting,
 )
+from council_storage.sqlite_lane import Lane
 
 T = TypeVar("T")
 
@@ -39,39 +40,6 @@ _PRAGMAS = (
 )
 
 
-class _Lane:
-    """An aiosqlite connection that can also be handed a whole transaction at once.
-
-    SQLAlchemy's async layer crosses to the connection's thread four times a statement, and each
-    crossing waits a turn of the event loop with the write lock held. `start` crosses once.
-    """
-
-    def __init__(self, connection: AsyncConnection, driver: Any) -> None:
-        self.connection = connection
-        # aiosqlite has no public way to run a function on its thread.
-        self._on_thread = driver._execute
-        self._direct = create_engine(
-            "sqlite://",
-            creator=lambda: driver._conn,
-            poolclass=StaticPool,
-            isolation_level="AUTOCOMMIT",
-            hide_parameters=True,
-        ).connect()
-
-    @classmethod
-    async def open(cls, engine: AsyncEngine) -> Self:
-        connection = await SteadyConnection(engine).start()
-        return cls(connection, (await connection.get_raw_connection()).driver_connection)
-
-    def start(self, work: Work[T]) -> Awaitable[T]:
-        """Work runs in the order that it was started."""
-        return asyncio.create_task(self._on_thread(work, self._direct))
-
-    async def close(self) -> None:
-        await self.start(Connection.close)
-        await self.connection.close()
-
-
 class SqliteDatabase(Database):
     dialect = "sqlite"
 
@@ -79,7 +47,8 @@ class SqliteDatabase(Database):
         self.path = path
         self.label = str(path)
         self._engine = engine
-        self._lanes: list[_Lane] = []
+        self._lanes: list[Lane] = []
+        self._at_hand: Connection | None = None
         self._turn = asyncio.Lock()
         self._scrubbing = asyncio.Lock()
         self._checkpoints = Checkpoints(path)
@@ -115,17 +84,24 @@ class SqliteDatabase(Database):
         with self.explaining():
             await asyncio.to_thread(prepare, self.path, vet)
             for _ in range(2):
-                self._lanes.append(await _Lane.open(self._engine))
+                self._lanes.append(await Lane.open(self._engine))
+            self._at_hand = create_engine(
+                URL.create("sqlite", database=str(self.path)),
+                isolation_level="AUTOCOMMIT",
+                connect_args={"timeout": 0},
+                poolclass=NullPool,
+                hide_parameters=True,
+            ).connect()
 
     @property
-    def _writer(self) -> _Lane:
+    def _writer(self) -> Lane:
         return self._open_lanes()[0]
 
     @property
-    def _reader(self) -> _Lane:
+    def _reader(self) -> Lane:
         return self._open_lanes()[1]
 
-    def _open_lanes(self) -> list[_Lane]:
+    def _open_lanes(self) -> list[Lane]:
         if self._closed:
             raise StorageUnavailable("Council is shutting down. Try again once it is back.")
         return self._lanes
@@ -157,7 +133,15 @@ class SqliteDatabase(Database):
         with self.explaining():
             return await self._reader.start(work)
 
-    async def write(self, work: Work[T]) -> T:
+    async def lookup(self, query: Executable, /, **values: object) -> list[AnyRow]:
+        # On the event loop, because crossing to a thread and back costs more than the query. This
+        # connection never waits for a lock: that, like any trouble, is left to the thread.
+        if self._at_hand:
+            with suppress(exc.DBAPIError):
+                return list(self._at_hand.execute(query, values).all())
+        return await self.rows(query, **values)
+
+    async def write(self, work: Work[T], *, urgent: bool = False) -> T:
         def transaction(connection: Connection) -> T:
             driver = _driver(connection)
             try:
@@ -172,7 +156,7 @@ class SqliteDatabase(Database):
         # middle of a `writing` block, and a busy event loop does not slow the queue down.
         async with self._turn:
             deadline = time.monotonic() + BUSY_SECONDS
-            started = self._writer.start(transaction)
+            started = self._writer.start(transaction, urgent=urgent)
             self._checkpoints.soon()
         with self.explaining():
             return await to_the_end(started)
@@ -227,6 +211,9 @@ class SqliteDatabase(Database):
         async with self._scrubbing, self._turn:
             self._closed, was_open = True, bool(self._lanes)
             await self._checkpoints.close()
+            if self._at_hand:
+                self._at_hand.close()
+                self._at_hand = None
             while self._lanes:
                 await self._lanes.pop().close()
             await self._engine.dispose()

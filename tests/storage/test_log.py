@@ -1,4 +1,5 @@
 import asyncio
+import threading
 
 import pytest
 
@@ -227,3 +228,25 @@ async def test_lately_ended_gives_each_workspaces_latest(storage):
     ranks = await storage.log.lately_ended(Surface.DISCORD, 20, 2)
     assert ranks == [["first", "theirs"], ["second"]]
     assert await storage.log.lately_ended(Surface.DISCORD, 55, 9) == [["first"]]
+
+
+async def test_on_sqlite_an_interruption_goes_before_the_writes_that_are_waiting(sqlite_url):
+    storage, free = await open_storage(sqlite_url), threading.Event()
+    await begin(storage)
+    await storage.log.claim("d", "driver", now=11, until=20)
+    busy, turn, evidence = (
+        asyncio.create_task(write)
+        for write in (
+            storage.database.write(lambda connection: free.wait()),
+            storage.log.append("d", [HELD], at=12, guard=Fence("driver", 0)),
+            storage.log.append("d", [WITHDRAWN], at=12, guard=After(1)),
+        )
+    )
+    await asyncio.sleep(0)
+
+    free.set()
+
+    _, late, stored = await asyncio.gather(busy, turn, evidence, return_exceptions=True)
+    await storage.close()
+    assert isinstance(late, Superseded)
+    assert stored.epoch == 1

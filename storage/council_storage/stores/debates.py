@@ -35,7 +35,8 @@ _HOW_COMMON = select(func.count()).select_from(
 
 class SqlDebates(Scoped):
     async def get(self, debate: str, viewer: Place) -> DebateSummary | None:
-        return next(iter(self._visible(await self._rows(_GET, debate=debate), viewer)), None)
+        rows = await self._database.lookup(_GET, **self._with(debate=debate))
+        return next(iter(self._visible(rows, viewer)), None)
 
     async def in_thread(self, channel: str, thread: str) -> DebateSummary | None:
         def work(connection: Connection) -> "AnyRow | None":

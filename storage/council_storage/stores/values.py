@@ -29,8 +29,8 @@ class SqlValues:
         self._owner = {} if workspace is None else {"workspace": workspace}
 
     async def get(self, name: str) -> str | None:
-        value: str | None = await self._database.value(self._sql.get, name=name, **self._owner)
-        return value
+        rows = await self._database.lookup(self._sql.get, name=name, **self._owner)
+        return rows[0].value if rows else None
 
     async def put(self, name: str, value: str) -> None:
         await self._database.write(
