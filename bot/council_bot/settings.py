@@ -83,7 +83,7 @@ class Settings(BaseSettings):
     council_emoji_url: str = (
         "https://cdn.jsdelivr.net/gh/jdecked/twemoji@latest/assets/72x72/{}.png"
     )
-    """Where Discord finds a face's picture. {} stands for the emoji's code points."""
+    """Where Discord and Slack find a face's picture. {} stands for the emoji's code points."""
 
     council_pace: Annotated[Amount, Field(le=60)] = 3
     """Seconds that the moderator leaves between turns, where people are reading."""

@@ -7,11 +7,10 @@ from weakref import WeakValueDictionary
 
 import aiohttp
 import discord
-import emoji
 
 from council_adapters.chat.platform import RetryLater
 from council_core.text import clip
-from council_core.views.view import WRITER, Speaker
+from council_core.views.view import Speaker
 
 WEBHOOK_NAME = "Council"
 TOO_MANY_WEBHOOKS = {30007, 30058}
@@ -22,23 +21,11 @@ _HAIR = "\u200a"
 _BANNED = re.compile(
     r"(?<=d)(?=iscord)|(?<=c)(?=lyde)|(?<=`)(?=`)|(?<=^.)(?=(?:veryone|ere)$)", re.I
 )
-_PICTURED = {WRITER.emoji: "✨"}
 
 
 def username(speaker: Speaker) -> str:
     """A space too thin to see breaks up the words that Discord bans."""
     return _BANNED.sub(_HAIR, clip(speaker.name, 80))[:80]
-
-
-def face(speaker: Speaker, emoji_url: str) -> str | None:
-    if speaker.avatar_url:
-        return speaker.avatar_url
-    symbol = _PICTURED.get(speaker.emoji, speaker.emoji)
-    if not emoji.is_emoji(symbol):
-        return None
-    # Twemoji's file names keep the variation selector only in joined sequences.
-    points = symbol if "\u200d" in symbol else symbol.replace("\ufe0f", "")
-    return emoji_url.replace("{}", "-".join(f"{ord(point):x}" for point in points))
 
 
 class Webhooks:

@@ -7,6 +7,7 @@ from typing import TypeVar
 
 import discord
 
+from council_adapters.chat.faces import face
 from council_adapters.chat.platform import (
     CARD,
     Call,
@@ -22,7 +23,7 @@ from council_adapters.chat.platform import (
 )
 from council_adapters.discord import refusals
 from council_adapters.discord.drawing import draw, draw_new, fit
-from council_adapters.discord.personas import WEBHOOK_NAME, Webhooks, face, username
+from council_adapters.discord.personas import WEBHOOK_NAME, Webhooks, username
 from council_adapters.discord.places import caller_of, is_admin, is_direct
 from council_adapters.discord.reading import is_a_persons, reply_from
 from council_adapters.discord.refusals import translated

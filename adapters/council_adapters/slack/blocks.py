@@ -6,10 +6,12 @@ from dataclasses import replace
 import emoji
 
 from council_adapters.chat.commands import button_id
+from council_adapters.chat.faces import face
 from council_adapters.chat.text import split_text
 from council_adapters.slack import Json
 from council_adapters.slack.markup import escape, plain_text
 from council_adapters.slack.rich_text import rich_text, shown_text
+from council_core.councils.library import roles
 from council_core.views.view import Button, Field, Speaker, View
 
 ROOM = "open_room"
@@ -63,13 +65,14 @@ def split(view: View) -> Sequence[View]:
     return parts
 
 
-def persona(speaker: Speaker) -> Json:
+def persona(speaker: Speaker, emoji_url: str) -> Json:
+    """Slack has names of its own for a quarter of all emoji. Only the library's are known to us."""
     name = {"username": speaker.name[:80]}
-    if speaker.avatar_url:
-        return name | {"icon_url": speaker.avatar_url}
-    code = _SLACK_NAMES.get(speaker.emoji) or emoji.demojize(speaker.emoji, language="alias")
-    known = code.startswith(":") and code.endswith(":") and code.isascii()
-    return name | {"icon_emoji": code.lower() if known else ":bust_in_silhouette:"}
+    if not speaker.avatar_url and any(role.emoji == speaker.emoji for role in roles().values()):
+        code = _SLACK_NAMES.get(speaker.emoji) or emoji.demojize(speaker.emoji, language="alias")
+        return name | {"icon_emoji": code.lower()}
+    picture = face(speaker, emoji_url)
+    return name | ({"icon_url": picture} if picture else {"icon_emoji": ":bust_in_silhouette:"})
 
 
 def _size(text: str) -> int:

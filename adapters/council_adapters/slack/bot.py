@@ -50,7 +50,7 @@ async def serving(
         teams = Teams(api, setup.bot_token, installs)
         socket_url = await _try_tokens(api, teams, setup)
 
-        platform = SlackPlatform(teams, storage.log, chores)
+        platform = SlackPlatform(teams, storage.log, chores, setup.emoji_url)
         chat = Chat(app, platform, room_link=room_link, count_error=count_error)
         commands = Commands(chat, direct_messages=setup.direct_messages)
         oauth = _oauth(setup, installs, InstallStates(storage, secret)) if installs else None

@@ -1,7 +1,7 @@
 """Slack as the chat layer's platform: a debate's card, and the thread under it."""
 
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import replace
 
 from council_adapters.chat.platform import (
@@ -17,7 +17,7 @@ from council_adapters.chat.platform import (
     Unreachable,
 )
 from council_adapters.slack import Json, blocks, messages
-from council_adapters.slack.api import SIGNED_OUT, Refused
+from council_adapters.slack.api import FAILURES, SIGNED_OUT, Refused
 from council_adapters.slack.installs import team_of
 from council_adapters.slack.teams import Team, Teams
 from council_core.background import Background
@@ -48,8 +48,11 @@ _BAD_CONTENT = ("invalid_blocks", "invalid_arguments", "msg_", "no_text")
 class SlackPlatform:
     surface = Surface.SLACK
 
-    def __init__(self, teams: Teams, log: DebateLog, background: Background) -> None:
+    def __init__(
+        self, teams: Teams, log: DebateLog, background: Background, emoji_url: str
+    ) -> None:
         self._teams, self._log, self._background = teams, log, background
+        self._emoji_url = emoji_url
 
     def split(self, view: View) -> Sequence[View]:
         return blocks.split(view)
@@ -71,9 +74,14 @@ class SlackPlatform:
                 thread_ts=slot.place.thread,
                 metadata=_tag(slot),
                 **blocks.message(content.view, content.link),
-                **(blocks.persona(member) if member else {}),
+                **(blocks.persona(member, self._emoji_url) if member else {}),
                 **blocks.NO_PREVIEWS,
             )
+            if slot.place.thread and "thread_ts" not in posted["message"]:
+                # Its thread is gone. Slack gives no error for that, and posts in the channel.
+                with suppress(*FAILURES):
+                    await team.api.read("chat_delete", channel=slot.place.channel, ts=posted["ts"])
+                raise Refused("thread_not_found")
         return _sent(posted)
 
     async def edit(self, slot: Slot, sent: Sent, content: Content) -> None:

@@ -18,6 +18,7 @@ class Setup:
     client_secret: str | None = field(repr=False)
     public_url: str | None
     direct_messages: bool
+    emoji_url: str
 
     @property
     def is_on(self) -> bool:

@@ -55,4 +55,5 @@ def _setup(settings: Settings) -> Setup:
         client_secret=reveal(settings.slack_client_secret),
         public_url=settings.council_public_url,
         direct_messages=settings.council_direct_messages,
+        emoji_url=settings.council_emoji_url,
     )

@@ -1,8 +1,9 @@
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from council_adapters.chat.faces import face
 from council_adapters.discord.drawing import draw, fit
-from council_adapters.discord.personas import face, username
+from council_adapters.discord.personas import username
 from council_core.views.view import WRITER, Field, Speaker, View
 from tests.standins.discord import validation
 from tests.standins.discord.model import Message

@@ -83,7 +83,12 @@ def test_a_long_view_is_split_and_nothing_is_lost():
 
 @pytest.mark.parametrize(
     ("face", "code"),
-    [("⚡", ":zap:"), ("⚖️", ":scales:"), ("🌧️", ":rain_cloud:"), ("✦", ":bust_in_silhouette:")],
+    [("⚡", ":zap:"), ("⚖️", ":scales:"), ("🌧️", ":rain_cloud:"), ("A", ":bust_in_silhouette:")],
 )
 def test_a_face_goes_by_slacks_name_for_it(face, code):
-    assert persona(Speaker("Ann", face, "#000000"))["icon_emoji"] == code
+    assert persona(Speaker("Ann", face, "#000000"), "{}.png")["icon_emoji"] == code
+
+
+def test_a_face_from_outside_the_library_goes_by_its_picture():
+    shown = persona(Speaker("Ann", "🤔", "#000000"), "{}.png")  # :thinking_face: to Slack alone
+    assert shown == {"username": "Ann", "icon_url": "1f914.png"}

@@ -23,7 +23,7 @@ def texts(debate):
 
 
 async def test_members_speak_whole_under_their_own_names_and_nobody_is_pinged(open_office, model):
-    office = await open_office(templates=False)
+    office = await open_office(COUNCIL_EMOJI_URL="https://pictures.example/{}.png", templates=False)
     model.on("turn", always=True).answer(
         reasoning="<!channel> @here **Look** at [the docs](https://example.com/x)."
     )
@@ -35,7 +35,7 @@ async def test_members_speak_whole_under_their_own_names_and_nobody_is_pinged(op
 
     turns = [message for message in thread.messages if "Look at" in message.text]
     assert {(turn.author, turn.face, turn.edits) for turn in turns} == {
-        ("Alice", ":owl:", 0),
+        ("Alice", "https://pictures.example/1f989.png", 0),
         ("Carol", "https://example.com/carol.png", 0),
     }
     assert "<!channel> @here Look at the docs (https://example.com/x)." in turns[0].text
@@ -192,6 +192,21 @@ async def test_a_debate_that_nobody_can_read_stops(open_office, mishap, ending):
         {"archive": office.channel.archive, "kick": office.channel.remove_bot}[mishap]()
 
     assert ending in (await office.room.ended(debate.id)).ending
+
+
+async def test_a_thread_deleted_during_downtime_does_not_spill_into_the_channel(open_office):
+    office = await open_office(COUNCIL_PACE=1)
+    thread = await office.deliberate()
+    await office.shows(thread, "I convened")
+    debate, ada = await office.debate(thread), office.space.add_person("Ada", admin=True)
+
+    await office.stop()
+    for message in [*thread.messages, thread.starter]:
+        await ada.delete(message)
+    await office.start()
+
+    assert "thread was deleted" in (await office.room.ended(debate.id)).ending
+    assert office.channel.messages == []
 
 
 async def test_debates_that_share_a_channel_stay_under_slacks_limits(open_office):

@@ -166,7 +166,8 @@ def post_message(space, params):
     channel = (
         person.dm if person else writable_channel(space, params.get("channel"), or_public=True)
     )
-    parent = find_parent(channel, params)
+    # For a thread that is gone Slack gives no error, and posts in the channel.
+    parent = find_parent(channel, params) if params.get("thread_ts") in channel.by_ts else None
     message = Message(
         channel,
         parent=parent,

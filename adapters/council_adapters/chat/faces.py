@@ -1,0 +1,18 @@
+"""The picture beside a speaker's name."""
+
+import emoji
+
+from council_core.views.view import WRITER, Speaker
+
+_PICTURED = {WRITER.emoji: "✨"}
+
+
+def face(speaker: Speaker, emoji_url: str) -> str | None:
+    if speaker.avatar_url:
+        return speaker.avatar_url
+    symbol = _PICTURED.get(speaker.emoji, speaker.emoji)
+    if not emoji.is_emoji(symbol):
+        return None
+    # Twemoji's file names keep the variation selector only in joined sequences.
+    points = symbol if "\u200d" in symbol else symbol.replace("\ufe0f", "")
+    return emoji_url.replace("{}", "-".join(f"{ord(point):x}" for point in points))
