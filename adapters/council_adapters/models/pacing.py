@@ -10,11 +10,11 @@ from contextlib import contextmanager
 
 import aiohttp
 
-READS_A_SECOND = 800
+READS_A_SECOND = 300
 """Shared among all the streams."""
 FEW_STREAMS = 12
 """Up to this many are read as they come."""
-LONGEST_REST = 0.3
+LONGEST_REST = 0.4
 
 
 class Pacer:
