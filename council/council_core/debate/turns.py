@@ -147,6 +147,7 @@ class _Task:
         # Why some evidence changes nothing is worth hearing, though it adds no point.
         declined = answer.adds == NOTHING_NEW and not self.debate.new_evidence
         empty = declined or self._repeats(answer)
+        passed = empty and not changed and self.examination is None
         stance = Stance.REVISE if changed else answer.stance
         return Turn(
             member=self.seat.id,
@@ -154,12 +155,12 @@ class _Task:
             answer=self.masks.reveal_plainly(answer.answer),
             confidence=answer.confidence,
             stance=None if self.opening else stance,
-            critique_of=tuple(attacked),
+            critique_of=() if passed else tuple(attacked),
             point=reveal(answer.point),
             changed_by=reveal(answer.changed_by) if stance is Stance.REVISE else "",
             probe_answer=reveal(answer.probe_answer),
             question=reveal(answer.question),
-            passed=empty and not changed and self.examination is None,
+            passed=passed,
             sources=selection.check(answer.sources),
         )
 

@@ -156,3 +156,10 @@ async def test_a_lone_option_gets_its_alternative_from_the_framing(board, model)
     model.on("review").answer(options=[WAIT])
 
     assert (await board.decide(rounds=0)).options == (WAIT, SHIP)
+
+
+async def test_a_speech_given_as_an_answer_does_not_become_an_option(board, model):
+    speech = "My answer to this question is that our delivery strategy has a significant, and"
+    model.on("turn", always=True).answer(answer=lambda call: f"{speech} {call.number}")
+
+    assert (await board.decide(rounds=0)).options == (SHIP, WAIT)

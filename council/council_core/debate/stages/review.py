@@ -13,6 +13,7 @@ from council_core.debate.estimate import estimate
 from council_core.debate.masks import Masks
 from council_core.debate.options import (
     GO_OR_NOT,
+    UNDECIDED,
     closest_option,
     distinct,
     group_answers,
@@ -25,9 +26,11 @@ from council_core.debate.run import Run
 from council_core.debate.state import Debate
 from council_core.debate.steps import why_no_more_rounds
 from council_core.ports.models import ModelFailed
-from council_core.text import gist
+from council_core.text import gist, words
 
 MOST_INTERVENTIONS = 3
+LONGEST_OPTION = 11
+"""Words. Members are asked for eight at most."""
 _FAULTS = [Fault.PROBE, Fault.REPETITION, Fault.OFF_TOPIC]
 
 
@@ -80,11 +83,14 @@ async def _ask(run: Run, budget: Budget, masks: Masks) -> ReviewAnswer | None:
 
 
 def _by_plain_rules(debate: Debate) -> Review:
-    answers = {member: turn.answer for member, turn in debate.latest_turns.items()}
     known = debate.options
+    answers = {m: _as_option(turn.answer, known, debate) for m, turn in debate.latest_turns.items()}
     # The framing ran beside the openings, so its options may be theirs in other words.
-    if debate.review is None and not any(match_option(a, known) for a in answers.values()):
-        known = known if debate.demonstration else ()
+    own_words = distinct(answers.values()) and not any(
+        match_option(a, known) for a in answers.values()
+    )
+    if own_words and debate.review is None and not debate.demonstration:
+        known = ()
     options, positions = group_answers(answers, known)
     return Review(
         options=_with_an_alternative(options, debate),
@@ -97,6 +103,13 @@ def _by_plain_rules(debate: Debate) -> Review:
             if not turn.passed
         ),
     )
+
+
+def _as_option(answer: str, known: Sequence[str], debate: Debate) -> str:
+    """Weak models answer a decision with a speech, which cannot go on a ballot."""
+    if len(words(answer)) <= LONGEST_OPTION or (debate.context and debate.context.factual):
+        return answer
+    return match_option(answer, known) or closest_option(answer, known) or UNDECIDED
 
 
 def _amended(plain: Review, answer: ReviewAnswer, debate: Debate, masks: Masks) -> Review:
@@ -139,7 +152,7 @@ def _grouping(
         if option := exact or find(said, options):
             positions[member] = option
         elif distinct([said]):
-            unplaced[member] = turn.answer
+            unplaced[member] = _as_option(turn.answer, options, debate)
     if not options or (unplaced and not positions):
         return None
     options, own = group_answers(unplaced, options)
