@@ -40,7 +40,7 @@ $(READY): $(INSTALLED)
 	touch $@
 
 # AutoGen needs an older protobuf than ours, so it has an environment of its own.
-$(AUTOGEN)/.ready: pyproject.toml | $(READY)
+$(AUTOGEN)/.ready: benchmarks/bench/requirements.txt | $(READY)
 	$(BIN)/uv venv --quiet --allow-existing --python $(BIN)/python $(AUTOGEN)
-	$(BIN)/uv pip install --quiet --compile-bytecode --python $(AUTOGEN)/bin/python --group bench
+	$(BIN)/uv pip install --quiet --compile-bytecode --python $(AUTOGEN)/bin/python --requirement $<
 	touch $@
