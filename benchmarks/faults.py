@@ -17,7 +17,7 @@ from tests.faults.checks import CHECKS, complaints
 from tests.faults.run import fault_run
 
 RESUME_TARGET = 15
-AT_ONCE = 40
+AT_ONCE = 60
 
 
 def report(outcome):

@@ -24,7 +24,7 @@ async def eventually(predicate, seconds):
 
 
 async def furnish(platform, chat, debates, install):
-    """A seat for each debate, in servers that each have a council."""
+    """A seat for each debate, going round the servers, so that no one's rate limits set the pace."""
     seats = []
     for number in range(debates):
         if number % DEBATES_A_SERVER == 0:
@@ -38,7 +38,7 @@ async def furnish(platform, chat, debates, install):
         if number % DEBATES_A_CHANNEL == 0:
             channel = space.add_channel(f"team-{number}")
         seats.append(Seat(platform, chat, channel, ann, ben))
-    return seats
+    return [seat for turn in range(DEBATES_A_SERVER) for seat in seats[turn::DEBATES_A_SERVER]]
 
 
 class Crowd:

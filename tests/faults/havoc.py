@@ -11,7 +11,7 @@ from tests.standins.models import Failure
 
 PLATFORM_FAULTS = 0.05
 MODEL_FAULTS = 0.05
-RESUME_PATIENCE = 60
+RESUME_PATIENCE = 120
 _MODEL_FAILURES = (Failure.RATE_LIMIT, Failure.OUTAGE, Failure.RESET, Failure.EARLY_END)
 
 

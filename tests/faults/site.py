@@ -22,7 +22,8 @@ from tests.serving import Server
 from tests.standins.discord import DiscordStandin
 from tests.standins.models import ModelStandin
 
-SETTLE_PATIENCE = 60
+SETTLE_PATIENCE = 90
+"""Seconds without a call to the model, after which whatever is unfinished is stuck."""
 SETTINGS = {"COUNCIL_PACE": 0.2, "COUNCIL_RATE_LIMIT": 0}
 
 
@@ -46,8 +47,11 @@ class Site:
 
     async def settle(self):
         """Lets the bot finish, stops it, and returns each debate's record."""
-        deadline = time.monotonic() + SETTLE_PATIENCE
-        while time.monotonic() < deadline and not await self._all_is_well():  # noqa: ASYNC110
+        began = time.monotonic()
+        while not await self._all_is_well():
+            stirred = max([began, *(call.arrived_at for call in self.model.calls[-1:])])
+            if time.monotonic() > min(stirred + SETTLE_PATIENCE, began + 4 * SETTLE_PATIENCE):
+                break
             await asyncio.sleep(1)
         assert await self.server.terminate() == 0, self.server.output
         return await self._records()

@@ -22,7 +22,7 @@ async def site(tmp_path):
 
 @pytest.fixture
 async def carol(site):
-    """She is halfway through her opening in both debates, and the others have been heard."""
+    """She is still thinking in both debates, and the others have been heard."""
     held = site.model.on("turn", member="Carol", times=2).hold(before_headers=True)
     cases = await asyncio.gather(*(site.crowd.ask(seat, rounds=0) for seat in site.seats))
     assert await eventually(
