@@ -17,6 +17,8 @@ UNSAVED = 3.0
 """An answer that ended this few seconds before a kill may not have been stored yet."""
 
 _SPEECH = re.compile(r"speaks in call (\d+)")
+_MAY_RECUR = re.compile(r" is absent|^Reopened by")
+"""`differs_from_the_log` counts these."""
 _ROUND = re.compile(r"# Your (?:opening|turn in round \d+)")
 
 
@@ -48,7 +50,7 @@ def doubled(record):
     if len(cards := record.case.cards) > 1:
         yield f"{len(cards)} cards"
     for text, times in Counter(post.text for post in record.case.posts).items():
-        if times > 1 and " is absent" not in text:  # which two rounds may say alike
+        if times > 1 and not _MAY_RECUR.search(text):
             yield f"{times} times: {text!r}"
 
 
@@ -84,6 +86,7 @@ def paid_twice(record):
 
 
 def differs_from_the_log(record):
+    """In any order: a member whom a kill cut off is heard after those who were waiting."""
     case, debate = record.case, record.debate
     if debate is None or not case.thread:
         if debate or case.cards:
@@ -96,8 +99,6 @@ def differs_from_the_log(record):
         yield f"missing: {missing}"
     for extra in Counter(shown) - Counter(wanted):
         yield f"extra: {extra}"
-    if _SPEECH.findall(str(shown)) != _SPEECH.findall(str(wanted)):
-        yield "its turns are not in the log's order"
 
 
 def _is_receipt(text):

@@ -24,7 +24,7 @@ async def eventually(predicate, seconds):
 
 
 async def furnish(platform, chat, debates, install):
-    """A seat for each debate, going round the servers, so that no one's rate limits set the pace."""
+    """A seat for each debate, going round the servers so that their rate limits set no pace."""
     seats = []
     for number in range(debates):
         if number % DEBATES_A_SERVER == 0:

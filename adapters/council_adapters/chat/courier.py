@@ -4,6 +4,7 @@ import asyncio
 import logging
 from collections.abc import Callable, Coroutine
 from contextlib import suppress
+from itertools import chain
 from typing import Any
 
 from council_adapters.chat.platform import Platform
@@ -97,7 +98,10 @@ class Courier:
         self._missed_events = False
         for debate in unsettled:
             self._reading.spawn(self._catch_up(debate))
-        self._ended_unread = ended
+        # Behind those still unread, or a line that keeps dropping would never let us reach them.
+        waiting = set(chain(*self._ended_unread))
+        ranks = ([debate for debate in rank if debate not in waiting] for rank in ended)
+        self._ended_unread += filter(None, ranks)
         if self._ended_reader is None or self._ended_reader.done():
             self._ended_reader = self._reading.spawn(self._read_ended())
 
