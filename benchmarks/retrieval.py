@@ -1,7 +1,7 @@
 """How fast and how well things are found: python -m benchmarks.retrieval [PART ...]
 
-The parts are recall, learning, speed and history. Each gets a new SQLite database, or with
---postgres a new one on the server that COUNCIL_TEST_POSTGRES_URL names.
+The parts are recall, learning, erasing, speed and history. Each gets a new SQLite database, or
+with --postgres a new one on the server that COUNCIL_TEST_POSTGRES_URL names.
 """
 
 import argparse
@@ -27,6 +27,7 @@ from council_adapters.embeddings.local import LocalEmbedder
 from council_core.knowledge.service import Knowledge
 from council_core.people import Surface
 from council_core.ports.documents import Reading, Section
+from council_storage.sqlite_file import REWRITE_BYTES
 from council_storage.storage import open_storage
 from council_storage.tables import debate_terms, debates, entries, summaries
 from tests import samples
@@ -74,12 +75,13 @@ async def recall(storage, hybrid, keywords, embedder):
         print(f"recall at 5, {name}: {hits} of {len(pairs)} ({hits / len(pairs):.0%})")
 
 
-async def learning(storage, hybrid, keywords, embedder):
-    async def debate():
-        while True:
-            appends.append(await milliseconds(add(storage, "d", HELD)))
-            await asyncio.sleep(0.05)
+async def debate(storage, appends):
+    while True:
+        appends.append(await milliseconds(add(storage, "d", HELD)))
+        await asyncio.sleep(0.05)
 
+
+async def learning(storage, hybrid, keywords, embedder):
     async def ticker():
         while True:
             stalls.append(await milliseconds(asyncio.sleep(0.002)) - 2)
@@ -91,7 +93,7 @@ async def learning(storage, hybrid, keywords, embedder):
     await begin(storage)
     await add(storage, "d", HELD)
     stalls, appends, reports = [], [], []
-    watchers = [asyncio.create_task(ticker()), asyncio.create_task(debate())]
+    watchers = [asyncio.create_task(ticker()), asyncio.create_task(debate(storage, appends))]
     start = time.perf_counter()
     reading = await DocumentReader().read("report.pdf", pdf)
     document = await hybrid.learn(HERE, ADA, reading, original=pdf, progress=progress)
@@ -101,6 +103,30 @@ async def learning(storage, hybrid, keywords, embedder):
     print(
         f"learning 300 pages: {document.passages} passages in {time.perf_counter() - start:.0f} s, "
         f"{len(reports)} progress reports; longest event-loop stall {max(stalls):.0f} ms, "
+        f"a debate's slowest read and append {max(appends):.0f} ms"
+    )
+
+
+async def erasing(storage, hybrid, keywords, embedder):
+    # As near as it safely gets to the largest SQLite file that an erasure rewrites.
+    for _ in range(14):
+        pages = [Section(f"page {n}", prose(140)) for n in range(500)]
+        await keywords.learn(HERE, ADA, Reading(prose(3), pages))
+    notes = [Reading(prose(3), [Section("", prose(99))]) for _ in range(5)]
+    documents = [await keywords.learn(HERE, ADA, note) for note in notes]
+    size = ""
+    if storage.database.dialect == "sqlite":
+        held = await storage.database.value(text("PRAGMA page_count")) * 4096
+        assert held <= REWRITE_BYTES
+        size = f" from {held / 2**20:.0f} MB"
+    await begin(storage)
+    appends = []
+    running = asyncio.create_task(debate(storage, appends))
+    times = [await milliseconds(keywords.forget_document(HERE.workspace, d.id)) for d in documents]
+    running.cancel()
+    await asyncio.wait([running])
+    print(
+        f"erasing five documents{size}: median {median(times):.0f} ms each; "
         f"a debate's slowest read and append {max(appends):.0f} ms"
     )
 
@@ -195,7 +221,7 @@ async def run(part, url, folder):
 
 
 def main():
-    parts = {part.__name__: part for part in (recall, learning, speed, history)}
+    parts = {part.__name__: part for part in (recall, learning, erasing, speed, history)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("parts", nargs="*", default=list(parts))
     parser.add_argument("--postgres", action="store_true")
