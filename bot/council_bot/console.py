@@ -3,28 +3,19 @@
 import logging
 from collections.abc import AsyncIterator, Sequence
 from contextlib import asynccontextmanager
-from difflib import get_close_matches
 from functools import partial
 from typing import Any
 
 from council_adapters.terminal.parameters import Given, typer_command
 from council_bot.operations import run
 from council_bot.settings import Settings
-from council_core.commands import COMMANDS
 from council_core.commands.context import Context
-from council_core.commands.table import Command
-from council_core.errors import CouncilError
-from council_core.text import clip
+from council_core.commands.table import Command, find_command
 
 
 def table_command(name: str, others: Sequence[str]) -> Any:
     """As a Typer command. `others` are the names that a slip may also have meant."""
-    names = [each.name for each in COMMANDS.values() if each.listed]
-    if name not in names:
-        close = get_close_matches(name.lower(), [*names, *others], n=1)
-        hint = f"Did you mean `{close[0]}`?" if close else "`council --help` lists them."
-        raise CouncilError("UNKNOWN_COMMAND", f'There is no command "{clip(name, 40)}". {hint}')
-    command = COMMANDS[name]
+    command = find_command(name, others, "council --help")
     return typer_command(command, lambda *typed: run(partial(_run, command, *typed)))
 
 

@@ -116,6 +116,8 @@ def _given(command: Command, parsed: dict[str, Any]) -> Given:
     for option in command.options:
         bare, flagged = parsed.get(f"bare_{option.name}"), parsed.get(option.name)
         values = ["yes"] if flagged is True else list(flagged or ())
+        if isinstance(bare, list | tuple) and len(bare) > 1:
+            _refuse_slack_spelling(command, bare[-1])
         if bare:
             values.append(bare if isinstance(bare, str) else " ".join(bare))
         if len(values) > 1:
@@ -124,3 +126,12 @@ def _given(command: Command, parsed: dict[str, Any]) -> Given:
         if values:
             given[option.name] = values[0] if option.kind is Kind.FILE else as_typed(values[0])
     return given
+
+
+def _refuse_slack_spelling(command: Command, word: str) -> None:
+    """A closing `weight=2` would otherwise pass for text, and the option be lost unseen."""
+    key, _, value = word.partition("=")
+    meant = next((each for each in command.offered if each.name == key), None)
+    if meant and not meant.required and value and value[-1] not in ".?!":
+        message = f"In a terminal, write `{flag(meant)} {value}`. If it is text, quote all of it."
+        raise CouncilError("INVALID_USAGE", message)

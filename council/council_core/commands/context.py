@@ -97,7 +97,8 @@ class Context:
                 return current
             raise CouncilError(
                 "COUNCIL_NOT_FOUND",
-                "There is no current council here. Make one with `create`, or pick one with `use`.",
+                "There is no current council here. "
+                "Make one with `create`, or give `use` a name from `list`.",
             )
         if found := await councils.get(named.lower()):
             return found

@@ -36,11 +36,11 @@ async def deliberate(
 ) -> View:
     """Debate a question, and end in a brief."""
     await ctx.require_starter()
-    screen(question)
     if council is None:
         chosen = await ctx.stores.councils.current(ctx.place.channel)
     else:
         chosen = None if council.lower() == suggestions.AUTO else await ctx.council(council)
+    screen(question)
     uploads = [file] if file else []
     debate = await ctx.app.open_debate(ctx.caller, question, chosen, rounds=rounds, uploads=uploads)
     return View("The council is sitting.", private=True, debate=debate)
@@ -97,7 +97,8 @@ async def stop(ctx: Context, debate: WhichDebate = None) -> View:
     summary = await ctx.summary(debate)
     ctx.require_owner(summary.starter.id, "Only a debate's starter or an admin may stop it.")
     if summary.status is not Status.RUNNING:
-        raise CouncilError("DEBATE_NOT_RUNNING", "That debate has already ended.")
+        message = "That debate has already ended. `export` has what was said."
+        raise CouncilError("DEBATE_NOT_RUNNING", message)
     await ctx.app.amend(summary.id, lambda now: amendments.stop(now, ctx.caller.person))
     return View("Stopped. What was said stays.", debate=summary.id)
 

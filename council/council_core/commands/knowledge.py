@@ -43,7 +43,7 @@ async def learn(
     where = "in this private channel only" if document.private_to else "here"
     return View(
         lines(
-            f"Learned {bold(document.title)}, as {counted(document.passages, 'passage')}. "
+            f"Learned {bold(document.title)} ({counted(document.passages, 'passage')}). "
             f"Debates {where} can draw on it.",
             reading.warning and f"⚠ {escape(reading.warning)}",
         ),

@@ -19,6 +19,7 @@ from council_core.views.export import as_json, as_markdown
 from council_core.views.view import View, dotted, lines
 
 SHOWN = 10
+FORMATS = ("markdown", "json")
 
 
 @command("history", example={"search": "monolith"}, private=True)
@@ -39,11 +40,11 @@ async def history(
 async def export(
     ctx: Context,
     debate: WhichDebate = None,
-    format: Annotated[
-        str, Option("Markdown by default", choices=("markdown", "json"))
-    ] = "markdown",
+    format: Annotated[str, Option("Markdown by default", choices=FORMATS)] = "markdown",
 ) -> View:
     """Get a debate's brief and transcript as a file."""
+    if debate and debate.lower() in FORMATS:  # `export json` fills the first option.
+        debate, format = None, debate.lower()
     held = await ctx.debate(debate)
     file = as_json(held) if format == "json" else as_markdown(held)
     return View(f"The brief and transcript of “{inline(held.opened.question, 120)}”", file=file)

@@ -1,7 +1,7 @@
 """A command is a function. Its docstring is its summary, and its parameters are its options."""
 
 import inspect
-from collections.abc import Awaitable, Callable, Mapping
+from collections.abc import Awaitable, Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from difflib import get_close_matches
 from typing import TYPE_CHECKING, Any, TypeVar, get_args
@@ -83,11 +83,13 @@ def command(
     return register
 
 
-def find_command(name: str) -> Command:
-    """Among those that people type."""
+def find_command(name: str, elsewhere: Sequence[str] = (), listing: str = "help") -> Command:
+    """Among those that people type. A slip may also have meant one of a surface's own."""
     names = [each.name for each in COMMANDS.values() if each.listed]
     if name.lower() in names:
         return COMMANDS[name.lower()]
-    close = get_close_matches(name.lower(), names, n=1)
-    hint = f"Did you mean `{close[0]}`?" if close else "`help` lists them."
+    # The usual cutoff takes "Should", which opens most questions, for a slip of `show`.
+    close = get_close_matches(name.lower(), [*names, *elsewhere], n=1, cutoff=0.7)
+    asking = "To ask the council a question, put `deliberate` before it."
+    hint = f"Did you mean `{close[0]}`?" if close else f"`{listing}` lists them. {asking}"
     raise CouncilError("UNKNOWN_COMMAND", f'There is no command "{clip(name, 40)}". {hint}')

@@ -74,8 +74,9 @@ def proposal_view(proposal: Proposal, people: Mapping[str, int]) -> View:
 
 def _member(seat: Seat, record: TrackRecord | None) -> str:
     standing = record and record.standing(seat.model or seat.id)
+    role = f"{seat.role.title}, a style of thinking" if seat.role.after else seat.role.title
     about = dotted(
-        f"{seat.role.title}, a style of thinking" if seat.role.after else seat.role.title,
+        role if role != seat.name else None,
         f"weight {seat.weight:g}",
         seat.model,
         f"right {standing.right} of {standing.total}" if standing and standing.total else None,

@@ -30,6 +30,8 @@ def test_commands_take_what_people_would_type(council):
         (["create", "Board", "Plans", "--voting", "dice"], "INVALID_VOTING_METHOD"),
         (["add", "Al", "critic", "cost", "--weight", "-1"], "INVALID_WEIGHT"),
         (["add", "Al", "critic", "cost", "--wieght", "1"], "UNKNOWN_OPTION"),
+        (["add", "Al", "critic", "cost", "weight=2"], "INVALID_USAGE"),
+        (["deliberate", "Ship it?", "rounds=0"], "INVALID_USAGE"),
         (["deliberate"], "MISSING_QUESTION"),
         (["deliberate", "Ship it?", "--rounds", "many"], "INVALID_ROUNDS"),
         (["deliberate", "Ship it?", "--file", "missing.pdf"], "FILE_NOT_FOUND"),
@@ -46,6 +48,20 @@ def test_a_mistake_gets_its_code_on_standard_error(council, arguments, code):
     ran = council(*arguments)
 
     assert (ran.code, ran.out) == (code, "")
+
+
+@pytest.mark.parametrize("question", [["Should we ship?"], ["Should", "we", "ship?"]])
+def test_a_question_with_no_command_is_pointed_to_deliberate(council, question):
+    said = council(*question).err
+
+    assert "put `deliberate` before it" in said
+    assert "Did you mean" not in said
+
+
+def test_a_format_alone_exports_the_latest_debate(council):
+    council("deliberate", "Allow", "rounds=2?", "--rounds", "0")
+
+    assert json.loads(council("export", "json").out)["question"] == "Allow rounds=2?"
 
 
 def test_every_command_explains_itself(council):

@@ -46,6 +46,7 @@ async def refusal(room, command, by=None, **options):
         ("show", {"council": "Jury"}, "COUNCIL_NOT_FOUND", "list"),
         ("deliberate", {"question": "x " * 3001}, "QUESTION_TOO_LONG", "6,000"),
         ("deliberate", {"question": "Ship it?", "rounds": 3}, "INVALID_ROUNDS", "0 to 2"),
+        ("deliberate", {"question": "hi", "council": "Jury"}, "COUNCIL_NOT_FOUND", "list"),
         ("vote", {"proposal": "Ship"}, "NO_MEMBERS", "add"),
         ("stop", {}, "DEBATE_NOT_FOUND", "deliberate"),
         ("list", {"page": 2}, "INVALID_PAGE", "1 page"),
