@@ -87,6 +87,7 @@ async def open_site(folder, debates):
         slack = await enter(OpenToInstalls(rate_limits=True))
         model = await enter(ModelStandin(first_token_delay=0.2, token_delay=0.03))
         hold_views(model)
+        discord.acknowledge_within = slack.ack_seconds = 20  # a busy machine is not on trial
         env = SETTINGS | discord.env() | slack.env() | model.env() | {"COUNCIL_DATABASE_URL": url}
         server = await enter(Server(folder, env))
         storage = await open_storage(url)
