@@ -31,6 +31,7 @@ pin: $(READY)
 
 $(INSTALLED): pyproject.toml constraints.txt
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Council needs Python 3.11 or later. Name one: make PYTHON=python3.12")'
+	@echo "Setting up .venv. The first time takes a minute or two."
 	test -x $(BIN)/uv || { $(PYTHON) -m venv .venv && $(BIN)/pip install --quiet uv; }
 	$(INSTALL) --editable ".[all]"
 	touch $@

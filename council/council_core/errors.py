@@ -18,5 +18,5 @@ class MissingExtra(CouncilError):
         super().__init__(
             "MISSING_EXTRA",
             f"{feature} needs Council's optional '{extra}' part. "
-            f"Install it from Council's folder with: pip install '.[{extra}]'",
+            f"Install Council again with it. In Council's folder: pip install '.[{extra}]'",
         )

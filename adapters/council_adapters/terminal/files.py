@@ -8,7 +8,8 @@ from council_core.debate.intake import Upload, links_in
 from council_core.errors import CouncilError
 from council_core.ports.documents import MAX_FILE_BYTES
 
-_PATH = re.compile(r"[./~]\S*|\S+\.[A-Za-z]\w{1,4}|.+\.(pdf|docx?|xlsx?|pptx?|csv|txt|md)")
+_SUFFIX = r"\.(pdf|docx?|xlsx?|pptx?|csv|txt|md)"
+_PATH = re.compile(rf"[./~]\S*|\S+\.[A-Za-z]\w{{1,4}}|.+{_SUFFIX}")
 
 
 def exists(word: str) -> bool:
@@ -19,6 +20,11 @@ def looks_like_a_path(word: str) -> bool:
     if links_in(word) or len(word) > 255:
         return False
     return os.path.isdir(word) or bool(_PATH.fullmatch(word))  # noqa: PTH112
+
+
+def names_a_document(word: str) -> bool:
+    """Stricter than `looks_like_a_path`, since "~40%" and "Node.js" are fair evidence."""
+    return looks_like_a_path(word) and bool(re.fullmatch(rf"\S+{_SUFFIX}", word))
 
 
 def upload(name: str) -> Upload:

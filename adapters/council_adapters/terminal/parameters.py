@@ -10,7 +10,7 @@ from typing import Any
 import typer
 from typer.core import TyperCommand
 
-from council_adapters.terminal.files import as_typed, exists, looks_like_a_path
+from council_adapters.terminal.files import as_typed, exists, looks_like_a_path, names_a_document
 from council_core.commands.options import Kind, Option
 from council_core.commands.table import Command
 from council_core.errors import CouncilError
@@ -103,7 +103,7 @@ def _requests(command: Command, parsed: dict[str, Any]) -> list[Given]:
         return [given]
     words, text = parsed["bare_text"] or [], command.option("text")
     if text.required:
-        is_file = len(words) == 1 and exists(words[0])
+        is_file = len(words) == 1 and (exists(words[0]) or names_a_document(words[0]))
         return [given | {"file": words[0]} if is_file else given]
     # A mistyped name must be an error, and not become a note that holds a file's name.
     if words and all(exists(word) or looks_like_a_path(word) for word in words):
