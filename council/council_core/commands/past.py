@@ -44,7 +44,7 @@ async def export(
 ) -> View:
     """Get a debate's brief and transcript as a file."""
     if debate and debate.lower() in FORMATS:  # `export json` fills the first option.
-        debate, format = None, debate.lower()
+        format, debate = debate.lower(), None
     held = await ctx.debate(debate)
     file = as_json(held) if format == "json" else as_markdown(held)
     return View(f"The brief and transcript of “{inline(held.opened.question, 120)}”", file=file)
