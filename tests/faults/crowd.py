@@ -9,6 +9,7 @@ from tests.room import TRIO
 
 GLANCE = 0.25
 CARD_PATIENCE = 30
+MOST_ASKS = 12
 BRIEF_PATIENCE = 150
 DEBATES_A_CHANNEL = 2
 DEBATES_A_SERVER = 10
@@ -78,7 +79,7 @@ class Crowd:
 
     async def ask(self, seat, rounds):
         """A command that a kill swallowed is typed again, with a new number to tell them apart."""
-        for _ in range(5):
+        for _ in range(MOST_ASKS):
             await self.bot_is_up.wait()
             case = Case(len(self.cases) + 1, seat)
             self.cases.append(case)
