@@ -5,7 +5,7 @@ from typing import Annotated
 
 from council_core.commands import suggestions
 from council_core.commands.context import Context
-from council_core.commands.options import Kind, Option
+from council_core.commands.options import AUTO, Kind, Option
 from council_core.commands.shared import MAX_QUESTION, AFile, ThatDebate, WhichDebate
 from council_core.commands.table import command
 from council_core.councils.editing import same_name
@@ -39,7 +39,7 @@ async def deliberate(
     if council is None:
         chosen = await ctx.stores.councils.current(ctx.place.channel)
     else:
-        chosen = None if council.lower() == suggestions.AUTO else await ctx.council(council)
+        chosen = None if council.lower() == AUTO else await ctx.council(council)
     screen(question)
     uploads = [file] if file else []
     debate = await ctx.app.open_debate(ctx.caller, question, chosen, rounds=rounds, uploads=uploads)

@@ -13,6 +13,9 @@ from council_core.text import clip, listed, one_line
 if TYPE_CHECKING:
     from council_core.commands.context import Context
 
+AUTO = "auto"
+"""In place of a council's name: convene one."""
+
 _INVISIBLE = " \t\r\n\u00a0\u200b\u200c\u200d\u2060\ufeff"
 _UNSTORABLE = re.compile("[\0\ud800-\udfff]")
 _DECIMAL_COMMA = re.compile(r"\A(-?\d*),(\d{1,2})\Z")

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from difflib import get_close_matches
 from typing import TYPE_CHECKING, Any, TypeVar, get_args
 
-from council_core.commands.options import Option
+from council_core.commands.options import AUTO, Option
 from council_core.errors import CouncilError
 from council_core.text import clip
 
@@ -57,7 +57,14 @@ class Command:
                 "UNKNOWN_OPTION",
                 f'`{self.name}` has no option "{clip(min(unknown), 40)}". Its options: {known}.',
             )
-        values = {option.name: option.read(given.get(option.name)) for option in self.options}
+        try:
+            values = {option.name: option.read(given.get(option.name)) for option in self.options}
+        except CouncilError:
+            # An unknown council is reported before any other fault, as the JSON actions do.
+            named = given.get("council")
+            if isinstance(named, str) and named.strip().lower() not in {"", AUTO}:
+                await ctx.council(self.option("council").read(named))
+            raise
         view = await self.handler(ctx, **{k: v for k, v in values.items() if v is not None})
         return replace(view, private=True) if self.private else view
 

@@ -1,6 +1,9 @@
 """The speaker that stands in when no model is configured. The same input gives the same words."""
 
-from council_core.councils.council import Seat
+from collections.abc import Sequence
+
+from council_core.councils.council import Member, Seat
+from council_core.councils.library import roles
 from council_core.councils.roles import BaseRole
 from council_core.councils.tally import APPROVE, REJECT, Vote
 from council_core.debate.options import UNDECIDED, options_in
@@ -20,6 +23,16 @@ _VOTES = {
 }
 CONFIDENCE = 0.5
 EVIDENCE_NAMED = 5
+
+
+def tie_breaker(seats: Sequence[Seat]) -> tuple[Member, ...]:
+    """One more member, where the roles alone would make a demonstration end in a tie."""
+    votes = [_VOTES[seat.role.base] for seat in seats]
+    if votes.count(APPROVE) != votes.count(REJECT):
+        return ()
+    seated = {seat.role.key for seat in seats}
+    role = next(roles()[base] for base in reversed(BaseRole) if base not in seated)
+    return (Member(name=role.title, role=role.key, perspective=role.focus),)
 
 
 def label() -> str:

@@ -44,6 +44,7 @@ async def refusal(room, command, by=None, **options):
         ("add", ALICE | {"colour": "red"}, "UNKNOWN_OPTION", "weight"),
         ("remove", {"name": "Zed"}, "MEMBER_NOT_FOUND", "no members"),
         ("show", {"council": "Jury"}, "COUNCIL_NOT_FOUND", "list"),
+        ("add", {"council": "Jury"}, "COUNCIL_NOT_FOUND", "list"),
         ("deliberate", {"question": "x " * 3001}, "QUESTION_TOO_LONG", "6,000"),
         ("deliberate", {"question": "Ship it?", "rounds": 3}, "INVALID_ROUNDS", "0 to 2"),
         ("deliberate", {"question": "hi", "council": "Jury"}, "COUNCIL_NOT_FOUND", "list"),

@@ -44,7 +44,7 @@ async def test_different_questions_get_different_councils_by_keywords(open_room,
     systems = await room.decide("Should we split the monolith into microservices?", rounds=0)
 
     assert "career_planner" in {seat.role.key for seat in career.seats}
-    assert {seat.id for seat in career.seats}.isdisjoint(seat.id for seat in systems.seats)
+    assert {seat.id for seat in career.seats[:4]}.isdisjoint(seat.id for seat in systems.seats)
 
 
 async def test_auto_convenes_even_where_there_is_a_council(board):
@@ -82,3 +82,10 @@ async def test_keeping_a_private_debates_council_gives_nothing_of_it_away(room, 
 
     seen = [await room.run("show", council=kept.title), await room.run("role", name="Beekeeper")]
     assert not any("layoffs" in view.markdown() for view in seen)
+
+
+async def test_a_demonstration_seats_one_more_rather_than_tie(open_room):
+    debate = await (await open_room(templates=True)).decide("Should we rewrite the monolith?")
+
+    assert len(debate.seats) == 5
+    assert debate.brief.tally.winner

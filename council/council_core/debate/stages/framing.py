@@ -13,9 +13,10 @@ from council_core.debate.dossier import Dossier
 from council_core.debate.options import distinct, options_in
 from council_core.debate.parts import DecisionContext
 from council_core.debate.prompts import bullets, prompt
-from council_core.debate.recruiting import recruit
+from council_core.debate.recruiting import MOST, recruit
 from council_core.debate.run import Run
 from council_core.debate.screening import HINT, may_be_nonsense
+from council_core.debate.templates import tie_breaker
 from council_core.ports.models import ModelFailed
 
 MOST_CUSTOM_ROLES = 30
@@ -47,6 +48,8 @@ async def convene(run: Run) -> None:
         return
     members, invented = recruit(opened.question, answer.members if answer else (), custom)
     seats = seat_members(members, [*custom, *invented], engine.models)
+    if run.debate.demonstration and len(seats) < MOST:
+        seats = seat_members([*members, *tie_breaker(seats)], custom, engine.models)
     await run.append(ev.Framed(context=_context(run, answer), convened=seats))
 
 
