@@ -14,7 +14,7 @@ demo: $(INSTALLED)
 	$(BIN)/council deliberate "Should we rewrite the monolith?"
 
 test: $(READY)
-	$(BIN)/pytest -n auto --dist loadfile
+	$(BIN)/pytest -n auto --dist loadfile --no-loadscope-reorder
 
 lint: $(READY)
 	$(BIN)/ruff check .

@@ -116,6 +116,7 @@ async def test_steer_a_debate_from_a_phone(open_site, model, open_page):
     rerun = region(page, "Round 1 again, with E1")
     await expect(rerun.get_by_text("70% sure")).to_be_in_viewport(ratio=1)
     await region(page, "The debate").press("Home")
+    await expect(region(page, "The debate")).to_have_js_property("scrollTop", 0)
     await press(page, "Latest")
     await expect(rerun.get_by_text("70% sure")).to_be_in_viewport(ratio=1)
     await press(page, "Not evidence")

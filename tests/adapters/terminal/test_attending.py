@@ -35,7 +35,7 @@ async def sitting(room, model, run, pipe_in, capfd):
     debate = await Context(room.app, commands.operator()).debate(None)
     await room.until(debate.id, lambda now: len(now.round.turns) == 2)
     while printed.count("% sure") < 2:
-        await room.engine.journal.load(debate.id)
+        await asyncio.sleep(0.005)  # Captured output gives no signal to wait on.
         printed += capfd.readouterr().out
     yield attending, typed, call, debate.id
     attending.cancel()

@@ -123,7 +123,8 @@ async def test_other_processes_are_still_noticed_after_a_database_fault(
     board, open_room, model, sqlite_url, caplog, monkeypatch
 ):
     held = model.on("turn", always=True).hold()
-    await board.deliberate()
+    await board.until(await board.deliberate(), lambda debate: debate.context)
+    await model.until(lambda: len(held.calls) == 3)
     call, complained = await held.reached(), asyncio.Event()
     monkeypatch.setattr(caplog.handler, "emit", lambda _: complained.set())
     with closing(sqlite3.connect(sqlite_url.removeprefix("sqlite:///"), timeout=30)) as database:

@@ -13,13 +13,16 @@ export function useFollowing() {
   const contentRef = useRef<HTMLDivElement>(null);
   const [following, setFollowing] = useState(true);
   const top = useRef(0);
+  const end = useRef(0);
 
   function onScroll() {
     const pane = scrollRef.current;
     if (!pane?.clientHeight) return;
-    if (pane.scrollHeight - pane.clientHeight - pane.scrollTop < SLACK) setFollowing(true);
-    else if (pane.scrollTop < top.current) setFollowing(false);
-    top.current = pane.scrollTop;
+    const reach = pane.scrollHeight - pane.clientHeight;
+    if (reach - pane.scrollTop < SLACK) setFollowing(true);
+    // A withdrawn round shortens the page, which moves it up without any reader's doing.
+    else if (pane.scrollTop < top.current && reach === end.current) setFollowing(false);
+    [top.current, end.current] = [pane.scrollTop, reach];
   }
 
   useLayoutEffect(() => {
@@ -28,7 +31,7 @@ export function useFollowing() {
     // The pane is watched too: it shrinks for a phone's keyboard, and for Pause and Continue.
     const observer = new ResizeObserver(() => {
       pane.scrollTop = pane.scrollHeight;
-      top.current = pane.scrollTop;
+      [top.current, end.current] = [pane.scrollTop, pane.scrollHeight - pane.clientHeight];
     });
     observer.observe(pane);
     observer.observe(content);
