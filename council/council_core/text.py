@@ -79,6 +79,10 @@ def _is_sign(char: str) -> bool:
     return char in "/%" or unicodedata.category(char)[0] in "SM"
 
 
+def paragraphs(*parts: str | None) -> str:
+    return "\n\n".join(filter(None, parts))
+
+
 def listed(items: Iterable[str], last: str = "and") -> str:
     *rest, final = list(items) or [""]
     return f"{', '.join(rest)} {last} {final}" if rest else final

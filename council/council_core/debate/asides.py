@@ -14,13 +14,13 @@ from council_core.debate.digest import digest, identity
 from council_core.debate.dossier import Dossier
 from council_core.debate.masks import Masks
 from council_core.debate.options import ABSTAIN
-from council_core.debate.prompts import fenced, paragraphs, prompt
+from council_core.debate.prompts import fenced, prompt
 from council_core.debate.state import Debate
 from council_core.engine import Engine
 from council_core.errors import CouncilError
 from council_core.ports.ledger import Payer
 from council_core.ports.models import Message, ModelFailed
-from council_core.text import one_line
+from council_core.text import one_line, paragraphs
 
 
 async def poll_members(

@@ -7,9 +7,9 @@ from collections.abc import Iterable, Sequence
 from council_core.councils.council import Seat
 from council_core.debate.masks import Masks
 from council_core.debate.parts import Assignment, Standing, Turn
-from council_core.debate.prompts import bullets, fenced, paragraphs, prompt
+from council_core.debate.prompts import bullets, fenced, prompt
 from council_core.debate.state import Debate, Round
-from council_core.text import clip, one_line
+from council_core.text import clip, one_line, paragraphs
 
 LONGEST_TURN = 1500
 

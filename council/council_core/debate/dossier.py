@@ -6,13 +6,13 @@ from dataclasses import dataclass, field, replace
 
 from council_core.debate.answers import OWN_KNOWLEDGE, Citation
 from council_core.debate.parts import PassageKind, Source, Standing
-from council_core.debate.prompts import fenced, paragraphs, prompt
+from council_core.debate.prompts import fenced, prompt
 from council_core.debate.state import LONG_TEXT, Debate
 from council_core.knowledge.citations import is_quoted
 from council_core.knowledge.service import Knowledge
 from council_core.ports.knowledge import Passage
 from council_core.ports.models import Image, Message, ModelProfile
-from council_core.text import clip, words
+from council_core.text import clip, paragraphs, words
 
 BYTES_A_TOKEN = 3
 """Low on purpose: a prompt that overflows its window fails."""

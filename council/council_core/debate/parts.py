@@ -81,11 +81,6 @@ class Turn(Record):
     latency_ms: int = 0
 
 
-class Point(Record):
-    member: str
-    text: str
-
-
 class Fault(StrEnum):
     REPETITION = "repetition"
     PROBE = "probe"
@@ -105,7 +100,6 @@ class Review(Record):
     """The option that each member holds. The undecided are left out."""
     disagreement: str = ""
     anything_new: bool = True
-    points: tuple[Point, ...] = ()
     interventions: tuple[Intervention, ...] = ()
     furthest: tuple[str, str] | None = None
 

@@ -10,7 +10,7 @@ from council_core.debate.options import UNDECIDED, options_in
 from council_core.debate.parts import Ballot, Side, Stance, Turn
 from council_core.debate.prompts import prompt
 from council_core.debate.state import Debate, Evidence
-from council_core.text import bold, inline, listed
+from council_core.text import bold, escape, inline, listed
 
 # Every template is equally sure, so that heads and weights decide.
 _VOTES = {
@@ -37,6 +37,11 @@ def tie_breaker(seats: Sequence[Seat]) -> tuple[Member, ...]:
 
 def label() -> str:
     return prompt("templates.label")
+
+
+def notice() -> str:
+    """The label, as Markdown."""
+    return f"*{escape(label())}*"
 
 
 def turn(debate: Debate, seat: Seat) -> Turn:

@@ -16,12 +16,12 @@ from council_core.debate.dossier import Dossier, Selection
 from council_core.debate.masks import Masks
 from council_core.debate.options import match_option
 from council_core.debate.parts import Fault, Intervention, Stance, Standing, Turn
-from council_core.debate.prompts import bullets, paragraphs, prompt
+from council_core.debate.prompts import bullets, prompt
 from council_core.debate.run import Run
 from council_core.debate.sides import SCEPTICS
 from council_core.debate.state import Debate
 from council_core.ports.models import ModelFailed
-from council_core.text import gist
+from council_core.text import gist, paragraphs
 
 _DEBATE_ONLY = ("stance", "critique_of", "adds", "changed_by")
 

@@ -16,6 +16,7 @@ from council_core.knowledge.recall import MAX_RELATED, Recall, search
 from council_core.people import Person, Place
 from council_core.ports.documents import Embedder, Originals, Reading, Section, Unreadable
 from council_core.ports.knowledge import Document, Draft, KnowledgeStore, Passage, Scope, Vector
+from council_core.text import new_id
 
 Progress = Callable[[int, int], Awaitable[None]]
 
@@ -25,7 +26,6 @@ ABANDONED_AFTER = 3600
 MAX_TITLE = 300
 MAX_DECISION_PASSAGES = 8
 
-_TYPEABLE = "abcdefghjkmnpqrstuvwxyz23456789"
 _IMAGE = "image-"
 
 
@@ -186,7 +186,7 @@ class Knowledge:
     ) -> Document:
         title = storable(title)
         return Document(
-            id="".join(secrets.choice(_TYPEABLE) for _ in range(10)),
+            id=new_id(),
             title=title if len(title) <= MAX_TITLE else title[: MAX_TITLE - 1] + "…",
             kind=kind,
             private_to=place.private_to,

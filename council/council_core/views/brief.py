@@ -40,7 +40,7 @@ def brief_view(debate: Debate, brief: Brief, *, whole: bool = False) -> View:
         "Not weighed": _some([_evidence(piece) for piece in late], most),
     }
     text = lines(
-        f"*{escape(templates.label())}*" if debate.demonstration else None,
+        templates.notice() if debate.demonstration else None,
         f"{bold(support(brief.tally))}\n",
         brief.summary,
         *(f"⚠ {escape(caveat)}" for caveat in brief.caveats),

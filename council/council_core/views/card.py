@@ -19,7 +19,7 @@ def card(debate: Debate) -> View:
     opened = debate.opened
     title = clip(opened.question, TITLE)
     whole = inline(opened.question, 1200) + "\n" if len(opened.question) > TITLE else None
-    label = f"*{escape(templates.label())}*" if debate.demonstration else None
+    label = templates.notice() if debate.demonstration else None
     about = dotted(f"Asked by {opened.starter.name}", opened.council)
 
     if debate.running:

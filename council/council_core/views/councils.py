@@ -56,7 +56,7 @@ def proposal_view(proposal: Proposal, people: Mapping[str, int]) -> View:
     theirs = dotted(*(f"{people.get(choice, 0)} {choice}" for choice in choices))
     return View(
         lines(
-            f"*{escape(templates.label())}*" if demonstration else None,
+            templates.notice() if demonstration else None,
             f"{inline(proposal.text, 600)}\n" if len(proposal.text) > 200 else None,
             f"**{council}** · margin {proposal.margin:g}\n",
             *map(_vote, proposal.votes),

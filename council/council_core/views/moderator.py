@@ -9,7 +9,7 @@ from council_core.debate.options import ABSTAIN
 from council_core.debate.parts import Assignment, Ballot, Fault, Intervention, Review
 from council_core.debate.state import LONG_TEXT, Debate, Evidence, Round
 from council_core.debate.steps import Closing
-from council_core.text import bold, escape, inline, listed
+from council_core.text import bold, escape, inline, listed, paragraphs
 from council_core.views import buttons
 from council_core.views.turns import SIDES
 from council_core.views.view import View, lines
@@ -24,8 +24,8 @@ def introduction(debate: Debate) -> View:
     council = debate.opened.council
     heading = bold(council) if council else "**I convened this council to fit the question**"
     unknowns = debate.context.unknowns if debate.context else ()
-    text = _blocks(
-        f"*{escape(templates.label())}*" if debate.demonstration else None,
+    text = paragraphs(
+        templates.notice() if debate.demonstration else None,
         framing(debate),
         lines(heading, *map(seat_line, debate.seats)),
         lines("**Reply if you know**", *(f"- {each}" for each in unknowns)) if unknowns else None,
@@ -61,7 +61,7 @@ def round_heading(debate: Debate, attempt: Round, before: Review | None) -> View
     if before is None:
         return View(f"**{heading}**")
     return View(
-        _blocks(
+        paragraphs(
             lines(f"**{heading}**", standing(debate, before)),
             lines(*(intervention_line(debate, each) for each in before.interventions)),
             lines(*(side_line(debate, side) for side in attempt.assignments.values())),
@@ -114,7 +114,7 @@ def ballot_heading(
 ) -> View:
     rulings = [intervention_line(debate, each) for each in review.interventions] if review else []
     cast = [ballot_line(debate, each) for each in ballots] if ballots else ["Members are voting."]
-    return View(_blocks(lines(*rulings, why and escape(why)), lines("**Sealed ballot**", *cast)))
+    return View(paragraphs(lines(*rulings, why and escape(why)), lines("**Sealed ballot**", *cast)))
 
 
 def ballot_line(debate: Debate, ballot: Ballot) -> str:
@@ -161,7 +161,3 @@ def _what_follows(debate: Debate, piece: Evidence, restarted: int | None) -> str
 
 def _name(debate: Debate, member: str) -> str:
     return bold(debate.seat(member).name)
-
-
-def _blocks(*parts: str | None) -> str:
-    return "\n\n".join(filter(None, parts))

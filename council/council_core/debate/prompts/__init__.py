@@ -18,10 +18,6 @@ def prompt(name: str, /, **values: object) -> str:
     return _fragments(file)[fragment].substitute(values)
 
 
-def paragraphs(*parts: str | None) -> str:
-    return "\n\n".join(filter(None, parts))
-
-
 def bullets(*items: str | None) -> str:
     return "\n".join(f"- {item}" for item in items if item)
 

@@ -15,11 +15,12 @@ from council_core.debate.dossier import Dossier
 from council_core.debate.masks import Masks
 from council_core.debate.options import ABSTAIN
 from council_core.debate.parts import Ballot
-from council_core.debate.prompts import paragraphs, prompt
+from council_core.debate.prompts import prompt
 from council_core.debate.run import Run, together
 from council_core.debate.stages.speaking import absence, too_few
 from council_core.debate.state import Debate
 from council_core.ports.models import Cause, ModelFailed
+from council_core.text import paragraphs
 
 
 async def open_ballot(run: Run) -> None:

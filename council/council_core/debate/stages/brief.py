@@ -11,13 +11,13 @@ from council_core.debate.dossier import Dossier
 from council_core.debate.masks import Masks
 from council_core.debate.options import ABSTAIN
 from council_core.debate.parts import Brief, Camp, Disagreement
-from council_core.debate.prompts import bullets, fenced, paragraphs, prompt
+from council_core.debate.prompts import bullets, fenced, prompt
 from council_core.debate.run import Run
 from council_core.debate.signals import SYNTHESIZER
 from council_core.debate.state import Debate
 from council_core.ports.ledger import Scope
 from council_core.ports.models import ModelFailed
-from council_core.text import bold, clip, inline, listed
+from council_core.text import bold, clip, inline, listed, paragraphs
 from council_core.usage import Usage
 
 

@@ -7,7 +7,7 @@ from council_core.calls.forms import Form
 from council_core.calls.meter import Budget
 from council_core.debate import events as ev
 from council_core.debate.answers import NOTHING_NEW, ReviewAnswer
-from council_core.debate.digest import digest, point_of
+from council_core.debate.digest import digest
 from council_core.debate.dossier import Dossier
 from council_core.debate.estimate import estimate
 from council_core.debate.masks import Masks
@@ -20,13 +20,13 @@ from council_core.debate.options import (
     match_option,
     negated,
 )
-from council_core.debate.parts import Fault, Intervention, Point, Review
-from council_core.debate.prompts import paragraphs, prompt
+from council_core.debate.parts import Fault, Intervention, Review
+from council_core.debate.prompts import prompt
 from council_core.debate.run import Run
 from council_core.debate.state import Debate
 from council_core.debate.steps import why_no_more_rounds
 from council_core.ports.models import ModelFailed
-from council_core.text import gist, words
+from council_core.text import gist, paragraphs, words
 
 MOST_INTERVENTIONS = 3
 LONGEST_OPTION = 11
@@ -97,11 +97,6 @@ def _by_plain_rules(debate: Debate) -> Review:
         positions=positions,
         disagreement=debate.review.disagreement if debate.review else "",
         anything_new=not debate.demonstration,
-        points=tuple(
-            Point(member=member, text=point_of(turn))
-            for member, turn in debate.round.turns.items()
-            if not turn.passed
-        ),
     )
 
 
@@ -109,7 +104,7 @@ def _as_option(answer: str, known: Sequence[str], debate: Debate) -> str:
     """Weak models answer a decision with a speech, which cannot go on a ballot."""
     if len(words(answer)) <= LONGEST_OPTION or (debate.context and debate.context.factual):
         return answer
-    return match_option(answer, known) or closest_option(answer, known) or UNDECIDED
+    return closest_option(answer, known) or UNDECIDED
 
 
 def _amended(plain: Review, answer: ReviewAnswer, debate: Debate, masks: Masks) -> Review:
@@ -123,7 +118,6 @@ def _amended(plain: Review, answer: ReviewAnswer, debate: Debate, masks: Masks) 
         # Blind openings cannot repeat each other.
         if each.kind != Fault.REPETITION or debate.round.number > 1
     }
-    repeated = {member for member, each in rulings.items() if each.kind is Fault.REPETITION}
     furthest = [member for member in masks.members(answer.furthest) if member in spoke]
     options, positions = _grouping(answer, debate, masks) or (plain.options, plain.positions)
     return Review(
@@ -131,7 +125,6 @@ def _amended(plain: Review, answer: ReviewAnswer, debate: Debate, masks: Masks) 
         positions=positions,
         disagreement=masks.reveal(answer.disagreement),
         anything_new=answer.progress != NOTHING_NEW,
-        points=tuple(point for point in plain.points if point.member not in repeated),
         interventions=tuple(rulings.values()),
         furthest=(furthest[0], furthest[1]) if len(furthest) == 2 else None,
     )
