@@ -139,6 +139,8 @@ async def test_reopening_gives_one_round_and_says_whose_mind_changed(board, mode
 
 async def test_a_stopped_debate_can_be_reopened(board, model):
     debate_id, _ = await interrupted(board, model, times=3)
+    # A hold that no call had taken yet would catch the reopened round.
+    await model.until(lambda: len(model.calls_for("turn")) == 3)
     await board.run("stop")
     await board.run("reopen")
 
