@@ -64,12 +64,16 @@ class _Driver:
         while True:
             await self.engine.clock.sleep(LEASE / 4)
             with contextlib.suppress(StorageUnavailable):
-                # An ended debate cannot be claimed either, but its last step must be let finish.
-                if not await self.claim() and (await self.engine.journal.load(self.id)).running:
-                    return self._note_takeover()
+                if await self._lost_to_another():
+                    return
 
-    def _note_takeover(self) -> None:
+    async def _lost_to_another(self) -> bool:
+        """Renews the lease if it can."""
+        # An ended debate cannot be claimed either, but its driver must be let see the ending.
+        if await self.claim() or not (await self.engine.journal.load(self.id)).running:
+            return False
         logger.warning("another process has taken the debate", extra={"debate": self.id})
+        return True
 
     async def run(self) -> None:
         engine, setbacks = self.engine, 0
@@ -99,10 +103,7 @@ class _Driver:
         try:
             await _first_of(_run_stage(step, run), _interrupted(watch, debate.epoch))
         except Superseded:
-            if not await self.claim():
-                if (await self.engine.journal.load(self.id)).running:
-                    self._note_takeover()
-                return False
+            return not await self._lost_to_another()
         return True
 
 

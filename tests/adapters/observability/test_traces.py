@@ -8,6 +8,7 @@ from aiohttp.test_utils import TestServer
 
 from council_bot.observing import observed
 from council_core.errors import CouncilError
+from tests.room import FastClock
 from tests.scripts import hold_views, in_round
 from tests.standins.models import Failure
 
@@ -68,12 +69,12 @@ async def process(settings, receiver, open_room, model):
     hold_views(model)
     started = []
 
-    async def start():
+    async def start(clock=None):
         given = settings(
             otel_exporter_otlp_endpoint=receiver.url, otel_exporter_otlp_headers="x-api-key=abc"
         )
         observing = observed(given)
-        room = await open_room(observer=observing.__enter__())
+        room = await open_room(clock=clock, observer=observing.__enter__())
 
         async def exit_():
             await room.installation.local.close()
@@ -160,6 +161,24 @@ async def test_a_trace_holds_together_across_processes_restarts_and_reopenings(
     states = {span.name: span.has["council.state"] for span in spans if "council.state" in span.has}
     assert states == {ROOT: "complete", "reopening": "stopped"}
     assert sum(span.has.get("council.outcome") == "cancelled" for span in spans) >= 3
+
+
+async def test_a_trace_ends_when_its_driver_learns_of_a_stop_from_a_refused_write(
+    process, receiver, model
+):
+    # Too slow to poll for what other processes write.
+    driving, other = await process(FastClock(speed=0.001)), await process()
+    await driving.seat()
+    held = model.on("turn", member="Alice").hold()
+    await driving.deliberate()
+    await held.reached()
+    await other.run("stop")
+    held.release()
+    await driving.installation.local.drain()
+    await driving.exit()
+
+    [spans] = receiver.traces()
+    assert Counter(outline(spans)) == {(ROOT, None): 1, ("round 1", ROOT): 1}
 
 
 def test_an_endpoint_without_a_scheme_is_refused(settings):
