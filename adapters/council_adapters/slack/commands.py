@@ -39,14 +39,20 @@ class Commands:
         )
         async with self._answering(team, origin):
             self._require_allowed(origin, body.get("channel_name", ""))
-            command, given = grammar.parse(await team.people.as_typed(body.get("text", "")))
+            line = await team.people.as_typed(body.get("text", ""))
+            command, given = grammar.parse(line)
+            advice = ""
+            if grammar.names_a_role(command):
+                custom = await self._context(team, origin).stores.roles.all()
+                command, given = grammar.parse(line, custom)
+                advice = grammar.quoting_advice(given, custom)
             if forms.needs_form(command, given):
                 # The debate decides what the other menus offer, so it is no longer open to change.
                 fixed = {"debate": given["debate"]} if "debate" in given else {}
                 note = Note(command=command.name, origin=origin, fixed=fixed)
                 await self._open_form(team, body, note, given)
             else:
-                await self._run(team, origin, command, given)
+                await self._run(team, origin, command, given, advice=advice)
 
     async def pressed(self, team: Team, body: Json) -> None:
         action, origin = body["actions"][0], _origin(body)
@@ -92,12 +98,14 @@ class Commands:
         *,
         pressed: bool = False,
         written: Mapping[str, str] | None = None,
+        advice: str = "",
     ) -> None:
+        """`written` and `advice` are shown under an error."""
         async with _saying_so_if_slow(team, origin):
             caller = await self._caller(team, origin, command)
             view = await self._chat.run(caller, command, given)
         if isinstance(view, Failure):
-            view = _giving_back(view, written)
+            view = replace(_giving_back(view, written), footer=advice)
         elif not (view.private or view.buttons):  # Slack shows the others nothing of a command
             by = f"{command.name} by {caller.person.name}"
             view = replace(view, footer=dotted(view.footer, by))

@@ -1,10 +1,14 @@
 """`/council NAME ...` on one line, read by the command table's own description of NAME."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
+from council_core.commands import suggestions
 from council_core.commands.options import Option
+from council_core.commands.shared import MAX_NAME
 from council_core.commands.table import Command, find_command
+from council_core.councils.library import find_role
+from council_core.councils.roles import Role
 from council_core.errors import CouncilError
 from council_core.text import clip
 
@@ -18,7 +22,7 @@ _FIRST_WORD = re.compile(rf"(?:{_QUOTED})(?!\S)|(?![{_DOUBLE}'‘])\S*")
 _DASHES = "(?:--|[—–])?"
 
 
-def parse(line: str) -> tuple[Command, dict[str, str]]:
+def parse(line: str, custom: Sequence[Role] = ()) -> tuple[Command, dict[str, str]]:
     """The command that a line names, and its options as typed. An empty line asks for help."""
     line = _SPACES.sub(" ", line.translate(_UNSEEN)).strip()
     name, *rest = line.split(maxsplit=1) or ["help"]
@@ -30,7 +34,20 @@ def parse(line: str) -> tuple[Command, dict[str, str]]:
             raise
         message = "To ask the council a question, put `deliberate` before it."
         raise CouncilError(unknown.code, f"{unknown} {message}") from None
-    return command, _Line(command, "".join(rest)).read()
+    return command, _Line(command, "".join(rest), custom).read()
+
+
+def names_a_role(command: Command) -> bool:
+    """Then the workspace's own roles bear on how its line is read."""
+    return any(map(_is_role, command.offered))
+
+
+def quoting_advice(given: Mapping[str, str], custom: Sequence[Role]) -> str:
+    """An unknown role is often a word of something longer that was not quoted."""
+    if "role" not in given or find_role(given["role"], custom):
+        return ""
+    name, role = (clip(given.get(each, ""), 40) for each in ("name", "role"))
+    return f'The name was read as "{name}" and the role as "{role}". Quote one that has spaces.'
 
 
 def in_order(command: Command) -> Sequence[Option]:
@@ -40,8 +57,8 @@ def in_order(command: Command) -> Sequence[Option]:
 
 
 class _Line:
-    def __init__(self, command: Command, text: str) -> None:
-        self._command, self._text = command, text
+    def __init__(self, command: Command, text: str, custom: Sequence[Role]) -> None:
+        self._command, self._text, self._custom = command, text, custom
         self._given: dict[str, str] = {}
         keys = "|".join(option.name.replace("_", "[_-]") for option in command.offered)
         self._key = rf"(?<!\S){_DASHES}(?P<key>(?ai:{keys or '(?!)'}))="
@@ -59,7 +76,7 @@ class _Line:
             else:
                 raise self._left_over()
             takes_the_rest = waiting == [name] or (not key and name == unkeyed[-1])
-            self._keep(name, self._rest() if takes_the_rest else self._word())
+            self._keep(name, self._rest() if takes_the_rest else self._role(name) or self._word())
         return {name: value for name, value in self._given.items() if value}
 
     def _take_keys_from_the_end(self) -> None:
@@ -70,6 +87,22 @@ class _Line:
             self._text = self._text[: found.start()].rstrip()
         if found := re.search(rf"{self._key}[{_DOUBLE}][^{_DOUBLE}]*\Z", self._text):
             raise _unclosed(found[0])
+
+    def _role(self, name: str) -> str | None:
+        """The most words that name a known role, which so needs no quotes."""
+        option, text = self._command.option(name), self._text
+        if not (_is_role(option) and text[:1].isalnum()):
+            return None
+        # Roles are found with no regard to punctuation, so a word of nothing else is left alone.
+        words = re.finditer(r"\S+", text.partition("\n")[0])
+        ends = [word.end() for word in words if any(map(str.isalnum, word[0]))]
+        if name != "role":  # `role` may be naming a new one, so only a line with no brief is sure
+            ends = [len(text)]
+        for end in reversed(ends):
+            if end <= MAX_NAME and find_role(text[:end], self._custom):
+                self._text = text[end:].lstrip()
+                return text[:end]
+        return None
 
     def _word(self) -> str:
         found = _FIRST_WORD.match(self._text)
@@ -94,6 +127,10 @@ class _Line:
         return CouncilError(
             "UNKNOWN_OPTION", f'`{name}` has no use for "{extra}". `help {name}` shows an example.'
         )
+
+
+def _is_role(option: Option) -> bool:
+    return option.suggest is suggestions.roles
 
 
 def _option_name(found: re.Match[str]) -> str:

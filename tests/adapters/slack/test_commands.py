@@ -19,6 +19,22 @@ async def test_an_answer_is_public_and_an_error_is_private(office):
     assert "unclosed quote" in unclosed.text
 
 
+async def test_a_saved_role_needs_no_quotes_and_an_unknown_one_says_how_it_was_read(office):
+    await office.type("create Board Releases")
+    await office.type('role "Critic of Costs" Ask what it costs.')
+
+    added = await office.type("add Bob critic of costs our budget")
+    unknown = await office.type("add Mary Jane critic risk")
+
+    [council] = await office.room.engine.storage.workspace(
+        f"slack:{office.space.id}"
+    ).councils.named("Board")
+    assert "Critic of Costs" in added.text
+    assert [(m.role, m.perspective) for m in council.members] == [("critic_of_costs", "our budget")]
+    assert 'read as "Mary" and the role as "Jane". Quote' in unknown.text
+    assert "Ask what it costs." in (await office.type("role Critic of Costs")).text
+
+
 async def test_every_command_alone_gets_an_answer_or_a_form_that_slack_accepts(office):
     for command in (each for each in COMMANDS.values() if each.listed):
         reply = await office.type(command.name)

@@ -75,6 +75,9 @@ def test_a_question_needs_no_quotes(question):
         ("use ‘Bob’s Board’", ("use", {"council": "Bob’s Board"})),
         ("list 2", ("list", {"page": "2"})),
         ("role critic", ("role", {"name": "critic"})),
+        ("role Financial Realist", ("role", {"name": "Financial Realist"})),
+        ("role Domain expert on tax", ("role", {"name": "Domain", "brief": "expert on tax"})),
+        ("add Al domain expert", ("add", {"name": "Al", "role": "domain expert"})),
         ("role Miser Count the cost.", ("role", {"name": "Miser", "brief": "Count the cost."})),
         ("add Alice analyst data engineering avatar=:owl:", ("add", ALICE | {"avatar": "🦉"})),
         ("add O'Brien", ("add", {"name": "O'Brien"})),
@@ -85,6 +88,25 @@ def test_a_question_needs_no_quotes(question):
 )
 def test_other_lines(line, expected):
     assert read(line) == expected
+
+
+@pytest.mark.parametrize(
+    ("typed", "role", "perspective"),
+    [
+        ("domain expert databases", "domain expert", "databases"),
+        ("Financial Realist our budget", "Financial Realist", "our budget"),
+        ("security engineer passwords", "security engineer", "passwords"),
+        ("security passwords", "security", "passwords"),
+        ('"security" engineer hiring', "security", "engineer hiring"),
+        ("security\nengineer hiring", "security", "engineer hiring"),
+        ("Devil’s Advocate, whatever we agree on", "Devil’s Advocate,", "whatever we agree on"),
+        ("role=domain expert databases", "domain expert", "databases"),
+        ("critic $ and ¢", "critic", "$ and ¢"),
+        ("Financial Wizard our budget", "Financial", "Wizard our budget"),
+    ],
+)
+def test_a_known_role_needs_no_quotes(typed, role, perspective):
+    assert read(f"add Bo {typed}")[1] == {"name": "Bo", "role": role, "perspective": perspective}
 
 
 def test_a_decimal_comma_is_a_weight():
