@@ -3,14 +3,15 @@
 from pathlib import Path
 
 from council_core.errors import CouncilError, MissingExtra
-from council_storage.database import Database
+from council_storage.database import Database, Work
 from council_storage.schema import revision
 from council_storage.sqlite import SqliteDatabase
 
 
-async def connect(url: str) -> Database:
+async def connect(url: str, if_alone: Work[object] | None = None) -> Database:
+    """`if_alone` is run if no other process uses the database, which only SQLite can tell."""
     if file := sqlite_file(url):
-        return await SqliteDatabase.open(file, vet=revision)
+        return await SqliteDatabase.open(file, vet=revision, if_alone=if_alone)
     scheme, _, rest = url.strip().partition("://")
     if scheme.lower() in {"postgresql", "postgres", "postgresql+psycopg"}:
         try:

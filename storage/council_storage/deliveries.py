@@ -1,6 +1,7 @@
 """Our own record of what was posted, and of which platform events were seen."""
 
 import json
+import time
 from collections.abc import Sequence
 
 from sqlalchemy import Connection, bindparam, delete, select
@@ -12,6 +13,9 @@ from council_storage.tables import debates, deliveries, installation_values, sig
 from council_storage.upsert import Upsert
 
 SIGHTINGS_KEPT = 86_400
+LANDING = 2.0
+"""Seconds left for a dead process's last post to land, before another looks for it."""
+_DELIVERING = "delivering:"
 
 _THIS = debates.c.id == bindparam("debate")
 _ALL = select(deliveries.c.body).join(debates).where(_THIS).order_by(deliveries.c.key)
@@ -20,6 +24,7 @@ _SAVE = Upsert(deliveries, replace=["body"])
 _SEE = Upsert(sightings)
 _FORGET = delete(sightings).where(sightings.c.at < bindparam("before"))
 _LEASE = select(installation_values.c.value).where(installation_values.c.name == bindparam("name"))
+_LEASES = select(installation_values).where(installation_values.c.name.startswith(_DELIVERING))
 _TAKE_LEASE = Upsert(installation_values, replace=["value"])
 
 
@@ -49,7 +54,7 @@ class SqlDeliveries:
         return await self._database.write(work)
 
     async def claim(self, surface: str, owner: str, *, now: float, until: float) -> bool:
-        name = f"delivering:{surface}"
+        name = _DELIVERING + surface
 
         def work(connection: Connection) -> bool:
             self._database.lock(connection, name)
@@ -60,3 +65,11 @@ class SqlDeliveries:
             return True
 
         return await self._database.write(work)
+
+
+def release_platforms(connection: Connection) -> None:
+    until = time.time() + LANDING
+    for name, value in connection.execute(_LEASES).all():
+        holder, ends = json.loads(value)
+        if ends > until:
+            _TAKE_LEASE(connection, name=name, value=json.dumps([holder, until]))

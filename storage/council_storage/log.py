@@ -3,6 +3,7 @@
 import json
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager
+from functools import partial
 from itertools import groupby
 
 from sqlalchemy import Connection, bindparam, delete, func, insert, or_, select, update
@@ -50,6 +51,7 @@ _HEADS = select(_d.id, *_HEAD).where(_d.id.in_(bindparam("debates", expanding=Tr
 _EXPIRED = _d.leased_until <= bindparam("now")
 _CLAIM = _UPDATE.where(RUNNING, or_(_d.owner.is_(None), _OURS, _EXPIRED))
 _RELEASE = _UPDATE.where(_OURS).values(owner=None, leased_until=0)
+_RELEASE_ALL = update(debates).where(RUNNING).values(owner=None, leased_until=0)
 _ABANDONED = select(_d.id).where(RUNNING, _EXPIRED).order_by(_d.leased_until, _d.ticket, _d.number)
 _me = debates.alias("me")
 _AHEAD = select(func.count()).where(
@@ -217,13 +219,19 @@ class SqlDebateLog:
         rows = await self._database.rows(_IDLE, workspace=workspace, before=before)
         return [row.id for row in rows]
 
-    async def erase(self, debate: str) -> None:
-        def work(connection: Connection) -> None:
-            connection.execute(_ERASE, {"debate": debate})
-            connection.execute(_ERASE_CASE, {"debate": debate})
-
-        await self._database.write(work)
+    async def erase(self, *debates: str) -> None:
+        for debate in debates:
+            await self._database.write(partial(_erase, debate))
         await self._database.scrub()
+
+
+def release_debates(connection: Connection) -> None:
+    connection.execute(_RELEASE_ALL)
+
+
+def _erase(debate: str, connection: Connection) -> None:
+    connection.execute(_ERASE, {"debate": debate})
+    connection.execute(_ERASE_CASE, {"debate": debate})
 
 
 def _add_entries(

@@ -23,6 +23,7 @@ from council_storage.sqlite_file import (
     scrub,
     scrub_if_alone,
     waiting,
+    write_if_alone,
 )
 from council_storage.sqlite_lane import Lane
 
@@ -55,8 +56,13 @@ class SqliteDatabase(Database):
         self._closed = False
 
     @classmethod
-    async def open(cls, path: Path, vet: Work[object]) -> Self:
-        """Connect, once `vet` has looked at the file through a connection that cannot alter it."""
+    async def open(
+        cls, path: Path, vet: Work[object], if_alone: Work[object] | None = None
+    ) -> Self:
+        """Connect, once `vet` has looked at the file through a connection that cannot alter it.
+
+        `if_alone` is run in between, if no other process has the file open.
+        """
         if sqlite3.sqlite_version_info < OLDEST_SQLITE:
             raise CouncilError(
                 "SQLITE_TOO_OLD",
@@ -74,15 +80,17 @@ class SqliteDatabase(Database):
         event.listen(engine.sync_engine, "connect", _configure)
         database = cls(path, engine)
         try:
-            await to_the_end(database._connect(vet))
+            await to_the_end(database._connect(vet, if_alone))
         except BaseException:
             await database.close()
             raise
         return database
 
-    async def _connect(self, vet: Work[object]) -> None:
+    async def _connect(self, vet: Work[object], if_alone: Work[object] | None) -> None:
         with self.explaining():
             await asyncio.to_thread(prepare, self.path, vet)
+            if if_alone:
+                await asyncio.to_thread(write_if_alone, self.path, if_alone)
             for _ in range(2):
                 self._lanes.append(await Lane.open(self._engine))
             self._at_hand = create_engine(

@@ -8,7 +8,8 @@ from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 
-from sqlalchemy import StaticPool, create_engine
+from sqlalchemy import Engine, StaticPool, create_engine
+from sqlalchemy.exc import DBAPIError
 
 from council_core.errors import CouncilError
 from council_storage.database import Work
@@ -47,13 +48,19 @@ def waiting(driver: sqlite3.Connection, seconds: float) -> Iterator[None]:
 
 def scrub_if_alone(path: Path) -> None:
     """Make a rewrite that is owed, unless another process has the file open."""
-    with (
-        suppress(sqlite3.DatabaseError),
-        closing(sqlite3.connect(f"{path.as_uri()}?mode=rw", uri=True, timeout=0)) as driver,
-    ):
+    with suppress(sqlite3.DatabaseError), closing(_impatient(path)) as driver:
         if _pragma(driver, "user_version"):
             driver.execute("PRAGMA locking_mode = EXCLUSIVE")
             _rewrite(driver)
+
+
+def write_if_alone(path: Path, work: Work[object]) -> None:
+    """Run a transaction, unless another process has the file open or it lacks the tables."""
+    with suppress(sqlite3.DatabaseError, DBAPIError), closing(_impatient(path)) as driver:
+        # Every open connection to a file with a write-ahead log holds a lock that bars this one.
+        driver.execute("PRAGMA locking_mode = EXCLUSIVE")
+        with _over(driver).begin() as connection:
+            work(connection)
 
 
 def _rewrite(driver: sqlite3.Connection) -> None:
@@ -69,6 +76,14 @@ def _read_only(path: Path) -> sqlite3.Connection:
     return sqlite3.connect(f"{path.as_uri()}?mode=ro", uri=True, timeout=BUSY_SECONDS)
 
 
+def _impatient(path: Path) -> sqlite3.Connection:
+    return sqlite3.connect(f"{path.as_uri()}?mode=rw", uri=True, timeout=0)
+
+
+def _over(driver: sqlite3.Connection) -> Engine:
+    return create_engine("sqlite://", creator=lambda: driver, poolclass=StaticPool)
+
+
 def prepare(path: Path, vet: Work[object]) -> None:
     try:
         path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
@@ -81,10 +96,8 @@ def prepare(path: Path, vet: Work[object]) -> None:
             f"The database cannot be kept at {path}: {error.strerror}. "
             "Point COUNCIL_DATABASE_URL at a file in a folder that you can write to.",
         ) from None
-    with closing(_read_only(path)) as driver:
-        engine = create_engine("sqlite://", creator=lambda: driver, poolclass=StaticPool)
-        with engine.connect() as connection:
-            vet(connection)
+    with closing(_read_only(path)) as driver, _over(driver).connect() as connection:
+        vet(connection)
     with closing(sqlite3.connect(path, timeout=BUSY_SECONDS)) as driver:
         _patiently(lambda: driver.execute("PRAGMA journal_mode = WAL").fetchall())
 

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from sqlalchemy import text
+from sqlalchemy import Connection, text
 
 from council_core.ports.knowledge import KnowledgeStore
 from council_core.ports.ledger import Ledger
@@ -10,10 +10,10 @@ from council_core.ports.log import DebateLog
 from council_core.ports.stores import Deliveries, Values, Workspace
 from council_storage.connect import connect
 from council_storage.database import Database
-from council_storage.deliveries import SqlDeliveries
+from council_storage.deliveries import SqlDeliveries, release_platforms
 from council_storage.knowledge.store import SqlKnowledge
 from council_storage.ledger import SqlLedger
-from council_storage.log import SqlDebateLog
+from council_storage.log import SqlDebateLog, release_debates
 from council_storage.schema import migrate
 from council_storage.stores.cases import SqlCases
 from council_storage.stores.councils import SqlCouncils
@@ -64,10 +64,16 @@ class SqlStorage:
 
 async def open_storage(url: str) -> SqlStorage:
     """Connect to `sqlite:///PATH` or `postgresql://…`, and bring its tables up to date."""
-    database = await connect(url)
+    database = await connect(url, if_alone=_end_leases)
     try:
         await migrate(database)
     except BaseException:
         await database.close()
         raise
     return SqlStorage(database)
+
+
+def _end_leases(connection: Connection) -> None:
+    """Their holders have died, so a restart need not wait for them to run out."""
+    release_debates(connection)
+    release_platforms(connection)

@@ -12,7 +12,8 @@ from sqlalchemy import select
 from council_adapters.slack.manifest import INSTALL_PATH
 from council_core.debate.fold import fold
 from council_storage import tables
-from council_storage.storage import open_storage
+from council_storage.connect import connect
+from council_storage.storage import SqlStorage
 from tests.faults.cases import QUESTION
 from tests.faults.checks import Record, complaints
 from tests.faults.crowd import Crowd, furnish
@@ -32,7 +33,7 @@ class Site:
     server: Server
     chats: tuple
     model: ModelStandin
-    storage: object
+    database_url: str
     seats: list
     """One for each debate, on each platform in turn."""
     crowd: Crowd = field(default_factory=Crowd)
@@ -56,9 +57,19 @@ class Site:
         assert await self.server.terminate() == 0, self.server.output
         return await self._records()
 
+    @asynccontextmanager
+    async def storage(self):
+        """Opened for a moment, as a restart is slower while another process has the file open."""
+        database = await connect(self.database_url)
+        try:
+            yield SqlStorage(database)
+        finally:
+            await database.close()
+
     async def logged(self):
-        rows = await self.storage.database.rows(select(tables.debates.c.id))
-        return [fold(row.id, await self.storage.log.read(row.id)) for row in rows]
+        async with self.storage() as storage:
+            rows = await storage.database.rows(select(tables.debates.c.id))
+            return [fold(row.id, await storage.log.read(row.id)) for row in rows]
 
     async def _all_is_well(self):
         over = all(case.is_over for case in self.crowd.cases if case.card)
@@ -90,8 +101,6 @@ async def open_site(folder, debates):
         discord.acknowledge_within = slack.ack_seconds = 20  # a busy machine is not on trial
         env = SETTINGS | discord.env() | slack.env() | model.env() | {"COUNCIL_DATABASE_URL": url}
         server = await enter(Server(folder, env))
-        storage = await open_storage(url)
-        stack.push_async_callback(storage.close)
 
         await asyncio.gather(discord.connected(), slack.connected())
         install_page, each = server.url + INSTALL_PATH, debates // 2
@@ -100,4 +109,4 @@ async def open_site(folder, debates):
             furnish("Slack", slack, each, lambda admin: slack.install(admin, install_page)),
         )
         in_turn = list(chain.from_iterable(zip(*seats, strict=True)))
-        yield Site(server, (discord, slack), model, storage, in_turn)
+        yield Site(server, (discord, slack), model, url, in_turn)

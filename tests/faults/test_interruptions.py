@@ -36,9 +36,10 @@ async def test_sigterm_hands_debates_back_and_the_next_process_finishes_them(sit
 
     await site.model.until(lambda: all(call.cancelled for call in carol.calls))
     debates = [debate.id for debate in await site.logged() if debate.running]
-    assert sorted(await site.storage.log.abandoned(now=1)) == sorted(debates)
-    for surface in ("discord", "slack"):
-        assert await site.storage.deliveries.claim(surface, "a rival", now=1, until=0)
+    async with site.storage() as storage:
+        assert sorted(await storage.log.abandoned(now=1)) == sorted(debates)
+        for surface in ("discord", "slack"):
+            assert await storage.deliveries.claim(surface, "a rival", now=1, until=0)
 
     await site.server.start()
 
