@@ -10,7 +10,7 @@ from council_core.councils.trust import refit
 from council_core.debate import events as ev
 from council_core.debate.amendments import stop
 from council_core.debate.estimate import estimate
-from council_core.debate.intake import MAX_LINKS, Intake, Upload, links_in, named
+from council_core.debate.intake import Intake, Upload, links_to_read, named
 from council_core.debate.journal import DebateNotFound
 from council_core.debate.state import Debate
 from council_core.engine import Engine
@@ -76,7 +76,7 @@ class App:
             estimate=expected,
         )
         files = named(uploads)
-        if unread := (*files, *links_in(question)[: MAX_LINKS + 1]):
+        if unread := (*files, *links_to_read(question)):
             attached = ev.EvidenceAdded(number=0, author=caller.person, text="", unread=unread)
             debate = await engine.journal.load(await engine.journal.open(opened, attached))
             self.intake.read(debate, debate.evidence[0], files)
@@ -105,15 +105,17 @@ class App:
             raise CouncilError("OVER_BUDGET", budget.refusal(scope))
 
     async def erase_debates(self, workspace: str, debates: Sequence[str]) -> None:
+        """Together, since clearing the database's files afterwards holds up other writes."""
+        if not debates:
+            return
         for debate_id in debates:
             with suppress(DebateNotFound):
                 # Stopped first, or a brief that is just being written would be remembered after.
                 await self.amend(debate_id, lambda debate: stop(debate, None, "It was erased."))
-            # The log last, so that a crash in between leaves something to ask about again.
-            await self.engine.knowledge.forget_debate(workspace, debate_id)
-            await self.engine.journal.erase(debate_id)
-        if debates:
-            await refit(self.engine.storage, workspace)
+        # The logs last, so that a crash in between leaves something to ask about again.
+        await self.engine.knowledge.forget_debate(workspace, *debates)
+        await self.engine.journal.erase(*debates)
+        await refit(self.engine.storage, workspace)
 
     async def erase_expired(self) -> None:
         """Whatever is older than its workspace's admins chose to keep."""

@@ -57,6 +57,11 @@ def links_in(text: str) -> list[str]:
     return list(dict.fromkeys(link.rstrip(".,;:!?'*_]”’") for link in _LINK.findall(text)))
 
 
+def links_to_read(text: str) -> list[str]:
+    """One past the limit is kept, to tell the author that the rest were not opened."""
+    return links_in(text)[: MAX_LINKS + 1]
+
+
 def named(uploads: Sequence[Upload]) -> dict[str, Upload]:
     """By names that tell them apart: pasted screenshots are all called image.png."""
     found: dict[str, Upload] = {}
@@ -188,8 +193,7 @@ class Intake:
 
 
 def _to_read(text: str) -> list[str]:
-    # One link past the limit is kept, to tell the author that the rest were not opened.
-    return [*links_in(text)[: MAX_LINKS + 1], *([LONG_TEXT] if len(text) > INDEXED_FROM else [])]
+    return [*links_to_read(text), *([LONG_TEXT] if len(text) > INDEXED_FROM else [])]
 
 
 def _over_the_limit(name: str, files: list[str], links: list[str]) -> str | None:

@@ -86,10 +86,11 @@ class Journal:
         await self._log.mark_shown(debate_id, seq)
         self._signals.send(debate_id, Head(seq=0, epoch=0, shown=seq, owner=None))
 
-    async def erase(self, debate_id: str) -> None:
-        await self._log.erase(debate_id)
-        self._known.pop(debate_id, None)
-        self._signals.send(debate_id, None)
+    async def erase(self, *debates: str) -> None:
+        await self._log.erase(*debates)
+        for debate_id in debates:
+            self._known.pop(debate_id, None)
+            self._signals.send(debate_id, None)
 
     async def notice_other_processes(self) -> None:
         """For ever: signal what others have written, such as `council stop` in a terminal."""

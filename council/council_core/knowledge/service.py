@@ -171,9 +171,12 @@ class Knowledge:
     async def forget_document(self, workspace: str, document: str) -> None:
         await self._forget(await self._store.retire_document(workspace, storable(document)))
 
-    async def forget_debate(self, workspace: str, debate: str) -> None:
-        """Erase its evidence, images and decision."""
-        await self._forget(await self._store.retire_debate(workspace, storable(debate)))
+    async def forget_debate(self, workspace: str, *debates: str) -> None:
+        """Erase the evidence, images and decision of each."""
+        retired: dict[str, str | None] = {}
+        for debate in debates:
+            retired |= await self._store.retire_debate(workspace, storable(debate))
+        await self._forget(retired)
 
     def _new(
         self,

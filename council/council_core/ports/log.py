@@ -123,9 +123,9 @@ class DebateLog(Protocol):
         """The workspace's ended debates whose last entry is older than `before`."""
         ...
 
-    async def erase(self, debate: str) -> None:
-        """Remove the log, summary, deliveries and case, leaving no copy in the database's files.
+    async def erase(self, *debates: str) -> None:
+        """Remove logs, summaries, deliveries and cases, leaving no copy in the database's files.
 
-        What it cost stays in the ledger, which holds no text.
+        What they cost stays in the ledger, which holds no text.
         """
         ...

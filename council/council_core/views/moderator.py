@@ -18,6 +18,7 @@ CLOSINGS = {
     Closing.AGREED: "The members agree, so there is no more to argue.",
     Closing.NOTHING_NEW: "Nothing new is being said, so the debate ends here.",
 }
+VOTING = "Each member votes as it believes, whatever side it was given."
 
 
 def introduction(debate: Debate) -> View:
@@ -113,7 +114,7 @@ def ballot_heading(
     debate: Debate, review: Review | None, why: str | None, ballots: list[Ballot] | None
 ) -> View:
     rulings = [intervention_line(debate, each) for each in review.interventions] if review else []
-    cast = [ballot_line(debate, each) for each in ballots] if ballots else ["Members are voting."]
+    cast = [ballot_line(debate, each) for each in ballots] if ballots else [VOTING]
     return View(paragraphs(lines(*rulings, why and escape(why)), lines("**Sealed ballot**", *cast)))
 
 

@@ -121,7 +121,8 @@ async def test_peoples_votes_are_shown_beside_the_councils(room):
 
 
 async def test_old_debates_are_erased_after_the_days_that_admins_chose(room):
-    await room.decide()
+    for day in ("Friday", "Monday"):
+        await room.decide(f"Should we ship on {day}?")
     await room.run("config", caller(admin=True), keep_days=1)
     await room.app.erase_expired()
     assert "Friday" in (await room.run("history")).text
