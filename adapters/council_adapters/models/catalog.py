@@ -20,6 +20,8 @@ class Listing:
     thinks: bool
     speaks_chat: bool
     """False for models that only OpenAI's Responses API serves."""
+    native_schema: bool
+    """True for Claude models that take a schema without a tool call."""
     retires: str | None
     input_price: float | None
     output_price: float | None
@@ -63,6 +65,7 @@ def listings() -> dict[str, Listing]:
             sees_images=bool(entry.get("supports_vision")),
             thinks=bool(entry.get("supports_reasoning")),
             speaks_chat=entry["mode"] == "chat",
+            native_schema=bool(entry.get("supports_native_structured_output")),
             retires=entry.get("deprecation_date"),
             input_price=entry.get("input_cost_per_token"),
             output_price=entry.get("output_cost_per_token"),

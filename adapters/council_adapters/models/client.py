@@ -7,9 +7,10 @@ import asyncio
 import re
 from collections.abc import Callable, Mapping
 from contextlib import suppress
+from http import HTTPStatus
 from typing import TYPE_CHECKING
 
-from council_adapters.models import catalog, library, payload
+from council_adapters.models import catalog, claude, library, payload
 from council_adapters.models.failures import Fault
 from council_adapters.models.payload import SchemaStyle
 from council_adapters.models.reply import Reply
@@ -26,12 +27,14 @@ from council_core.ports.models import (
 if TYPE_CHECKING:
     from council_adapters.models.direct import Direct
 
-THINKING_ROOM = 8_192
 LOCAL_WINDOW = 8_192
 HOSTED_WINDOW = 128_000
 
 _ABOUT_SCHEMA = re.compile(r"response_format|json_schema|grammar", re.IGNORECASE)
-_ABOUT_LIMITS = re.compile("|".join((*payload.LIMITS, "too many states")))
+# The last two are Google's words for a schema that is too much for it.
+_ABOUT_LIMITS = re.compile("|".join((*payload.LIMITS, "too many states", "an invalid argument")))
+_ABOUT_STREAMING = re.compile("must be verified to stream")
+_ABOUT_ONE_ANSWER = re.compile("json_validate_failed")
 _CHECK_SCHEMA = {
     "type": "object",
     "properties": {"ok": {"type": "boolean"}},
@@ -62,6 +65,7 @@ class LiteLLMModels:
         self._used_general = False
         self._styles: dict[str, SchemaStyle] = {}
         self._seen_thinking: set[str] = set()
+        self._unstreamed: set[str] = set()
 
     def default_for(self, family: str | None, seat: int) -> str | None:
         return self._router.default_for(family, seat)
@@ -89,7 +93,7 @@ class LiteLLMModels:
         await self._warm()
         route = self._router.route(request.model)
         try:
-            reply = await self._negotiate(route, request, on_text)
+            reply = await self._negotiate(route, claude.reworded(request, route), on_text)
         except Fault as fault:
             raise fault.explain(route) from None
         if reply.declined:
@@ -149,7 +153,7 @@ class LiteLLMModels:
     async def _negotiate(
         self, route: Route, request: ModelRequest, on_text: Callable[[str], None] | None
     ) -> Reply:
-        """Ask in the best way that the server takes. A refused way costs no tokens."""
+        """Ask in the best way that the server takes. A refused request costs no tokens."""
         from council_adapters.models import direct, general
 
         self._direct = self._direct or direct.Direct()
@@ -157,17 +161,25 @@ class LiteLLMModels:
         self._used_general |= not is_direct
         send = self._direct.send if is_direct else general.send
         style = self._styles.get(route.model, SchemaStyle.ENFORCED)
+        lasting = True
         while True:
-            reply = Reply(on_text)
+            reply = Reply(on_text, may_stream=route.streams and route.model not in self._unstreamed)
             try:
                 await send(route, payload.build(request, style, self._room(route, request)), reply)
             except Fault as fault:
-                if reply.text or (plainer := _plainer(style, fault)) is None:
+                if reply.text:
                     raise
-                style = plainer
+                if reply.streamed and _ABOUT_STREAMING.search(fault.text):
+                    self._unstreamed.add(route.model)
+                elif plainer := _plainer(style, fault):
+                    style = plainer
+                    lasting &= not _ABOUT_ONE_ANSWER.search(fault.text)
+                else:
+                    raise
             else:
                 # Only now is it certain that the schema was the trouble, and not something else.
-                self._styles[route.model] = style
+                if lasting:
+                    self._styles[route.model] = style
                 return reply
 
     def _room(self, route: Route, request: ModelRequest) -> int:
@@ -175,12 +187,10 @@ class LiteLLMModels:
         # A hosted model too new to be listed very likely thinks. A local one has little room to
         # spare, so it gets more only once it has been seen thinking.
         thinks = listing.thinks if listing else route.base is None
-        if not thinks and route.model not in self._seen_thinking:
-            room = request.max_tokens
-        elif route.base and not listing:
-            room = request.max_tokens + min(THINKING_ROOM, self.profile(route.model).window // 4)
-        else:
-            room = request.max_tokens + THINKING_ROOM
+        extra = route.thinking_room if thinks or route.model in self._seen_thinking else 0
+        if route.base and not listing:
+            extra = min(extra, self.profile(route.model).window // 4)
+        room = request.max_tokens + extra
         return min(room, listing.max_output) if listing and listing.max_output else room
 
 
@@ -188,7 +198,8 @@ def _plainer(style: SchemaStyle, fault: Fault) -> SchemaStyle | None:
     """The next way to ask, if the schema may have caused this fault."""
     # Servers word a refusal too variously to match, and some crash with a 500 instead.
     crashed = fault.cause is Cause.OUTAGE and _ABOUT_SCHEMA.search(fault.text)
-    if style is SchemaStyle.IN_PROMPT or not (fault.cause is Cause.REFUSED or crashed):
+    refused = fault.cause is Cause.REFUSED and fault.status != HTTPStatus.FORBIDDEN
+    if style is SchemaStyle.IN_PROMPT or not (refused or crashed):
         return None
     if style is SchemaStyle.ENFORCED and _ABOUT_LIMITS.search(fault.text):
         return SchemaStyle.WITHOUT_LIMITS

@@ -12,17 +12,21 @@ from yarl import URL
 from council_adapters.models.routing import Route
 from council_core.ports.models import Cause, ModelFailed
 
+# Waiting mends neither of these, though both call themselves rate limits.
+_SMALL_PLAN = r"request too large for .{0,200}tokens per min|quota exceeded .{0,200}limit: 0\b"
 # Statuses mislead: an empty account is a 429 at OpenAI and a 400 at Anthropic, and a bad key is a
 # 400 at Google. So the wording is read first.
 _WORDINGS = {
     Cause.NO_CREDIT: r"insufficient[_ ](quota|credits|balance|funds)|credit balance"
-    r"|billing_hard_limit|out of credits|spending limit",
+    r"|billing_hard_limit|out of credits|spending limit|credits are depleted|have any credits"
+    rf"|specified (workspace )?API usage limits|key limit exceeded|{_SMALL_PLAN}",
     Cause.TOO_LONG: r"context[_ ](length|window|size)|ContextWindowExceeded|prompt is too long"
     r"|input token count.{0,40}exceeds|maximum prompt length",
     Cause.BAD_KEY: r"api[_ ]key[_ ](not valid|invalid|expired)|(invalid|incorrect)[_ ]api[_ ]key",
     Cause.UNKNOWN_MODEL: r"model_not_found|decommissioned|not a valid model|invalid model"
     r"|model not exist|LLM Provider NOT provided",
-    Cause.REFUSED: r"image input is not supported",  # a 500 from llama.cpp
+    # A 500 from llama.cpp, and 403s that are not about the key.
+    Cause.REFUSED: r"image input is not supported|requires moderation|territory not supported",
 }
 _STATUSES = {
     401: Cause.BAD_KEY,
@@ -51,6 +55,11 @@ _REASONS = {
     Cause.MALFORMED: "{host} sent something other than a model's answer for {model}: "
     "choose another model{or_check_base}.",
 }
+_SMALL_PLAN_REASON = (
+    "{host} says that the plan behind {key} is too small for this call to {model}: "
+    "move to a higher plan or choose another model."
+)
+_RETRY_IN = re.compile(r"Please retry in ([\d.]+)s")  # Google sends no Retry-After.
 _MESSAGE = re.compile(r'"message":\s*("(?:[^"\\]|\\.)*")')
 _LITELLM_WORDS = re.compile(
     r"^(litellm\.\w+: |\w+(Exception|Error)( -|:) )+|Handle with `litellm.*"
@@ -77,7 +86,8 @@ class Fault(Exception):
         self.cause = cause or _classify(status, text)
 
     def explain(self, route: Route) -> ModelFailed:
-        reason = _REASONS[self.cause].format(
+        small_plan = re.search(_SMALL_PLAN, self.text, re.IGNORECASE)
+        reason = (_SMALL_PLAN_REASON if small_plan else _REASONS[self.cause]).format(
             host=route.host[0].upper() + route.host[1:],
             model=route.model,
             key=route.key_setting,
@@ -85,7 +95,8 @@ class Fault(Exception):
             or_check_base=f", or check {route.base_setting}" if route.base else "",
             connection="the address and that it is running" if route.base else "the network",
         )
-        return ModelFailed(self.cause, reason, _seconds(self.retry_after))
+        told = _RETRY_IN.search(self.text)
+        return ModelFailed(self.cause, reason, _seconds(told[1] if told else self.retry_after))
 
 
 def _classify(status: int, text: str) -> Cause:

@@ -8,6 +8,7 @@ from enum import IntEnum
 from itertools import groupby
 from typing import Any
 
+from council_adapters.models import catalog
 from council_core.ports.models import Message, ModelRequest
 
 LIMITS = ("minLength", "maxLength", "minItems", "maxItems", "minimum", "maximum", "pattern")
@@ -30,13 +31,18 @@ class Payload:
 
 
 def build(request: ModelRequest, style: SchemaStyle, max_tokens: int) -> Payload:
-    messages, options = list(request.messages), {}
+    messages = list(request.messages)
+    options: dict[str, Any] = {}
     if style is SchemaStyle.IN_PROMPT:
         instruction = (
             "Answer with one JSON object and nothing else. "
             f'It must fit this JSON Schema, named "{request.purpose}":\n'
         )
         messages.append(Message("user", instruction + json.dumps(request.schema)))
+    elif _takes_output_config(request.model):
+        # litellm would send response_format as output_format, which Anthropic has deprecated.
+        wanted = {"type": "json_schema", "schema": _relax(request.schema)}
+        options["output_config"] = {"format": wanted}
     else:
         schema = request.schema if style is SchemaStyle.ENFORCED else _relax(request.schema)
         named = {"name": request.purpose, "strict": True, "schema": schema}
@@ -49,6 +55,11 @@ def build(request: ModelRequest, style: SchemaStyle, max_tokens: int) -> Payload
         shared, *own = ({"type": "text", "text": message.text} for message in runs[0])
         wire[0]["content"] = [{**shared, "cache_control": {"type": "ephemeral"}}, *own]
     return Payload(wire, options, max_tokens)
+
+
+def _takes_output_config(model: str) -> bool:
+    listing = catalog.find(model)
+    return listing is not None and listing.provider == "anthropic" and listing.native_schema
 
 
 def _content(run: Sequence[Message]) -> Any:

@@ -11,8 +11,8 @@ from council_core.ports.models import Cause
 class Reply:
     """Gathers a whole answer, or a stream's chunks, in OpenAI's form."""
 
-    def __init__(self, on_text: Callable[[str], None] | None) -> None:
-        self.streamed = on_text is not None
+    def __init__(self, on_text: Callable[[str], None] | None, *, may_stream: bool) -> None:
+        self.streamed = may_stream and on_text is not None
         self.finish: str | None = None
         self.usage: Mapping[str, Any] = {}
         self.declined = False
@@ -46,14 +46,12 @@ class Reply:
                     self._on_text(text)
 
     def _read(self, chunk: Any) -> str:
-        if error := chunk.get("error"):
+        choice = chunk["choices"][0] if chunk.get("choices") else {}
+        if error := chunk.get("error") or choice.get("error"):
             code = error.get("code") if isinstance(error, dict) else None
             raise Fault(code if isinstance(code, int) else 500, json.dumps(error))
         if usage := chunk.get("usage"):
             self.usage = dict(usage)
-        if not chunk.get("choices"):
-            return ""
-        choice = chunk["choices"][0]
         said = choice.get("delta") or choice.get("message") or {}
         self.finish = choice.get("finish_reason") or self.finish
         self.declined |= bool(said.get("refusal")) or self.finish == "content_filter"

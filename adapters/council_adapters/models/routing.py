@@ -11,6 +11,9 @@ from council_adapters.models import catalog
 from council_core.errors import CouncilError
 from council_core.ports.models import Cause, ModelFailed
 
+THINKING_ROOM = 8_192
+"""Further output tokens for a model that thinks first, since thinking counts against the limit."""
+
 
 @dataclass(frozen=True)
 class Provider:
@@ -18,6 +21,8 @@ class Provider:
     keys: list[str]
     default: str
     families: dict[str, str] = field(default_factory=dict)
+    streams: bool = True
+    thinking_room: int = THINKING_ROOM
 
 
 PROVIDERS = {
@@ -57,6 +62,15 @@ class Route:
         if self.base:
             return f"the server at {self.base_setting}"
         return PROVIDERS[self.provider].name if self.provider in PROVIDERS else self.provider
+
+    @property
+    def streams(self) -> bool:
+        return self.provider not in PROVIDERS or PROVIDERS[self.provider].streams
+
+    @property
+    def thinking_room(self) -> int:
+        known = PROVIDERS.get(self.provider)
+        return known.thinking_room if known else THINKING_ROOM
 
 
 class Router:

@@ -25,7 +25,10 @@ from pydantic import (
 from pydantic_core import from_json
 
 from council_core.record import Record
-from council_core.text import clip, words
+from council_core.text import clip, one_line, words
+
+SPEECH, SPEECH_ALIAS = "reasoning", "explanation"
+"""A turn's speech is read under either name, since some models are asked for the second."""
 
 _CHOICES = "choices"
 _NOTHING = {words(each) for each in ("", "none", "null", "n/a", "na", "nothing", "no error", "no")}
@@ -117,15 +120,23 @@ def within(choices: str) -> AfterValidator:
 
     def check(value: str, info: ValidationInfo) -> str:
         allowed: Sequence[str] = (info.context or {})[choices]
-        spelled = value.strip("[]@. ").casefold()
         found = [c for c in allowed if c == value] or [
-            c for c in allowed if c.strip("[]@. ").casefold() == spelled
+            c for c in allowed if _loosely(c) == _loosely(value)
         ]
         if not found:
             raise ValueError(f"it must be one of {json.dumps(list(allowed), ensure_ascii=False)}")
         return found[0]
 
     return AfterValidator(check)
+
+
+def _literal(choice: str) -> str:
+    """OpenAI refuses a schema that has a double quote or a line break in an enum."""
+    return one_line(choice).replace('"', "'")
+
+
+def _loosely(choice: str) -> str:
+    return _literal(choice).strip("[]@. ").casefold()
 
 
 class Malformed(Exception):
@@ -155,7 +166,7 @@ class Form(Generic[A]):
             if key in node
         }
         if _CHOICES in node:
-            strict["enum"] = list(self.choices[node[_CHOICES]])
+            strict["enum"] = list(dict.fromkeys(map(_literal, self.choices[node[_CHOICES]])))
         if "items" in node:
             strict["items"] = self._strict(node["items"], definitions)
         if "properties" in node:
@@ -170,8 +181,7 @@ class Form(Generic[A]):
         except (ValueError, RecursionError):
             raise Malformed("It was not one complete JSON object.") from None
         try:
-            asked = {name: value for name, value in data.items() if name not in self.omit}
-            return self.answer.model_validate(asked, context=self.choices)
+            return self.answer.model_validate(self._asked(data), context=self.choices)
         except ValidationError as invalid:
             faults = (f"{'.'.join(map(str, e['loc']))}: {e['msg']}" for e in invalid.errors()[:4])
             raise Malformed("; ".join(faults)) from None
@@ -180,9 +190,13 @@ class Form(Generic[A]):
         """The streamed field of an answer that is still arriving."""
         with contextlib.suppress(ValueError):
             partial = from_json(_from_first_brace(text), allow_partial="trailing-strings")
-            if isinstance(prose := partial.get(self.answer.prose), str):
+            if isinstance(prose := self._asked(partial).get(self.answer.prose or ""), str):
                 return prose.strip()
         return ""
+
+    def _asked(self, data: dict[str, Any]) -> dict[str, Any]:
+        asked = {name: value for name, value in data.items() if name not in self.omit}
+        return {SPEECH: asked[SPEECH_ALIAS], **asked} if SPEECH_ALIAS in asked else asked
 
 
 @cache

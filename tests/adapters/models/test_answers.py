@@ -7,8 +7,7 @@ from aiohttp.test_utils import RawTestServer
 
 from council_adapters.models import direct, library
 from council_adapters.models.catalog import find
-from council_adapters.models.client import THINKING_ROOM
-from council_adapters.models.routing import PROVIDERS
+from council_adapters.models.routing import THINKING_ROOM
 from council_core.ports.models import Completion, Image
 from tests.adapters.models.asking import SCHEMA, ask
 
@@ -185,30 +184,3 @@ async def test_a_server_that_hangs_up_after_each_stream_breaks_no_call(connect):
             assert await models.complete(ask("openai/local"), print) == Completion(
                 "{}", None, None, None
             )
-
-
-async def test_gemini_is_asked_for_json_in_its_own_api(connect):
-    model, asked = PROVIDERS["gemini"].default, []
-
-    async def answer(request):
-        asked.append((request.headers["x-goog-api-key"], await request.json()))
-        said = {"content": {"role": "model", "parts": [{"text": "{}"}]}, "finishReason": "STOP"}
-        usage = {"promptTokenCount": 9, "candidatesTokenCount": 2, "totalTokenCount": 11}
-        return web.json_response({"candidates": [said], "usageMetadata": usage})
-
-    async with RawTestServer(answer) as google:
-        models = connect(model, base=str(google.make_url("/v1beta")), key="its-key")
-        completion = await models.complete(ask(model))
-
-    [(key, body)] = asked
-    assert (key, completion.text, completion.input_tokens) == ("its-key", "{}", 9)
-    assert "critique" in json.dumps(body["generationConfig"])
-
-
-@pytest.mark.parametrize("model", [p.default for p in PROVIDERS.values() if p.name != "Google"])
-async def test_each_providers_default_is_given_the_schema(server, models, model, on_text):
-    completion = await models.complete(ask(model), on_text)
-
-    assert json.loads(completion.text)["stance"] == "affirm"
-    assert completion.cost > 0
-    assert "max_retries" not in server.calls[-1].body

@@ -1,4 +1,4 @@
-"""A scripted model server on loopback, speaking OpenAI's and Anthropic's APIs.
+"""A scripted model server on loopback, speaking OpenAI's, Anthropic's and Google's APIs.
 
 async with ModelStandin() as server:
     server.on(purpose="ballot", always=True).answer(confidence=0.9)
@@ -9,6 +9,8 @@ async with ModelStandin() as server:
     ...  # make it leave
     await call.closed.wait()
     assert call.cancelled
+
+At `server.url_of("groq")` and the like, it also keeps that provider's own rules.
 """
 
 from tests.standins.models.answers import default_answer, instance_of

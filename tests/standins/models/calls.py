@@ -1,4 +1,4 @@
-"""The record of one request, read from either API's body."""
+"""The record of one request, read from any API's body."""
 
 import asyncio
 import json
@@ -15,7 +15,7 @@ class Call:
     number: int
     """Counts from 1."""
     purpose: str | None
-    """The schema's name. Anthropic's API has no field for it, so there it is the title."""
+    """The schema's name. Only OpenAI's API has a field for it, so elsewhere it is the title."""
     model: str
     member: str | None
     streamed: bool
@@ -27,6 +27,10 @@ class Call:
     images: list = field(repr=False)
     """As data URLs."""
     body: dict = field(repr=False)
+    host: str | None = None
+    """The provider that the server is playing, if any."""
+    thinking: int = 0
+    """Tokens spent before the answer."""
     answer: str = field(default="", repr=False)
     """The whole text that the server set out to send."""
     status: int = 200
@@ -40,8 +44,9 @@ class Call:
     closed: asyncio.Event = field(default_factory=asyncio.Event, repr=False)
 
     @classmethod
-    def read(cls, number, body, headers):
-        messages = body["messages"]
+    def read(cls, number, body, request):
+        path, headers = request.match_info, request.headers
+        messages = _from_google(body) if "contents" in body else body["messages"]
         if "system" in body:
             messages = [{"role": "system", "content": body["system"]}, *messages]
         parts = [part for message in messages for part in _parts(message["content"])]
@@ -51,20 +56,47 @@ class Call:
         return cls(
             number=number,
             purpose=purpose,
-            model=body["model"],
+            model=path.get("model") or body["model"],
             member=member and member[1],
-            streamed=bool(body.get("stream")),
-            key=headers.get("x-api-key") or headers.get("Authorization", "")[7:] or None,
+            streamed=bool(body.get("stream")) or path.get("method") == "streamGenerateContent",
+            key=headers.get("x-api-key")
+            or headers.get("x-goog-api-key")
+            or headers.get("Authorization", "")[7:]
+            or None,
             messages=messages,
             prompt=prompt,
             schema=schema,
             images=[_data_url(part) for part in parts if part["type"].startswith("image")],
             body=body,
+            host=path["base"].removesuffix("/v1/").partition("as/")[2] or None,
         )
+
+    @property
+    def room(self):
+        """The most output tokens that were asked for."""
+        asked = self.body.get("generationConfig", self.body)
+        names = ("max_tokens", "max_completion_tokens", "max_output_tokens")
+        return next((asked[name] for name in names if name in asked), None)
 
     def times(self):
         names = "number purpose member streamed cancelled arrived_at first_token_at closed_at"
         return {name: getattr(self, name) for name in names.split()}
+
+
+def _from_google(body):
+    def part(given):
+        if "text" in given:
+            return {"type": "text", "text": given["text"]}
+        url = "data:{mime_type};base64,{data}".format(**given["inline_data"])
+        return {"type": "image_url", "image_url": {"url": url}}
+
+    system = (
+        [{"role": "system", **body["system_instruction"]}] if "system_instruction" in body else []
+    )
+    return [
+        {"role": turn["role"], "content": [part(given) for given in turn["parts"]]}
+        for turn in (*system, *body["contents"])
+    ]
 
 
 def _parts(content):
@@ -82,6 +114,9 @@ def _schema(body, prompt):
         return named["name"], named["schema"]
     if output := body.get("output_format") or body.get("output_config", {}).get("format"):
         return output["schema"].get("title"), output["schema"]
+    config = body.get("generationConfig", {})
+    if schema := config.get("response_json_schema") or config.get("response_schema"):
+        return schema.get("title"), schema
     if prompted := _PROMPTED_SCHEMA.findall(prompt):
         return prompted[-1][0], json.loads(prompted[-1][1])
     return None, None

@@ -7,9 +7,10 @@ from functools import partial
 
 from aiohttp import web
 
+from tests.standins.models import providers
 from tests.standins.models.answers import default_answer, embedding
 from tests.standins.models.calls import Call
-from tests.standins.models.dialects import Anthropic, OpenAI, tokens
+from tests.standins.models.dialects import Anthropic, Google, OpenAI, tokens
 from tests.standins.models.script import Failure, Rule, take
 
 
@@ -42,6 +43,7 @@ class ModelStandin:
         app = web.Application(client_max_size=64 << 20)
         app.router.add_post("/{base:.*}chat/completions", partial(self._complete, OpenAI))
         app.router.add_post("/{base:.*}messages", partial(self._complete, Anthropic))
+        app.router.add_post("/{base:.*}models/{model}:{method}", partial(self._complete, Google))
         app.router.add_post("/{base:.*}embeddings", self._embed)
         app.router.add_get("/calls", self._report)
         app.router.add_delete("/calls", self._forget)
@@ -63,6 +65,10 @@ class ModelStandin:
             "COUNCIL_API_BASE": self.url,
             "COUNCIL_API_KEY": self.key,
         }
+
+    def url_of(self, provider):
+        """Where it plays a hosted provider, named as litellm names it."""
+        return f"{self.origin}/as/{provider}/v1"
 
     @property
     def open(self):
@@ -108,7 +114,7 @@ class ModelStandin:
 
     async def _complete(self, speak, request):
         body = await request.json()
-        call = Call.read(len(self.calls) + 1, body, request.headers)
+        call = Call.read(len(self.calls) + 1, body, request)
         self.calls.append(call)
         self._answering[call] = asyncio.current_task()
         self._notify()
@@ -129,8 +135,12 @@ class ModelStandin:
     async def _respond(self, speak, request, call):
         if self.refuse_response_format and "response_format" in call.body:
             return _error(speak(call), call, Failure.NO_RESPONSE_FORMAT.value)
+        if refusal := providers.refusal(call):
+            return _error(speak(call), call, refusal)
         rules = take(self._rules, call)
-        dialect = speak(call, _last(rules, "finish"))
+        call.thinking = providers.thinking(call)
+        cut_short = providers.cut_short(call)
+        dialect = speak(call, cut_short or _last(rules, "finish"))
         failure = _last(rules, "failure")
         for rule in rules:
             if rule.held_at == "headers" or (rule.held_at and not call.streamed):
@@ -138,7 +148,7 @@ class ModelStandin:
                 await rule.released.wait()
         if failure and failure[0] != 200:
             return _error(dialect, call, failure, _last(rules, "retry_after"))
-        call.answer = self._write(call, rules)
+        call.answer = "" if cut_short else self._write(call, rules)
         if call.streamed:
             return await self._stream(request, call, dialect, rules)
         await asyncio.sleep(self.first_token_delay + self.token_delay * len(tokens(call.answer)))
