@@ -16,6 +16,7 @@ from slack_sdk.web.async_client import AsyncWebClient
 from slack_sdk.webhook.async_client import AsyncWebhookClient
 
 from tests.standins.slack import SlackStandin
+from tests.standins.slack.blocks import Invalid
 
 
 def plain(text):
@@ -245,6 +246,48 @@ async def test_triggers_and_response_urls_run_out(chat, bot, client, channel, an
     opening = client.views_open(trigger_id=fresh["trigger_id"], view=FORM)
     assert await error_of(opening) == "expired_trigger_id"
     assert (await AsyncWebhookClient(fresh["response_url"]).send(text="x")).status_code == 404
+
+
+async def test_a_command_cannot_take_back_its_answer(bot, channel, ann):
+    await ann.type(channel, "first")
+    hook = AsyncWebhookClient(bot.commands[0]["response_url"])
+    await hook.send(text="second", replace_original=True)
+    await hook.send(delete_original=True)
+    assert [message.text for message in channel.ephemerals] == ["first", "second"]
+
+
+async def test_rich_text_has_limits_of_its_own(client, channel):
+    def rich(spans):
+        paragraph = {
+            "type": "rich_text_section",
+            "elements": [{"type": "text", "text": "x"}] * spans,
+        }
+        return {"text": "x", "blocks": [{"type": "rich_text", "elements": [paragraph]}]}
+
+    where = {"channel": channel.id}
+    assert await error_of(client.chat_postMessage(**where, **rich(600))) == "msg_blocks_too_long"
+    where["ts"] = (await client.chat_postMessage(**where, **rich(1)))["ts"]
+    assert await error_of(client.chat_update(**where, text="x", blocks=CARD)) == "block_mismatch"
+    channel.archive()
+    assert await error_of(client.chat_update(**where, **rich(2))) == "is_inactive"
+
+
+@pytest.mark.parametrize(
+    ("name", "events", "says"),
+    [("x" * 36, "app_uninstalled", "36 characters"), ("x", "message.im", "needs im:history")],
+)
+def test_a_manifest_that_breaks_a_rule_is_refused(name, events, says):
+    manifest = {
+        "display_information": {"name": name},
+        "features": {"bot_user": {"display_name": "x"}},
+        "oauth_config": {"scopes": {"bot": ["commands"]}},
+        "settings": {
+            "event_subscriptions": {"bot_events": [events]},
+            "interactivity": {"is_enabled": True},
+        },
+    }
+    with pytest.raises(Invalid, match=says):
+        SlackStandin().use_manifest(manifest)
 
 
 async def test_an_update_resets_the_persona(chat, client, channel):

@@ -1,5 +1,7 @@
 """Answering a command where it was given."""
 
+from contextlib import suppress
+
 import aiohttp
 
 from council_adapters.chat.commands import error_view
@@ -24,8 +26,17 @@ async def answer(team: Team, origin: Origin, view: View, *, replacing: bool = Fa
         view = await _send_file(team, origin, view, view.file)
     for place, part in enumerate(blocks.split(view)):
         shown = blocks.message(part) | ({"thread_ts": origin.thread} if origin.thread else {})
-        if not await _respond(team, origin, shown, view.private, replacing and not place):
-            await _post(team, origin, shown, view.private)
+        await _deliver(team, origin, shown, view.private, replacing and not place)
+
+
+async def _deliver(team: Team, origin: Origin, shown: Json, private: bool, replacing: bool) -> None:
+    if private and origin.thread and not replacing:
+        # Slack promises a thread only to a response URL's public answers.
+        with suppress(*FAILURES):
+            await _post(team, origin, shown, private)
+            return
+    if not await _respond(team, origin, shown, private, replacing):
+        await _post(team, origin, shown, private)
 
 
 async def _respond(team: Team, origin: Origin, shown: Json, private: bool, replacing: bool) -> bool:

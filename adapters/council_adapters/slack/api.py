@@ -22,7 +22,11 @@ TRIES = 4
 SIGNED_OUT = frozenset(
     {"account_inactive", "invalid_auth", "not_authed", "token_expired", "token_revoked"}
 )
-_PASSING = {"fatal_error", "internal_error", "request_timeout", "service_unavailable"}
+PAGE = 200
+_PASSING = {
+    *("fatal_error", "internal_error", "request_timeout", "service_unavailable", "update_failed"),
+    *("external_channel_migrating", "org_login_required", "team_added_to_org"),
+}
 
 # Below warnings, Slack's libraries log whole requests, with people's text in them.
 library_logger = logging.getLogger("slack_libraries")
@@ -75,13 +79,18 @@ class Api:
     async def write(self, method: str, /, **arguments: Any) -> Json:
         return await patiently(lambda: self.once(method, **arguments), repeatable=False)
 
-    async def messages(self, method: str, /, **arguments: Any) -> AsyncIterator[Json]:
+    async def pages(self, method: str, /, **arguments: Any) -> AsyncIterator[Json]:
+        """A page may be short, or empty, and still not be the last."""
         cursor = None
         while cursor != "":
-            page = await self.read(method, limit=200, cursor=cursor, **arguments)
+            page = await self.read(method, limit=PAGE, cursor=cursor, **arguments)
+            yield page
+            cursor = page.get("response_metadata", {}).get("next_cursor") or ""
+
+    async def messages(self, method: str, /, **arguments: Any) -> AsyncIterator[Json]:
+        async for page in self.pages(method, **arguments):
             for message in page["messages"]:
                 yield message
-            cursor = page.get("response_metadata", {}).get("next_cursor") or ""
 
 
 async def patiently(call: Callable[[], Awaitable[T]], *, repeatable: bool) -> T:

@@ -1,5 +1,7 @@
 """A view as a Slack message."""
 
+import json
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -17,13 +19,19 @@ from council_core.views.view import Button, Field, Speaker, View
 ROOM = "open_room"
 """The action of the card's link, which Slack reports like any other press."""
 MAX_BYTES = 8000
-"""Of Markdown in a message. Slack refuses about 12,000 characters, less its blocks' own share."""
+"""Of Markdown in a message."""
+MAX_BLOCK_BYTES = 12_000
+"""As JSON. Slack refuses about 13,000, and does not say how much of the structure it counts."""
+LEAST_BYTES = 500
+BYTES_PER_MARK = 80
+"""The most JSON that a line break or a mark of punctuation adds."""
 MAX_FIELDS = 40
 MAX_HEADER = 100
 MAX_NOTIFICATION = 3900
 NO_PREVIEWS = {"unfurl_links": False, "unfurl_media": False}
 """Slack would fetch any address that a model was talked into writing."""
 
+_MARKS = re.compile(r"[^\w ,.]|_")
 _SLACK_NAMES = {"🌧️": ":rain_cloud:", "🌪️": ":tornado:"}
 """The faces in the role library that Slack does not know by their usual name."""
 
@@ -51,13 +59,29 @@ def message(view: View, link: str | None = None) -> Json:
 
 def split(view: View) -> Sequence[View]:
     """The first part has the title, and the last the footer and the buttons."""
-    first, *rest = split_text(view.text, MAX_BYTES, _size)
+    most = MAX_BYTES
+    while not all(map(_fits, parts := _split(view, most))) and most > LEAST_BYTES:
+        most //= 2
+    return parts
+
+
+def _fits(part: View) -> bool:
+    # Every post is split again whenever its debate moves, so most must pass without being drawn.
+    text = part.markdown()
+    if _size(text) + BYTES_PER_MARK * len(_MARKS.findall(text)) <= MAX_BLOCK_BYTES:
+        return True
+    encoded = json.dumps(message(part)["blocks"], ensure_ascii=False, separators=(",", ":"))
+    return _size(encoded) <= MAX_BLOCK_BYTES
+
+
+def _split(view: View, most: int) -> list[View]:
+    first, *rest = split_text(view.text, most, _size)
     parts = [View(first, view.title), *map(View, rest)]
     for field in view.fields:
-        for place, text in enumerate(split_text(field.text, MAX_BYTES, _size)):
+        for place, text in enumerate(split_text(field.text, most, _size)):
             last = parts[-1]
             size = _size(last.text) + sum(_size(each.text) for each in last.fields)
-            if size + _size(text) > MAX_BYTES or len(last.fields) == MAX_FIELDS:
+            if size + _size(text) > most or len(last.fields) == MAX_FIELDS:
                 parts.append(last := View())
             piece = Field("" if place else field.title, text)
             parts[-1] = replace(last, fields=(*last.fields, piece))

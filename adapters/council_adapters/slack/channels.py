@@ -63,8 +63,9 @@ class Channels:
     async def _look(self, channel: str) -> bool:
         """Returns whether the bot is a member."""
         found = (await self._api.read("conversations_info", channel=channel))["channel"]
-        self._seen[channel] = (bool(found.get("is_private")), time.monotonic())
-        return bool(found.get("is_member"))
+        private = bool(found.get("is_private"))
+        self._seen[channel] = (private, time.monotonic())
+        return bool(found.get("is_member", private))  # only members are shown a private one
 
     async def _require_own_conversation(self, channel: str, user: str) -> None:
         if (await self._api.read("conversations_open", users=user))["channel"]["id"] != channel:

@@ -2,7 +2,7 @@
 
 import asyncio
 from collections.abc import AsyncIterator, Mapping
-from contextlib import asynccontextmanager, suppress
+from contextlib import asynccontextmanager
 from dataclasses import replace
 from typing import Any
 
@@ -15,6 +15,7 @@ from council_adapters.slack.blocks import ROOM
 from council_adapters.slack.channels import is_direct
 from council_adapters.slack.forms import Note, Origin
 from council_adapters.slack.teams import Team
+from council_adapters.slack.waiting import saying_so_if_slow
 from council_core.commands import COMMANDS
 from council_core.commands.context import Context
 from council_core.commands.table import Command
@@ -24,9 +25,6 @@ from council_core.text import escape
 from council_core.views.view import View, dotted, fields
 
 DELIBERATE = COMMANDS["deliberate"]
-WORKING = View("⏳ Working on it…", private=True)
-WORKING_AFTER = 2.0
-"""Seconds. Slack shows nothing of its own while a command is under way."""
 
 
 class Commands:
@@ -101,7 +99,7 @@ class Commands:
         advice: str = "",
     ) -> None:
         """`written` and `advice` are shown under an error."""
-        async with _saying_so_if_slow(team, origin):
+        async with saying_so_if_slow(team, origin, command):
             caller = await self._caller(team, origin, command)
             view = await self._chat.run(caller, command, given)
         if isinstance(view, Failure):
@@ -157,11 +155,11 @@ class Commands:
 
 def _origin(body: Json) -> Origin:
     message, container = body.get("message", {}), body.get("container", {})
-    thread = message.get("thread_ts")
+    thread = container.get("thread_ts") or message.get("thread_ts")
     return Origin(
         user=body["user"]["id"],
         channel=body["channel"]["id"],
-        thread=container.get("thread_ts") or (thread if thread != message.get("ts") else None),
+        thread=thread if thread != message.get("ts") else None,  # a card is in the channel
         response_url=body.get("response_url"),
     )
 
@@ -169,17 +167,3 @@ def _origin(body: Json) -> Origin:
 def _giving_back(error: View, written: Mapping[str, str] | None) -> View:
     texts = {f"Your {name}": escape(text) for name, text in (written or {}).items()}
     return replace(error, fields=fields(texts))
-
-
-@asynccontextmanager
-async def _saying_so_if_slow(team: Team, origin: Origin) -> AsyncIterator[None]:
-    async def say_so() -> None:
-        await asyncio.sleep(WORKING_AFTER)
-        with suppress(*FAILURES):
-            await answer(team, origin, WORKING)
-
-    saying = asyncio.create_task(say_so())
-    try:
-        yield
-    finally:
-        saying.cancel()

@@ -65,6 +65,11 @@ async def _installed_workspaces(api: Api, setup: Setup, installs: Installs) -> l
         message = f"The token of workspace {team} does not work ({why}). Install the app again."
         return Check(SUBJECT, Health.BAD, message)
 
+    if not link.startswith("https://"):
+        message = (
+            "Slack installs an app only over HTTPS. Set COUNCIL_PUBLIC_URL to an https address."
+        )
+        return [Check(SUBJECT, Health.BAD, message)]
     teams = await installs.teams()
     some = f" The first {MOST_INSTALLS} are checked." * (len(teams) > MOST_INSTALLS)
     text = f"Installed in {counted(len(teams), 'workspace')}.{some} Others can install it here:"

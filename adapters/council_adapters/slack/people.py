@@ -54,8 +54,11 @@ class People:
 
     async def _list(self) -> None:
         with suppress(*FAILURES):
-            for user in (await self._api.read("users_list", limit=MOST_LISTED))["members"]:
-                self._keep(user)
+            async for page in self._api.pages("users_list"):
+                for user in page["members"]:
+                    self._keep(user)
+                if len(self._known) >= MOST_LISTED:
+                    return
 
     async def _find(self, user: str) -> _Known:
         if user not in self._known:

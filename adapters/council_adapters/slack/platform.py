@@ -4,7 +4,9 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import replace
 
+from council_adapters.chat.commands import error_view
 from council_adapters.chat.platform import (
+    CARD,
     Call,
     Content,
     Limit,
@@ -21,9 +23,10 @@ from council_adapters.slack.api import FAILURES, SIGNED_OUT, Refused
 from council_adapters.slack.installs import team_of
 from council_adapters.slack.teams import Team, Teams
 from council_core.background import Background
+from council_core.errors import CouncilError
 from council_core.people import Place, Surface
 from council_core.ports.log import DebateLog
-from council_core.text import bold
+from council_core.text import bold, clip
 from council_core.views.view import MODERATOR, WRITER, Speaker, View
 
 MINUTE = 60
@@ -34,15 +37,26 @@ WITHDRAWN = View("*This turn was withdrawn.*")
 
 _UNINSTALLED = "Stopped, because Council was removed from this workspace."
 _SHUT_OUT = "Stopped, because Council is no longer in this channel. Invite it, and reopen."
+_ARCHIVED = "Stopped, because its channel was archived."
+_THREAD_DELETED = "Stopped, because its thread was deleted."
+_RESTRICTED = (
+    "Stopped, because this channel limits who may post or reply. "
+    "Ask in another, or have an admin add Council to its posting permissions."
+)
 _LOSSES = dict.fromkeys(SIGNED_OUT, _UNINSTALLED) | {
     "channel_not_found": _SHUT_OUT,
     "not_in_channel": _SHUT_OUT,
-    "is_archived": "Stopped, because its channel was archived.",
-    "thread_not_found": "Stopped, because its thread was deleted.",
+    "is_archived": _ARCHIVED,
+    "is_inactive": _ARCHIVED,
+    "thread_not_found": _THREAD_DELETED,
+    "cannot_reply_to_message": _THREAD_DELETED,
     "missing_scope": "Stopped, because the Slack app lacks a scope. `council doctor` names it.",
 }
-_UNCHANGEABLE = {"cant_delete_message", "cant_update_message", "edit_window_closed"}
-_BAD_CONTENT = ("invalid_blocks", "invalid_arguments", "msg_", "no_text")
+_UNCHANGEABLE = {
+    *("cant_delete_message", "compliance_exports_prevent_deletion", "delete_failed"),
+    *("cant_update_message", "edit_window_closed"),
+}
+_BAD_CONTENT = ("block_mismatch", "invalid_blocks", "invalid_arguments", "msg_", "no_text")
 
 
 class SlackPlatform:
@@ -65,6 +79,25 @@ class SlackPlatform:
         return [Limit(bucket, 300, MINUTE), in_channel]
 
     async def send(self, slot: Slot, content: Content) -> Sent:
+        try:
+            return await self._post(slot, content)
+        except Unreachable as loss:
+            if slot.key == CARD:
+                await self._tell_starter(slot, str(loss))
+            raise
+
+    async def _tell_starter(self, slot: Slot, reason: str) -> None:
+        """With no card to say why, they would wait for ever. Slack tells of no limit in advance."""
+        if summary := await self._log.summary(slot.debate):
+            message = f'Your debate "{clip(summary.question, 80)}" could not begin. {reason}'
+            shown = blocks.message(error_view(CouncilError("PLATFORM_UNAVAILABLE", message)))
+            with suppress(*FAILURES, Unreachable):
+                api = (await self._team(slot.place)).api
+                await api.once(
+                    "chat_postMessage", channel=summary.starter.id, **shown, **blocks.NO_PREVIEWS
+                )
+
+    async def _post(self, slot: Slot, content: Content) -> Sent:
         member = _member(content)
         with _in_the_chat_layers_terms():
             team = await self._team(slot.place)
@@ -179,5 +212,7 @@ def _in_the_chat_layers_terms() -> Iterator[None]:
             raise Unchangeable from None
         if error.startswith(_BAD_CONTENT):
             raise Rejected(error) from None
+        if error.startswith("restricted_action"):
+            raise Unreachable(_RESTRICTED) from None
         other = f"Stopped, because Slack refuses Council's posts here ({error})."
         raise Unreachable(_LOSSES.get(error, other)) from None

@@ -7,6 +7,7 @@ from council_adapters.slack.rich_text import rich_text
 from council_core.text import escape
 from council_core.views.view import Button, Field, Speaker, View
 from tests.standins.slack.blocks import checked_blocks
+from tests.standins.slack.interactions import content
 from tests.standins.slack.text import blocks_as_seen, pinged, walk
 
 MARKUP = [
@@ -79,6 +80,13 @@ def test_a_long_view_is_split_and_nothing_is_lost():
     assert (whole.count("word"), whole.count("fact")) == (4000, 3118)
     assert (whole.count("Title"), whole.count("Footer")) == (1, 1)
     assert shown[-1]["blocks"][-1]["type"] == "actions"
+
+
+@pytest.mark.parametrize("line", ["- **Risk:** it is `late`\n", "late\n", "1. late\n", "_late_ "])
+def test_a_view_that_is_mostly_structure_is_split_sooner(line):
+    parts = split(View(line * 300, "Title"))
+    texts = [blocks_as_seen(content(message(part))["blocks"], {}) for part in parts]
+    assert "\n".join(texts).count("late") == 300
 
 
 @pytest.mark.parametrize(

@@ -1,6 +1,8 @@
 import json
 
-from council_adapters.slack import commands
+import pytest
+
+from council_adapters.slack import waiting
 from council_core.commands import COMMANDS
 from tests.standins.slack import SlackStandin
 
@@ -92,6 +94,21 @@ async def test_the_bot_joins_a_public_channel_and_asks_into_a_private_one(office
     assert private.messages == []
 
 
+async def test_a_debate_runs_in_a_private_channel_that_has_the_bot(office):
+    private = office.space.add_channel("board", private=True)
+    assert "sitting" in (await office.ann.type(private, "deliberate rounds=0 Ship?")).text
+    assert office.calls("conversations.join") == []
+
+
+async def test_a_starter_hears_when_the_channel_does_not_let_the_bot_post(office):
+    office.channel.restricted = True
+    await office.type("deliberate Should we ship on Friday?")
+
+    [told] = await office.slack.until(lambda: office.ann.dm.messages)
+    assert "Should we ship on Friday?" in told.text
+    assert "posting permissions" in told.text
+
+
 async def test_only_an_admin_of_this_workspace_is_an_admin(office):
     admin = office.space.add_person("Ada", admin=True)
     guest = office.space.add_person("Gus", admin=True, external=True)
@@ -142,6 +159,7 @@ async def test_a_briefs_buttons_answer_in_its_thread_and_an_export_comes_private
     thread = await office.deliberate("rounds=0 Should we ship on Friday?")
     brief = await office.ended(thread)
 
+    assert (await office.bob.press(thread.starter, "Details")).message.parent is None
     details = await office.bob.press(brief, "Details")
     assert (details.message.only_for, details.message.thread) == (office.bob, thread)
     vote = await office.bob.submit((await office.bob.press(brief, "Vote")).form, proposal="Wait")
@@ -172,14 +190,36 @@ async def test_a_message_and_its_file_can_be_put_to_the_council(office):
 async def test_a_command_is_acknowledged_and_said_to_be_under_way_while_slack_stalls(
     open_office, monkeypatch
 ):
-    monkeypatch.setattr(commands, "WORKING_AFTER", 0)
+    monkeypatch.setattr(waiting, "SLOW_SECONDS", 0)
     office = await open_office(SlackStandin("http"))
     office.slack.faults.rate_limit("users.info")
 
     await office.ann.type(office.channel, "list", wait=False)
     assert not any("No councils" in each.text for each in office.channel.messages)
     await office.slack.until(lambda: office.channel.messages)
-    assert "Working on it" in office.channel.ephemerals[0].text
+    assert "Got it" in office.channel.ephemerals[0].text
+
+
+@pytest.mark.parametrize("member", [True, False])
+async def test_a_slow_vote_leaves_nothing_behind_that_says_to_wait(
+    open_office, model, monkeypatch, member
+):
+    office = await open_office(templates=False)
+    channel = office.space.add_channel("random", bot_is_member=member)
+    await office.ann.type(channel, "create Board Releases")
+    await office.ann.type(channel, "add Alice analyst data")
+    channel.ephemerals.clear()  # on a busy machine, those two were slow as well
+    before, shown = len(channel.messages), channel.messages if member else channel.ephemerals
+    voting = model.on(always=True).hold()
+    monkeypatch.setattr(waiting, "SLOW_SECONDS", 0)
+
+    await office.ann.type(channel, "vote Ship on Friday", wait=False)
+    await office.slack.until(lambda: any(m.text[0] in "⏳📨" for m in shown))
+    voting.release()
+    await office.slack.until(lambda: any("Approve" in m.buttons for m in channel.messages))
+
+    assert len(channel.messages) == before + 1
+    assert [m.text for m in channel.ephemerals] == ([] if member else [waiting.RECEIPT.text])
 
 
 async def test_an_answer_outlasts_a_429_and_a_500_and_is_not_doubled_when_lost(office):

@@ -35,7 +35,9 @@ async def test_a_forged_stale_or_unsigned_request_gets_401(open_office):
 
 @pytest.mark.parametrize("transport", ["http", "socket"])
 async def test_two_workspaces_install_and_cannot_see_each_others_councils(open_office, transport):
-    office = await open_office(SlackStandin(transport), oauth=True)
+    office = await open_office(
+        SlackStandin(transport), oauth=True, COUNCIL_PUBLIC_URL="https://c.example"
+    )
     other = office.slack.add_workspace("Other", installed=False)
     eve, theirs = other.add_person("Eve", admin=True), other.add_channel("general")
     assert await install(office, office.ann) == await install(office, eve) == 200
@@ -120,6 +122,11 @@ async def test_the_manifest_for_http_has_the_public_address(open_office):
     *_, check = await checks(office.room.installation)
     assert check.to_copy.count('"https://c.example/slack/events"') == 3
     assert '"https://c.example/slack/oauth_redirect"' in check.to_copy
+
+
+async def test_doctor_says_that_installs_need_https(open_office):
+    office = await open_office(oauth=True, start=False, COUNCIL_PUBLIC_URL="http://c.example")
+    assert "only over HTTPS" in await faults(office)
 
 
 @pytest.mark.parametrize(

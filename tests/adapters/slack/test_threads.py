@@ -114,8 +114,26 @@ async def test_a_reply_that_meets_a_storage_fault_is_left_for_slack_to_send_agai
     assert texts(await office.debate(thread)) == ["The load test failed."]
 
 
-async def test_a_turn_that_cannot_be_deleted_becomes_a_note(slow):
+async def test_names_are_learned_from_every_page(slow):
+    slow.slack.page_size = 1
+    thread = await slow.deliberate()
+    await slow.slack.until(lambda: len(slow.calls("users.list")) == 2)
+    await slow.bob.say(thread, "The load test failed.")
+    await slow.shows(thread, "E1 from Bob")
+    assert slow.slack.refusals == []
+
+
+async def test_a_passing_refusal_does_not_stop_a_debate(office):
+    office.slack.faults.error("team_added_to_org", lambda call: call.params.get("thread_ts"))
+    await office.ended(await office.deliberate("rounds=0 Should we ship on Friday?"))
+    assert [call.fault for call in office.slack.calls if call.fault] == ["error"]
+
+
+@pytest.mark.parametrize("error", [None, "compliance_exports_prevent_deletion"])
+async def test_a_turn_that_cannot_be_deleted_becomes_a_note(slow, error):
     slow.slack.personas_deletable = False
+    if error:
+        slow.slack.faults.error(error, "chat.delete")
     thread = await slow.deliberate()
     [turn, *_] = await slow.slack.until(lambda: [m for m in thread.messages if m.persona])
     await slow.bob.say(thread, "The load test failed.")

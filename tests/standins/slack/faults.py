@@ -62,6 +62,7 @@ class Fault:
     times: int = 1
     retry_after: float = 1
     status: int = 500
+    error: str | None = None
 
     def fits(self, call):
         if self.match is None:
@@ -86,6 +87,10 @@ class Faults:
 
     def server_error(self, match=None, times=1, status=500):
         self._planned.append(Fault("server_error", match, times, status=status))
+
+    def error(self, error, match=None, times=1):
+        """One of the errors that a method's page lists, and that nothing here would bring about."""
+        self._planned.append(Fault("error", match, times, error=error))
 
     def lose_response(self, match=None, times=1):
         """The call takes effect, and the connection drops before its answer."""

@@ -2,6 +2,7 @@
 
 import asyncio
 import contextlib
+import json
 from dataclasses import dataclass
 
 from tests.standins.slack.blocks import checked_blocks, checked_view, has_file_input
@@ -12,8 +13,10 @@ from tests.standins.slack.text import blocks_as_seen
 TRIGGER_SECONDS = 3
 RESPONSE_URL_SECONDS = 30 * 60
 RESPONSE_URL_USES = 5
+MAX_BLOCK_BYTES = 13_200
+"""Not documented. People have measured it, and it is taken here at its strictest: as JSON."""
 DIRECT_ANSWER_GRACE = 0.25
-PLEASE_WAIT = "⏳"
+PLEASE_WAIT = ("⏳", "📨")
 """A person who is told to wait goes on waiting for the answer."""
 
 
@@ -26,6 +29,8 @@ def content(params):
         require(len(markdown) <= 12_000, "msg_too_long", f"{len(markdown)} characters")
         blocks = [{"type": "markdown", "text": markdown}]
     require(text or blocks, "no_text")
+    size = len(json.dumps(blocks, ensure_ascii=False, separators=(",", ":")).encode())
+    require(size <= MAX_BLOCK_BYTES, "msg_blocks_too_long", f"{size} bytes")
     return {"raw_text": text[:40_000], "blocks": checked_blocks(blocks)}
 
 
@@ -114,7 +119,8 @@ class Interaction:
             asker.direct.append(message)
 
     def respond(self, params):
-        original = self.source if self.pressed else next(iter(self.direct), None)
+        # Only a press has an original. A command cannot change or remove its earlier answers.
+        original = self.source if self.pressed else None
         if original and original.deleted:
             original = None
         if params.get("delete_original") in (True, "true"):
@@ -126,10 +132,11 @@ class Interaction:
         elif original and params.get("replace_original", self.pressed) in (True, "true"):
             self.channel.change(original, persona={}, **content(params))
             return original
+        public = params.get("response_type") == "in_channel"
         message = Message(
             self.channel,
-            parent=self.channel.by_ts.get(params.get("thread_ts")),
-            only_for=None if params.get("response_type") == "in_channel" else self.person,
+            parent=self.channel.by_ts.get(params.get("thread_ts")) if public else None,
+            only_for=None if public else self.person,
             **content(params),
         )
         self.channel.add(message)
@@ -181,7 +188,7 @@ def offer(message, *, edited=False):
     """Hand a message that the bot sent through the Web API to whoever is waiting for it."""
     waiting = message.channel.chat.waiting
     askers = [each for each in waiting if each.could_be_answered_by(message, edited=edited)]
-    if askers:
+    if askers and not message.text.startswith(PLEASE_WAIT):
         asker = min(askers, key=lambda each: each.answered or bool(each.public))
         answers = asker.direct if message.ephemeral or message.uploads else asker.public
         if message not in answers:

@@ -61,6 +61,16 @@ def checked_metadata(params):
     return metadata
 
 
+def one_page(space, items, params):
+    cursor, limit = params.get("cursor") or "at:0", int(params.get("limit") or 999)
+    require(re.fullmatch(r"at:\d+", cursor), "invalid_cursor")
+    require(limit < 1000, "invalid_arguments", "limit must be under 1000")
+    start = int(cursor[3:])
+    end = start + min(limit, space.chat.page_size)
+    cursor = f"at:{end}" if end < len(items) else ""
+    return items[start:end], {"response_metadata": {"next_cursor": cursor}}
+
+
 def posted(message):
     return {"channel": message.channel.id, "ts": message.id, "message": message.payload()}
 
@@ -91,16 +101,20 @@ def users_info(space, params):
 
 @method("users.list", "users:read")
 def users_list(space, params):
-    """Only the first page. People from other organisations are on none."""
+    """People from other organisations are on no page."""
     members = [person.payload() for person in space.people.values() if not person.external]
-    return {"members": members[: int(params.get("limit") or 1000)]}
+    shown, paging = one_page(space, members, params)
+    return {"members": shown} | paging
 
 
 @method("conversations.info")
 def conversations_info(space, params):
     channel = visible_channel(space, params.get("channel"))
     space.require_scope(channel.scope("read"))
-    return {"channel": channel.payload()}
+    found = channel.payload()
+    if channel.private:  # the method's page does not promise it
+        del found["is_member"]
+    return {"channel": found}
 
 
 @method("conversations.join", "channels:join")
@@ -129,17 +143,13 @@ def page(space, messages, params, parent=None):
     oldest, latest = Decimal(params.get("oldest") or 0), Decimal(params.get("latest") or "inf")
     edges = (oldest, latest) if flag(params, "inclusive") else ()
     messages = [m for m in messages if oldest < Decimal(m.id) < latest or Decimal(m.id) in edges]
-    cursor = params.get("cursor") or "at:0"
-    require(re.fullmatch(r"at:\d+", cursor), "invalid_cursor")
-    start = int(cursor[3:])
-    end = start + min(int(params.get("limit") or 1000), space.chat.page_size)
+    shown, paging = one_page(space, messages, params)
     # A thread's parent heads every page, whatever the range.
-    shown = ([parent] if parent else []) + messages[start:end]
-    with_metadata, more = flag(params, "include_all_metadata"), end < len(messages)
-    return {
+    shown = ([parent] if parent else []) + shown
+    with_metadata = flag(params, "include_all_metadata")
+    return paging | {
         "messages": [message.payload(with_metadata=with_metadata) for message in shown],
-        "has_more": more,
-        "response_metadata": {"next_cursor": f"at:{end}" if more else ""},
+        "has_more": bool(paging["response_metadata"]["next_cursor"]),
     }
 
 
@@ -166,6 +176,7 @@ def post_message(space, params):
     channel = (
         person.dm if person else writable_channel(space, params.get("channel"), or_public=True)
     )
+    require(not channel.restricted, "restricted_action", channel.id)
     # For a thread that is gone Slack gives no error, and posts in the channel.
     parent = find_parent(channel, params) if params.get("thread_ts") in channel.by_ts else None
     message = Message(
@@ -197,13 +208,20 @@ def post_ephemeral(space, params):
     return {"message_ts": message.id}
 
 
+def is_rich(blocks):
+    return any(block["type"] == "rich_text" for block in blocks)
+
+
 @method("chat.update", "chat:write")
 def update(space, params):
+    require(not visible_channel(space, params.get("channel")).archived, "is_inactive")
     message = find_message(space, params)
     require(message.from_bot, "cant_update_message")
     require(len(params.get("text") or "") <= 4000, "msg_too_long")
     metadata = checked_metadata(params) if "metadata" in params else message.metadata
-    message.channel.change(message, persona={}, metadata=metadata, **content(params))
+    shown = content(params)
+    require(is_rich(shown["blocks"]) or not is_rich(message.blocks), "block_mismatch")
+    message.channel.change(message, persona={}, metadata=metadata, **shown)
     offer(message, edited=True)
     return posted(message)
 

@@ -13,15 +13,17 @@ class OAuth:
     def __init__(self, chat):
         self.chat, self._grants = chat, {}
 
-    def grant(self, person, scopes=None):
+    def grant(self, person, scopes=None, redirect_uri=None):
         """The single-use code that Slack hands out when `person` presses Allow."""
         code = self.chat.next_id("code-")
-        self._grants[code] = (person, set(self.chat.scopes if scopes is None else scopes))
+        scopes = set(self.chat.scopes if scopes is None else scopes)
+        self._grants[code] = (person, scopes, redirect_uri)
         return code
 
-    def exchange(self, code):
+    def exchange(self, code, redirect_uri):
         require(code in self._grants, "invalid_code")
-        person, scopes = self._grants.pop(code)
+        person, scopes, asked_with = self._grants.pop(code)
+        require(asked_with in (None, redirect_uri), "bad_redirect_uri")
         space = person.space
         if not space.installed:
             space.token = f"xoxb-standin-{self.chat.next_id('')}"
@@ -49,7 +51,8 @@ class OAuth:
         asked = dict(parse_qsl(link[1]))
         assert asked["client_id"] == self.chat.client_id, "The link names another app"
         path = urlsplit(asked.get("redirect_uri", "oauth_redirect")).path
-        params = {"code": self.grant(person, asked["scope"].split(",")), "state": asked["state"]}
+        code = self.grant(person, asked["scope"].split(","), asked.get("redirect_uri"))
+        params = {"code": code, "state": asked["state"]}
         async with http.get(
             loopback(urljoin(install_url, path)),
             params=params,

@@ -119,7 +119,11 @@ class Person:
                 "channel_id": message.channel.id,
                 "is_ephemeral": message.ephemeral,
             }
-            | ({"thread_ts": message.parent.id} if message.parent else {}),
+            | (
+                {"thread_ts": message.thread.id}
+                if message.parent or message.thread.messages
+                else {}
+            ),
         }
         return await interaction.run("interactive", payload, wait=wait)
 

@@ -66,6 +66,8 @@ class Routes:
             return error_response(too_many_requests(fault.retry_after))
         if call.fault == "server_error":
             return web.Response(status=fault.status, text="Server error")
+        if call.fault == "error":
+            return error_response(Refused(fault.error))
         try:
             with refusing_malformed_arguments():
                 response = act(call)
@@ -114,7 +116,7 @@ class Routes:
             client = base64.b64decode(header.removeprefix("Basic ")).decode().split(":")
         require(client[0] == self.chat.client_id, "invalid_client_id")
         require(client[1] == self.chat.client_secret, "bad_client_secret")
-        return self.chat.oauth.exchange(call.params.get("code"))
+        return self.chat.oauth.exchange(call.params.get("code"), call.params.get("redirect_uri"))
 
     async def respond(self, request):
         def act(call):

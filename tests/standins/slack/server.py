@@ -9,6 +9,7 @@ from aiohttp import web
 
 from tests.standins.slack.delivery import Delivery, loopback
 from tests.standins.slack.faults import Faults
+from tests.standins.slack.manifest import check_manifest
 from tests.standins.slack.messages import BOT_NAME
 from tests.standins.slack.oauth import OAuth
 from tests.standins.slack.routes import Routes
@@ -89,10 +90,10 @@ class SlackStandin:
 
     def use_manifest(self, manifest):
         """Grant only the scopes, events and shortcuts that an app manifest asks for."""
+        check_manifest(manifest)
         self.scopes = set(manifest["oauth_config"]["scopes"]["bot"])
         self.bot_events = set(manifest["settings"]["event_subscriptions"]["bot_events"])
         shortcuts = manifest["features"].get("shortcuts", [])
-        assert all(len(each["name"]) <= 24 for each in shortcuts), "A shortcut's name is too long"
         # A message's menu shows both.
         self.shortcuts = {
             each[shown]: each["callback_id"]

@@ -67,7 +67,9 @@ class Workspace:
 
     async def _announce(self, event):
         if event["type"] in self.chat.bot_events:
-            await self.chat.delivery.publish(self.chat.delivery.wrap(self, event))
+            body = self.chat.delivery.wrap(self, event)
+            del body["authorizations"]  # there are none left
+            await self.chat.delivery.publish(body)
 
 
 class Channel:
@@ -77,6 +79,8 @@ class Channel:
         self.bot_is_member, self.between, self.archived = bot_is_member, between, False
         self.messages, self.threads, self.ephemerals = [], [], []
         self.by_ts = {}
+        self.restricted = False
+        """Its posting permissions leave the bot out."""
         space.channels[self.id] = self
 
     @property

@@ -1,0 +1,58 @@
+"""A sign of life while a command is slow. Slack shows none of its own.
+
+An ephemeral message can be removed only by a press of its own buttons. So a note that says "wait"
+is a real post, which is deleted, and the ephemeral one says only what stays true.
+"""
+
+import asyncio
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager, suppress
+
+from council_adapters.slack import blocks
+from council_adapters.slack.answers import answer
+from council_adapters.slack.api import FAILURES, Refused
+from council_adapters.slack.forms import Origin
+from council_adapters.slack.teams import Team
+from council_core.commands.table import Command
+from council_core.views.view import View
+
+SLOW_SECONDS = 2.0
+RECEIPT = View("📨 Got it. The answer follows.", private=True)
+_UNDER_WAY = {
+    "vote": View("⏳ The council is voting…"),
+    "learn": View("⏳ The council is reading…"),
+}
+"""Of the commands that take long, those whose answer the whole channel sees."""
+
+
+@asynccontextmanager
+async def saying_so_if_slow(team: Team, origin: Origin, command: Command) -> AsyncIterator[None]:
+    done = asyncio.Event()
+
+    async def say_so() -> None:
+        with suppress(TimeoutError):
+            await asyncio.wait_for(done.wait(), SLOW_SECONDS)
+            return
+        with suppress(*FAILURES):
+            if note := await _post_note(team, origin, command):
+                await done.wait()
+                await team.api.read("chat_delete", channel=origin.channel, ts=note)
+            else:
+                await answer(team, origin, RECEIPT)
+
+    saying = asyncio.create_task(say_so())
+    try:
+        yield
+    finally:
+        # Not cancelled: a post in flight would still land, after the answer and for good.
+        done.set()
+        await saying
+
+
+async def _post_note(team: Team, origin: Origin, command: Command) -> str | None:
+    if view := _UNDER_WAY.get(command.name):
+        where = {"channel": origin.channel, "thread_ts": origin.thread}
+        with suppress(Refused):  # the bot is not in the channel
+            posted = await team.api.once("chat_postMessage", **where, **blocks.message(view))
+            return str(posted["ts"])
+    return None
