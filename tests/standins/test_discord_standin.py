@@ -248,6 +248,10 @@ async def test_an_interaction_is_answered_once_and_in_time(chat, bot, channel, a
         {"description": "x" * 101},
         {"options": [{"type": 1, "name": f"n{n}", "description": "d"} for n in range(26)]},
         {"options": [{"type": 3, "name": "n", "description": "d", "max_length": 6001}]},
+        {"options": [{"type": 3, "name": "n", "description": "d", "max_length": 0}]},
+        {"options": [{"type": 5, "name": "n", "description": "d", "autocomplete": True}]},
+        {"options": [{"type": 4, "name": "n", "description": "d", "max_value": 2**53}]},
+        {"integration_types": [2]},
     ],
 )
 async def test_sync_refuses_a_bad_command(chat, bot, change):
@@ -291,6 +295,8 @@ async def test_archived_locked_and_deleted_threads(chat, general, channel):
     thread.lock()
     with refused(chat, 160005):
         await made.send("Locked")
+    with refused(chat, 160005):
+        await note.edit(content="Locked")
     thread.delete()
     with refused(chat, 10003):
         await made.send("Gone")
@@ -364,6 +370,28 @@ async def test_permissions_bind_the_bot(chat, bot, general, channel, ann):
     channel.deny("view_channel")
     with refused(chat, 50001):
         await bot.fetch_channel(general.id)
+
+
+async def test_a_channel_that_the_bot_cannot_view_is_obfuscated(bot, general, channel):
+    channel.deny("view_channel")
+
+    await bot.wait_for("guild_channel_update", timeout=5)
+
+    assert general.name == "___hidden___"
+    assert not general.permissions_for(general.guild.default_role).view_channel
+
+
+async def test_a_form_has_no_disabled_or_emptiable_required_menu(chat, bot, channel, ann):
+    async def script(interaction):
+        for fault in ({"disabled": True}, {"min_values": 0}):
+            menu = ui.Select(options=[discord.SelectOption(label="fact")], **fault)
+            form = ui.Modal(title="Evidence").add_item(ui.Label(text="Kind", component=menu))
+            with refused(chat, 50035):
+                await interaction.response.send_modal(form)
+        await interaction.response.send_message("Both were refused")
+
+    bot.script = script
+    assert (await ann.command(channel, "run")).text == "Both were refused"
 
 
 async def test_pings_follow_allowed_mentions(chat, general, hook, ann):

@@ -7,13 +7,18 @@ from contextlib import suppress
 import discord
 
 from council_adapters.discord.drawing import draw, draw_new, files, fit
-from council_adapters.discord.refusals import FILTERED
+from council_adapters.discord.refusals import FILE_REFUSED, FILTERED
 from council_core.views.view import View
 
 GRACE = 0.7
 """Seconds that a command has to answer outright, before Discord is told that it is thinking."""
 PROGRESS_EVERY = 1.5
 BLOCKED = View("⚠ It was done, but this server's filter blocked the answer.", private=True)
+NO_FILE = View(
+    "⚠ Discord would not take the file: it is too large, or uploads are limited in this server. "
+    "The debate can still be read in its thread.",
+    private=True,
+)
 
 
 class Answer:
@@ -36,9 +41,9 @@ class Answer:
             try:
                 await self.give(view)
             except discord.HTTPException as error:
-                if error.code not in FILTERED:
+                if error.code not in FILTERED | FILE_REFUSED:
                     raise
-                await self.give(BLOCKED)
+                await self.give(BLOCKED if error.code in FILTERED else NO_FILE)
 
     async def progress(self, done: int, total: int) -> None:
         if self._thinking and time.monotonic() - self._told_at > PROGRESS_EVERY:

@@ -7,6 +7,7 @@ from contextlib import AsyncExitStack, asynccontextmanager, suppress
 
 import discord
 
+from council_adapters.discord import portal
 from council_adapters.discord.bot import Bot
 from council_adapters.discord.config import BAD_TOKEN, NO_INTENT, Config
 from council_adapters.discord.slash import application_commands
@@ -84,15 +85,26 @@ class _Connection:
 
     async def _listen(self, bot: Bot) -> None:
         await bot.login(self._config.token)
-        assert bot.application_id
-        commands = application_commands(direct_messages=self._config.direct_messages)
-        await bot.http.bulk_upsert_global_commands(bot.application_id, commands)
+        await _register(bot, self._config)
         bot.shard_count = await _shards(bot)
         await bot.connect()
 
     def _report(self, fault: CouncilError | None) -> None:
         if not self.first_try.done():
             self.first_try.set_result(fault)
+
+
+async def _register(bot: Bot, config: Config) -> None:
+    assert bot.application
+    if faults := portal.faults(bot.application):
+        raise portal.Misconfigured(" ".join(faults))
+    commands = application_commands(direct_messages=config.direct_messages)
+    try:
+        await bot.http.bulk_upsert_global_commands(bot.application.id, commands)
+    except discord.HTTPException as error:
+        if error.status == 400:
+            raise portal.commands_refused(error) from None
+        raise
 
 
 async def _shards(bot: Bot) -> int:
@@ -116,6 +128,8 @@ async def _drain(answering: Background) -> None:
 
 
 def _operators_fault(error: Exception) -> CouncilError | None:
+    if isinstance(error, portal.Misconfigured):
+        return error
     if isinstance(error, discord.PrivilegedIntentsRequired):
         return CouncilError("MISSING_INTENT", NO_INTENT)
     refused = isinstance(error, discord.ConnectionClosed) and error.code == BAD_AUTHENTICATION

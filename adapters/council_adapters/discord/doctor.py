@@ -6,12 +6,17 @@ import aiohttp
 import discord
 
 from council_adapters.checks import Check, Health
+from council_adapters.discord import portal
 from council_adapters.discord.config import BAD_TOKEN, NO_INTENT, PORTAL, Client, Config
 from council_adapters.discord.places import INVITE, missing
 from council_core.text import counted, listed
 
 PATIENCE = 15
-MOST_SERVERS = 200
+PAGE = 200
+CODE_GRANT = (
+    "The invite link cannot work. Turn off Requires OAuth2 Code Grant, on the Bot page of your "
+    f"application at {PORTAL}."
+)
 
 OFF = Check(
     "Discord",
@@ -25,8 +30,7 @@ async def examine(config: Config) -> list[Check]:
     try:
         async with Client(config) as client, asyncio.timeout(PATIENCE):
             await client.login(config.token)
-            servers = await client.http.get_guilds(MOST_SERVERS)
-            return _findings(client, {s["name"]: int(s.get("permissions", 0)) for s in servers})
+            return _findings(client, await _servers(client))
     except discord.LoginFailure:
         return [Check("Discord", Health.BAD, BAD_TOKEN)]
     except (discord.HTTPException, aiohttp.ClientError, TimeoutError) as error:
@@ -35,7 +39,16 @@ async def examine(config: Config) -> list[Check]:
         return [Check("Discord", Health.BAD, text)]
 
 
-def _findings(client: Client, servers: dict[str, int]) -> list[Check]:
+async def _servers(client: Client) -> list[tuple[str, int]]:
+    """Each one's name, and the bot's permissions there."""
+    found = page = await client.http.get_guilds(PAGE)
+    while len(page) == PAGE:
+        page = await client.http.get_guilds(PAGE, after=page[-1]["id"])
+        found = found + page
+    return [(each["name"], int(each.get("permissions", 0))) for each in found]
+
+
+def _findings(client: Client, servers: list[tuple[str, int]]) -> list[Check]:
     assert client.application
     flags = client.application.flags
     checks = [Check("Discord", Health.GOOD, f"Signed in as {client.user and client.user.name}.")]
@@ -43,7 +56,11 @@ def _findings(client: Client, servers: dict[str, int]) -> list[Check]:
         checks.append(Check("Discord intent", Health.GOOD, "Message Content Intent is on."))
     else:
         checks.append(Check("Discord intent", Health.BAD, NO_INTENT))
-    for name, bits in servers.items():
+    faults = portal.faults(client.application)
+    if client.application.bot_require_code_grant:
+        faults.append(CODE_GRANT)
+    checks += [Check("Discord application", Health.BAD, text) for text in faults]
+    for name, bits in servers:
         held = discord.Permissions(bits)
         if not held.administrator and (lacking := missing(held)):
             text = (

@@ -18,7 +18,7 @@ from council_adapters.chat.commands import (
     read_button_id,
 )
 from council_adapters.chat.service import NO_DIRECT_MESSAGES, Chat
-from council_adapters.discord import forms, places, reading
+from council_adapters.discord import forms, places, reading, suggesting
 from council_adapters.discord.answering import Answer
 from council_core.commands import COMMANDS
 from council_core.commands.context import Context
@@ -33,7 +33,8 @@ DELIBERATE = COMMANDS["deliberate"]
 NEED_A_THREAD = {"deliberate", "reopen"}
 ABOUT = "about"
 """In a form's id: the message whose file goes with the question."""
-LONGEST_CHOICE = 100
+OPENED = "opened"
+"""In a filled form's id, to make it new: phones show what they first saw under an id."""
 
 
 class Request:
@@ -56,6 +57,7 @@ class Request:
                 await self._press()
             elif interaction.type is InteractionType.modal_submit:
                 command, given = read_button_id(self._data["custom_id"])
+                given.pop(OPENED, None)
                 await self._run(command, given | dict(forms.answers(self._data["components"])))
             elif "target_id" in self._data:
                 await self._ask_about()
@@ -82,10 +84,7 @@ class Request:
             command, given = self._typed()
             [name] = [o["name"] for o in self._data["options"][0]["options"] if o.get("focused")]
             ctx = Context(self._chat.app, self._caller())
-            ctx.require_allowed_workspace()
-            if suggest := command.option(name).suggest:
-                found = await suggest(ctx, str(given.pop(name)), given)
-                return [Choice(name=n, value=v) for n, v in found if len(v) <= LONGEST_CHOICE]
+            return await suggesting.offered(ctx, command.option(name), given)
         return []
 
     async def _press(self) -> None:
@@ -113,6 +112,7 @@ class Request:
         said = "\n".join([message.content, *map(reading.embed_text, message.embeds)])
         question = question_about(reading.text_of(message, said), forms.LONGEST_INPUT)
         given = {ABOUT: str(message.id)} if reading.uploads_of(message) else {}
+        given[OPENED] = str(self._interaction.id)
         await self._open_form(ASK_ABOUT, DELIBERATE, given, {"question": question})
 
     async def _open_form(
@@ -132,6 +132,8 @@ class Request:
             if not await self._is_ours():
                 return None
             options = await self._options(command, given)
+            if self._interaction.type is InteractionType.application_command:
+                options = await suggesting.picked(Context(self._chat.app, caller), command, options)
             return await self._chat.run(caller, command, options, answer.progress)
 
         await answer.when_done(asyncio.create_task(work()))

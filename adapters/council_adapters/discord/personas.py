@@ -1,7 +1,9 @@
 """Members' names and faces, and the one webhook a channel that carries them."""
 
 import asyncio
+import logging
 import re
+import time
 from collections import OrderedDict
 from weakref import WeakValueDictionary
 
@@ -9,13 +11,21 @@ import aiohttp
 import discord
 
 from council_adapters.chat.platform import RetryLater
+from council_adapters.discord import refusals
 from council_core.text import clip
 from council_core.views.view import Speaker
 
+logger = logging.getLogger(__name__)
+
 WEBHOOK_NAME = "Council"
-TOO_MANY_WEBHOOKS = {30007, 30058}
 KEPT_CHANNELS = 1000
 CALL_TIMEOUT = 15
+ASK_AGAIN_AFTER = 300
+"""Seconds, once a channel has refused us a webhook. Asking at each post would earn a 429."""
+NO_TWO_FACTOR = (
+    "A Discord server requires two-factor authentication for Manage Webhooks, so members have no "
+    "names or faces of their own there. Turn it on for the account that owns the application."
+)
 
 _HAIR = "\u200a"
 _BANNED = re.compile(
@@ -32,35 +42,50 @@ class Webhooks:
     def __init__(self, client: discord.Client) -> None:
         self._client = client
         self._session = aiohttp.ClientSession(
-            raise_for_status=_one_attempt, timeout=aiohttp.ClientTimeout(CALL_TIMEOUT)
+            # Discord may block a call without it, and discord.py leaves it off a webhook's.
+            headers={"User-Agent": client.http.user_agent},
+            raise_for_status=_one_attempt,
+            timeout=aiohttp.ClientTimeout(CALL_TIMEOUT),
         )
         self._ours: OrderedDict[str, list[discord.Webhook]] = OrderedDict()
+        self._refused_until: dict[str, float] = {}
         self._locks: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
 
     async def close(self) -> None:
         await self._session.close()
 
     async def to_post(self, channel: str) -> discord.Webhook | None:
-        """None if the channel has no room for another."""
+        """None if the channel has no room for another, or its server will not let us have one."""
         async with self._locks.setdefault(channel, asyncio.Lock()):
-            if ours := await self._listed(channel):
-                return ours[0]
-            self.forget(channel)  # if the answer is lost, look before making another
+            if time.monotonic() < self._refused_until.get(channel, 0):
+                return None
+            self._refused_until.pop(channel, None)
             try:
-                made = await self._client.http.create_webhook(channel, name=WEBHOOK_NAME)
+                return (await self._listed(channel) or await self._made(channel))[0]
             except discord.HTTPException as error:
-                if error.code in TOO_MANY_WEBHOOKS:
-                    return None
-                raise
-            self._ours[channel] = [self._webhook(made["id"], made["token"])]
-            return self._ours[channel][0]
+                if error.code == refusals.NEEDS_TWO_FACTOR:
+                    logger.warning(NO_TWO_FACTOR)
+                elif error.code not in refusals.TOO_MANY_WEBHOOKS:
+                    raise
+                self._refused_until[channel] = time.monotonic() + ASK_AGAIN_AFTER
+                return None
 
     async def by_id(self, channel: str, webhook: str) -> discord.Webhook | None:
         async with self._locks.setdefault(channel, asyncio.Lock()):
             return discord.utils.get(await self._listed(channel), id=int(webhook))
 
-    def forget(self, channel: str) -> None:
+    async def is_lost(self, channel: str, webhook: str, error: discord.HTTPException) -> bool:
+        """Whether it was deleted, or moved: from another channel it finds none of our threads."""
+        if error.code not in {*refusals.DEAD_WEBHOOK, refusals.UNKNOWN_CHANNEL}:
+            return False
         self._ours.pop(channel, None)
+        return error.code in refusals.DEAD_WEBHOOK or not await self.by_id(channel, webhook)
+
+    async def _made(self, channel: str) -> list[discord.Webhook]:
+        self._ours.pop(channel, None)  # if the answer is lost, look before making another
+        made = await self._client.http.create_webhook(channel, name=WEBHOOK_NAME)
+        self._ours[channel] = [self._webhook(made["id"], made["token"])]
+        return self._ours[channel]
 
     async def _listed(self, channel: str) -> list[discord.Webhook]:
         if channel not in self._ours:

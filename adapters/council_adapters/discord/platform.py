@@ -38,6 +38,7 @@ UNNAMED = "+unnamed"
 """Ends the `via` of a post whose speaker's name Discord refused, so that its text carries it."""
 CARD_SEARCH = 500
 """How many of a channel's latest messages are searched for a card whose answer was lost."""
+SERVER_WAIT = 10
 
 _GLOBAL = Limit("global", 40, 1)
 
@@ -130,6 +131,7 @@ class DiscordPlatform:
         raise Unreachable("Stopped, because Discord would not open a thread here.")
 
     async def replies(self, place: Place, after: str) -> Sequence[Reply]:
+        await self._server_known(place)
         history = self._readable(place).history(limit=None, after=discord.Object(after))
         callers: dict[tuple[int, str], Caller] = {}
         found = []
@@ -161,8 +163,7 @@ class DiscordPlatform:
             picture = face(content.speaker, self._emoji_url)
             return await post(username(content.speaker), picture, named=False)
         except discord.HTTPException as error:
-            if error.code in refusals.DEAD_WEBHOOK:
-                self._webhooks.forget(place.channel)
+            if await self._webhooks.is_lost(place.channel, str(webhook.id), error):
                 raise RetryLater(0.5) from None
             if error.code != refusals.INVALID_FORM:
                 raise
@@ -175,21 +176,30 @@ class DiscordPlatform:
         as_bot: Callable[[discord.PartialMessage], Awaitable[T]],
         as_persona: Callable[[discord.Webhook, discord.Object], Awaitable[T]],
     ) -> T:
+        webhook = sent.via and sent.via.removesuffix(UNNAMED)
         with translated():
             try:
-                if sent.via is None:
+                if not webhook:
                     return await as_bot(self._channel(place).get_partial_message(int(sent.id)))
-                if hook := await self._webhooks.by_id(place.channel, sent.via.split("+")[0]):
+                if hook := await self._webhooks.by_id(place.channel, webhook):
                     return await as_persona(hook, _thread(place))
                 raise Unchangeable
             except discord.HTTPException as error:
-                if error.code in refusals.DEAD_WEBHOOK:
-                    self._webhooks.forget(place.channel)
+                if webhook and await self._webhooks.is_lost(place.channel, webhook, error):
                     raise Unchangeable from None
                 if error.code != refusals.ARCHIVED:
                     raise
                 await self._client.http.edit_channel(_thread(place).id, archived=False)
                 raise RetryLater(0) from None
+
+    async def _server_known(self, place: Place) -> None:
+        """A new session is sent its servers later, and until then nobody has any role."""
+        await self._client.wait_until_ready()
+        guild = self._channel(place).guild
+        if guild and guild.unavailable:
+            await self._client.wait_for(
+                "guild_available", check=lambda each: each.id == guild.id, timeout=SERVER_WAIT
+            )
 
     async def _author(self, message: discord.Message, place: Place) -> Caller:
         """History leaves out nicknames and roles."""

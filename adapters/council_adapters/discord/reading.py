@@ -78,11 +78,21 @@ def uploads_of(message: discord.Message) -> list[Upload]:
 
 
 def upload_of(attachment: discord.Attachment) -> Upload:
+    name = _name_of(attachment)
+
     async def download() -> bytes:
         try:
             return await attachment.read()
         except (discord.HTTPException, aiohttp.ClientError, TimeoutError):
-            message = f'"{attachment.filename}" could not be fetched from Discord. Send it again.'
+            message = f'"{name}" could not be fetched from Discord. Send it again.'
             raise CouncilError("DOWNLOAD_FAILED", message) from None
 
-    return Upload(attachment.filename, attachment.size, download)
+    return Upload(name, attachment.size, download)
+
+
+def _name_of(attachment: discord.Attachment) -> str:
+    """Discord cuts a file's name down to plain ASCII. What it was is in the title."""
+    if not attachment.title:
+        return attachment.filename
+    extension = "".join(re.findall(r"\.\w+$", attachment.filename))
+    return attachment.title.removesuffix(extension) + extension

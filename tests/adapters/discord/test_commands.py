@@ -164,3 +164,61 @@ async def test_commands_are_for_servers_that_have_the_bot(stage):
 
     assert "invite link" in refused.text
     assert stage.model.calls == []
+
+
+async def test_the_menus_form_holds_the_message_that_it_was_opened_on(stage):
+    await stage.seat()
+    first = await stage.ben.say(stage.channel, "Should we hire?")
+    second = await stage.ben.say(stage.channel, QUESTION)
+    await stage.ann.menu(first, "Ask the council about this")
+
+    opened = await stage.ann.menu(second, "Ask the council about this")
+    await stage.ann.submit(opened.form)
+
+    [thread] = await stage.chat.until(lambda: stage.channel.threads)
+    assert thread.name == QUESTION
+
+
+async def test_a_suggestion_that_arrives_as_its_label_is_understood(stage):
+    ann, channel = stage.ann, stage.channel
+
+    async def label(command, option, typed=""):
+        return list(await ann.autocomplete(channel, command, option, typed))[-1]
+
+    await stage.seat()
+    await stage.brief(await stage.deliberate())
+    board, role = await label("add", "council"), await label("add", "role", "devil")
+    added = await ann.command(channel, "add", name="Di", role=role, perspective="x", council=board)
+    exported = await ann.command(channel, "export", debate=await label("export", "debate"))
+
+    assert "Di" in added.text
+    assert "⚠" not in added.text
+    assert len(exported.files) == 1
+
+
+async def test_a_file_keeps_the_name_that_discord_cuts_down(stage):
+    for name in ("План работ.txt", "v1.2 notes.txt", "plain.txt"):
+        reply = await stage.ann.command(stage.channel, "learn", file={name: name.encode() * 9})
+
+        assert f"Learned **{name}**" in reply.text
+
+
+@pytest.mark.parametrize("grace", [0, 2])
+async def test_a_file_that_discord_refuses_is_explained(stage, monkeypatch, grace):
+    await stage.seat()
+    await stage.deliberate()
+    stage.space.uploads_limited = True
+    monkeypatch.setattr(answering, "GRACE", grace)
+
+    reply = await stage.ann.command(stage.channel, "export")
+
+    assert reply.ephemeral
+    assert "would not take the file" in reply.text
+
+
+async def test_a_channel_that_is_hidden_from_the_bot_names_the_permission(stage):
+    stage.channel.deny("view_channel")
+
+    refused = await stage.ann.command(stage.channel, "deliberate", question=QUESTION)
+
+    assert "needs View Channel" in refused.text

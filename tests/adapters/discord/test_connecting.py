@@ -1,4 +1,5 @@
 import pytest
+from discord import Client
 from fastapi import FastAPI
 
 from council_adapters.checks import Health
@@ -22,6 +23,35 @@ async def test_a_bad_token_or_a_missing_intent_stops_the_start_and_names_the_fix
         await (await open_stage(message_content=False)).start()
 
 
+@pytest.mark.parametrize(
+    ("setting", "fix"),
+    [
+        ({"interactions_endpoint_url": "https://old.example.com"}, "Interactions Endpoint URL"),
+        ({"integration_types_config": {"1": {}}}, "Guild Install"),
+    ],
+)
+async def test_a_portal_setting_that_disables_commands_is_named(
+    open_stage, open_room, setting, fix
+):
+    stage = await open_stage()
+    stage.chat.portal |= setting
+    room = await open_room(templates=True, **stage.chat.env())
+
+    [fault] = [c for c in await discord.checks(room.installation) if c.health is Health.BAD]
+
+    assert fix in fault.text
+    with pytest.raises(CouncilError, match=fix):
+        await stage.start()
+
+
+async def test_commands_that_discord_refuses_stop_the_start_with_its_reason(open_stage):
+    stage = await open_stage()
+    stage.chat.commands_created[None] = 200
+
+    with pytest.raises(CouncilError, match=r"refused Council's commands.*daily"):
+        await stage.start()
+
+
 async def test_an_outage_at_the_start_is_retried(open_stage):
     stage = await open_stage()
     stage.chat.faults.server_error("get_self", status=503)
@@ -41,6 +71,23 @@ async def test_a_reply_during_a_gateway_drop_is_taken_once(stage, resumable):
 
     assert stage.chat.gateway.resumes == int(resumable)
     assert len((await stage.debate(thread)).evidence) == 1
+
+
+async def test_a_thread_is_read_back_only_once_its_servers_roles_have_come(stage, monkeypatch):
+    await stage.root.command(stage.channel, "config", evidence="admins")
+    thread, _ = await stage.held_debate()
+    wait_for = Client.wait_for
+
+    def arrive_when_awaited(*arguments, **options):
+        stage.space.arrive()
+        return wait_for(*arguments, **options)
+
+    monkeypatch.setattr(Client, "wait_for", arrive_when_awaited)
+    async with stage.chat.offline(resumable=False):
+        stage.space.available = False
+        await stage.root.say(thread, "The load test failed.")
+
+    await stage.sees(thread, "E1", "The load test failed.")
 
 
 async def test_the_gateway_setting_wins_over_the_address_that_discord_gives(open_stage):
@@ -83,6 +130,20 @@ async def test_doctor_names_what_is_missing_and_gives_the_invite_link(open_stage
     [refused] = await examine(**chat.env() | {"DISCORD_TOKEN": "wrong"})
     [off] = await examine()
     assert (refused.health, off.health) == (Health.BAD, Health.NOTE)
+
+
+async def test_doctor_sees_every_server_and_an_invite_link_that_cannot_work(open_stage, open_room):
+    chat = (await open_stage()).chat
+    chat.portal["bot_require_code_grant"] = True
+    for _ in range(200):
+        chat.add_workspace("Acme")
+    room = await open_room(templates=True, **chat.env())
+
+    found = await discord.checks(room.installation)
+
+    [fault] = [check.text for check in found if check.health is Health.BAD]
+    assert "Requires OAuth2 Code Grant" in fault
+    assert "201 servers" in found[-1].text
 
 
 async def test_an_address_without_a_scheme_is_named(open_room):

@@ -73,8 +73,14 @@ async def test_a_webhook_deleted_mid_round_is_made_again(stage):
     assert [refusal.code for refusal in stage.chat.refusals] == [10015]
 
 
-async def test_with_no_room_for_a_webhook_the_bot_speaks_for_members(stage):
-    for number in range(15):
+@pytest.mark.parametrize(
+    ("theirs", "two_factor", "code"), [(15, False, 30007), (0, True, 60003)], ids=["full", "2fa"]
+)
+async def test_with_no_webhook_to_be_had_the_bot_speaks_for_members(
+    stage, theirs, two_factor, code
+):
+    stage.space.demands_two_factor = two_factor
+    for number in range(theirs):
         stage.channel.add_webhook(f"Theirs {number}")
     await stage.seat()
 
@@ -82,6 +88,29 @@ async def test_with_no_room_for_a_webhook_the_bot_speaks_for_members(stage):
     await stage.brief(thread)
 
     assert "Council: ⚖️ **Carol**\nCarol speaks" in thread.transcript()
+    assert [refusal.code for refusal in stage.chat.refusals].count(code) == 1
+
+
+async def test_a_webhook_that_was_moved_to_another_channel_is_replaced(stage):
+    thread, carol = await stage.held_debate()
+
+    stage.channel.move_webhooks(stage.space.add_channel("random"))
+    carol.release()
+    await stage.brief(thread)
+
+    assert sorted(turns(thread)) == ["Alice", "Bob", "Carol"]
+    assert len(stage.channel.webhooks) == 1
+
+
+async def test_an_announcement_channel_holds_a_debate_and_each_call_names_its_client(stage):
+    news = stage.space.add_channel("news", kind="announcement")
+    await stage.seat(channel=news)
+
+    await stage.brief(await stage.deliberate(channel=news))
+
+    agents = {call.user_agent for call in stage.chat.calls if call.group != "interaction"}
+    assert [agent.split()[0] for agent in agents] == ["DiscordBot"]
+    assert stage.chat.refusals == []
 
 
 async def test_a_filtered_turn_is_replaced_by_a_note(stage):

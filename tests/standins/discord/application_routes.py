@@ -1,7 +1,7 @@
 """Logging in and registering commands."""
 
 from . import payloads, validation
-from .errors import Refused, found
+from .errors import Refused, found, require
 from .gateway import IDENTIFIES_A_DAY
 from .model import APPLICATION_ID
 from .rest import Routes
@@ -33,12 +33,11 @@ def get_application(chat, call):
         "description": "",
         "icon": None,
         "bot_public": True,
-        "bot_require_code_grant": False,
         "owner": payloads.user(chat.operator),
         "verify_key": "0" * 64,
         "flags": chat.application_flags,
         "approximate_guild_count": len(chat.workspaces),
-    }
+    } | chat.portal
 
 
 @route("GET /gateway/bot")
@@ -88,9 +87,12 @@ def sync_commands(chat, call):
     scope = _scope(chat, call)
     validation.commands(call.body)
     ids = {(c["type"], c["name"]): c["id"] for c in chat.commands.get(scope, [])}
-    # A new application may be installed in a server, or on a person's account.
-    defaults = {"type": 1, "description": "", "integration_types": [0, 1]}
+    installs = [int(kind) for kind in chat.portal["integration_types_config"]]
+    defaults = {"type": 1, "description": "", "integration_types": installs}
     commands = [defaults | command for command in call.body]
+    for command in commands:
+        supported = set(command["integration_types"] or ()) <= set(installs)
+        require(supported, "integration_types must be among the application's")
     created = chat.commands_created[scope] + sum(
         (c["type"], c["name"]) not in ids for c in commands
     )

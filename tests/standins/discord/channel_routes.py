@@ -101,6 +101,7 @@ def create_message(chat, call):
     channel.demand(channel.send_permission)
     channel.demand_unlocked()
     _demand_extras(channel, body, call.files)
+    validation.flags(body)
     nonce = body.get("nonce")
     if nonce is not None:
         validation.length(str(nonce), 0, 25, "nonce")
@@ -164,7 +165,7 @@ def _thread_options(body):
 @route(f"POST {MESSAGE}/threads")
 def start_thread_from_message(chat, call):
     channel = channel_of(chat, call, "create_public_threads")
-    _demand_kind(channel, "text")
+    _demand_kind(channel, "text", "announcement")
     starter = message_in(channel, call.ids["message_id"])
     if starter.thread:
         raise Refused(400, 160004, "A thread has already been created for this message")

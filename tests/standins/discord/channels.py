@@ -14,7 +14,17 @@ from .model import (
     now,
 )
 
-KINDS = {"text": 0, "dm": 1, "voice": 2, "thread": 11, "private_thread": 12, "forum": 15}
+KINDS = {
+    "text": 0,
+    "dm": 1,
+    "voice": 2,
+    "announcement": 5,
+    "thread": 11,
+    "private_thread": 12,
+    "forum": 15,
+}
+ANNOUNCEMENT_THREAD = 10
+ELEVATED = {"manage_messages", "manage_threads", "manage_webhooks"}
 
 
 class Channel:
@@ -79,6 +89,8 @@ class Channel:
             raise Refused(403, 50001, f"Missing Access to {self.name}")
         if not self.allows(self.chat.bot, permission):
             raise Refused(403, 50013, f"Missing Permissions: {permission} in {self.name}")
+        if permission in ELEVATED and self.space and self.space.demands_two_factor:
+            raise Refused(403, 60003, "Two factor is required for this operation")
 
     def demand_active(self):
         if self.archived:
@@ -99,7 +111,7 @@ class Channel:
 
     def announce(self, change, **extra):
         event = f"{'THREAD' if self.parent else 'CHANNEL'}_{change}"
-        self.chat.gateway.dispatch(event, payloads.channel(self) | extra, self.space)
+        self.chat.gateway.dispatch(event, payloads.gateway_channel(self) | extra, self.space)
 
     def draft(self, user, **fields):
         return Message(self.chat.new_id(), self, user, **fields)
@@ -151,6 +163,12 @@ class Channel:
         self.chat.webhooks[webhook.id] = webhook
         return webhook
 
+    def move_webhooks(self, channel):
+        for webhook in self.webhooks:
+            webhook.channel = channel
+        channel.webhooks += self.webhooks
+        self.webhooks = []
+
     def delete_webhooks(self, *webhooks):
         """Delete these webhooks, or all of the channel's."""
         for webhook in webhooks or list(self.webhooks):
@@ -169,6 +187,8 @@ class Thread(Channel):
     def __init__(self, parent, name, kind, starter, owner, minutes):
         super().__init__(parent.chat, parent.space, name, kind, id=starter and starter.id)
         self.parent, self.starter, self.owner, self.minutes = parent, starter, owner, minutes
+        if parent.kind == "announcement":
+            self.type = ANNOUNCEMENT_THREAD
         self.created_at = now()
         self.admits_bot = kind != "private_thread" or owner is self.chat.bot
         """A private thread is closed to the bot until it is mentioned. A command is no mention."""

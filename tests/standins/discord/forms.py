@@ -6,8 +6,9 @@ import re
 from . import payloads
 from .errors import possible
 from .model import FILE_UPLOAD, LABEL, ROW, TEXT_INPUT
+from .validation import INTEGER, NUMBER, STRING
 
-STRING, INTEGER, BOOLEAN, NUMBER, ATTACHMENT = 3, 4, 5, 10, 11
+BOOLEAN, ATTACHMENT = 5, 11
 CONVERT = {STRING: str, INTEGER: int, BOOLEAN: bool, NUMBER: float}
 
 

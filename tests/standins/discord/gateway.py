@@ -25,6 +25,7 @@ DISPATCH, HEARTBEAT, IDENTIFY, PRESENCE, RESUME, INVALID_SESSION, HELLO, ACK = (
 GUILDS, MEMBERS, PRESENCES, GUILD_MESSAGES = 1, 1 << 1, 1 << 8, 1 << 9
 DIRECT_MESSAGES, MESSAGE_CONTENT = 1 << 12, 1 << 15
 IDENTIFIES_A_DAY = 1000
+AVAILABLE = {"unavailable": False}
 
 
 class Connection:
@@ -101,6 +102,7 @@ class Gateway:
                 data |= payloads.message(message, bool(session.intents & MESSAGE_CONTENT))
                 if space and not message.webhook_id:
                     data["member"] = payloads.member(space, message.user)
+                    del data["member"]["user"]
             session.emit(event, data)
 
     def drop(self, resumable):
@@ -188,7 +190,8 @@ class Gateway:
         }
         session.emit("READY", ready)
         for space in spaces if session.intents & GUILDS else ():
-            session.emit("GUILD_CREATE", payloads.guild(space) | {"unavailable": False})
+            if space.available:
+                session.emit("GUILD_CREATE", payloads.guild(space) | AVAILABLE)
 
     def _resume(self, connection, data):
         session = self.sessions.get(data["session_id"])

@@ -93,9 +93,9 @@ class Interaction:
             "type": self.kind,
             "token": self.token,
             "version": 1,
-            "data": self.data,
+            "data": {key: value for key, value in self.data.items() if value != {}},
             "channel_id": channel.id,
-            "channel": payloads.channel(channel),
+            "channel": payloads.interaction_channel(channel),
             "app_permissions": str(channel.permissions(channel.chat.bot)),
             "attachment_size_limit": UPLOAD_LIMIT,
             "locale": "en-US",
@@ -112,6 +112,7 @@ class Interaction:
 
     def send(self, body, files, *, loading=False):
         found(self.channel, 10003, "Channel")
+        validation.flags(body, also=EPHEMERAL)
         message = self.channel.draft(
             self.channel.chat.bot,
             flags=(body.get("flags") or 0) & EPHEMERAL | (LOADING if loading else 0),
@@ -147,6 +148,8 @@ def answer_interaction(chat, call):
         it.original = it.send(data, call.files, loading=answer == DEFER)
     elif answer == MODAL:
         validation.modal(data)
+        # A phone shows a form as it first saw it under that id, whatever is sent later.
+        data = it.person.forms_seen.setdefault(data["custom_id"], data)
         it.reply.form = Form(data, it.channel, it.source)
     elif answer == SUGGEST:
         validation.choices(data["choices"])

@@ -1,11 +1,14 @@
 """The JSON that Discord sends for each of its objects."""
 
 import mimetypes
+import re
 import time
+from pathlib import PurePosixPath
 
-from .model import APPLICATION_ID, REPLY
+from .model import APPLICATION_ID, REPLY, Permission
 
 JOINED = "2024-01-01T00:00:00+00:00"
+OBFUSCATED = 1 << 17
 
 
 def user(who):
@@ -46,7 +49,7 @@ def guild(space):
         "roles": [role(space, it) for it in space.roles],
         # Without the presences intent, a bot is told only about itself.
         "members": [member(space, space.chat.bot)],
-        "channels": [channel(it) for it in space.channels],
+        "channels": [gateway_channel(it) for it in space.channels],
         "threads": [channel(each) for each in threads if each.admits_bot and not each.archived],
     }
 
@@ -77,10 +80,32 @@ def channel(it):
     return data | voice | {"position": 0, "permission_overwrites": overwrites}
 
 
+def gateway_channel(it):
+    """Of a channel that the bot cannot view, the gateway hides the name and the overwrites."""
+    if it.parent or it.allows(it.chat.bot, "view_channel"):
+        return channel(it)
+    shut = {"id": it.space.id, "type": 0, "allow": "0", "deny": str(int(Permission.view_channel))}
+    hidden = {"name": "___hidden___", "flags": OBFUSCATED, "permission_overwrites": [shut]}
+    return channel(it) | hidden
+
+
+def interaction_channel(it):
+    return {key: value for key, value in channel(it).items() if key != "permission_overwrites"}
+
+
+def _file_names(name):
+    """A file's name is cut down to plain ASCII, and `title` keeps the stem as it was."""
+    path = PurePosixPath(name)
+    stem = re.sub(r"[^\w.-]", "", path.stem.replace(" ", "_"), flags=re.ASCII)
+    if stem == path.stem:
+        return {"filename": name}
+    return {"filename": (stem or "5f3a9c1e") + path.suffix, "title": path.stem}
+
+
 def attachment(chat, it):
     expires = int(time.time() + chat.attachment_lifetime)
     url = f"{chat.url}/attachments/{it.id}?ex={expires:x}"
-    data = {"id": it.id, "filename": it.name, "size": len(it.data)}
+    data = {"id": it.id, "size": len(it.data)} | _file_names(it.name)
     kind = mimetypes.guess_type(it.name)[0]
     return data | {"url": url, "proxy_url": url} | ({"content_type": kind} if kind else {})
 

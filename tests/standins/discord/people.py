@@ -26,6 +26,7 @@ class Person(User):
     def __init__(self, space, name, roles, bot):
         super().__init__(space.chat.new_id(), name, bot, roles)
         self.chat = space.chat
+        self.forms_seen = {}
         self._dm = None
 
     @property
@@ -78,7 +79,7 @@ class Person(User):
         """Open a thread on a new message, or a post in a forum."""
         if channel.kind == "forum":
             return channel.add_post(name, self._draft(channel, text, None))
-        possible(channel.kind == "text", f"A {channel.kind} has no threads")
+        possible(channel.kind in ("text", "announcement"), f"A {channel.kind} has no threads")
         return channel.add_thread(name, starter=await self.say(channel, text), owner=self)
 
     async def rename_thread(self, thread, name):
@@ -177,7 +178,8 @@ class Person(User):
         possible(visible, f"{self.name} cannot see {channel}")
         it = Interaction(self, channel, kind, data, source)
         chat.interactions[it.token] = it
-        chat.gateway.dispatch("INTERACTION_CREATE", it.payload(), channel.space, intent=0)
+        if not chat.portal["interactions_endpoint_url"]:
+            chat.gateway.dispatch("INTERACTION_CREATE", it.payload(), channel.space, intent=0)
         await chat.until(
             lambda: it.answer, chat.acknowledge_within, "The application did not respond"
         )

@@ -26,6 +26,7 @@ class Call:
     query: dict
     body: Any
     files: list = field(repr=False)
+    user_agent: str
     at: float = field(default_factory=time.monotonic)
     status: int | None = None
     fault: str | None = None
@@ -78,7 +79,8 @@ async def _read(request):
 
 async def _serve(chat, group, route, handler, limit, request):
     ids, query = dict(request.match_info), dict(request.query)
-    call = Call(handler.__name__, route, group, ids, query, *await _read(request))
+    agent = request.headers.get("User-Agent", "")
+    call = Call(handler.__name__, route, group, ids, query, *await _read(request), agent)
     chat.calls.append(call)
     fault = chat.faults.pick(call)
     if fault is None or fault.takes_effect:
@@ -112,8 +114,10 @@ def _answer(chat, call, handler, limit, authorization):
 
 
 def _admit(chat, call, limit, authorization):
-    if call.group == "interaction":
+    if "interaction_id" in call.ids:
         return {}
+    if call.group == "interaction":  # limited as a webhook is, but not globally
+        return chat.limits.spend("followups", call.ids["token"], ratelimits.PER_WEBHOOK)
     if "token" in call.ids:
         chat.limits.spend("global", "address", ratelimits.GLOBAL, "global")
         return chat.limits.spend("webhook", call.ids["webhook_id"], ratelimits.PER_WEBHOOK)

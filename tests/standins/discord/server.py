@@ -23,7 +23,8 @@ class DiscordStandin:
     """A Discord that refuses what the real one refuses, and lists it in `refusals`.
 
     `time_scale` stretches the rate limits' windows: 1 is real time, and at 0 none is ever hit.
-    `message_content` is the developer portal's switch for that intent.
+    `message_content` is the developer portal's switch for that intent, and `portal` holds its
+    other settings, by their names in the application object.
     """
 
     acknowledge_within = 3.0
@@ -34,6 +35,11 @@ class DiscordStandin:
 
     def __init__(self, *, time_scale=0.0, shards=1, message_content=True):
         self.shards, self.message_content = shards, message_content
+        self.portal = {
+            "bot_require_code_grant": False,
+            "interactions_endpoint_url": None,
+            "integration_types_config": {"0": {}, "1": {}},
+        }
         self.token = "standin.discord.token"
         self.new_id = Snowflakes()
         self.bot = User(APPLICATION_ID, "Council", bot=True)

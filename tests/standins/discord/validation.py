@@ -10,6 +10,7 @@ from .model import (
     LABEL,
     ROW,
     SELECT,
+    SUPPRESS_EMBEDS,
     TEXT_DISPLAY,
     TEXT_INPUT,
     embed_texts,
@@ -17,7 +18,20 @@ from .model import (
 )
 
 LINK_STYLE = 5
+SUPPRESS_NOTIFICATIONS = 1 << 12
 SUBCOMMAND, GROUP = 1, 2
+STRING, INTEGER, NUMBER = 3, 4, 10
+OPTION_FIELDS = {
+    "choices": {STRING, INTEGER, NUMBER},
+    "autocomplete": {STRING, INTEGER, NUMBER},
+    "min_value": {INTEGER, NUMBER},
+    "max_value": {INTEGER, NUMBER},
+    "min_length": {STRING},
+    "max_length": {STRING},
+    "options": {SUBCOMMAND, GROUP},
+    "required": set(range(STRING, 12)),
+}
+"""The types of option that may have each."""
 
 
 def length(value, low, high, what):
@@ -48,6 +62,11 @@ def thread(body):
     length((body.get("name") or "").strip(), 1, 100, "a thread's name")
     minutes = body.get("auto_archive_duration")
     require(minutes in (None, 60, 1440, 4320, 10080), f"{minutes} is no auto_archive_duration")
+
+
+def flags(body, also=0):
+    settable = SUPPRESS_EMBEDS | SUPPRESS_NOTIFICATIONS | COMPONENTS_V2 | also
+    require(not (body.get("flags") or 0) & ~settable, "those flags cannot be set here")
 
 
 def message(it):
@@ -153,6 +172,10 @@ def modal(data):
     for part in data["components"]:
         input_row = part["type"] == ROW and all(c["type"] == TEXT_INPUT for c in part["components"])
         require(input_row or part["type"] in (LABEL, TEXT_DISPLAY), "a modal's field needs a label")
+    for control in walk(data["components"]):
+        require(not control.get("disabled"), "a modal has no disabled components")
+        optional = control.get("required") is False
+        require(optional or control.get("min_values") != 0, "a required field needs a value")
     _components(data["components"])
 
 
@@ -187,12 +210,16 @@ def _option(node, parents):
     unique([option["name"] for option in options], f"the options of {name}")
     choices(node.get("choices", []))
     require(not (node.get("choices") and node.get("autocomplete")), "autocomplete with choices")
-    require((node.get("max_length") or 0) <= 6000, f"max_length of {name} is at most 6000")
+    require(1 <= node.get("max_length", 1) <= 6000, f"max_length of {name} must be 1 to 6000")
+    for bound in ("min_value", "max_value"):
+        require(abs(node.get(bound, 0)) < 2**53, f"{bound} of {name} is out of range")
     required = [bool(option.get("required")) for option in options]
     require(required == sorted(required, reverse=True), f"required options of {name} go first")
     nested = {option["type"] for option in options} & {SUBCOMMAND, GROUP}
     require(not nested or all(o["type"] in nested for o in options), f"{name} mixes option kinds")
     if parents:
+        for key, kinds in OPTION_FIELDS.items():
+            require(not node.get(key) or node["type"] in kinds, f"{name} cannot have {key}")
         allowed = {SUBCOMMAND} if node["type"] == GROUP else set()
         require(nested <= allowed, f"{name} nests too deeply")
     for option in options:

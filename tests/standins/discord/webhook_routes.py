@@ -84,6 +84,7 @@ def execute_webhook(chat, call):
         raise Refused(400, 220001, "A post to a forum needs a thread_name or thread_id")
     name = body.get("username", webhook.name)
     validation.webhook_name(name)
+    validation.flags(body)
     validation.url(body.get("avatar_url"), "avatar_url")
     require("message_reference" not in body, "a webhook cannot reply")
     interactive = any("custom_id" in c for c in walk(body.get("components") or []))

@@ -2,11 +2,18 @@
 
 from . import payloads
 from .channels import Channel
+from .gateway import AVAILABLE
 from .model import EVERYONE_PERMISSIONS, Permission, Role, User
 from .people import Person
 
 
 class Workspace:
+    demands_two_factor = False
+    """It asks that of moderators, and the bot's owner has not set it up."""
+    uploads_limited = False
+    available = True
+    """Otherwise a new session hears of it, but is not sent it until `arrive`."""
+
     def __init__(self, chat, guild_id, name, bot_permissions):
         self.chat, self.name, self.id = chat, name, guild_id
         self.owner = User(chat.new_id(), "Owner")
@@ -16,6 +23,10 @@ class Workspace:
         self.roles = [self.everyone, self.bot_role, self.admins]
         self.people = []
         self.channels = []
+
+    def arrive(self):
+        self.available = True
+        self.chat.gateway.dispatch("GUILD_CREATE", payloads.guild(self) | AVAILABLE, self)
 
     def roles_of(self, user):
         return [self.bot_role] if user is self.chat.bot else user.roles
@@ -27,7 +38,7 @@ class Workspace:
         return bits
 
     def add_channel(self, name, private=False, *, kind="text", members=None):
-        """Add a `text`, `voice` or `forum` channel.
+        """Add a `text`, `announcement`, `voice` or `forum` channel.
 
         A private one admits the bot, admins and `members`, which by default is every person.
         """

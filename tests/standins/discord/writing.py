@@ -16,6 +16,8 @@ def write(message, body, files):
     chat = message.channel.chat
     if any(len(data) > UPLOAD_LIMIT for _, data in files):
         raise Refused(413, 40005, "Request entity too large")
+    if files and message.channel.space and message.channel.space.uploads_limited:
+        raise Refused(403, 400001, "Access to file uploads has been limited for this guild")
     changes = {key: body[key] or [] for key in ("embeds", "components") if key in body}
     if "content" in body:
         changes["content"] = (body["content"] or "").strip()
@@ -43,6 +45,7 @@ def write(message, body, files):
 def edit(message, body, files):
     if not message.ephemeral:
         message.channel.demand_active()
+        message.channel.demand_unlocked()
     was_loading = message.flags & LOADING
     write(message, body, files)
     message.channel.touch(message, edited=not was_loading)
