@@ -49,6 +49,9 @@ async def _services(installation: Installation) -> AsyncIterator[None]:
     settings, chores = installation.settings, Background()
     on = [name for name in PLATFORMS if _is_on(name, settings)]
     http = web.build(installation)
+    if await installation.storage.log.abandoned(installation.app.engine.clock.now()):
+        # They all wait for litellm, which loads several times slower once their threads are busy.
+        await installation.models.ready()
     async with AsyncExitStack() as running:
         for name in on:
             await running.enter_async_context(service(name).running(installation, http))

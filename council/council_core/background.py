@@ -1,8 +1,8 @@
-"""Tasks that nobody awaits, kept alive and never failing in silence."""
+"""Running things side by side, with no task lost and no failure unheard."""
 
 import asyncio
 import logging
-from collections.abc import Coroutine, Iterator
+from collections.abc import Coroutine, Iterable, Iterator
 from contextlib import contextmanager
 from typing import Any
 
@@ -20,6 +20,16 @@ def outlasting(chore: str) -> Iterator[None]:
         logger.warning("%s is waiting", chore, extra={"code": error.code})
     except Exception:
         logger.exception("%s failed", chore)
+
+
+async def together(work: Iterable[Coroutine[Any, Any, None]]) -> None:
+    """Like a TaskGroup, but the first error is raised as itself."""
+    try:
+        async with asyncio.TaskGroup() as group:
+            for each in work:
+                group.create_task(each)
+    except ExceptionGroup as errors:
+        raise errors.exceptions[0] from None
 
 
 class Background:

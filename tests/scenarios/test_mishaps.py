@@ -61,7 +61,8 @@ async def test_a_deleted_thread_stops_its_debate(stage):
     assert "deleted" in ended.ending
 
 
-async def test_replies_edits_and_deletions_from_downtime_are_picked_up(stage):
+async def test_replies_edits_and_deletions_from_downtime_are_picked_up(stage, monkeypatch):
+    monkeypatch.setattr("council_adapters.chat.service.CATCH_UP_PATIENCE", 60)  # for slow machines
     thread, _ = await stage.held_debate()
     waiting = stage.model.on("turn", member="Carol", always=True).hold(before_headers=True)
     edited = await stage.ben.say(thread, "Churn is 4%.")
@@ -74,6 +75,8 @@ async def test_replies_edits_and_deletions_from_downtime_are_picked_up(stage):
     await stage.ben.say(thread, "// Is the bot down?")
     await stage.root.say(thread, "The load test failed.")
     await stage.start()
+    # Already, as a debate that resumed without it could end before it was read.
+    assert len((await stage.debate(thread)).evidence) == 3
     await stage.sees(thread, "E3", "Root")
     waiting.remove()
     waiting.release()

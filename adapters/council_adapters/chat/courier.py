@@ -11,7 +11,7 @@ from council_adapters.chat.platform import Platform
 from council_adapters.chat.throttle import Throttle
 from council_adapters.chat.writer import Desk, Writer
 from council_core.app import App
-from council_core.background import Background, outlasting
+from council_core.background import Background, outlasting, together
 from council_core.debate.state import Debate
 from council_core.ports.stores import StorageUnavailable
 from council_core.text import new_id
@@ -57,6 +57,8 @@ class Courier:
         self._woken = asyncio.Event()
         self._missed_events = True
         self._closing = False
+        self.caught_up = asyncio.Event()
+        """The threads that were open at the start have been read back."""
 
     def wake(self, *, missed_events: bool = False) -> None:
         self._missed_events |= missed_events
@@ -96,14 +98,17 @@ class Courier:
         since = self._engine.clock.now() - LATELY
         ended = await self._engine.storage.log.lately_ended(self._surface, since, MOST_ENDED)
         self._missed_events = False
-        for debate in unsettled:
-            self._reading.spawn(self._catch_up(debate))
+        self._reading.spawn(self._read_open(unsettled))
         # Behind those still unread, or a line that keeps dropping would never let us reach them.
         waiting = set(chain(*self._ended_unread))
         ranks = ([debate for debate in rank if debate not in waiting] for rank in ended)
         self._ended_unread += filter(None, ranks)
         if self._ended_reader is None or self._ended_reader.done():
             self._ended_reader = self._reading.spawn(self._read_ended())
+
+    async def _read_open(self, debates: list[str]) -> None:
+        await together(map(self._catch_up, debates))
+        self.caught_up.set()
 
     async def _read_ended(self) -> None:
         while self._ended_unread:

@@ -3,7 +3,7 @@
 import asyncio
 import logging
 from collections.abc import AsyncIterator, Awaitable, Callable, Mapping
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, suppress
 from typing import Any
 
 from council_adapters.chat.commands import error_view
@@ -21,6 +21,7 @@ from council_core.views.view import View
 
 logger = logging.getLogger(__name__)
 
+CATCH_UP_PATIENCE = 3.0
 NO_DIRECT_MESSAGES = CouncilError(
     "FORBIDDEN",
     "The council does not sit in direct messages. Ask in a channel, "
@@ -49,9 +50,12 @@ class Chat:
 
     @asynccontextmanager
     async def delivering(self) -> AsyncIterator[None]:
-        """Enter once the platform can be called. It starts by catching up on open threads."""
+        """Enter once the platform can be called, and before debates are resumed."""
         courier = asyncio.create_task(self._courier.run())
         try:
+            # Or a debate could reach its brief before a reply from the downtime was read.
+            with suppress(TimeoutError):
+                await asyncio.wait_for(self._courier.caught_up.wait(), CATCH_UP_PATIENCE)
             yield
         finally:
             self._courier.close()

@@ -1,9 +1,10 @@
 """The rival that a debate has to beat: one member, asked again and again for the same money."""
 
 from council_adapters.evaluation.trials import OWN_FAILINGS, Attempt, Effort, Unscored
+from council_core.background import together
 from council_core.debate.dossier import Dossier
 from council_core.debate.fold import fold
-from council_core.debate.run import Run, together
+from council_core.debate.run import Run
 from council_core.debate.state import Debate
 from council_core.debate.turns import take_turn
 from council_core.engine import Engine

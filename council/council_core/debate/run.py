@@ -1,10 +1,8 @@
 """What a stage is handed: the debate as it stood, and a fenced way to add to it."""
 
-import asyncio
 import contextlib
-from collections.abc import Callable, Coroutine, Iterable
+from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any
 
 from council_core.calls.caller import Call
 from council_core.calls.forms import A, Form
@@ -81,13 +79,3 @@ class Run:
             async with engine.clock.timeout(THREAD_PATIENCE):
                 while watch.head.shown < seq:
                     await watch.changed()
-
-
-async def together(work: Iterable[Coroutine[Any, Any, None]]) -> None:
-    """Like a TaskGroup, but the first error is raised as itself."""
-    try:
-        async with asyncio.TaskGroup() as group:
-            for each in work:
-                group.create_task(each)
-    except ExceptionGroup as errors:
-        raise errors.exceptions[0] from None

@@ -1,5 +1,6 @@
 """The sealed ballot, and its count."""
 
+from council_core.background import together
 from council_core.calls.caller import Call
 from council_core.calls.forms import Form
 from council_core.calls.meter import Budget
@@ -16,7 +17,7 @@ from council_core.debate.masks import Masks
 from council_core.debate.options import ABSTAIN
 from council_core.debate.parts import Ballot
 from council_core.debate.prompts import prompt
-from council_core.debate.run import Run, together
+from council_core.debate.run import Run
 from council_core.debate.stages.speaking import absence, too_few
 from council_core.debate.state import Debate
 from council_core.ports.models import Cause, ModelFailed

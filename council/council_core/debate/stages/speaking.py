@@ -3,11 +3,12 @@
 import asyncio
 from collections.abc import Iterable
 
+from council_core.background import together
 from council_core.debate import events as ev
 from council_core.debate.dossier import Dossier
 from council_core.debate.floor import give_the_floor
 from council_core.debate.quorum import no_quorum
-from council_core.debate.run import Run, together
+from council_core.debate.run import Run
 from council_core.debate.stages.framing import frame
 from council_core.debate.state import Debate
 from council_core.debate.turns import take_turn
