@@ -1,14 +1,17 @@
-"""The index of words, which differs by database. It deals in passages' numbers."""
+"""The part of search that differs by database. It deals in passages' numbers."""
 
 import asyncio
 import json
 from collections.abc import Sequence
 from typing import Protocol
 
-from sqlalchemy import Connection, text
+from sqlalchemy import Connection, Float, select, text
 
+from council_core.ports.knowledge import Vector
 from council_storage.database import Database
 from council_storage.knowledge.shelves import tagged
+from council_storage.knowledge.tables import vectors
+from council_storage.knowledge.vector_cache import VectorCache
 
 _MERGE_PAGES = 32
 
@@ -18,6 +21,16 @@ class SearchIndex(Protocol):
         self, shelves: Sequence[str], groups: Sequence[Sequence[str]], limit: int
     ) -> list[list[int]]:
         """For each group of terms, up to `limit` passages that hold all of it."""
+        ...
+
+    async def nearest(
+        self, shelves: Sequence[str], model: str, query: Vector, limit: int
+    ) -> dict[int, float]:
+        """Passages with their cosines."""
+        ...
+
+    async def refresh(self) -> None:
+        """Drop erased passages from this process's memory."""
         ...
 
     async def purge(self) -> None:
@@ -31,7 +44,7 @@ def _on_any(shelves: Sequence[str], terms: Sequence[str], quote: str, and_: str,
 
 
 class SqliteIndex:
-    """An FTS5 table."""
+    """FTS5, and vectors in NumPy because many builds of Python cannot load extensions."""
 
     _HOLDERS = text(
         """SELECT (SELECT json_group_array(rowid) FROM (
@@ -43,6 +56,7 @@ class SqliteIndex:
 
     def __init__(self, database: Database) -> None:
         self._database = database
+        self._cache = VectorCache(database)
         self._purging = asyncio.Lock()
 
     async def holders(
@@ -55,6 +69,14 @@ class SqliteIndex:
                 self._HOLDERS, {"queries": json.dumps(queries), "limit": limit}
             )
         return [json.loads(numbers) for (numbers,) in found]
+
+    async def nearest(
+        self, shelves: Sequence[str], model: str, query: Vector, limit: int
+    ) -> dict[int, float]:
+        return await self._cache.nearest(shelves, model, query, limit)
+
+    async def refresh(self) -> None:
+        await self._cache.refresh()
 
     async def purge(self) -> None:
         # FTS5 deletes by noting the deletion in a new segment, and keeps the terms until all the
@@ -78,7 +100,7 @@ class SqliteIndex:
 
 
 class PostgresIndex:
-    """A GIN index."""
+    """A GIN index, and an exact scan of a shelf by pgvector."""
 
     _HOLDERS = text(
         """SELECT ARRAY(
@@ -101,6 +123,21 @@ class PostgresIndex:
             await connection.execute(text("SET LOCAL enable_seqscan = off"))
             found = await connection.execute(self._HOLDERS, {"queries": queries, "limit": limit})
         return [json.loads(f"[{numbers[1:-1]}]") for (numbers,) in found]
+
+    async def nearest(
+        self, shelves: Sequence[str], model: str, query: Vector, limit: int
+    ) -> dict[int, float]:
+        negated = vectors.c.vector.op("<#>", return_type=Float)(query).label("negated")
+        rows = await self._database.rows(
+            select(vectors.c.passage, negated)
+            .where(vectors.c.model == model, vectors.c.shelf.in_(shelves))
+            .order_by(negated)
+            .limit(limit)
+        )
+        return {passage: -product for passage, product in rows}
+
+    async def refresh(self) -> None:
+        """Nothing is cached."""
 
     async def purge(self) -> None:
         """That is VACUUM's job."""

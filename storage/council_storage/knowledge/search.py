@@ -11,7 +11,6 @@ from council_storage.knowledge.rows import PASSAGES, to_passage
 from council_storage.knowledge.shelves import shelves_in, untagged, within
 from council_storage.knowledge.tables import passages
 from council_storage.knowledge.terms import terms
-from council_storage.knowledge.vector_cache import VectorCache
 
 MAX_QUERY_TERMS = 64
 _SPARE = 70
@@ -24,7 +23,6 @@ class Search:
         self.index: SearchIndex = (
             SqliteIndex(database) if database.dialect == "sqlite" else PostgresIndex(database)
         )
-        self.vectors = VectorCache(database)
 
     async def by_words(self, scope: Scope, query: str, size: int, limit: int) -> list[Hit]:
         wanted = list(dict.fromkeys(terms(query, query=True)))
@@ -49,7 +47,7 @@ class Search:
         return [Hit(to_passage(row), scores[row.number][1]) for row in rows[:limit]]
 
     async def by_meaning(self, scope: Scope, model: str, query: Vector, limit: int) -> list[Hit]:
-        cosines = await self.vectors.nearest(shelves_in(scope), model, query, limit + _SPARE)
+        cosines = await self.index.nearest(shelves_in(scope), model, query, limit + _SPARE)
         rows = await self._visible(scope, list(cosines))
         rows.sort(key=lambda row: (-cosines[row.number], row.number))
         return [Hit(to_passage(row), cosines[row.number]) for row in rows[:limit]]

@@ -79,7 +79,7 @@ class SqlKnowledge:
 
     async def retire_abandoned(self, before: float) -> dict[str, str | None]:
         if self._loaded:
-            await self._loaded.vectors.refresh()
+            await self._loaded.index.refresh()
         return await self._retire(
             documents.c.identity.is_(None),
             or_(documents.c.state == State.RETIRED, documents.c.added_at < before),
@@ -93,9 +93,9 @@ class SqlKnowledge:
             await self._database.change(delete(documents).where(documents.c.id == document))
 
     async def scrub(self) -> None:
-        search = await self._search()
-        await search.vectors.refresh()
-        await search.index.purge()
+        index = (await self._search()).index
+        await index.refresh()
+        await index.purge()
         await self._database.scrub()
 
     async def documents(self, place: Place, text: str, limit: int) -> list[Document]:

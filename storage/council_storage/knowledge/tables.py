@@ -32,7 +32,7 @@ class State(StrEnum):
 
 
 class Embedding(TypeDecorator[Any]):
-    """Little-endian 32-bit floats on SQLite. On PostgreSQL, 16-bit ones, at half the size."""
+    """Little-endian 32-bit floats on SQLite. On PostgreSQL, 16-bit ones, which halve a scan."""
 
     impl = LargeBinary
     cache_ok = True
@@ -108,7 +108,7 @@ vectors = Table(
     Column("model", AnyText, nullable=False),
     Column("vector", Embedding, nullable=False),
     Index("knowledge_vectors_by_passage", "passage", "model", unique=True),
-    Index("knowledge_vectors_by_shelf", "model", "shelf", postgresql_include=["number"]),
+    Index("knowledge_vectors_by_shelf", "model", "shelf"),
     sqlite_autoincrement=True,
 )
 """Rows never change and numbers are never reused, which is how a cache knows that it is stale."""

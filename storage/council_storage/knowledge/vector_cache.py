@@ -1,8 +1,4 @@
-"""Vectors in memory, checked against the database before every search.
-
-The search is exact, and several times as fast as pgvector's scan. Many builds of Python cannot
-load an extension for SQLite at all.
-"""
+"""SQLite's vectors in memory, checked against the database before every search."""
 
 import asyncio
 import json
@@ -11,7 +7,7 @@ from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
-from sqlalchemy import LargeBinary, Text, cast, func, select
+from sqlalchemy import func, select
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from council_core.ports.knowledge import Vector
@@ -25,9 +21,7 @@ _VERSION = select(
     select(func.count()).select_from(vectors).scalar_subquery(),
     select(func.max(vectors.c.number)).scalar_subquery(),
 )
-"""On SQLite it changes whenever any vector does, and costs far less than counting one shelf's."""
-_PACKED = func.halfvec_send(vectors.c.vector, type_=LargeBinary)
-"""pgvector's binary form, which spares parsing the text of every float."""
+"""It changes whenever any vector does, and costs far less than counting one shelf's."""
 
 
 @dataclass(frozen=True)
@@ -42,7 +36,6 @@ class _Block:
 class VectorCache:
     def __init__(self, database: Database) -> None:
         self._database = database
-        self._on_sqlite = database.dialect == "sqlite"
         self._shelves: dict[tuple[str, str], list[_Block]] = {}
         self._version: tuple[object, ...] = ()
         self._checked: set[tuple[str, str]] = set()
@@ -66,9 +59,7 @@ class VectorCache:
 
     async def _update(self, connection: AsyncConnection, model: str, shelf: str) -> list[_Block]:
         key = model, shelf
-        if not self._on_sqlite:
-            self._checked.clear()
-        elif (version := tuple((await connection.execute(_VERSION)).one())) != self._version:
+        if (version := tuple((await connection.execute(_VERSION)).one())) != self._version:
             self._version, self._checked = version, set()
         blocks = self._shelves.get(key, [])
         if not blocks or key not in self._checked:
@@ -83,25 +74,23 @@ class VectorCache:
         self, connection: AsyncConnection, model: str, shelf: str, blocks: list[_Block]
     ) -> list[_Block]:
         here = (vectors.c.model == model, vectors.c.shelf == shelf)
-        # Not the highest number: on PostgreSQL a lower one may be committed after it.
-        stamp = select(func.count(), func.coalesce(func.sum(vectors.c.number), 0)).where(*here)
-        held = (sum(len(b.numbers) for b in blocks), sum(int(b.numbers.sum()) for b in blocks))
+        stamp = select(func.count(), func.max(vectors.c.number)).where(*here)
+        held = (sum(len(b.numbers) for b in blocks), blocks[-1].numbers[-1] if blocks else None)
 
         if tuple((await connection.execute(stamp)).one()) != held:
             listed = await connection.execute(
-                select(func.aggregate_strings(cast(vectors.c.number, Text), ",")).where(*here)
+                select(func.json_group_array(vectors.c.number)).where(*here)
             )
-            blocks, missing = await asyncio.to_thread(_compare, blocks, listed.scalar() or "")
+            blocks, missing = await asyncio.to_thread(_compare, blocks, listed.scalar_one())
             for start in range(0, len(missing), _BLOCK):
                 run = missing[start : start + _BLOCK]
                 found = await connection.execute(
-                    select(vectors.c.passage, vectors.c.vector if self._on_sqlite else _PACKED)
+                    select(vectors.c.passage, vectors.c.vector)
                     .where(*here, vectors.c.number.between(int(run[0]), int(run[-1])))
                     .order_by(vectors.c.number)
                 )
                 passages, rows = zip(*found, strict=True)
-                matrix = np.stack(rows) if self._on_sqlite else _unpacked(rows)
-                blocks.append(_Block(run, np.array(passages), matrix))
+                blocks.append(_Block(run, np.array(passages), np.stack(rows)))
         return blocks
 
     def _trim(self, keep: int) -> None:
@@ -113,22 +102,13 @@ class VectorCache:
                 del self._shelves[key]
 
 
-def _unpacked(rows: Sequence[bytes]) -> NDArray[np.float32]:
-    """Each is four bytes of header, then big-endian 16-bit floats."""
-    halves = np.frombuffer(b"".join(rows), dtype=">f2").reshape(len(rows), -1)
-    return halves[:, 2:].astype(np.float32)
-
-
 def _compare(blocks: list[_Block], listed: str) -> tuple[list[_Block], NDArray[np.int64]]:
     """The blocks without their erased rows, and the numbers still to be loaded after them."""
-    stored = np.sort(np.array(json.loads(f"[{listed}]"), dtype=np.int64))
-    kept, count = [], 0
+    stored = np.sort(np.array(json.loads(listed), dtype=np.int64))
+    kept = []
     for block in blocks:
         first, last = np.searchsorted(stored, [block.numbers[0], block.numbers[-1] + 1])
         alive = np.isin(block.numbers, stored[first:last])
-        count += int(alive.sum())
-        if count != last:
-            break  # A row was committed late, so the rest is loaded again.
         if alive.all():
             kept.append(block)
         elif alive.any():

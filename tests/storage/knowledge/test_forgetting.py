@@ -2,13 +2,11 @@ import random
 from array import array
 
 import pytest
-from sqlalchemy import delete, insert, select
 
 from council_core.ports.documents import Reading
 from council_core.ports.models import Image
 from council_storage.knowledge import vector_cache
 from council_storage.knowledge.store import SqlKnowledge
-from council_storage.knowledge.tables import vectors
 from tests.storage.knowledge.library import ADA, ELSEWHERE, GENERAL, filler, rows_left
 
 PICTURE = Reading("chart.png", image=Image("image/png", b"pixels"))
@@ -134,21 +132,3 @@ async def test_a_cache_follows_what_another_process_changes(
         else:
             held[f"Car {step}."] = await library.add(f"Car {step}.", *filler(step % 3))
         assert set(await other.find("automobile")) == set(held)
-
-
-@pytest.mark.parametrize("database_url", ["postgres"], indirect=True)
-@pytest.mark.parametrize("late", [0, 2, 3])
-async def test_a_cache_finds_a_vector_that_was_committed_after_later_ones(
-    library, database, monkeypatch, late
-):
-    monkeypatch.setattr(vector_cache, "_BLOCK", 2)
-    held = {f"Car {n}.": await library.add(f"Car {n}.") for n in range(7)}
-    row = (await database.rows(select(vectors).order_by(vectors.c.number)))[late]
-    await database.change(delete(vectors).where(vectors.c.number == row.number))
-    assert set(await library.find("automobile")) == set(held) - {f"Car {late}."}
-
-    # With one gone and one come, neither the count nor the highest number has changed.
-    await database.change(delete(vectors).where(vectors.c.number == row.number + 2))
-    await database.change(insert(vectors).values(row._asdict()))
-
-    assert set(await library.find("automobile")) == set(held) - {f"Car {late + 2}."}

@@ -184,7 +184,7 @@ def _knowledge() -> None:
         *_text("shelf", "model"),
         sa.Column("vector", _pgvector() if on_postgres else sa.LargeBinary(), nullable=False),
         sa.Index("knowledge_vectors_by_passage", "passage", "model", unique=True),
-        sa.Index("knowledge_vectors_by_shelf", "model", "shelf", postgresql_include=["number"]),
+        sa.Index("knowledge_vectors_by_shelf", "model", "shelf"),
         sqlite_autoincrement=True,
     )
     for statement in POSTGRES_INDEX if on_postgres else SQLITE_INDEX:
