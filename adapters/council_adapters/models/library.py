@@ -23,10 +23,13 @@ def load() -> Any:
     warnings.filterwarnings("ignore", r"coroutine '.*\.a\w*(completion|streaming)\w*' was never")
     warnings.filterwarnings("ignore", r"Items? .* on TypedDict class .* `ReadOnly` qualifier")
 
-    import litellm
-
+    # Its objects last as long as the process. Looking through them for garbage would slow the
+    # import, and afterwards stop all debates at every full collection.
+    gc.disable()
+    try:
+        import litellm
+    finally:
+        gc.freeze()
+        gc.enable()
     litellm.suppress_debug_info = True
-    # Its objects last as long as the process, and every full collection would stop all debates
-    # to look through them.
-    gc.freeze()
     return litellm
