@@ -1,6 +1,6 @@
 """200 debates on the Discord and Slack stand-ins, under kills, 429s, 5xx and lost responses.
 
-Run: python -m benchmarks.faults [--seed N]
+Run: python -m benchmarks.faults [--seed N] [--kills-only]
 """
 
 import argparse
@@ -60,10 +60,16 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--debates", type=int, default=200)
+    parser.add_argument("--kills-only", action="store_true", help="no call fails, no line drops")
     given, began = parser.parse_args(), time.monotonic()
     with tempfile.TemporaryDirectory() as folder:
         run = fault_run(
-            Path(folder), seed=given.seed, debates=given.debates, at_once=AT_ONCE, kills=math.inf
+            Path(folder),
+            seed=given.seed,
+            debates=given.debates,
+            at_once=AT_ONCE,
+            kills=math.inf,
+            kills_only=given.kills_only,
         )
         all_is_well = report(asyncio.run(run))
     print(f"\nSeed {given.seed}, {time.monotonic() - began:.0f} s")

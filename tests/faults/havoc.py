@@ -32,8 +32,11 @@ class Havoc:
         self.disconnects = 0
         self.over = False
 
-    async def wreak(self, kills):
+    async def wreak(self, kills, *, kills_only=False):
         """Until `over` is set. Calls go on failing even after that."""
+        if kills_only:
+            await self._kill(kills)
+            return
         for chat in self._chats:
             chat.faults.at_random(self._seed, PLATFORM_FAULTS)
         dice, share = self._dice("model"), MODEL_FAULTS / len(_MODEL_FAILURES)

@@ -21,11 +21,11 @@ class Outcome:
     """How many of each kind were met."""
 
 
-async def fault_run(folder, *, seed, debates, at_once, kills):
+async def fault_run(folder, *, seed, debates, at_once, kills, kills_only=False):
     async with open_site(folder, debates) as site:
         havoc = Havoc(site, seed)
         async with asyncio.TaskGroup() as group:
-            group.create_task(havoc.wreak(kills))
+            group.create_task(havoc.wreak(kills, kills_only=kills_only))
             await site.crowd.attend(site.seats, seed, at_once)
             havoc.over = True
         records = await site.settle()
