@@ -14,7 +14,7 @@ from council_bot.services import web
 from council_bot.settings import Settings
 from council_bot.upkeep import keep_up
 from council_bot.wiring import Installation, open_installation
-from council_core.background import Background
+from council_core.background import Background, together
 from council_core.text import listed
 
 PLATFORMS = ("Discord", "Slack")
@@ -53,8 +53,8 @@ async def _services(installation: Installation) -> AsyncIterator[None]:
         # They all wait for litellm, which loads several times slower once their threads are busy.
         await installation.models.ready()
     async with AsyncExitStack() as running:
-        for name in on:
-            await running.enter_async_context(service(name).running(installation, http))
+        platforms = [service(name).running(installation, http) for name in on]
+        await together(map(running.enter_async_context, platforms))
         port = await running.enter_async_context(web.running(installation, http))
         # Last, so that a start that fails takes up no debate and spends nothing.
         running.push_async_callback(chores.cancel)

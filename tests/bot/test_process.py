@@ -9,6 +9,8 @@ import aiohttp
 import pytest
 
 from tests.serving import Server, start_council
+from tests.standins.discord import DiscordStandin
+from tests.standins.slack import SlackStandin
 
 IMPORTS = {"PYTHONPROFILEIMPORTTIME": 1}
 
@@ -133,3 +135,24 @@ async def test_a_busy_port_is_named(tmp_path):
     assert (process.returncode, shown) == (1, b"")
     assert b"CANNOT_LISTEN" in complaint
     assert b"COUNCIL_HTTP_PORT" in complaint
+
+
+async def test_a_platform_that_is_slow_to_answer_does_not_hold_up_the_other(tmp_path):
+    async with DiscordStandin(time_scale=1) as discord, SlackStandin() as slack:
+        discord.faults.rate_limit(lambda _: True, retry_after=1)
+        async with Server(tmp_path, discord.env() | slack.env()):
+            refused, retried, *_ = discord.calls
+
+    assert refused.status == 429
+    assert slack.calls[0].at < retried.at
+
+
+async def test_a_start_that_one_platform_refuses_ends_with_its_fix(tmp_path):
+    async with DiscordStandin() as discord, SlackStandin() as slack:
+        env = discord.env() | slack.env() | {"SLACK_BOT_TOKEN": "xoxb-wrong"}
+        process = await start_council(tmp_path, "serve", env=env)
+        _, complaint = await process.communicate()
+
+    assert process.returncode == 1
+    assert "SLACK_BOT_TOKEN" in complaint.decode()
+    assert "Traceback" not in complaint.decode()
