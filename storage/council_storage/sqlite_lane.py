@@ -2,6 +2,7 @@
 
 import asyncio
 import itertools
+import sys
 from collections.abc import Awaitable
 from concurrent.futures import Future
 from queue import PriorityQueue
@@ -14,6 +15,10 @@ from council_core.background import Background
 from council_storage.database import SteadyConnection, Work
 
 T = TypeVar("T")
+
+SWITCH_SECONDS = 0.001
+"""After each of a transaction's dozen calls, its thread waits this long to get the interpreter
+back from a busy one. Python's own 5 ms lets the cutting of a long document stall every debate."""
 
 
 class Lane:
@@ -40,6 +45,7 @@ class Lane:
 
     @classmethod
     async def open(cls, engine: AsyncEngine) -> Self:
+        sys.setswitchinterval(min(sys.getswitchinterval(), SWITCH_SECONDS))
         connection = await SteadyConnection(engine).start()
         return cls(connection, (await connection.get_raw_connection()).driver_connection)
 

@@ -2,6 +2,7 @@
 
 import asyncio
 import sqlite3
+import sys
 from contextlib import closing
 
 import pytest
@@ -101,3 +102,12 @@ async def test_postgres_is_reached_again_after_its_connections_are_dropped(postg
     heads = await asyncio.gather(*(add(storage, debate, HELD) for debate in "abcd"))
     assert [head.seq for head in heads] == [2, 2, 2, 2]
     await storage.close()
+
+
+async def test_the_writers_thread_does_not_wait_long_for_a_busy_one(sqlite_url):
+    sys.setswitchinterval(0.005)
+
+    storage = await open_storage(sqlite_url)
+    await storage.close()
+
+    assert sys.getswitchinterval() == pytest.approx(0.001)
