@@ -109,11 +109,20 @@ def sources(debate: Debate, writers: Iterable[Source]) -> tuple[Source, ...]:
 def absences(debate: Debate) -> dict[str, str]:
     missed = [*(each.absent for each in debate.rounds), debate.poll.absent]
     return {
-        member: absence.reason
+        member: _voted_anyway(debate, member) + absence.reason
         for each in missed
         for member, absence in each.items()
         if absence.reason != debate.sitting.cut_short
     }
+
+
+def _voted_anyway(debate: Debate, member: str) -> str:
+    """Or a reader would take its ballot to be missing from the count."""
+    ballot = debate.poll.ballots.get(member)
+    if ballot is None or ballot.carried:
+        return ""
+    rounds = listed(f"round {each.number}" for each in debate.rounds if member in each.absent)
+    return f"Missed {rounds}, but voted. "
 
 
 def caveats(debate: Debate, tally: Tally) -> Iterator[str]:

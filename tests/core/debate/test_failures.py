@@ -31,7 +31,16 @@ async def test_a_failed_member_is_absent_with_the_real_cause(board, model, failu
     assert debate.brief.verdict == SHIP
     assert cause in debate.brief.absent["carol"]
     assert "**Carol** is absent" in transcript(debate)
+    assert "but voted" not in transcript(debate)
     assert "A thin quorum: only 2 of 3" in transcript(debate)
+
+
+async def test_a_member_that_missed_a_round_and_voted_is_not_just_called_absent(board, model):
+    model.on("turn", member="Bob", when=in_round(2), always=True).say("No JSON from me.")
+    debate = await board.decide(rounds=1)
+
+    assert "bob" in debate.poll.ballots
+    assert "- **Bob**: Missed round 2, but voted. " in transcript(debate)
 
 
 async def test_without_a_quorum_it_fails_with_the_cause_and_no_template(board, model):
