@@ -24,9 +24,9 @@ from sqlalchemy import text
 from council_adapters.documents.originals import FolderOriginals
 from council_adapters.documents.reader import DocumentReader
 from council_adapters.embeddings.local import LocalEmbedder
-from council_core.knowledge.service import Knowledge
-from council_core.people import Surface
+from council_core.domain.people import Surface
 from council_core.ports.documents import Reading, Section
+from council_core.services.knowledge.service import Knowledge
 from council_storage.sqlite_file import REWRITE_BYTES
 from council_storage.storage import open_storage
 from council_storage.tables import debate_terms, debates, entries, summaries

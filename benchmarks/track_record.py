@@ -17,8 +17,8 @@ from council_adapters.evaluation.held_out import best_member, score_member, scor
 from council_adapters.evaluation.recorded import read_recorded
 from council_adapters.evaluation.report import Contender
 from council_adapters.evaluation.scoring import calibration
-from council_core.councils.tally import Voting
-from council_core.councils.track_record import Case, fit
+from council_core.domain.councils.tally import Voting
+from council_core.domain.councils.track_record import Case, fit
 from council_core.errors import CouncilError
 
 PANEL = 5

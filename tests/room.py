@@ -9,11 +9,11 @@ import pytest
 
 from council_bot.settings import Settings
 from council_bot.wiring import open_installation
-from council_core.clock import Clock
 from council_core.commands import COMMANDS
 from council_core.commands.context import Context
-from council_core.people import LOCAL_WORKSPACE, Caller, Person, Place, Surface
-from council_core.views.thread import thread
+from council_core.domain.people import LOCAL_WORKSPACE, Caller, Person, Place, Surface
+from council_core.ports.clock import Clock
+from council_core.presentation.views.thread import thread
 from tests.standins.models import ModelStandin
 
 TRIO = {"Alice": "analyst", "Bob": "optimist", "Carol": "critic"}

@@ -17,6 +17,7 @@ from council_bot.wiring import Installation, open_installation
 from council_core.errors import CouncilError
 from council_core.ports.documents import EmbeddingUnavailable
 from council_core.ports.models import ModelFailed
+from council_core.presentation.messages import explain
 from council_core.text import counted
 
 
@@ -45,7 +46,7 @@ async def _or_its_fault(subject: str, trial: Awaitable[list[Check]]) -> list[Che
     try:
         return await trial
     except CouncilError as error:
-        return [Check(subject, Health.BAD, error.message)]
+        return [Check(subject, Health.BAD, explain(error))]
 
 
 def _settings(settings: Settings) -> Iterator[Check]:
@@ -60,7 +61,7 @@ def _settings(settings: Settings) -> Iterator[Check]:
     try:
         installation_secret(settings)
     except CouncilError as error:
-        yield Check("Settings", Health.BAD, error.message)
+        yield Check("Settings", Health.BAD, explain(error))
 
 
 async def _storage(installation: Installation) -> list[Check]:
@@ -78,7 +79,7 @@ async def _models(installation: Installation) -> list[Check]:
         try:
             await models.check(model)
         except ModelFailed as failure:
-            return Check("Model", Health.BAD, f"{model}: {failure.reason}")
+            return Check("Model", Health.BAD, f"{model}: {explain(failure.reason)}")
         return Check("Model", Health.GOOD, f"{model} answered in {time.monotonic() - began:.1f} s")
 
     await models.ready()

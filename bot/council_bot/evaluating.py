@@ -23,18 +23,19 @@ from council_adapters.terminal.output import say_file, warn
 from council_bot.settings import Settings
 from council_bot.wiring import open_installation
 from council_core.commands.context import Context
-from council_core.councils.council import Council
-from council_core.councils.editing import preset_members, require_members
-from council_core.councils.roles import Role
-from council_core.councils.seating import seat_members
-from council_core.councils.tally import Voting
-from council_core.councils.track_record import Case, fit
-from council_core.councils.trust import store_operators_record
+from council_core.domain.councils.council import Council
+from council_core.domain.councils.editing import preset_members, require_members
+from council_core.domain.councils.roles import Role
+from council_core.domain.councils.tally import Voting
+from council_core.domain.councils.track_record import Case, fit
+from council_core.domain.failures import Cause
+from council_core.domain.people import LOCAL_WORKSPACE, Caller, Person, Place, Surface
+from council_core.domain.usage import Usage, dollars
 from council_core.errors import CouncilError
-from council_core.people import LOCAL_WORKSPACE, Caller, Person, Place, Surface
-from council_core.ports.models import Cause
+from council_core.presentation.messages import explain
+from council_core.services.seating import seat_members
+from council_core.services.track_records import store_operators_record
 from council_core.text import counted
-from council_core.usage import Usage, dollars
 from council_storage.storage import open_storage
 
 _LIVE_ONLY = ("council", "rounds", "limit", "budget")
@@ -118,7 +119,7 @@ async def _live(settings: Settings, request: Request) -> None:
     shortfall = _shortfall(results, len(questions), budget)
     if results.trials:
         setup = f"Council: {council.name}, by {council.voting} voting, with --rounds {rounds}."
-        notes = [setup, shortfall.message] if shortfall else [setup]
+        notes = [setup, explain(shortfall)] if shortfall else [setup]
         write_answers(marking.answers(results.trials), request.folder)
         _publish(marking.live_report(results.trials, seats, notes), request.folder)
         if request.fit:

@@ -19,9 +19,9 @@ from council_bot.settings import Settings
 from council_core.commands import COMMANDS
 from council_core.commands.options import Kind, Option
 from council_core.commands.table import Command
-from council_core.people import Surface
+from council_core.domain.people import Surface
+from council_core.presentation.views.help import example
 from council_core.text import one_line
-from council_core.views.help import example
 
 GENERATED = "<!-- Written by `python -m council_bot.reference`. Edit the source, not this. -->"
 

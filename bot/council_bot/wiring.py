@@ -14,14 +14,14 @@ from council_adapters.runners.local import LocalRunner
 from council_bot.settings import Settings, environment, reveal
 from council_core.app import App
 from council_core.background import Background
-from council_core.clock import Clock
-from council_core.engine import Engine
 from council_core.errors import MissingExtra
-from council_core.knowledge.service import Knowledge
-from council_core.policy import OperatorRules
+from council_core.ports.clock import Clock
 from council_core.ports.documents import Embedder
 from council_core.ports.ledger import Cap, Scope
 from council_core.ports.observer import Observer
+from council_core.services.engine import Engine
+from council_core.services.knowledge.service import Knowledge
+from council_core.services.policy import OperatorRules
 from council_storage.storage import SqlStorage, open_storage
 
 if TYPE_CHECKING:

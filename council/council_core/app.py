@@ -3,24 +3,25 @@
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 
-from council_core.councils.council import Council, Seat
-from council_core.councils.seating import officers_model, seat_members
-from council_core.councils.tally import Voting
-from council_core.councils.trust import refit
-from council_core.debate import events as ev
-from council_core.debate.amendments import stop
-from council_core.debate.estimate import estimate
-from council_core.debate.intake import Intake, Upload, links_to_read, named
-from council_core.debate.journal import DebateNotFound
-from council_core.debate.state import Debate
-from council_core.engine import Engine
+from council_core.conversation.intake import Intake, Upload, links_to_read, named
+from council_core.debate.formats.deliberation.estimate import estimate
+from council_core.domain.councils.council import Council, Seat
+from council_core.domain.councils.tally import Voting
+from council_core.domain.debate import events as ev
+from council_core.domain.debate.state import Debate
+from council_core.domain.debate.user_actions import stop
+from council_core.domain.people import Caller
+from council_core.domain.usage import Usage
 from council_core.errors import CouncilError
-from council_core.people import Caller
-from council_core.policy import POLICY, Policy, load_policy
 from council_core.ports.ledger import Payer
 from council_core.ports.limiter import Limiter
 from council_core.ports.runner import Runner
-from council_core.usage import Usage
+from council_core.reasons import Reason
+from council_core.services.engine import Engine
+from council_core.services.journal import DebateNotFound
+from council_core.services.policy import POLICY, Policy, load_policy
+from council_core.services.seating import officers_model, seat_members
+from council_core.services.track_records import refit
 
 TYPICAL_COUNCIL = 4
 DAY = 86_400
@@ -102,7 +103,7 @@ class App:
     async def require_funds(self, payer: Payer) -> None:
         budget = await self.engine.meter.budget(payer)
         if scope := await self.engine.meter.cap_reached(budget, Usage()):
-            raise CouncilError("OVER_BUDGET", budget.refusal(scope))
+            raise CouncilError.because(budget.refusal(scope))
 
     async def erase_debates(self, workspace: str, debates: Sequence[str]) -> None:
         """Together, since clearing the database's files afterwards holds up other writes."""
@@ -111,7 +112,7 @@ class App:
         for debate_id in debates:
             with suppress(DebateNotFound):
                 # Stopped first, or a brief that is just being written would be remembered after.
-                await self.amend(debate_id, lambda debate: stop(debate, None, "It was erased."))
+                await self.amend(debate_id, lambda debate: stop(debate, None, Reason.of("ERASED")))
         # The logs last, so that a crash in between leaves something to ask about again.
         await self.engine.knowledge.forget_debate(workspace, *debates)
         await self.engine.journal.erase(*debates)

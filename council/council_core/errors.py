@@ -1,13 +1,26 @@
-"""Errors with a stable code for programs, and a cause and a fix for people."""
+"""Errors that a caller can put right."""
+
+from typing import Any
+
+from council_core.reasons import VERBATIM, Reason
 
 
 class CouncilError(Exception):
-    """Something that the caller can put right. The message is plain text, safe to show them."""
+    """A refusal with a stable `code`. `presentation.messages.explain` gives its cause and fix.
 
-    def __init__(self, code: str, message: str) -> None:
-        super().__init__(code, message)
-        self.code = code
-        self.message = message
+    `key` is the code, perhaps with a variant after a dot, and `params` fill in its message.
+    Only released migrations, which cannot be edited, pass a ready-made `text` instead.
+    """
+
+    def __init__(self, key: str, text: str | None = None, /, **params: Any) -> None:
+        super().__init__(key)
+        self.code = key.partition(".")[0]
+        self.reason = Reason.of(key, **params) if text is None else Reason.of(VERBATIM, text=text)
+        self.message = text or key
+
+    @classmethod
+    def because(cls, reason: Reason) -> "CouncilError":
+        return cls(reason.key, None, **reason.params)
 
     def __str__(self) -> str:
         return self.message
@@ -15,8 +28,4 @@ class CouncilError(Exception):
 
 class MissingExtra(CouncilError):
     def __init__(self, feature: str, extra: str) -> None:
-        super().__init__(
-            "MISSING_EXTRA",
-            f"{feature} needs Council's optional '{extra}' part. "
-            f"Install Council again with it. In Council's folder: pip install '.[{extra}]'",
-        )
+        super().__init__("MISSING_EXTRA", feature=feature, extra=extra)

@@ -9,9 +9,9 @@ from itertools import groupby
 from sqlalchemy import Connection, bindparam, delete, func, insert, or_, select, update
 from sqlalchemy.exc import IntegrityError
 
-from council_core.debate.events import DebateOpened, Entry, Event
-from council_core.debate.summary import DebateSummary, Status, summary_changes
-from council_core.people import Surface
+from council_core.domain.debate.events import DebateOpened, Entry, Event
+from council_core.domain.debate.summary import DebateSummary, Status, summary_changes
+from council_core.domain.people import Surface
 from council_core.ports.log import After, Fence, Head, Superseded, ThreadBusy
 from council_storage import terms
 from council_storage.columns import to_json

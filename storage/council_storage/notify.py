@@ -11,9 +11,9 @@ from typing import Any, NoReturn
 
 import psycopg
 
-from council_core.debate.signals import Draft, Signal, Signals, Watch
 from council_core.ports.log import Head
 from council_core.ports.stores import StorageUnavailable
+from council_core.services.signals import Draft, Signal, Signals, Watch
 from council_storage.database import Database
 from council_storage.log import SqlDebateLog
 from council_storage.postgres import PostgresDatabase

@@ -4,9 +4,9 @@ from collections.abc import Mapping
 
 from sqlalchemy import Connection, bindparam, delete, insert, select, update
 
-from council_core.debate.events import DebateOpened
-from council_core.debate.summary import DebateSummary
-from council_core.people import Person, Place
+from council_core.domain.debate.events import DebateOpened
+from council_core.domain.debate.summary import DebateSummary
+from council_core.domain.people import Person, Place
 from council_storage import terms
 from council_storage.database import AnyRow
 from council_storage.tables import debate_terms, debates, summaries

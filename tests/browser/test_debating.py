@@ -3,7 +3,7 @@ import json
 import pytest
 from playwright.async_api import expect
 
-from council_core.clock import Clock
+from council_core.ports.clock import Clock
 from tests.adapters.web.site import QUESTION
 from tests.browser.chromium import PHONE
 from tests.browser.visitor import (

@@ -9,8 +9,8 @@ from collections import Counter, defaultdict
 from dataclasses import dataclass
 from itertools import pairwise
 
-from council_core.views.card import card
-from council_core.views.thread import thread
+from council_core.presentation.views.card import card
+from council_core.presentation.views.thread import thread
 from tests.faults.cases import Case
 
 UNSAVED = 3.0

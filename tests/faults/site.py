@@ -10,7 +10,7 @@ from itertools import chain
 from sqlalchemy import select
 
 from council_adapters.slack.manifest import INSTALL_PATH
-from council_core.debate.fold import fold
+from council_core.domain.debate.fold import fold
 from council_storage import tables
 from council_storage.connect import connect
 from council_storage.storage import SqlStorage

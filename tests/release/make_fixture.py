@@ -10,9 +10,9 @@ from pathlib import Path
 
 from council_bot.settings import Settings
 from council_bot.wiring import open_installation
-from council_core.debate.intake import Upload
-from council_core.public.actions import perform
-from council_core.public.stream import follow
+from council_core.commands.actions import perform
+from council_core.conversation.intake import Upload
+from council_core.presentation.wire.stream import follow
 from tests import samples
 from tests.room import Room, caller
 from tests.scripts import WAIT, hold_views, in_round, tag_of

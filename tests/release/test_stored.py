@@ -6,7 +6,7 @@ import shutil
 import pytest
 
 from council_core.debate.driver import drive
-from council_core.debate.summary import Status
+from council_core.domain.debate.summary import Status
 from council_storage.copying import copy_installation
 from tests.databases import postgres_database
 from tests.release.make_fixture import POLICY, STORED, readings

@@ -10,8 +10,8 @@ from council_bot.operations import operations
 from council_bot.services import web
 from council_bot.settings import Settings
 from council_core.commands import COMMANDS
-from council_core.public.actions import ACTIONS
-from council_core.public.stream import follow
+from council_core.commands.actions import ACTIONS
+from council_core.presentation.wire.stream import follow
 from tests.release.make_fixture import STORED
 
 SURFACE = Path(__file__).with_name("surface.txt")

@@ -10,7 +10,7 @@ from types import ModuleType
 from fastapi import FastAPI
 
 from council_bot.services import discord
-from council_core.people import Surface
+from council_core.domain.people import Surface
 from tests.room import TRIO, FastClock
 from tests.scripts import hold_views
 from tests.standins.discord import DiscordStandin

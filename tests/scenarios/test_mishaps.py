@@ -2,7 +2,8 @@
 
 from fastapi import FastAPI
 
-from council_core.debate.summary import Status
+from council_core.domain.debate.summary import Status
+from council_core.presentation.messages import explain
 from tests.scenarios.stage import showing, turns
 
 
@@ -58,7 +59,7 @@ async def test_a_deleted_thread_stops_its_debate(stage):
 
     ended = await stage.room.ended(debate.id)
     assert ended.status is Status.STOPPED
-    assert "deleted" in ended.ending
+    assert "deleted" in explain(ended.ending)
 
 
 async def test_replies_edits_and_deletions_from_downtime_are_picked_up(stage, monkeypatch):

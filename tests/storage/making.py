@@ -1,10 +1,10 @@
 """Small valid values for the stores to keep."""
 
-from council_core.councils.council import Council, Proposal
-from council_core.councils.tally import Vote, Voting, count
-from council_core.debate import events as ev
-from council_core.debate.parts import Brief
-from council_core.people import Person, Place, Surface
+from council_core.domain.councils.council import Council, Proposal
+from council_core.domain.councils.tally import Vote, Voting, count
+from council_core.domain.debate import events as ev
+from council_core.domain.debate.values import Brief
+from council_core.domain.people import Person, Place, Surface
 from council_core.ports.ledger import Charge, Payer
 from council_core.ports.log import After
 

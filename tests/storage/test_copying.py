@@ -5,9 +5,9 @@ import pytest
 from sqlalchemy import select, text
 
 from council_adapters.documents.originals import FolderOriginals
+from council_core.domain.usage import Usage
 from council_core.errors import CouncilError
 from council_core.ports.stores import Delivery, Progress
-from council_core.usage import Usage
 from council_storage.copying import copy_installation
 from council_storage.storage import open_storage
 from council_storage.tables import metadata

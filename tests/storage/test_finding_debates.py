@@ -1,4 +1,4 @@
-from council_core.debate.summary import Status
+from council_core.domain.debate.summary import Status
 from tests.storage.making import REOPENED, STOPPED, add, begin, briefed, place
 
 

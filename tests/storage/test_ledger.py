@@ -2,9 +2,9 @@ import asyncio
 
 import pytest
 
-from council_core.people import Person
+from council_core.domain.people import Person
+from council_core.domain.usage import Usage
 from council_core.ports.ledger import Cap, Scope
-from council_core.usage import Usage
 from council_storage.ledger import DAY
 from council_storage.storage import open_storage
 from tests.storage.making import charge

@@ -3,9 +3,9 @@ import threading
 
 import pytest
 
-from council_core.debate import events as ev
-from council_core.debate.summary import NONE_OF_THEM, DebateSummary, Status
-from council_core.people import Surface
+from council_core.domain.debate import events as ev
+from council_core.domain.debate.summary import NONE_OF_THEM, DebateSummary, Status
+from council_core.domain.people import Surface
 from council_core.ports.log import After, Fence, Head, Superseded, ThreadBusy
 from council_storage.storage import open_storage
 from tests.storage.making import (

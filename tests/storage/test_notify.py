@@ -3,8 +3,8 @@ from contextlib import AsyncExitStack
 
 import pytest
 
-from council_core.debate.signals import Draft, Signals
 from council_core.ports.log import Head
+from council_core.services.signals import Draft, Signals
 from council_storage.storage import open_storage
 from tests.databases import drop_connections
 from tests.storage.making import HELD, add, begin

@@ -3,8 +3,8 @@ import math
 
 import pytest
 
-from council_core.councils.roles import Role
-from council_core.councils.track_record import Case
+from council_core.domain.councils.roles import Role
+from council_core.domain.councils.track_record import Case
 from council_core.ports.stores import Delivery, Progress
 from tests.storage.making import begin, council, evidence, opened, place, proposal
 

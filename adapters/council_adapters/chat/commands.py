@@ -10,8 +10,9 @@ from council_core.commands.context import Context
 from council_core.commands.options import Option, Suggestion
 from council_core.commands.table import Command
 from council_core.errors import CouncilError
+from council_core.presentation.messages import explain
+from council_core.presentation.views.view import View
 from council_core.text import escape
-from council_core.views.view import View
 
 PREFIX = "council:"
 MAX_ID = 100
@@ -69,6 +70,6 @@ class Failure(View):
 
 def error_view(error: CouncilError) -> View:
     """Its text stays text, but for the `backticks` around names."""
-    parts = re.split(r"(`[\w /=-]+`)", error.message)
+    parts = re.split(r"(`[\w /=-]+`)", explain(error))
     text = "".join(part if place % 2 else escape(part) for place, part in enumerate(parts))
     return Failure(f"⚠ {text}", private=True)

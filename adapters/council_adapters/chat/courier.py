@@ -12,7 +12,7 @@ from council_adapters.chat.throttle import Throttle
 from council_adapters.chat.writer import Desk, Writer
 from council_core.app import App
 from council_core.background import Background, outlasting, together
-from council_core.debate.state import Debate
+from council_core.domain.debate.state import Debate
 from council_core.ports.stores import StorageUnavailable
 from council_core.text import new_id
 

@@ -2,7 +2,7 @@
 
 import emoji
 
-from council_core.views.view import WRITER, Speaker
+from council_core.presentation.views.view import WRITER, Speaker
 
 _PICTURED = {WRITER.emoji: "✨"}
 

@@ -18,13 +18,14 @@ from council_core.app import App
 from council_core.commands import COMMANDS
 from council_core.commands.context import Context
 from council_core.commands.debates import give_evidence
-from council_core.debate import amendments
-from council_core.debate.journal import DebateNotFound
-from council_core.debate.state import Debate, Evidence
-from council_core.debate.summary import DebateSummary, Status
+from council_core.domain.debate import user_actions
+from council_core.domain.debate.state import Debate, Evidence
+from council_core.domain.debate.summary import DebateSummary, Status
+from council_core.domain.people import Place
 from council_core.errors import CouncilError
-from council_core.people import Place
 from council_core.ports.stores import Delivery, Progress
+from council_core.reasons import Reason
+from council_core.services.journal import DebateNotFound
 
 logger = logging.getLogger(__name__)
 
@@ -153,13 +154,15 @@ class Inbox:
 
     async def _withdraw(self, debate: Debate, piece: Evidence) -> None:
         await self._app.amend(
-            debate.id, lambda now: amendments.withdraw_evidence(now, piece.number)
+            debate.id, lambda now: user_actions.withdraw_evidence(now, piece.number)
         )
         self._changed()
 
     async def _stop(self, summary: DebateSummary, reason: str) -> None:
         with suppress(DebateNotFound):
-            await self._app.amend(summary.id, lambda now: amendments.stop(now, None, reason))
+            await self._app.amend(
+                summary.id, lambda now: user_actions.stop(now, None, Reason.model_validate(reason))
+            )
         self._changed()
 
     async def _refuse(self, reply: Reply, refusal: CouncilError) -> None:

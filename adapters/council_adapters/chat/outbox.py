@@ -20,7 +20,7 @@ from council_adapters.chat.platform import (
     Unreachable,
 )
 from council_core.ports.stores import Deliveries, Delivery, Progress
-from council_core.views.view import View
+from council_core.presentation.views.view import View
 
 REFUSED = "*This could not be posted here. The `export` command has the whole transcript.*"
 

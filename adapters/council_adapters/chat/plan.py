@@ -5,12 +5,12 @@ from dataclasses import dataclass
 from hashlib import sha256
 
 from council_adapters.chat.platform import CARD, Call, Content
-from council_core.debate.signals import Draft
-from council_core.debate.state import Debate
+from council_core.domain.debate.state import Debate
 from council_core.ports.stores import Delivery, Progress
-from council_core.views.card import card
-from council_core.views.thread import thread
-from council_core.views.view import View
+from council_core.presentation.views.card import card
+from council_core.presentation.views.thread import thread
+from council_core.presentation.views.view import View
+from council_core.services.signals import Draft
 
 Split = Callable[[View], Sequence[View]]
 

@@ -9,9 +9,9 @@ from dataclasses import dataclass
 from enum import Enum, auto
 from typing import Protocol
 
-from council_core.debate.intake import Upload
-from council_core.people import Caller, Place, Surface
-from council_core.views.view import Speaker, View
+from council_core.conversation.intake import Upload
+from council_core.domain.people import Caller, Place, Surface
+from council_core.presentation.views.view import Speaker, View
 
 CARD = "card"
 """The key of a debate's card."""

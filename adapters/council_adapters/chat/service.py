@@ -13,11 +13,11 @@ from council_adapters.chat.platform import Platform
 from council_core.app import App
 from council_core.commands.context import Context
 from council_core.commands.table import Command
-from council_core.debate.state import Debate
+from council_core.domain.debate.state import Debate
+from council_core.domain.people import Caller
 from council_core.errors import CouncilError
-from council_core.people import Caller
+from council_core.presentation.views.view import View
 from council_core.text import new_id
-from council_core.views.view import View
 
 logger = logging.getLogger(__name__)
 

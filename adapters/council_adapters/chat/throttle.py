@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
 from council_adapters.chat.platform import Limit
-from council_core.clock import Clock
+from council_core.ports.clock import Clock
 
 SPARE = 0.6
 """The share of an allowance that drafts and status may fill. The rest is kept for final text."""

@@ -5,11 +5,11 @@ import math
 from contextlib import suppress
 
 from council_adapters.chat.platform import CARD
-from council_core.debate.events import Reopened
-from council_core.debate.state import Debate
-from council_core.engine import Engine
+from council_core.domain.debate.events import Reopened
+from council_core.domain.debate.state import Debate
 from council_core.ports.stores import Delivery
-from council_core.views.thread import thread
+from council_core.presentation.views.thread import thread
+from council_core.services.engine import Engine
 
 PATIENCE = 3.0
 """Seconds to wait for a brief that is on its way to the thread, to learn when it landed."""

@@ -26,12 +26,13 @@ from council_adapters.chat.platform import (
 )
 from council_adapters.chat.throttle import Throttle
 from council_core.app import App
-from council_core.debate import amendments
-from council_core.debate.journal import DebateNotFound
-from council_core.debate.signals import Watch
-from council_core.debate.state import Debate
-from council_core.people import Place
+from council_core.domain.debate import user_actions
+from council_core.domain.debate.state import Debate
+from council_core.domain.people import Place
 from council_core.ports.stores import StorageUnavailable
+from council_core.reasons import Reason
+from council_core.services.journal import DebateNotFound
+from council_core.services.signals import Watch
 
 logger = logging.getLogger(__name__)
 
@@ -195,7 +196,9 @@ class Writer:
         """Stop a debate that nobody can read. Its card says why, if that can still be reached."""
         self._desk.count_error("unreachable")
         logger.warning("debate cannot be shown: %s", reason, extra={"debate": self._id})
-        await self._desk.app.amend(self._id, lambda now: amendments.stop(now, None, reason))
+        await self._desk.app.amend(
+            self._id, lambda now: user_actions.stop(now, None, Reason.model_validate(reason))
+        )
         self._card_lost |= key == CARD
         self._thread_lost |= key != CARD or self._thread is None
 

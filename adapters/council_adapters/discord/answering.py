@@ -8,7 +8,7 @@ import discord
 
 from council_adapters.discord.drawing import draw, draw_new, files, fit
 from council_adapters.discord.refusals import FILE_REFUSED, FILTERED
-from council_core.views.view import View
+from council_core.presentation.views.view import View
 
 GRACE = 0.7
 """Seconds that a command has to answer outright, before Discord is told that it is thinking."""

@@ -17,8 +17,8 @@ from council_adapters.discord.platform import DiscordPlatform
 from council_adapters.discord.refusals import DELETED
 from council_core.app import App
 from council_core.background import Background
-from council_core.debate.state import Debate
-from council_core.people import Place, Surface
+from council_core.domain.debate.state import Debate
+from council_core.domain.people import Place, Surface
 
 logger = logging.getLogger(__name__)
 

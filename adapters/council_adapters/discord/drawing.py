@@ -10,8 +10,8 @@ from discord import ui
 
 from council_adapters.chat.commands import button_id
 from council_adapters.chat.text import split_text, unmask_links
+from council_core.presentation.views.view import Field, View, lines
 from council_core.text import bold, clip, escape
-from council_core.views.view import Field, View, lines
 
 MESSAGE = 2000
 NAME_AND_CURSOR = 200

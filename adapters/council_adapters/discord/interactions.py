@@ -24,10 +24,11 @@ from council_core.commands import COMMANDS
 from council_core.commands.context import Context
 from council_core.commands.options import Kind
 from council_core.commands.table import Command, find_command
+from council_core.domain.people import Caller
 from council_core.errors import CouncilError
-from council_core.people import Caller
 from council_core.ports.stores import StorageUnavailable
-from council_core.views.view import View
+from council_core.presentation.messages import explain
+from council_core.presentation.views.view import View
 
 DELIBERATE = COMMANDS["deliberate"]
 NEED_A_THREAD = {"deliberate", "reopen"}
@@ -71,7 +72,7 @@ class Request:
         if isinstance(channel, discord.abc.GuildChannel | discord.Thread):
             return places.caller_of(user, places.place_of(channel), admin=places.is_admin(user))
         if not (self._direct_messages and isinstance(channel, discord.DMChannel)):
-            raise CouncilError(NO_DIRECT_MESSAGES.code, NO_DIRECT_MESSAGES.message)
+            raise CouncilError(NO_DIRECT_MESSAGES.code, explain(NO_DIRECT_MESSAGES))
         return places.caller_of(user, places.direct_place(channel.id), admin=True)
 
     def _typed(self) -> tuple[Command, dict[str, Any]]:

@@ -12,8 +12,8 @@ import discord
 
 from council_adapters.chat.platform import RetryLater
 from council_adapters.discord import refusals
+from council_core.presentation.views.view import Speaker
 from council_core.text import clip
-from council_core.views.view import Speaker
 
 logger = logging.getLogger(__name__)
 

@@ -2,8 +2,8 @@
 
 import discord
 
+from council_core.domain.people import Caller, Person, Place, Surface
 from council_core.errors import CouncilError
-from council_core.people import Caller, Person, Place, Surface
 from council_core.text import listed
 
 NEEDED = {

@@ -27,9 +27,9 @@ from council_adapters.discord.personas import WEBHOOK_NAME, Webhooks, username
 from council_adapters.discord.places import caller_of, is_admin, is_direct
 from council_adapters.discord.reading import is_a_persons, reply_from
 from council_adapters.discord.refusals import translated
-from council_core.people import Caller, Place, Surface
+from council_core.domain.people import Caller, Place, Surface
+from council_core.presentation.views.view import View, lines
 from council_core.text import bold, clip, escape
-from council_core.views.view import View, lines
 
 THREAD_NAME = 100
 PLAIN_THREAD_NAME = "Council debate"

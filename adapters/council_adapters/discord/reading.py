@@ -7,9 +7,9 @@ import aiohttp
 import discord
 
 from council_adapters.chat.platform import Reply
-from council_core.debate.intake import Upload
+from council_core.conversation.intake import Upload
+from council_core.domain.people import Caller
 from council_core.errors import CouncilError
-from council_core.people import Caller
 
 PLURALKIT = 466378653216014359
 """It reposts a person's message by webhook and deletes the original, so the repost must count."""

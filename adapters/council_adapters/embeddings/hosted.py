@@ -11,8 +11,10 @@ from typing import Any
 from council_adapters.models import library
 from council_adapters.models.failures import Fault
 from council_adapters.models.routing import Route, Router
+from council_core.domain.failures import Cause
 from council_core.ports.documents import EmbeddingUnavailable
-from council_core.ports.models import Cause, ModelFailed
+from council_core.ports.models import ModelFailed
+from council_core.presentation.messages import explain
 
 _BATCH = 32
 _SECONDS = 30
@@ -35,7 +37,7 @@ class HostedEmbedder:
             for start in range(0, len(texts), _BATCH):
                 vectors += await _request(route, texts[start : start + _BATCH])
         except ModelFailed as failure:
-            self._failure = f"{failure.reason} It is the model in COUNCIL_EMBEDDING_MODEL."
+            self._failure = f"{explain(failure.reason)} It is the model in COUNCIL_EMBEDDING_MODEL."
             self._failed_until = time.monotonic() + _RETRY_SECONDS
             raise EmbeddingUnavailable(self._failure) from None
         return vectors

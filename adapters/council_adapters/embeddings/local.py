@@ -19,6 +19,7 @@ from pathlib import Path
 
 from council_core.errors import MissingExtra
 from council_core.ports.documents import EmbeddingUnavailable
+from council_core.presentation.messages import explain
 
 MODEL = "Xenova/all-MiniLM-L6-v2"
 
@@ -59,7 +60,7 @@ class LocalEmbedder:
     def _embed(self, texts: Sequence[str]) -> list[list[float]]:
         if self._process is None or self._process.worth_replacing:
             if find_spec("fastembed") is None:
-                raise EmbeddingUnavailable(MissingExtra("Search by meaning", "embeddings").message)
+                raise EmbeddingUnavailable(explain(MissingExtra("Search by meaning", "embeddings")))
             self._process = _ModelProcess(self._cache_dir, self._patience)
         return self._process.embed(texts)
 

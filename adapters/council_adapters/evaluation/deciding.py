@@ -5,8 +5,8 @@ import io
 import re
 
 from council_adapters.evaluation.recorded import Recorded
-from council_core.councils.tally import Voting, count
-from council_core.councils.track_record import Case, TrackRecord, fit
+from council_core.domain.councils.tally import Voting, count
+from council_core.domain.councils.track_record import Case, TrackRecord, fit
 from council_core.errors import CouncilError
 
 _SIGNED_NUMBER = re.compile(r"[-+][$€£]?\.?\d[\d.,]*(?:[eE][-+]?\d+)?%?")

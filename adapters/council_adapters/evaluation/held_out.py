@@ -7,8 +7,8 @@ from collections.abc import Callable, Sequence
 from council_adapters.evaluation.recorded import Recorded
 from council_adapters.evaluation.report import Contender, Report, build_report
 from council_adapters.evaluation.scoring import mark
-from council_core.councils.tally import Voting, count
-from council_core.councils.track_record import Case, TrackRecord, fit
+from council_core.domain.councils.tally import Voting, count
+from council_core.domain.councils.track_record import Case, TrackRecord, fit
 from council_core.errors import CouncilError
 
 FOLDS = 5

@@ -9,15 +9,15 @@ from council_adapters.evaluation.questions import Question
 from council_adapters.evaluation.sampling import sample
 from council_adapters.evaluation.trials import Effort, Trial, Unscored, mishap, openings
 from council_core.app import App
-from council_core.councils.council import Council, Seat
-from council_core.councils.seating import officers_model
-from council_core.debate import amendments
-from council_core.debate.state import Debate
+from council_core.domain.councils.council import Council, Seat
+from council_core.domain.debate import user_actions
+from council_core.domain.debate.state import Debate
+from council_core.domain.failures import Cause
+from council_core.domain.people import Caller, Person, Place, Surface
+from council_core.domain.usage import Usage
 from council_core.errors import CouncilError
-from council_core.people import Caller, Person, Place, Surface
 from council_core.ports.ledger import Scope
-from council_core.ports.models import Cause
-from council_core.usage import Usage
+from council_core.services.seating import officers_model
 
 MOST_MISHAPS_IN_A_ROW = 3
 _LASTING = {Cause.BAD_KEY, Cause.NO_CREDIT, Cause.UNKNOWN_MODEL, Cause.OVER_BUDGET}
@@ -115,7 +115,7 @@ class Examiner:
         debate = await self._settled(debate_id)
         if unscored := mishap(debate):
             await self._values.delete(key)
-            await self._app.amend(debate_id, lambda now: amendments.stop(now, None))
+            await self._app.amend(debate_id, lambda now: user_actions.stop(now, None))
             raise unscored
         return debate
 

@@ -8,10 +8,10 @@ from council_adapters.evaluation.questions import Question
 from council_adapters.evaluation.report import Contender, Report, build_report
 from council_adapters.evaluation.scoring import mark
 from council_adapters.evaluation.trials import Attempt, Trial
-from council_core.councils.council import Seat
-from council_core.councils.tally import Result, Vote, Voting, count
-from council_core.councils.track_record import Case
-from council_core.usage import Usage
+from council_core.domain.councils.council import Seat
+from council_core.domain.councils.tally import Result, Vote, Voting, count
+from council_core.domain.councils.track_record import Case
+from council_core.domain.usage import Usage
 
 Trials = Sequence[tuple[Question, Trial]]
 

@@ -17,8 +17,8 @@ from council_adapters.evaluation.files import (
     quoted,
 )
 from council_adapters.evaluation.table import MISSING, AnswerTable, find_model_columns
-from council_core.councils.ballots import Vote
-from council_core.councils.track_record import Case
+from council_core.domain.councils.track_record import Case
+from council_core.domain.councils.vote import Vote
 
 
 class RecordedQuestion(NamedTuple):

@@ -2,17 +2,18 @@
 
 from council_adapters.evaluation.trials import OWN_FAILINGS, Attempt, Effort, Unscored
 from council_core.background import together
-from council_core.debate.dossier import Dossier
-from council_core.debate.fold import fold
-from council_core.debate.run import Run
-from council_core.debate.state import Debate
-from council_core.debate.turns import take_turn
-from council_core.engine import Engine
+from council_core.debate.formats.deliberation.turns import take_turn
+from council_core.debate.prompting.sources import PromptSources
+from council_core.debate.stage_context import StageContext
+from council_core.domain.debate.fold import fold
+from council_core.domain.debate.state import Debate
+from council_core.domain.usage import Usage
 from council_core.ports.ledger import Payer, Scope
 from council_core.ports.log import Fence
 from council_core.ports.models import ModelFailed
+from council_core.presentation.messages import explain
+from council_core.services.engine import Engine
 from council_core.text import new_id
-from council_core.usage import Usage
 
 MOST_SAMPLES = 100
 
@@ -23,8 +24,8 @@ async def sample(engine: Engine, debate: Debate, spent: Usage) -> tuple[list[Att
     Cost is in dollars, or in tokens if some model's price is unknown or nothing.
     """
     blind = fold(debate.id, debate.entries[: debate.rounds[0].opened])
-    run = Run(engine, blind, Fence("", blind.epoch))  # Taking a turn writes nothing.
-    dossier = await Dossier.gather(engine.knowledge, blind)
+    run = StageContext(engine, blind, Fence("", blind.epoch))  # Taking a turn writes nothing.
+    dossier = await PromptSources.gather(engine.knowledge, blind)
     payer = Payer(blind.payer.workspace, blind.payer.person, new_id())
     budget = await engine.meter.budget(payer)
     attempts: list[Attempt] = []
@@ -34,7 +35,7 @@ async def sample(engine: Engine, debate: Debate, spent: Usage) -> tuple[list[Att
             turn = await take_turn(run, dossier, budget, blind.seats[0], None)
         except ModelFailed as failure:
             if failure.cause not in OWN_FAILINGS:
-                raise Unscored(failure.cause, failure.reason) from None
+                raise Unscored(failure.cause, explain(failure.reason)) from None
             attempts.append(Attempt())
         else:
             attempts.append(Attempt(answer=turn.answer, confidence=turn.confidence))

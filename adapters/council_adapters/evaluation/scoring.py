@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from math import fsum, sqrt
 from statistics import fmean
 
-from council_core.councils.tally import Tally
+from council_core.domain.councils.tally import Tally
 from council_core.record import Record
 
 _Z = 1.959964

@@ -2,12 +2,13 @@
 
 from collections.abc import Iterator
 
-from council_core.councils.tally import Tally, Vote
-from council_core.debate import events as ev
-from council_core.debate.state import Debate
-from council_core.ports.models import Cause
+from council_core.domain.councils.tally import Tally, Vote
+from council_core.domain.debate import events as ev
+from council_core.domain.debate.state import Debate
+from council_core.domain.failures import Cause
+from council_core.domain.usage import Usage
+from council_core.presentation.messages import explain
 from council_core.record import Record
-from council_core.usage import Usage
 
 OWN_FAILINGS = {Cause.MALFORMED, Cause.TOO_LONG}
 """These count as wrong answers. Any other failure says nothing of how well a model answers."""
@@ -51,12 +52,12 @@ def mishap(debate: Debate) -> Unscored | None:
     """What, other than the models' own failings, has spoiled this debate."""
     absences = list(_absences(debate))
     if absence := next((each for each in absences if each.cause not in OWN_FAILINGS), None):
-        return Unscored(absence.cause, absence.reason)
+        return Unscored(absence.cause, explain(absence.reason))
     poll = debate.sitting.poll
     if debate.sitting.cut_short or (poll and any(b.carried for b in poll.ballots.values())):
         return Unscored(Cause.OVER_BUDGET, "The budget cut the debate short.")
     if not (debate.running or debate.brief or absences):
-        return Unscored(Cause.OUTAGE, debate.ending)
+        return Unscored(Cause.OUTAGE, explain(debate.ending))
     return None
 
 

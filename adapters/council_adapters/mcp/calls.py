@@ -8,15 +8,16 @@ from mcp.types import CallToolResult, TextContent
 from council_adapters.mcp.tools import WAITING, offered
 from council_core.commands.context import Context
 from council_core.commands.table import Command, find_command
-from council_core.debate import amendments
-from council_core.debate.state import Debate
-from council_core.debate.summary import Status
+from council_core.domain.debate import user_actions
+from council_core.domain.debate.state import Debate
+from council_core.domain.debate.summary import Status
 from council_core.errors import CouncilError
-from council_core.public.shapes import Json, debate_json
+from council_core.presentation.messages import explain
+from council_core.presentation.views.brief import brief_view
+from council_core.presentation.views.card import status
+from council_core.presentation.views.view import View
+from council_core.presentation.wire.shapes import Json, debate_json
 from council_core.text import clip, plain
-from council_core.views.brief import brief_view
-from council_core.views.card import status
-from council_core.views.view import View
 
 Report = Callable[[float, float | None, str], Awaitable[None]]
 """Takes how far a call has got, of how much, and what is happening."""
@@ -34,7 +35,7 @@ async def call(ctx: Context, name: str, given: Json, report: Report) -> CallTool
             return _outcome(await _ended(ctx, view.debate, report), lead=view.text)
         return _result(_text(view))
     except CouncilError as error:
-        return _result(f"{error.code}: {error.message}", failed=True)
+        return _result(f"{error.code}: {explain(error)}", failed=True)
 
 
 async def _deliberate(
@@ -48,7 +49,7 @@ async def _deliberate(
         return _outcome(await _ended(ctx, debate, report))
     except anyio.get_cancelled_exc_class():
         with anyio.CancelScope(shield=True):
-            await ctx.app.amend(debate, lambda now: amendments.stop(now, ctx.caller.person))
+            await ctx.app.amend(debate, lambda now: user_actions.stop(now, ctx.caller.person))
         raise
 
 
@@ -78,7 +79,7 @@ def _outcome(debate: Debate, lead: str = "") -> CallToolResult:
     if brief:
         text = brief_view(debate, brief, whole=True).markdown()
     else:
-        text = f"DEBATE_{debate.status.name}: {debate.ending}"
+        text = f"DEBATE_{debate.status.name}: {explain(debate.ending)}"
     text = "\n\n".join(filter(None, [lead, text, f"The debate's id is `{debate.id}`."]))
     return _result(text, debate_json(debate), failed=brief is None)
 

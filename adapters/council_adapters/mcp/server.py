@@ -12,7 +12,7 @@ from council_adapters.mcp.tools import tool
 from council_core.app import App
 from council_core.commands import COMMANDS
 from council_core.commands.context import Context
-from council_core.people import LOCAL_WORKSPACE, Caller, Person, Place, Surface
+from council_core.domain.people import LOCAL_WORKSPACE, Caller, Person, Place, Surface
 
 INSTRUCTIONS = (
     "A council of AI agents that debates a decision and ends in a brief. To ask it, call "

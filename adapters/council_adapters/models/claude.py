@@ -8,8 +8,8 @@ import re
 from dataclasses import replace
 
 from council_adapters.models.routing import Route
-from council_core.calls.forms import SPEECH, SPEECH_ALIAS
 from council_core.ports.models import ModelRequest
+from council_core.services.model_calls.output_schema import SPEECH, SPEECH_ALIAS
 
 # What is fenced was written by people or members, and stays as it is.
 _FENCED_OR_FIELD = re.compile(

@@ -15,14 +15,8 @@ from council_adapters.models.failures import Fault
 from council_adapters.models.payload import SchemaStyle
 from council_adapters.models.reply import Reply
 from council_adapters.models.routing import Route, Router, split
-from council_core.ports.models import (
-    Cause,
-    Completion,
-    Message,
-    ModelFailed,
-    ModelProfile,
-    ModelRequest,
-)
+from council_core.domain.failures import Cause
+from council_core.ports.models import Completion, Message, ModelFailed, ModelProfile, ModelRequest
 
 if TYPE_CHECKING:
     from council_adapters.models.direct import Direct

@@ -23,7 +23,7 @@ from council_adapters.models.pacing import Pacer
 from council_adapters.models.payload import Payload
 from council_adapters.models.reply import Reply
 from council_adapters.models.routing import Route
-from council_core.ports.models import Cause
+from council_core.domain.failures import Cause
 
 # Each provider, and the litellm provider whose requests it takes. Ollama is asked through its
 # OpenAI API, because litellm's own client for it makes blocking look-ups on the event loop.

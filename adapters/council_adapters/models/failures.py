@@ -10,7 +10,8 @@ from email.utils import parsedate_to_datetime
 from yarl import URL
 
 from council_adapters.models.routing import Route
-from council_core.ports.models import Cause, ModelFailed
+from council_core.domain.failures import Cause
+from council_core.ports.models import ModelFailed
 
 # Waiting mends neither of these, though both call themselves rate limits.
 _SMALL_PLAN = r"request too large for .{0,200}tokens per min|quota exceeded .{0,200}limit: 0\b"

@@ -14,7 +14,7 @@ from council_adapters.models.failures import Fault
 from council_adapters.models.payload import Payload
 from council_adapters.models.reply import Reply
 from council_adapters.models.routing import Route
-from council_core.ports.models import Cause
+from council_core.domain.failures import Cause
 
 
 def warm_up(route: Route) -> None:

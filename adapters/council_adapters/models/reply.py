@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Mapping
 from typing import Any
 
 from council_adapters.models.failures import Fault
-from council_core.ports.models import Cause
+from council_core.domain.failures import Cause
 
 
 class Reply:

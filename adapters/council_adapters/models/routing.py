@@ -8,8 +8,9 @@ from importlib.resources import files
 from yarl import URL
 
 from council_adapters.models import catalog
+from council_core.domain.failures import Cause
 from council_core.errors import CouncilError
-from council_core.ports.models import Cause, ModelFailed
+from council_core.ports.models import ModelFailed
 
 THINKING_ROOM = 8_192
 """Further output tokens for a model that thinks first, since thinking counts against the limit."""

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
-from council_core.debate.parts import Stance
-from council_core.debate.state import Debate, Round
+from council_core.domain.debate.state import Debate, Round
+from council_core.domain.debate.values import Stance
 
 
 def critiques_heeded(debate: Debate) -> Iterator[bool]:

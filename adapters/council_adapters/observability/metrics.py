@@ -5,9 +5,9 @@ from itertools import product
 
 from prometheus_client import Counter, Gauge, Histogram
 
+from council_core.domain.failures import Cause
+from council_core.domain.usage import Usage
 from council_core.ports.ledger import Charge
-from council_core.ports.models import Cause
-from council_core.usage import Usage
 
 MOST_LABEL_VALUES = 50
 _SECONDS = (0.25, 0.5, 1, 2, 4, 8, 15, 30, 60, 120, 300, 600, 1800)

@@ -13,13 +13,13 @@ from structlog.contextvars import bound_contextvars
 from council_adapters.observability import metrics
 from council_adapters.observability.catches import critiques_heeded
 from council_adapters.observability.stretches import ENDINGS, ROOT, stretches, trace_id
-from council_core.debate import events as ev
-from council_core.debate.parts import Standing
-from council_core.debate.state import Debate
+from council_core.domain.debate import events as ev
+from council_core.domain.debate.state import Debate
+from council_core.domain.debate.values import Standing
+from council_core.domain.usage import Usage
 from council_core.ports.ledger import Charge
 from council_core.ports.models import ModelFailed
 from council_core.ports.observer import Observer
-from council_core.usage import Usage
 
 if TYPE_CHECKING:
     from council_adapters.observability.traces import Traces

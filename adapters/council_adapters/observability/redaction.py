@@ -15,6 +15,7 @@ from pathlib import PurePath
 
 from council_core.errors import CouncilError
 from council_core.ports.stores import StorageUnavailable
+from council_core.presentation.messages import explain
 
 OUR_PACKAGES = ("council_adapters", "council_bot", "council_core", "council_storage")
 WITHHELD = "…"
@@ -72,7 +73,7 @@ def describe(error: BaseException) -> str:
     name = f"{kind.__module__}.{kind.__qualname__}".removeprefix("builtins.")
     if isinstance(error, CouncilError):
         # Most quote what someone typed. Storage's name only a cause and its fix.
-        return f"{name}: {error.message if isinstance(error, StorageUnavailable) else error.code}"
+        return f"{name}: {explain(error) if isinstance(error, StorageUnavailable) else error.code}"
     if isinstance(error, OSError) and isinstance(error.errno, int) and error.errno > 0:
         return f"{name}: {os.strerror(error.errno)}"
     codes = {key: getattr(error, key, None) for key in ("status", "status_code", "code")}

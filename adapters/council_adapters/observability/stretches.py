@@ -4,7 +4,7 @@ import hashlib
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from council_core.debate import events as ev
+from council_core.domain.debate import events as ev
 
 ROOT = 1
 """The `seq` of a debate's opening."""

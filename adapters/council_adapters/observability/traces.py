@@ -19,8 +19,8 @@ from opentelemetry.util.re import parse_env_headers
 
 from council_adapters.models.routing import split
 from council_adapters.observability.stretches import ROOT, Stretch, span_id, trace_id
+from council_core.domain.usage import Usage
 from council_core.ports.ledger import Charge
-from council_core.usage import Usage
 
 EXPORT_EVERY_MS = 1000
 EXPORT_PATIENCE = 3

@@ -5,8 +5,8 @@ import logging
 
 from council_core.background import Background, outlasting
 from council_core.debate.driver import drive
-from council_core.engine import Engine
 from council_core.ports.stores import StorageUnavailable
+from council_core.services.engine import Engine
 
 logger = logging.getLogger(__name__)
 

@@ -23,8 +23,9 @@ from temporalio.service import RPCError
 from council_adapters.runners.local import SWEEP
 from council_adapters.runners.workflow import SILENCE, DebateWorkflow
 from council_core.background import Background, outlasting
-from council_core.engine import Engine
 from council_core.errors import CouncilError
+from council_core.presentation.messages import explain
+from council_core.services.engine import Engine
 from council_core.text import new_id
 
 logger = logging.getLogger(__name__)
@@ -116,7 +117,7 @@ class TemporalRunner:
         except (RPCError, RuntimeError, TimeoutError) as error:  # A failed connect: RuntimeError.
             unavailable = TemporalUnavailable(self.address)
             if self._reachable:
-                logger.warning(unavailable.message, extra={"cause": str(error)})
+                logger.warning(explain(unavailable), extra={"cause": str(error)})
             self._reachable = False
             raise unavailable from error
         if not self._reachable:

@@ -17,7 +17,7 @@ from council_adapters.slack.api import (
 from council_adapters.slack.forms import Origin
 from council_adapters.slack.teams import Team
 from council_core.errors import CouncilError
-from council_core.views.view import File, View
+from council_core.presentation.views.view import File, View
 
 
 async def answer(team: Team, origin: Origin, view: View, *, replacing: bool = False) -> None:

@@ -13,8 +13,8 @@ from council_adapters.chat.text import split_text
 from council_adapters.slack import Json
 from council_adapters.slack.markup import escape, plain_text
 from council_adapters.slack.rich_text import rich_text, shown_text
-from council_core.councils.library import roles
-from council_core.views.view import Button, Field, Speaker, View
+from council_core.domain.councils.library import roles
+from council_core.presentation.views.view import Button, Field, Speaker, View
 
 ROOM = "open_room"
 """The action of the card's link, which Slack reports like any other press."""

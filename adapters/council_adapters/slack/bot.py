@@ -22,7 +22,7 @@ from council_adapters.slack.setup import Setup, bad_app_token, bad_bot_token
 from council_adapters.slack.teams import Teams
 from council_core.app import App
 from council_core.background import Background
-from council_core.debate.state import Debate
+from council_core.domain.debate.state import Debate
 
 logger = logging.getLogger(__name__)
 

@@ -4,8 +4,8 @@ import time
 
 from council_adapters.slack.api import FAILURES, Api, Refused
 from council_adapters.slack.installs import workspace_of
+from council_core.domain.people import Place, Surface
 from council_core.errors import CouncilError
-from council_core.people import Place, Surface
 
 FRESH = 60.0
 INVITE = "Invite it with `/invite @council`, and try again."

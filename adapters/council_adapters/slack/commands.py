@@ -19,10 +19,11 @@ from council_adapters.slack.waiting import saying_so_if_slow
 from council_core.commands import COMMANDS
 from council_core.commands.context import Context
 from council_core.commands.table import Command
+from council_core.domain.people import Caller, Person
 from council_core.errors import CouncilError
-from council_core.people import Caller, Person
+from council_core.presentation.messages import explain
+from council_core.presentation.views.view import View, dotted, fields
 from council_core.text import escape
-from council_core.views.view import View, dotted, fields
 
 DELIBERATE = COMMANDS["deliberate"]
 
@@ -141,7 +142,7 @@ class Commands:
 
     def _require_allowed(self, origin: Origin, channel_name: str = "") -> None:
         if is_direct(origin.channel, channel_name) and not self._direct_messages:
-            raise CouncilError(NO_DIRECT_MESSAGES.code, NO_DIRECT_MESSAGES.message)
+            raise CouncilError(NO_DIRECT_MESSAGES.code, explain(NO_DIRECT_MESSAGES))
 
     @asynccontextmanager
     async def _answering(

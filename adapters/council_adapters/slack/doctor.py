@@ -11,6 +11,7 @@ from council_adapters.slack.api import FAILURES, Api, Refused
 from council_adapters.slack.installs import Installs
 from council_adapters.slack.setup import Setup, bad_app_token, bad_bot_token
 from council_core.errors import CouncilError
+from council_core.presentation.messages import explain
 from council_core.text import counted, listed
 
 SUBJECT = "Slack"
@@ -38,7 +39,7 @@ async def examine(setup: Setup, installs: Installs | None) -> list[Check]:
                 found += await _installed_workspaces(api, setup, installs)
             found.append(await _way_in(api, setup))
     except CouncilError as error:
-        found.append(Check(SUBJECT, Health.BAD, error.message))
+        found.append(Check(SUBJECT, Health.BAD, explain(error)))
     except FAILURES:
         message = "Slack is not answering. Check the network, and SLACK_API_BASE if it is set."
         found.append(Check(SUBJECT, Health.BAD, message))
@@ -49,7 +50,7 @@ async def _own_workspace(api: Api, setup: Setup) -> Check:
     try:
         return await _scopes(api, setup)
     except Refused as refusal:
-        return Check(SUBJECT, Health.BAD, bad_bot_token(refusal.error).message)
+        return Check(SUBJECT, Health.BAD, explain(bad_bot_token(refusal.error)))
 
 
 async def _installed_workspaces(api: Api, setup: Setup, installs: Installs) -> list[Check]:

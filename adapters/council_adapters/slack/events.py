@@ -7,8 +7,8 @@ from council_adapters.chat.service import Chat
 from council_adapters.slack import Json, messages
 from council_adapters.slack.installs import workspace_of
 from council_adapters.slack.teams import Team
-from council_core.debate.summary import Status
-from council_core.people import Place
+from council_core.domain.debate.summary import Status
+from council_core.domain.people import Place
 
 CARD_DELETED = "Stopped, because its card was deleted."
 BINDING_POLLS, BINDING_POLL = 100, 0.05

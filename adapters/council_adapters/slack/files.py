@@ -6,7 +6,7 @@ import aiohttp
 
 from council_adapters.slack import Json
 from council_adapters.slack.api import FAILURES, Api, NoAnswer, patiently, proxy_for, retry_later
-from council_core.debate.intake import Upload
+from council_core.conversation.intake import Upload
 from council_core.ports.documents import MAX_FILE_BYTES, Unreadable
 
 MAX_REDIRECTS = 3

@@ -10,6 +10,7 @@ from council_core.commands.context import Context
 from council_core.commands.options import Kind, Option, Suggestion
 from council_core.commands.table import Command
 from council_core.errors import CouncilError
+from council_core.presentation.messages import explain
 from council_core.record import Record
 
 FORM = "council_form"
@@ -82,7 +83,7 @@ def mistakes(command: Command, values: Mapping[str, Any]) -> dict[str, str]:
         try:
             command.option(name).read(value)
         except CouncilError as error:
-            found[name] = error.message.replace("`", "")
+            found[name] = explain(error).replace("`", "")
     return found
 
 

@@ -7,9 +7,10 @@ from council_core.commands import suggestions
 from council_core.commands.options import Option
 from council_core.commands.shared import MAX_NAME
 from council_core.commands.table import Command, find_command
-from council_core.councils.library import find_role
-from council_core.councils.roles import Role
+from council_core.domain.councils.library import find_role
+from council_core.domain.councils.roles import Role
 from council_core.errors import CouncilError
+from council_core.presentation.messages import explain
 from council_core.text import clip
 
 _DOUBLE, _SINGLE = '"“”„', "'‘’"
@@ -30,7 +31,7 @@ def parse(line: str, custom: Sequence[Role] = ()) -> tuple[Command, dict[str, st
         # Pasted from help, a name may come with its formatting.
         command = find_command(name.strip("*_`:-—"))
     except CouncilError as unknown:
-        if not line.endswith("?") or "`deliberate`" in unknown.message:
+        if not line.endswith("?") or "`deliberate`" in explain(unknown):
             raise
         message = "To ask the council a question, put `deliberate` before it."
         raise CouncilError(unknown.code, f"{unknown} {message}") from None

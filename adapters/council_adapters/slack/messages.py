@@ -5,7 +5,7 @@ import re
 from council_adapters.chat.platform import Reply
 from council_adapters.slack import Json, files
 from council_adapters.slack.teams import Team
-from council_core.people import Place
+from council_core.domain.people import Place
 
 _SAID = {None, "file_share", "thread_broadcast", "me_message"}
 

@@ -9,7 +9,7 @@ from council_adapters.slack import Json
 from council_adapters.slack.api import FAILURES, Api
 from council_adapters.slack.markup import as_typed, mentioned
 from council_core.background import Background
-from council_core.people import Caller, Person, Place
+from council_core.domain.people import Caller, Person, Place
 
 FRESH = 60.0
 """Seconds for which someone is taken to be, or not to be, an admin."""

@@ -23,11 +23,11 @@ from council_adapters.slack.api import FAILURES, SIGNED_OUT, Refused
 from council_adapters.slack.installs import team_of
 from council_adapters.slack.teams import Team, Teams
 from council_core.background import Background
+from council_core.domain.people import Place, Surface
 from council_core.errors import CouncilError
-from council_core.people import Place, Surface
 from council_core.ports.log import DebateLog
+from council_core.presentation.views.view import MODERATOR, WRITER, Speaker, View
 from council_core.text import bold, clip
-from council_core.views.view import MODERATOR, WRITER, Speaker, View
 
 MINUTE = 60
 POST_BURST = 3

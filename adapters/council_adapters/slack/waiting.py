@@ -14,7 +14,7 @@ from council_adapters.slack.api import FAILURES, Refused
 from council_adapters.slack.forms import Origin
 from council_adapters.slack.teams import Team
 from council_core.commands.table import Command
-from council_core.views.view import View
+from council_core.presentation.views.view import View
 
 SLOW_SECONDS = 2.0
 RECEIPT = View("📨 Got it. The answer follows.", private=True)

@@ -8,9 +8,9 @@ from typing import Any
 
 from council_adapters.terminal.output import say_json
 from council_adapters.terminal.reading import LONGEST_LINE, Lines
+from council_core.commands.actions import failure, perform
 from council_core.commands.context import Context
 from council_core.errors import CouncilError
-from council_core.public.actions import failure, perform
 
 MOST_LINES = 1000
 DEEPEST = 100

@@ -14,12 +14,13 @@ from council_core.background import Background
 from council_core.commands import COMMANDS
 from council_core.commands.context import Context
 from council_core.commands.debates import give_evidence
-from council_core.debate import amendments
-from council_core.debate.state import Debate
-from council_core.debate.summary import Status
+from council_core.domain.debate import user_actions
+from council_core.domain.debate.state import Debate
+from council_core.domain.debate.summary import Status
 from council_core.errors import CouncilError
-from council_core.public.stream import follow
-from council_core.views.view import RED
+from council_core.presentation.messages import explain
+from council_core.presentation.views.view import RED
+from council_core.presentation.wire.stream import follow
 
 ASIDE = "//"
 INTERRUPTED = 130
@@ -106,12 +107,12 @@ class Attendance:
         else:
             await ctx.engine.journal.amend(
                 self._id,
-                lambda now: amendments.resume(now, person) if amendments.is_held(now) else [],
+                lambda now: user_actions.resume(now, person) if user_actions.is_held(now) else [],
             )
 
     def _refuse(self, error: CouncilError) -> None:
         if self._prompt:
-            self._prompt.print([literal(f"\n{error.code}: {error.message}", RED)])
+            self._prompt.print([literal(f"\n{error.code}: {explain(error)}", RED)])
         else:
             self._refused = True
             report(error, as_json=self._as_json)
@@ -128,11 +129,11 @@ class Attendance:
     async def _stop(self) -> None:
         person = self._ctx.caller.person
         with suppress(CouncilError):  # It has been erased, or storage is gone.
-            await self._ctx.app.amend(self._id, lambda now: amendments.stop(now, person))
+            await self._ctx.app.amend(self._id, lambda now: user_actions.stop(now, person))
 
     async def _exit_status(self) -> int:
         debate = await self._ctx.engine.journal.load(self._id)
         if debate.status is Status.COMPLETE:
             return int(self._refused)
-        report(CouncilError(f"DEBATE_{debate.status.name}", debate.ending))
+        report(CouncilError(f"DEBATE_{debate.status.name}", explain(debate.ending)))
         return INTERRUPTED if self._interrupted else 1

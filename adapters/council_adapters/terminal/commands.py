@@ -16,12 +16,13 @@ from council_adapters.terminal.reading import Lines
 from council_core.commands import COMMANDS
 from council_core.commands.context import Context
 from council_core.commands.table import Command
-from council_core.debate import events as ev
-from council_core.debate.fold import fold
-from council_core.debate.state import Evidence
+from council_core.domain.debate import events as ev
+from council_core.domain.debate.fold import fold
+from council_core.domain.debate.state import Evidence
+from council_core.domain.people import LOCAL_WORKSPACE, Caller, Person, Place, Surface
 from council_core.errors import CouncilError
-from council_core.people import LOCAL_WORKSPACE, Caller, Person, Place, Surface
-from council_core.views.view import View
+from council_core.presentation.messages import explain
+from council_core.presentation.views.view import View
 
 if TYPE_CHECKING:
     from council_adapters.terminal.attending import Attendance
@@ -105,9 +106,9 @@ def _all_were_read(pieces: Iterable[Evidence]) -> bool:
     troubled = [each for piece in pieces for each in piece.attachments if each.problem]
     for each in troubled:
         if each.document:
-            warn(f"Warning: {each.problem}")
+            warn(f"Warning: {explain(each.problem)}")
         else:
-            report(CouncilError("NOT_READ", f"{each.problem}"))
+            report(CouncilError("NOT_READ", f"{explain(each.problem)}"))
     return all(each.document for each in troubled)
 
 

@@ -8,8 +8,8 @@ from rich.console import Console
 from rich.text import Text
 
 from council_adapters.terminal.markdown import Line, literal, styled
+from council_core.presentation.views.view import Speaker, View
 from council_core.text import one_line
-from council_core.views.view import Speaker, View
 
 WIDEST = 100
 """Columns. Longer lines are hard to read."""

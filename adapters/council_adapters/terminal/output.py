@@ -11,6 +11,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from council_core.errors import CouncilError
+from council_core.presentation.messages import explain
 
 # Control characters start a terminal's escapes, and direction overrides reorder what it shows.
 _UNSAFE = re.compile("[\0-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
@@ -46,8 +47,8 @@ def warn(text: str) -> None:
 
 def report(error: CouncilError, *, as_json: bool = False) -> None:
     if as_json:
-        say_json({"type": "error", "error": error.code, "message": error.message})
-    warn(f"{error.code}: {error.message}")
+        say_json({"type": "error", "error": error.code, "message": explain(error)})
+    warn(f"{error.code}: {explain(error)}")
 
 
 def say_json(value: Mapping[str, Any]) -> None:

@@ -7,13 +7,13 @@ from rich.text import Text
 
 from council_adapters.terminal.drawing import Screen, nameplate
 from council_adapters.terminal.markdown import literal
-from council_core.debate.amendments import is_held
-from council_core.debate.signals import Draft
-from council_core.debate.state import Debate
+from council_core.domain.debate.state import Debate
+from council_core.domain.debate.user_actions import is_held
+from council_core.presentation.views.card import agreement, status
+from council_core.presentation.views.thread import thread
+from council_core.presentation.views.view import GOLD, MODERATOR, RED, Post, Speaker, View, dotted
+from council_core.services.signals import Draft
 from council_core.text import clip, listed
-from council_core.views.card import agreement, status
-from council_core.views.thread import thread
-from council_core.views.view import GOLD, MODERATOR, RED, Post, Speaker, View, dotted
 
 INDENT = "  "
 HOW_TO = "Type a fact to add evidence · // for an aside · Ctrl-C stops"

@@ -12,11 +12,11 @@ from council_adapters.web.tokens import Grant, Tokens, Unauthorized
 from council_core.app import App
 from council_core.commands import COMMANDS
 from council_core.commands.context import Context, Forbidden
-from council_core.debate.journal import DebateNotFound
-from council_core.debate.summary import DebateSummary
+from council_core.domain.debate.summary import DebateSummary
 from council_core.errors import CouncilError
-from council_core.public.shapes import Json
-from council_core.views.view import View
+from council_core.presentation.views.view import View
+from council_core.presentation.wire.shapes import Json
+from council_core.services.journal import DebateNotFound
 
 SUBPROTOCOL = "bearer"
 GUEST_COMMANDS = {"details", "evidence", "export"}

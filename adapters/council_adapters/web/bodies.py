@@ -12,10 +12,10 @@ from starlette.types import Message
 
 from council_adapters.schemas import object_schema
 from council_core.commands.options import Kind, Option
-from council_core.debate.intake import Upload
+from council_core.conversation.intake import Upload
 from council_core.errors import CouncilError
 from council_core.ports.documents import MAX_FILE_BYTES
-from council_core.public.shapes import Json
+from council_core.presentation.wire.shapes import Json
 
 MAX_JSON_BYTES = 2**20
 _DISCARD_SECONDS = 2

@@ -6,10 +6,10 @@ from council_adapters.web.access import Admitted
 from council_adapters.web.bodies import described, read_json, read_options
 from council_adapters.web.replies import ACTIONS_PATH, JsonReply, status_of, view_json
 from council_core.commands import COMMANDS
+from council_core.commands.actions import ACTIONS, perform
 from council_core.commands.options import Option
 from council_core.commands.table import Command, find_command
-from council_core.public.actions import ACTIONS, perform
-from council_core.public.shapes import Json
+from council_core.presentation.wire.shapes import Json
 
 router = APIRouter()
 

@@ -10,7 +10,7 @@ from council_adapters.web.paging import Offset, page_of
 from council_core.commands import COMMANDS
 from council_core.commands.debates import give_evidence
 from council_core.commands.options import Kind, Option
-from council_core.public.shapes import Json, debate_json, summary_json
+from council_core.presentation.wire.shapes import Json, debate_json, summary_json
 
 PAGE = 25
 

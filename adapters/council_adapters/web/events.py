@@ -18,8 +18,8 @@ from council_adapters.web.replies import status_of
 from council_adapters.web.tokens import Unauthorized
 from council_core.commands.options import Kind, Option
 from council_core.errors import CouncilError
-from council_core.public import stream
-from council_core.public.shapes import Json
+from council_core.presentation.wire import stream
+from council_core.presentation.wire.shapes import Json
 
 PATH = "/api/debates/{debate}/events"
 

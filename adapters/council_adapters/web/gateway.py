@@ -13,7 +13,7 @@ from council_adapters.web.replies import JsonReply, refusal
 from council_adapters.web.tokens import Tokens
 from council_core.app import App
 from council_core.errors import CouncilError
-from council_core.public.shapes import Json
+from council_core.presentation.wire.shapes import Json
 
 _ERROR = {
     "type": "object",

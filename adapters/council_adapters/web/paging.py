@@ -5,7 +5,7 @@ from typing import Annotated
 from fastapi import Depends
 
 from council_core.commands.options import Kind, Option
-from council_core.public.shapes import Json
+from council_core.presentation.wire.shapes import Json
 
 _OFFSET = Option("How many to skip", Kind.INTEGER, most=1_000_000, name="offset")
 

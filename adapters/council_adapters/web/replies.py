@@ -8,10 +8,11 @@ from starlette.exceptions import HTTPException
 from starlette.requests import HTTPConnection
 from starlette.responses import JSONResponse, Response
 
+from council_core.commands.actions import failure
 from council_core.errors import CouncilError
-from council_core.public.actions import failure
-from council_core.public.shapes import Json
-from council_core.views.view import View
+from council_core.presentation.messages import explain
+from council_core.presentation.views.view import View
+from council_core.presentation.wire.shapes import Json
 
 ACTIONS_PATH = "/api/actions"
 
@@ -66,7 +67,7 @@ async def refusal(connection: HTTPConnection, error: Exception) -> Response:
         headers["WWW-Authenticate"] = "Bearer"
     if connection.scope["path"] == ACTIONS_PATH:
         return JsonReply(failure(known), status, headers)
-    return JsonReply({"error": known.code, "message": known.message}, status, headers)
+    return JsonReply({"error": known.code, "message": explain(known)}, status, headers)
 
 
 def view_json(view: View) -> Json:

@@ -8,9 +8,9 @@ import time
 import jwt
 from pydantic import ValidationError
 
-from council_core.debate.state import Debate
+from council_core.domain.debate.state import Debate
+from council_core.domain.people import LOCAL_WORKSPACE, Caller, Person, Place, Surface
 from council_core.errors import CouncilError
-from council_core.people import LOCAL_WORKSPACE, Caller, Person, Place, Surface
 from council_core.record import Record
 
 DAY = 86_400

@@ -4,11 +4,11 @@ from fastapi import APIRouter
 
 from council_adapters.web.access import Admitted
 from council_adapters.web.paging import Offset, page_of
-from council_core.councils import library
-from council_core.councils.roles import Preset, Role
-from council_core.councils.seating import officers_model, seat_members
 from council_core.debate import templates
-from council_core.public.shapes import Json, agent_json, council_json, timestamp
+from council_core.domain.councils import library
+from council_core.domain.councils.roles import Preset, Role
+from council_core.presentation.wire.shapes import Json, agent_json, council_json, timestamp
+from council_core.services.seating import officers_model, seat_members
 
 PAGE = 100
 

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from council_adapters.web.tokens import Tokens
 from council_bot.secret import installation_secret
 from council_bot.settings import Settings
-from council_core.debate.state import Debate
+from council_core.domain.debate.state import Debate
 from council_core.errors import CouncilError
 
 if TYPE_CHECKING:

@@ -5,13 +5,13 @@ from typing import Annotated, Any, Literal
 from council_core.commands.context import Context
 from council_core.commands.options import Kind, Option
 from council_core.commands.table import COMMANDS, command, find_command
+from council_core.domain.usage import Usage, dollars
 from council_core.errors import CouncilError
-from council_core.policy import POLICY, Policy, Who
 from council_core.ports.ledger import Cap, Payer, Scope
+from council_core.presentation.views.help import command_help, overview, roles_help
+from council_core.presentation.views.view import View, fields, lines
+from council_core.services.policy import POLICY, Policy, Who
 from council_core.text import counted, inline
-from council_core.usage import Usage, dollars
-from council_core.views.help import command_help, overview, roles_help
-from council_core.views.view import View, fields, lines
 
 MONTH = 30 * 86_400
 

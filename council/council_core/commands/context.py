@@ -4,19 +4,19 @@ from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-from council_core.debate.summary import Status
+from council_core.domain.debate.summary import Status
 from council_core.errors import CouncilError
-from council_core.policy import Policy, Who, load_policy
+from council_core.services.policy import Policy, Who, load_policy
 from council_core.text import clip
 
 if TYPE_CHECKING:
     from council_core.app import App
-    from council_core.councils.council import Council
-    from council_core.debate.state import Debate
-    from council_core.debate.summary import DebateSummary
-    from council_core.engine import Engine
-    from council_core.people import Caller, Place
+    from council_core.domain.councils.council import Council
+    from council_core.domain.debate.state import Debate
+    from council_core.domain.debate.summary import DebateSummary
+    from council_core.domain.people import Caller, Place
     from council_core.ports.stores import Workspace
+    from council_core.services.engine import Engine
 
 
 class Forbidden(CouncilError):

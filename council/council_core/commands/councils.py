@@ -9,16 +9,16 @@ from council_core.commands.context import Context
 from council_core.commands.options import Kind, Option
 from council_core.commands.shared import MAX_NAME, ThatDebate, WhichCouncil
 from council_core.commands.table import command
-from council_core.councils import editing
-from council_core.councils.council import Council, Member, Seat
-from council_core.councils.library import find_role, role_key, roles
-from council_core.councils.roles import BaseRole, Role
-from council_core.councils.tally import Voting
-from council_core.councils.trust import load_record
+from council_core.domain.councils import editing
+from council_core.domain.councils.council import Council, Member, Seat
+from council_core.domain.councils.library import find_role, role_key, roles
+from council_core.domain.councils.roles import BaseRole, Role
+from council_core.domain.councils.tally import Voting
 from council_core.errors import CouncilError
+from council_core.presentation.views.councils import council_line, role_view, roster
+from council_core.presentation.views.view import Button, View, lines
+from council_core.services.track_records import load_record
 from council_core.text import bold, clip, counted
-from council_core.views.councils import council_line, role_view, roster
-from council_core.views.view import Button, View, lines
 
 PAGE = 10
 

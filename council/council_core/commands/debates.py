@@ -8,19 +8,19 @@ from council_core.commands.context import Context
 from council_core.commands.options import AUTO, Kind, Option
 from council_core.commands.shared import MAX_QUESTION, AFile, ThatDebate, WhichDebate
 from council_core.commands.table import command
-from council_core.councils.editing import same_name
-from council_core.debate import amendments
-from council_core.debate.asides import question_member
-from council_core.debate.events import MemberQuestioned
-from council_core.debate.intake import MAX_TEXT, Upload
-from council_core.debate.screening import screen
-from council_core.debate.state import Evidence
-from council_core.debate.summary import DebateSummary, Status
+from council_core.conversation.intake import MAX_TEXT, Upload
+from council_core.debate.member_questions import question_member
+from council_core.domain.councils.editing import same_name
+from council_core.domain.debate import user_actions
+from council_core.domain.debate.events import MemberQuestioned
+from council_core.domain.debate.screening import screen
+from council_core.domain.debate.state import Evidence
+from council_core.domain.debate.summary import DebateSummary, Status
 from council_core.errors import CouncilError
 from council_core.ports.ledger import Payer
 from council_core.ports.log import ThreadBusy
+from council_core.presentation.views.view import View
 from council_core.text import bold, listed
-from council_core.views.view import View
 
 
 @command("deliberate", example={"question": "Should we rewrite the monolith?"})
@@ -87,8 +87,9 @@ async def give_evidence(
     except CouncilError as refusal:
         if refusal.code not in {"FORBIDDEN", "OVER_BUDGET", ThreadBusy().code}:
             raise
-        kept = f"Kept as {(await add(reopen=False)).label}, but the debate was not reopened."
-        raise CouncilError(refusal.code, f"{kept} {refusal}") from None
+        label = (await add(reopen=False)).label
+        key = f"{refusal.code}.evidence_kept"
+        raise CouncilError(key, label=label, refusal=refusal.reason) from None
 
 
 @command("stop", example={}, private=True)
@@ -99,7 +100,7 @@ async def stop(ctx: Context, debate: WhichDebate = None) -> View:
     if summary.status is not Status.RUNNING:
         message = "That debate has already ended. `export` has what was said."
         raise CouncilError("DEBATE_NOT_RUNNING", message)
-    await ctx.app.amend(summary.id, lambda now: amendments.stop(now, ctx.caller.person))
+    await ctx.app.amend(summary.id, lambda now: user_actions.stop(now, ctx.caller.person))
     return View("Stopped. What was said stays.", debate=summary.id)
 
 
@@ -108,7 +109,7 @@ async def reopen(ctx: Context, debate: ThatDebate = None) -> View:
     """Reopen a debate for one round and a revised brief."""
     summary = await ctx.summary(debate)
     await _require_reopener(ctx, summary)
-    await ctx.app.amend(summary.id, lambda now: amendments.reopen(now, ctx.caller.person))
+    await ctx.app.amend(summary.id, lambda now: user_actions.reopen(now, ctx.caller.person))
     return View("The debate is reopened.", debate=summary.id)
 
 
@@ -120,11 +121,11 @@ async def withdraw(
 ) -> View:
     """Withdraw a piece of evidence."""
     held = await ctx.debate(debate)
-    piece = amendments.numbered(held, number)
+    piece = user_actions.numbered(held, number)
     if ctx.caller.person.id != held.opened.starter.id:
         message = "Only its author, the debate's starter or an admin may withdraw evidence."
         ctx.require_owner(piece.author.id, message)
-    await ctx.app.amend(held.id, lambda now: amendments.withdraw_evidence(now, number))
+    await ctx.app.amend(held.id, lambda now: user_actions.withdraw_evidence(now, number))
     return View(f"**{piece.label}** is withdrawn.", debate=held.id)
 
 
@@ -133,7 +134,7 @@ async def pause(ctx: Context, debate: ThatDebate = None) -> View:
     """Keep the round open."""
     summary = await ctx.summary(debate)
     await ctx.require_witness(summary.starter.id)
-    await ctx.app.amend(summary.id, lambda now: amendments.pause(now, ctx.caller.person))
+    await ctx.app.amend(summary.id, lambda now: user_actions.pause(now, ctx.caller.person))
     return View("Paused.", debate=summary.id)
 
 
@@ -142,7 +143,7 @@ async def resume(ctx: Context, debate: ThatDebate = None) -> View:
     """Close the round, and go on."""
     summary = await ctx.summary(debate)
     await ctx.require_witness(summary.starter.id)
-    await ctx.app.amend(summary.id, lambda now: amendments.resume(now, ctx.caller.person))
+    await ctx.app.amend(summary.id, lambda now: user_actions.resume(now, ctx.caller.person))
     return View("Going on.", debate=summary.id)
 
 

@@ -7,12 +7,14 @@ from council_core.commands.context import Context
 from council_core.commands.options import Kind, Option
 from council_core.commands.shared import AFile
 from council_core.commands.table import command
-from council_core.debate.intake import MAX_TEXT, links_in
+from council_core.conversation.intake import MAX_TEXT, links_in
 from council_core.errors import CouncilError
-from council_core.policy import Who
 from council_core.ports.documents import Reading, Section
+from council_core.presentation.messages import explain
+from council_core.presentation.views.view import View, lines
+from council_core.reasons import Reason
+from council_core.services.policy import Who
 from council_core.text import bold, clip, counted, escape, inline
-from council_core.views.view import View, lines
 
 
 @command("learn", example={"text": "Our runway ends in March 2028."})
@@ -45,7 +47,7 @@ async def learn(
         lines(
             f"Learned {bold(document.title)} ({counted(document.passages, 'passage')}). "
             f"Debates {where} can draw on it.",
-            reading.warning and f"⚠ {escape(reading.warning)}",
+            reading.warning and f"⚠ {escape(explain(Reason.model_validate(reading.warning)))}",
         ),
         footer=f"To erase it: forget {document.id}",
     )

@@ -6,7 +6,7 @@ from council_core.commands import suggestions
 from council_core.commands.options import Kind, Option
 
 if TYPE_CHECKING:
-    from council_core.debate.intake import Upload
+    from council_core.conversation.intake import Upload
 
 MAX_NAME = 80
 MAX_QUESTION = 6000

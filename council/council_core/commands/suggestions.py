@@ -5,8 +5,8 @@ from typing import Any
 
 from council_core.commands.context import Context
 from council_core.commands.options import AUTO, Suggestion
-from council_core.councils import library
-from council_core.debate.summary import NONE_OF_THEM
+from council_core.domain.councils import library
+from council_core.domain.debate.summary import NONE_OF_THEM
 from council_core.errors import CouncilError
 from council_core.text import clip
 

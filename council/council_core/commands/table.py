@@ -12,7 +12,7 @@ from council_core.text import clip
 
 if TYPE_CHECKING:
     from council_core.commands.context import Context
-    from council_core.views.view import View
+    from council_core.presentation.views.view import View
 
 Handler = Callable[..., Awaitable["View"]]
 H = TypeVar("H", bound=Handler)

@@ -8,19 +8,20 @@ from council_core.commands.context import Context
 from council_core.commands.options import Kind, Option
 from council_core.commands.shared import MAX_QUESTION, ThatDebate, WhichCouncil
 from council_core.commands.table import command
-from council_core.councils.council import Council, Proposal, Seat
-from council_core.councils.editing import require_members
-from council_core.councils.tally import APPROVE, REJECT, Voting, decide
-from council_core.councils.trust import load_record
-from council_core.debate.asides import poll_members
-from council_core.debate.options import ABSTAIN
-from council_core.debate.quorum import no_quorum, quorum
-from council_core.debate.state import Debate
+from council_core.debate.member_questions import poll_members
+from council_core.domain.councils.council import Council, Proposal, Seat
+from council_core.domain.councils.editing import require_members
+from council_core.domain.councils.tally import APPROVE, REJECT, Voting, decide
+from council_core.domain.debate.options import ABSTAIN
+from council_core.domain.debate.quorum import no_quorum, quorum
+from council_core.domain.debate.state import Debate
 from council_core.errors import CouncilError
 from council_core.ports.ledger import Payer
+from council_core.presentation.views.councils import proposal_view
+from council_core.presentation.views.view import View
+from council_core.reasons import Reason
+from council_core.services.track_records import load_record
 from council_core.text import new_id
-from council_core.views.councils import proposal_view
-from council_core.views.view import View
 
 
 @command("vote", example={"proposal": "Freeze new features for one sprint"})
@@ -88,8 +89,10 @@ async def _hold(
     cast = await poll_members(engine, payer, seats, text, topic, remembered)
     votes = [each.vote for each in cast if each.vote]
     if len(votes) < quorum(len(seats)):
-        absent = {each.seat.name: each.reason for each in cast if each.vote is None}
-        raise CouncilError("NO_QUORUM", no_quorum(len(votes), len(seats), absent))
+        absent = {
+            each.seat.name: Reason.model_validate(each.reason) for each in cast if each.vote is None
+        }
+        raise CouncilError.because(no_quorum(len(votes), len(seats), absent))
     decision = decide(votes, voting, record)
     proposal = Proposal(
         id=new_id(),

@@ -1,1 +1,1 @@
-"""A debate: a log of events, its state as a fold of them, and the loop that extends it."""
+"""Running a debate: the driver, the prompts, and each format's steps."""

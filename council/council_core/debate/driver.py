@@ -6,20 +6,29 @@ import logging
 from collections.abc import Callable, Coroutine
 from typing import Any
 
-from council_core.debate import events as ev
-from council_core.debate.journal import LEASE, DebateNotFound
-from council_core.debate.run import Run
-from council_core.debate.signals import Watch
-from council_core.debate.stages import ballot, brief, framing, recall, review, rounds, speaking
-from council_core.debate.steps import Step, next_step
-from council_core.engine import Engine
+from council_core.debate.formats.deliberation.stages import (
+    ballot,
+    brief,
+    framing,
+    recall,
+    review,
+    rounds,
+    speaking,
+)
+from council_core.debate.formats.deliberation.steps import Step, next_step
+from council_core.debate.stage_context import StageContext
+from council_core.domain.debate import events as ev
 from council_core.ports.log import Fence, Superseded
 from council_core.ports.stores import StorageUnavailable
+from council_core.reasons import Reason
+from council_core.services.engine import Engine
+from council_core.services.journal import LEASE, DebateNotFound
+from council_core.services.signals import Watch
 from council_core.text import new_id
 
 logger = logging.getLogger(__name__)
 
-STAGES: dict[Step, Callable[[Run], Coroutine[Any, Any, None]]] = {
+STAGES: dict[Step, Callable[[StageContext], Coroutine[Any, Any, None]]] = {
     Step.WAIT_IN_QUEUE: rounds.wait_in_queue,
     Step.RECALL: recall.recall,
     Step.CONVENE: framing.convene,
@@ -99,7 +108,7 @@ class _Driver:
         self.engine.observer.stepping(debate)
         if (step := next_step(debate)) is None:
             return False
-        run = Run(self.engine, debate, Fence(self.owner, debate.epoch))
+        run = StageContext(self.engine, debate, Fence(self.owner, debate.epoch))
         try:
             await _first_of(_run_stage(step, run), _interrupted(watch, debate.epoch))
         except Superseded:
@@ -107,15 +116,14 @@ class _Driver:
         return True
 
 
-async def _run_stage(step: Step, run: Run) -> None:
+async def _run_stage(step: Step, run: StageContext) -> None:
     try:
         await STAGES[step](run)
     except (Superseded, StorageUnavailable, DebateNotFound):
         raise
     except Exception:
         logger.exception("step failed", extra={"debate": run.debate.id, "step": step.name})
-        reason = f"Council hit a fault of its own. Its log has it under debate {run.debate.id}."
-        await run.append(ev.Failed(reason=reason))
+        await run.append(ev.Failed(reason=Reason.of("OWN_FAULT", debate=run.debate.id)))
 
 
 async def _interrupted(watch: Watch, epoch: int) -> None:

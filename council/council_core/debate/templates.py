@@ -2,14 +2,14 @@
 
 from collections.abc import Sequence
 
-from council_core.councils.council import Member, Seat
-from council_core.councils.library import roles
-from council_core.councils.roles import BaseRole
-from council_core.councils.tally import APPROVE, REJECT, Vote
-from council_core.debate.options import UNDECIDED, options_in
-from council_core.debate.parts import Ballot, Side, Stance, Turn
-from council_core.debate.prompts import prompt
-from council_core.debate.state import Debate, Evidence
+from council_core.debate.prompting.prompts import prompt
+from council_core.domain.councils.council import Member, Seat
+from council_core.domain.councils.library import roles
+from council_core.domain.councils.roles import BaseRole
+from council_core.domain.councils.tally import APPROVE, REJECT, Vote
+from council_core.domain.debate.options import UNDECIDED, options_in
+from council_core.domain.debate.state import Debate, Evidence
+from council_core.domain.debate.values import Ballot, Side, Stance, Turn
 from council_core.text import bold, escape, inline, listed
 
 # Every template is equally sure, so that heads and weights decide.

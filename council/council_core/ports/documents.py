@@ -6,6 +6,7 @@ from typing import Protocol
 
 from council_core.errors import CouncilError
 from council_core.ports.models import Image
+from council_core.reasons import Reason
 
 MAX_FILE_BYTES = 25 * 1024 * 1024
 MAX_PAGES = 1000
@@ -24,7 +25,7 @@ class Reading:
     sections: Sequence[Section] = ()
     image: Image | None = None
     """Set instead of `sections` for a picture, scaled to a size that providers accept."""
-    warning: str | None = None
+    warning: Reason | str | None = None
     """What could not be read of a file that was otherwise fine, such as its scanned pages."""
 
 

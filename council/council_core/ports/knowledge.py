@@ -4,8 +4,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Protocol
 
-from council_core.debate.parts import PassageKind
-from council_core.people import Person, Place
+from council_core.domain.debate.values import PassageKind
+from council_core.domain.people import Person, Place
 from council_core.ports.documents import Section
 from council_core.record import Record
 

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from enum import StrEnum
 from typing import Literal, Protocol
 
-from council_core.people import Person
-from council_core.usage import Usage
+from council_core.domain.people import Person
+from council_core.domain.usage import Usage
 
 
 class Scope(StrEnum):

@@ -4,10 +4,10 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from typing import Protocol
 
-from council_core.debate.events import DebateOpened, Entry, Event
-from council_core.debate.summary import DebateSummary
+from council_core.domain.debate.events import DebateOpened, Entry, Event
+from council_core.domain.debate.summary import DebateSummary
+from council_core.domain.people import Surface
 from council_core.errors import CouncilError
-from council_core.people import Surface
 
 
 @dataclass(frozen=True)

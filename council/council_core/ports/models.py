@@ -2,8 +2,10 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from enum import StrEnum
 from typing import Any, Literal, Protocol
+
+from council_core.domain.failures import Cause
+from council_core.reasons import Reason
 
 
 @dataclass(frozen=True)
@@ -52,32 +54,15 @@ class ModelProfile:
     output_price: float | None = None
 
 
-class Cause(StrEnum):
-    BAD_KEY = "bad_key"
-    NO_CREDIT = "no_credit"
-    UNKNOWN_MODEL = "unknown_model"
-    RATE_LIMIT = "rate_limit"
-    TOO_LONG = "too_long"
-    REFUSED = "refused"
-    UNREACHABLE = "unreachable"
-    OUTAGE = "outage"
-    TIMEOUT = "timeout"
-    MALFORMED = "malformed"
-    OVER_BUDGET = "over_budget"
-
-    @property
-    def passing(self) -> bool:
-        """Whether the same call may work if it is tried again."""
-        return self in {Cause.RATE_LIMIT, Cause.UNREACHABLE, Cause.OUTAGE}
-
-
 class ModelFailed(Exception):
-    """`reason` is one sentence for people: the real cause and its fix, with no secret in it."""
+    """A call gave no answer. `reason` names the real cause and its fix, and holds no secret."""
 
-    def __init__(self, cause: Cause, reason: str, retry_after: float | None = None) -> None:
-        super().__init__(reason)
+    def __init__(
+        self, cause: Cause, reason: Reason | str, retry_after: float | None = None
+    ) -> None:
+        super().__init__(cause)
         self.cause = cause
-        self.reason = reason
+        self.reason = Reason.model_validate(reason)
         self.retry_after = retry_after
 
 

@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 from contextlib import AbstractContextManager, nullcontext
 
-from council_core.debate.events import Event
-from council_core.debate.state import Debate
+from council_core.domain.debate.events import Event
+from council_core.domain.debate.state import Debate
+from council_core.domain.usage import Usage
 from council_core.ports.ledger import Charge
-from council_core.usage import Usage
 
 
 class Observer:

@@ -4,12 +4,12 @@ from collections.abc import Callable, Sequence
 from enum import StrEnum
 from typing import Protocol
 
-from council_core.councils.council import Council, Proposal
-from council_core.councils.roles import Role
-from council_core.councils.track_record import Case
-from council_core.debate.summary import DebateSummary, Status
+from council_core.domain.councils.council import Council, Proposal
+from council_core.domain.councils.roles import Role
+from council_core.domain.councils.track_record import Case
+from council_core.domain.debate.summary import DebateSummary, Status
+from council_core.domain.people import Place
 from council_core.errors import CouncilError
-from council_core.people import Place
 from council_core.ports.ledger import Ledger
 from council_core.ports.log import DebateLog
 from council_core.record import Record

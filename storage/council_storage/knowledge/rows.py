@@ -2,7 +2,7 @@
 
 from sqlalchemy import select
 
-from council_core.people import Person
+from council_core.domain.people import Person
 from council_core.ports.knowledge import Document, Draft, Passage
 from council_storage.database import AnyRow
 from council_storage.knowledge.shelves import shelf_of

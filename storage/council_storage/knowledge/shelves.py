@@ -10,8 +10,8 @@ from collections.abc import Iterable
 
 from sqlalchemy import ColumnElement, and_, or_
 
-from council_core.debate.parts import PassageKind
-from council_core.people import Place
+from council_core.domain.debate.values import PassageKind
+from council_core.domain.people import Place
 from council_core.ports.knowledge import Draft, Scope
 from council_storage.knowledge.tables import State, documents
 

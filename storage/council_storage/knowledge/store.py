@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING, TypeVar
 
 from sqlalchemy import ColumnElement, Connection, and_, delete, func, insert, or_, select, update
 
-from council_core.debate.parts import PassageKind
-from council_core.people import Place
+from council_core.domain.debate.values import PassageKind
+from council_core.domain.people import Place
 from council_core.ports.documents import Section
 from council_core.ports.knowledge import Document, Draft, Hit, Passage, Scope, Vector, passage_id
 from council_storage.database import Database

@@ -2,7 +2,7 @@
 
 from sqlalchemy import Connection, bindparam, select
 
-from council_core.councils.track_record import Case
+from council_core.domain.councils.track_record import Case
 from council_storage.columns import to_json
 from council_storage.stores.scoped import Scoped, bounded, within
 from council_storage.tables import cases

@@ -6,7 +6,7 @@ from collections.abc import Callable
 
 from sqlalchemy import Connection, bindparam, delete, func, insert, select, update
 
-from council_core.councils.council import Council
+from council_core.domain.councils.council import Council
 from council_storage.columns import to_json
 from council_storage.stores.scoped import Scoped, bounded, within
 from council_storage.tables import councils, current_councils

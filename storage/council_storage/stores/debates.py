@@ -5,8 +5,8 @@ from functools import cache
 
 from sqlalchemy import Connection, Executable, bindparam, exists, func, select, union_all
 
-from council_core.debate.summary import DebateSummary, Status
-from council_core.people import Place
+from council_core.domain.debate.summary import DebateSummary, Status
+from council_core.domain.people import Place
 from council_storage import terms
 from council_storage.database import AnyRow
 from council_storage.stores.scoped import Scoped, bounded, within

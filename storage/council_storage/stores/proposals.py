@@ -2,7 +2,7 @@
 
 from sqlalchemy import Connection, bindparam, delete, func, select
 
-from council_core.councils.council import Proposal
+from council_core.domain.councils.council import Proposal
 from council_storage.columns import to_json
 from council_storage.stores.scoped import Scoped, within
 from council_storage.tables import proposal_votes, proposals

@@ -2,7 +2,7 @@
 
 from sqlalchemy import bindparam, select
 
-from council_core.councils.roles import Role
+from council_core.domain.councils.roles import Role
 from council_storage.columns import to_json
 from council_storage.stores.scoped import Scoped, within
 from council_storage.tables import roles

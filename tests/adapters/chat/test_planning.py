@@ -3,9 +3,9 @@ from dataclasses import replace
 from council_adapters.chat.plan import changes, digest
 from council_adapters.chat.platform import CARD, Call, Content, Limit
 from council_adapters.chat.throttle import Throttle
-from council_core.clock import Clock
+from council_core.ports.clock import Clock
 from council_core.ports.stores import Delivery, Progress
-from council_core.views.view import View
+from council_core.presentation.views.view import View
 
 
 class SetClock(Clock):

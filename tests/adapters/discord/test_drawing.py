@@ -4,7 +4,7 @@ from hypothesis import strategies as st
 from council_adapters.chat.faces import face
 from council_adapters.discord.drawing import draw, fit
 from council_adapters.discord.personas import username
-from council_core.views.view import WRITER, Field, Speaker, View
+from council_core.presentation.views.view import WRITER, Field, Speaker, View
 from tests.standins.discord import validation
 from tests.standins.discord.model import Message
 

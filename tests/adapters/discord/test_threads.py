@@ -1,6 +1,7 @@
 import pytest
 
-from council_core.debate.summary import Status
+from council_core.domain.debate.summary import Status
+from council_core.presentation.messages import explain
 from tests.scenarios.stage import QUESTION, showing, turns
 
 
@@ -156,7 +157,7 @@ async def test_losing_the_thread_stops_the_debate_and_says_why(stage, mishap, ca
 
     ended = await stage.room.ended(debate.id)
     assert ended.status is Status.STOPPED
-    assert cause in ended.ending
+    assert cause in explain(ended.ending)
 
 
 async def test_an_archived_thread_is_reopened_from_its_card(stage):

@@ -10,8 +10,8 @@ from council_adapters.evaluation.marking import meaning
 from council_adapters.evaluation.questions import Question
 from council_bot import main
 from council_bot.evaluating import Request, evaluate
-from council_core.councils.trust import load_record
 from council_core.errors import CouncilError
+from council_core.services.track_records import load_record
 from tests.standins.models import Failure
 
 DEBATE, MAJORITY = "Full debate", "Majority of the openings"

@@ -4,7 +4,7 @@ import sys
 import pytest
 
 from council_core.commands import COMMANDS
-from council_core.debate.summary import Status
+from council_core.domain.debate.summary import Status
 from tests.room import caller
 
 mcp = pytest.importorskip("mcp", reason="needs the mcp extra")

@@ -5,7 +5,8 @@ import pytest
 from aiohttp import web
 from aiohttp.test_utils import RawTestServer
 
-from council_core.ports.models import Cause, ModelFailed
+from council_core.domain.failures import Cause
+from council_core.ports.models import ModelFailed
 from tests.adapters.models.asking import ask
 from tests.standins.models import Failure
 

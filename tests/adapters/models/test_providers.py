@@ -7,10 +7,11 @@ import pytest
 
 from council_adapters.models.client import LiteLLMModels
 from council_adapters.models.routing import PROVIDERS
-from council_core.calls.forms import Form
-from council_core.debate import answers
-from council_core.debate.prompts import fenced, prompt
-from council_core.ports.models import Cause, Image, Message, ModelFailed, ModelRequest
+from council_core.debate.formats.deliberation import answers
+from council_core.debate.prompting.prompts import fenced, prompt
+from council_core.domain.failures import Cause
+from council_core.ports.models import Image, Message, ModelFailed, ModelRequest
+from council_core.services.model_calls.output_schema import Form
 from tests.adapters.models.asking import ask
 from tests.standins.models import Failure
 from tests.standins.models.dialects import tokens

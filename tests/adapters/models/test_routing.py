@@ -5,8 +5,9 @@ from aiohttp.test_utils import RawTestServer
 from council_adapters.models import catalog
 from council_adapters.models.client import LiteLLMModels
 from council_adapters.models.routing import PROVIDERS
+from council_core.domain.failures import Cause
 from council_core.errors import CouncilError
-from council_core.ports.models import Cause, ModelFailed, ModelProfile
+from council_core.ports.models import ModelFailed, ModelProfile
 from tests.adapters.models.asking import ask
 from tests.standins.models import ModelStandin
 

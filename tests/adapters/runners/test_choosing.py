@@ -9,9 +9,9 @@ import pytest
 
 from council_bot.settings import Settings
 from council_bot.worker import checks, run_worker
-from council_core.debate.journal import LEASE
-from council_core.debate.summary import Status
+from council_core.domain.debate.summary import Status
 from council_core.errors import CouncilError
+from council_core.services.journal import LEASE
 from tests.adapters.runners.cluster import MISSING, Temporal, has_programs
 
 working = pytest.importorskip("council_adapters.runners.working", exc_type=ImportError)

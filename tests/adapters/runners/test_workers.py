@@ -8,11 +8,11 @@ import aiohttp
 import pytest
 
 from council_bot.worker import checks
-from council_core.clock import Clock
-from council_core.debate import events as ev
-from council_core.debate.summary import Status
-from council_core.policy import POLICY, Policy
+from council_core.domain.debate import events as ev
+from council_core.domain.debate.summary import Status
+from council_core.ports.clock import Clock
 from council_core.ports.ledger import Scope
+from council_core.services.policy import POLICY, Policy
 from council_core.text import new_id
 from tests.adapters.runners.cluster import MISSING, has_programs, open_cluster
 from tests.room import Room, caller

@@ -4,8 +4,8 @@ from hypothesis import strategies as st
 
 from council_adapters.slack.blocks import message, persona, split
 from council_adapters.slack.rich_text import rich_text
+from council_core.presentation.views.view import Button, Field, Speaker, View
 from council_core.text import escape
-from council_core.views.view import Button, Field, Speaker, View
 from tests.standins.slack.blocks import checked_blocks
 from tests.standins.slack.interactions import content
 from tests.standins.slack.text import blocks_as_seen, pinged, walk

@@ -6,9 +6,9 @@ from council_adapters.slack.grammar import in_order, parse
 from council_adapters.slack.markup import as_typed
 from council_core.commands import COMMANDS
 from council_core.commands.options import Kind
+from council_core.domain.people import Surface
 from council_core.errors import CouncilError
-from council_core.people import Surface
-from council_core.views.help import example
+from council_core.presentation.views.help import example
 from tests.standins.slack import entry
 from tests.standins.slack.text import as_sent
 

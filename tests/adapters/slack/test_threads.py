@@ -3,8 +3,9 @@ import asyncio
 import pytest
 from sqlalchemy import text
 
-from council_core.debate import events as ev
-from council_core.views.thread import thread as posts_of
+from council_core.domain.debate import events as ev
+from council_core.presentation.messages import explain
+from council_core.presentation.views.thread import thread as posts_of
 from tests.standins.slack import SlackStandin
 
 
@@ -209,7 +210,7 @@ async def test_a_debate_that_nobody_can_read_stops(open_office, mishap, ending):
     else:
         {"archive": office.channel.archive, "kick": office.channel.remove_bot}[mishap]()
 
-    assert ending in (await office.room.ended(debate.id)).ending
+    assert ending in explain((await office.room.ended(debate.id)).ending)
 
 
 async def test_a_thread_deleted_during_downtime_does_not_spill_into_the_channel(open_office):
@@ -223,7 +224,7 @@ async def test_a_thread_deleted_during_downtime_does_not_spill_into_the_channel(
         await ada.delete(message)
     await office.start()
 
-    assert "thread was deleted" in (await office.room.ended(debate.id)).ending
+    assert "thread was deleted" in explain((await office.room.ended(debate.id)).ending)
     assert office.channel.messages == []
 
 

@@ -9,9 +9,9 @@ from council_adapters.terminal.attending import Attendance
 from council_adapters.terminal.reading import Lines
 from council_core.commands import COMMANDS
 from council_core.commands.context import Context
-from council_core.debate.amendments import is_held
-from council_core.debate.events import Continued
-from council_core.debate.summary import Status
+from council_core.domain.debate.events import Continued
+from council_core.domain.debate.summary import Status
+from council_core.domain.debate.user_actions import is_held
 from tests.room import caller
 from tests.standins.models import Failure
 

@@ -1,8 +1,8 @@
 import pytest
 
 from council_adapters.terminal.drawing import Screen
+from council_core.presentation.views.view import Field, View
 from council_core.text import escape
-from council_core.views.view import Field, View
 
 ID = "b24f4a63-9e0f-46bc-b541-367dc0313b15"
 

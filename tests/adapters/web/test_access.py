@@ -9,7 +9,7 @@ from websockets.exceptions import InvalidStatus
 from council_bot.main import run
 from council_bot.secret import installation_secret
 from council_bot.services import web
-from council_core.people import Surface
+from council_core.domain.people import Surface
 from tests.adapters.web.site import QUESTION, bearer, refusal
 from tests.room import caller
 

@@ -2,8 +2,8 @@ import pytest
 
 from council_core.commands import COMMANDS
 from council_core.commands.table import find_command
+from council_core.domain.people import Surface
 from council_core.errors import CouncilError
-from council_core.people import Surface
 from tests.room import caller
 
 ALICE = {"name": "Alice", "role": "analyst", "perspective": "data"}

@@ -3,8 +3,8 @@
 import pytest
 
 from council_core.commands import COMMANDS
+from council_core.domain.people import Surface
 from council_core.errors import CouncilError
-from council_core.people import Surface
 from tests.room import caller
 
 HOME = {"surface": Surface.SLACK, "workspace": "slack:HOME"}

@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from council_core.councils.library import (
+from council_core.domain.councils.library import (
     find_preset,
     find_role,
     fit_roles,
@@ -14,7 +14,7 @@ from council_core.councils.library import (
     roles,
     similar_roles,
 )
-from council_core.councils.roles import BaseRole, Role
+from council_core.domain.councils.roles import BaseRole, Role
 
 SCEPTICS = {"critic", "pessimist", "devil_advocate"}
 KEYWORDS = [keyword for role in roles().values() for keyword in role.keywords]

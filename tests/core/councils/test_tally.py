@@ -6,7 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from pydantic import ValidationError
 
-from council_core.councils.tally import Result, Vote, Voting, count, decide
+from council_core.domain.councils.tally import Result, Vote, Voting, count, decide
 
 
 def vote(choice, weight=1, confidence=1, **more):

@@ -6,8 +6,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from council_core.councils.tally import Result, Vote, Voting, count, decide
-from council_core.councils.track_record import Case, TrackRecord, fit
+from council_core.domain.councils.tally import Result, Vote, Voting, count, decide
+from council_core.domain.councils.track_record import Case, TrackRecord, fit
 
 SKILL = {"sage": 0.9, "fair": 0.45, "poor": 0.35}
 

@@ -7,13 +7,14 @@ from contextlib import suppress
 
 import pytest
 
-from council_core.debate import events as ev
-from council_core.debate.fold import apply, fold
-from council_core.debate.summary import Status
+from council_core.domain.debate import events as ev
+from council_core.domain.debate.fold import apply, fold
+from council_core.domain.debate.summary import Status
 from council_core.errors import CouncilError
-from council_core.public.stream import follow
-from council_core.views.card import card
-from council_core.views.thread import thread
+from council_core.presentation.messages import explain
+from council_core.presentation.views.card import card
+from council_core.presentation.views.thread import thread
+from council_core.presentation.wire.stream import follow
 from tests.room import FastClock, caller
 from tests.scripts import hold_views
 from tests.standins.models import Failure
@@ -61,7 +62,7 @@ async def test_no_stale_turn_is_stored_no_evidence_is_lost_and_it_ends(open_room
             said[json.loads(call.answer)["reasoning"]] = call
 
     for debate, taken in runs:
-        assert "fault of its own" not in debate.ending
+        assert "fault of its own" not in explain(debate.ending)
         assert [piece.text for piece in debate.evidence.values()] == taken
         if debate.status is Status.COMPLETE:
             listed = {*debate.brief.evidence, *(piece.number for piece in debate.pending)}

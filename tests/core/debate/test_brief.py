@@ -5,9 +5,9 @@ import random
 
 import pytest
 
-from council_core.councils.tally import Vote, Voting, count
-from council_core.views.brief import brief_view
-from council_core.views.card import card
+from council_core.domain.councils.tally import Vote, Voting, count
+from council_core.presentation.views.brief import brief_view
+from council_core.presentation.views.card import card
 from tests.scripts import SHIP, WAIT, hold_views, tag_of
 from tests.standins.models import Failure
 

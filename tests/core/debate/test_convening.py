@@ -2,9 +2,10 @@
 
 import pytest
 
-from council_core.debate.screening import screen
-from council_core.debate.sides import SCEPTICS
+from council_core.debate.formats.deliberation.sides import SCEPTICS
+from council_core.domain.debate.screening import screen
 from council_core.errors import CouncilError
+from council_core.presentation.messages import explain
 from tests.room import caller, transcript
 from tests.standins.models import Failure
 
@@ -68,7 +69,9 @@ def test_a_terse_question_is_still_a_question(question):
 
 async def test_nonsense_that_only_a_model_can_tell_costs_one_call(room, model):
     model.on("convene", always=True).answer(kind="nonsense")
-    assert "needs something to decide" in (await room.decide("purple monkey dishwasher")).ending
+    assert "needs something to decide" in explain(
+        (await room.decide("purple monkey dishwasher")).ending
+    )
     assert len(model.calls) == 1
     assert (await room.decide("Should we ship on Friday?", rounds=0)).brief
 

@@ -2,11 +2,11 @@
 
 import pytest
 
-from council_core.debate.parts import Stance
-from council_core.debate.summary import Status
+from council_core.domain.debate.summary import Status
+from council_core.domain.debate.values import Stance
 from council_core.errors import CouncilError
-from council_core.views.card import card
-from council_core.views.thread import thread
+from council_core.presentation.views.card import card
+from council_core.presentation.views.thread import thread
 from tests.room import caller, transcript
 from tests.scripts import SHIP, SPLIT, WAIT, hold_views, in_round, tag_of, turns_in
 

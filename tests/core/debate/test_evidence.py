@@ -4,11 +4,11 @@ import json
 
 import pytest
 
-from council_core.clock import Clock
 from council_core.commands.debates import give_evidence
-from council_core.debate.summary import Status
+from council_core.domain.debate.summary import Status
 from council_core.errors import CouncilError
-from council_core.views.thread import thread
+from council_core.ports.clock import Clock
+from council_core.presentation.views.thread import thread
 from tests.room import caller, transcript
 from tests.scripts import SHIP, SPLIT, WAIT, hold_views, in_round, turns_in
 

@@ -6,10 +6,11 @@ from contextlib import closing
 
 import pytest
 
-from council_core.clock import Clock
 from council_core.debate.driver import drive
-from council_core.debate.summary import Status
+from council_core.domain.debate.summary import Status
 from council_core.errors import CouncilError
+from council_core.ports.clock import Clock
+from council_core.presentation.messages import explain
 from tests.room import transcript
 from tests.scripts import SHIP, hold_views, in_round, turns_in
 from tests.standins.models import Failure
@@ -29,7 +30,7 @@ async def test_a_failed_member_is_absent_with_the_real_cause(board, model, failu
     debate = await board.decide(rounds=0)
 
     assert debate.brief.verdict == SHIP
-    assert cause in debate.brief.absent["carol"]
+    assert cause in explain(debate.brief.absent["carol"])
     assert "**Carol** is absent" in transcript(debate)
     assert "but voted" not in transcript(debate)
     assert "A thin quorum: only 2 of 3" in transcript(debate)
@@ -48,7 +49,7 @@ async def test_without_a_quorum_it_fails_with_the_cause_and_no_template(board, m
     debate = await board.decide()
 
     assert debate.status is Status.FAILED
-    assert debate.ending.count("key") >= 1
+    assert explain(debate.ending).count("key") >= 1
     assert debate.latest_turns == {}
     with pytest.raises(CouncilError, match="key"):
         await board.run("vote", proposal="Ship")
@@ -97,7 +98,7 @@ async def test_a_hung_model_cannot_hold_a_round(open_room, model):
 
     assert hung.calls[0].cancelled
     assert debate.status is Status.COMPLETE
-    assert "did not answer within 20 s" in debate.brief.absent["bob"]
+    assert "did not answer within 20 s" in explain(debate.brief.absent["bob"])
 
 
 async def test_another_process_resumes_without_paying_twice(board, open_room, model):

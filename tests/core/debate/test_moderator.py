@@ -2,8 +2,8 @@
 
 import pytest
 
-from council_core.debate.parts import Stance
-from council_core.debate.summary import Status
+from council_core.domain.debate.summary import Status
+from council_core.domain.debate.values import Stance
 from tests.room import transcript
 from tests.scripts import SHIP, SPLIT, WAIT, hold_views, in_round, tag_of, turns_in
 from tests.standins.models import Failure

@@ -1,6 +1,6 @@
 import pytest
 
-from council_core.debate.options import group_answers, options_in
+from council_core.domain.debate.options import group_answers, options_in
 
 
 @pytest.mark.parametrize(

@@ -1,11 +1,11 @@
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from council_core.councils.council import Seat
-from council_core.councils.library import roles
-from council_core.councils.roles import BaseRole
-from council_core.debate.parts import Review, Side
-from council_core.debate.sides import assign_sides, leading_option
+from council_core.debate.formats.deliberation.sides import assign_sides, leading_option
+from council_core.domain.councils.council import Seat
+from council_core.domain.councils.library import roles
+from council_core.domain.councils.roles import BaseRole
+from council_core.domain.debate.values import Review, Side
 
 OPTIONS = ("A", "B", "C")
 

@@ -4,10 +4,11 @@ import asyncio
 
 import pytest
 
-from council_core.debate.intake import Upload
-from council_core.debate.parts import Standing
+from council_core.conversation.intake import Upload
+from council_core.domain.debate.values import Standing
 from council_core.errors import CouncilError
-from council_core.knowledge.citations import is_quoted
+from council_core.presentation.messages import explain
+from council_core.services.knowledge.citations import is_quoted
 from tests import samples
 from tests.room import caller, transcript
 from tests.scripts import SHIP, in_round, turns_in
@@ -56,7 +57,7 @@ async def test_an_unreadable_file_is_named_and_the_debate_goes_on(board, file, c
     debate = await board.decide(file=file(), rounds=0)
 
     assert debate.brief.verdict == SHIP
-    assert cause in debate.evidence[0].attachments[0].problem
+    assert cause in explain(debate.evidence[0].attachments[0].problem)
     assert "⚠" in transcript(debate)
 
 

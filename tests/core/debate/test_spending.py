@@ -4,12 +4,12 @@ import asyncio
 
 import pytest
 
-from council_core.clock import Clock
-from council_core.debate.summary import Status
+from council_core.domain.debate.summary import Status
 from council_core.errors import CouncilError
+from council_core.ports.clock import Clock
 from council_core.ports.ledger import Payer, Scope
-from council_core.views.card import card
-from council_core.views.thread import thread
+from council_core.presentation.views.card import card
+from council_core.presentation.views.thread import thread
 from tests.room import caller, transcript
 from tests.scripts import SHIP, hold_views, in_round
 

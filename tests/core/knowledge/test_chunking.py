@@ -4,8 +4,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from council_core.knowledge.chunking import LONGEST, chunk
 from council_core.ports.documents import Section
+from council_core.services.knowledge.chunking import LONGEST, chunk
 
 
 def cut(text):

@@ -2,9 +2,9 @@
 
 from sqlalchemy import func, select
 
-from council_core.knowledge.service import Knowledge
-from council_core.people import Person, Place, Surface
+from council_core.domain.people import Person, Place, Surface
 from council_core.ports.documents import Reading, Section
+from council_core.services.knowledge.service import Knowledge
 from council_storage.knowledge.tables import documents, passages, vectors
 
 ADA = Person(id="1", name="Ada")

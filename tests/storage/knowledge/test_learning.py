@@ -3,10 +3,10 @@ import time
 
 import pytest
 
-from council_core.debate.parts import PassageKind
+from council_core.domain.debate.values import PassageKind
 from council_core.errors import CouncilError
-from council_core.knowledge import meaning, service
 from council_core.ports.documents import Unreadable
+from council_core.services.knowledge import embeddings, service
 from tests.standins.embedder import TopicEmbedder
 from tests.storage.knowledge.library import ADA, BOARD, GENERAL, filler, rows_left
 
@@ -144,7 +144,7 @@ async def test_choosing_no_embedder_brings_no_caveat(another):
 
 async def test_a_cold_embedder_is_not_waited_for_and_warms_up(library, another, monkeypatch):
     await library.add("The car is red.")
-    monkeypatch.setattr(meaning, "WARM_WAIT", 3600)
+    monkeypatch.setattr(embeddings, "WARM_WAIT", 3600)
     cold = TopicEmbedder()
     cold.free.clear()
     restarted = another(cold)

@@ -1,6 +1,6 @@
 import pytest
 
-from council_core.debate.parts import PassageKind
+from council_core.domain.debate.values import PassageKind
 from council_storage.knowledge import ranking, search, shelves
 from tests.standins.embedder import TopicEmbedder
 from tests.storage.knowledge.library import ADA, BOARD, ELSEWHERE, GENERAL, LEGAL, filler

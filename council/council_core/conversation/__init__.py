@@ -1,0 +1,1 @@
+"""What a person's reply is, and what is done about it."""

@@ -1,0 +1,207 @@
+"""Taking evidence in. It is committed first, which stops the round. Its files are read after."""
+
+import logging
+import re
+from collections.abc import Awaitable, Callable, Sequence
+from dataclasses import dataclass
+from functools import partial
+
+from council_core.background import Background
+from council_core.domain.debate import events as ev
+from council_core.domain.debate import user_actions
+from council_core.domain.debate.state import LONG_TEXT, Debate, Evidence
+from council_core.domain.debate.values import Attachment
+from council_core.domain.people import Person
+from council_core.errors import CouncilError
+from council_core.ports.documents import MAX_FILE_BYTES, Reading, Section, Unreadable
+from council_core.reasons import Reason
+from council_core.services.engine import Engine
+from council_core.services.journal import DebateNotFound
+from council_core.text import clip
+
+logger = logging.getLogger(__name__)
+
+MAX_TEXT = 40_000
+INDEXED_FROM = 2000
+"""Characters from which typed evidence is also kept as passages, for models with small windows."""
+MAX_FILES = 10
+MAX_LINKS = 5
+
+_LINK = re.compile(r"https?://(?:[^\s<>()\"`]|\([^\s<>()]*\))+", re.IGNORECASE)
+
+
+@dataclass(frozen=True)
+class Upload:
+    name: str
+    size: int
+    download: Callable[[], Awaitable[bytes]]
+    """Raises CouncilError, naming the cause, if the file cannot be had."""
+
+    @classmethod
+    def of(cls, name: str, data: bytes) -> "Upload":
+        async def download() -> bytes:
+            return data
+
+        return cls(name, len(data), download)
+
+    async def read(self) -> bytes:
+        if self.size > MAX_FILE_BYTES:
+            limit = MAX_FILE_BYTES // 2**20
+            raise Unreadable("FILE_TOO_LARGE.upload", name=self.name, megabytes=limit)
+        return await self.download()
+
+
+def links_in(text: str) -> list[str]:
+    return list(dict.fromkeys(link.rstrip(".,;:!?'*_]”’") for link in _LINK.findall(text)))
+
+
+def links_to_read(text: str) -> list[str]:
+    """One past the limit is kept, to tell the author that the rest were not opened."""
+    return links_in(text)[: MAX_LINKS + 1]
+
+
+def named(uploads: Sequence[Upload]) -> dict[str, Upload]:
+    """By names that tell them apart: pasted screenshots are all called image.png."""
+    found: dict[str, Upload] = {}
+    for place, upload in enumerate(uploads, 1):
+        name = clip(upload.name, 200) or "file"
+        found[f"{name} ({place})" if name in {*found, LONG_TEXT} else name] = upload
+    return found
+
+
+class Intake:
+    def __init__(self, engine: Engine) -> None:
+        self._engine = engine
+        self._background = Background()
+        self._reading: set[tuple[str, int, str]] = set()
+
+    async def add(
+        self,
+        debate_id: str,
+        author: Person,
+        text: str,
+        uploads: Sequence[Upload] = (),
+        *,
+        origin: str | None = None,
+        reopen: bool = True,
+    ) -> tuple[Debate, Evidence]:
+        """Adding the same `origin` again adds nothing, but reads what a crash left unread."""
+        _check_length(text)
+        files = named(uploads)
+        unread = [*files, *_to_read(text)]
+        debate = await self._engine.journal.amend(
+            debate_id,
+            lambda debate: user_actions.add_evidence(
+                debate, author, text, unread=unread, origin=origin, reopen=reopen
+            ),
+        )
+        piece = (origin and debate.evidence_from(origin)) or debate.evidence[max(debate.evidence)]
+        self.read(debate, piece, files)
+        return debate, piece
+
+    async def correct(self, debate_id: str, number: int, text: str) -> Debate:
+        _check_length(text)
+
+        def rule(debate: Debate) -> list[ev.Event]:
+            piece = user_actions.numbered(debate, number)
+            wanted, dropped = _to_read(text), {LONG_TEXT, *links_in(piece.text)}
+            dropped -= set(links_in(text))
+            kept = [each.name for each in piece.attachments if each.name not in dropped]
+            unread = [name for name in piece.unread if name not in dropped]
+            unread += [name for name in wanted if name not in {*kept, *unread}]
+            return user_actions.correct_evidence(debate, number, text, unread=unread, kept=kept)
+
+        debate = await self._engine.journal.amend(debate_id, rule)
+        self.read(debate, debate.evidence[number], {})
+        return debate
+
+    def read(self, debate: Debate, piece: Evidence, files: dict[str, Upload]) -> None:
+        """Start on whatever is unread and to hand."""
+        links = links_in(piece.text or debate.opened.question)
+        for name in piece.unread:
+            job = (debate.id, piece.number, piece.text if name == LONG_TEXT else name)
+            if name in {*files, *links, LONG_TEXT} and job not in self._reading:
+                self._reading.add(job)
+                over = _over_the_limit(name, list(files), links)
+                task = self._background.spawn(
+                    self._read(debate, piece, name, files.get(name), over)
+                )
+                task.add_done_callback(partial(self._done, job))
+
+    async def drain(self) -> None:
+        await self._background.drain()
+
+    async def close(self) -> None:
+        await self._background.cancel()
+
+    def _done(self, job: tuple[str, int, str], _: object) -> None:
+        self._reading.discard(job)
+
+    async def _read(
+        self, debate: Debate, piece: Evidence, name: str, upload: Upload | None, over: Reason | None
+    ) -> None:
+        attachment = Attachment(name=name, problem=over)
+        try:
+            if not over:
+                attachment = await self._attachment(debate, piece, name, upload)
+        except CouncilError as error:
+            attachment = Attachment(name=name, problem=error.reason)
+        except Exception:
+            logger.exception("reading failed", extra={"debate": debate.id})
+            attachment = Attachment(name=name, problem=Reason.of("NOT_READ.fault", name=name))
+
+        def rule(now: Debate) -> list[ev.Event]:
+            current = now.evidence[piece.number]
+            outdated = name == LONG_TEXT and current.text != piece.text
+            if outdated or name not in current.unread:
+                return []
+            return [ev.EvidenceRead(number=piece.number, attachments=(attachment,))]
+
+        try:
+            await self._engine.journal.amend(debate.id, rule)
+        except DebateNotFound:
+            await self._engine.knowledge.forget_debate(debate.opened.place.workspace, debate.id)
+
+    async def _attachment(
+        self, debate: Debate, piece: Evidence, name: str, upload: Upload | None
+    ) -> Attachment:
+        engine, place, data = self._engine, debate.opened.place, None
+        if upload:
+            data = await upload.read()
+            reading = await engine.reader.read(upload.name, data)
+        elif name == LONG_TEXT:
+            reading = Reading(piece.label, [Section("", piece.text)])
+        else:
+            reading = await engine.reader.fetch(name)
+
+        if reading.image is None:
+            kept = await engine.knowledge.learn(
+                place, piece.author, reading, debate=debate.id, original=data
+            )
+            return Attachment(
+                name=name, document=kept.id, passages=kept.passages, problem=reading.warning
+            )
+        await engine.models.ready()
+        models = [seat.model for seat in debate.seats] or [debate.opened.moderator_model]
+        if not any(model and engine.models.profile(model).sees_images for model in models):
+            problem = Reason.of("NOT_READ.picture", name=name)
+            return Attachment(name=name, problem=problem)
+        key = await engine.knowledge.keep_image(place, piece.author, reading, debate=debate.id)
+        return Attachment(name=name, image=key, media_type=reading.image.media_type)
+
+
+def _to_read(text: str) -> list[str]:
+    return [*links_to_read(text), *([LONG_TEXT] if len(text) > INDEXED_FROM else [])]
+
+
+def _over_the_limit(name: str, files: list[str], links: list[str]) -> Reason | None:
+    if name in files[MAX_FILES:]:
+        return Reason.of("NOT_READ.too_many_files", name=name, limit=MAX_FILES)
+    if name in links[MAX_LINKS:]:
+        return Reason.of("NOT_READ.too_many_links", limit=MAX_LINKS)
+    return None
+
+
+def _check_length(text: str) -> None:
+    if len(text) > MAX_TEXT:
+        raise CouncilError("TEXT_TOO_LONG.evidence", limit=MAX_TEXT, length=len(text))

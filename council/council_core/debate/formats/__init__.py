@@ -1,0 +1,1 @@
+"""The formats. Each owns its steps, its answers' forms, its count and its result."""

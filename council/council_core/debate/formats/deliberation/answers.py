@@ -1,0 +1,145 @@
+"""The form of each answer that a model is asked for. The prompts explain the fields."""
+
+from typing import Annotated, Literal
+
+from pydantic import AfterValidator, BeforeValidator
+
+from council_core.domain.debate.values import Stance
+from council_core.services.model_calls.output_schema import (
+    Answer,
+    Confidence,
+    Label,
+    Line,
+    Paragraph,
+    Remark,
+    Speech,
+    Text,
+    at_most,
+    filled,
+    offered,
+    within,
+)
+
+NEW_POINT, NOTHING_NEW = "a new point", "nothing new"
+OWN_KNOWLEDGE = "own knowledge"
+NOBODY = "none"
+NEW_ROLE = "new"
+
+MemberTag = Annotated[Text, offered("members")]
+_Lowered = BeforeValidator(lambda value: value.lower() if isinstance(value, str) else value)
+
+
+class Citation(Answer):
+    ref: Annotated[Text, offered("sources")]
+    quote: Remark = ""
+
+
+class FrameAnswer(Answer):
+    purpose, max_tokens = "frame", 600
+
+    kind: Annotated[Literal["decision", "factual", "nonsense"], _Lowered] = "decision"
+    framing: Paragraph = ""
+    options: tuple[Label, ...] = at_most(4)
+    constraints: tuple[Label, ...] = at_most(4)
+    criteria: tuple[Label, ...] = at_most(4)
+    stakes: Remark = ""
+    unknowns: tuple[Remark, ...] = at_most(3)
+
+
+class Recruit(Answer):
+    role: Annotated[Text, offered("roles")]
+    name: Label = ""
+    perspective: Label = ""
+    emoji: Label = ""
+    base: Annotated[Text, offered("bases")] = ""
+    brief: Line = ""
+
+
+class ConveneAnswer(FrameAnswer):
+    purpose, max_tokens = "convene", 1400
+
+    members: tuple[Recruit, ...] = at_most(5)
+
+
+class TurnAnswer(Answer):
+    purpose, max_tokens, prose = "turn", 1000, "reasoning"
+
+    reasoning: Annotated[Speech, AfterValidator(filled)]
+    answer: Annotated[Label, AfterValidator(filled)]
+    confidence: Confidence
+    point: Remark = ""
+    stance: Annotated[Stance, _Lowered] = Stance.AFFIRM
+    critique_of: tuple[MemberTag, ...] = at_most(2)
+    adds: Annotated[Text, offered("adds")] = NEW_POINT
+    changed_by: Remark = ""
+    probe_answer: Line = ""
+    question: Remark = ""
+    sources: tuple[Citation, ...] = at_most(3)
+
+
+class Position(Answer):
+    member: MemberTag
+    option: Label
+
+
+class Ruling(Answer):
+    kind: Annotated[Text, offered("faults")]
+    member: MemberTag
+    text: Line
+
+
+class ReviewAnswer(Answer):
+    purpose, max_tokens = "review", 1200
+
+    options: tuple[Label, ...] = at_most(6)
+    positions: tuple[Position, ...] = at_most(12)
+    disagreement: Remark = ""
+    furthest: tuple[MemberTag, ...] = at_most(2)
+    progress: Annotated[Text, offered("progress")] = ""
+    interventions: tuple[Ruling, ...] = at_most(3)
+
+
+class BallotAnswer(Answer):
+    purpose, max_tokens = "ballot", 350
+
+    reason: Line = ""
+    choice: Annotated[Text, offered("options"), within("options")]
+    confidence: Confidence
+    error_in: MemberTag = NOBODY
+    error: Remark = ""
+
+
+class HeldPosition(Answer):
+    position: Line
+    members: tuple[MemberTag, ...] = at_most(12)
+
+
+class Dispute(Answer):
+    issue: Label
+    camps: tuple[HeldPosition, ...] = at_most(3)
+
+
+class BriefAnswer(Answer):
+    purpose, max_tokens, prose = "brief", 1600, "summary"
+
+    summary: Annotated[Paragraph, AfterValidator(filled)]
+    disagreements: tuple[Dispute, ...] = at_most(2)
+    risks: tuple[Remark, ...] = at_most(3)
+    next_steps: tuple[Remark, ...] = at_most(3)
+    would_change: tuple[Remark, ...] = at_most(2)
+    departs_from: Remark = ""
+    sources: tuple[Citation, ...] = at_most(3)
+
+
+class VoteAnswer(Answer):
+    purpose, max_tokens = "vote", 300
+
+    reason: Line = ""
+    vote: Annotated[Text, offered("votes"), within("votes")]
+    confidence: Confidence
+
+
+class ReplyAnswer(Answer):
+    purpose, max_tokens = "reply", 500
+
+    reply: Annotated[Speech, AfterValidator(filled)]

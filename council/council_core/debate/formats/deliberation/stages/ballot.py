@@ -1,0 +1,103 @@
+"""The sealed ballot, and its count."""
+
+from council_core.background import together
+from council_core.debate import templates
+from council_core.debate.formats.deliberation.answers import NOBODY, BallotAnswer
+from council_core.debate.formats.deliberation.stages.speaking import absence, too_few
+from council_core.debate.prompting.anonymizer import Anonymizer
+from council_core.debate.prompting.digest import digest, identity, point_of, quoted
+from council_core.debate.prompting.prompts import prompt
+from council_core.debate.prompting.sources import PromptSources
+from council_core.debate.stage_context import StageContext
+from council_core.domain.councils.council import Seat
+from council_core.domain.councils.roles import BaseRole
+from council_core.domain.councils.tally import Vote, count
+from council_core.domain.debate import events as ev
+from council_core.domain.debate.options import ABSTAIN
+from council_core.domain.debate.state import Debate
+from council_core.domain.debate.values import Ballot
+from council_core.domain.failures import Cause
+from council_core.ports.models import ModelFailed
+from council_core.services.model_calls.caller import Call
+from council_core.services.model_calls.meter import Budget
+from council_core.services.model_calls.output_schema import Form
+from council_core.services.track_records import load_record
+from council_core.text import paragraphs
+
+
+async def open_ballot(run: StageContext) -> None:
+    await run.append(ev.BallotOpened())
+
+
+async def vote(run: StageContext) -> None:
+    debate, engine = run.debate, run.engine
+    dossier = await PromptSources.gather(engine.knowledge, debate)
+    budget = await run.budget()
+
+    async def cast(member: str) -> None:
+        try:
+            ballot = await _ask(run, dossier, budget, debate.seat(member))
+        except ModelFailed as failure:
+            if failure.cause is not Cause.OVER_BUDGET or member not in debate.latest_turns:
+                await run.append(absence(member, failure))
+                return
+            ballot = _carried(debate, debate.seat(member))
+        await run.append(ev.BallotCast(ballot=ballot))
+
+    await together(cast(member) for member in debate.poll.thinking)
+    poll = (await run.reread()).poll
+    if len(poll.ballots) < debate.quorum:
+        await run.append(too_few(debate, len(poll.ballots), poll.absent.values()))
+        return
+    record = None
+    if not debate.demonstration:
+        record = await load_record(engine.storage, debate.opened.place.workspace)
+    votes = [poll.ballots[member].vote for member in poll.voters if member in poll.ballots]
+    await run.append(ev.Tallied(tally=count(votes, debate.opened.voting, record)))
+
+
+async def _ask(run: StageContext, dossier: PromptSources, budget: Budget, seat: Seat) -> Ballot:
+    debate = run.debate
+    if seat.model is None:
+        return templates.ballot(debate, seat)
+    masks = Anonymizer(debate, seat.id)
+    critic = seat.role.base is BaseRole.CRITIC
+    task = paragraphs(
+        digest(debate, masks, debate.rounds),
+        identity(seat, masks),
+        prompt("closing.ballot", options=quoted(debate.options))
+        + (f"\n{prompt('closing.named_error')}" if critic else ""),
+    )
+    choices = {"options": [*debate.options, ABSTAIN], "members": [NOBODY, *masks.tags(but=seat.id)]}
+    form = Form(BallotAnswer, choices, omit=() if critic else ("error_in", "error"))
+    selection = dossier.select(run.engine.models.profile(seat.model), task)
+    reply = await run.engine.caller.ask(Call(budget, seat.model, selection.messages(task), form))
+
+    answer = reply.answer
+    blamed = next(iter(masks.members([answer.error_in])), None)
+    names_error = bool(answer.error) and blamed != seat.id and blamed in debate.latest_turns
+    return Ballot(
+        vote=Vote(
+            voter=seat.id,
+            choice=None if answer.choice == ABSTAIN else answer.choice,
+            weight=seat.weight,
+            confidence=answer.confidence,
+            names_error=names_error,
+            model=reply.model,
+        ),
+        reason=masks.reveal(answer.reason),
+        error=masks.reveal(answer.error) if names_error else "",
+        error_by=blamed if names_error else None,
+    )
+
+
+def _carried(debate: Debate, seat: Seat) -> Ballot:
+    turn = debate.latest_turns[seat.id]
+    vote = Vote(
+        voter=seat.id,
+        choice=debate.review.positions.get(seat.id) if debate.review else None,
+        weight=seat.weight,
+        confidence=turn.confidence,
+        model=turn.model,
+    )
+    return Ballot(vote=vote, reason=point_of(turn), carried=True)

@@ -1,0 +1,144 @@
+"""The brief. Code has counted; the writer explains the result and cannot change it."""
+
+from council_core.debate.formats.deliberation import brief_facts
+from council_core.debate.formats.deliberation.answers import BriefAnswer
+from council_core.debate.prompting.anonymizer import Anonymizer
+from council_core.debate.prompting.digest import digest
+from council_core.debate.prompting.prompts import bullets, fenced, prompt
+from council_core.debate.prompting.sources import PromptSources
+from council_core.debate.stage_context import StageContext
+from council_core.domain.councils.tally import Tally
+from council_core.domain.debate import events as ev
+from council_core.domain.debate.options import ABSTAIN
+from council_core.domain.debate.state import Debate
+from council_core.domain.debate.values import Brief, Camp, Disagreement
+from council_core.domain.usage import Usage
+from council_core.ports.ledger import Scope
+from council_core.ports.models import ModelFailed
+from council_core.reasons import Reason
+from council_core.services.model_calls.caller import Call
+from council_core.services.model_calls.output_schema import Form
+from council_core.services.signals import SYNTHESIZER
+from council_core.text import bold, clip, inline, paragraphs
+
+
+async def write_brief(run: StageContext) -> None:
+    debate, engine = run.debate, run.engine
+    assert debate.poll.tally
+    brief = _from_the_ballots(debate, debate.poll.tally)
+    if debate.opened.writer_model is None:
+        summary = prompt("templates.summary", question=inline(debate.opened.question, 200))
+        steps = (prompt("templates.next_step"),)
+        brief = brief.model_copy(update={"summary": summary, "next_steps": steps})
+    else:
+        try:
+            brief = await _written(run, debate.opened.writer_model, brief)
+        except ModelFailed as failure:
+            told = failure.reason == debate.sitting.cut_short
+            caveat = Reason.of("CAVEAT.no_writer", reason=None if told else failure.reason)
+            brief = brief.model_copy(update={"caveats": (*brief.caveats, caveat)})
+        spent = (await engine.meter.totals(debate.payer)).get(Scope.DEBATE, Usage())
+        brief = brief.model_copy(update={"usage": spent})
+        # First, so that a question asked the moment that the brief appears can follow it up.
+        await _remember(run, brief)
+    await run.append(ev.BriefWritten(brief=brief))
+
+
+def _from_the_ballots(debate: Debate, tally: Tally) -> Brief:
+    poll = debate.poll
+    ballots = tuple(poll.ballots[member] for member in poll.voters if member in poll.ballots)
+    leading = [b for b in ballots if b.vote.choice in tally.leaders] or ballots
+    return Brief(
+        verdict=brief_facts.verdict(tally),
+        tally=tally,
+        opening_answer=brief_facts.opening_answer(debate),
+        summary=" ".join(
+            f"{bold(debate.seat(b.vote.voter).name)}: {b.reason}" for b in leading[:3]
+        ),
+        disagreements=brief_facts.split(debate),
+        ballots=ballots,
+        evidence=brief_facts.weighed(debate),
+        shifts=brief_facts.shifts(debate),
+        sources=brief_facts.sources(debate, ()),
+        absent=brief_facts.absences(debate),
+        caveats=tuple(brief_facts.caveats(debate, tally)),
+    )
+
+
+async def _written(run: StageContext, model: str, plain: Brief) -> Brief:
+    debate, engine = run.debate, run.engine
+    masks = Anonymizer(debate, SYNTHESIZER)
+    task = paragraphs(
+        digest(debate, masks, debate.rounds), _result(plain, masks), prompt("closing.brief")
+    )
+    dossier = await PromptSources.gather(engine.knowledge, debate)
+    selection = dossier.select(engine.models.profile(model), task)
+    task += f"\n{prompt('closing.departs')}" if selection.has_decision else ""
+    task += f"\n{bullets(prompt('shared.sources_field'))}"
+    choices = {"members": masks.tags(), "sources": selection.refs}
+    form = Form(BriefAnswer, choices, omit=() if selection.has_decision else ("departs_from",))
+    drafting = run.drafting(SYNTHESIZER, masks)
+    call = Call(await run.budget(), model, selection.messages(task), form, drafting)
+    answer = (await engine.caller.ask(call)).answer
+
+    def lines(texts: tuple[str, ...]) -> tuple[str, ...]:
+        return tuple(masks.reveal(text) for text in texts if text)[:3]
+
+    caveats = plain.caveats
+    if partial := list(dict.fromkeys(selection.partial)):
+        caveats += (Reason.of("CAVEAT.read_in_part", titles=partial),)
+    return plain.model_copy(
+        update={
+            "summary": masks.reveal(answer.summary),
+            "disagreements": _disagreements(answer, masks) or plain.disagreements,
+            "risks": lines(answer.risks),
+            "next_steps": lines(answer.next_steps),
+            "would_change": lines(answer.would_change),
+            "departs_from": masks.reveal(answer.departs_from),
+            "sources": brief_facts.sources(debate, selection.check(answer.sources)),
+            "caveats": caveats,
+        }
+    )
+
+
+def _result(brief: Brief, masks: Anonymizer) -> str:
+    by_member = {ballot.vote.voter: ballot for ballot in brief.ballots}
+    ballots = [
+        fenced(
+            "ballot",
+            masks.hide(f"{ballot.reason} {ballot.error}".strip()),
+            by=masks.tag(member),
+            choice=ballot.vote.choice or ABSTAIN,
+            confidence=f"{ballot.vote.confidence:.2f}",
+        )
+        for member in masks.alias
+        if (ballot := by_member.get(member))
+    ]
+    verdict = f"The council's verdict: {brief.verdict}"
+    return prompt("closing.result", verdict=verdict, ballots=paragraphs(*ballots))
+
+
+def _disagreements(answer: BriefAnswer, masks: Anonymizer) -> tuple[Disagreement, ...]:
+    found = []
+    for dispute in answer.disagreements[:2]:
+        camps = tuple(
+            Camp(position=masks.reveal(camp.position), members=tuple(members))
+            for camp in dispute.camps[:3]
+            if (members := masks.members(camp.members))
+        )
+        if len(camps) > 1:
+            found.append(Disagreement(issue=masks.reveal(dispute.issue), camps=camps))
+    return tuple(found)
+
+
+async def _remember(run: StageContext, brief: Brief) -> None:
+    opened = run.debate.opened
+    if not opened.remembers:
+        return
+    text = paragraphs(
+        f"Question: {clip(opened.question, 600)}\nDecision: {brief.verdict}\n{brief.summary}",
+        bullets(*(f"Next step: {step}" for step in brief.next_steps)),
+        bullets(*(f"Would change the answer: {each}" for each in brief.would_change)),
+    )
+    title = f"Earlier decision: {clip(opened.question, 60)}"
+    await run.engine.knowledge.remember(opened.place, opened.starter, run.debate.id, title, text)

@@ -1,0 +1,60 @@
+"""Fetching what is relevant: at the start, and again whenever evidence is admitted."""
+
+import contextlib
+
+from council_core.debate.stage_context import StageContext
+from council_core.domain.debate import events as ev
+from council_core.domain.debate.state import Debate
+from council_core.domain.debate.summary import Status
+from council_core.domain.debate.values import Attachment, PassageKind, PassageRef
+from council_core.reasons import Reason
+from council_core.text import clip
+
+READING_PATIENCE = 120
+"""Seconds that a round waits for its files and links to be read."""
+
+
+async def recall(run: StageContext) -> None:
+    debate = await _once_read(run)
+    engine, opened = run.engine, debate.opened
+    documents = [a.document for e in debate.admitted for a in e.attachments if a.document]
+    if not (documents or opened.remembers):
+        await run.append(ev.Recalled(passages=()))
+        return
+
+    latest = engine.storage.workspace(opened.place.workspace).debates.in_channel
+    before = await latest(opened.place, Status.COMPLETE, limit=1)
+    said = [clip(piece.text, 400) for piece in reversed(debate.admitted)]
+    found = await engine.knowledge.recall(
+        opened.place,
+        " ".join([clip(opened.question, 2000), *said]),
+        debate=debate.id,
+        evidence=documents,
+        follows=before[0].id if before else None,
+    )
+    passages = tuple(
+        PassageRef(id=passage.id, kind=passage.kind, document=passage.document)
+        for passage in found.passages
+        if opened.remembers or passage.kind is PassageKind.EVIDENCE
+    )
+    await run.append(ev.Recalled(passages=passages, caveat=found.caveat))
+
+
+async def _once_read(run: StageContext) -> Debate:
+    debate, clock = run.debate, run.engine.clock
+    if not (unread := [piece for piece in debate.admitted if piece.unread]):
+        return debate
+    deadline = max(piece.changed_at for piece in unread) + READING_PATIENCE
+    with run.engine.signals.watch(debate.id) as watch, contextlib.suppress(TimeoutError):
+        async with clock.timeout(deadline - clock.now()):
+            while any(piece.unread for piece in (await run.reread()).admitted):
+                await watch.changed()
+
+    for piece in (await run.reread()).admitted:
+        late = tuple(
+            Attachment(name=name, problem=Reason.of("NOT_READ.in_time", name=name))
+            for name in piece.unread
+        )
+        if late:
+            await run.append(ev.EvidenceRead(number=piece.number, attachments=late))
+    return await run.reread()

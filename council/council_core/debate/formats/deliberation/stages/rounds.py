@@ -1,0 +1,69 @@
+"""Opening, holding and restarting rounds. No model is called here."""
+
+from council_core.debate.formats.deliberation.sides import assign_sides
+from council_core.debate.stage_context import StageContext
+from council_core.domain.debate import events as ev
+from council_core.domain.debate.state import Debate
+
+QUEUE_POLL = 0.5
+HOLD_IN_PACES = 5
+LONGEST_PAUSE = 30 * 60
+QUIET = 1.5
+"""Seconds without more evidence after which a withdrawn round runs again."""
+LONGEST_BURST = 6
+
+
+async def wait_in_queue(run: StageContext) -> None:
+    engine = run.engine
+    limit, told = engine.rules.max_debates, run.debate.sitting.queued_behind is not None
+    while await _ahead_of(run) >= limit:
+        if not told:
+            await run.append(ev.Queued(limit=limit))
+            told = True
+        await engine.clock.sleep(QUEUE_POLL)
+    await run.append(ev.Started())
+
+
+async def _ahead_of(run: StageContext) -> int:
+    # Before time zero no lease has expired, so a debate that is between workers still counts.
+    as_of = -1 if run.engine.rules.always_revived else run.engine.clock.now()
+    return await run.engine.storage.log.ahead_of(run.debate.id, as_of)
+
+
+async def open_round(run: StageContext) -> None:
+    await run.append(_next_round(run.debate))
+
+
+async def hold(run: StageContext) -> None:
+    current, clock = run.debate.round, run.engine.clock
+    if current.paused_at:
+        until = current.paused_at + LONGEST_PAUSE
+    else:
+        until = (current.held_at or 0) + HOLD_IN_PACES * (run.debate.opened.pace or 0)
+    await clock.sleep(until - clock.now())
+    await run.append(ev.RoundClosed())
+
+
+async def restart(run: StageContext) -> None:
+    """Wait for a burst of replies to end, so that they cause one restart between them."""
+    clock, debate = run.engine.clock, run.debate
+    withdrawn_at = debate.attempts[-1].withdrawn_at or 0
+    while True:
+        latest = max([withdrawn_at, *(piece.changed_at for piece in debate.pending)])
+        wait = min(latest + QUIET, withdrawn_at + LONGEST_BURST) - clock.now()
+        if wait <= 0:
+            break
+        await clock.sleep(wait)
+        debate = await run.reread()
+    await run.append(_next_round(run.debate))
+
+
+def _next_round(debate: Debate) -> ev.RoundOpened:
+    number = len(debate.rounds) + 1
+    if debate.review is None:
+        return ev.RoundOpened(round=number)
+    seats = [debate.seat(member) for member in debate.present]
+    confidence = {member: turn.confidence for member, turn in debate.latest_turns.items()}
+    criteria = debate.context.criteria if debate.context else ()
+    sides = assign_sides(seats, debate.review, confidence, criteria)
+    return ev.RoundOpened(round=number, assignments=sides)

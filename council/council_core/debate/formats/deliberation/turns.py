@@ -1,0 +1,190 @@
+"""One member's turn: asking for it, sending it back if it dodges, and checking its sources."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+from council_core.debate import templates
+from council_core.debate.formats.deliberation.answers import NEW_POINT, NOTHING_NEW, TurnAnswer
+from council_core.debate.formats.deliberation.sides import SCEPTICS
+from council_core.debate.prompting.anonymizer import Anonymizer
+from council_core.debate.prompting.digest import digest, identity, quoted, shown_turn
+from council_core.debate.prompting.prompts import bullets, prompt
+from council_core.debate.prompting.sources import PromptSources, Selection
+from council_core.debate.stage_context import StageContext
+from council_core.domain.councils.council import Seat
+from council_core.domain.councils.roles import BaseRole
+from council_core.domain.debate.options import match_option
+from council_core.domain.debate.state import Debate
+from council_core.domain.debate.values import Fault, Intervention, Stance, Standing, Turn
+from council_core.ports.models import ModelFailed
+from council_core.services.model_calls.caller import Call
+from council_core.services.model_calls.meter import Budget
+from council_core.services.model_calls.output_schema import Form
+from council_core.text import gist, paragraphs
+
+_DEBATE_ONLY = ("stance", "critique_of", "adds", "changed_by")
+
+
+async def take_turn(
+    run: StageContext, dossier: PromptSources, budget: Budget, seat: Seat, examination: Turn | None
+) -> Turn:
+    """`examination` is the turn of whoever has just cross-examined this member.
+
+    Raises:
+        ModelFailed: The member is absent from this round.
+    """
+    if seat.model is None:
+        return templates.turn(run.debate, seat)
+    engine, task = run.engine, _Task(run.debate, seat, examination)
+    text = task.text()
+    profile = engine.models.profile(seat.model)
+    selection = dossier.select(profile, text, researcher=seat.role.key == "researcher")
+    drafting = run.drafting(seat.id, task.masks)
+    call = Call(budget, seat.model, selection.messages(text), task.form(selection), drafting)
+
+    started = engine.clock.now()
+    reply = await engine.caller.ask(call)
+    usage = reply.usage
+    if faults := " ".join(task.faults(reply.answer)):
+        again = call.sent_back(reply.text, prompt("turn.sent_back", faults=faults))
+        try:
+            reply = await engine.caller.ask(replace(again, on_prose=None))
+            usage += reply.usage
+        except ModelFailed:
+            pass  # A flawed turn is better than none.
+    measured = {"usage": usage, "latency_ms": round(1000 * (engine.clock.now() - started))}
+    return task.turn(reply.answer, selection).model_copy(update={"model": reply.model, **measured})
+
+
+@dataclass
+class _Task:
+    """What one member is asked to do in the current round."""
+
+    debate: Debate
+    seat: Seat
+    examination: Turn | None
+
+    @cached_property
+    def masks(self) -> Anonymizer:
+        return Anonymizer(self.debate, self.seat.id)
+
+    @property
+    def opening(self) -> bool:
+        return self.debate.round.number == 1
+
+    @cached_property
+    def interventions(self) -> list[Intervention]:
+        """A point that is ruled out binds everyone. The rest are for one member."""
+        made = self.debate.review.interventions if self.debate.review else ()
+        return [i for i in made if i.member == self.seat.id or i.kind is Fault.REPETITION]
+
+    @property
+    def probed(self) -> bool:
+        return any(each.kind is Fault.PROBE for each in self.interventions)
+
+    @property
+    def examines(self) -> str | None:
+        side = self.debate.round.assignments.get(self.seat.id)
+        return side.examines if side else None
+
+    def text(self) -> str:
+        debate = self.debate
+        options = prompt("turn.options", options=quoted(debate.options)) if debate.options else ""
+        if self.opening:
+            task = prompt("turn.opening", options=options)
+        else:
+            duties = paragraphs(*self._duties())
+            task = prompt("turn.debate", number=debate.round.number, duties=duties, options=options)
+        return paragraphs(
+            digest(debate, self.masks, debate.rounds[:-1]),
+            identity(self.seat, None if self.opening else self.masks),
+            f"{task}\n{bullets(prompt('shared.sources_field'))}",
+        )
+
+    def _duties(self) -> Iterator[str]:
+        debate, masks = self.debate, self.masks
+        if side := debate.round.assignments.get(self.seat.id):
+            yield prompt(f"turn.{side.side}", option=side.option, focus=side.focus)
+        if news := [piece.label for piece in debate.new_evidence]:
+            yield prompt("turn.new_evidence", labels=", ".join(news))
+        for each in self.interventions:
+            yield prompt(f"turn.{each.kind}", text=masks.hide(each.text))
+        if self.seat == _checker(debate):
+            for turn in debate.rounds[-2].turns.values():
+                for source in turn.sources:
+                    if source.standing is Standing.UNVERIFIED:
+                        member = masks.tag(turn.member)
+                        yield prompt("turn.unverified", member=member, **source.model_dump())
+        if self.examines:
+            yield prompt("turn.examine", member=masks.tag(self.examines))
+        if asked := self.examination:
+            examiner = masks.tag(asked.member)
+            yield prompt("turn.examined", member=examiner, turn=shown_turn(asked, masks))
+
+    def form(self, selection: Selection) -> Form[TurnAnswer]:
+        omit = [*(_DEBATE_ONLY if self.opening else ())]
+        omit += [] if self.probed else ["probe_answer"]
+        omit += [] if self.examines else ["question"]
+        peers = self.masks.tags(but=self.seat.id)
+        omit += [] if peers else ["critique_of"]
+        choices = {"members": peers, "adds": [NEW_POINT, NOTHING_NEW], "sources": selection.refs}
+        return Form(TurnAnswer, choices, omit)
+
+    def faults(self, answer: TurnAnswer) -> Iterator[str]:
+        if self._repeats(answer) and answer.adds != NOTHING_NEW:
+            yield prompt("turn.repeats")
+        if self._changed(answer) and not answer.changed_by:
+            yield prompt("turn.unexplained")
+        if self.probed and not answer.probe_answer:
+            yield prompt("turn.unanswered")
+        if self.examines and not answer.question:
+            yield prompt("turn.unasked")
+
+    def turn(self, answer: TurnAnswer, selection: Selection) -> Turn:
+        reveal, changed = self.masks.reveal, self._changed(answer)
+        attacked = [m for m in self.masks.members(answer.critique_of) if m != self.seat.id]
+        # Why some evidence changes nothing is worth hearing, though it adds no point.
+        declined = answer.adds == NOTHING_NEW and not self.debate.new_evidence
+        empty = declined or self._repeats(answer)
+        passed = empty and not changed and self.examination is None
+        stance = Stance.REVISE if changed else answer.stance
+        return Turn(
+            member=self.seat.id,
+            reasoning=reveal(answer.reasoning),
+            answer=self.masks.reveal_plainly(answer.answer),
+            confidence=answer.confidence,
+            stance=None if self.opening else stance,
+            critique_of=() if passed else tuple(attacked),
+            point=reveal(answer.point),
+            changed_by=reveal(answer.changed_by) if stance is Stance.REVISE else "",
+            probe_answer=reveal(answer.probe_answer),
+            question=reveal(answer.question),
+            passed=passed,
+            sources=selection.check(answer.sources),
+        )
+
+    def _repeats(self, answer: TurnAnswer) -> bool:
+        """Only the very same words. Likeness proves nothing: contradictions look most alike."""
+        ruled_out = [each.text for each in self.interventions if each.kind is Fault.REPETITION]
+        said = gist(self.masks.reveal(answer.reasoning))
+        point = gist(self.masks.reveal(answer.point))
+        return said in self._said_before or any(gist(text) in {said, point} for text in ruled_out)
+
+    @cached_property
+    def _said_before(self) -> set[tuple[str, ...]]:
+        earlier = self.debate.rounds[:-1]
+        return {gist(turn.reasoning) for each in earlier for turn in each.turns.values()}
+
+    def _changed(self, answer: TurnAnswer) -> bool:
+        if (review := self.debate.review) is None:
+            return False
+        before = review.positions.get(self.seat.id)
+        after = match_option(answer.answer, review.options)
+        return None not in {before, after} and before != after
+
+
+def _checker(debate: Debate) -> Seat:
+    """Who is handed failed quotes: the critic, or the nearest to one."""
+    seats = [debate.seat(member) for member in debate.round.speakers]
+    return max(seats, key=lambda s: (s.role.base is BaseRole.CRITIC, s.role.base in SCEPTICS))

@@ -1,0 +1,1 @@
+"""Putting a prompt together, and fitting it to a model's window."""

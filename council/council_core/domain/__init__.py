@@ -1,0 +1,1 @@
+"""Councils, debates and their rules. Pure: no clock, database or model."""

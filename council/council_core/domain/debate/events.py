@@ -1,0 +1,275 @@
+"""What can happen in a debate. This is the stored format: add fields, with defaults, but never
+rename or remove one."""
+
+from typing import Annotated, ClassVar, Literal
+
+from pydantic import BeforeValidator, Field
+
+from council_core.domain.councils.council import Seat
+from council_core.domain.councils.tally import Tally, Voting
+from council_core.domain.debate.values import (
+    Assignment,
+    Attachment,
+    Ballot,
+    Brief,
+    DecisionContext,
+    PassageRef,
+    Review,
+    Turn,
+)
+from council_core.domain.failures import Cause
+from council_core.domain.people import Person, Place
+from council_core.domain.usage import Usage
+from council_core.reasons import Reason
+from council_core.record import Record
+
+
+class BaseEvent(Record):
+    interrupts: ClassVar[bool] = False
+    """Storing it raises the debate's epoch, which fences out and cancels the running step."""
+
+
+class DebateOpened(BaseEvent):
+    kind: Literal["debate_opened"] = "debate_opened"
+    question: str
+    starter: Person
+    place: Place
+    council: str | None
+    """The council's name. None when one is to be convened."""
+    seats: tuple[Seat, ...]
+    voting: Voting
+    moderator_model: str | None
+    writer_model: str | None
+    debate_rounds: int
+    pace: float | None
+    """Seconds between turns. None for programs, which get no floor and no waits."""
+    streamed: bool = True
+    remembers: bool = True
+    """Whether it draws on documents and past decisions, and is remembered itself."""
+    estimate: Usage = Usage()
+
+
+class Queued(BaseEvent):
+    kind: Literal["queued"] = "queued"
+    limit: int
+
+
+class Started(BaseEvent):
+    """Its turn in the workspace's queue has come, which is usually at once."""
+
+    kind: Literal["started"] = "started"
+
+
+class Framed(BaseEvent):
+    kind: Literal["framed"] = "framed"
+    context: DecisionContext
+    convened: tuple[Seat, ...] = ()
+
+
+class RoundOpened(BaseEvent):
+    """It admits all the evidence that is earlier in the log."""
+
+    kind: Literal["round_opened"] = "round_opened"
+    round: int
+    assignments: tuple[Assignment, ...] = ()
+
+
+class Recalled(BaseEvent):
+    kind: Literal["recalled"] = "recalled"
+    passages: tuple[PassageRef, ...]
+    """The most relevant first."""
+    caveat: Reason | None = None
+
+
+class FloorGiven(BaseEvent):
+    kind: Literal["floor_given"] = "floor_given"
+    member: str
+
+
+class TurnTaken(BaseEvent):
+    kind: Literal["turn_taken"] = "turn_taken"
+    turn: Turn
+
+
+class MemberAbsent(BaseEvent):
+    """From the ballot if that is open, else from the current round."""
+
+    kind: Literal["member_absent"] = "member_absent"
+    member: str
+    cause: Cause
+    reason: Reason
+
+
+class RoundHeld(BaseEvent):
+    """Every turn has been shown, and people have a moment to add something."""
+
+    kind: Literal["round_held"] = "round_held"
+
+
+class Paused(BaseEvent):
+    interrupts = True
+    kind: Literal["paused"] = "paused"
+    by: Person
+
+
+class Continued(BaseEvent):
+    interrupts = True
+    kind: Literal["continued"] = "continued"
+    by: Person
+
+
+class RoundClosed(BaseEvent):
+    kind: Literal["round_closed"] = "round_closed"
+
+
+class Reviewed(BaseEvent):
+    kind: Literal["reviewed"] = "reviewed"
+    review: Review
+
+
+class CutShort(BaseEvent):
+    """A spending cap is near, so the debate goes straight to its ballot and brief."""
+
+    kind: Literal["cut_short"] = "cut_short"
+    reason: Reason
+
+
+class BallotOpened(BaseEvent):
+    """Like a round, it admits all the evidence that is earlier in the log."""
+
+    kind: Literal["ballot_opened"] = "ballot_opened"
+
+
+class BallotCast(BaseEvent):
+    kind: Literal["ballot_cast"] = "ballot_cast"
+    ballot: Ballot
+
+
+class Tallied(BaseEvent):
+    kind: Literal["tallied"] = "tallied"
+    tally: Tally
+
+
+class BriefWritten(BaseEvent):
+    kind: Literal["brief_written"] = "brief_written"
+    brief: Brief
+
+
+class EvidenceAdded(BaseEvent):
+    """A person gave the council something new to weigh."""
+
+    kind: Literal["evidence_added"] = "evidence_added"
+    number: int
+    """Members cite this as E1, E2 and so on. 0 is the question's own files and links."""
+    author: Person
+    text: str
+    unread: tuple[str, ...] = ()
+    """The files and links that are still to be read."""
+    origin: str | None = None
+    """The chat message that it came in, by which edits, deletions and repeats are matched."""
+
+
+class EvidenceRead(BaseEvent):
+    kind: Literal["evidence_read"] = "evidence_read"
+    number: int
+    attachments: tuple[Attachment, ...]
+
+
+class EvidenceCorrected(BaseEvent):
+    kind: Literal["evidence_corrected"] = "evidence_corrected"
+    number: int
+    text: str
+    unread: tuple[str, ...] = ()
+    kept: tuple[str, ...] = ()
+    """The attachments that the new text still has, by name."""
+
+
+class EvidenceWithdrawn(BaseEvent):
+    kind: Literal["evidence_withdrawn"] = "evidence_withdrawn"
+    number: int
+
+
+class RoundWithdrawn(BaseEvent):
+    """The current round, with any review and ballot after it, is rolled back to run again."""
+
+    interrupts = True
+    kind: Literal["round_withdrawn"] = "round_withdrawn"
+    round: int
+
+
+class MemberQuestioned(BaseEvent):
+    """An aside between a person and one member. It reaches no later prompt."""
+
+    kind: Literal["member_questioned"] = "member_questioned"
+    member: str
+    asker: Person
+    question: str
+    answer: str
+
+
+class Stopped(BaseEvent):
+    interrupts = True
+    kind: Literal["stopped"] = "stopped"
+    by: Person | None
+    reason: Annotated[Reason | None, BeforeValidator(lambda given: given or None)] = None
+    """Why, when no person did it: the thread was deleted, say."""
+
+
+class Failed(BaseEvent):
+    kind: Literal["failed"] = "failed"
+    reason: Reason
+
+
+class Reopened(BaseEvent):
+    interrupts = True
+    kind: Literal["reopened"] = "reopened"
+    by: Person
+
+
+class OutcomeRecorded(BaseEvent):
+    kind: Literal["outcome_recorded"] = "outcome_recorded"
+    result: str | None
+    """The option that proved right. None when none of them did."""
+    by: Person
+
+
+Event = Annotated[
+    DebateOpened
+    | Queued
+    | Started
+    | Framed
+    | RoundOpened
+    | Recalled
+    | FloorGiven
+    | TurnTaken
+    | MemberAbsent
+    | RoundHeld
+    | Paused
+    | Continued
+    | RoundClosed
+    | Reviewed
+    | CutShort
+    | BallotOpened
+    | BallotCast
+    | Tallied
+    | BriefWritten
+    | EvidenceAdded
+    | EvidenceRead
+    | EvidenceCorrected
+    | EvidenceWithdrawn
+    | RoundWithdrawn
+    | MemberQuestioned
+    | Stopped
+    | Failed
+    | Reopened
+    | OutcomeRecorded,
+    Field(discriminator="kind"),
+]
+
+
+class Entry(Record):
+    seq: int
+    """Counts from 1 within its debate, with no gaps."""
+    at: float
+    """Unix time."""
+    event: Event

@@ -1,0 +1,145 @@
+"""A debate's state is a pure fold of its log."""
+
+from collections.abc import Sequence
+
+from council_core.domain.debate import events as ev
+from council_core.domain.debate.state import Debate, Evidence, Poll, Round, Sitting
+from council_core.domain.debate.summary import NONE_OF_THEM, Status
+from council_core.reasons import Reason
+
+
+def fold(debate_id: str, entries: Sequence[ev.Entry]) -> Debate:
+    first, *rest = entries
+    opened = first.event
+    assert isinstance(opened, ev.DebateOpened)
+    sitting = Sitting(since=first.seq, payer=opened.starter, last_round=1 + opened.debate_rounds)
+    debate = Debate(debate_id, opened, opened.seats, sitting, [first])
+    for entry in rest:
+        apply(debate, entry)
+    return debate
+
+
+def apply(debate: Debate, entry: ev.Entry) -> None:
+    debate.entries.append(entry)
+    debate.epoch += entry.event.interrupts
+    for part in (_apply_to_round, _apply_to_poll, _apply_to_evidence, _apply_to_course):
+        if part(debate, entry):
+            return
+
+
+def _apply_to_round(debate: Debate, entry: ev.Entry) -> bool:
+    match entry.event:
+        case ev.RoundOpened(round=number, assignments=assignments):
+            sides = {assignment.member: assignment for assignment in assignments}
+            debate.attempts.append(
+                Round(number, entry.seq, debate.present, sides, _admit(debate), debate.restarting)
+            )
+        case ev.FloorGiven(member=member):
+            debate.round.floor.append(member)
+        case ev.TurnTaken(turn=turn):
+            debate.round.turns[turn.member] = turn
+            if debate.opened.pace is None:
+                debate.round.floor.append(turn.member)
+        case ev.MemberAbsent(member=member) as absence:
+            (debate.sitting.poll or debate.round).absent[member] = absence
+        case ev.RoundHeld():
+            debate.round.held_at = entry.at
+        case ev.Paused():
+            debate.round.paused_at = entry.at
+        case ev.RoundClosed() | ev.Continued():
+            debate.round.closed = True
+        case ev.Reviewed(review=review):
+            debate.round.review = review
+        case ev.RoundWithdrawn(round=number):
+            debate.round.withdrawn_at = entry.at
+            debate.sitting.restarts[number] += 1
+            debate.sitting.poll = None
+        case _:
+            return False
+    return True
+
+
+def _apply_to_poll(debate: Debate, entry: ev.Entry) -> bool:
+    poll = debate.sitting.poll
+    match entry.event:
+        case ev.BallotOpened():
+            debate.sitting.poll = Poll(debate.present, _admit(debate))
+        case ev.BallotCast(ballot=ballot) if poll:
+            poll.ballots[ballot.vote.voter] = ballot
+        case ev.Tallied(tally=tally) if poll:
+            poll.tally = tally
+        case ev.BriefWritten(brief=brief):
+            debate.brief, debate.status = brief, Status.COMPLETE
+        case ev.OutcomeRecorded(result=result):
+            debate.outcome = result or NONE_OF_THEM
+        case _:
+            return False
+    return True
+
+
+def _apply_to_evidence(debate: Debate, entry: ev.Entry) -> bool:
+    match entry.event:
+        case ev.EvidenceAdded(number=number) as added:
+            piece = Evidence(number, added.author, added.text, added.origin, entry.at, added.unread)
+            piece.admitted, piece.pending = number == 0, number > 0
+            debate.evidence[number] = piece
+        case ev.EvidenceRead(number=number, attachments=attachments):
+            piece = debate.evidence[number]
+            read = {attachment.name for attachment in attachments}
+            piece.unread = tuple(name for name in piece.unread if name not in read)
+            piece.attachments += attachments
+        case ev.EvidenceCorrected(number=number) as correction:
+            piece = debate.evidence[number]
+            piece.text, piece.unread = correction.text, correction.unread
+            piece.attachments = tuple(a for a in piece.attachments if a.name in correction.kept)
+            piece.pending, piece.changed_at = True, entry.at
+        case ev.EvidenceWithdrawn(number=number):
+            piece = debate.evidence[number]
+            piece.withdrawn, piece.pending, piece.changed_at = True, piece.admitted, entry.at
+        case ev.Recalled() as recalled:
+            debate.recalled, debate.needs_recall = recalled, False
+        case _:
+            return False
+    return True
+
+
+def _apply_to_course(debate: Debate, entry: ev.Entry) -> bool:
+    match entry.event:
+        case ev.Queued(limit=limit):
+            debate.sitting.queued_behind = limit
+        case ev.Started():
+            debate.sitting.started, debate.sitting.queued_behind = True, None
+        case ev.Framed(context=context, convened=convened):
+            debate.context, debate.seats = context, debate.seats or convened
+        case ev.CutShort(reason=reason):
+            debate.sitting.cut_short = reason
+        case ev.Stopped(by=by, reason=reason):
+            debate.status = Status.STOPPED
+            debate.ending = Reason.of("STOPPED_BY", name=by.name) if by else reason
+        case ev.Failed(reason=reason):
+            debate.status, debate.ending = Status.FAILED, reason
+        case ev.Reopened():
+            _reopen(debate, entry)
+        case _:
+            return False
+    return True
+
+
+def _admit(debate: Debate) -> tuple[int, ...]:
+    changed = debate.pending
+    for piece in changed:
+        piece.admitted, piece.pending = True, False
+        debate.needs_recall = True
+    return tuple(piece.number for piece in changed)
+
+
+def _reopen(debate: Debate, entry: ev.Entry) -> None:
+    assert isinstance(entry.event, ev.Reopened)
+    if debate.rounds and not debate.round.turns:
+        debate.round.withdrawn_at = entry.at  # nothing was said in it, so it simply runs again
+    if debate.rounds:
+        debate.round.closed = True
+    # One more round; but a debate that never got going is given its whole course.
+    last_round = len(debate.rounds) + 1 if debate.rounds else 1 + debate.opened.debate_rounds
+    debate.sitting = Sitting(since=entry.seq, payer=entry.event.by, last_round=last_round)
+    debate.status, debate.ending = Status.RUNNING, None

@@ -1,0 +1,30 @@
+"""Turning away what is plainly not a question, before any model is paid to read it."""
+
+import re
+
+from council_core.errors import CouncilError
+from council_core.text import words
+
+_SMALL_TALK = words(
+    "hi hello hey yo sup hiya howdy hola hallo bonjour salut ciao привет 你好 こんにちは there all "
+    "everyone council bot good morning evening test testing ping thanks ok okay lol hmm blah foo "
+    "bar how are you"
+)
+_KEYBOARD = "qwertyuiop asdfghjkl zxcvbnm poiuytrewq lkjhgfdsa"
+_UNSAYABLE = re.compile(r"[bcdfghjklmnpqrstvwxz]{7}|\A([a-z]{1,4})\1{2,}\Z")
+
+
+def screen(question: str) -> None:
+    said = words(question)
+    lone_word = len(said) == 1 and question.isascii() and "?" not in question
+    if lone_word or all(word in _SMALL_TALK or _is_mashed(word) for word in said):
+        raise CouncilError("NOT_A_QUESTION")
+
+
+def may_be_nonsense(question: str) -> bool:
+    """Whether to believe a model that says so. A real question must never be turned away."""
+    return len(words(question)) <= 8 and len(question) <= 60 and not {"?", "？"} & set(question)
+
+
+def _is_mashed(word: str) -> bool:
+    return (len(word) > 2 and word[:4] in _KEYBOARD) or bool(_UNSAYABLE.search(word))

@@ -1,0 +1,264 @@
+"""What is known of a debate at one point in its log. `fold.py` builds it."""
+
+from collections import Counter
+from dataclasses import dataclass, field
+from datetime import UTC, date, datetime
+from enum import StrEnum
+
+from council_core.domain.councils.council import Seat
+from council_core.domain.councils.tally import Tally
+from council_core.domain.debate.events import DebateOpened, Entry, MemberAbsent, Recalled
+from council_core.domain.debate.quorum import quorum
+from council_core.domain.debate.summary import Status
+from council_core.domain.debate.values import (
+    Assignment,
+    Attachment,
+    Ballot,
+    Brief,
+    DecisionContext,
+    Review,
+    Turn,
+)
+from council_core.domain.failures import Cause
+from council_core.domain.people import Person
+from council_core.ports.ledger import Payer
+from council_core.reasons import Reason
+from council_core.text import clip
+
+LONG_TEXT = "the message"
+"""The name of the attachment under which long typed evidence is indexed."""
+_LASTING = {Cause.BAD_KEY, Cause.NO_CREDIT, Cause.UNKNOWN_MODEL}
+
+
+class Phase(StrEnum):
+    RECEIVED = "RECEIVED"
+    DISPATCHED = "DISPATCHED"
+    DELIBERATING = "DELIBERATING"
+    SYNTHESIZING = "SYNTHESIZING"
+    COMPLETE = "COMPLETE"
+    STOPPED = "STOPPED"
+    FAILED = "FAILED"
+
+
+@dataclass
+class Evidence:
+    number: int
+    author: Person
+    text: str
+    origin: str | None
+    changed_at: float
+    unread: tuple[str, ...] = ()
+    attachments: tuple[Attachment, ...] = ()
+    admitted: bool = False
+    """A round or ballot has opened with it, so it is in every prompt."""
+    pending: bool = True
+    """It was added, corrected or withdrawn since the last one opened."""
+    withdrawn: bool = False
+
+    @property
+    def label(self) -> str:
+        return f"E{self.number}"
+
+    def title_of(self, attachment: Attachment) -> str:
+        if attachment.name == LONG_TEXT:
+            return self.label
+        return f"{self.label}, {clip(attachment.name, 80)}"
+
+
+@dataclass
+class Round:
+    """One attempt at a round."""
+
+    number: int
+    opened: int
+    """The `seq` of its opening, which tells attempts apart."""
+    speakers: tuple[str, ...]
+    assignments: dict[str, Assignment]
+    evidence: tuple[int, ...]
+    """The evidence that was new, corrected or withdrawn when it opened."""
+    rerun: bool
+    turns: dict[str, Turn] = field(default_factory=dict)
+    """In the order that they were finished."""
+    absent: dict[str, MemberAbsent] = field(default_factory=dict)
+    floor: list[str] = field(default_factory=list)
+    """Who has had the floor, in order."""
+    held_at: float | None = None
+    paused_at: float | None = None
+    closed: bool = False
+    review: Review | None = None
+    withdrawn_at: float | None = None
+
+    @property
+    def thinking(self) -> list[str]:
+        return [m for m in self.speakers if m not in self.turns and m not in self.absent]
+
+    @property
+    def unheard(self) -> list[str]:
+        return [m for m in self.speakers if m not in self.floor and m not in self.absent]
+
+    def examiner_of(self, member: str) -> str | None:
+        return next((a.member for a in self.assignments.values() if a.examines == member), None)
+
+
+@dataclass
+class Poll:
+    """The sealed ballot."""
+
+    voters: tuple[str, ...]
+    evidence: tuple[int, ...]
+    ballots: dict[str, Ballot] = field(default_factory=dict)
+    absent: dict[str, MemberAbsent] = field(default_factory=dict)
+    tally: Tally | None = None
+
+    @property
+    def thinking(self) -> list[str]:
+        return [m for m in self.voters if m not in self.ballots and m not in self.absent]
+
+
+@dataclass
+class Sitting:
+    """From the opening, or a reopening, to a brief."""
+
+    since: int
+    payer: Person
+    last_round: int
+    started: bool = False
+    queued_behind: int | None = None
+    restarts: Counter[int] = field(default_factory=Counter)
+    cut_short: Reason | None = None
+    poll: Poll | None = None
+
+
+@dataclass
+class Debate:
+    id: str
+    opened: DebateOpened
+    seats: tuple[Seat, ...]
+    sitting: Sitting
+    entries: list[Entry] = field(default_factory=list)
+    epoch: int = 0
+    status: Status = Status.RUNNING
+    ending: Reason | None = None
+    """Why it stopped or failed."""
+    context: DecisionContext | None = None
+    attempts: list[Round] = field(default_factory=list)
+    """Withdrawn ones too. Prompts and tallies use `rounds`."""
+    evidence: dict[int, Evidence] = field(default_factory=dict)
+    recalled: Recalled | None = None
+    needs_recall: bool = True
+    brief: Brief | None = None
+    """The latest. A reopened debate keeps it until the next is written."""
+    outcome: str | None = None
+
+    @property
+    def seq(self) -> int:
+        return len(self.entries)
+
+    @property
+    def day(self) -> date:
+        return datetime.fromtimestamp(self.entries[0].at, UTC).date()
+
+    @property
+    def running(self) -> bool:
+        return self.status is Status.RUNNING
+
+    @property
+    def demonstration(self) -> bool:
+        return self.opened.moderator_model is None
+
+    @property
+    def payer(self) -> Payer:
+        return Payer(self.opened.place.workspace, self.sitting.payer, self.id)
+
+    @property
+    def rounds(self) -> list[Round]:
+        return [attempt for attempt in self.attempts if attempt.withdrawn_at is None]
+
+    @property
+    def current(self) -> Round | None:
+        """The latest attempt at a round in this sitting, even if it was just withdrawn."""
+        latest = self.attempts[-1] if self.attempts else None
+        return latest if latest and latest.opened > self.sitting.since else None
+
+    @property
+    def round(self) -> Round:
+        """The last round that stands."""
+        return self.rounds[-1]
+
+    @property
+    def poll(self) -> Poll:
+        assert self.sitting.poll, "the ballot is not open"
+        return self.sitting.poll
+
+    @property
+    def restarting(self) -> bool:
+        return self.current is not None and self.current.withdrawn_at is not None
+
+    @property
+    def review(self) -> Review | None:
+        return next((r.review for r in reversed(self.rounds) if r.review), None)
+
+    @property
+    def options(self) -> tuple[str, ...]:
+        source = self.review or self.context
+        return source.options if source else ()
+
+    @property
+    def latest_turns(self) -> dict[str, Turn]:
+        return {member: turn for r in self.rounds for member, turn in r.turns.items()}
+
+    @property
+    def admitted(self) -> list[Evidence]:
+        return [e for e in self.evidence.values() if e.admitted and not e.withdrawn]
+
+    @property
+    def new_evidence(self) -> list[Evidence]:
+        """What has been admitted since the round before the last one opened."""
+        since = self.rounds[-2].opened if len(self.rounds) > 1 else 0
+        numbers = {n for each in self.attempts if each.opened > since for n in each.evidence}
+        return [piece for piece in self.admitted if piece.number in numbers]
+
+    @property
+    def pending(self) -> list[Evidence]:
+        return [e for e in self.evidence.values() if e.pending]
+
+    @property
+    def unweighed(self) -> list[Evidence]:
+        """What the brief did not weigh: it came too late, or the money had run out."""
+        weighed = self.brief.evidence if self.brief else ()
+        pieces = self.evidence.values()
+        return [e for e in pieces if e.pending or not (e.withdrawn or e.number in weighed)]
+
+    @property
+    def quorum(self) -> int:
+        return quorum(len(self.seats))
+
+    @property
+    def present(self) -> tuple[str, ...]:
+        """Who is still called on: not a member whose failure will last, or that has missed two."""
+        missed = [
+            absence
+            for r in self.rounds
+            if r.opened > self.sitting.since
+            for absence in r.absent.values()
+            if absence.cause is not Cause.OVER_BUDGET
+        ]
+        times = Counter(absence.member for absence in missed)
+        out = {a.member for a in missed if a.cause in _LASTING or times[a.member] > 1}
+        return tuple(seat.id for seat in self.seats if seat.id not in out)
+
+    @property
+    def phase(self) -> Phase:
+        if not self.running:
+            return Phase[self.status.name]
+        if self.sitting.poll and self.sitting.poll.tally:
+            return Phase.SYNTHESIZING
+        if self.rounds and self.rounds[0].closed:
+            return Phase.DELIBERATING
+        return Phase.DISPATCHED if self.attempts else Phase.RECEIVED
+
+    def seat(self, member: str) -> Seat:
+        return next(seat for seat in self.seats if seat.id == member)
+
+    def evidence_from(self, origin: str) -> Evidence | None:
+        return next((e for e in self.evidence.values() if e.origin == origin), None)

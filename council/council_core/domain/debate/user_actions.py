@@ -1,0 +1,101 @@
+"""What people may do to a debate. Each rule looks at its state and gives the events to store."""
+
+from collections.abc import Sequence
+
+from council_core.domain.debate import events as ev
+from council_core.domain.debate.state import Debate, Evidence
+from council_core.domain.people import Person
+from council_core.errors import CouncilError
+from council_core.reasons import Reason
+
+MAX_RESTARTS = 3
+MAX_EVIDENCE = 200
+
+
+def add_evidence(
+    debate: Debate,
+    author: Person,
+    text: str,
+    *,
+    unread: Sequence[str] = (),
+    origin: str | None = None,
+    reopen: bool = True,
+) -> list[ev.Event]:
+    """Without `reopen`, an ended debate only lists the evidence as not weighed."""
+    if origin and debate.evidence_from(origin):
+        return []
+    number = max(debate.evidence, default=0) + 1
+    if number > MAX_EVIDENCE:
+        raise CouncilError("TOO_MUCH_EVIDENCE", limit=MAX_EVIDENCE)
+    added = ev.EvidenceAdded(
+        number=number, author=author, text=text, unread=tuple(unread), origin=origin
+    )
+    if reopen and not debate.running:
+        return [added, ev.Reopened(by=author)]
+    return [added, *_restart(debate)]
+
+
+def correct_evidence(
+    debate: Debate, number: int, text: str, *, unread: Sequence[str], kept: Sequence[str]
+) -> list[ev.Event]:
+    piece = numbered(debate, number)
+    if piece.withdrawn or piece.text == text:
+        return []
+    corrected = ev.EvidenceCorrected(
+        number=number, text=text, unread=tuple(unread), kept=tuple(kept)
+    )
+    return [corrected, *(_restart(debate) if piece.admitted else ())]
+
+
+def withdraw_evidence(debate: Debate, number: int) -> list[ev.Event]:
+    piece = numbered(debate, number)
+    if piece.withdrawn:
+        return []
+    return [ev.EvidenceWithdrawn(number=number), *(_restart(debate) if piece.admitted else ())]
+
+
+def stop(debate: Debate, by: Person | None, reason: Reason | None = None) -> list[ev.Event]:
+    return [ev.Stopped(by=by, reason=reason)] if debate.running else []
+
+
+def reopen(debate: Debate, by: Person) -> list[ev.Event]:
+    return [] if debate.running else [ev.Reopened(by=by)]
+
+
+def pause(debate: Debate, by: Person) -> list[ev.Event]:
+    _require_held(debate)
+    return [] if debate.round.paused_at else [ev.Paused(by=by)]
+
+
+def resume(debate: Debate, by: Person) -> list[ev.Event]:
+    _require_held(debate)
+    return [ev.Continued(by=by)]
+
+
+def is_held(debate: Debate) -> bool:
+    """Whether a round has been heard and is still open."""
+    current = debate.current
+    if current is None or not debate.running or debate.restarting:
+        return False
+    return current.held_at is not None and not current.closed
+
+
+def _restart(debate: Debate) -> list[ev.Event]:
+    """Nothing, if the change can join a restart under way or has to wait for the next opening."""
+    current = debate.current
+    if current is None or not debate.running or debate.restarting or debate.sitting.cut_short:
+        return []
+    if debate.sitting.restarts[current.number] >= MAX_RESTARTS:
+        return []
+    return [ev.RoundWithdrawn(round=current.number)]
+
+
+def _require_held(debate: Debate) -> None:
+    if not is_held(debate):
+        raise CouncilError("ROUND_NOT_OPEN")
+
+
+def numbered(debate: Debate, number: int) -> Evidence:
+    if number not in debate.evidence:
+        raise CouncilError("EVIDENCE_NOT_FOUND", number=number)
+    return debate.evidence[number]

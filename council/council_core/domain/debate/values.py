@@ -1,0 +1,192 @@
+"""The values that a debate's events carry.
+
+What a model wrote is Markdown, with members' names put back in bold. Options, answers and
+whatever people typed are plain text.
+"""
+
+from enum import StrEnum
+
+from council_core.domain.councils.tally import Tally, Vote
+from council_core.domain.usage import Usage
+from council_core.reasons import Reason
+from council_core.record import Record
+
+
+class DecisionContext(Record):
+    factual: bool = False
+    framing: str = ""
+    options: tuple[str, ...] = ()
+    constraints: tuple[str, ...] = ()
+    criteria: tuple[str, ...] = ()
+    stakes: str = ""
+    unknowns: tuple[str, ...] = ()
+
+
+class Side(StrEnum):
+    SUPPORT = "support"
+    OPPOSE = "oppose"
+    SUPPLEMENT = "supplement"
+    CROSS_EXAMINE = "cross_examine"
+    HIGHLIGHT_RISKS = "highlight_risks"
+
+
+class Assignment(Record):
+    """What a member is told to do in a round. It governs the speech, never the ballot."""
+
+    member: str
+    side: Side
+    option: str
+    focus: str
+    examines: str | None = None
+    """The member that it must question, who then answers."""
+
+
+class Stance(StrEnum):
+    AFFIRM = "affirm"
+    CRITIQUE = "critique"
+    REVISE = "revise"
+
+
+class Standing(StrEnum):
+    VERIFIED = "verified"
+    UNVERIFIED = "unverified"
+    OWN_KNOWLEDGE = "own_knowledge"
+
+
+class Source(Record):
+    title: str
+    """Such as "E2, report.pdf, page 40"."""
+    quote: str
+    standing: Standing
+
+
+class Turn(Record):
+    member: str
+    reasoning: str
+    answer: str
+    confidence: float
+    stance: Stance | None = None
+    critique_of: tuple[str, ...] = ()
+    point: str = ""
+    """Its one new claim, in a line."""
+    changed_by: str = ""
+    probe_answer: str = ""
+    question: str = ""
+    """What it asks the member that it examines."""
+    passed: bool = False
+    """It had nothing new, even when sent back."""
+    sources: tuple[Source, ...] = ()
+    model: str | None = None
+    """The model that answered. It differs from the seat's when the fallback stood in."""
+    usage: Usage = Usage()
+    latency_ms: int = 0
+
+
+class Fault(StrEnum):
+    REPETITION = "repetition"
+    PROBE = "probe"
+    OFF_TOPIC = "off_topic"
+
+
+class Intervention(Record):
+    kind: Fault
+    member: str
+    text: str
+    """The point that is ruled out, the question to answer, or what to come back to."""
+
+
+class Review(Record):
+    options: tuple[str, ...]
+    positions: dict[str, str]
+    """The option that each member holds. The undecided are left out."""
+    disagreement: str = ""
+    anything_new: bool = True
+    interventions: tuple[Intervention, ...] = ()
+    furthest: tuple[str, str] | None = None
+
+
+class Ballot(Record):
+    vote: Vote
+    reason: str
+    error: str = ""
+    """The error that a critic found in another member's turn."""
+    error_by: str | None = None
+    carried: bool = False
+    """The money ran out, so its last stated answer stands as its ballot."""
+
+
+class Attachment(Record):
+    """A file or link of some evidence, once read."""
+
+    name: str
+    document: str | None = None
+    """Its text, as passages in the knowledge store."""
+    passages: int = 0
+    image: str | None = None
+    """Its key among the originals."""
+    media_type: str | None = None
+    problem: Reason | None = None
+
+
+class PassageKind(StrEnum):
+    EVIDENCE = "evidence"
+    DOCUMENT = "document"
+    DECISION = "decision"
+
+
+class PassageRef(Record):
+    """Only the id is logged, so that a forgotten document leaves no copy in old debates."""
+
+    id: str
+    kind: PassageKind
+    document: str
+
+
+class Camp(Record):
+    position: str
+    members: tuple[str, ...]
+
+
+class Disagreement(Record):
+    issue: str
+    camps: tuple[Camp, ...]
+
+
+class Shift(Record):
+    """A member's recorded answer before and after some evidence."""
+
+    evidence: tuple[int, ...]
+    member: str
+    before: str
+    after: str
+
+
+class Brief(Record):
+    """The writer's words, beside the facts that code drew from the log."""
+
+    verdict: str
+    """The tally's, in a line. The writer has no say in it."""
+    tally: Tally
+    opening_answer: str | None
+    """What most members said before they heard each other."""
+    summary: str
+    disagreements: tuple[Disagreement, ...] = ()
+    risks: tuple[str, ...] = ()
+    next_steps: tuple[str, ...] = ()
+    would_change: tuple[str, ...] = ()
+    departs_from: str = ""
+    """How this differs from an earlier decision."""
+    ballots: tuple[Ballot, ...]
+    evidence: tuple[int, ...] = ()
+    """What was weighed."""
+    shifts: tuple[Shift, ...] = ()
+    sources: tuple[Source, ...] = ()
+    absent: dict[str, Reason]
+    """Why each member that missed a turn or the ballot did."""
+    caveats: tuple[Reason, ...] = ()
+    usage: Usage = Usage()
+
+    @property
+    def dissent(self) -> list[Ballot]:
+        """The ballots that the verdict went against: all of them, if there is none."""
+        return [b for b in self.ballots if b.vote.choice not in {None, self.tally.winner}]

@@ -1,0 +1,1 @@
+"""What is shown: views for people, typed shapes for programs, and our messages."""

@@ -1,0 +1,43 @@
+"""A debate's buttons."""
+
+from council_core.presentation.views.view import Button
+
+
+def add_evidence(debate: str) -> Button:
+    return Button("Add evidence", "evidence", {"debate": debate}, "primary")
+
+
+def not_evidence(debate: str, number: int) -> Button:
+    return Button("Not evidence", "withdraw", {"debate": debate, "number": str(number)})
+
+
+def ask(debate: str) -> Button:
+    return Button("Ask a member", "ask", {"debate": debate})
+
+
+def vote(debate: str) -> Button:
+    return Button("Vote", "vote", {"debate": debate})
+
+
+def stop(debate: str) -> Button:
+    return Button("Stop", "stop", {"debate": debate}, "danger")
+
+
+def resume(debate: str) -> Button:
+    return Button("Continue", "continue", {"debate": debate}, "primary")
+
+
+def pause(debate: str) -> Button:
+    return Button("Pause", "pause", {"debate": debate})
+
+
+def reopen(debate: str) -> Button:
+    return Button("Reopen", "reopen", {"debate": debate})
+
+
+def details(debate: str) -> Button:
+    return Button("Details", "details", {"debate": debate})
+
+
+def keep(debate: str) -> Button:
+    return Button("Keep this council", "keep", {"debate": debate})

@@ -1,0 +1,82 @@
+"""The card that stands for a debate in its channel."""
+
+from council_core.debate import templates
+from council_core.domain.debate.options import most_held
+from council_core.domain.debate.state import Debate
+from council_core.domain.debate.summary import Status
+from council_core.domain.debate.user_actions import is_held
+from council_core.domain.usage import Usage, dollars
+from council_core.presentation.messages import explain
+from council_core.presentation.views import buttons
+from council_core.presentation.views.brief import headcount
+from council_core.presentation.views.view import GOLD, GREEN, GREY, RED, View, dotted, lines
+from council_core.text import bold, clip, escape, inline, listed
+
+TITLE = 250
+HOW_TO = "Reply in the thread to add evidence. Start with // for an aside."
+
+
+def card(debate: Debate) -> View:
+    opened = debate.opened
+    title = clip(opened.question, TITLE)
+    whole = inline(opened.question, 1200) + "\n" if len(opened.question) > TITLE else None
+    label = templates.notice() if debate.demonstration else None
+    about = dotted(f"Asked by {opened.starter.name}", opened.council)
+
+    if debate.running:
+        text = lines(whole, status(debate), agreement(debate), escape(HOW_TO), label)
+        pressable = (buttons.add_evidence(debate.id), buttons.stop(debate.id))
+        footer = dotted(about, _expected(opened.estimate), debate.id)
+        return View(text, title, footer=footer, colour=GOLD, buttons=pressable)
+    if debate.status is Status.COMPLETE and (brief := debate.brief):
+        verdict = dotted(bold(brief.verdict), brief.tally.winner and headcount(brief.tally))
+        footer = dotted(about, None if debate.demonstration else str(brief.usage), debate.id)
+        pressable = (buttons.details(debate.id), buttons.add_evidence(debate.id))
+        colour = GREEN if brief.tally.winner else GOLD
+        return View(lines(whole, verdict, label), title, (), footer, colour, pressable)
+    return View(
+        lines(whole, inline(explain(debate.ending), 1200)),
+        title,
+        footer=dotted(about, debate.id),
+        colour=RED if debate.status is Status.FAILED else GREY,
+        buttons=(buttons.reopen(debate.id),) if debate.seats else (),
+    )
+
+
+def status(debate: Debate) -> str:
+    """What a running debate is doing, in a line."""
+    sitting, current = debate.sitting, debate.current
+    if limit := sitting.queued_behind:
+        return f"**Queued.** At most {limit} debates run here at once. This one starts in its turn."
+    if reading := [name for piece in debate.admitted for name in piece.unread]:
+        return f"**Reading** {inline(listed(reading), 120)}"
+    if not debate.seats:
+        return "**Convening** a council to fit the question"
+    if sitting.poll:
+        return "**Writing the brief**" if sitting.poll.tally else "**Sealed ballot**"
+    if current is None:
+        return "**Starting**"
+    name = "Openings" if current.number == 1 else f"Round {current.number}"
+    if debate.restarting:
+        return f"**{name}** · starting again with the evidence"
+    if is_held(debate):
+        return f"**{name}** · {'paused' if current.paused_at else 'open for evidence'}"
+    if current.closed:
+        return f"**{name}** · the moderator is reviewing"
+    thinking = [inline(debate.seat(member).name, 40) for member in current.thinking]
+    return dotted(f"**{name}**", f"thinking: {listed(thinking)}" if thinking else None)
+
+
+def agreement(debate: Debate) -> str | None:
+    if (review := debate.review) is None or not review.positions:
+        return None
+    leaders, heads = most_held(review.positions)
+    if len(leaders) > 1:
+        return f"So far: split between {inline(listed(f'“{each}”' for each in leaders))}"
+    return f"So far: {heads} of {len(debate.latest_turns)} for “{inline(leaders[0])}”"
+
+
+def _expected(estimate: Usage) -> str | None:
+    if estimate.unpriced_tokens:
+        return f"estimate {round(estimate.tokens, -3):,} tokens"
+    return f"estimate {dollars(estimate.cost)}" if estimate.tokens else None

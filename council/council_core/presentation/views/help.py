@@ -1,0 +1,78 @@
+"""Help, drawn from the command table."""
+
+import shlex
+from collections.abc import Iterable, Sequence
+
+from council_core.commands.options import Kind
+from council_core.commands.table import Command
+from council_core.domain.councils.library import presets, roles
+from council_core.domain.councils.roles import Role
+from council_core.domain.people import Surface
+from council_core.presentation.views.view import GOLD, View, dotted, fields, lines
+from council_core.text import escape, inline, listed
+
+_FIRST = "deliberate"
+
+
+def overview(commands: Iterable[Command], surface: Surface) -> View:
+    known = {each.name: each for each in commands if each.listed}
+    how = "Reply in its thread" if surface.is_chat else "Add a fact while it runs"
+    text = lines(
+        "Ask a question, and a council of AI agents argues it out and ends in a brief. "
+        f"{how}, and the round runs again with what you said.\n",
+        f"`{example(known[_FIRST], surface)}`\n",
+        *(f"`{each.name}` {escape(each.summary)}" for each in known.values()),
+    )
+    footer = "For more: help COMMAND, or help roles"
+    return View(text, "Council", footer=footer, colour=GOLD)
+
+
+def command_help(command: Command, surface: Surface) -> View:
+    options = (
+        f"- `{option.name}`{'' if option.required else ' (optional)'}: "
+        + escape(dotted(option.help, listed(option.choices, "or")))
+        for option in command.offered
+    )
+    text = lines(f"{escape(command.summary)}\n", f"`{example(command, surface)}`\n", *options)
+    return View(text, command.name, colour=GOLD)
+
+
+def roles_help(custom: Sequence[Role]) -> View:
+    def keys(those: Iterable[Role]) -> str:
+        return ", ".join(inline(role.key) for role in those)
+
+    parts = {
+        "Styles of thinking": keys(role for role in roles().values() if role.after),
+        "Your own": keys(custom[:30]),
+        "Presets, for create": lines(*(f"`{p.key}` {p.summary}" for p in presets().values())),
+    }
+    text = keys(role for role in roles().values() if not role.after)
+    return View(text, "Roles", fields(parts), footer="To read one: role NAME", colour=GOLD)
+
+
+def example(command: Command, surface: Surface) -> str:
+    """As it is typed on this surface."""
+    parts = ["/council" if surface.is_chat else "council", command.name]
+    given = command.example or {}
+    for place, (name, value) in enumerate(given.items(), 1):
+        option = command.option(name)
+        if surface is Surface.DISCORD:
+            parts.append(f"{name}:{value}")
+        elif surface is not Surface.SLACK:
+            parts += [*([] if option.required else [f"--{name.replace('_', '-')}"]), _shell(value)]
+        elif not (
+            option.required
+            or option.bare
+            or (option is command.options[0] and option.kind is Kind.LINE and not option.choices)
+        ):
+            parts.append(f"{name}={value}")
+        else:
+            later = [command.option(each) for each in list(given)[place:]]
+            takes_the_rest = not any(each.required or each.bare for each in later)
+            quoted = " " in value and not takes_the_rest and option.kind is not Kind.TEXT
+            parts.append(f'"{value}"' if quoted else value)
+    return " ".join(parts)
+
+
+def _shell(value: str) -> str:
+    return value if shlex.quote(value) == value else f'"{value}"'

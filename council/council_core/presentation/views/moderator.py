@@ -1,0 +1,165 @@
+"""What the moderator says."""
+
+from collections import defaultdict
+
+from council_core.debate import templates
+from council_core.debate.formats.deliberation.steps import Closing
+from council_core.domain.councils.council import Seat
+from council_core.domain.debate.options import ABSTAIN
+from council_core.domain.debate.state import LONG_TEXT, Debate, Evidence, Round
+from council_core.domain.debate.user_actions import MAX_RESTARTS
+from council_core.domain.debate.values import Assignment, Ballot, Fault, Intervention, Review
+from council_core.presentation.messages import explain
+from council_core.presentation.views import buttons
+from council_core.presentation.views.turns import SIDES
+from council_core.presentation.views.view import View, lines
+from council_core.text import bold, escape, inline, listed, paragraphs
+
+CLOSINGS = {
+    Closing.AGREED: "The members agree, so there is no more to argue.",
+    Closing.NOTHING_NEW: "Nothing new is being said, so the debate ends here.",
+}
+VOTING = "Each member votes as it believes, whatever side it was given."
+
+
+def introduction(debate: Debate) -> View:
+    council = debate.opened.council
+    heading = bold(council) if council else "**I convened this council to fit the question**"
+    unknowns = debate.context.unknowns if debate.context else ()
+    text = paragraphs(
+        templates.notice() if debate.demonstration else None,
+        framing(debate),
+        lines(heading, *map(seat_line, debate.seats)),
+        lines("**Reply if you know**", *(f"- {each}" for each in unknowns)) if unknowns else None,
+    )
+    pressable = [buttons.add_evidence(debate.id), buttons.ask(debate.id), buttons.vote(debate.id)]
+    pressable += [] if council else [buttons.keep(debate.id)]
+    pressable += [buttons.stop(debate.id)] if debate.running else []
+    footer = "Round 1: openings, made blind. A reply is evidence, unless it starts with //."
+    return View(text, footer=footer, buttons=tuple(pressable))
+
+
+def framing(debate: Debate) -> str:
+    if (context := debate.context) is None:
+        return ""
+    options = " · ".join(inline(option) for option in context.options)
+    return lines(context.framing, options and f"**Options:** {options}")
+
+
+def seat_line(seat: Seat) -> str:
+    style = f" *(a style of thinking, after {inline(seat.role.after)})*" if seat.role.after else ""
+    return f"{escape(seat.emoji)} {bold(seat.name)}: {inline(seat.perspective, 120)}{style}"
+
+
+def round_heading(debate: Debate, attempt: Round, before: Review | None) -> View:
+    # Earlier attempts' headings were withdrawn with them, so their evidence is named here too.
+    tries = [a for a in debate.attempts if a.number == attempt.number]
+    changes = [debate.evidence[n] for n in sorted({n for each in tries for n in each.evidence})]
+    added = listed(piece.label for piece in changes if not piece.withdrawn)
+    gone = listed(piece.label for piece in changes if piece.withdrawn)
+    heading = f"Round {attempt.number}{' again' if attempt.rerun else ''}"
+    heading += f", with {added}" if added else ""
+    heading += f", without {gone}" if gone else ""
+    if before is None:
+        return View(f"**{heading}**")
+    return View(
+        paragraphs(
+            lines(f"**{heading}**", standing(debate, before)),
+            lines(*(intervention_line(debate, each) for each in before.interventions)),
+            lines(*(side_line(debate, side) for side in attempt.assignments.values())),
+        ),
+        footer="Sides bind the speeches, not the ballot.",
+    )
+
+
+def standing(debate: Debate, review: Review) -> str:
+    holders = defaultdict(list)
+    for seat in debate.seats:
+        if option := review.positions.get(seat.id):
+            holders[option].append(inline(seat.name, 40))
+    camps = sorted(holders.items(), key=lambda camp: -len(camp[1]))
+    held = "; ".join(f"{listed(names)} for “{inline(option)}”" for option, names in camps)
+    if len(camps) == 1 and len(review.positions) == len(debate.seats) > 2:
+        held = f"all for “{inline(camps[0][0])}”"
+    crux = review.disagreement
+    return lines(held and f"So far: {held}.", crux and f"**The crux:** {crux}")
+
+
+def side_line(debate: Debate, side: Assignment) -> str:
+    seat = debate.seat(side.member)
+    examines = f", and cross-examines {_name(debate, side.examines)}" if side.examines else ""
+    doing = f"{SIDES[side.side]} “{inline(side.option)}”"
+    return f"{escape(seat.emoji)} {bold(seat.name)} {doing}{examines}"
+
+
+def intervention_line(debate: Debate, made: Intervention) -> str:
+    name = _name(debate, made.member)
+    match made.kind:
+        case Fault.PROBE:
+            return f"{name}, answer this: {made.text}"
+        case Fault.REPETITION:
+            return f"{name}, we have heard this, and it is now ruled out: {made.text}"
+        case Fault.OFF_TOPIC:
+            return f"{name}, back to the question: {made.text}"
+
+
+def hold(debate: Debate, attempt: Round) -> View:
+    if attempt.paused_at:
+        text = "Paused. Reply with evidence, or continue. It goes on by itself after 30 minutes."
+        return View(text, buttons=(buttons.resume(debate.id),))
+    text = f"Round {attempt.number} stays open for a moment. Anything that the council should know?"
+    return View(text, buttons=(buttons.resume(debate.id), buttons.pause(debate.id)))
+
+
+def ballot_heading(
+    debate: Debate, review: Review | None, why: str | None, ballots: list[Ballot] | None
+) -> View:
+    rulings = [intervention_line(debate, each) for each in review.interventions] if review else []
+    cast = [ballot_line(debate, each) for each in ballots] if ballots else [VOTING]
+    return View(paragraphs(lines(*rulings, why and escape(why)), lines("**Sealed ballot**", *cast)))
+
+
+def ballot_line(debate: Debate, ballot: Ballot) -> str:
+    seat, vote = debate.seat(ballot.vote.voter), ballot.vote
+    sure = f" ({vote.confidence:.0%})" if vote.choice and seat.model else ""
+    line = f"{escape(seat.emoji)} {bold(seat.name)}: {inline(vote.choice or ABSTAIN)}{sure}."
+    error = ballot.error_by and f"*Error in* {_name(debate, ballot.error_by)}: {ballot.error}"
+    return " ".join(filter(None, [line, ballot.reason, error]))
+
+
+def receipt(debate: Debate, piece: Evidence, restarted: int | None) -> View:
+    """The author's proof that evidence was taken. `restarted` is the round that it withdrew."""
+    who = f"**{piece.label}** from {bold(piece.author.name)}"
+    if piece.withdrawn:
+        return View(f"{who} is withdrawn.")
+    files = [a.name for a in piece.attachments if a.name != LONG_TEXT and not a.problem]
+    files += [f"{name} (reading)" for name in piece.unread if name != LONG_TEXT]
+    problems = [f"⚠ {inline(explain(a.problem), 400)}" for a in piece.attachments if a.problem]
+    text = lines(
+        f"{who}: {inline(piece.text, 160)}" if piece.text else who,
+        f"📎 {inline(listed(files), 300)}" if files else None,
+        *problems,
+    )
+    pressable = [buttons.not_evidence(debate.id, piece.number)] if piece.number else []
+    if piece.pending and not debate.running:
+        pressable.insert(0, buttons.reopen(debate.id))
+    return View(text, footer=_what_follows(debate, piece, restarted), buttons=tuple(pressable))
+
+
+def _what_follows(debate: Debate, piece: Evidence, restarted: int | None) -> str:
+    if piece.pending and not debate.running:
+        return "Not weighed: the debate had ended."
+    if restarted:
+        return f"Round {restarted} is withdrawn, and runs again with it."
+    current = debate.current
+    if not piece.pending or debate.restarting or current is None:
+        return "Taken as evidence."
+    if debate.sitting.poll:
+        return "The ballot has begun. The brief will list this as not weighed, and offer to reopen."
+    if debate.sitting.restarts[current.number] >= MAX_RESTARTS:
+        return f"This round has restarted {MAX_RESTARTS} times, so it waits for the next step."
+    return "It will be weighed in the ballot."
+
+
+def _name(debate: Debate, member: str) -> str:
+    return bold(debate.seat(member).name)

@@ -1,0 +1,138 @@
+"""Which messages a debate's thread should hold. A pure function of the log."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
+
+from council_core.debate.formats.deliberation.steps import why_no_more_rounds
+from council_core.domain.debate import events as ev
+from council_core.domain.debate.fold import fold
+from council_core.domain.debate.state import Debate, Round
+from council_core.domain.debate.user_actions import is_held
+from council_core.domain.debate.values import Ballot
+from council_core.presentation.messages import explain
+from council_core.presentation.views import buttons, moderator
+from council_core.presentation.views.brief import brief_title, brief_view
+from council_core.presentation.views.turns import speaker, turn_view
+from council_core.presentation.views.view import MODERATOR, PURPLE, WRITER, Post, View
+from council_core.services.signals import SYNTHESIZER, Draft
+from council_core.text import bold, escape, inline
+
+Placed = tuple[float, Post]
+"""A post, and where in the log it belongs."""
+
+
+def thread(debate: Debate, drafts: Mapping[str, Draft] | None = None) -> list[Post]:
+    """In order. A post that is no longer listed has been withdrawn, and should be deleted."""
+    drafts = drafts if drafts and debate.running else {}
+    placed = [*_notices(debate), *_rounds(debate, drafts), *_closings(debate, drafts)]
+    return [post for _, post in sorted(placed, key=lambda each: each[0])]
+
+
+def _notices(debate: Debate) -> Iterator[Placed]:
+    for entry, following in zip(debate.entries, [*debate.entries[1:], None], strict=True):
+        seq = entry.seq
+        match entry.event:
+            case ev.DebateOpened(seats=seats) | ev.Framed(convened=seats) if seats:
+                yield seq, Post("introduction", MODERATOR, moderator.introduction(debate))
+            case ev.EvidenceAdded(number=number):
+                after = following and following.event
+                restarted = after.round if isinstance(after, ev.RoundWithdrawn) else None
+                view = moderator.receipt(debate, debate.evidence[number], restarted)
+                yield seq, Post(f"evidence:{number}", MODERATOR, view)
+            case ev.MemberQuestioned() as aside:
+                asked = f"> {bold(aside.asker.name)} asks: {inline(aside.question, 400)}"
+                view = View(f"{asked}\n\n{aside.answer}", footer="An aside, not evidence")
+                yield seq, Post(f"aside:{seq}", speaker(debate.seat(aside.member)), view)
+            case ev.Reopened(by=by):
+                yield seq, Post(f"reopened:{seq}", MODERATOR, View(f"Reopened by {bold(by.name)}."))
+            case ev.Stopped() | ev.Failed():
+                yield seq, Post(f"ended:{seq}", MODERATOR, _ending(debate, entry))
+
+
+def _ending(debate: Debate, entry: ev.Entry) -> View:
+    then = fold(debate.id, debate.entries[: entry.seq])
+    reopened = any(isinstance(e.event, ev.Reopened) for e in debate.entries[entry.seq :])
+    pressable = (buttons.reopen(debate.id),) if debate.seats and not reopened else ()
+    stays = " What was said stays." if isinstance(entry.event, ev.Stopped) else ""
+    return View(inline(explain(then.ending), 1500) + stays, buttons=pressable)
+
+
+def _rounds(debate: Debate, drafts: Mapping[str, Draft]) -> Iterator[Placed]:
+    standing = {attempt.opened: attempt for attempt in debate.rounds}
+    attempt: Round | None = None
+    review = None
+    for entry in debate.entries:
+        seq = entry.seq
+        match entry.event:
+            case ev.RoundOpened():
+                if (attempt := standing.get(seq)) and (attempt.number > 1 or attempt.rerun):
+                    view = moderator.round_heading(debate, attempt, review)
+                    yield seq, Post(f"round:{seq}", MODERATOR, view)
+            case ev.BallotOpened():
+                attempt = None
+            case ev.Reviewed() if attempt:
+                review = attempt.review
+            case ev.FloorGiven(member=member) if attempt:
+                if post := _turn(debate, attempt, member, drafts):
+                    yield seq, post
+            case ev.TurnTaken(turn=turn) if attempt and _needs_no_floor(
+                debate, attempt, turn.member
+            ):
+                if post := _turn(debate, attempt, turn.member, drafts):
+                    yield seq, post
+            case ev.MemberAbsent(member=member, reason=reason) if attempt:
+                first = next(m for m, each in attempt.absent.items() if each.reason == reason)
+                why = (
+                    f". {escape(explain(reason))}" if member == first else ", for the same reason."
+                )
+                view = View(f"{bold(debate.seat(member).name)} is absent{why}")
+                yield seq, Post(f"absent:{seq}", MODERATOR, view)
+            case ev.RoundHeld() if attempt and attempt is debate.current and _asks_in(debate):
+                yield seq, Post(f"hold:{seq}", MODERATOR, moderator.hold(debate, attempt))
+
+
+def _needs_no_floor(debate: Debate, attempt: Round, member: str) -> bool:
+    """Unpaced, or finished but unheard when a debate that is now reopened was stopped."""
+    return debate.opened.pace is None or (attempt.closed and member not in attempt.floor)
+
+
+def _asks_in(debate: Debate) -> bool:
+    return is_held(debate) and bool(debate.opened.pace or debate.round.paused_at)
+
+
+def _turn(debate: Debate, attempt: Round, member: str, drafts: Mapping[str, Draft]) -> Post | None:
+    key, who = f"turn:{attempt.opened}:{member}", speaker(debate.seat(member))
+    if turn := attempt.turns.get(member):
+        return Post(key, who, turn_view(debate, attempt, turn))
+    if attempt is debate.current and member in attempt.thinking and member in drafts:
+        return Post(key, who, View(drafts[member].text), draft=True)
+    return None
+
+
+def _closings(debate: Debate, drafts: Mapping[str, Draft]) -> Iterator[Placed]:
+    """Each ballot that led to a brief or is under way, and each brief."""
+    opened, ballots = 0, list[Ballot]()
+    for entry in debate.entries:
+        match entry.event:
+            case ev.BallotOpened():
+                opened = entry.seq
+            case ev.BriefWritten(brief=brief):
+                yield _ballot(debate, opened, list(brief.ballots))
+                yield entry.seq, Post(f"brief:{opened}", WRITER, brief_view(debate, brief))
+    if debate.running and (poll := debate.sitting.poll):
+        if poll.tally:
+            ballots = [poll.ballots[member] for member in poll.voters if member in poll.ballots]
+        yield _ballot(debate, opened, ballots)
+        if poll.tally and (draft := drafts.get(SYNTHESIZER)):
+            view = View(draft.text, brief_title(poll.tally), colour=PURPLE)
+            yield debate.seq + 1, Post(f"brief:{opened}", WRITER, view, draft=True)
+
+
+def _ballot(debate: Debate, opened: int, ballots: list[Ballot]) -> Placed:
+    then = fold(debate.id, debate.entries[: opened - 1])
+    closing = then.review and why_no_more_rounds(then, then.review)
+    why = explain(then.sitting.cut_short) or (closing and moderator.CLOSINGS.get(closing))
+    view = moderator.ballot_heading(debate, then.review, why or None, ballots)
+    if late := [piece.label for piece in then.pending if not piece.withdrawn]:
+        view = replace(view, footer=f"With {', '.join(late)}")
+    return opened, Post(f"ballot:{opened}", MODERATOR, view)

@@ -1,0 +1,55 @@
+"""What a member says."""
+
+from council_core.domain.councils.council import Seat
+from council_core.domain.debate.state import Debate, Round
+from council_core.domain.debate.values import Side, Source, Stance, Standing, Turn
+from council_core.presentation.views.view import Speaker, View, dotted
+from council_core.text import bold, inline, listed
+
+SIDES = {
+    Side.SUPPORT: "argues for",
+    Side.OPPOSE: "argues against",
+    Side.SUPPLEMENT: "adds what is missing on",
+    Side.CROSS_EXAMINE: "tests the case for",
+    Side.HIGHLIGHT_RISKS: "finds the risks in",
+}
+
+
+def speaker(seat: Seat) -> Speaker:
+    return Speaker(seat.name, seat.emoji, seat.colour, seat.avatar_url)
+
+
+def turn_view(debate: Debate, attempt: Round, turn: Turn) -> View:
+    side = attempt.assignments.get(turn.member)
+    asked = bold(debate.seat(side.examines).name) if side and side.examines else None
+    parts = [
+        "*I pass: I have nothing new to add.*" if turn.passed else turn.reasoning,
+        turn.probe_answer and f"*To the moderator:* {turn.probe_answer}",
+        turn.changed_by and f"*What changed my mind:* {turn.changed_by}",
+        turn.question and asked and f"*To* {asked}: {turn.question}",
+        "\n".join(f"> {source_line(each, 140)}" for each in turn.sources if not turn.passed),
+    ]
+    return View("\n\n".join(filter(None, parts)), footer=_standing(debate, attempt, turn))
+
+
+def source_line(source: Source, length: int) -> str:
+    quote, title = inline(source.quote, length), inline(source.title, 120)
+    match source.standing:
+        case Standing.VERIFIED:
+            return f"✓ {title}: “{quote}”"
+        case Standing.UNVERIFIED:
+            return f"⚠ Unverified, not found in {title}: “{quote}”"
+        case Standing.OWN_KNOWLEDGE:
+            return f"From the model's own knowledge, unchecked: {quote}"
+
+
+def _standing(debate: Debate, attempt: Round, turn: Turn) -> str:
+    seat = debate.seat(turn.member)
+    lead = "Now" if turn.stance is Stance.REVISE else "Own view" if attempt.assignments else ""
+    critiqued = listed(debate.seat(member).name for member in turn.critique_of)
+    return dotted(
+        f"{lead}: {turn.answer}" if lead else turn.answer,
+        "template" if seat.model is None else f"{turn.confidence:.0%} sure",
+        critiqued and f"critiques {critiqued}",
+        f"answered by the fallback, {turn.model}" if turn.model != seat.model else None,
+    )

@@ -1,0 +1,87 @@
+"""Following a debate's public events. The reader pulls, so a slow one slows only itself."""
+
+from collections.abc import AsyncGenerator, Iterator
+
+from council_core.domain.debate import events as ev
+from council_core.domain.debate.state import Debate
+from council_core.presentation.wire.projection import Projection, answer_text
+from council_core.presentation.wire.shapes import Json
+from council_core.services.engine import Engine
+from council_core.services.signals import SYNTHESIZER
+
+
+async def follow(
+    engine: Engine, debate_id: str, after: int = 0, *, fresh: bool = False, linger: bool = False
+) -> AsyncGenerator[Json, None]:
+    """Replay what is past `after`, then follow until the debate has ended.
+
+    `fresh` is for whoever has just opened it: even words that were finished before they began to
+    read are streamed. With `linger` it goes on past the end, in case of a reopening.
+
+    Raises:
+        DebateNotFound: There is no such debate, or it has been erased.
+    """
+    with engine.signals.watch(debate_id, drafts=True) as watch:
+        entries = await engine.journal.entries(debate_id)
+        projection, pieces = Projection(debate_id, entries[0]), _Pieces()
+        debate, done, live_after = projection.debate, 0, 0 if fresh else len(entries)
+        while True:
+            for entry in entries[done:]:
+                if entry.seq > live_after:
+                    for event in pieces.before(debate, entry.event):
+                        yield event
+                for event in projection.events(entry):
+                    if event["seq"] > after:
+                        yield event
+            done = len(entries)
+            if not (debate.running or linger):
+                return
+            for event in pieces.of_drafts(debate, engine):
+                yield event
+            await watch.changed()
+            if watch.head.seq > done or watch.erased:
+                entries = await engine.journal.entries(debate_id)
+
+
+class _Pieces:
+    """Turns drafts, which are whole texts, into the pieces that this reader has not had."""
+
+    def __init__(self) -> None:
+        self._sent: dict[str, str] = {}
+
+    def of_drafts(self, debate: Debate, engine: Engine) -> Iterator[Json]:
+        if not debate.running or debate.current is None or debate.restarting:
+            return
+        poll, current = debate.sitting.poll, debate.round
+        for who, draft in engine.signals.drafts(debate.id, debate.epoch, current.number).items():
+            if who == SYNTHESIZER and poll and poll.tally:
+                text = answer_text(debate, poll.tally, draft.text)
+                yield from self._piece(debate, who, text)
+            elif who in current.thinking and not poll:
+                yield from self._piece(debate, who, draft.text)
+
+    def before(self, debate: Debate, event: ev.Event) -> Iterator[Json]:
+        """The rest of a text that this event finishes, so that the pieces add up to it."""
+        match event:
+            case ev.TurnTaken(turn=turn):
+                yield from self._piece(debate, turn.member, turn.reasoning)
+            case ev.BriefWritten(brief=brief):
+                text = answer_text(debate, brief.tally, brief.summary)
+                yield from self._piece(debate, SYNTHESIZER, text)
+            case ev.RoundOpened() | ev.BallotOpened():
+                self._sent.clear()
+
+    def _piece(self, debate: Debate, speaker: str, text: str) -> Iterator[Json]:
+        sent = self._sent.get(speaker)
+        if text == sent:
+            return
+        self._sent[speaker] = text
+        # A first piece, or a call that began again, replaces whatever the reader holds.
+        grows = sent is not None and text.startswith(sent)
+        piece = text.removeprefix(sent or "") if grows else text
+        event: Json = {"debateId": debate.id, "fromStart": not grows}
+        if speaker == SYNTHESIZER:
+            yield {"type": "council:drafting", **event, "text": piece}
+        else:
+            where = {"agentId": speaker, "round": debate.round.number}
+            yield {"type": "agent:thinking", **event, **where, "reasoning": piece}

@@ -1,0 +1,38 @@
+"""The ports and services that debates and commands work with, put together once."""
+
+from council_core.ports.clock import Clock
+from council_core.ports.documents import Reader
+from council_core.ports.models import Models
+from council_core.ports.observer import Observer
+from council_core.ports.stores import Storage
+from council_core.services.journal import Journal
+from council_core.services.knowledge.service import Knowledge
+from council_core.services.model_calls.caller import ModelCaller
+from council_core.services.model_calls.meter import Meter
+from council_core.services.policy import OperatorRules
+from council_core.services.signals import Signals
+
+
+class Engine:
+    def __init__(
+        self,
+        *,
+        storage: Storage,
+        models: Models,
+        knowledge: Knowledge,
+        reader: Reader,
+        rules: OperatorRules,
+        clock: Clock,
+        observer: Observer,
+    ) -> None:
+        self.storage = storage
+        self.models = models
+        self.knowledge = knowledge
+        self.reader = reader
+        self.rules = rules
+        self.clock = clock
+        self.observer = observer
+        self.signals = Signals()
+        self.journal = Journal(storage.log, self.signals, clock, observer)
+        self.meter = Meter(models, storage, rules, clock, observer)
+        self.caller = ModelCaller(models, self.meter, rules, clock)

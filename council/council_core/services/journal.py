@@ -1,0 +1,106 @@
+"""Reading and writing debates: the log, with folding, a cache and signals around it."""
+
+from collections import OrderedDict
+from collections.abc import Callable, Sequence
+
+from council_core.background import outlasting
+from council_core.domain.debate.events import DebateOpened, Entry, Event
+from council_core.domain.debate.fold import apply, fold
+from council_core.domain.debate.state import Debate
+from council_core.errors import CouncilError
+from council_core.ports.clock import Clock
+from council_core.ports.log import After, DebateLog, Fence, Head, Superseded
+from council_core.ports.observer import Observer
+from council_core.services.signals import Signals
+from council_core.text import new_id
+
+LEASE = 8.0
+"""Seconds after a driver's last sign of life at which another may take its debate."""
+POLL = 0.25
+CACHED_DEBATES = 64
+"""Beyond those that are being watched."""
+
+
+class DebateNotFound(CouncilError):
+    def __init__(
+        self, message: str = "There is no such debate here. `history` lists them."
+    ) -> None:
+        super().__init__("DEBATE_NOT_FOUND", message)
+
+
+class Journal:
+    def __init__(self, log: DebateLog, signals: Signals, clock: Clock, observer: Observer) -> None:
+        self._log = log
+        self._signals = signals
+        self._clock = clock
+        self._observer = observer
+        # Logs only grow, so entries that were read once never need reading again.
+        self._known: OrderedDict[str, list[Entry]] = OrderedDict()
+
+    async def open(self, opened: DebateOpened, *more: Event) -> str:
+        debate_id, now = new_id(), self._clock.now()
+        await self._log.open(debate_id, opened, more, at=now, until=now + LEASE)
+        self._observer.logged(debate_id, [opened, *more])
+        return debate_id
+
+    async def entries(self, debate_id: str) -> list[Entry]:
+        known = self._known.get(debate_id, [])
+        fresh = await self._log.read(debate_id, after=len(known))
+        if fresh is None:
+            self._known.pop(debate_id, None)
+            raise DebateNotFound
+        entries = self._known[debate_id] = known + fresh
+        self._known.move_to_end(debate_id)
+        while len(self._known) > CACHED_DEBATES + len(self._signals.watched):
+            self._known.popitem(last=False)
+        return entries
+
+    async def load(self, debate_id: str) -> Debate:
+        """The caller's own copy of the state, as of now."""
+        return fold(debate_id, await self.entries(debate_id))
+
+    async def append(self, debate_id: str, events: Sequence[Event], guard: Fence | After) -> Head:
+        head = await self._log.append(debate_id, events, at=self._clock.now(), guard=guard)
+        self._signals.send(debate_id, head)
+        self._observer.logged(debate_id, events)
+        return head
+
+    async def amend(self, debate_id: str, rule: Callable[[Debate], Sequence[Event]]) -> Debate:
+        """Store what a rule decides, asking it again if the log moves meanwhile.
+
+        Returns the state just after those events, whatever has happened since.
+        """
+        while True:
+            debate = await self.load(debate_id)
+            if not (events := rule(debate)):
+                return debate
+            try:
+                await self.append(debate_id, events, After(debate.seq))
+            except Superseded:
+                continue
+            for event in events:
+                apply(debate, Entry(seq=debate.seq + 1, at=self._clock.now(), event=event))
+            return debate
+
+    async def mark_shown(self, debate_id: str, seq: int) -> None:
+        await self._log.mark_shown(debate_id, seq)
+        self._signals.send(debate_id, Head(seq=0, epoch=0, shown=seq, owner=None))
+
+    async def erase(self, *debates: str) -> None:
+        await self._log.erase(*debates)
+        for debate_id in debates:
+            self._known.pop(debate_id, None)
+            self._signals.send(debate_id, None)
+
+    async def notice_other_processes(self) -> None:
+        """For ever: signal what others have written, such as `council stop` in a terminal."""
+        while True:
+            await self._clock.sleep(POLL)
+            if not (watched := self._signals.watched):
+                continue
+            with outlasting("watching"):
+                heads = await self._log.heads(watched)
+                for debate_id in watched:
+                    self._signals.receive(debate_id, heads.get(debate_id))
+                continue
+            await self._clock.sleep(1)

@@ -1,0 +1,270 @@
+"""Learning, recalling and forgetting."""
+
+import asyncio
+import hashlib
+import json
+import secrets
+from collections.abc import AsyncIterator, Awaitable, Callable, Iterable, Mapping, Sequence
+from contextlib import asynccontextmanager, suppress
+from itertools import chain
+
+from council_core.domain.debate.values import PassageKind
+from council_core.domain.people import Person, Place
+from council_core.errors import CouncilError
+from council_core.ports.documents import Embedder, Originals, Reading, Section, Unreadable
+from council_core.ports.knowledge import Document, Draft, KnowledgeStore, Passage, Scope, Vector
+from council_core.services.knowledge.chunking import chunk, storable
+from council_core.services.knowledge.embeddings import BATCH, Meaning, gist
+from council_core.services.knowledge.recall import MAX_RELATED, Recall, search
+from council_core.text import new_id
+
+Progress = Callable[[int, int], Awaitable[None]]
+
+EMBEDDING_SECONDS = {PassageKind.EVIDENCE: 1.0, PassageKind.DOCUMENT: 120.0}
+"""What is left after this long is found by its words until `embed_missing` gets to it."""
+ABANDONED_AFTER = 3600
+MAX_TITLE = 300
+MAX_DECISION_PASSAGES = 8
+
+_IMAGE = "image-"
+
+
+class Knowledge:
+    def __init__(
+        self,
+        store: KnowledgeStore,
+        embedder: Embedder | None,
+        originals: Originals,
+        now: Callable[[], float],
+    ) -> None:
+        self._store = store
+        self._meaning = None if embedder is None else Meaning(embedder)
+        self._originals = originals
+        self._now = now
+
+    async def learn(
+        self,
+        place: Place,
+        author: Person,
+        reading: Reading,
+        *,
+        debate: str | None = None,
+        original: bytes | None = None,
+        progress: Progress | None = None,
+    ) -> Document:
+        """Keep a document, or with `debate` its evidence. It is found whole or not at all.
+
+        Content that is already known in the same scope gives the earlier document.
+        `progress` is told how many passages are done, and of how many.
+
+        Raises:
+            Unreadable: It has no text.
+        """
+        kind = PassageKind.DOCUMENT if debate is None else PassageKind.EVIDENCE
+        passages = await asyncio.to_thread(chunk, reading.sections)
+        if not passages:
+            raise Unreadable(
+                "NO_TEXT",
+                f'"{reading.title}" has no text to learn. Send a document, or paste text.',
+            )
+        content = (passage.text for passage in passages)
+        scope = (kind, place.workspace, place.private_to, debate)
+        identity = await asyncio.to_thread(_identity, chain(scope, content))
+        if known := await self._store.identified(identity):
+            return known
+
+        document = self._new(place, author, reading.title, kind, debate, len(passages))
+        draft = Draft(place.workspace, document, None if original is None else _key("file-"))
+        async with self._drafting(draft, original):
+            vectors = await self._embed_in_time(document, passages, progress)
+            await self._store.write(draft, passages)
+            if self._meaning and vectors:
+                by_id = dict(zip(document.passage_ids(len(vectors)), vectors, strict=True))
+                await self._store.save_vectors(self._meaning.model, by_id)
+            if progress:
+                await progress(len(passages), len(passages))
+            return await self._publish(draft, identity)
+
+    async def keep_image(
+        self, place: Place, author: Person, reading: Reading, *, debate: str
+    ) -> str:
+        """Returns a key for `image`, good until the debate is forgotten."""
+        if reading.image is None:
+            raise ValueError("This reading has no image.")
+        key = _key(_IMAGE)
+        document = self._new(place, author, reading.title, PassageKind.EVIDENCE, debate, 0)
+        draft = Draft(place.workspace, document, key)
+        async with self._drafting(draft, reading.image.data):
+            await self._publish(draft, _identity([key]))
+        return key
+
+    async def image(self, key: str) -> bytes | None:
+        return await self._originals.get(key) if key.startswith(_IMAGE) else None
+
+    async def remember(
+        self, place: Place, author: Person, debate: str, title: str, text: str
+    ) -> None:
+        """Keep a debate's brief in place of its earlier one. It never waits for the embedder."""
+        passages = chunk([Section("", text)])
+        identity = _decision(place, debate)
+        earlier = await self._store.identified(identity)
+        document = self._new(place, author, title, PassageKind.DECISION, debate, len(passages))
+        draft = Draft(place.workspace, document)
+        async with self._drafting(draft, None):
+            await self._store.write(draft, passages)
+            await self._publish(draft, identity)
+        if earlier:
+            await self._store.erase([earlier.id])
+
+    async def recall(
+        self,
+        place: Place,
+        query: str,
+        *,
+        debate: str,
+        evidence: Sequence[str] = (),
+        follows: str | None = None,
+    ) -> Recall:
+        """The debate's evidence, then the decision that it follows, then whatever is related."""
+        weighed, related, caveat = await search(
+            self._store, self._meaning, Scope(place, debate), storable(query), evidence
+        )
+        followed = []
+        if follows not in {None, debate}:
+            decision = await self._store.identified(_decision(place, follows))
+            if decision and place.can_see(decision.private_to):
+                ids = decision.passage_ids(MAX_DECISION_PASSAGES)
+                followed = await self.passages(place.workspace, ids)
+        related = [passage for passage in related if passage not in followed][:MAX_RELATED]
+        return Recall(passages=[*weighed, *followed, *related], caveat=caveat)
+
+    async def embed_missing(self) -> int:
+        """Give vectors to passages that lack this model's, and return how many got one.
+
+        It first clears away whatever a crash left half learned or half forgotten.
+        """
+        if abandoned := await self._store.retire_abandoned(self._now() - ABANDONED_AFTER):
+            await self._forget(abandoned)
+        if self._meaning is None:
+            return 0
+        model, done, after = self._meaning.model, 0, None
+        while batch := await self._store.without_vectors(model, after, BATCH):
+            vectors = await self._meaning.embed([gist(p.title, p.locator, p.text) for p in batch])
+            if not vectors:
+                return done
+            await self._store.save_vectors(
+                model, {passage.id: vector for passage, vector in zip(batch, vectors, strict=True)}
+            )
+            done, after = done + len(batch), batch[-1].id
+        if await self._store.has_vectors(model):
+            await self._meaning.warm()
+        return done
+
+    async def passages(self, workspace: str, ids: Sequence[str]) -> list[Passage]:
+        """In the order given, without those that were forgotten."""
+        return await self._store.passages(workspace, ids)
+
+    async def documents(self, place: Place, text: str = "", limit: int = 25) -> list[Document]:
+        """Those whose title holds the text or whose id it is, newest first."""
+        return await self._store.documents(place, storable(text).strip(), limit)
+
+    async def forget_document(self, workspace: str, document: str) -> None:
+        await self._forget(await self._store.retire_document(workspace, storable(document)))
+
+    async def forget_debate(self, workspace: str, *debates: str) -> None:
+        """Erase the evidence, images and decision of each."""
+        retired: dict[str, str | None] = {}
+        for debate in debates:
+            retired |= await self._store.retire_debate(workspace, storable(debate))
+        await self._forget(retired)
+
+    def _new(
+        self,
+        place: Place,
+        author: Person,
+        title: str,
+        kind: PassageKind,
+        debate: str | None,
+        passages: int,
+    ) -> Document:
+        title = storable(title)
+        return Document(
+            id=new_id(),
+            title=title if len(title) <= MAX_TITLE else title[: MAX_TITLE - 1] + "…",
+            kind=kind,
+            private_to=place.private_to,
+            debate=debate,
+            author=Person(id=author.id, name=storable(author.name)),
+            passages=passages,
+            added_at=self._now(),
+        )
+
+    @asynccontextmanager
+    async def _drafting(self, draft: Draft, original: bytes | None) -> AsyncIterator[None]:
+        try:
+            # The row comes first, so that after a crash it leads to the file.
+            await self._store.begin(draft)
+            if draft.original and original is not None:
+                await self._originals.put(draft.original, original)
+            yield
+        except BaseException:
+            # If storage is what failed, `embed_missing` clears the draft away later.
+            with suppress(CouncilError):
+                await self._discard(draft)
+            raise
+
+    async def _publish(self, draft: Draft, identity: str) -> Document:
+        standing = await self._store.publish(draft, identity)
+        if standing is None:
+            raise CouncilError(
+                "FORGOTTEN", f'"{draft.document.title}" was erased while it was being read.'
+            )
+        if standing.id != draft.document.id:
+            await self._discard(draft)
+        return standing
+
+    async def _embed_in_time(
+        self, document: Document, passages: Sequence[Section], progress: Progress | None
+    ) -> list[Vector]:
+        vectors: list[Vector] = []
+        if self._meaning is None:
+            return vectors
+        with suppress(TimeoutError):
+            async with asyncio.timeout(EMBEDDING_SECONDS[document.kind]):
+                for start in range(0, len(passages), BATCH):
+                    if progress:
+                        await progress(start, len(passages))
+                    batch = passages[start : start + BATCH]
+                    texts = [gist(document.title, p.locator, p.text) for p in batch]
+                    if not (embedded := await self._meaning.embed(texts)):
+                        break
+                    vectors += embedded
+        return vectors
+
+    async def _discard(self, draft: Draft) -> None:
+        await self._store.retire_document(draft.workspace, draft.document.id)
+        await self._erase({draft.document.id: draft.original})
+
+    async def _forget(self, retired: Mapping[str, str | None]) -> None:
+        await self._erase(retired)
+        await self._store.scrub()
+
+    async def _erase(self, retired: Mapping[str, str | None]) -> None:
+        for key in filter(None, retired.values()):
+            await self._originals.delete(key)
+        await self._store.erase(list(retired))
+
+
+def _key(prefix: str) -> str:
+    return prefix + secrets.token_hex(16)
+
+
+def _decision(place: Place, debate: str | None) -> str:
+    return _identity([PassageKind.DECISION, place.workspace, debate])
+
+
+def _identity(parts: Iterable[str | None]) -> str:
+    digest = hashlib.sha256()
+    for part in parts:
+        digest.update(json.dumps(part).encode())
+    return digest.hexdigest()

@@ -1,0 +1,58 @@
+"""Money that is set aside for the calls under way. Most of it comes back, so it is waited for."""
+
+import asyncio
+from collections.abc import Mapping
+
+from council_core.background import Background
+from council_core.domain.usage import Usage
+from council_core.ports.ledger import Cap, Charge, Ledger, Payer, Scope
+
+
+class Reservations:
+    """Knows only this process's. Another's are taken for spending, which errs on the safe side."""
+
+    def __init__(self, ledger: Ledger) -> None:
+        self._ledger = ledger
+        self._open: dict[str, tuple[Payer, Usage]] = {}
+        self._settling = Background()
+        self._next_settled = asyncio.Event()
+
+    async def reserve(self, charge: Charge, most: Usage, caps: Mapping[Scope, Cap]) -> Scope | None:
+        """Returns the scope whose cap is reached, if one really is."""
+        while True:
+            settled = self._next_settled
+            if (scope := await self._ledger.reserve(charge, most, caps)) is None:
+                self._open[charge.id] = charge.payer, most
+                return None
+            if not (settled.is_set() or self.held(charge.payer, scope).tokens):
+                return scope
+            await settled.wait()
+
+    def settle(self, charge: Charge, used: Usage) -> None:
+        """In the background, so that a cancelled round need not wait for the database."""
+        self._settling.spawn(self._settle(charge, used))
+
+    async def drain(self) -> None:
+        await self._settling.drain()
+
+    def held(self, payer: Payer, scope: Scope) -> Usage:
+        account = _account(payer, scope)
+        held = (most for other, most in self._open.values() if _account(other, scope) == account)
+        return sum(held, Usage())
+
+    async def _settle(self, charge: Charge, used: Usage) -> None:
+        try:
+            await self._ledger.settle(charge, used)
+        finally:
+            if self._open.pop(charge.id, None):
+                self._next_settled.set()
+                self._next_settled = asyncio.Event()
+
+
+def _account(payer: Payer, scope: Scope) -> object:
+    return {
+        Scope.DEBATE: payer.debate or payer,
+        Scope.PERSON: (payer.workspace, payer.person.id),
+        Scope.WORKSPACE: payer.workspace,
+        Scope.INSTALLATION: None,
+    }[scope]
