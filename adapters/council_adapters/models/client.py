@@ -77,12 +77,15 @@ class LiteLLMModels:
             return ModelProfile(window)
         return ModelProfile(window, listing.sees_images, listing.input_price, listing.output_price)
 
-    async def ready(self) -> None:
+    async def ready(self, *models: str) -> None:
         if self.available():
             await self._warm()
 
     async def complete(
-        self, request: ModelRequest, on_text: Callable[[str], None] | None = None
+        self,
+        request: ModelRequest,
+        on_text: Callable[[str], None] | None = None,
+        on_activity: Callable[[], None] | None = None,
     ) -> Completion:
         await self._warm()
         route = self._router.route(request.model)

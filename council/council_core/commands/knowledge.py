@@ -42,12 +42,13 @@ async def learn(
     document = await engine.knowledge.learn(
         ctx.place, ctx.caller.person, reading, original=data, progress=ctx.progress
     )
+    warning = explain(Reason.model_validate(reading.warning or ""))
     where = "in this private channel only" if document.private_to else "here"
     return View(
         lines(
             f"Learned {bold(document.title)} ({counted(document.passages, 'passage')}). "
             f"Debates {where} can draw on it.",
-            reading.warning and f"⚠ {escape(explain(Reason.model_validate(reading.warning)))}",
+            warning and f"⚠ {escape(warning)}",
         ),
         footer=f"To erase it: forget {document.id}",
     )

@@ -19,6 +19,8 @@ class Message:
     role: Literal["system", "user", "assistant"]
     text: str
     images: Sequence[Image] = ()
+    ends_shared_prefix: bool = False
+    """Other calls with this schema start with the same messages up to here, so cache them."""
 
 
 @dataclass(frozen=True)
@@ -47,11 +49,19 @@ class Completion:
 @dataclass(frozen=True)
 class ModelProfile:
     window: int
-    """Input tokens that the model accepts."""
+    """Tokens that the model holds: the prompt, the schema and the answer together."""
     sees_images: bool = False
     input_price: float | None = None
     """US dollars a token. None when unknown."""
     output_price: float | None = None
+    server: str = ""
+    """Names where the model runs. Calls to one server may queue behind each other."""
+    self_hosted: bool = False
+    """It is at the operator's own address, so it may be slow or take one call at a time."""
+    caches_prompts: bool = False
+    """Its provider charges less for a repeated prefix, as long as the schema is the same too."""
+    thinking_tokens: int = 0
+    """How many tokens it is likely to spend on thinking before an answer."""
 
 
 class ModelFailed(Exception):
@@ -79,18 +89,27 @@ class Models(Protocol):
         """What is known of a model. Never touches the network, and never fails."""
         ...
 
-    async def ready(self) -> None:
-        """Finish any slow start-up, off the event loop. Instant once that is done."""
+    async def ready(self, *models: str) -> None:
+        """Finish any slow start-up, and ask these models' servers for their windows.
+
+        It never fails, and is instant once that is done.
+        """
         ...
 
     async def complete(
-        self, request: ModelRequest, on_text: Callable[[str], None] | None = None
+        self,
+        request: ModelRequest,
+        on_text: Callable[[str], None] | None = None,
+        on_activity: Callable[[], None] | None = None,
     ) -> Completion:
-        """Make one attempt, passing each piece of raw text to `on_text` as it arrives.
+        """Make one attempt. It streams only if there is someone to tell.
 
+        `on_text` gets each piece of raw text as it arrives. `on_activity` is called whenever the
+        model writes anything, thinking included, but not for a server's keep-alives.
         Cancelling closes the connection before this returns.
 
         Raises:
-            ModelFailed: For every failure of the provider or of the way to it.
+            ModelFailed: For every failure of the provider or of the way to it. The cause is
+                TOO_LONG too if the server cut the prompt, and `profile` then has what it learned.
         """
         ...
