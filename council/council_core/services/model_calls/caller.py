@@ -32,6 +32,8 @@ class Call(Generic[A]):
     form: Form[A]
     on_prose: Callable[[str], None] | None = None
     """Gets the streamed field so far. It starts again when the call does."""
+    last_try: bool = True
+    """False if the asker will shorten a prompt that proves too long, so no fallback is needed."""
 
     def sent_back(self, answer: str, complaint: str) -> "Call[A]":
         exchange = (Message("assistant", answer or "{}"), Message("user", complaint))
@@ -39,7 +41,7 @@ class Call(Generic[A]):
 
 
 @dataclass(frozen=True)
-class Reply(Generic[A]):
+class CallResult(Generic[A]):
     answer: A
     text: str
     model: str
@@ -53,14 +55,16 @@ class ModelCaller:
         self._rules = rules
         self._clock = clock
 
-    async def ask(self, call: Call[A]) -> Reply[A]:
+    async def ask(self, call: Call[A]) -> CallResult[A]:
         """Raises ModelFailed with the first model's cause, which is the one to put right."""
-        await self._models.ready()
+        await self._models.ready(call.model)
         try:
             return await self._ask_in_time(call)
         except ModelFailed as failure:
             fallback = self._rules.fallback_model
             if fallback is None or fallback == call.model or failure.cause is Cause.OVER_BUDGET:
+                raise
+            if failure.cause is Cause.TOO_LONG and not call.last_try:
                 raise
             messages = call.messages
             if not self._models.profile(fallback).sees_images:
@@ -71,7 +75,7 @@ class ModelCaller:
                 reason = Reason.of("FALLBACK_FAILED", first=failure.reason, second=second.reason)
                 raise ModelFailed(failure.cause, reason) from None
 
-    async def _ask_in_time(self, call: Call[A]) -> Reply[A]:
+    async def _ask_in_time(self, call: Call[A]) -> CallResult[A]:
         seconds = self._rules.model_timeout
         try:
             async with self._clock.timeout(seconds):
@@ -83,16 +87,18 @@ class ModelCaller:
                 "For a slow model, raise COUNCIL_MODEL_TIMEOUT.",
             ) from None
 
-    async def _ask_and_repair(self, call: Call[A], deadline: float) -> Reply[A]:
+    async def _ask_and_repair(self, call: Call[A], deadline: float) -> CallResult[A]:
         completion, usage = await self._complete(call, deadline)
         try:
-            return Reply(call.form.read(completion.text), completion.text, call.model, usage)
+            return CallResult(call.form.read(completion.text), completion.text, call.model, usage)
         except Malformed as fault:
             problem = _CUT_OFF if completion.truncated else str(fault)
         again = call.sent_back(completion.text[:4000], _REPAIR.format(problem=problem))
         completion, more = await self._complete(again, deadline)
         try:
-            return Reply(call.form.read(completion.text), completion.text, call.model, usage + more)
+            return CallResult(
+                call.form.read(completion.text), completion.text, call.model, usage + more
+            )
         except Malformed:
             how = "ran out of room" if completion.truncated else "answered in the wrong form"
             raise ModelFailed(
