@@ -13,7 +13,7 @@ from dataclasses import dataclass
 
 import aiohttp
 
-from council_bot.serve import READY
+from council_bot.cli.serve import READY
 from tests.adapters.runners.cluster import MISSING, free_port, has_programs, open_cluster
 from tests.standins.models import ModelStandin, Rule
 

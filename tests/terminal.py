@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 import pytest
 
-from council_bot.main import run
+from council_bot.cli.main import run
 
 
 @dataclass

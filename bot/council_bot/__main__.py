@@ -1,3 +1,3 @@
-from council_bot.main import main
+from council_bot.cli.main import main
 
 main()

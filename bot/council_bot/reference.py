@@ -14,7 +14,7 @@ import typer
 from pydantic.fields import FieldInfo
 
 from council_adapters.terminal import parameters
-from council_bot.operations import operations
+from council_bot.cli.operations import operations
 from council_bot.settings import Settings
 from council_core.commands import COMMANDS
 from council_core.commands.options import Kind, Option
@@ -34,7 +34,7 @@ def references() -> dict[str, str]:
         "docs/commands.md": _commands(listed),
         "docs/settings.md": _settings(),
         ".env.example": _env_example(),
-        "bot/council_bot/summaries.json": f"{json.dumps(summaries, indent=2)}\n",
+        "bot/council_bot/cli/summaries.json": f"{json.dumps(summaries, indent=2)}\n",
     }
 
 

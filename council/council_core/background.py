@@ -12,7 +12,7 @@ logger = logging.getLogger(__name__)
 
 
 @contextmanager
-def outlasting(chore: str) -> Iterator[None]:
+def log_and_continue(chore: str) -> Iterator[None]:
     """Around one pass of a loop that must never end, whatever goes wrong in it."""
     try:
         yield

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from council_bot.doctor import examine
+from council_bot.cli.doctor import examine
 from council_bot.reference import references
 from council_bot.settings import Settings, load_settings
 from tests.standins.models import Failure

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import typer
 
-from council_bot.operations import operations
+from council_bot.cli.operations import operations
 from council_bot.services import web
 from council_bot.settings import Settings
 from council_core.commands import COMMANDS

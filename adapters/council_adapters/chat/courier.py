@@ -11,7 +11,7 @@ from council_adapters.chat.platform import Platform
 from council_adapters.chat.throttle import Throttle
 from council_adapters.chat.writer import Desk, Writer
 from council_core.app import App
-from council_core.background import Background, outlasting, together
+from council_core.background import Background, log_and_continue, together
 from council_core.domain.debate.state import Debate
 from council_core.ports.stores import StorageUnavailable
 from council_core.text import new_id
@@ -68,7 +68,7 @@ class Courier:
         """Until `close` is called and the writers have finished their calls."""
         while not self._closing:
             self._woken.clear()
-            with outlasting("delivery"):
+            with log_and_continue("delivery"):
                 await self._sweep()
             with suppress(TimeoutError):
                 async with self._engine.clock.timeout(SWEEP):

@@ -11,8 +11,8 @@ from typing import TYPE_CHECKING
 from structlog.contextvars import bound_contextvars
 
 from council_adapters.observability import metrics
-from council_adapters.observability.catches import critiques_heeded
-from council_adapters.observability.stretches import ENDINGS, ROOT, stretches, trace_id
+from council_adapters.observability.critique_metrics import critiques_heeded
+from council_adapters.observability.spans import ENDINGS, ROOT, spans, trace_id
 from council_core.domain.debate import events as ev
 from council_core.domain.debate.state import Debate
 from council_core.domain.debate.values import Standing
@@ -35,7 +35,7 @@ class _Driven:
     debate: Debate
     """As its current step found it."""
     traced: set[int]
-    """The stretches whose spans have been sent, by this process or an earlier one."""
+    """The spans that have been sent, by this process or an earlier one."""
     within: int = ROOT
 
 
@@ -46,7 +46,7 @@ class Telemetry(Observer):
 
     @contextmanager
     def driving(self, debate: Debate) -> Iterator[None]:
-        traced = {each.seq for each in stretches(debate.entries) if each.end is not None}
+        traced = {each.seq for each in spans(debate.entries) if each.end is not None}
         self._driven[debate.id] = _Driven(debate, traced)
         ids = {"trace_id": f"{trace_id(debate.id):032x}"} if self._traces else {}
         try:
@@ -97,12 +97,12 @@ class Telemetry(Observer):
     def _trace(self, driven: _Driven, entries: Sequence[ev.Entry]) -> None:
         if self._traces is None:
             return
-        for stretch in stretches(entries):
-            if stretch.end is None:
-                driven.within = stretch.seq
-            elif stretch.seq not in driven.traced:
-                driven.traced.add(stretch.seq)
-                self._traces.stretch(driven.debate.id, stretch)
+        for span in spans(entries):
+            if span.end is None:
+                driven.within = span.seq
+            elif span.seq not in driven.traced:
+                driven.traced.add(span.seq)
+                self._traces.send(driven.debate.id, span)
 
     def _count_debates(self) -> None:
         started = [driven.debate.sitting.started for driven in self._driven.values()]

@@ -18,7 +18,7 @@ from opentelemetry.sdk.trace.sampling import ALWAYS_ON
 from opentelemetry.util.re import parse_env_headers
 
 from council_adapters.models.routing import split
-from council_adapters.observability.stretches import ROOT, Stretch, span_id, trace_id
+from council_adapters.observability.spans import ROOT, Span, span_id, trace_id
 from council_core.domain.usage import Usage
 from council_core.ports.ledger import Charge
 
@@ -70,16 +70,16 @@ class Traces:
     def close(self) -> None:
         self._provider.shutdown()
 
-    def stretch(self, debate: str, stretch: Stretch) -> None:
-        name, attributes = stretch.name, {**stretch.attributes}
-        if stretch.seq == ROOT:
+    def send(self, debate: str, ended: Span) -> None:
+        name, attributes = ended.name, {**ended.attributes}
+        if ended.seq == ROOT:
             name = "invoke_workflow debate"
             attributes["gen_ai.operation.name"] = "invoke_workflow"
             attributes["gen_ai.workflow.name"] = "debate"
-        span = self._start(name, debate, stretch.parent, stretch.seq, stretch.start, attributes)
+        span = self._start(name, debate, ended.parent, ended.seq, ended.start, attributes)
         if attributes.get("council.state") == "failed":
             _mark_failed(span, "failed")
-        span.end(_nanoseconds(stretch.end or stretch.start))
+        span.end(_nanoseconds(ended.end or ended.start))
 
     def call(
         self, charge: Charge, used: Usage, seconds: float, failure: str | None, *, within: int

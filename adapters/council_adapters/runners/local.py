@@ -3,7 +3,7 @@
 import asyncio
 import logging
 
-from council_core.background import Background, outlasting
+from council_core.background import Background, log_and_continue
 from council_core.debate.driver import drive
 from council_core.ports.stores import StorageUnavailable
 from council_core.services.engine import Engine
@@ -39,7 +39,7 @@ class LocalRunner:
         """For ever: take up the debates whose process has died."""
         engine = self._engine
         while True:
-            with outlasting("reviving"):
+            with log_and_continue("reviving"):
                 for debate in await engine.storage.log.abandoned(engine.clock.now()):
                     await self.start(debate)
             await engine.clock.sleep(SWEEP)

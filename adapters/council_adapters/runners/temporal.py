@@ -21,8 +21,8 @@ from temporalio.runtime import LogForwardingConfig, LoggingConfig, Runtime, Tele
 from temporalio.service import RPCError
 
 from council_adapters.runners.local import SWEEP
-from council_adapters.runners.workflow import SILENCE, DebateWorkflow
-from council_core.background import Background, outlasting
+from council_adapters.runners.temporal_workflow import SILENCE, DebateWorkflow
+from council_core.background import Background, log_and_continue
 from council_core.errors import CouncilError
 from council_core.presentation.messages import explain
 from council_core.services.engine import Engine
@@ -77,7 +77,7 @@ class TemporalRunner:
         sweeps: dict[str, int] = {}
         while True:
             abandoned = []
-            with outlasting("reviving"):
+            with log_and_continue("reviving"):
                 abandoned = await engine.storage.log.abandoned(engine.clock.now())
             sweeps = {debate: sweeps.get(debate, 0) + 1 for debate in abandoned}
             for debate, count in sweeps.items():

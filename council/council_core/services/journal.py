@@ -3,7 +3,7 @@
 from collections import OrderedDict
 from collections.abc import Callable, Sequence
 
-from council_core.background import outlasting
+from council_core.background import log_and_continue
 from council_core.domain.debate.events import DebateOpened, Entry, Event
 from council_core.domain.debate.fold import apply, fold
 from council_core.domain.debate.state import Debate
@@ -98,7 +98,7 @@ class Journal:
             await self._clock.sleep(POLL)
             if not (watched := self._signals.watched):
                 continue
-            with outlasting("watching"):
+            with log_and_continue("watching"):
                 heads = await self._log.heads(watched)
                 for debate_id in watched:
                     self._signals.receive(debate_id, heads.get(debate_id))

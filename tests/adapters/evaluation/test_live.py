@@ -8,8 +8,8 @@ import pytest
 
 from council_adapters.evaluation.marking import meaning
 from council_adapters.evaluation.questions import Question
-from council_bot import main
-from council_bot.evaluating import Request, evaluate
+from council_bot.cli import main
+from council_bot.cli.eval_command import Request, evaluate
 from council_core.errors import CouncilError
 from council_core.services.track_records import load_record
 from tests.standins.models import Failure

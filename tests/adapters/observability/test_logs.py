@@ -14,7 +14,7 @@ from aiohttp.test_utils import TestServer
 from slack_sdk.errors import SlackApiError
 from slack_sdk.web.async_client import AsyncWebClient
 
-from council_bot.observing import observed
+from council_bot.telemetry import observed
 from council_core.errors import CouncilError
 from tests.standins.models import Failure
 

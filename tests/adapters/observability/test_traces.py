@@ -6,7 +6,7 @@ import pytest
 from aiohttp import web
 from aiohttp.test_utils import TestServer
 
-from council_bot.observing import observed
+from council_bot.telemetry import observed
 from council_core.errors import CouncilError
 from tests.room import FastClock
 from tests.scripts import hold_views, in_round

@@ -7,14 +7,14 @@ import sys
 
 import pytest
 
+from council_bot.cli.worker import checks, run_worker
 from council_bot.settings import Settings
-from council_bot.worker import checks, run_worker
 from council_core.domain.debate.summary import Status
 from council_core.errors import CouncilError
 from council_core.services.journal import LEASE
 from tests.adapters.runners.cluster import MISSING, Temporal, has_programs
 
-working = pytest.importorskip("council_adapters.runners.working", exc_type=ImportError)
+working = pytest.importorskip("council_adapters.runners.temporal_worker", exc_type=ImportError)
 
 OPEN_AND_LIST_IMPORTS = """
 import asyncio, sys

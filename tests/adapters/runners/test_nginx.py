@@ -11,7 +11,7 @@ from pathlib import Path
 import aiohttp
 import pytest
 
-from council_bot.serve import READY
+from council_bot.cli.serve import READY
 from council_core.ports.documents import MAX_FILE_BYTES
 from tests.adapters.runners.cluster import Council, Process, free_port, wait_until
 

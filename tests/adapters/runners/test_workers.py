@@ -7,7 +7,7 @@ from collections import Counter
 import aiohttp
 import pytest
 
-from council_bot.worker import checks
+from council_bot.cli.worker import checks
 from council_core.domain.debate import events as ev
 from council_core.domain.debate.summary import Status
 from council_core.ports.clock import Clock

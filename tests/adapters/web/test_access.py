@@ -6,7 +6,7 @@ import jwt
 import pytest
 from websockets.exceptions import InvalidStatus
 
-from council_bot.main import run
+from council_bot.cli.main import run
 from council_bot.secret import installation_secret
 from council_bot.services import web
 from council_core.domain.people import Surface

@@ -7,7 +7,7 @@ from functools import partial
 from typing import Any
 
 from council_adapters.terminal.parameters import Given, typer_command
-from council_bot.operations import run
+from council_bot.cli.operations import run
 from council_bot.settings import Settings
 from council_core.commands.context import Context
 from council_core.commands.table import Command, find_command

@@ -11,8 +11,8 @@ from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
 from council_adapters.checks import Check, Health
 from council_adapters.runners.local import LocalRunner
 from council_adapters.terminal.interrupts import on_interrupt
-from council_bot.observing import observed
 from council_bot.settings import Settings
+from council_bot.telemetry import observed
 from council_bot.wiring import Installation, open_installation
 from council_core.errors import CouncilError
 from council_core.ports.stores import StorageUnavailable
@@ -50,7 +50,7 @@ async def checks(installation: Installation) -> list[Check]:
 
 
 async def _work(installation: Installation) -> None:
-    from council_adapters.runners.working import work
+    from council_adapters.runners.temporal_worker import work
 
     runner = installation.runner
     assert not isinstance(runner, LocalRunner)

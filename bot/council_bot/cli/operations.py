@@ -33,7 +33,7 @@ def run(body: Callable[["Settings"], Awaitable[T]]) -> T:
 @operations.command()
 def serve() -> None:
     """Run the web view, and each chat platform that has tokens."""
-    from council_bot.serve import serve
+    from council_bot.cli.serve import serve
 
     run(serve)
 
@@ -45,7 +45,7 @@ def worker(
     ] = 0,
 ) -> None:
     """Run debates for `council serve`, through Temporal."""
-    from council_bot.worker import run_worker
+    from council_bot.cli.worker import run_worker
 
     run(lambda settings: run_worker(settings, port))
 
@@ -57,7 +57,7 @@ def doctor() -> None:
     It makes one tiny call to each default model, and prints Discord's invite link and Slack's
     manifest.
     """
-    from council_bot.doctor import examine
+    from council_bot.cli.doctor import examine
 
     raise typer.Exit(0 if run(examine) else 1)
 
@@ -65,7 +65,7 @@ def doctor() -> None:
 @operations.command()
 def action() -> None:
     """Answer JSON actions from standard input, one a line."""
-    from council_bot.console import answer_actions
+    from council_bot.cli.table_commands import answer_actions
 
     raise typer.Exit(0 if run(answer_actions) else 1)
 
@@ -88,7 +88,7 @@ def token(
 @operations.command()
 def mcp() -> None:
     """Offer the commands to an assistant, as MCP tools over stdio."""
-    from council_bot.assisting import serve_assistant
+    from council_bot.cli.mcp_command import serve_assistant
 
     run(serve_assistant)
 
@@ -105,7 +105,7 @@ def evaluate(
     budget: Annotated[float | None, typer.Option(help="Dollars: COUNCIL_PERSON_CAP.")] = None,
 ) -> None:
     """Measure a council on questions with known answers."""
-    from council_bot.evaluating import Request, evaluate
+    from council_bot.cli.eval_command import Request, evaluate
 
     request = Request(file, out, fit, decide, council, rounds, limit, budget)
     run(lambda settings: evaluate(settings, request))
@@ -114,7 +114,7 @@ def evaluate(
 @operations.command()
 def backup(path: Annotated[Path, typer.Argument(help="A new file to write")]) -> None:
     """Copy the SQLite database to a file, even while serving."""
-    from council_bot.safekeeping import back_up
+    from council_bot.cli.backup import back_up
 
     run(lambda settings: back_up(settings, path))
 
@@ -124,6 +124,6 @@ def copy(
     postgres_url: Annotated[str, typer.Argument(help="postgresql://USER:PASSWORD@HOST/NAME")],
 ) -> None:
     """Copy the SQLite database into an empty PostgreSQL one."""
-    from council_bot.safekeeping import copy_to
+    from council_bot.cli.backup import copy_to
 
     run(lambda settings: copy_to(settings, postgres_url))

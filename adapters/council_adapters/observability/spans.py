@@ -1,4 +1,4 @@
-"""A debate's log as nested stretches of time: the debate, its reopenings, and their rounds."""
+"""A debate's log as nested spans of time: the debate, its reopenings, and their rounds."""
 
 import hashlib
 from collections.abc import Sequence
@@ -12,7 +12,7 @@ ENDINGS: dict[type, str] = {ev.BriefWritten: "complete", ev.Stopped: "stopped", 
 
 
 @dataclass
-class Stretch:
+class Span:
     name: str
     seq: int
     """Of the entry that began it, which names it in every process."""
@@ -22,14 +22,14 @@ class Stretch:
     attributes: dict[str, str | int] = field(default_factory=dict)
 
 
-def stretches(entries: Sequence[ev.Entry]) -> list[Stretch]:
+def spans(entries: Sequence[ev.Entry]) -> list[Span]:
     """In the order that they began. A round lasts until whatever comes next opens."""
-    found: list[Stretch] = []
-    under_way: list[Stretch] = []
+    found: list[Span] = []
+    under_way: list[Span] = []
 
     def begin(entry: ev.Entry, name: str, attributes: dict[str, str | int]) -> None:
         parent = under_way[0].seq if under_way else ROOT if found else None
-        found.append(Stretch(name, entry.seq, parent, entry.at, attributes=attributes))
+        found.append(Span(name, entry.seq, parent, entry.at, attributes=attributes))
         under_way.append(found[-1])
 
     def end(entry: ev.Entry, *, keep: int) -> None:

@@ -13,7 +13,7 @@ from temporalio.worker import PollerBehaviorSimpleMaximum, Worker
 
 from council_adapters.runners.local import LocalRunner
 from council_adapters.runners.temporal import PATIENCE, TemporalRunner, TemporalUnavailable
-from council_adapters.runners.workflow import ACTIVITY, DebateWorkflow
+from council_adapters.runners.temporal_workflow import ACTIVITY, DebateWorkflow
 from council_core.domain.debate.summary import Status
 from council_core.ports.stores import StorageUnavailable
 from council_core.services.engine import Engine

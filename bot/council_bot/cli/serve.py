@@ -9,10 +9,10 @@ from types import ModuleType
 
 from council_adapters.terminal.interrupts import on_interrupt
 from council_adapters.terminal.output import say
-from council_bot.observing import observed
+from council_bot.maintenance import maintain
 from council_bot.services import web
 from council_bot.settings import Settings
-from council_bot.upkeep import keep_up
+from council_bot.telemetry import observed
 from council_bot.wiring import Installation, open_installation
 from council_core.background import Background, together
 from council_core.text import listed
@@ -60,7 +60,7 @@ async def _services(installation: Installation) -> AsyncIterator[None]:
         running.push_async_callback(chores.cancel)
         chores.spawn(installation.models.ready())
         chores.spawn(installation.runner.revive())
-        chores.spawn(keep_up(installation.app))
+        chores.spawn(maintain(installation.app))
         _announce(installation, on, port)
         yield
 

@@ -9,9 +9,9 @@ from difflib import get_close_matches
 from council_adapters.checks import Check, Health
 from council_adapters.terminal.checks import show_checks
 from council_adapters.terminal.output import say
-from council_bot import worker
+from council_bot.cli import worker
+from council_bot.cli.serve import NO_MODEL, PLATFORMS, service
 from council_bot.secret import installation_secret
-from council_bot.serve import NO_MODEL, PLATFORMS, service
 from council_bot.settings import ENV_FILE, Settings, environment
 from council_bot.wiring import Installation, open_installation
 from council_core.errors import CouncilError

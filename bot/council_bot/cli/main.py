@@ -16,7 +16,7 @@ import typer
 from typer.core import TyperGroup
 
 from council_adapters.terminal.output import prepare_streams, report, say
-from council_bot.operations import operations
+from council_bot.cli.operations import operations
 from council_core.errors import CouncilError
 
 SUMMARIES = Path(__file__).with_name("summaries.json")
@@ -33,7 +33,7 @@ class Commands(TyperGroup):
     def get_command(self, ctx: Any, cmd_name: str) -> Any:
         if operation := self.commands.get(cmd_name):
             return operation
-        from council_bot.console import table_command
+        from council_bot.cli.table_commands import table_command
 
         return table_command(cmd_name, others=list(self.commands))
 
