@@ -2,7 +2,7 @@
 
 from slack_sdk.oauth.installation_store import Installation
 
-from council_adapters.slack.installs import Installs
+from council_adapters.slack.workspaces.installs import Installs
 from council_bot.secret import installation_secret
 from council_bot.services import slack
 from tests.scenarios.stage import Platform

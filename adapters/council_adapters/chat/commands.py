@@ -36,7 +36,7 @@ def read_button_id(encoded: str) -> tuple[Command, dict[str, str]]:
 
 
 @dataclass(frozen=True)
-class Blank:
+class FormField:
     """One field of a form."""
 
     option: Option
@@ -44,7 +44,7 @@ class Blank:
     """If there is one, the value must come from it."""
 
 
-async def blanks(ctx: Context, command: Command, given: Mapping[str, str]) -> list[Blank]:
+async def form_fields(ctx: Context, command: Command, given: Mapping[str, str]) -> list[FormField]:
     """What a form should ask for, the required first."""
     found = []
     for option in command.offered:
@@ -53,8 +53,8 @@ async def blanks(ctx: Context, command: Command, given: Mapping[str, str]) -> li
         menu = [Suggestion(choice, choice) for choice in option.choices]
         if option.closed and option.suggest:
             menu = await option.suggest(ctx, "", given)
-        found.append(Blank(option, tuple(menu)))
-    return sorted(found, key=lambda blank: not blank.option.required)
+        found.append(FormField(option, tuple(menu)))
+    return sorted(found, key=lambda field: not field.option.required)
 
 
 def question_about(text: str, limit: int) -> str:

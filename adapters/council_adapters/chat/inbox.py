@@ -10,9 +10,9 @@ from collections.abc import Callable
 from contextlib import suppress
 from weakref import WeakValueDictionary
 
-from council_adapters.chat.chatter import is_aside, says_something
 from council_adapters.chat.commands import error_view
 from council_adapters.chat.platform import CARD, Platform, Reply, RetryLater, Unreachable
+from council_adapters.chat.reply_filter import is_aside, says_something
 from council_adapters.chat.timing import between_sittings, ending_shown, predates_debate, records_of
 from council_core.app import App
 from council_core.commands import COMMANDS

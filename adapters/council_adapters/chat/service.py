@@ -7,7 +7,7 @@ from contextlib import asynccontextmanager, suppress
 from typing import Any
 
 from council_adapters.chat.commands import error_view
-from council_adapters.chat.courier import Courier
+from council_adapters.chat.delivery.supervisor import DeliverySupervisor
 from council_adapters.chat.inbox import Inbox
 from council_adapters.chat.platform import Platform
 from council_core.app import App
@@ -39,8 +39,8 @@ class Chat:
         count_error: Callable[[str], None] = lambda kind: None,
     ) -> None:
         self.app = app
-        self.inbox = Inbox(app, platform, lambda: self._courier.wake())
-        self._courier: Courier = Courier(
+        self.inbox = Inbox(app, platform, lambda: self._supervisor.wake())
+        self._supervisor: DeliverySupervisor = DeliverySupervisor(
             app,
             platform,
             catch_up=self.inbox.catch_up,
@@ -51,19 +51,19 @@ class Chat:
     @asynccontextmanager
     async def delivering(self) -> AsyncIterator[None]:
         """Enter once the platform can be called, and before debates are resumed."""
-        courier = asyncio.create_task(self._courier.run())
+        supervisor = asyncio.create_task(self._supervisor.run())
         try:
             # Or a debate could reach its brief before a reply from the downtime was read.
             with suppress(TimeoutError):
-                await asyncio.wait_for(self._courier.caught_up.wait(), CATCH_UP_PATIENCE)
+                await asyncio.wait_for(self._supervisor.caught_up.wait(), CATCH_UP_PATIENCE)
             yield
         finally:
-            self._courier.close()
-            await asyncio.shield(courier)
+            self._supervisor.close()
+            await asyncio.shield(supervisor)
 
     def reconnected(self) -> None:
         """Events may have been missed, so open threads are read back."""
-        self._courier.wake(missed_events=True)
+        self._supervisor.wake(missed_events=True)
 
     async def run(
         self,
@@ -82,5 +82,5 @@ class Chat:
             logger.exception("command failed", extra={"command": command.name, "fault": fault})
             message = f"Council hit a fault of its own. Its log has it under {fault}."
             view = error_view(CouncilError("INTERNAL_ERROR", message))
-        self._courier.wake()
+        self._supervisor.wake()
         return view

@@ -9,12 +9,12 @@ import aiohttp
 import discord
 
 from council_adapters.chat.service import Chat
-from council_adapters.discord import places, reading
+from council_adapters.discord import messages, places
+from council_adapters.discord.commands.handlers import InteractionHandler
 from council_adapters.discord.config import Client, Config
-from council_adapters.discord.interactions import Request
-from council_adapters.discord.personas import Webhooks
+from council_adapters.discord.error_codes import DELETED
 from council_adapters.discord.platform import DiscordPlatform
-from council_adapters.discord.refusals import DELETED
+from council_adapters.discord.webhooks import Webhooks
 from council_core.app import App
 from council_core.background import Background
 from council_core.domain.debate.state import Debate
@@ -49,13 +49,13 @@ class Bot(Client):
         self.answering.spawn(self._answer(interaction))
 
     async def on_message(self, message: discord.Message) -> None:
-        if not (self.user and reading.is_a_persons(message)):
+        if not (self.user and messages.is_from_a_person(message)):
             return
         guild_id = message.guild.id if message.guild else None
         if place := await self._thread(guild_id, message.channel.id):
             admin = guild_id is None or places.is_admin(message.author)
             caller = places.caller_of(message.author, place, admin=admin)
-            await self.chat.inbox.heard(reading.reply_from(message, caller, self.user.id))
+            await self.chat.inbox.heard(messages.reply_from(message, caller, self.user.id))
 
     async def on_raw_message_edit(self, event: discord.RawMessageUpdateEvent) -> None:
         if event.message.edited_at:  # link previews and pins are updates too
@@ -81,7 +81,7 @@ class Bot(Client):
 
     async def _answer(self, interaction: discord.Interaction) -> None:
         try:
-            await Request(self.chat, interaction, self._config.direct_messages).answer()
+            await InteractionHandler(self.chat, interaction, self._config.direct_messages).answer()
         except (discord.HTTPException, aiohttp.ClientError) as error:
             self._count_error("interaction")
             code = getattr(error, "code", type(error).__name__)

@@ -9,8 +9,8 @@ import discord
 
 from council_adapters.discord import portal
 from council_adapters.discord.bot import Bot
+from council_adapters.discord.commands.registration import application_commands
 from council_adapters.discord.config import BAD_TOKEN, NO_INTENT, Config
-from council_adapters.discord.slash import application_commands
 from council_core.background import Background
 from council_core.errors import CouncilError
 

@@ -7,7 +7,7 @@ from typing import TypeVar
 
 import discord
 
-from council_adapters.chat.faces import face
+from council_adapters.chat.avatars import avatar_url
 from council_adapters.chat.platform import (
     CARD,
     Call,
@@ -21,12 +21,12 @@ from council_adapters.chat.platform import (
     Unchangeable,
     Unreachable,
 )
-from council_adapters.discord import refusals
-from council_adapters.discord.drawing import draw, draw_new, fit
-from council_adapters.discord.personas import WEBHOOK_NAME, Webhooks, username
+from council_adapters.discord import error_codes
+from council_adapters.discord.error_codes import translated_errors
+from council_adapters.discord.messages import is_from_a_person, reply_from
 from council_adapters.discord.places import caller_of, is_admin, is_direct
-from council_adapters.discord.reading import is_a_persons, reply_from
-from council_adapters.discord.refusals import translated
+from council_adapters.discord.rendering import draw, draw_new, fit
+from council_adapters.discord.webhooks import WEBHOOK_NAME, Webhooks, username
 from council_core.domain.people import Caller, Place, Surface
 from council_core.presentation.views.view import View, lines
 from council_core.text import bold, clip, escape
@@ -66,7 +66,7 @@ class DiscordPlatform:
 
     async def send(self, slot: Slot, content: Content) -> Sent:
         place = slot.place
-        with translated():
+        with translated_errors():
             speaks = content.speaker and not is_direct(place)
             if speaks and (webhook := await self._webhooks.to_post(place.channel)):
                 return await self._speak(webhook, place, content)
@@ -97,12 +97,12 @@ class DiscordPlatform:
             # Its webhook is gone, and only Manage Messages, which we do not ask for, can help.
             if not (held := self._permissions(slot.place)) or not held.manage_messages:
                 raise
-            with translated():
+            with translated_errors():
                 await self._channel(slot.place).get_partial_message(int(sent.id)).delete()
 
     async def find(self, slot: Slot, after: str | None) -> Sent | None:
         channel = self._readable(slot.place)
-        with translated():
+        with translated_errors():
             if slot.key == CARD:
                 async for message in channel.history(limit=CARD_SEARCH):
                     footers = (embed.footer.text or "" for embed in message.embeds)
@@ -119,13 +119,13 @@ class DiscordPlatform:
 
     async def open_thread(self, place: Place, card: Sent, question: str) -> str:
         for name in (clip(question, THREAD_NAME), PLAIN_THREAD_NAME):
-            with suppress(Rejected), translated():
+            with suppress(Rejected), translated_errors():
                 try:
                     await self._client.http.start_thread_with_message(
                         place.channel, card.id, name=name, auto_archive_duration=1440
                     )
                 except discord.HTTPException as error:
-                    if error.code != refusals.THREAD_EXISTS:
+                    if error.code != error_codes.THREAD_EXISTS:
                         raise
                 return card.id  # a thread has the id of the message that it grew from
         raise Unreachable("Stopped, because Discord would not open a thread here.")
@@ -135,8 +135,8 @@ class DiscordPlatform:
         history = self._readable(place).history(limit=None, after=discord.Object(after))
         callers: dict[tuple[int, str], Caller] = {}
         found = []
-        with translated():
-            for message in [each async for each in history if is_a_persons(each)]:
+        with translated_errors():
+            for message in [each async for each in history if is_from_a_person(each)]:
                 who = (message.author.id, message.author.name)
                 if who not in callers:
                     callers[who] = await self._author(message, place)
@@ -160,12 +160,12 @@ class DiscordPlatform:
             return _sent(message, f"{webhook.id}{UNNAMED if named else ''}")
 
         try:
-            picture = face(content.speaker, self._emoji_url)
+            picture = avatar_url(content.speaker, self._emoji_url)
             return await post(username(content.speaker), picture, named=False)
         except discord.HTTPException as error:
             if await self._webhooks.is_lost(place.channel, str(webhook.id), error):
                 raise RetryLater(0.5) from None
-            if error.code != refusals.INVALID_FORM:
+            if error.code != error_codes.INVALID_FORM:
                 raise
         return await post(WEBHOOK_NAME, None, named=True)
 
@@ -177,7 +177,7 @@ class DiscordPlatform:
         as_persona: Callable[[discord.Webhook, discord.Object], Awaitable[T]],
     ) -> T:
         webhook = sent.via and sent.via.removesuffix(UNNAMED)
-        with translated():
+        with translated_errors():
             try:
                 if not webhook:
                     return await as_bot(self._channel(place).get_partial_message(int(sent.id)))
@@ -187,7 +187,7 @@ class DiscordPlatform:
             except discord.HTTPException as error:
                 if webhook and await self._webhooks.is_lost(place.channel, webhook, error):
                     raise Unchangeable from None
-                if error.code != refusals.ARCHIVED:
+                if error.code != error_codes.ARCHIVED:
                     raise
                 await self._client.http.edit_channel(_thread(place).id, archived=False)
                 raise RetryLater(0) from None
@@ -238,7 +238,7 @@ class DiscordPlatform:
     def _readable(self, place: Place) -> discord.PartialMessageable:
         """Without the permission, Discord answers with an empty history instead of an error."""
         if (held := self._permissions(place)) is not None and not held.read_message_history:
-            raise Unreachable(refusals.SHUT_OUT)
+            raise Unreachable(error_codes.SHUT_OUT)
         return self._channel(place)
 
 

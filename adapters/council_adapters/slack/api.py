@@ -74,10 +74,10 @@ class Api:
 
     async def read(self, method: str, /, **arguments: Any) -> Json:
         """For a call that does no harm if it is made twice."""
-        return await patiently(lambda: self.once(method, **arguments), repeatable=True)
+        return await with_retries(lambda: self.once(method, **arguments), repeatable=True)
 
     async def write(self, method: str, /, **arguments: Any) -> Json:
-        return await patiently(lambda: self.once(method, **arguments), repeatable=False)
+        return await with_retries(lambda: self.once(method, **arguments), repeatable=False)
 
     async def pages(self, method: str, /, **arguments: Any) -> AsyncIterator[Json]:
         """A page may be short, or empty, and still not be the last."""
@@ -93,7 +93,7 @@ class Api:
                 yield message
 
 
-async def patiently(call: Callable[[], Awaitable[T]], *, repeatable: bool) -> T:
+async def with_retries(call: Callable[[], Awaitable[T]], *, repeatable: bool) -> T:
     for attempt in range(TRIES - 1):
         try:
             return await call()

@@ -11,15 +11,16 @@ from fastapi import FastAPI
 from slack_bolt.oauth.async_oauth_settings import AsyncOAuthSettings
 
 from council_adapters.chat.service import Chat
-from council_adapters.slack import manifest, transports
+from council_adapters.slack import manifest
 from council_adapters.slack.api import FAILURES, TIMEOUT, Api, Refused, library_logger
-from council_adapters.slack.commands import Commands
-from council_adapters.slack.events import Events
-from council_adapters.slack.installs import Installs, InstallStates
-from council_adapters.slack.listeners import Listeners
+from council_adapters.slack.commands.handlers import Commands
+from council_adapters.slack.config import Config, bad_app_token, bad_bot_token
+from council_adapters.slack.incoming import transports
+from council_adapters.slack.incoming.events import Events
+from council_adapters.slack.incoming.listeners import Listeners
 from council_adapters.slack.platform import SlackPlatform
-from council_adapters.slack.setup import Setup, bad_app_token, bad_bot_token
-from council_adapters.slack.teams import Teams
+from council_adapters.slack.workspaces.installs import Installs, InstallStates
+from council_adapters.slack.workspaces.teams import Teams
 from council_core.app import App
 from council_core.background import Background
 from council_core.domain.debate.state import Debate
@@ -34,51 +35,51 @@ DRAIN_SECONDS = 10
 async def serving(
     app: App,
     http: FastAPI,
-    setup: Setup,
+    config: Config,
     *,
     secret: str,
     room_link: Callable[[Debate], str] | None,
     count_error: Callable[[str], None],
 ) -> AsyncIterator[None]:
-    setup.require_whole()
+    config.require_complete()
     storage, work, chores = app.engine.storage, Background(), Background()
     # Closed in reverse: nothing new is heard, commands finish, and then the writers do.
     async with AsyncExitStack() as stack:
         session = aiohttp.ClientSession(timeout=TIMEOUT, cookie_jar=aiohttp.DummyCookieJar())
-        api = Api(await stack.enter_async_context(session), setup.api_base)
-        installs = Installs(storage, secret) if setup.client_id else None
-        teams = Teams(api, setup.bot_token, installs)
-        socket_url = await _try_tokens(api, teams, setup)
+        api = Api(await stack.enter_async_context(session), config.api_base)
+        installs = Installs(storage, secret) if config.client_id else None
+        teams = Teams(api, config.bot_token, installs)
+        socket_url = await _try_tokens(api, teams, config)
 
-        platform = SlackPlatform(teams, storage.log, chores, setup.emoji_url)
+        platform = SlackPlatform(teams, storage.log, chores, config.emoji_url)
         chat = Chat(app, platform, room_link=room_link, count_error=count_error)
-        commands = Commands(chat, direct_messages=setup.direct_messages)
-        oauth = _oauth(setup, installs, InstallStates(storage, secret)) if installs else None
+        commands = Commands(chat, direct_messages=config.direct_messages)
+        oauth = _oauth(config, installs, InstallStates(storage, secret)) if installs else None
         listeners = Listeners(teams, commands, Events(chat), work, count_error)
-        bolt = listeners.app(api, setup.signing_secret, oauth)
+        bolt = listeners.app(api, config.signing_secret, oauth)
 
         stack.push_async_callback(chores.cancel)
         await stack.enter_async_context(chat.delivering())
         stack.push_async_callback(_finish, work)
         if oauth:
             transports.offer_installs(http, bolt)
-        if setup.signing_secret:
-            transports.take_signed_requests(http, bolt, setup.signing_secret)
-        if setup.app_token:
-            socket = transports.socket(bolt, setup.app_token, socket_url, chat.reconnected)
+        if config.signing_secret:
+            transports.take_signed_requests(http, bolt, config.signing_secret)
+        if config.app_token:
+            socket = transports.socket(bolt, config.app_token, socket_url, chat.reconnected)
             await stack.enter_async_context(socket)
         yield
 
 
-async def _try_tokens(api: Api, teams: Teams, setup: Setup) -> str | None:
+async def _try_tokens(api: Api, teams: Teams, config: Config) -> str | None:
     """A refusal ends the start, and an outage does not. Returns where the socket may connect."""
     bad_token = bad_bot_token
     try:
         async with asyncio.timeout(START_SECONDS):
             await teams.sign_in()
-            if setup.app_token:
+            if config.app_token:
                 bad_token = bad_app_token
-                opened = await api.once("apps_connections_open", app_token=setup.app_token)
+                opened = await api.once("apps_connections_open", app_token=config.app_token)
                 return str(opened["url"])
     except Refused as refusal:
         raise bad_token(refusal.error) from None
@@ -87,18 +88,18 @@ async def _try_tokens(api: Api, teams: Teams, setup: Setup) -> str | None:
     return None
 
 
-def _oauth(setup: Setup, installs: Installs, states: InstallStates) -> AsyncOAuthSettings:
-    public = setup.public_url
+def _oauth(config: Config, installs: Installs, states: InstallStates) -> AsyncOAuthSettings:
+    public = config.public_url
     return AsyncOAuthSettings(
-        client_id=setup.client_id,
-        client_secret=setup.client_secret,
-        scopes=list(manifest.scopes(direct_messages=setup.direct_messages)),
+        client_id=config.client_id,
+        client_secret=config.client_secret,
+        scopes=list(manifest.scopes(direct_messages=config.direct_messages)),
         user_scopes=[],
         install_path=manifest.INSTALL_PATH,
         install_page_rendering_enabled=False,
         redirect_uri_path=manifest.REDIRECT_PATH,
         redirect_uri=public and public.rstrip("/") + manifest.REDIRECT_PATH,
-        authorization_url=urljoin(setup.api_base, "../oauth/v2/authorize"),
+        authorization_url=urljoin(config.api_base, "../oauth/v2/authorize"),
         installation_store=installs,
         state_store=states,
         logger=library_logger,

@@ -8,8 +8,8 @@ import aiohttp
 from council_adapters.checks import Check, Health
 from council_adapters.slack import manifest
 from council_adapters.slack.api import FAILURES, Api, Refused
-from council_adapters.slack.installs import Installs
-from council_adapters.slack.setup import Setup, bad_app_token, bad_bot_token
+from council_adapters.slack.config import Config, bad_app_token, bad_bot_token
+from council_adapters.slack.workspaces.installs import Installs
 from council_core.errors import CouncilError
 from council_core.presentation.messages import explain
 from council_core.text import counted, listed
@@ -25,42 +25,42 @@ _OFF = (
 )
 
 
-async def examine(setup: Setup, installs: Installs | None) -> list[Check]:
-    if not setup.is_on:
-        return [Check(SUBJECT, Health.NOTE, _OFF, _manifest(setup))]
+async def examine(config: Config, installs: Installs | None) -> list[Check]:
+    if not config.is_on:
+        return [Check(SUBJECT, Health.NOTE, _OFF, _manifest(config))]
     found = []
     try:
-        setup.require_whole()
+        config.require_complete()
         async with aiohttp.ClientSession(timeout=_TIMEOUT) as session:
-            api = Api(session, setup.api_base)
-            if setup.bot_token:
-                found.append(await _own_workspace(api.with_token(setup.bot_token), setup))
+            api = Api(session, config.api_base)
+            if config.bot_token:
+                found.append(await _own_workspace(api.with_token(config.bot_token), config))
             if installs:
-                found += await _installed_workspaces(api, setup, installs)
-            found.append(await _way_in(api, setup))
+                found += await _installed_workspaces(api, config, installs)
+            found.append(await _way_in(api, config))
     except CouncilError as error:
         found.append(Check(SUBJECT, Health.BAD, explain(error)))
     except FAILURES:
         message = "Slack is not answering. Check the network, and SLACK_API_BASE if it is set."
         found.append(Check(SUBJECT, Health.BAD, message))
-    return [*found, Check(SUBJECT, Health.NOTE, "The app's manifest:", _manifest(setup))]
+    return [*found, Check(SUBJECT, Health.NOTE, "The app's manifest:", _manifest(config))]
 
 
-async def _own_workspace(api: Api, setup: Setup) -> Check:
+async def _own_workspace(api: Api, config: Config) -> Check:
     try:
-        return await _scopes(api, setup)
+        return await _scopes(api, config)
     except Refused as refusal:
         return Check(SUBJECT, Health.BAD, explain(bad_bot_token(refusal.error)))
 
 
-async def _installed_workspaces(api: Api, setup: Setup, installs: Installs) -> list[Check]:
-    link = _address(setup) + manifest.INSTALL_PATH
+async def _installed_workspaces(api: Api, config: Config, installs: Installs) -> list[Check]:
+    link = _address(config) + manifest.INSTALL_PATH
 
     async def examined(team: str) -> Check:
         why = "it was kept under another COUNCIL_SECRET"
         try:
             if grant := await installs.grant(team):
-                return await _scopes(api.with_token(grant.token), setup)
+                return await _scopes(api.with_token(grant.token), config)
         except Refused as refusal:
             why = refusal.error
         message = f"The token of workspace {team} does not work ({why}). Install the app again."
@@ -78,7 +78,7 @@ async def _installed_workspaces(api: Api, setup: Setup, installs: Installs) -> l
     return [*each, Check(SUBJECT, Health.GOOD, text, link)]
 
 
-async def _scopes(api: Api, setup: Setup) -> Check:
+async def _scopes(api: Api, config: Config) -> Check:
     me = await api.read("auth_test")
     if not me.get("bot_id"):
         raise Refused("not_a_bot_token")
@@ -86,36 +86,36 @@ async def _scopes(api: Api, setup: Setup) -> Check:
     if me["scopes"] is None:
         return Check(SUBJECT, Health.NOTE, f"{where}. Slack did not say which scopes it has.")
     granted = me["scopes"].replace(",", " ").split()
-    wanted = manifest.scopes(direct_messages=setup.direct_messages)
+    wanted = manifest.scopes(direct_messages=config.direct_messages)
     if missing := [f"{scope} (to {use})" for scope, use in wanted.items() if scope not in granted]:
         fix = "Paste the manifest below into the app's App Manifest page, and reinstall it."
         return Check(SUBJECT, Health.BAD, f"{where}, but it lacks {listed(missing)}. {fix}")
     return Check(SUBJECT, Health.GOOD, f"{where}, with every scope that it needs.")
 
 
-async def _way_in(api: Api, setup: Setup) -> Check:
-    if not setup.app_token:
-        url = _address(setup) + manifest.EVENTS_PATH
-        if not setup.public_url:
+async def _way_in(api: Api, config: Config) -> Check:
+    if not config.app_token:
+        url = _address(config) + manifest.EVENTS_PATH
+        if not config.public_url:
             message = f"Slack must reach {url}. Set COUNCIL_PUBLIC_URL to complete the manifest."
             return Check(SUBJECT, Health.NOTE, message)
         return Check(SUBJECT, Health.GOOD, f"Signed requests are taken at {url}.")
     try:
-        await api.read("apps_connections_open", app_token=setup.app_token)
+        await api.read("apps_connections_open", app_token=config.app_token)
     except Refused as refusal:
         raise bad_app_token(refusal.error) from None
     return Check(SUBJECT, Health.GOOD, "SLACK_APP_TOKEN works, for Socket Mode.")
 
 
-def _address(setup: Setup) -> str:
-    return (setup.public_url or _NO_ADDRESS).rstrip("/")
+def _address(config: Config) -> str:
+    return (config.public_url or _NO_ADDRESS).rstrip("/")
 
 
-def _manifest(setup: Setup) -> str:
+def _manifest(config: Config) -> str:
     wanted = manifest.manifest(
-        public_url=_address(setup),
-        socket_mode=bool(setup.app_token or not setup.signing_secret),
-        oauth=bool(setup.client_id),
-        direct_messages=setup.direct_messages,
+        public_url=_address(config),
+        socket_mode=bool(config.app_token or not config.signing_secret),
+        oauth=bool(config.client_id),
+        direct_messages=config.direct_messages,
     )
     return json.dumps(wanted, indent=2)

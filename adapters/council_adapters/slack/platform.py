@@ -18,10 +18,12 @@ from council_adapters.chat.platform import (
     Unchangeable,
     Unreachable,
 )
-from council_adapters.slack import Json, blocks, messages
+from council_adapters.slack import Json
 from council_adapters.slack.api import FAILURES, SIGNED_OUT, Refused
-from council_adapters.slack.installs import team_of
-from council_adapters.slack.teams import Team, Teams
+from council_adapters.slack.incoming import messages
+from council_adapters.slack.rendering import blocks
+from council_adapters.slack.workspaces.installs import team_of
+from council_adapters.slack.workspaces.teams import Team, Teams
 from council_core.background import Background
 from council_core.domain.people import Place, Surface
 from council_core.errors import CouncilError
@@ -99,7 +101,7 @@ class SlackPlatform:
 
     async def _post(self, slot: Slot, content: Content) -> Sent:
         member = _member(content)
-        with _in_the_chat_layers_terms():
+        with _translated_errors():
             team = await self._team(slot.place)
             posted = await team.api.once(
                 "chat_postMessage",
@@ -121,14 +123,14 @@ class SlackPlatform:
         view = content.view
         if member := _member(content):  # an edit takes away its name and face
             view = replace(view, text=f"{bold(member.name)}\n\n{view.text}")
-        with _in_the_chat_layers_terms():
+        with _translated_errors():
             team = await self._team(slot.place)
             shown = blocks.message(view, content.link)
             await team.api.once("chat_update", channel=slot.place.channel, ts=sent.id, **shown)
 
     async def delete(self, slot: Slot, sent: Sent) -> None:
         try:
-            with _in_the_chat_layers_terms():
+            with _translated_errors():
                 team = await self._team(slot.place)
                 await team.api.once("chat_delete", channel=slot.place.channel, ts=sent.id)
         except Unchangeable:
@@ -137,7 +139,7 @@ class SlackPlatform:
     async def find(self, slot: Slot, after: str | None) -> Sent | None:
         summary = await self._log.summary(slot.debate)
         oldest = after or f"{summary.opened_at - CLOCK_SKEW if summary else 0:.6f}"
-        with _in_the_chat_layers_terms():
+        with _translated_errors():
             team = await self._team(slot.place)
             async for message in team.api.messages(
                 "conversations_replies" if slot.place.thread else "conversations_history",
@@ -154,7 +156,7 @@ class SlackPlatform:
         return card.id
 
     async def replies(self, place: Place, after: str) -> Sequence[Reply]:
-        with _in_the_chat_layers_terms():
+        with _translated_errors():
             team = await self._team(place)
             thread = team.api.messages(
                 "conversations_replies", channel=place.channel, ts=place.thread, oldest=after
@@ -201,7 +203,7 @@ def _is_tagged(message: Json, slot: Slot) -> bool:
 
 
 @contextmanager
-def _in_the_chat_layers_terms() -> Iterator[None]:
+def _translated_errors() -> Iterator[None]:
     try:
         yield
     except Refused as refusal:

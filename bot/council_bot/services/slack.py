@@ -5,7 +5,7 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from council_adapters.checks import Check
-from council_adapters.slack.setup import DEFAULT_API_BASE, Setup
+from council_adapters.slack.config import DEFAULT_API_BASE, Config
 from council_bot.secret import installation_secret
 from council_bot.services.web import room_links
 from council_bot.settings import Settings, reveal
@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 
 
 def is_on(settings: Settings) -> bool:
-    return _setup(settings).is_on
+    return _config(settings).is_on
 
 
 def running(installation: "Installation", http: "FastAPI") -> AbstractAsyncContextManager[None]:
@@ -28,7 +28,7 @@ def running(installation: "Installation", http: "FastAPI") -> AbstractAsyncConte
     return serving(
         installation.app,
         http,
-        _setup(settings),
+        _config(settings),
         secret=installation_secret(settings),
         room_link=room_links(settings),
         count_error=partial(platform_error, "slack"),
@@ -37,16 +37,16 @@ def running(installation: "Installation", http: "FastAPI") -> AbstractAsyncConte
 
 async def checks(installation: "Installation") -> list[Check]:
     from council_adapters.slack.doctor import examine
-    from council_adapters.slack.installs import Installs
+    from council_adapters.slack.workspaces.installs import Installs
 
     settings, installs = installation.settings, None
     if settings.slack_client_id:
         installs = Installs(installation.storage, installation_secret(settings))
-    return await examine(_setup(settings), installs)
+    return await examine(_config(settings), installs)
 
 
-def _setup(settings: Settings) -> Setup:
-    return Setup(
+def _config(settings: Settings) -> Config:
+    return Config(
         api_base=(settings.slack_api_base or DEFAULT_API_BASE).rstrip("/") + "/",
         bot_token=reveal(settings.slack_bot_token),
         app_token=reveal(settings.slack_app_token),

@@ -1,8 +1,8 @@
 from dataclasses import replace
 
-from council_adapters.chat.plan import changes, digest
+from council_adapters.chat.delivery.plan import changes, digest
+from council_adapters.chat.delivery.throttle import Throttle
 from council_adapters.chat.platform import CARD, Call, Content, Limit
-from council_adapters.chat.throttle import Throttle
 from council_core.ports.clock import Clock
 from council_core.ports.stores import Delivery, Progress
 from council_core.presentation.views.view import View

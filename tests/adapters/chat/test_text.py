@@ -2,7 +2,7 @@ import pytest
 from markdown_it import MarkdownIt
 
 from council_adapters.chat.commands import button_id, error_view, read_button_id
-from council_adapters.chat.text import split_text, unmask_links
+from council_adapters.chat.markdown import split_text, unmask_links
 from council_core.errors import CouncilError
 
 

@@ -1,6 +1,6 @@
 import pytest
 
-from council_adapters.discord import answering
+from council_adapters.discord.commands import responses
 from council_core.commands import COMMANDS
 from tests.scenarios.stage import QUESTION
 from tests.standins.discord import NotPossible
@@ -47,7 +47,7 @@ async def test_manage_server_makes_an_admin(stage):
 
 
 async def test_a_slow_answer_is_public_and_a_slow_error_is_not(stage, monkeypatch):
-    monkeypatch.setattr(answering, "GRACE", 0)
+    monkeypatch.setattr(responses, "GRACE", 0)
     await stage.seat()
     held = await stage.ann.command(stage.channel, "vote", proposal="Freeze features")
     stage.model.on("vote", always=True).fail(Failure.BAD_KEY)
@@ -66,7 +66,7 @@ async def test_a_slow_answer_is_public_and_a_slow_error_is_not(stage, monkeypatc
 async def test_an_export_is_a_private_file(stage, monkeypatch, grace):
     await stage.seat()
     await stage.deliberate()
-    monkeypatch.setattr(answering, "GRACE", grace)
+    monkeypatch.setattr(responses, "GRACE", grace)
 
     reply = await stage.ann.command(stage.channel, "export")
 
@@ -76,7 +76,7 @@ async def test_an_export_is_a_private_file(stage, monkeypatch, grace):
 
 
 async def test_learning_shows_its_progress(open_stage, monkeypatch):
-    monkeypatch.setattr(answering, "GRACE", 0)
+    monkeypatch.setattr(responses, "GRACE", 0)
     stage = await (await open_stage()).start(COUNCIL_EMBEDDING_MODEL="openai/embedder")
     book = "\n\n".join(f"Rule {n} is about shipping. " * 40 for n in range(80))
 
@@ -208,7 +208,7 @@ async def test_a_file_that_discord_refuses_is_explained(stage, monkeypatch, grac
     await stage.seat()
     await stage.deliberate()
     stage.space.uploads_limited = True
-    monkeypatch.setattr(answering, "GRACE", grace)
+    monkeypatch.setattr(responses, "GRACE", grace)
 
     reply = await stage.ann.command(stage.channel, "export")
 

@@ -2,8 +2,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from council_adapters.slack.blocks import message, persona, split
-from council_adapters.slack.rich_text import rich_text
+from council_adapters.slack.rendering.blocks import message, persona, split
+from council_adapters.slack.rendering.rich_text import rich_text
 from council_core.presentation.views.view import Button, Field, Speaker, View
 from council_core.text import escape
 from tests.standins.slack.blocks import checked_blocks

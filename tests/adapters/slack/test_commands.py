@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from council_adapters.slack import waiting
+from council_adapters.slack.commands import slow_notice
 from council_core.commands import COMMANDS
 from tests.standins.slack import SlackStandin
 
@@ -190,7 +190,7 @@ async def test_a_message_and_its_file_can_be_put_to_the_council(office):
 async def test_a_command_is_acknowledged_and_said_to_be_under_way_while_slack_stalls(
     open_office, monkeypatch
 ):
-    monkeypatch.setattr(waiting, "SLOW_SECONDS", 0)
+    monkeypatch.setattr(slow_notice, "SLOW_SECONDS", 0)
     office = await open_office(SlackStandin("http"))
     office.slack.faults.rate_limit("users.info")
 
@@ -211,7 +211,7 @@ async def test_a_slow_vote_leaves_nothing_behind_that_says_to_wait(
     channel.ephemerals.clear()  # on a busy machine, those two were slow as well
     before, shown = len(channel.messages), channel.messages if member else channel.ephemerals
     voting = model.on(always=True).hold()
-    monkeypatch.setattr(waiting, "SLOW_SECONDS", 0)
+    monkeypatch.setattr(slow_notice, "SLOW_SECONDS", 0)
 
     await office.ann.type(channel, "vote Ship on Friday", wait=False)
     await office.slack.until(lambda: any(m.text[0] in "⏳📨" for m in shown))
@@ -219,7 +219,7 @@ async def test_a_slow_vote_leaves_nothing_behind_that_says_to_wait(
     await office.slack.until(lambda: any("Approve" in m.buttons for m in channel.messages))
 
     assert len(channel.messages) == before + 1
-    assert [m.text for m in channel.ephemerals] == ([] if member else [waiting.RECEIPT.text])
+    assert [m.text for m in channel.ephemerals] == ([] if member else [slow_notice.RECEIPT.text])
 
 
 async def test_an_answer_outlasts_a_429_and_a_500_and_is_not_doubled_when_lost(office):

@@ -2,8 +2,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from council_adapters.slack.grammar import in_order, parse
-from council_adapters.slack.markup import as_typed
+from council_adapters.slack.commands.grammar import in_order, parse
+from council_adapters.slack.rendering.markup import as_typed
 from council_core.commands import COMMANDS
 from council_core.commands.options import Kind
 from council_core.domain.people import Surface

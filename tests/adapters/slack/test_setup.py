@@ -5,8 +5,8 @@ from urllib.parse import parse_qs, urlsplit
 import pytest
 
 from council_adapters.checks import Health
-from council_adapters.slack.files import may_have_token
-from council_adapters.slack.installs import TOKEN
+from council_adapters.slack.incoming.files import may_have_token
+from council_adapters.slack.workspaces.installs import TOKEN
 from council_bot.services.slack import checks, is_on
 from council_core.errors import CouncilError
 from tests.standins.slack import SlackStandin

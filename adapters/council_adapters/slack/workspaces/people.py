@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 from council_adapters.slack import Json
 from council_adapters.slack.api import FAILURES, Api
-from council_adapters.slack.markup import as_typed, mentioned
+from council_adapters.slack.rendering.markup import as_typed, mentioned
 from council_core.background import Background
 from council_core.domain.people import Caller, Person, Place
 

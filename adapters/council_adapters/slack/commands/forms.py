@@ -3,9 +3,9 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from council_adapters.chat.commands import blanks
+from council_adapters.chat.commands import form_fields
 from council_adapters.slack import Json
-from council_adapters.slack.markup import plain_text
+from council_adapters.slack.rendering.markup import plain_text
 from council_core.commands.context import Context
 from council_core.commands.options import Kind, Option, Suggestion
 from council_core.commands.table import Command
@@ -28,7 +28,7 @@ class Origin(Record):
     response_url: str | None = None
 
 
-class Note(Record):
+class FormState(Record):
     """What a form carries unseen, so that it still works after a restart."""
 
     command: str
@@ -44,11 +44,11 @@ def needs_form(command: Command, given: Mapping[str, Any]) -> bool:
     return command.lacks(given) or bool(files and not given) or any(f in given for f in files)
 
 
-async def form(ctx: Context, command: Command, note: Note, typed: Mapping[str, str]) -> Json:
-    """It asks for all but the note's `fixed` options, and starts with what was already `typed`."""
-    asked = await blanks(ctx, command, note.fixed)
+async def form(ctx: Context, command: Command, state: FormState, typed: Mapping[str, str]) -> Json:
+    """It asks for all but the `fixed` options, and starts with what was already `typed`."""
+    asked = await form_fields(ctx, command, state.fixed)
     # A form cannot change as it is filled in, so no menu is shown that hangs on another answer.
-    undecided = any(blank.option.name == "debate" for blank in asked)
+    undecided = any(field.option.name == "debate" for field in asked)
     inputs = [
         _input(each.option, typed.get(each.option.name), () if undecided else each.menu)
         for each in asked
@@ -56,7 +56,7 @@ async def form(ctx: Context, command: Command, note: Note, typed: Mapping[str, s
     return {
         "type": "modal",
         "callback_id": FORM,
-        "private_metadata": note.model_dump_json(),
+        "private_metadata": state.model_dump_json(),
         "title": plain_text(command.name.capitalize(), 24),
         "submit": plain_text("Submit", 24),
         "close": plain_text("Cancel", 24),

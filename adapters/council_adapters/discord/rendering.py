@@ -9,7 +9,7 @@ import discord
 from discord import ui
 
 from council_adapters.chat.commands import button_id
-from council_adapters.chat.text import split_text, unmask_links
+from council_adapters.chat.markdown import split_text, unmask_links
 from council_core.presentation.views.view import Field, View, lines
 from council_core.text import bold, clip, escape
 

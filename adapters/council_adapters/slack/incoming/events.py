@@ -4,9 +4,10 @@ import asyncio
 from weakref import WeakValueDictionary
 
 from council_adapters.chat.service import Chat
-from council_adapters.slack import Json, messages
-from council_adapters.slack.installs import workspace_of
-from council_adapters.slack.teams import Team
+from council_adapters.slack import Json
+from council_adapters.slack.incoming import messages
+from council_adapters.slack.workspaces.installs import workspace_of
+from council_adapters.slack.workspaces.teams import Team
 from council_core.domain.debate.summary import Status
 from council_core.domain.people import Place
 

@@ -1,9 +1,9 @@
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from council_adapters.chat.faces import face
-from council_adapters.discord.drawing import draw, fit
-from council_adapters.discord.personas import username
+from council_adapters.chat.avatars import avatar_url
+from council_adapters.discord.rendering import draw, fit
+from council_adapters.discord.webhooks import username
 from council_core.presentation.views.view import WRITER, Field, Speaker, View
 from tests.standins.discord import validation
 from tests.standins.discord.model import Message
@@ -42,7 +42,7 @@ def test_banned_names_are_made_acceptable():
 
 def test_a_face_is_its_emojis_picture():
     def pictured(symbol):
-        return face(Speaker("A", symbol, "#000000"), "{}.png")
+        return avatar_url(Speaker("A", symbol, "#000000"), "{}.png")
 
     assert pictured("⚖️") == "2696.png"
     assert pictured("🧑‍⚖️") == "1f9d1-200d-2696-fe0f.png"

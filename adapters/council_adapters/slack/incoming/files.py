@@ -5,7 +5,7 @@ from urllib.parse import urljoin, urlsplit
 import aiohttp
 
 from council_adapters.slack import Json
-from council_adapters.slack.api import FAILURES, Api, NoAnswer, patiently, proxy_for, retry_later
+from council_adapters.slack.api import FAILURES, Api, NoAnswer, proxy_for, retry_later, with_retries
 from council_core.conversation.intake import Upload
 from council_core.ports.documents import MAX_FILE_BYTES, Unreadable
 
@@ -23,7 +23,7 @@ def upload(api: Api, file: Json) -> Upload:
         try:
             # From another organisation, a file arrives as no more than its id.
             whole = file if "url_private" in file else await _look_up(api, file["id"])
-            return await patiently(lambda: _download(api, name, whole), repeatable=True)
+            return await with_retries(lambda: _download(api, name, whole), repeatable=True)
         except FAILURES:
             raise _unreadable(f'Slack did not hand over "{name}". {_AGAIN}') from None
 

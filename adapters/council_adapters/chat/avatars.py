@@ -7,7 +7,7 @@ from council_core.presentation.views.view import WRITER, Speaker
 _PICTURED = {WRITER.emoji: "✨"}
 
 
-def face(speaker: Speaker, emoji_url: str) -> str | None:
+def avatar_url(speaker: Speaker, emoji_url: str) -> str | None:
     if speaker.avatar_url:
         return speaker.avatar_url
     symbol = _PICTURED.get(speaker.emoji, speaker.emoji)

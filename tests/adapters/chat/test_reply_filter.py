@@ -1,6 +1,6 @@
 import pytest
 
-from council_adapters.chat.chatter import says_something
+from council_adapters.chat.reply_filter import says_something
 
 TALK = [
     *("", "👍", "👍🏽🎉", ":tada:", ":+1::skin-tone-3:", "+1", ":)", "<3", "...", "?"),

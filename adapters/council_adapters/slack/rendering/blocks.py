@@ -7,12 +7,12 @@ from dataclasses import replace
 
 import emoji
 
+from council_adapters.chat.avatars import avatar_url
 from council_adapters.chat.commands import button_id
-from council_adapters.chat.faces import face
-from council_adapters.chat.text import split_text
+from council_adapters.chat.markdown import split_text
 from council_adapters.slack import Json
-from council_adapters.slack.markup import escape, plain_text
-from council_adapters.slack.rich_text import rich_text, shown_text
+from council_adapters.slack.rendering.markup import escape, plain_text
+from council_adapters.slack.rendering.rich_text import rich_text, shown_text
 from council_core.domain.councils.library import roles
 from council_core.presentation.views.view import Button, Field, Speaker, View
 
@@ -95,7 +95,7 @@ def persona(speaker: Speaker, emoji_url: str) -> Json:
     if not speaker.avatar_url and any(role.emoji == speaker.emoji for role in roles().values()):
         code = _SLACK_NAMES.get(speaker.emoji) or emoji.demojize(speaker.emoji, language="alias")
         return name | {"icon_emoji": code.lower()}
-    picture = face(speaker, emoji_url)
+    picture = avatar_url(speaker, emoji_url)
     return name | ({"icon_url": picture} if picture else {"icon_emoji": ":bust_in_silhouette:"})
 
 

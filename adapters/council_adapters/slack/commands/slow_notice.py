@@ -8,11 +8,11 @@ import asyncio
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
 
-from council_adapters.slack import blocks
-from council_adapters.slack.answers import answer
 from council_adapters.slack.api import FAILURES, Refused
-from council_adapters.slack.forms import Origin
-from council_adapters.slack.teams import Team
+from council_adapters.slack.commands.forms import Origin
+from council_adapters.slack.commands.responses import answer
+from council_adapters.slack.rendering import blocks
+from council_adapters.slack.workspaces.teams import Team
 from council_core.commands.table import Command
 from council_core.presentation.views.view import View
 
@@ -26,7 +26,7 @@ _UNDER_WAY = {
 
 
 @asynccontextmanager
-async def saying_so_if_slow(team: Team, origin: Origin, command: Command) -> AsyncIterator[None]:
+async def notice_if_slow(team: Team, origin: Origin, command: Command) -> AsyncIterator[None]:
     done = asyncio.Event()
 
     async def say_so() -> None:

@@ -18,7 +18,7 @@ _SPOKEN = {discord.MessageType.default, discord.MessageType.reply}
 _TOKEN = re.compile(r"<(?P<kind>@[!&]?|#)(?P<id>\d+)>|<a?(?P<emoji>:\w+:)\d+>")
 
 
-def is_a_persons(message: discord.Message) -> bool:
+def is_from_a_person(message: discord.Message) -> bool:
     by_person = not (message.author.bot or message.webhook_id or message.author.system)
     return message.type in _SPOKEN and (by_person or message.application_id == PLURALKIT)
 

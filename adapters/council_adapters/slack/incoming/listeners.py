@@ -11,12 +11,13 @@ from slack_bolt.authorization import AuthorizeResult
 from slack_bolt.authorization.async_authorize import AsyncAuthorize
 from slack_bolt.oauth.async_oauth_settings import AsyncOAuthSettings
 
-from council_adapters.slack import Json, forms
+from council_adapters.slack import Json
 from council_adapters.slack.api import FAILURES, Api, library_logger
-from council_adapters.slack.commands import Commands
-from council_adapters.slack.events import Events, thread_of
+from council_adapters.slack.commands import forms
+from council_adapters.slack.commands.handlers import Commands
+from council_adapters.slack.incoming.events import Events, thread_of
 from council_adapters.slack.manifest import SHORTCUT
-from council_adapters.slack.teams import Teams
+from council_adapters.slack.workspaces.teams import Teams
 from council_core.background import Background
 from council_core.commands import COMMANDS
 
@@ -88,13 +89,13 @@ class Listeners:
         self._start(self._commands.asked_about(context["team"], body))
 
     async def _form(self, ack: AsyncAck, context: AsyncBoltContext, view: Json) -> None:
-        note = forms.Note.model_validate_json(view["private_metadata"])
+        state = forms.FormState.model_validate_json(view["private_metadata"])
         values = forms.filled_in(view)
-        if mistakes := forms.mistakes(COMMANDS[note.command], values):
+        if mistakes := forms.mistakes(COMMANDS[state.command], values):
             await ack(response_action="errors", errors=mistakes)
         else:
             await ack()
-            self._start(self._commands.submitted(context["team"], note, values))
+            self._start(self._commands.submitted(context["team"], state, values))
 
     async def _message(self, context: AsyncBoltContext, event: Json) -> None:
         if thread := thread_of(event):

@@ -5,17 +5,18 @@ from contextlib import suppress
 import aiohttp
 
 from council_adapters.chat.commands import error_view
-from council_adapters.slack import Json, blocks
+from council_adapters.slack import Json
 from council_adapters.slack.api import (
     FAILURES,
     NoAnswer,
     Refused,
-    patiently,
     proxy_for,
     retry_later,
+    with_retries,
 )
-from council_adapters.slack.forms import Origin
-from council_adapters.slack.teams import Team
+from council_adapters.slack.commands.forms import Origin
+from council_adapters.slack.rendering import blocks
+from council_adapters.slack.workspaces.teams import Team
 from council_core.errors import CouncilError
 from council_core.presentation.views.view import File, View
 
@@ -58,7 +59,7 @@ async def _respond(team: Team, origin: Origin, shown: Json, private: bool, repla
             raise NoAnswer(type(error).__name__) from None
 
     # Twice is better than never, unless the whole channel would see both.
-    return await patiently(attempt, repeatable=private or replacing)
+    return await with_retries(attempt, repeatable=private or replacing)
 
 
 async def _post(team: Team, origin: Origin, shown: Json, private: bool) -> None:

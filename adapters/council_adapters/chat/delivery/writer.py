@@ -13,8 +13,9 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from traceback import extract_tb
 
-from council_adapters.chat.outbox import Outbox
-from council_adapters.chat.plan import Change, changes, wanted
+from council_adapters.chat.delivery.outbox import Outbox
+from council_adapters.chat.delivery.plan import Change, changes, wanted
+from council_adapters.chat.delivery.throttle import Throttle
 from council_adapters.chat.platform import (
     CARD,
     Call,
@@ -24,7 +25,6 @@ from council_adapters.chat.platform import (
     Slot,
     Unreachable,
 )
-from council_adapters.chat.throttle import Throttle
 from council_core.app import App
 from council_core.domain.debate import user_actions
 from council_core.domain.debate.state import Debate
@@ -44,7 +44,7 @@ LONGEST_BACKOFF = 30.0
 
 
 @dataclass(frozen=True)
-class Desk:
+class WriterDeps:
     """What all of a platform's writers share."""
 
     app: App
@@ -56,12 +56,12 @@ class Desk:
     count_error: Callable[[str], None]
 
 
-class Writer:
-    def __init__(self, desk: Desk, debate_id: str) -> None:
-        self._desk = desk
-        self._engine = desk.app.engine
+class ThreadWriter:
+    def __init__(self, deps: WriterDeps, debate_id: str) -> None:
+        self._deps = deps
+        self._engine = deps.app.engine
         self._id = debate_id
-        self._outbox = Outbox(desk.platform, self._engine.storage.deliveries, debate_id)
+        self._outbox = Outbox(deps.platform, self._engine.storage.deliveries, debate_id)
         self._thread: Place | None = None
         self._thread_lost = False
         self._card_lost = False
@@ -78,11 +78,11 @@ class Writer:
 
     async def run(self) -> None:
         """Until the debate has ended and all of it is shown."""
-        streams = self._desk.platform.surface.shows_drafts
+        streams = self._deps.platform.surface.shows_drafts
         with self._engine.signals.watch(self._id, drafts=streams) as self._watch:
             await self._outbox.load()
             setbacks = 0
-            while not self._stopping.is_set() and self._desk.may_write():
+            while not self._stopping.is_set() and self._deps.may_write():
                 try:
                     if not await self._step(self._watch):
                         return
@@ -143,7 +143,7 @@ class Writer:
         if summary.place.thread:
             return summary.place
         try:
-            thread = await self._desk.platform.open_thread(
+            thread = await self._deps.platform.open_thread(
                 summary.place, self._outbox.sent(CARD), debate.opened.question
             )
         except MessageGone:
@@ -154,8 +154,8 @@ class Writer:
     def _due(self, debate: Debate) -> list[Change]:
         number = debate.round.number if debate.rounds else 0
         drafts = self._engine.signals.drafts(self._id, debate.epoch, number)
-        drafts = drafts if self._desk.platform.surface.shows_drafts else {}
-        contents = wanted(debate, drafts, self._desk.platform.split)
+        drafts = drafts if self._deps.platform.surface.shows_drafts else {}
+        contents = wanted(debate, drafts, self._deps.platform.split)
         due = changes(contents, self._outbox.records, running=debate.running)
         due = [change for change in due if self._is_reachable(change.key)]
         if not debate.running and self._thread:  # the card points to the brief, so it comes last
@@ -173,8 +173,8 @@ class Writer:
         return Slot(self._id, key, place)
 
     def _delay(self, debate: Debate, change: Change) -> float:
-        limits = self._desk.platform.limits(change.call, self._slot(debate, change.key))
-        delay = self._desk.throttle.delay(limits, urgent=change.urgent)
+        limits = self._deps.platform.limits(change.call, self._slot(debate, change.key))
+        delay = self._deps.throttle.delay(limits, urgent=change.urgent)
         if change.urgent:
             return delay
         every = CARD_EVERY if change.key == CARD else DRAFT_EVERY
@@ -182,11 +182,11 @@ class Writer:
         return max(delay, every - since)
 
     async def _make(self, debate: Debate, change: Change) -> None:
-        desk, slot = self._desk, self._slot(debate, change.key)
-        if change.key == CARD and change.content and desk.room_link:
-            change = replace(change, content=replace(change.content, link=desk.room_link(debate)))
+        deps, slot = self._deps, self._slot(debate, change.key)
+        if change.key == CARD and change.content and deps.room_link:
+            change = replace(change, content=replace(change.content, link=deps.room_link(debate)))
         try:
-            with desk.throttle.spending(desk.platform.limits(change.call, slot)):
+            with deps.throttle.spending(deps.platform.limits(change.call, slot)):
                 await self._outbox.apply(slot, change)
         except Unreachable as loss:
             await self._give_up(str(loss), change.key)
@@ -194,9 +194,9 @@ class Writer:
 
     async def _give_up(self, reason: str, key: str | None) -> None:
         """Stop a debate that nobody can read. Its card says why, if that can still be reached."""
-        self._desk.count_error("unreachable")
+        self._deps.count_error("unreachable")
         logger.warning("debate cannot be shown: %s", reason, extra={"debate": self._id})
-        await self._desk.app.amend(
+        await self._deps.app.amend(
             self._id, lambda now: user_actions.stop(now, None, Reason.model_validate(reason))
         )
         self._card_lost |= key == CARD
@@ -213,9 +213,9 @@ class Writer:
         seconds = min(2 ** min(setbacks, 10), LONGEST_BACKOFF) * random.uniform(1, 1.25)
         if isinstance(error, RetryLater):
             seconds = error.seconds
-            self._desk.count_error("rate_limited")
+            self._deps.count_error("rate_limited")
         elif not isinstance(error, StorageUnavailable):
-            self._desk.count_error("failed")
+            self._deps.count_error("failed")
         # Not its text: a platform's error may quote the message, or a webhook's address.
         where = extract_tb(error.__traceback__)[-1].name
         logger.warning(

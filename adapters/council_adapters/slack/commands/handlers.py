@@ -8,14 +8,16 @@ from typing import Any
 
 from council_adapters.chat.commands import Failure, error_view, question_about, read_button_id
 from council_adapters.chat.service import NO_DIRECT_MESSAGES, Chat
-from council_adapters.slack import Json, files, forms, grammar, messages
-from council_adapters.slack.answers import answer
+from council_adapters.slack import Json
 from council_adapters.slack.api import FAILURES
-from council_adapters.slack.blocks import ROOM
-from council_adapters.slack.channels import is_direct
-from council_adapters.slack.forms import Note, Origin
-from council_adapters.slack.teams import Team
-from council_adapters.slack.waiting import saying_so_if_slow
+from council_adapters.slack.commands import forms, grammar
+from council_adapters.slack.commands.forms import FormState, Origin
+from council_adapters.slack.commands.responses import answer
+from council_adapters.slack.commands.slow_notice import notice_if_slow
+from council_adapters.slack.incoming import files, messages
+from council_adapters.slack.rendering.blocks import ROOM
+from council_adapters.slack.workspaces.channels import is_direct
+from council_adapters.slack.workspaces.teams import Team
 from council_core.commands import COMMANDS
 from council_core.commands.context import Context
 from council_core.commands.table import Command
@@ -48,8 +50,8 @@ class Commands:
             if forms.needs_form(command, given):
                 # The debate decides what the other menus offer, so it is no longer open to change.
                 fixed = {"debate": given["debate"]} if "debate" in given else {}
-                note = Note(command=command.name, origin=origin, fixed=fixed)
-                await self._open_form(team, body, note, given)
+                state = FormState(command=command.name, origin=origin, fixed=fixed)
+                await self._open_form(team, body, state, given)
             else:
                 await self._run(team, origin, command, given, advice=advice)
 
@@ -61,8 +63,8 @@ class Commands:
             self._require_allowed(origin)
             command, given = read_button_id(action.get("value", ""))
             if command.lacks(given):
-                note = Note(command=command.name, origin=origin, fixed=given)
-                await self._open_form(team, body, note, {})
+                state = FormState(command=command.name, origin=origin, fixed=given)
+                await self._open_form(team, body, state, {})
             else:
                 await self._run(team, origin, command, given, pressed=True)
 
@@ -72,21 +74,21 @@ class Commands:
             self._require_allowed(origin, body["channel"].get("name", ""))
             file = next((each["id"] for each in messages.files_of(message)), None)
             question = question_about(await messages.text_of(team, message), forms.MAX_INPUT)
-            note = Note(command=DELIBERATE.name, origin=origin, fixed={}, file=file)
-            await self._open_form(team, body, note, {"question": question})
+            state = FormState(command=DELIBERATE.name, origin=origin, fixed={}, file=file)
+            await self._open_form(team, body, state, {"question": question})
 
-    async def submitted(self, team: Team, note: Note, values: dict[str, Any]) -> None:
+    async def submitted(self, team: Team, state: FormState, values: dict[str, Any]) -> None:
         """The form has closed, so an error gives back what was written in it."""
         written = {name: value for name, value in values.items() if isinstance(value, str)}
-        async with self._answering(team, note.origin, written):
-            if note.file and "file" not in values:
-                values["file"] = await files.named(team.api, {"id": note.file})
+        async with self._answering(team, state.origin, written):
+            if state.file and "file" not in values:
+                values["file"] = await files.named(team.api, {"id": state.file})
             given = {
                 name: value if name in written else files.upload(team.api, value)
                 for name, value in values.items()
             }
-            command = COMMANDS[note.command]
-            await self._run(team, note.origin, command, given | note.fixed, written=written)
+            command = COMMANDS[state.command]
+            await self._run(team, state.origin, command, given | state.fixed, written=written)
 
     async def _run(
         self,
@@ -100,7 +102,7 @@ class Commands:
         advice: str = "",
     ) -> None:
         """`written` and `advice` are shown under an error."""
-        async with saying_so_if_slow(team, origin, command):
+        async with notice_if_slow(team, origin, command):
             caller = await self._caller(team, origin, command)
             view = await self._chat.run(caller, command, given)
         if isinstance(view, Failure):
@@ -123,11 +125,11 @@ class Commands:
         return await team.people.caller(origin.user, place)
 
     async def _open_form(
-        self, team: Team, body: Json, note: Note, typed: Mapping[str, str]
+        self, team: Team, body: Json, state: FormState, typed: Mapping[str, str]
     ) -> None:
-        ctx = self._context(team, note.origin)
+        ctx = self._context(team, state.origin)
         ctx.require_allowed_workspace()
-        form = await forms.form(ctx, COMMANDS[note.command], note, typed)
+        form = await forms.form(ctx, COMMANDS[state.command], state, typed)
         try:
             await team.api.read("views_open", trigger_id=body["trigger_id"], view=form)
         except FAILURES as failure:

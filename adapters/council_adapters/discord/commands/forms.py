@@ -6,7 +6,7 @@ from typing import Any
 import discord
 from discord import ui
 
-from council_adapters.chat.commands import Blank
+from council_adapters.chat.commands import FormField
 from council_core.commands.options import Kind
 from council_core.text import clip
 
@@ -15,14 +15,14 @@ TITLE = 45
 
 
 def form(
-    title: str, custom_id: str, blanks: Sequence[Blank], filled: Mapping[str, str]
+    title: str, custom_id: str, fields: Sequence[FormField], filled: Mapping[str, str]
 ) -> ui.Modal:
     """Only what is required, and a file: the slash command has the rest."""
     modal = ui.Modal(title=clip(title, TITLE), custom_id=custom_id)
-    for blank in blanks:
-        option = blank.option
+    for field in fields:
+        option = field.option
         if option.required or option.kind is Kind.FILE:
-            control = _control(blank, filled.get(option.name))
+            control = _control(field, filled.get(option.name))
             modal.add_item(ui.Label(text=clip(option.help, TITLE), component=control))
     modal.stop()  # the answer is read from its id, so discord.py must not keep it
     return modal
@@ -36,12 +36,12 @@ def answers(components: Sequence[Mapping[str, Any]]) -> Iterator[tuple[str, str]
                 yield entry["custom_id"], value
 
 
-def _control(blank: Blank, value: str | None) -> ui.Item[ui.Modal]:
-    option = blank.option
+def _control(field: FormField, value: str | None) -> ui.Item[ui.Modal]:
+    option = field.option
     if option.kind is Kind.FILE:
         return ui.FileUpload(custom_id=option.name, required=option.required)
-    if blank.menu:
-        menu = [discord.SelectOption(label=each.label, value=each.value) for each in blank.menu]
+    if field.menu:
+        menu = [discord.SelectOption(label=each.label, value=each.value) for each in field.menu]
         return ui.Select(custom_id=option.name, options=menu, required=option.required)
     return ui.TextInput(
         custom_id=option.name,

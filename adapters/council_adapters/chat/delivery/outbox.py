@@ -5,7 +5,7 @@ from contextlib import suppress
 from dataclasses import replace
 from decimal import Decimal
 
-from council_adapters.chat.plan import Change, digest
+from council_adapters.chat.delivery.plan import Change, digest
 from council_adapters.chat.platform import (
     CARD,
     Call,

@@ -3,7 +3,7 @@
 import time
 
 from council_adapters.slack.api import FAILURES, Api, Refused
-from council_adapters.slack.installs import workspace_of
+from council_adapters.slack.workspaces.installs import workspace_of
 from council_core.domain.people import Place, Surface
 from council_core.errors import CouncilError
 

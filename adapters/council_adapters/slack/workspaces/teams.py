@@ -1,9 +1,9 @@
 """The workspaces that have the app, by a token in the settings or by OAuth."""
 
 from council_adapters.slack.api import SIGNED_OUT, Api, Refused
-from council_adapters.slack.channels import Channels
-from council_adapters.slack.installs import Grant, Installs
-from council_adapters.slack.people import People
+from council_adapters.slack.workspaces.channels import Channels
+from council_adapters.slack.workspaces.installs import Grant, Installs
+from council_adapters.slack.workspaces.people import People
 
 
 class Team:

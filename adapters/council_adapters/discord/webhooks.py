@@ -11,7 +11,7 @@ import aiohttp
 import discord
 
 from council_adapters.chat.platform import RetryLater
-from council_adapters.discord import refusals
+from council_adapters.discord import error_codes
 from council_core.presentation.views.view import Speaker
 from council_core.text import clip
 
@@ -63,9 +63,9 @@ class Webhooks:
             try:
                 return (await self._listed(channel) or await self._made(channel))[0]
             except discord.HTTPException as error:
-                if error.code == refusals.NEEDS_TWO_FACTOR:
+                if error.code == error_codes.NEEDS_TWO_FACTOR:
                     logger.warning(NO_TWO_FACTOR)
-                elif error.code not in refusals.TOO_MANY_WEBHOOKS:
+                elif error.code not in error_codes.TOO_MANY_WEBHOOKS:
                     raise
                 self._refused_until[channel] = time.monotonic() + ASK_AGAIN_AFTER
                 return None
@@ -76,10 +76,10 @@ class Webhooks:
 
     async def is_lost(self, channel: str, webhook: str, error: discord.HTTPException) -> bool:
         """Whether it was deleted, or moved: from another channel it finds none of our threads."""
-        if error.code not in {*refusals.DEAD_WEBHOOK, refusals.UNKNOWN_CHANNEL}:
+        if error.code not in {*error_codes.DEAD_WEBHOOK, error_codes.UNKNOWN_CHANNEL}:
             return False
         self._ours.pop(channel, None)
-        return error.code in refusals.DEAD_WEBHOOK or not await self.by_id(channel, webhook)
+        return error.code in error_codes.DEAD_WEBHOOK or not await self.by_id(channel, webhook)
 
     async def _made(self, channel: str) -> list[discord.Webhook]:
         self._ours.pop(channel, None)  # if the answer is lost, look before making another

@@ -34,7 +34,7 @@ _UNREACHABLE = {
 
 
 @contextmanager
-def translated() -> Iterator[None]:
+def translated_errors() -> Iterator[None]:
     try:
         yield
     except discord.HTTPException as error:

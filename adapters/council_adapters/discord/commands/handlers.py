@@ -11,15 +11,16 @@ from discord.app_commands import Choice
 
 from council_adapters.chat.commands import (
     ASK_ABOUT,
-    blanks,
     button_id,
     error_view,
+    form_fields,
     question_about,
     read_button_id,
 )
 from council_adapters.chat.service import NO_DIRECT_MESSAGES, Chat
-from council_adapters.discord import forms, places, reading, suggesting
-from council_adapters.discord.answering import Answer
+from council_adapters.discord import messages, places
+from council_adapters.discord.commands import autocomplete, forms
+from council_adapters.discord.commands.responses import Responder
 from council_core.commands import COMMANDS
 from council_core.commands.context import Context
 from council_core.commands.options import Kind
@@ -38,7 +39,7 @@ OPENED = "opened"
 """In a filled form's id, to make it new: phones show what they first saw under an id."""
 
 
-class Request:
+class InteractionHandler:
     """One interaction."""
 
     def __init__(self, chat: Chat, interaction: discord.Interaction, direct_messages: bool) -> None:
@@ -65,7 +66,7 @@ class Request:
             else:
                 await self._run(*self._typed())
         except CouncilError as error:
-            await Answer(interaction, private=True).give(error_view(error))
+            await Responder(interaction, private=True).give(error_view(error))
 
     def _caller(self) -> Caller:
         user, channel = self._interaction.user, self._interaction.channel
@@ -85,7 +86,7 @@ class Request:
             command, given = self._typed()
             [name] = [o["name"] for o in self._data["options"][0]["options"] if o.get("focused")]
             ctx = Context(self._chat.app, self._caller())
-            return await suggesting.offered(ctx, command.option(name), given)
+            return await autocomplete.offered(ctx, command.option(name), given)
         return []
 
     async def _press(self) -> None:
@@ -110,16 +111,16 @@ class Request:
             channel=cast(Any, self._interaction.channel),
             data=self._resolved["messages"][self._data["target_id"]],
         )
-        said = "\n".join([message.content, *map(reading.embed_text, message.embeds)])
-        question = question_about(reading.text_of(message, said), forms.LONGEST_INPUT)
-        given = {ABOUT: str(message.id)} if reading.uploads_of(message) else {}
+        said = "\n".join([message.content, *map(messages.embed_text, message.embeds)])
+        question = question_about(messages.text_of(message, said), forms.LONGEST_INPUT)
+        given = {ABOUT: str(message.id)} if messages.uploads_of(message) else {}
         given[OPENED] = str(self._interaction.id)
         await self._open_form(ASK_ABOUT, DELIBERATE, given, {"question": question})
 
     async def _open_form(
         self, title: str, command: Command, given: Mapping[str, str], filled: Mapping[str, str]
     ) -> None:
-        asked = await blanks(Context(self._chat.app, self._caller()), command, given)
+        asked = await form_fields(Context(self._chat.app, self._caller()), command, given)
         modal = forms.form(title, button_id(command.name, given), asked, filled)
         await self._interaction.response.send_modal(modal)
 
@@ -127,14 +128,16 @@ class Request:
         caller = self._caller()
         if command.name in NEED_A_THREAD:
             places.require_fit_for_debate(self._interaction)
-        answer = Answer(self._interaction, private=command.private or command is DELIBERATE)
+        answer = Responder(self._interaction, private=command.private or command is DELIBERATE)
 
         async def work() -> View | None:
             if not await self._is_ours():
                 return None
             options = await self._options(command, given)
             if self._interaction.type is InteractionType.application_command:
-                options = await suggesting.picked(Context(self._chat.app, caller), command, options)
+                options = await autocomplete.picked(
+                    Context(self._chat.app, caller), command, options
+                )
             return await self._chat.run(caller, command, options, answer.progress)
 
         await answer.when_done(asyncio.create_task(work()))
@@ -158,12 +161,12 @@ class Request:
             if value and option.kind is Kind.FILE:
                 data = self._resolved["attachments"][value]
                 attachment = discord.Attachment(data=data, state=interaction._state)
-                given[option.name] = reading.upload_of(attachment)
+                given[option.name] = messages.upload_of(attachment)
             elif isinstance(value, str):
-                given[option.name] = reading.with_names(value, people, interaction.guild)
+                given[option.name] = messages.with_names(value, people, interaction.guild)
         if about and "file" not in given and interaction.channel_id:
             channel = interaction.client.get_partial_messageable(interaction.channel_id)
             with suppress(discord.NotFound):
-                uploads = reading.uploads_of(await channel.fetch_message(int(about)))
+                uploads = messages.uploads_of(await channel.fetch_message(int(about)))
                 given["file"] = next(iter(uploads), None)
         return given

@@ -7,9 +7,9 @@ from contextlib import suppress
 from itertools import chain
 from typing import Any
 
+from council_adapters.chat.delivery.throttle import Throttle
+from council_adapters.chat.delivery.writer import ThreadWriter, WriterDeps
 from council_adapters.chat.platform import Platform
-from council_adapters.chat.throttle import Throttle
-from council_adapters.chat.writer import Desk, Writer
 from council_core.app import App
 from council_core.background import Background, log_and_continue, together
 from council_core.domain.debate.state import Debate
@@ -30,7 +30,7 @@ ENDED_EVERY = 2.0
 """Seconds between two of them, which leaves some of its allowance to the debates that run."""
 
 
-class Courier:
+class DeliverySupervisor:
     """The lease covers the whole platform, because its rate limits do."""
 
     def __init__(
@@ -46,10 +46,10 @@ class Courier:
         self._surface = platform.surface
         self._catch_up = catch_up
         throttle = Throttle(app.engine.clock)
-        self._desk = Desk(app, platform, throttle, self._may_write, room_link, count_error)
+        self._deps = WriterDeps(app, platform, throttle, self._may_write, room_link, count_error)
         self._owner = new_id()
         self._leased_until = 0.0
-        self._writers: dict[str, Writer] = {}
+        self._writers: dict[str, ThreadWriter] = {}
         self._writing = Background()
         self._reading = Background()
         self._ended_unread: list[list[str]] = []
@@ -89,7 +89,7 @@ class Courier:
             return
         for debate in unsettled:
             if debate not in self._writers:
-                self._writers[debate] = Writer(self._desk, debate)
+                self._writers[debate] = ThreadWriter(self._deps, debate)
                 self._writing.spawn(self._write(debate))
         if self._missed_events:
             await self._read_back(unsettled)

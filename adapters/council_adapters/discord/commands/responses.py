@@ -6,8 +6,8 @@ from contextlib import suppress
 
 import discord
 
-from council_adapters.discord.drawing import draw, draw_new, files, fit
-from council_adapters.discord.refusals import FILE_REFUSED, FILTERED
+from council_adapters.discord.error_codes import FILE_REFUSED, FILTERED
+from council_adapters.discord.rendering import draw, draw_new, files, fit
 from council_core.presentation.views.view import View
 
 GRACE = 0.7
@@ -21,7 +21,7 @@ NO_FILE = View(
 )
 
 
-class Answer:
+class Responder:
     def __init__(self, interaction: discord.Interaction, *, private: bool) -> None:
         """`private` is what the answer is expected to be, since deferring has to choose."""
         self._interaction = interaction

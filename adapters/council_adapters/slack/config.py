@@ -9,7 +9,7 @@ DEFAULT_API_BASE = "https://slack.com/api/"
 
 
 @dataclass(frozen=True)
-class Setup:
+class Config:
     api_base: str
     bot_token: str | None = field(repr=False)
     app_token: str | None = field(repr=False)
@@ -24,7 +24,7 @@ class Setup:
     def is_on(self) -> bool:
         return bool(self.bot_token or self.app_token or self.client_id or self.client_secret)
 
-    def require_whole(self) -> None:
+    def require_complete(self) -> None:
         if problem := self._problem():
             raise CouncilError("INVALID_SETTING", problem)
 

@@ -1,0 +1,1 @@
+"""Keeps each debate's card and thread in line with its log."""

@@ -1,0 +1,1 @@
+"""Slash commands, buttons and forms: registering them, running them and answering."""

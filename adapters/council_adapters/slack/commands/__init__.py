@@ -1,0 +1,1 @@
+"""Slash commands, buttons and forms: reading them, running them and answering."""

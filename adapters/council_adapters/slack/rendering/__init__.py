@@ -1,0 +1,1 @@
+"""Converts between our views and Slack's blocks and markup."""

@@ -1,0 +1,1 @@
+"""The workspaces that have the app, with their tokens, channels and people."""
