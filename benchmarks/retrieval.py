@@ -27,7 +27,7 @@ from council_adapters.embeddings.local import LocalEmbedder
 from council_core.domain.people import Surface
 from council_core.ports.documents import Reading, Section
 from council_core.services.knowledge.service import Knowledge
-from council_storage.sqlite_file import REWRITE_BYTES
+from council_storage.sqlite.file import REWRITE_BYTES
 from council_storage.storage import open_storage
 from council_storage.tables import debate_terms, debates, entries, summaries
 from tests import samples

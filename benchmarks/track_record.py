@@ -13,8 +13,8 @@ from collections import defaultdict
 from pathlib import Path
 from statistics import fmean, stdev
 
-from council_adapters.evaluation.held_out import best_member, score_member, score_rule
-from council_adapters.evaluation.recorded import read_recorded
+from council_adapters.evaluation.recorded.answers import read_recorded
+from council_adapters.evaluation.recorded.held_out import best_member, score_member, score_rule
 from council_adapters.evaluation.report import Contender
 from council_adapters.evaluation.scoring import calibration
 from council_core.domain.councils.tally import Voting

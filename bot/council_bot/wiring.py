@@ -97,7 +97,7 @@ async def open_installation(
         listening.spawn(engine.journal.notice_other_processes())
         stack.push_async_callback(listening.cancel)
         if storage.database.dialect == "postgresql":
-            from council_storage.notify import Broadcast
+            from council_storage.postgres.notify import Broadcast
 
             listening.spawn(Broadcast(storage.database).relay(engine.signals))
         stack.push_async_callback(app.intake.close)

@@ -5,7 +5,7 @@ from pathlib import Path
 from council_core.errors import CouncilError, MissingExtra
 from council_storage.database import Database, Work
 from council_storage.schema import revision
-from council_storage.sqlite import SqliteDatabase
+from council_storage.sqlite.database import SqliteDatabase
 
 
 async def connect(url: str, if_alone: Work[object] | None = None) -> Database:
@@ -15,7 +15,7 @@ async def connect(url: str, if_alone: Work[object] | None = None) -> Database:
     scheme, _, rest = url.strip().partition("://")
     if scheme.lower() in {"postgresql", "postgres", "postgresql+psycopg"}:
         try:
-            from council_storage.postgres import PostgresDatabase
+            from council_storage.postgres.database import PostgresDatabase
         except ImportError:
             raise MissingExtra("PostgreSQL", "postgres") from None
         return await PostgresDatabase.open(f"postgresql://{rest}")

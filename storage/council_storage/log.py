@@ -13,7 +13,7 @@ from council_core.domain.debate.events import DebateOpened, Entry, Event
 from council_core.domain.debate.summary import DebateSummary, Status, summary_changes
 from council_core.domain.people import Surface
 from council_core.ports.log import After, Fence, Head, Superseded, ThreadBusy
-from council_storage import terms
+from council_storage import prefix_index
 from council_storage.columns import to_json
 from council_storage.database import Database
 from council_storage.summaries import SUMMARIES, add_summary, change_summary, summary_from
@@ -105,7 +105,7 @@ class SqlDebateLog:
                 "surface": place.surface.value,
                 "channel": place.channel,
                 "thread": place.thread,
-                "audience": terms.audience(place.private_to),
+                "audience": prefix_index.audience(place.private_to),
                 "status": str(status),
                 "seq": len(events),
                 "epoch": sum(event.interrupts for event in events),

@@ -7,7 +7,7 @@ from sqlalchemy import Connection, bindparam, delete, insert, select, update
 from council_core.domain.debate.events import DebateOpened
 from council_core.domain.debate.summary import DebateSummary
 from council_core.domain.people import Person, Place
-from council_storage import terms
+from council_storage import prefix_index
 from council_storage.database import AnyRow
 from council_storage.tables import debate_terms, debates, summaries
 from council_storage.upsert import Upsert
@@ -54,15 +54,17 @@ def add_summary(connection: Connection, number: int, opened: DebateOpened) -> No
             "council": opened.council,
         },
     )
-    audience = terms.audience(opened.place.private_to)
-    _index(connection, number, terms.terms_of(opened.place.workspace, audience, opened.question))
+    audience = prefix_index.audience(opened.place.private_to)
+    _index(
+        connection, number, prefix_index.terms_of(opened.place.workspace, audience, opened.question)
+    )
 
 
 def change_summary(connection: Connection, number: int, changes: Mapping[str, str]) -> None:
     if "verdict" in changes:
         row = connection.execute(_BY_NUMBER, {"number": number}).one()
         asked, old, new = (
-            terms.terms_of(row.workspace, row.audience, text)
+            prefix_index.terms_of(row.workspace, row.audience, text)
             for text in (row.question, row.verdict or "", changes["verdict"])
         )
         if dropped := old - new - asked:

@@ -7,7 +7,8 @@ from contextlib import closing
 import pytest
 
 from council_core.ports.stores import StorageUnavailable
-from council_storage import checkpoints, sqlite
+from council_storage.sqlite import checkpoints
+from council_storage.sqlite import database as sqlite
 from council_storage.storage import open_storage
 from tests.storage.making import HELD, add, begin, evidence
 

@@ -8,7 +8,7 @@ from sqlalchemy import text
 
 from council_core.errors import CouncilError
 from council_core.ports.stores import Delivery, Progress
-from council_storage import sqlite_file
+from council_storage.sqlite import file as sqlite_file
 from council_storage.storage import open_storage
 from tests.storage.making import HELD, add, begin, briefed, evidence
 

@@ -10,7 +10,7 @@ from sqlalchemy import text
 
 from council_core.ports.log import Fence
 from council_core.ports.stores import StorageUnavailable
-from council_storage import sqlite
+from council_storage.sqlite import database as sqlite
 from council_storage.storage import open_storage
 from tests.databases import drop_connections
 from tests.storage.making import HELD, add, begin, council, evidence

@@ -9,7 +9,7 @@ from council_storage.storage import open_storage
 from tests.databases import drop_connections
 from tests.storage.making import HELD, add, begin
 
-notify = pytest.importorskip("council_storage.notify", reason="needs the postgres extra")
+notify = pytest.importorskip("council_storage.postgres.notify", reason="needs the postgres extra")
 
 
 class Process(Signals):

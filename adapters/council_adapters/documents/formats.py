@@ -9,8 +9,8 @@ from enum import Enum
 
 from council_adapters.documents import refusals
 from council_adapters.documents.decoding import NotText, sniff_delimiter, tidy
+from council_adapters.documents.parsers.source import Source
 from council_adapters.documents.refusals import Refusal, TextBudget
-from council_adapters.documents.source import Source
 from council_core.ports.documents import Reading, Section
 
 
@@ -30,7 +30,7 @@ class Format(Enum):
 
     def __init__(self, label: str, parser: str, extensions: str) -> None:
         self.label = label
-        self.parser = f"{__package__}.{parser}"
+        self.parser = f"{__package__}.parsers.{parser}"
         self.extensions = extensions.split()
 
 

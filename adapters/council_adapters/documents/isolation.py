@@ -9,7 +9,7 @@ from asyncio.subprocess import DEVNULL, PIPE, Process
 from contextlib import suppress
 
 from council_adapters.documents import refusals
-from council_adapters.documents.source import Source
+from council_adapters.documents.parsers.source import Source
 from council_core.ports.documents import Reading, Section
 from council_core.ports.models import Image
 

@@ -11,8 +11,8 @@ from yarl import URL
 
 from council_adapters.documents import refusals
 from council_adapters.documents.addresses import AddressPolicy
+from council_adapters.documents.parsers.source import Source
 from council_adapters.documents.refusals import Refusal
-from council_adapters.documents.source import Source
 from council_core.ports.documents import MAX_FILE_BYTES
 
 MAX_REDIRECTS = 5

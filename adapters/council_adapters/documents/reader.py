@@ -8,8 +8,8 @@ from typing import Any
 from council_adapters.documents import formats, refusals
 from council_adapters.documents.addresses import AddressPolicy, is_public
 from council_adapters.documents.isolation import parse_apart
+from council_adapters.documents.parsers.source import Source
 from council_adapters.documents.refusals import Refusal
-from council_adapters.documents.source import Source
 from council_core.ports.documents import MAX_FILE_BYTES, Reading
 
 _PARSERS = 2

@@ -13,7 +13,7 @@ from contextlib import suppress
 from typing import Any
 
 from council_adapters.documents import formats, refusals
-from council_adapters.documents.source import Source
+from council_adapters.documents.parsers.source import Source
 
 
 def main() -> None:

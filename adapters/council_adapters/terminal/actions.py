@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator
 from typing import Any
 
 from council_adapters.terminal.output import say_json
-from council_adapters.terminal.reading import LONGEST_LINE, Lines
+from council_adapters.terminal.stdin import LONGEST_LINE, Lines
 from council_core.commands.actions import failure, perform
 from council_core.commands.context import Context
 from council_core.errors import CouncilError

@@ -12,7 +12,7 @@ from council_adapters.terminal.files import upload
 from council_adapters.terminal.output import report, say_file, warn
 from council_adapters.terminal.parameters import Given
 from council_adapters.terminal.progress import progress_bar
-from council_adapters.terminal.reading import Lines
+from council_adapters.terminal.stdin import Lines
 from council_core.commands import COMMANDS
 from council_core.commands.context import Context
 from council_core.commands.table import Command
@@ -25,7 +25,7 @@ from council_core.presentation.messages import explain
 from council_core.presentation.views.view import View
 
 if TYPE_CHECKING:
-    from council_adapters.terminal.attending import Attendance
+    from council_adapters.terminal.live_debate import Attendance
 
 OPERATOR = Person(id="operator", name="Operator")
 PLACE = Place(surface=Surface.TERMINAL, workspace=LOCAL_WORKSPACE, channel="web")
@@ -86,7 +86,7 @@ async def _evidence(ctx: Context, given: Given) -> int:
 
 
 def _attendance(ctx: Context, debate: str, as_json: bool = False) -> "Attendance":
-    from council_adapters.terminal.attending import Attendance  # Its line editor is slow to load.
+    from council_adapters.terminal.live_debate import Attendance
 
     return Attendance(ctx, debate, as_json=as_json)
 

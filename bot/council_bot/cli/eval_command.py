@@ -9,15 +9,20 @@ from pathlib import Path
 
 from pydantic import SecretStr
 
-from council_adapters.evaluation import marking
-from council_adapters.evaluation.deciding import decide_recorded
-from council_adapters.evaluation.held_out import evaluate_recorded
-from council_adapters.evaluation.live import Examiner, Results, workspace_for
+from council_adapters.evaluation.live import marking
+from council_adapters.evaluation.live.questions import holds_questions, read_questions
+from council_adapters.evaluation.live.runner import Examiner, Results, workspace_for
 from council_adapters.evaluation.progress import Progress
-from council_adapters.evaluation.questions import holds_questions, read_questions
-from council_adapters.evaluation.recorded import read_recorded
+from council_adapters.evaluation.recorded.answers import read_recorded
+from council_adapters.evaluation.recorded.held_out import evaluate_recorded
+from council_adapters.evaluation.recorded.predictions import decide_recorded
 from council_adapters.evaluation.report import Report
-from council_adapters.evaluation.writing import CannotWrite, markdown, write_answers, write_report
+from council_adapters.evaluation.report_files import (
+    CannotWrite,
+    markdown,
+    write_answers,
+    write_report,
+)
 from council_adapters.terminal.interrupts import on_interrupt
 from council_adapters.terminal.output import say_file, warn
 from council_bot.settings import Settings

@@ -9,7 +9,7 @@ from sqlalchemy import Connection, Float, select, text
 
 from council_core.ports.knowledge import Vector
 from council_storage.database import Database
-from council_storage.knowledge.shelves import tagged
+from council_storage.knowledge.partitions import tagged
 from council_storage.knowledge.tables import vectors
 from council_storage.knowledge.vector_cache import VectorCache
 

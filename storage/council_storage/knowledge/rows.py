@@ -5,7 +5,7 @@ from sqlalchemy import select
 from council_core.domain.people import Person
 from council_core.ports.knowledge import Document, Draft, Passage
 from council_storage.database import AnyRow
-from council_storage.knowledge.shelves import shelf_of
+from council_storage.knowledge.partitions import shelf_of
 from council_storage.knowledge.tables import State, documents, passages
 
 PASSAGES = select(

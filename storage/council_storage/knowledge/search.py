@@ -6,9 +6,9 @@ from collections.abc import Sequence
 from council_core.ports.knowledge import Hit, Scope, Vector
 from council_storage.database import AnyRow, Database
 from council_storage.knowledge.indexes import PostgresIndex, SearchIndex, SqliteIndex
+from council_storage.knowledge.partitions import shelves_in, untagged, within
 from council_storage.knowledge.ranking import COMMON, Weights
 from council_storage.knowledge.rows import PASSAGES, to_passage
-from council_storage.knowledge.shelves import shelves_in, untagged, within
 from council_storage.knowledge.tables import passages
 from council_storage.knowledge.terms import terms
 

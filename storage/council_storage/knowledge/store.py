@@ -12,8 +12,7 @@ from council_core.domain.people import Place
 from council_core.ports.documents import Section
 from council_core.ports.knowledge import Document, Draft, Hit, Passage, Scope, Vector, passage_id
 from council_storage.database import Database
-from council_storage.knowledge.rows import PASSAGES, from_draft, to_document, to_passage
-from council_storage.knowledge.shelves import (
+from council_storage.knowledge.partitions import (
     PUBLISHED,
     library_of,
     shelf_of,
@@ -21,6 +20,7 @@ from council_storage.knowledge.shelves import (
     tagged,
     within,
 )
+from council_storage.knowledge.rows import PASSAGES, from_draft, to_document, to_passage
 from council_storage.knowledge.tables import State, documents, passages, vectors
 
 if TYPE_CHECKING:

@@ -7,7 +7,7 @@ from sqlalchemy import Connection, Executable, bindparam, exists, func, select, 
 
 from council_core.domain.debate.summary import DebateSummary, Status
 from council_core.domain.people import Place
-from council_storage import terms
+from council_storage import prefix_index
 from council_storage.database import AnyRow
 from council_storage.stores.scoped import Scoped, bounded, within
 from council_storage.summaries import SUMMARIES, summary_from
@@ -65,14 +65,18 @@ class SqlDebates(Scoped):
         self, viewer: Place, words: str = "", *, offset: int = 0, limit: int = 10
     ) -> list[DebateSummary]:
         offset, limit = bounded(offset), bounded(limit)
-        starts = sorted(terms.words_in(words), key=lambda word: (-len(word), word))[:MOST_WORDS]
+        starts = sorted(prefix_index.words_in(words), key=lambda word: (-len(word), word))[
+            :MOST_WORDS
+        ]
         if words.strip() and not starts:
             return []
 
         def work(connection: Connection) -> list[AnyRow]:
             numbers: list[int] = []
             for audience in _audiences(viewer):
-                wanted = [terms.term(self._workspace, audience, start) for start in starts or [""]]
+                wanted = [
+                    prefix_index.term(self._workspace, audience, start) for start in starts or [""]
+                ]
                 if len(wanted) > 1:
                     wanted.sort(key=lambda t: connection.scalar(_HOW_COMMON, {"term": t}) or 0)
                 values = {f"term{n}": term for n, term in enumerate(wanted)}
@@ -92,7 +96,7 @@ class SqlDebates(Scoped):
 
 
 def _audiences(viewer: Place) -> set[str]:
-    return {terms.audience(None), terms.audience(viewer.private_to)}
+    return {prefix_index.audience(None), prefix_index.audience(viewer.private_to)}
 
 
 def _page(connection: Connection, numbers: list[int], offset: int, limit: int) -> list[AnyRow]:

@@ -13,8 +13,8 @@ from pptx.chart.data import CategoryChartData
 from pptx.enum.chart import XL_CHART_TYPE
 
 from council_adapters.documents import formats, refusals
-from council_adapters.documents.cells import as_shown
-from council_adapters.documents.source import Source
+from council_adapters.documents.parsers.cells import as_shown
+from council_adapters.documents.parsers.source import Source
 from tests import samples
 
 COSTS = [["Item", "Cost", "Owner"], ["Rent", "1200", "Ana"], ["Power", "45", "Bo"]]

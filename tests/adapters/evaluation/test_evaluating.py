@@ -5,12 +5,12 @@ import sys
 
 import pytest
 
-from council_adapters.evaluation.deciding import decide_recorded
-from council_adapters.evaluation.held_out import evaluate_recorded
-from council_adapters.evaluation.recorded import read_recorded
+from council_adapters.evaluation.recorded.answers import read_recorded
+from council_adapters.evaluation.recorded.held_out import evaluate_recorded
+from council_adapters.evaluation.recorded.predictions import decide_recorded
 from council_adapters.evaluation.report import Contender, Report, build_report
+from council_adapters.evaluation.report_files import markdown, write_report
 from council_adapters.evaluation.scoring import accuracy, calibration, difference
-from council_adapters.evaluation.writing import markdown, write_report
 from council_core.errors import CouncilError
 
 

@@ -6,8 +6,8 @@ import signal
 
 import pytest
 
-from council_adapters.evaluation.marking import meaning
-from council_adapters.evaluation.questions import Question
+from council_adapters.evaluation.live.marking import meaning
+from council_adapters.evaluation.live.questions import Question
 from council_bot.cli import main
 from council_bot.cli.eval_command import Request, evaluate
 from council_core.errors import CouncilError

@@ -2,8 +2,8 @@ import pytest
 
 from council_adapters.evaluation import files
 from council_adapters.evaluation.files import BadEvaluationFile, answer_key
-from council_adapters.evaluation.questions import holds_questions, read_questions
-from council_adapters.evaluation.recorded import read_recorded
+from council_adapters.evaluation.live.questions import holds_questions, read_questions
+from council_adapters.evaluation.recorded.answers import read_recorded
 
 HEADER = "question_id,model,gold,answer,confidence\n"
 LONG = HEADER + "1,a,B,B,0.85\n1,b,B,C,0.07\n2,a,A,A,1\n2,b,A,,\n"

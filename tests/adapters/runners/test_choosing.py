@@ -45,7 +45,7 @@ def test_one_process_on_sqlite_imports_nothing_of_the_rest(sqlite_url):
     imported = set(subprocess.check_output(command, text=True).split())
 
     assert "council_adapters.runners.local" in imported
-    assert not imported & {"temporalio", "psycopg", "council_storage.notify"}
+    assert not imported & {"temporalio", "psycopg", "council_storage.postgres.notify"}
 
 
 @pytest.mark.parametrize(

@@ -1,7 +1,7 @@
 import pytest
 
 from council_core.domain.debate.values import PassageKind
-from council_storage.knowledge import ranking, search, shelves
+from council_storage.knowledge import partitions, ranking, search
 from tests.standins.embedder import TopicEmbedder
 from tests.storage.knowledge.library import ADA, BOARD, ELSEWHERE, GENERAL, LEGAL, filler
 
@@ -188,7 +188,7 @@ async def test_documents_are_listed_by_title_or_id_where_they_can_be_seen(librar
 
 
 async def test_shelves_that_share_a_tag_still_keep_their_secrets(another, monkeypatch):
-    monkeypatch.setattr(shelves, "_TAG", 0)
+    monkeypatch.setattr(partitions, "_TAG", 0)
     library = another()
     await library.add("Kiwis ripen slowly.")
     await library.add("Kiwis are secret.", place=BOARD)

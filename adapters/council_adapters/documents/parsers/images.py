@@ -6,7 +6,7 @@ from PIL import Image as Pillow
 from PIL import ImageOps
 
 from council_adapters.documents import refusals
-from council_adapters.documents.source import Source
+from council_adapters.documents.parsers.source import Source
 from council_core.ports.documents import Reading
 from council_core.ports.models import Image
 

@@ -7,8 +7,8 @@ import pypdfium2 as pdfium
 from pypdfium2 import raw
 
 from council_adapters.documents import refusals
-from council_adapters.documents.outline import picture_warning
-from council_adapters.documents.source import Source
+from council_adapters.documents.parsers.outline import picture_warning
+from council_adapters.documents.parsers.source import Source
 from council_core.ports.documents import MAX_PAGES, Reading, Section
 
 _STAMP_CHARACTERS = 40

@@ -9,10 +9,10 @@ from pptx import Presentation
 from pptx.shapes.group import GroupShape
 
 from council_adapters.documents import refusals
-from council_adapters.documents.cells import as_shown
-from council_adapters.documents.outline import picture_warning
-from council_adapters.documents.source import Source
-from council_adapters.documents.tables import table_text
+from council_adapters.documents.parsers.cells import as_shown
+from council_adapters.documents.parsers.outline import picture_warning
+from council_adapters.documents.parsers.source import Source
+from council_adapters.documents.parsers.tables import table_text
 from council_core.ports.documents import MAX_PAGES, Reading, Section
 
 

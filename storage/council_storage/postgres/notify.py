@@ -16,7 +16,7 @@ from council_core.ports.stores import StorageUnavailable
 from council_core.services.signals import Draft, Signal, Signals, Watch
 from council_storage.database import Database
 from council_storage.log import SqlDebateLog
-from council_storage.postgres import PostgresDatabase
+from council_storage.postgres.database import PostgresDatabase
 
 DRAFT_SECONDS = 0.1
 RETRY_SECONDS = (0.05, 2.0)

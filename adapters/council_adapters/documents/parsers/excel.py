@@ -11,11 +11,11 @@ from openpyxl import load_workbook
 from openpyxl.utils import range_boundaries
 from openpyxl.utils.escape import unescape
 
-from council_adapters.documents.cells import as_shown
 from council_adapters.documents.decoding import Row
+from council_adapters.documents.parsers.cells import as_shown
+from council_adapters.documents.parsers.source import Source
+from council_adapters.documents.parsers.tables import sheet_sections
 from council_adapters.documents.refusals import TextBudget
-from council_adapters.documents.source import Source
-from council_adapters.documents.tables import sheet_sections
 from council_core.ports.documents import Reading
 
 # The streaming reader, which keeps memory flat, reports neither of these.

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import zip_longest
 
 from council_adapters.documents.decoding import Row
-from council_adapters.documents.outline import numbered_sections
+from council_adapters.documents.parsers.outline import numbered_sections
 from council_adapters.documents.refusals import TextBudget
 from council_core.ports.documents import Section
 

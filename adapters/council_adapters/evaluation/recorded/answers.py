@@ -9,14 +9,14 @@ from statistics import fmean
 from typing import NamedTuple
 
 from council_adapters.documents.decoding import Row
-from council_adapters.evaluation.confidences import read_confidences
 from council_adapters.evaluation.files import (
     BadEvaluationFile,
     answer_key,
     label_key,
     quoted,
 )
-from council_adapters.evaluation.table import MISSING, AnswerTable, find_model_columns
+from council_adapters.evaluation.recorded.confidences import read_confidences
+from council_adapters.evaluation.recorded.table import MISSING, AnswerTable, find_model_columns
 from council_core.domain.councils.track_record import Case
 from council_core.domain.councils.vote import Vote
 

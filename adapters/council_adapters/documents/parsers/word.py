@@ -11,9 +11,9 @@ from docx.package import Package
 from docx.parts.document import DocumentPart
 
 from council_adapters.documents import refusals
-from council_adapters.documents.outline import Outline
-from council_adapters.documents.source import Source
-from council_adapters.documents.tables import table_text
+from council_adapters.documents.parsers.outline import Outline
+from council_adapters.documents.parsers.source import Source
+from council_adapters.documents.parsers.tables import table_text
 from council_core.ports.documents import Reading, Section
 
 # python-docx opens only .docx, although templates and files with macros hold the same text.

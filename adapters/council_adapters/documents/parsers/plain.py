@@ -7,9 +7,9 @@ from typing import Any
 
 from council_adapters.documents import refusals
 from council_adapters.documents.decoding import Decoded, delimited_rows, unfenced
-from council_adapters.documents.outline import Outline, numbered_sections
-from council_adapters.documents.source import Source
-from council_adapters.documents.tables import sheet_sections, table_text
+from council_adapters.documents.parsers.outline import Outline, numbered_sections
+from council_adapters.documents.parsers.source import Source
+from council_adapters.documents.parsers.tables import sheet_sections, table_text
 from council_core.ports.documents import Reading, Section
 
 _RECORD_CHARACTERS = 600

@@ -1,6 +1,6 @@
 """The rival that a debate has to beat: one member, asked again and again for the same money."""
 
-from council_adapters.evaluation.trials import OWN_FAILINGS, Attempt, Effort, Unscored
+from council_adapters.evaluation.live.trials import OWN_FAILINGS, Attempt, Effort, Unscored
 from council_core.background import together
 from council_core.debate.formats.deliberation.turns import take_turn
 from council_core.debate.prompting.sources import PromptSources

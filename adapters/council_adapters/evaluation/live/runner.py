@@ -5,9 +5,9 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 
-from council_adapters.evaluation.questions import Question
-from council_adapters.evaluation.sampling import sample
-from council_adapters.evaluation.trials import Effort, Trial, Unscored, mishap, openings
+from council_adapters.evaluation.live.questions import Question
+from council_adapters.evaluation.live.self_consistency import sample
+from council_adapters.evaluation.live.trials import Effort, Trial, Unscored, mishap, openings
 from council_core.app import App
 from council_core.domain.councils.council import Council, Seat
 from council_core.domain.debate import user_actions

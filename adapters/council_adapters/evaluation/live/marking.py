@@ -4,10 +4,10 @@ import re
 from collections.abc import Iterable, Sequence
 
 from council_adapters.evaluation.files import answer_key
-from council_adapters.evaluation.questions import Question
+from council_adapters.evaluation.live.questions import Question
+from council_adapters.evaluation.live.trials import Attempt, Trial
 from council_adapters.evaluation.report import Contender, Report, build_report
 from council_adapters.evaluation.scoring import mark
-from council_adapters.evaluation.trials import Attempt, Trial
 from council_core.domain.councils.council import Seat
 from council_core.domain.councils.tally import Result, Vote, Voting, count
 from council_core.domain.councils.track_record import Case

@@ -4,7 +4,7 @@ import csv
 import io
 import re
 
-from council_adapters.evaluation.recorded import Recorded
+from council_adapters.evaluation.recorded.answers import Recorded
 from council_core.domain.councils.tally import Voting, count
 from council_core.domain.councils.track_record import Case, TrackRecord, fit
 from council_core.errors import CouncilError

@@ -5,8 +5,8 @@ import signal
 import pytest
 
 from council_adapters.terminal import commands
-from council_adapters.terminal.attending import Attendance
-from council_adapters.terminal.reading import Lines
+from council_adapters.terminal.live_debate import Attendance
+from council_adapters.terminal.stdin import Lines
 from council_core.commands import COMMANDS
 from council_core.commands.context import Context
 from council_core.domain.debate.events import Continued

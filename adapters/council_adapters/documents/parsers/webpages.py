@@ -8,9 +8,9 @@ from urllib.parse import urlsplit
 from lxml import etree, html
 
 from council_adapters.documents import refusals
-from council_adapters.documents.outline import Outline
-from council_adapters.documents.source import Source
-from council_adapters.documents.tables import table_text
+from council_adapters.documents.parsers.outline import Outline
+from council_adapters.documents.parsers.source import Source
+from council_adapters.documents.parsers.tables import table_text
 from council_core.ports.documents import Reading, Section
 
 _SHORT_PAGE = 800

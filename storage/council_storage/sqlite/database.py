@@ -13,9 +13,9 @@ from sqlalchemy.ext.asyncio import AsyncConnection, AsyncEngine, create_async_en
 
 from council_core.errors import CouncilError
 from council_core.ports.stores import StorageUnavailable
-from council_storage.checkpoints import Checkpoints, log_pragmas
 from council_storage.database import AnyRow, Database, Work, borrowed, to_the_end
-from council_storage.sqlite_file import (
+from council_storage.sqlite.checkpoints import Checkpoints, log_pragmas
+from council_storage.sqlite.file import (
     BUSY_SECONDS,
     back_up,
     empty_log,
@@ -25,7 +25,7 @@ from council_storage.sqlite_file import (
     waiting,
     write_if_alone,
 )
-from council_storage.sqlite_lane import Lane
+from council_storage.sqlite.worker import Lane
 
 T = TypeVar("T")
 

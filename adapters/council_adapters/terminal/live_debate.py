@@ -8,7 +8,7 @@ from council_adapters.terminal.interrupts import on_interrupt
 from council_adapters.terminal.markdown import literal
 from council_adapters.terminal.output import report, say_json
 from council_adapters.terminal.prompt import Prompt
-from council_adapters.terminal.reading import Lines
+from council_adapters.terminal.stdin import Lines
 from council_adapters.terminal.transcript import Transcript
 from council_core.background import Background
 from council_core.commands import COMMANDS

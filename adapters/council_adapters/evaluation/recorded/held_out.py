@@ -4,7 +4,7 @@ import random
 from collections import Counter
 from collections.abc import Callable, Sequence
 
-from council_adapters.evaluation.recorded import Recorded
+from council_adapters.evaluation.recorded.answers import Recorded
 from council_adapters.evaluation.report import Contender, Report, build_report
 from council_adapters.evaluation.scoring import mark
 from council_core.domain.councils.tally import Voting, count

@@ -1,0 +1,1 @@
+"""A parser for each kind of file, and what they share."""

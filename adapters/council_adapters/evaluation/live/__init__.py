@@ -1,0 +1,1 @@
+"""Evaluation by putting questions to a real council."""

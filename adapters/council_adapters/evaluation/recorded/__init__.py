@@ -1,0 +1,1 @@
+"""Evaluation of the voting rules on answers that models have already given."""

@@ -1,0 +1,1 @@
+"""The database on PostgreSQL. Its modules need the `postgres` extra."""

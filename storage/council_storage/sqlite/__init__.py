@@ -1,0 +1,1 @@
+"""The database on SQLite, which is the default."""
