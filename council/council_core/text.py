@@ -12,11 +12,17 @@ _MARKUP = re.compile(
     r"|^(?P<indent>[ \t]*)(?P<block>[#>+=-])|^(?P<number>[ \t]*\d+)(?P<dot>[.)])(?=\s)",
     re.MULTILINE,
 )
+_SURROGATE = re.compile("[\ud800-\udfff]")
 _WORD = re.compile(r"-?\d+(?:[.,]\d+)*|\w+[+#]*")
 
 
+def well_formed(text: str) -> str:
+    """Returns text that any database or encoder takes: no NUL, and � for a lone surrogate."""
+    return _SURROGATE.sub("\ufffd", text.replace("\0", ""))
+
+
 def new_id() -> str:
-    """Short enough to type, and to fit in a button."""
+    """Returns a random id, short enough to type, and to fit in a button."""
     return "".join(secrets.choice(_ID_ALPHABET) for _ in range(10))
 
 

@@ -11,6 +11,8 @@ from contextlib import suppress
 from itertools import islice
 from typing import NamedTuple
 
+from council_core.text import well_formed
+
 Row = tuple[int, list[str]]
 """A row's number, as a spreadsheet would show it, and its cells."""
 
@@ -28,7 +30,6 @@ _OTHER_SCRIPTS = "cp1251 cp1253 cp1255 cp1256 cp874 cp932 euc_kr euc_jp gb18030 
 _CONTROL_BYTE = re.compile(rb"[\x01-\x07\x0e-\x19\x1c-\x1f]")
 _INVISIBLE = re.compile(r"\x1b\[[0-9;?]*[A-Za-z]|[\x00-\x08\x0e-\x1f\x7f-\x9f\xad\u200b\ufeff]")
 _LINE_END = re.compile(r"\r+\n|[\r\x0b\x0c\x85\u2028\u2029]")
-_SURROGATE = re.compile(r"[\ud800-\udfff]")
 _STRAY_BYTE = re.compile(r"[\udc80-\udcff]")
 _FENCED = re.compile(r"\s*```\w*\n(.*)\n```\s*", re.DOTALL)
 _SEPARATOR_LINE = re.compile(r'"?sep=(.)"?\n', re.IGNORECASE)
@@ -65,7 +66,7 @@ def decode(data: bytes, declared: str | None = None) -> Decoded:
 def tidy(text: str) -> str:
     """One kind of line end, composed accents, and no NUL, colour code or lone surrogate."""
     text = _INVISIBLE.sub("", _LINE_END.sub("\n", text))
-    return unicodedata.normalize("NFC", _SURROGATE.sub("\ufffd", text))
+    return unicodedata.normalize("NFC", well_formed(text))
 
 
 def unfenced(text: str) -> str:

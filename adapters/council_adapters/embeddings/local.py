@@ -20,6 +20,7 @@ from pathlib import Path
 from council_core.errors import MissingExtra
 from council_core.ports.documents import EmbeddingUnavailable
 from council_core.presentation.messages import explain
+from council_core.text import well_formed
 
 MODEL = "Xenova/all-MiniLM-L6-v2"
 
@@ -104,7 +105,7 @@ class _ModelProcess:
         watchdog.start()
         try:
             # The tokenizer rejects lone surrogates.
-            encodable = [text.encode(errors="replace").decode() for text in texts]
+            encodable = [well_formed(text) for text in texts]
             self._child.stdin.write(f"{json.dumps(encodable)}\n".encode())
             self._child.stdin.flush()
             vectors: list[list[float]] = json.loads(self._child.stdout.readline())

@@ -12,9 +12,10 @@ from typing import Any
 
 from council_core.errors import CouncilError
 from council_core.presentation.messages import explain
+from council_core.text import well_formed
 
 # Control characters start a terminal's escapes, and direction overrides reorder what it shows.
-_UNSAFE = re.compile("[\0-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+_UNSAFE = re.compile("[\0-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 _LOOKALIKES = dict(zip("“”‘’–—·•✓✗⚠▌─", "\"\"''---*+x!|-", strict=True))
 
 
@@ -32,7 +33,7 @@ def prepare_streams() -> None:
 
 def harmless(text: str) -> str:
     """Text that a terminal can only show, and never obey."""
-    return _UNSAFE.sub("\ufffd", text.replace("\r\n", "\n"))
+    return _UNSAFE.sub("\ufffd", well_formed(text).replace("\r\n", "\n"))
 
 
 def say(text: str = "") -> None:
@@ -62,7 +63,7 @@ def say_file(content: str) -> None:
     if sys.stdout.isatty():
         say(content.rstrip("\n"))
     else:
-        sys.stdout.buffer.write(content.encode(errors="replace"))
+        sys.stdout.buffer.write(well_formed(content).encode())
         sys.stdout.buffer.flush()
 
 

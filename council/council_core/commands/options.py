@@ -8,7 +8,7 @@ from enum import Enum, auto
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from council_core.errors import CouncilError
-from council_core.text import clip, listed, one_line
+from council_core.text import clip, listed, one_line, well_formed
 
 if TYPE_CHECKING:
     from council_core.commands.context import Context
@@ -17,7 +17,6 @@ AUTO = "auto"
 """In place of a council's name: convene one."""
 
 _INVISIBLE = " \t\r\n\u00a0\u200b\u200c\u200d\u2060\ufeff"
-_UNSTORABLE = re.compile("[\0\ud800-\udfff]")
 _DECIMAL_COMMA = re.compile(r"\A(-?\d*),(\d{1,2})\Z")
 
 
@@ -65,7 +64,7 @@ class Option:
     def read(self, given: Any) -> Any:
         """The value, or None if an optional one was left out or blank."""
         if isinstance(given, str):
-            given = _UNSTORABLE.sub("\ufffd", given).strip()
+            given = well_formed(given).strip()
             given = given if given.strip(_INVISIBLE) else None
         if self.required and self.kind in {Kind.LINE, Kind.TEXT} and not isinstance(given, str):
             given = None

@@ -58,7 +58,7 @@ async def test_a_document_without_text_is_refused_by_name(library):
 
 async def test_text_that_a_database_would_refuse_is_still_learned(library):
     await library.add("Ki\0wis \ud800ripen.", title="a\0b")
-    assert await library.find("kiwis") == ["Kiwis ripen."]
+    assert await library.find("kiwis") == ["Kiwis \ufffdripen."]
 
 
 async def test_a_cancelled_learn_leaves_nothing(library, database, originals):

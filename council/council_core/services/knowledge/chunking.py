@@ -5,6 +5,7 @@ import unicodedata
 from collections.abc import Iterable, Iterator
 
 from council_core.ports.documents import Section
+from council_core.text import well_formed
 
 TARGET = 900
 SHORTEST = 300
@@ -17,20 +18,14 @@ _ABBREVIATION = re.compile(r"(?:\b[^\W\d]|\b(?:Mrs?|Ms|Dr|Prof|St|No|Fig|vs|appr
 _ROW = re.compile(r"[|\t]")
 _ITEM = re.compile(r"\s*(?:[-*•#]|\d+[.)])")
 _PAUSE = re.compile(r"[\s,;，、；]")
-_UNSTORABLE = re.compile("[\0\ud800-\udfff]")
-
-
-def storable(text: str) -> str:
-    """Without the NULs and lone surrogates that parsers let through and databases refuse."""
-    return _UNSTORABLE.sub("", text)
 
 
 def chunk(sections: Iterable[Section]) -> list[Section]:
     return [
-        Section(storable(section.locator), text)
+        Section(well_formed(section.locator), text)
         for section in sections
         for piece in _pieces(section.text)
-        if (text := storable(piece).strip())
+        if (text := well_formed(piece).strip())
     ]
 
 

@@ -13,10 +13,10 @@ from council_core.domain.people import Person, Place
 from council_core.errors import CouncilError
 from council_core.ports.documents import Embedder, Originals, Reading, Section, Unreadable
 from council_core.ports.knowledge import Document, Draft, KnowledgeStore, Passage, Scope, Vector
-from council_core.services.knowledge.chunking import chunk, storable
+from council_core.services.knowledge.chunking import chunk
 from council_core.services.knowledge.embeddings import BATCH, Meaning, gist
 from council_core.services.knowledge.recall import MAX_RELATED, Recall, search
-from council_core.text import new_id
+from council_core.text import new_id, well_formed
 
 Progress = Callable[[int, int], Awaitable[None]]
 
@@ -127,7 +127,7 @@ class Knowledge:
     ) -> Recall:
         """The debate's evidence, then the decision that it follows, then whatever is related."""
         weighed, related, caveat = await search(
-            self._store, self._meaning, Scope(place, debate), storable(query), evidence
+            self._store, self._meaning, Scope(place, debate), well_formed(query), evidence
         )
         followed = []
         if follows not in {None, debate}:
@@ -166,16 +166,16 @@ class Knowledge:
 
     async def documents(self, place: Place, text: str = "", limit: int = 25) -> list[Document]:
         """Those whose title holds the text or whose id it is, newest first."""
-        return await self._store.documents(place, storable(text).strip(), limit)
+        return await self._store.documents(place, well_formed(text).strip(), limit)
 
     async def forget_document(self, workspace: str, document: str) -> None:
-        await self._forget(await self._store.retire_document(workspace, storable(document)))
+        await self._forget(await self._store.retire_document(workspace, well_formed(document)))
 
     async def forget_debate(self, workspace: str, *debates: str) -> None:
         """Erase the evidence, images and decision of each."""
         retired: dict[str, str | None] = {}
         for debate in debates:
-            retired |= await self._store.retire_debate(workspace, storable(debate))
+            retired |= await self._store.retire_debate(workspace, well_formed(debate))
         await self._forget(retired)
 
     def _new(
@@ -187,14 +187,14 @@ class Knowledge:
         debate: str | None,
         passages: int,
     ) -> Document:
-        title = storable(title)
+        title = well_formed(title)
         return Document(
             id=new_id(),
             title=title if len(title) <= MAX_TITLE else title[: MAX_TITLE - 1] + "…",
             kind=kind,
             private_to=place.private_to,
             debate=debate,
-            author=Person(id=author.id, name=storable(author.name)),
+            author=Person(id=author.id, name=well_formed(author.name)),
             passages=passages,
             added_at=self._now(),
         )

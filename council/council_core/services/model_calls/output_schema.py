@@ -25,7 +25,7 @@ from pydantic import (
 from pydantic_core import from_json
 
 from council_core.record import Record
-from council_core.text import clip, one_line, words
+from council_core.text import clip, one_line, well_formed, words
 
 SPEECH, SPEECH_ALIAS = "reasoning", "explanation"
 """A turn's speech is read under either name, since some models are asked for the second."""
@@ -33,7 +33,6 @@ SPEECH, SPEECH_ALIAS = "reasoning", "explanation"
 _CHOICES = "choices"
 _NOTHING = {words(each) for each in ("", "none", "null", "n/a", "na", "nothing", "no error", "no")}
 _THINKING = re.compile(r"\A\s*<(think(?:ing)?)>.*?(</\1>|\Z)", re.DOTALL)
-_SURROGATE = re.compile("[\ud800-\udfff\0]")
 
 
 class Answer(Record):
@@ -72,7 +71,7 @@ def _or_else(read: ValidatorFunctionWrapHandler, value: Any, default: Any) -> An
 def _as_text(value: Any) -> Any:
     if isinstance(value, int | float):
         return json.dumps(value)
-    return _SURROGATE.sub("", value).strip() if isinstance(value, str) else value
+    return well_formed(value).strip() if isinstance(value, str) else value
 
 
 def _as_fraction(value: Any) -> Any:
