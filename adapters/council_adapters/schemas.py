@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterable
 
 from council_core.commands.options import Kind, Option
-from council_core.presentation.wire.shapes import Json
+from council_core.presentation.wire.base import Json
 
 
 def object_schema(options: Iterable[Option]) -> Json:

@@ -16,7 +16,8 @@ from council_core.presentation.messages import explain
 from council_core.presentation.views.brief import brief_view
 from council_core.presentation.views.card import status
 from council_core.presentation.views.view import View
-from council_core.presentation.wire.shapes import Json, debate_json
+from council_core.presentation.wire import shapes
+from council_core.presentation.wire.base import Json
 from council_core.text import clip, plain
 
 Report = Callable[[float, float | None, str], Awaitable[None]]
@@ -81,7 +82,7 @@ def _outcome(debate: Debate, lead: str = "") -> CallToolResult:
     else:
         text = f"DEBATE_{debate.status.name}: {explain(debate.ending)}"
     text = "\n\n".join(filter(None, [lead, text, f"The debate's id is `{debate.id}`."]))
-    return _result(text, debate_json(debate), failed=brief is None)
+    return _result(text, shapes.Debate.of(debate).to_json(), failed=brief is None)
 
 
 def _text(view: View) -> str:

@@ -63,7 +63,7 @@ class Attendance:
     async def _print_events(self) -> None:
         async with aclosing(follow(self._ctx.engine, self._id, fresh=True)) as events:
             async for event in events:
-                say_json(event)
+                say_json(event.to_json())
 
     async def _print_thread(self, already: Debate | None) -> None:
         engine, prompt = self._ctx.engine, self._prompt

@@ -15,7 +15,7 @@ from council_core.commands.context import Context, Forbidden
 from council_core.domain.debate.summary import DebateSummary
 from council_core.errors import CouncilError
 from council_core.presentation.views.view import View
-from council_core.presentation.wire.shapes import Json
+from council_core.presentation.wire.base import Json
 from council_core.services.journal import DebateNotFound
 
 SUBPROTOCOL = "bearer"

@@ -15,7 +15,7 @@ from council_core.commands.options import Kind, Option
 from council_core.conversation.intake import Upload
 from council_core.errors import CouncilError
 from council_core.ports.documents import MAX_FILE_BYTES
-from council_core.presentation.wire.shapes import Json
+from council_core.presentation.wire.base import Json
 
 MAX_JSON_BYTES = 2**20
 _DISCARD_SECONDS = 2

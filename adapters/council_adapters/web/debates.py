@@ -6,11 +6,12 @@ from fastapi import APIRouter, Request, Response
 
 from council_adapters.web.access import Admitted
 from council_adapters.web.bodies import described, read_options
-from council_adapters.web.paging import Offset, page_of
+from council_adapters.web.paging import Offset, next_offset
 from council_core.commands import COMMANDS
 from council_core.commands.debates import give_evidence
 from council_core.commands.options import Kind, Option
-from council_core.presentation.wire.shapes import Json, debate_json, summary_json
+from council_core.presentation.wire.answers import DebatePage, DebateStarted, EvidenceTaken
+from council_core.presentation.wire.shapes import Debate, DebateExport
 
 PAGE = 25
 
@@ -25,33 +26,33 @@ _SEARCH = COMMANDS["history"].option("search")
 
 
 @router.post("", openapi_extra=described([_QUESTION, _COUNCIL_ID, _ROUNDS, _PACED, _FILE]))
-async def start_a_debate(request: Request, visit: Admitted) -> Json:
+async def start_a_debate(request: Request, visit: Admitted) -> DebateStarted:
     """Answers `{debateId}` at once, while the debate runs."""
     ctx, given = visit.whole_workspace(), await read_options(request)
     caller = ctx.caller.model_copy(update={"paced": bool(_PACED.read(given.get("paced")))})
     options = {each.name: given.get(each.name) for each in (_QUESTION, _ROUNDS, _FILE)}
     options["council"] = _COUNCIL_ID.read(given.get("councilId"))
     view = await _DELIBERATE.run(replace(ctx, caller=caller), options)
-    return {"debateId": view.debate}
+    return DebateStarted(debate_id=view.debate)
 
 
 @router.get("")
-async def list_debates(visit: Admitted, offset: Offset, search: str = "") -> Json:
+async def list_debates(visit: Admitted, offset: Offset, search: str = "") -> DebatePage:
     """Newest first. `search` is for words of a question or its verdict."""
     ctx, words = visit.whole_workspace(), _SEARCH.read(search) or ""
     found = await ctx.stores.debates.search(ctx.place, words, offset=offset, limit=PAGE + 1)
-    return page_of("debates", [summary_json(each) for each in found], offset, PAGE)
+    return DebatePage(debates=found[:PAGE], next_offset=next_offset(found, offset, PAGE))
 
 
 @router.get("/{debate}")
-async def read_a_debate(debate: str, visit: Admitted) -> Json:
+async def read_a_debate(debate: str, visit: Admitted) -> Debate:
     """Its state, members and evidence, and its brief when there is one."""
     summary = await visit.debate(debate)
-    return debate_json(await visit.ctx.engine.journal.load(summary.id))
+    return Debate.of(await visit.ctx.engine.journal.load(summary.id))
 
 
 @router.post("/{debate}/evidence", openapi_extra=described([_TEXT, _FILE]))
-async def add_evidence(debate: str, request: Request, visit: Admitted) -> Json:
+async def add_evidence(debate: str, request: Request, visit: Admitted) -> EvidenceTaken:
     """The round runs again with it, and an ended debate reopens. A file needs no text."""
     await visit.debate(debate)
     given = await read_options(request)
@@ -60,10 +61,14 @@ async def add_evidence(debate: str, request: Request, visit: Admitted) -> Json:
     # Looked up again, as the debate may have ended while the file was arriving.
     summary = await visit.debate(debate)
     piece = await give_evidence(visit.ctx, summary, text, files)
-    return {"debateId": summary.id, "evidenceId": piece.label}
+    return EvidenceTaken(debate_id=summary.id, evidence_id=piece.label)
 
 
-@router.get("/{debate}/export", response_class=Response)
+@router.get(
+    "/{debate}/export",
+    response_model=DebateExport,
+    responses={200: {"content": {"text/markdown": {}}}},
+)
 async def export_a_debate(debate: str, visit: Admitted, format: str = "markdown") -> Response:
     """The brief and transcript as a file: `markdown` or `json`."""
     summary = await visit.debate(debate)

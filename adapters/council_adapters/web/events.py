@@ -1,7 +1,6 @@
 """A debate's events, as server-sent events or over a WebSocket."""
 
 import asyncio
-import json
 import time
 from collections.abc import AsyncGenerator
 from contextlib import aclosing, suppress
@@ -19,17 +18,19 @@ from council_adapters.web.tokens import Unauthorized
 from council_core.commands.options import Kind, Option
 from council_core.errors import CouncilError
 from council_core.presentation.wire import stream
-from council_core.presentation.wire.shapes import Json
+from council_core.presentation.wire.base import Json
+from council_core.presentation.wire.events import Piece, Stored
 
 PATH = "/api/debates/{debate}/events"
 
-Events = AsyncGenerator[Json, None]
+Events = AsyncGenerator[Stored | Piece, None]
 
 router = APIRouter(tags=["Debates"])
 
 _AFTER = Option("The last `seq` that was read", Kind.INTEGER, name="after")
 _LAST_EVENT = replace(_AFTER, name="Last-Event-ID", code="AFTER")
 _FOLLOW = Option("Go on past the debate's end", Kind.FLAG, name="follow")
+_EACH_MESSAGE = {"text/event-stream": {"schema": {"$ref": "#/components/schemas/DebateEvent"}}}
 _STOPPING = "SERVER_STOPPING"
 
 
@@ -89,7 +90,7 @@ async def _events(
 Followed = Annotated[Events, Depends(_events)]
 
 
-@router.get(PATH, response_class=Response, responses={200: {"content": {"text/event-stream": {}}}})
+@router.get(PATH, response_class=Response, responses={200: {"content": _EACH_MESSAGE}})
 async def follow_a_debate(events: Followed) -> Response:
     """Replays what is past `after`, then follows. On upgrade it is a WebSocket."""
 
@@ -98,8 +99,8 @@ async def follow_a_debate(events: Followed) -> Response:
         with suppress(CouncilError):
             async with aclosing(events):
                 async for event in events:
-                    cursor = {"id": str(event["seq"])} if "seq" in event else {}
-                    yield {"data": json.dumps(event), **cursor}
+                    cursor = {"id": str(event.seq)} if isinstance(event, Stored) else {}
+                    yield {"data": event.to_text(), **cursor}
 
     return EventSourceResponse(messages(), sep="\n")
 
@@ -120,7 +121,7 @@ async def _send(socket: WebSocket, events: Events) -> None:
         try:
             async with aclosing(events):
                 async for event in events:
-                    await socket.send_text(json.dumps(event))
+                    await socket.send_text(event.to_text())
         except CouncilError as error:
             await socket.close(_close_code(error), error.code)
         else:

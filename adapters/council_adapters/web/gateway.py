@@ -1,9 +1,11 @@
 """The routes, put together."""
 
+from functools import cache
 from importlib.metadata import version
 
 from fastapi import FastAPI
 from fastapi_offline import FastAPIOffline
+from pydantic import TypeAdapter
 from starlette.exceptions import HTTPException
 
 from council_adapters.web import commands, debates, events, pages, workspace
@@ -13,16 +15,11 @@ from council_adapters.web.replies import JsonReply, refusal
 from council_adapters.web.tokens import Tokens
 from council_core.app import App
 from council_core.errors import CouncilError
-from council_core.presentation.wire.shapes import Json
+from council_core.presentation.wire.answers import Refusal
+from council_core.presentation.wire.base import Json
+from council_core.presentation.wire.events import DebateEvent
 
-_ERROR = {
-    "type": "object",
-    "properties": {"error": {"type": "string"}, "message": {"type": "string"}},
-}
-_REFUSED = {
-    "description": "A stable code, and a message that names the cause and the fix.",
-    "content": {"application/json": {"schema": _ERROR}},
-}
+_REFUSED = {"model": Refusal, "description": "The request was refused."}
 
 
 def gateway(app: App, tokens: Tokens, public_url: str | None = None) -> FastAPI:
@@ -45,18 +42,24 @@ def gateway(app: App, tokens: Tokens, public_url: str | None = None) -> FastAPI:
     http.include_router(pages.router)
     http.router.default = pages.room
     http.add_middleware(SafeHeaders)
-    _describe_tokens(http)
+    _complete_openapi(http)
     return http
 
 
-def _describe_tokens(http: FastAPI) -> None:
-    """FastAPI's own bearer scheme cannot guard a WebSocket, so the reference is told by hand."""
+def _complete_openapi(http: FastAPI) -> None:
+    """Adds what FastAPI cannot infer: the events, and a token that also guards a WebSocket."""
     generate = http.openapi
 
+    @cache
     def openapi() -> Json:
-        schema = generate()
+        document = generate()
+        event = TypeAdapter(DebateEvent).json_schema(
+            mode="serialization", ref_template="#/components/schemas/{model}"
+        )
+        components = document["components"]
+        components["schemas"] |= {**event.pop("$defs"), "DebateEvent": event}
         bearer = {"type": "http", "scheme": "bearer", "bearerFormat": "JWT"}
-        schema.setdefault("components", {})["securitySchemes"] = {"token": bearer}
-        return schema | {"security": [{"token": []}]}
+        components["securitySchemes"] = {"token": bearer}
+        return document | {"security": [{"token": []}]}
 
     http.openapi = openapi  # type: ignore[method-assign]

@@ -14,7 +14,7 @@ from starlette.types import Receive, Scope, Send
 
 from council_adapters.web.headers import POLICY
 from council_core.ports.stores import StorageUnavailable
-from council_core.presentation.wire.shapes import Json
+from council_core.presentation.wire.base import Json
 
 ROOM = Path(__file__).parent / "static"
 REFERENCE_FILES = "docs/assets"

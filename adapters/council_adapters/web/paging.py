@@ -1,11 +1,11 @@
-"""Long lists come a page at a time."""
+"""Serves long lists a page at a time."""
 
+from collections.abc import Sized
 from typing import Annotated
 
 from fastapi import Depends
 
 from council_core.commands.options import Kind, Option
-from council_core.presentation.wire.shapes import Json
 
 _OFFSET = Option("How many to skip", Kind.INTEGER, most=1_000_000, name="offset")
 
@@ -17,6 +17,6 @@ async def _offset(offset: str = "0") -> int:
 Offset = Annotated[int, Depends(_offset)]
 
 
-def page_of(name: str, found: list[Json], offset: int, size: int) -> Json:
-    """Ask storage for one more than `size`, to learn whether another page follows."""
-    return {name: found[:size], "nextOffset": offset + size if len(found) > size else None}
+def next_offset(found: Sized, offset: int, size: int) -> int | None:
+    """Returns where the next page starts, if any. Ask storage for one more than `size`."""
+    return offset + size if len(found) > size else None

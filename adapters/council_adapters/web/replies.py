@@ -10,9 +10,7 @@ from starlette.responses import JSONResponse, Response
 
 from council_core.commands.actions import failure
 from council_core.errors import CouncilError
-from council_core.presentation.messages import explain
-from council_core.presentation.views.view import View
-from council_core.presentation.wire.shapes import Json
+from council_core.presentation.wire.answers import Refusal
 
 ACTIONS_PATH = "/api/actions"
 
@@ -67,21 +65,4 @@ async def refusal(connection: HTTPConnection, error: Exception) -> Response:
         headers["WWW-Authenticate"] = "Bearer"
     if connection.scope["path"] == ACTIONS_PATH:
         return JsonReply(failure(known), status, headers)
-    return JsonReply({"error": known.code, "message": explain(known)}, status, headers)
-
-
-def view_json(view: View) -> Json:
-    file = view.file
-    return {
-        "text": view.text,
-        "title": view.title,
-        "fields": [{"title": each.title, "text": each.text} for each in view.fields],
-        "footer": view.footer,
-        "buttons": [
-            {"label": b.label, "command": b.command, "options": dict(b.options), "style": b.style}
-            for b in view.buttons
-        ],
-        "file": file and {"name": file.name, "mediaType": file.media_type, "content": file.content},
-        "asks": view.asks,
-        "debateId": view.debate,
-    }
+    return JsonReply(Refusal.json_of(known), status, headers)

@@ -19,13 +19,8 @@ from council_core.domain.debate.screening import screen
 from council_core.domain.debate.summary import Status
 from council_core.errors import CouncilError
 from council_core.presentation.messages import explain
-from council_core.presentation.wire.shapes import (
-    Json,
-    brief_json,
-    council_json,
-    member_json,
-    number,
-)
+from council_core.presentation.wire import shapes
+from council_core.presentation.wire.base import Json, number
 from council_core.text import clip, counted, listed, plain
 
 Answer = tuple[str, Json]
@@ -57,7 +52,7 @@ async def _create_council(ctx: Context, request: Json) -> Answer:
     voting = Voting(_read("create", "voting", request, "votingMethod") or Voting.MAJORITY)
     council = await found(ctx, name, topic, voting)
     text = f"Created the council {name}, on {topic}, with {voting} voting."
-    return text, {"councilId": council.id, "council": council_json(council)}
+    return text, {"councilId": council.id, "council": shapes.Council.json_of(council)}
 
 
 async def _add_member(ctx: Context, request: Json) -> Answer:
@@ -71,7 +66,11 @@ async def _add_member(ctx: Context, request: Json) -> Answer:
     member = Member(name=name, role=role.key, **{k: v for k, v in rest.items() if v is not None})
     size = len((await enrol(ctx, council, member)).members)
     text = f"Added {name} ({role.key}) to {council.name}, which has {counted(size, 'member')}."
-    return text, {"councilId": council.id, "member": member_json(member), "memberCount": size}
+    return text, {
+        "councilId": council.id,
+        "member": shapes.Member.json_of(member),
+        "memberCount": size,
+    }
 
 
 async def _remove_member(ctx: Context, request: Json) -> Answer:
@@ -80,7 +79,7 @@ async def _remove_member(ctx: Context, request: Json) -> Answer:
     member = editing.member_named(council, name)
     size = len((await change(ctx, council, lambda now: editing.without_member(now, name))).members)
     text = f"Removed {member.name} from {council.name}, which has {counted(size, 'member')}."
-    removed = member_json(member)
+    removed = shapes.Member.json_of(member)
     return text, {"councilId": council.id, "removedMember": removed, "memberCount": size}
 
 
@@ -117,7 +116,7 @@ async def _deliberate(ctx: Context, request: Json) -> Answer:
         "question": question,
         "memberCount": len(debate.seats),
         "positions": positions,
-        "brief": brief_json(debate, brief),
+        "brief": shapes.Brief.of(debate, brief).to_json(),
     }
 
 
@@ -156,7 +155,7 @@ async def _get_council(ctx: Context, request: Json) -> Answer:
     council = await ctx.council(_council_id(request))
     members = listed(f"{each.name} ({each.role})" for each in council.members) or "none yet"
     text = f"{council.name}, on {council.topic}, with {council.voting} voting. Members: {members}."
-    return text, {"council": council_json(council)}
+    return text, {"council": shapes.Council.json_of(council)}
 
 
 async def _list_councils(ctx: Context, request: Json) -> Answer:
@@ -209,7 +208,7 @@ def _read(command: str, option: str, given: Json, key: str | None = None) -> Any
 
 
 def _in_brief(council: Council) -> Json:
-    whole = council_json(council)
+    whole = shapes.Council.json_of(council)
     shape = {key: whole[key] for key in ("id", "name", "topic", "votingMethod")}
     return {**shape, "memberCount": len(council.members)}
 

@@ -19,7 +19,7 @@ CONTRACT = {
 
 
 async def collect(stream):
-    return [event async for event in stream]
+    return [event.to_json() async for event in stream]
 
 
 async def test_a_live_reader_gets_the_contracts_events_and_can_resume_anywhere(room, model):

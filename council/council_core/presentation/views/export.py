@@ -7,15 +7,14 @@ from council_core.domain.debate.state import Debate
 from council_core.presentation.views.brief import brief_view
 from council_core.presentation.views.thread import thread
 from council_core.presentation.views.view import File
-from council_core.presentation.wire.shapes import debate_json, transcript_json
+from council_core.presentation.wire.shapes import DebateExport
 from council_core.text import bold, escape, inline
 
 _ACTIVE = re.compile(r"\\.|<|!(?=\[)", re.DOTALL)
 
 
 def as_json(debate: Debate) -> File:
-    content = {**debate_json(debate), "transcript": transcript_json(debate)}
-    text = json.dumps(content, indent=2, ensure_ascii=False)
+    text = json.dumps(DebateExport.of(debate).to_json(), indent=2, ensure_ascii=False)
     return File(f"debate-{debate.id}.json", "application/json", text + "\n")
 
 

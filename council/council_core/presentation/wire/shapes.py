@@ -1,200 +1,290 @@
-"""Councils, debates and briefs as JSON."""
+"""Councils, debates and briefs as JSON. Each `of` maps the domain to the wire."""
 
-from datetime import UTC, datetime
-from typing import Any
+from typing import Self
+
+from pydantic import ConfigDict
 
 from council_core.debate import templates
-from council_core.domain.councils.council import Council, Member, Seat
-from council_core.domain.debate.state import LONG_TEXT, Debate, Evidence
-from council_core.domain.debate.summary import DebateSummary
-from council_core.domain.debate.values import Ballot, Brief, Source, Turn
-from council_core.presentation.messages import explain
-
-Json = dict[str, Any]
-
-
-def timestamp(at: float) -> str:
-    return datetime.fromtimestamp(at, UTC).isoformat(timespec="milliseconds").replace("+00:00", "Z")
-
-
-def number(value: float) -> int | float:
-    """A weight of 1 reads as 1, and not 1.0."""
-    return int(value) if abs(value) < 2**53 and value == int(value) else value
+from council_core.domain.councils import tally as tallies
+from council_core.domain.debate import state as debates
+from council_core.domain.debate import values
+from council_core.domain.debate.summary import Status
+from council_core.presentation.wire.base import (
+    EvidenceId,
+    Explained,
+    Number,
+    Shape,
+    Timestamp,
+    absent_if_empty,
+    taken_from,
+)
 
 
-def member_json(member: Member) -> Json:
-    chosen = {"model": member.model, "avatar": member.avatar}
-    return {
-        "name": member.name,
-        "role": member.role,
-        "perspective": member.perspective,
-        "weight": number(member.weight),
-        **{key: value for key, value in chosen.items() if value},
-    }
+class Member(Shape):
+    name: str
+    role: str
+    perspective: str
+    weight: Number
+    model: str | None = absent_if_empty()
+    avatar: str | None = absent_if_empty()
 
 
-def council_json(council: Council) -> Json:
-    return {
-        "id": council.id,
-        "name": council.name,
-        "topic": council.topic,
-        "votingMethod": council.voting.value,
-        "members": [member_json(member) for member in council.members],
-        "createdAt": timestamp(council.created_at),
-    }
+class Council(Shape):
+    id: str
+    name: str
+    topic: str
+    voting_method: tallies.Voting = taken_from("voting")
+    members: list[Member]
+    created_at: Timestamp
 
 
-def agent_json(seat: Seat) -> Json:
-    return {
-        "id": seat.id,
-        "name": seat.name,
-        "role": seat.role.key,
-        "perspective": seat.perspective,
-        "weight": number(seat.weight),
-        "model": seat.model,
-        "emoji": seat.emoji,
-        "colour": seat.colour,
-        "styleAfter": seat.role.after,
-    }
+class Agent(Shape):
+    """A member as a debate seats it."""
+
+    id: str
+    name: str
+    role: str = taken_from("role", "key")
+    perspective: str
+    weight: Number
+    model: str | None
+    """Null when it speaks from templates."""
+    emoji: str
+    colour: str
+    style_after: str | None = taken_from("role", "after")
 
 
-def source_json(source: Source) -> Json:
-    return {"title": source.title, "quote": source.quote, "standing": source.standing.value}
+class Source(Shape):
+    title: str
+    quote: str
+    standing: values.Standing
 
 
-def turn_json(turn: Turn, round_number: int) -> Json:
-    return {
-        "agent_id": turn.member,
-        "round": round_number,
-        "reasoning": turn.reasoning,
-        "answer": turn.answer,
-        "confidence": turn.confidence,
-        "critique_of": list(turn.critique_of),
-        "stance": turn.stance and turn.stance.value,
-        "sources": [source_json(source) for source in turn.sources],
-        "tokens_used": turn.usage.tokens,
-        "latency_ms": turn.latency_ms,
-        "model": turn.model,
-        "passed": turn.passed,
-        "changed_by": turn.changed_by,
-        "probe_answer": turn.probe_answer,
-        "question": turn.question,
-    }
+class Turn(Shape):
+    # Unlike every other shape, it was released with snake_case keys.
+    model_config = ConfigDict(alias_generator=None)
+
+    agent_id: str
+    round: int
+    reasoning: str
+    answer: str
+    confidence: float
+    critique_of: list[str]
+    stance: values.Stance | None
+    sources: list[Source]
+    tokens_used: int
+    latency_ms: int
+    model: str | None
+    passed: bool
+    changed_by: str
+    probe_answer: str
+    question: str
+
+    @classmethod
+    def of(cls, turn: values.Turn, round_number: int) -> Self:
+        return cls(
+            **vars(turn), agent_id=turn.member, round=round_number, tokens_used=turn.usage.tokens
+        )
 
 
-def ballot_json(ballot: Ballot) -> Json:
-    return {
-        "agentId": ballot.vote.voter,
-        "choice": ballot.vote.choice,
-        "confidence": ballot.vote.confidence,
-        "weight": number(ballot.vote.weight),
-        "reason": ballot.reason,
-        "error": ballot.error_by and {"agentId": ballot.error_by, "text": ballot.error},
-    }
+class Attachment(Shape):
+    name: str
+    read: bool = True
+    problem: Explained | None = None
 
 
-def evidence_json(piece: Evidence) -> Json:
-    files = [
-        {"name": a.name, "read": True, "problem": explain(a.problem) or None}
-        for a in piece.attachments
-    ]
-    files += [{"name": name, "read": False, "problem": None} for name in piece.unread]
-    return {
-        "evidenceId": piece.label,
-        "author": piece.author.name,
-        "text": piece.text,
-        "attachments": [each for each in files if each["name"] != LONG_TEXT],
-        "withdrawn": piece.withdrawn,
-    }
+class Evidence(Shape):
+    evidence_id: EvidenceId
+    author: str
+    text: str
+    attachments: list[Attachment]
+    withdrawn: bool
+
+    @classmethod
+    def of(cls, piece: debates.Evidence) -> Self:
+        files = [Attachment.model_validate(each) for each in piece.attachments]
+        files += [Attachment(name=name, read=False) for name in piece.unread]
+        return cls(
+            evidence_id=piece.number,
+            author=piece.author.name,
+            text=piece.text,
+            attachments=[each for each in files if each.name != debates.LONG_TEXT],
+            withdrawn=piece.withdrawn,
+        )
 
 
-def brief_json(debate: Debate, brief: Brief) -> Json:
-    tally = brief.tally
-    return {
-        "recommendation": brief.verdict,
-        "summary": brief.summary,
-        "demonstration": templates.label() if debate.demonstration else None,
-        "tally": {
-            "votingMethod": tally.voting.value,
-            "outcome": tally.result.value,
-            "winner": tally.winner,
-            "votes": tally.heads,
-            "scores": tally.scores,
-            "voters": tally.voters,
-            "abstained": tally.abstained,
-            "aligned": tally.aligned,
-            "support": tally.support,
-            "chance": tally.chance,
-            "knownOutcomes": tally.outcomes,
-        },
-        "openingAnswer": brief.opening_answer,
-        "ballots": [ballot_json(ballot) for ballot in brief.ballots],
-        "disagreements": [
-            {
-                "issue": each.issue,
-                "sides": [
-                    {"position": c.position, "agentIds": list(c.members)} for c in each.camps
-                ],
-            }
-            for each in brief.disagreements
-        ],
-        "risks": list(brief.risks),
-        "nextSteps": list(brief.next_steps),
-        "wouldChange": list(brief.would_change),
-        "departsFrom": brief.departs_from or None,
-        "evidenceWeighed": [f"E{n}" for n in brief.evidence],
-        "notWeighed": [piece.label for piece in debate.unweighed if not piece.withdrawn],
-        "changes": [
-            {
-                "evidenceIds": [f"E{n}" for n in shift.evidence],
-                "agentId": shift.member,
-                "before": shift.before,
-                "after": shift.after,
-            }
-            for shift in brief.shifts
-        ],
-        "sources": [source_json(source) for source in brief.sources],
-        "absent": [
-            {"agentId": member, "reason": explain(why)} for member, why in brief.absent.items()
-        ],
-        "caveats": list(map(explain, brief.caveats)),
-        "cost": {
-            "dollars": round(brief.usage.cost, 6),
-            "tokens": brief.usage.tokens,
-            "unpricedTokens": brief.usage.unpriced_tokens,
-        },
-    }
+class Tally(Shape):
+    voting_method: tallies.Voting = taken_from("voting")
+    outcome: tallies.Result = taken_from("result")
+    winner: str | None
+    votes: dict[str, int] = taken_from("heads")
+    scores: dict[str, float]
+    voters: int
+    abstained: int
+    aligned: int
+    support: float
+    """The top share of the score, 0 to 1. This is agreement, not a chance of being right."""
+    chance: float | None
+    known_outcomes: int = taken_from("outcomes")
 
 
-def debate_json(debate: Debate) -> Json:
-    shape = {
-        "debateId": debate.id,
-        "state": debate.phase.value,
-        "reason": explain(debate.ending) or None,
-        "question": debate.opened.question,
-        "starter": debate.opened.starter.name,
-        "council": debate.opened.council,
-        "createdAt": timestamp(debate.entries[0].at),
-        "agents": [agent_json(seat) for seat in debate.seats],
-        "options": list(debate.options),
-        "evidence": [evidence_json(piece) for piece in debate.evidence.values()],
-        "outcome": debate.outcome,
-    }
-    return shape | ({"brief": brief_json(debate, debate.brief)} if debate.brief else {})
+class NamedError(Shape):
+    """An error that a critic found in this member's turn."""
+
+    agent_id: str
+    text: str
 
 
-def transcript_json(debate: Debate) -> list[Json]:
+class Ballot(Shape):
+    agent_id: str
+    choice: str | None
+    """Null abstains."""
+    confidence: float
+    weight: Number
+    reason: str
+    error: NamedError | None
+
+    @classmethod
+    def of(cls, ballot: values.Ballot) -> Self:
+        return cls(
+            agent_id=ballot.vote.voter,
+            choice=ballot.vote.choice,
+            confidence=ballot.vote.confidence,
+            weight=ballot.vote.weight,
+            reason=ballot.reason,
+            error=ballot.error_by and NamedError(agent_id=ballot.error_by, text=ballot.error),
+        )
+
+
+class Side(Shape):
+    position: str
+    agent_ids: list[str] = taken_from("members")
+
+
+class Disagreement(Shape):
+    issue: str
+    sides: list[Side] = taken_from("camps")
+
+
+class Change(Shape):
+    """A member's answer before and after some evidence."""
+
+    evidence_ids: list[EvidenceId] = taken_from("evidence")
+    agent_id: str = taken_from("member")
+    before: str
+    after: str
+
+
+class Absence(Shape):
+    agent_id: str
+    reason: Explained
+
+
+class Cost(Shape):
+    dollars: float
+    tokens: int
+    unpriced_tokens: int
+
+
+class Brief(Shape):
+    recommendation: str
+    summary: str
+    demonstration: str | None
+    """The sentence to show beside a brief that templates wrote."""
+    tally: Tally
+    opening_answer: str | None
+    ballots: list[Ballot]
+    disagreements: list[Disagreement]
+    risks: list[str]
+    next_steps: list[str]
+    would_change: list[str]
+    departs_from: str | None
+    evidence_weighed: list[EvidenceId]
+    not_weighed: list[EvidenceId]
+    changes: list[Change]
+    sources: list[Source]
+    absent: list[Absence]
+    caveats: list[Explained]
+    cost: Cost
+
+    @classmethod
+    def of(cls, debate: debates.Debate, brief: values.Brief) -> Self:
+        usage = brief.usage
+        return cls(
+            recommendation=brief.verdict,
+            summary=brief.summary,
+            demonstration=templates.label() if debate.demonstration else None,
+            tally=brief.tally,
+            opening_answer=brief.opening_answer,
+            ballots=[Ballot.of(ballot) for ballot in brief.ballots],
+            disagreements=brief.disagreements,
+            risks=brief.risks,
+            next_steps=brief.next_steps,
+            would_change=brief.would_change,
+            departs_from=brief.departs_from or None,
+            evidence_weighed=brief.evidence,
+            not_weighed=[piece.number for piece in debate.unweighed if not piece.withdrawn],
+            changes=brief.shifts,
+            sources=brief.sources,
+            absent=[Absence(agent_id=member, reason=why) for member, why in brief.absent.items()],
+            caveats=brief.caveats,
+            cost=Cost(
+                dollars=round(usage.cost, 6),
+                tokens=usage.tokens,
+                unpriced_tokens=usage.unpriced_tokens,
+            ),
+        )
+
+
+class Debate(Shape):
+    debate_id: str
+    state: debates.Phase
+    reason: Explained | None
+    """Why it stopped or failed."""
+    question: str
+    starter: str
+    council: str | None
+    """Null when the council was convened for the question."""
+    created_at: Timestamp
+    agents: list[Agent]
+    options: list[str]
+    evidence: list[Evidence]
+    outcome: str | None
+    """What proved right, once someone has recorded it."""
+    brief: Brief | None = absent_if_empty()
+
+    @classmethod
+    def of(cls, debate: debates.Debate) -> Self:
+        return cls(
+            debate_id=debate.id,
+            state=debate.phase,
+            reason=debate.ending,
+            question=debate.opened.question,
+            starter=debate.opened.starter.name,
+            council=debate.opened.council,
+            created_at=debate.entries[0].at,
+            agents=debate.seats,
+            options=debate.options,
+            evidence=[Evidence.of(piece) for piece in debate.evidence.values()],
+            outcome=debate.outcome,
+            brief=debate.brief and Brief.of(debate, debate.brief),
+        )
+
+
+class DebateExport(Debate):
+    transcript: list[Turn] = []  # noqa: RUF012
     """The turns that stand."""
-    return [turn_json(turn, each.number) for each in debate.rounds for turn in each.turns.values()]
+
+    @classmethod
+    def of(cls, debate: debates.Debate) -> Self:
+        turns = [Turn.of(turn, r.number) for r in debate.rounds for turn in r.turns.values()]
+        return super().of(debate).model_copy(update={"transcript": turns})
 
 
-def summary_json(summary: DebateSummary) -> Json:
-    return {
-        "debateId": summary.id,
-        "question": summary.question,
-        "status": summary.status.value,
-        "council": summary.council,
-        "recommendation": summary.verdict,
-        "outcome": summary.outcome,
-        "createdAt": timestamp(summary.opened_at),
-    }
+class DebateSummary(Shape):
+    debate_id: str = taken_from("id")
+    question: str
+    status: Status
+    council: str | None
+    recommendation: str | None = taken_from("verdict")
+    outcome: str | None
+    created_at: Timestamp = taken_from("opened_at")

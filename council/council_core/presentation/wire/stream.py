@@ -1,18 +1,18 @@
-"""Following a debate's public events. The reader pulls, so a slow one slows only itself."""
+"""Follows a debate's public events. The reader pulls, so a slow one slows only itself."""
 
 from collections.abc import AsyncGenerator, Iterator
 
 from council_core.domain.debate import events as ev
 from council_core.domain.debate.state import Debate
+from council_core.presentation.wire.events import AgentThinking, CouncilDrafting, Piece, Stored
 from council_core.presentation.wire.projection import Projection, answer_text
-from council_core.presentation.wire.shapes import Json
 from council_core.services.engine import Engine
 from council_core.services.signals import SYNTHESIZER
 
 
 async def follow(
     engine: Engine, debate_id: str, after: int = 0, *, fresh: bool = False, linger: bool = False
-) -> AsyncGenerator[Json, None]:
+) -> AsyncGenerator[Stored | Piece, None]:
     """Replay what is past `after`, then follow until the debate has ended.
 
     `fresh` is for whoever has just opened it: even words that were finished before they began to
@@ -28,16 +28,16 @@ async def follow(
         while True:
             for entry in entries[done:]:
                 if entry.seq > live_after:
-                    for event in pieces.before(debate, entry.event):
-                        yield event
+                    for piece in pieces.before(debate, entry.event):
+                        yield piece
                 for event in projection.events(entry):
-                    if event["seq"] > after:
+                    if event.seq > after:
                         yield event
             done = len(entries)
             if not (debate.running or linger):
                 return
-            for event in pieces.of_drafts(debate, engine):
-                yield event
+            for piece in pieces.of_drafts(debate, engine):
+                yield piece
             await watch.changed()
             if watch.head.seq > done or watch.erased:
                 entries = await engine.journal.entries(debate_id)
@@ -49,7 +49,7 @@ class _Pieces:
     def __init__(self) -> None:
         self._sent: dict[str, str] = {}
 
-    def of_drafts(self, debate: Debate, engine: Engine) -> Iterator[Json]:
+    def of_drafts(self, debate: Debate, engine: Engine) -> Iterator[Piece]:
         if not debate.running or debate.current is None or debate.restarting:
             return
         poll, current = debate.sitting.poll, debate.round
@@ -60,8 +60,8 @@ class _Pieces:
             elif who in current.thinking and not poll:
                 yield from self._piece(debate, who, draft.text)
 
-    def before(self, debate: Debate, event: ev.Event) -> Iterator[Json]:
-        """The rest of a text that this event finishes, so that the pieces add up to it."""
+    def before(self, debate: Debate, event: ev.Event) -> Iterator[Piece]:
+        """Yields the rest of a text that this event finishes, so that the pieces add up to it."""
         match event:
             case ev.TurnTaken(turn=turn):
                 yield from self._piece(debate, turn.member, turn.reasoning)
@@ -71,7 +71,7 @@ class _Pieces:
             case ev.RoundOpened() | ev.BallotOpened():
                 self._sent.clear()
 
-    def _piece(self, debate: Debate, speaker: str, text: str) -> Iterator[Json]:
+    def _piece(self, debate: Debate, speaker: str, text: str) -> Iterator[Piece]:
         sent = self._sent.get(speaker)
         if text == sent:
             return
@@ -79,9 +79,13 @@ class _Pieces:
         # A first piece, or a call that began again, replaces whatever the reader holds.
         grows = sent is not None and text.startswith(sent)
         piece = text.removeprefix(sent or "") if grows else text
-        event: Json = {"debateId": debate.id, "fromStart": not grows}
         if speaker == SYNTHESIZER:
-            yield {"type": "council:drafting", **event, "text": piece}
+            yield CouncilDrafting(debate_id=debate.id, from_start=not grows, text=piece)
         else:
-            where = {"agentId": speaker, "round": debate.round.number}
-            yield {"type": "agent:thinking", **event, **where, "reasoning": piece}
+            yield AgentThinking(
+                debate_id=debate.id,
+                from_start=not grows,
+                agent_id=speaker,
+                round=debate.round.number,
+                reasoning=piece,
+            )

@@ -1,0 +1,132 @@
+"""What the HTTP API's routes answer with, beside the shapes that other surfaces share."""
+
+from typing import Literal
+
+from pydantic import ConfigDict
+
+from council_core.domain.councils.roles import BaseRole
+from council_core.presentation.wire.base import Explained, Shape, Timestamp, taken_from
+from council_core.presentation.wire.shapes import Agent, Council, DebateSummary
+
+
+class Refusal(Shape):
+    """A stable code, and a message that names the cause and the fix."""
+
+    error: str = taken_from("code")
+    message: Explained = taken_from("reason")
+
+
+class DebateStarted(Shape):
+    debate_id: str
+
+
+class EvidenceTaken(Shape):
+    debate_id: str
+    evidence_id: str
+
+
+class DebatePage(Shape):
+    debates: list[DebateSummary]
+    next_offset: int | None
+    """Null on the last page."""
+
+
+class SeatedCouncil(Council):
+    agents: list[Agent]
+    """The members, in the same order, as a debate would seat them."""
+
+
+class CouncilPage(Shape):
+    councils: list[SeatedCouncil]
+    next_offset: int | None
+    """Null on the last page."""
+    current_id: str | None
+
+
+class Role(Shape):
+    key: str
+    title: str
+    base: BaseRole
+    emoji: str
+    focus: str
+    style_after: str | None = taken_from("after")
+    custom: bool = False
+
+
+class PresetMember(Shape):
+    name: str
+    role: str
+    perspective: str
+
+
+class Preset(Shape):
+    key: str
+    title: str
+    summary: str
+    members: list[PresetMember] = taken_from("seats")
+
+
+class RoleLibrary(Shape):
+    roles: list[Role]
+    presets: list[Preset]
+
+
+class Identity(Shape):
+    """Whose a token is, and what it opens."""
+
+    workspace: str
+    name: str
+    debate_id: str | None
+    """The one debate that a room link's token opens."""
+    demonstration: str | None
+    """With no model configured, the sentence to show beside what the templates say."""
+    expires_at: Timestamp
+
+
+class ViewField(Shape):
+    title: str
+    text: str
+
+
+class ViewButton(Shape):
+    """To press it, post its `options` to its `command`."""
+
+    label: str
+    command: str
+    options: dict[str, str]
+    style: Literal["plain", "primary", "danger"]
+
+
+class ViewFile(Shape):
+    name: str
+    media_type: str
+    content: str
+
+
+class View(Shape):
+    """A command's answer. Each `text` is Markdown, and the rest is plain."""
+
+    text: str
+    title: str
+    fields: list[ViewField]
+    footer: str
+    buttons: list[ViewButton]
+    file: ViewFile | None
+    asks: bool
+    """Nothing has been done yet, and the first button confirms."""
+    debate_id: str | None = taken_from("debate")
+
+
+class ActionMetadata(Shape):
+    """A success has `action`, and that action's own fields. A failure has an `error` code."""
+
+    model_config = ConfigDict(extra="allow")
+
+    success: bool
+
+
+class ActionAnswer(Shape):
+    """Every string in it is HTML-escaped."""
+
+    result: str
+    metadata: ActionMetadata

@@ -1,0 +1,189 @@
+"""A debate's public events. They are a projection of the log, whose own format is private."""
+
+from typing import Annotated, Literal
+
+from pydantic import Field
+
+from council_core.domain.debate.state import Phase
+from council_core.domain.debate.values import Stance
+from council_core.presentation.wire.base import EvidenceId, Explained, Shape, absent_if_empty
+from council_core.presentation.wire.shapes import Agent, Brief, Evidence, Turn
+
+
+class Stored(Shape):
+    """An event that is replayed. `Projection` fills in its debate and its `seq`."""
+
+    type: str
+    debate_id: str = Field(default="", serialization_alias="debateId")
+    seq: int = 0
+
+
+class Piece(Shape):
+    """Some text as it is being written. It has no `seq`, and is not replayed."""
+
+    type: str
+    debate_id: str
+    from_start: bool
+    """Whether it replaces the pieces before it. Otherwise it is appended to them."""
+
+
+class SessionState(Stored):
+    type: Literal["session:state"] = "session:state"
+    state: Phase
+    reason: Explained | None = absent_if_empty()
+    """Why it stopped or failed."""
+
+
+class SessionQueued(Stored):
+    """The workspace has `limit` debates running, and this one waits."""
+
+    type: Literal["session:queued"] = "session:queued"
+    limit: int
+
+
+class CouncilSeated(Stored):
+    type: Literal["council:seated"] = "council:seated"
+    agents: list[Agent]
+
+
+class ModeratorNote(Stored):
+    type: Literal["moderator:note"] = "moderator:note"
+    kind: Literal["frame", "assignment", "cross_examine", "repetition", "probe", "off_topic"]
+    text: str
+    agent_ids: list[str]
+
+
+class RoundOpened(Stored):
+    type: Literal["round:opened", "round:restarted"]
+    round: int
+    evidence_ids: list[EvidenceId]
+    """What was added, corrected or withdrawn since the round before."""
+
+
+class AgentThinking(Piece):
+    type: Literal["agent:thinking"] = "agent:thinking"
+    agent_id: str
+    round: int
+    reasoning: str
+
+
+class AgentTurn(Turn, Stored):
+    model_config = Turn.model_config
+
+    type: Literal["agent:turn"] = "agent:turn"
+
+
+class AgentDebate(Stored):
+    """The one new point of the turn before it."""
+
+    type: Literal["agent:debate"] = "agent:debate"
+    agent_id: str
+    stance: Stance
+    critique: str
+
+
+class AgentAbsent(Stored):
+    type: Literal["agent:absent"] = "agent:absent"
+    agent_id: str
+    round: int
+    ballot: bool
+    """Whether it missed the ballot, and not the round."""
+    reason: Explained
+
+
+class AgentReply(Stored):
+    """A member's answer to a person's question."""
+
+    type: Literal["agent:reply"] = "agent:reply"
+    agent_id: str
+    author: str
+    question: str
+    text: str
+
+
+class EvidenceAdded(Evidence, Stored):
+    type: Literal["evidence:added"] = "evidence:added"
+
+
+class EvidenceChanged(Evidence, Stored):
+    """Its files have been read, or it was corrected or withdrawn."""
+
+    type: Literal["evidence:changed"] = "evidence:changed"
+
+
+class RoundWithdrawn(Stored):
+    """The turns that the round has had so far no longer stand."""
+
+    type: Literal["round:withdrawn"] = "round:withdrawn"
+    round: int
+
+
+class RoundHeld(Stored):
+    """A paced round stays open for evidence."""
+
+    type: Literal["round:held"] = "round:held"
+    round: int
+    paused: bool
+
+
+class RoundClosed(Stored):
+    type: Literal["round:closed"] = "round:closed"
+    round: int
+
+
+class RoundReviewed(Stored):
+    type: Literal["round:reviewed"] = "round:reviewed"
+    round: int
+    options: list[str]
+    positions: dict[str, str]
+    """The option that each member holds. The undecided are left out."""
+    crux: str
+
+
+class CouncilConfidence(Stored):
+    type: Literal["council:confidence"] = "council:confidence"
+    score: float
+    agents_aligned: int
+
+
+class BallotOpened(Stored):
+    type: Literal["ballot:opened"] = "ballot:opened"
+    evidence_ids: list[EvidenceId]
+
+
+class CouncilDrafting(Piece):
+    type: Literal["council:drafting"] = "council:drafting"
+    text: str
+
+
+class CouncilAnswer(Stored):
+    type: Literal["council:answer"] = "council:answer"
+    text: str
+    confidence: float
+    contributing_agents: list[str]
+    brief: Brief
+
+
+DebateEvent = Annotated[
+    SessionState
+    | SessionQueued
+    | CouncilSeated
+    | ModeratorNote
+    | RoundOpened
+    | AgentThinking
+    | AgentTurn
+    | AgentDebate
+    | AgentAbsent
+    | AgentReply
+    | EvidenceAdded
+    | EvidenceChanged
+    | RoundWithdrawn
+    | RoundHeld
+    | RoundClosed
+    | RoundReviewed
+    | CouncilConfidence
+    | BallotOpened
+    | CouncilDrafting
+    | CouncilAnswer,
+    Field(discriminator="type"),
+]
