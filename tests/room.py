@@ -10,7 +10,6 @@ import pytest
 from council_bot.settings import Settings
 from council_bot.wiring import open_installation
 from council_core.commands import COMMANDS
-from council_core.commands.context import Context
 from council_core.domain.people import LOCAL_WORKSPACE, Caller, Person, Place, Surface
 from council_core.ports.clock import Clock
 from council_core.presentation.views.thread import thread
@@ -49,12 +48,12 @@ class Room:
     def __init__(self, installation):
         self.installation = installation
         self.app = installation.app
-        self.engine = installation.app.engine
+        self.engine = installation.app._engine
         # As if another process were following, so that turns stream whoever watches here.
         self.engine.signals.relays.append(lambda debate, signal: None)
 
     def context(self, by=None):
-        return Context(self.app, by or caller())
+        return self.app.context(by or caller())
 
     async def run(self, command, /, by=None, **options):
         return await COMMANDS[command].run(self.context(by), options)

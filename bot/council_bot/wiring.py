@@ -3,6 +3,7 @@
 from collections.abc import AsyncIterator, Mapping
 from contextlib import AsyncExitStack, asynccontextmanager
 from dataclasses import dataclass
+from functools import partial
 from typing import TYPE_CHECKING
 
 from council_adapters.documents.originals import originals_at
@@ -14,6 +15,7 @@ from council_adapters.runners.local import LocalRunner
 from council_bot.settings import Settings, environment, reveal
 from council_core.app import App
 from council_core.background import Background
+from council_core.debate.driver import drive
 from council_core.errors import MissingExtra
 from council_core.ports.clock import Clock
 from council_core.ports.documents import Embedder
@@ -83,16 +85,16 @@ async def open_installation(
             models=models,
             knowledge=Knowledge(storage.knowledge, embedder, originals, clock.now),
             reader=reader,
+            limiter=MinuteLimiter(settings.council_rate_limit, reveal(settings.council_redis_url)),
             rules=_rules(settings, models),
             clock=clock,
             observer=observer or Observer(),
         )
         stack.push_async_callback(engine.meter.drain)
 
-        local = LocalRunner(engine)
-        runner = await _on_workers(settings, engine) or local
-        limiter = MinuteLimiter(settings.council_rate_limit, reveal(settings.council_redis_url))
-        app = App(engine, runner, limiter)
+        local = LocalRunner(partial(drive, engine), storage.log, clock)
+        runner = await _on_workers(settings, storage, clock) or local
+        app = App(engine, runner)
         listening = Background()
         listening.spawn(engine.journal.notice_other_processes())
         stack.push_async_callback(listening.cancel)
@@ -107,14 +109,18 @@ async def open_installation(
         yield Installation(settings, app, storage, models, embedder, local, runner)
 
 
-async def _on_workers(settings: Settings, engine: Engine) -> "TemporalRunner | None":
+async def _on_workers(
+    settings: Settings, storage: SqlStorage, clock: Clock
+) -> "TemporalRunner | None":
     if not settings.council_temporal_address:
         return None
     try:
         from council_adapters.runners.temporal import TemporalRunner
     except ImportError:
         raise MissingExtra("COUNCIL_TEMPORAL_ADDRESS", "temporal") from None
-    return await TemporalRunner.open(engine, settings.council_temporal_address)
+    return await TemporalRunner.open(
+        storage.log, clock, storage.installation, settings.council_temporal_address
+    )
 
 
 def _rules(settings: Settings, models: LiteLLMModels) -> OperatorRules:

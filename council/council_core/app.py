@@ -1,128 +1,94 @@
-"""All that a surface needs: the engine, somewhere to run debates, and a way in for evidence."""
+"""The core's front door. Everything that an adapter may do starts from an `App`.
 
-from collections.abc import Callable, Sequence
-from contextlib import suppress
+To run a command for someone, and then follow the debate that it opened:
 
-from council_core.conversation.intake import Intake, Upload, links_to_read, named
-from council_core.debate.formats.deliberation.estimate import estimate
-from council_core.domain.councils.council import Council, Seat
-from council_core.domain.councils.tally import Voting
-from council_core.domain.debate import events as ev
+    ctx = app.context(caller)
+    view = await COMMANDS["deliberate"].run(ctx, {"question": "Should we ship on Friday?"})
+    debate = await ctx.debates.ended(view.debate)
+
+A `Context` reaches only its caller's workspace. The rest is for work that nobody asked for just
+now, such as bringing a chat thread up to date.
+"""
+
+from council_core.background import log_and_continue
+from council_core.commands.context import Context, Progress
+from council_core.conversation.intake import Intake
+from council_core.debate.formats.deliberation.turns import take_turn
+from council_core.debate.prompting.sources import PromptSources
+from council_core.debate.stage_context import StageContext
+from council_core.domain.debate.fold import fold
 from council_core.domain.debate.state import Debate
-from council_core.domain.debate.user_actions import stop
+from council_core.domain.debate.values import Turn
 from council_core.domain.people import Caller
-from council_core.domain.usage import Usage
-from council_core.errors import CouncilError
 from council_core.ports.ledger import Payer
-from council_core.ports.limiter import Limiter
+from council_core.ports.log import Fence, ThreadIndex
 from council_core.ports.runner import Runner
-from council_core.reasons import Reason
+from council_core.services.debates import Debates
 from council_core.services.engine import Engine
-from council_core.services.journal import DebateNotFound
-from council_core.services.policy import POLICY, Policy, load_policy
-from council_core.services.seating import officers_model, seat_members
-from council_core.services.track_records import refit
+from council_core.services.policy import POLICY, Policy
+from council_core.services.workspace import WorkspaceStores
 
-TYPICAL_COUNCIL = 4
 DAY = 86_400
+MAINTAIN_EVERY = 60
 
 
 class App:
-    def __init__(self, engine: Engine, runner: Runner, limiter: Limiter) -> None:
-        self.engine = engine
-        self.runner = runner
-        self.limiter = limiter
+    def __init__(self, engine: Engine, runner: Runner) -> None:
+        self._engine = engine
+        self._runner = runner
+        self.debates = Debates(engine, runner)
+        """Loads, watches, changes and stops any workspace's debate, by its id."""
         self.intake = Intake(engine)
+        """Stores evidence, and reads its files and links."""
+        self.threads: ThreadIndex = engine.storage.log
+        """Which chat thread holds each debate, and which threads are behind."""
+        self.deliveries = engine.storage.deliveries
+        """Our record of what each thread has been sent."""
+        self.limiter = engine.limiter
+        self.clock = engine.clock
 
-    async def seats(self, workspace: str, council: Council) -> tuple[Seat, ...]:
-        custom = await self.engine.storage.workspace(workspace).roles.all()
-        return seat_members(council.members, custom, self.engine.models)
+    def context(self, caller: Caller, progress: Progress | None = None) -> Context:
+        """Returns what a command needs in order to run for this caller."""
+        return Context(self._engine, self._runner, self.intake, caller, progress)
 
-    async def open_debate(
-        self,
-        caller: Caller,
-        question: str,
-        council: Council | None,
-        *,
-        rounds: int = 2,
-        uploads: Sequence[Upload] = (),
-        remembers: bool = True,
-    ) -> str:
-        """Returns its id at once. Without a council that has members, one is convened."""
-        engine, place = self.engine, caller.place
-        seats = await self.seats(place.workspace, council) if council else ()
-        officer, expected = officers_model(seats, engine.models), Usage()
-        if officer:
-            await self.require_funds(Payer(place.workspace, caller.person))
-            await engine.models.ready()
-            members = [seat.model or officer for seat in seats] or [officer] * TYPICAL_COUNCIL
-            expected = estimate(
-                engine.models, members, officer, rounds=1 + rounds, characters=len(question)
-            )
-        policy = await load_policy(engine.storage.workspace(place.workspace).values)
-        pace = engine.rules.pace if policy.pace is None else policy.pace
-        opened = ev.DebateOpened(
-            question=question,
-            starter=caller.person,
-            place=place,
-            council=council.name if council and seats else None,
-            seats=seats,
-            voting=council.voting if council and seats else Voting.CONFIDENCE,
-            moderator_model=officer,
-            writer_model=officer,
-            debate_rounds=rounds,
-            pace=pace if caller.paced else None,
-            streamed=caller.streamed,
-            remembers=remembers,
-            estimate=expected,
-        )
-        files = named(uploads)
-        if unread := (*files, *links_to_read(question)):
-            attached = ev.EvidenceAdded(number=0, author=caller.person, text="", unread=unread)
-            debate = await engine.journal.load(await engine.journal.open(opened, attached))
-            self.intake.read(debate, debate.evidence[0], files)
-            debate_id = debate.id
-        else:
-            debate_id = await engine.journal.open(opened)
-        await self.runner.start(debate_id)
-        return debate_id
+    def workspace(self, workspace: str) -> WorkspaceStores:
+        """Returns one workspace's stores. Its name must come from a verified fact."""
+        return WorkspaceStores(self._engine, workspace)
 
-    async def amend(self, debate_id: str, rule: Callable[[Debate], Sequence[ev.Event]]) -> Debate:
-        """Apply one of the `amendments`, and see that the debate is driven if it runs."""
-        debate = await self.engine.journal.amend(debate_id, rule)
-        if debate.running:
-            await self.runner.start(debate_id)
-        return debate
+    async def workspaces_with(self, name: str) -> list[str]:
+        """Returns the workspaces that have stored a value of this name."""
+        return list(await self._engine.storage.workspaces_with(name))
 
-    async def ended(self, debate_id: str) -> Debate:
-        with self.engine.signals.watch(debate_id) as watch:
-            while (debate := await self.engine.journal.load(debate_id)).running:
-                await watch.changed()
-        return debate
+    async def check_storage(self) -> None:
+        """Raises StorageUnavailable unless the database can be read."""
+        await self._engine.storage.installation.get("health")
 
-    async def require_funds(self, payer: Payer) -> None:
-        budget = await self.engine.meter.budget(payer)
-        if scope := await self.engine.meter.cap_reached(budget, Usage()):
-            raise CouncilError.because(budget.refusal(scope))
+    async def repeat_opening(self, debate: Debate, payer: Payer) -> Turn:
+        """Asks a debate's first member for its opening again, blind, and stores nothing.
 
-    async def erase_debates(self, workspace: str, debates: Sequence[str]) -> None:
-        """Together, since clearing the database's files afterwards holds up other writes."""
-        if not debates:
-            return
-        for debate_id in debates:
-            with suppress(DebateNotFound):
-                # Stopped first, or a brief that is just being written would be remembered after.
-                await self.amend(debate_id, lambda debate: stop(debate, None, Reason.of("ERASED")))
-        # The logs last, so that a crash in between leaves something to ask about again.
-        await self.engine.knowledge.forget_debate(workspace, *debates)
-        await self.engine.journal.erase(*debates)
-        await refit(self.engine.storage, workspace)
+        Raises:
+            ModelFailed: The member could not answer.
+        """
+        engine, blind = self._engine, fold(debate.id, debate.entries[: debate.rounds[0].opened])
+        stage = StageContext(engine, blind, Fence("", blind.epoch))
+        sources = await PromptSources.gather(engine.knowledge, blind)
+        budget = await engine.meter.budget(payer)
+        return await take_turn(stage, sources, budget, blind.seats[0], None)
+
+    async def maintain(self) -> None:
+        """Erases what has expired and embeds what is new, each minute, until cancelled."""
+        while True:
+            with log_and_continue("erasing"):
+                await self.erase_expired()
+            with log_and_continue("embedding"):
+                await self._engine.knowledge.embed_missing()
+            await self.clock.sleep(MAINTAIN_EVERY)
 
     async def erase_expired(self) -> None:
-        """Whatever is older than its workspace's admins chose to keep."""
-        storage = self.engine.storage
+        """Erases whatever is older than its workspace's admins chose to keep."""
+        storage = self._engine.storage
         for workspace, stored in (await storage.workspaces_with(POLICY)).items():
             if days := Policy.model_validate_json(stored).keep_days:
-                before = self.engine.clock.now() - days * DAY
-                await self.erase_debates(workspace, await storage.log.idle_since(workspace, before))
+                before = self.clock.now() - days * DAY
+                await self.debates.erase(*await storage.log.idle_since(workspace, before))
                 await storage.workspace(workspace).proposals.erase_before(before)

@@ -31,7 +31,7 @@ async def readings(room, finished):
         "export": json.loads(
             (await room.run("export", debate=finished, format="json")).file.content
         ),
-        "events": [event.to_json() async for event in follow(room.engine, finished)],
+        "events": [event.to_json() async for event in follow(room.app.debates, finished)],
     }
 
 

@@ -51,7 +51,7 @@ async def test_the_surface_is_what_was_released(open_room, tmp_path):
     folder = shutil.copytree(min(STORED.iterdir()), tmp_path / "stored")
     room = await open_room(COUNCIL_DATABASE_URL=f"sqlite:///{folder / 'council.db'}")
     finished = json.loads((folder / "expected.json").read_text())["finished"]
-    events = [event.to_json() async for event in follow(room.engine, finished, fresh=True)]
+    events = [event.to_json() async for event in follow(room.app.debates, finished, fresh=True)]
 
     surface = {
         *commands(),

@@ -26,7 +26,7 @@ async def install(stage, admin):
         bot_id=space.bot_id,
         bot_user_id=space.bot_user_id,
     )
-    installs = Installs(installation.storage, installation_secret(installation.settings))
+    installs = Installs(installation.app, installation_secret(installation.settings))
     await installs.async_save(granted)
 
 

@@ -81,7 +81,7 @@ async def test_replies_edits_and_deletions_from_downtime_are_picked_up(stage, mo
     await stage.sees(thread, "E3", "Root")
     waiting.remove()
     waiting.release()
-    await stage.room.app.runner.start((await stage.debate(thread)).id)
+    await stage.room.app.debates.start((await stage.debate(thread)).id)
     await stage.brief(thread)
 
     debate = await stage.debate(thread)
@@ -110,7 +110,7 @@ async def test_evidence_from_another_surface_reaches_the_thread(stage, open_room
 
     elsewhere = await open_room(clock=stage.room.engine.clock)
     await elsewhere.app.intake.add(debate.id, debate.opened.starter, "It failed in staging.")
-    await elsewhere.app.runner.start(debate.id)
+    await elsewhere.app.debates.start(debate.id)
 
     await stage.brief(thread, 2)
     assert showing(thread, "E1", "It failed in staging.")

@@ -23,9 +23,9 @@ from council_core.domain.debate.state import Debate, Evidence
 from council_core.domain.debate.summary import DebateSummary, Status
 from council_core.domain.people import Place
 from council_core.errors import CouncilError
+from council_core.ports.log import DebateNotFound
 from council_core.ports.stores import Delivery, Progress
 from council_core.reasons import Reason
-from council_core.services.journal import DebateNotFound
 
 logger = logging.getLogger(__name__)
 
@@ -35,7 +35,6 @@ CATCH_UP_TRIES = 6
 class Inbox:
     def __init__(self, app: App, platform: Platform, changed: Callable[[], None]) -> None:
         self._app = app
-        self._engine = app.engine
         self._platform = platform
         self._changed = changed
         self._locks: WeakValueDictionary[str | None, asyncio.Lock] = WeakValueDictionary()
@@ -56,7 +55,7 @@ class Inbox:
         with suppress(DebateNotFound):
             async with self._in_order(place):
                 if summary := await self._debate_in(place):
-                    debate = await self._engine.journal.load(summary.id)
+                    debate = await self._app.debates.load(summary.id)
                     if pieces := _pieces_from(debate, message):
                         await self._withdraw(debate, pieces[-1])
 
@@ -66,7 +65,7 @@ class Inbox:
             await self._stop(summary, reason)
 
     async def channel_lost(self, place: Place, reason: str) -> None:
-        debates = self._engine.storage.workspace(place.workspace).debates
+        debates = self._app.workspace(place.workspace).debates
         for summary in await debates.in_channel(place, Status.RUNNING):
             await self._stop(summary, reason)
 
@@ -81,15 +80,15 @@ class Inbox:
                 kind = type(error).__name__
                 logger.warning("thread was not read back: %s", kind, extra={"debate": debate_id})
                 wait = error.seconds if isinstance(error, RetryLater) else 2**attempt
-                await self._engine.clock.sleep(wait)
+                await self._app.clock.sleep(wait)
 
     async def _read_back(self, debate_id: str) -> None:
-        summary = await self._engine.storage.log.summary(debate_id)
-        card = (await records_of(self._engine, debate_id)).get(CARD)
+        summary = await self._app.threads.summary(debate_id)
+        card = (await records_of(self._app, debate_id)).get(CARD)
         if not (summary and summary.place.thread and card and card.message):
             return
         # Loaded first: evidence that arrives during the reading must not be taken for deleted.
-        before = await self._engine.journal.load(debate_id)
+        before = await self._app.debates.load(debate_id)
         replies = await self._platform.replies(summary.place, card.message)
         known = {_message_of(piece) for piece in before.evidence.values() if piece.origin}
         for message in known - {reply.id for reply in replies}:
@@ -99,8 +98,8 @@ class Inbox:
             await self.heard(reply)
 
     async def _weigh(self, summary: DebateSummary, reply: Reply) -> None:
-        ctx, debate = Context(self._app, reply.caller), await self._engine.journal.load(summary.id)
-        ctx.require_allowed_workspace()
+        ctx, debate = self._app.context(reply.caller), await self._app.debates.load(summary.id)
+        ctx.permissions.require_allowed_workspace()
         counts = not is_aside(reply.text) and bool(reply.uploads or says_something(reply.text))
         pieces = _pieces_from(debate, reply.id)
         if pieces and not pieces[-1].withdrawn:
@@ -109,14 +108,14 @@ class Inbox:
         summons = reply.mentions_bot and not debate.running
         if not counts and not (summons and not reply.text.strip()):
             return
-        if pieces and _edited_out(pieces[-1]) not in await records_of(self._engine, debate.id):
+        if pieces and _edited_out(pieces[-1]) not in await records_of(self._app, debate.id):
             return  # the button or a deletion withdrew it, and no edit undoes that
         if not pieces and await self._is_talk(debate, reply):
             return
         if not counts:
-            if reply.at >= await ending_shown(self._engine, debate):
+            if reply.at >= await ending_shown(self._app, debate):
                 await COMMANDS["reopen"].run(ctx, {"debate": debate.id})
-        elif debate.running or summons or reply.at < await ending_shown(self._engine, debate):
+        elif debate.running or summons or reply.at < await ending_shown(self._app, debate):
             origin = f"{reply.id}:{len(pieces)}" if pieces else reply.id
             current = summary.model_copy(update={"status": debate.status})
             await give_evidence(
@@ -125,9 +124,9 @@ class Inbox:
 
     async def _is_talk(self, debate: Debate, reply: Reply) -> bool:
         """A mention between two sittings is not, though someone else's reopened the debate."""
-        if await predates_debate(self._engine, debate, reply.at):
+        if await predates_debate(self._app, debate, reply.at):
             return True
-        return not reply.mentions_bot and await between_sittings(self._engine, debate, reply.at)
+        return not reply.mentions_bot and await between_sittings(self._app, debate, reply.at)
 
     async def _revise(
         self,
@@ -141,11 +140,11 @@ class Inbox:
     ) -> None:
         if reply.edited and not counts:
             mark = Delivery(key=_edited_out(piece), progress=Progress.GONE)
-            await self._engine.storage.deliveries.save(debate.id, [mark])
+            await self._app.deliveries.save(debate.id, [mark])
             await self._withdraw(debate, piece)
             return
         if reply.edited and reply.text != piece.text:
-            await ctx.require_witness(summary.starter.id)
+            await ctx.permissions.require_witness(summary.starter.id)
             await self._app.intake.correct(debate.id, piece.number, reply.text)
         if piece.unread:  # a crash may have cut its reading short
             await self._app.intake.add(
@@ -153,14 +152,14 @@ class Inbox:
             )
 
     async def _withdraw(self, debate: Debate, piece: Evidence) -> None:
-        await self._app.amend(
+        await self._app.debates.amend(
             debate.id, lambda now: user_actions.withdraw_evidence(now, piece.number)
         )
         self._changed()
 
     async def _stop(self, summary: DebateSummary, reason: str) -> None:
         with suppress(DebateNotFound):
-            await self._app.amend(
+            await self._app.debates.amend(
                 summary.id, lambda now: user_actions.stop(now, None, Reason.model_validate(reason))
             )
         self._changed()
@@ -169,7 +168,7 @@ class Inbox:
         key = f"refused:{reply.caller.place.channel}:{reply.id}:{refusal.code}"
         first = True
         with suppress(CouncilError):  # if storage is what failed, its author must still hear
-            first = await self._engine.storage.deliveries.first_sight(key, self._engine.clock.now())
+            first = await self._app.deliveries.first_sight(key, self._app.clock.now())
         self._changed()
         if first:
             try:
@@ -184,7 +183,7 @@ class Inbox:
     async def _debate_in(self, place: Place) -> DebateSummary | None:
         if place.thread is None:
             return None
-        debates = self._engine.storage.workspace(place.workspace).debates
+        debates = self._app.workspace(place.workspace).debates
         return await debates.in_thread(place.channel, place.thread)
 
 

@@ -11,7 +11,6 @@ from council_adapters.chat.delivery.supervisor import DeliverySupervisor
 from council_adapters.chat.inbox import Inbox
 from council_adapters.chat.platform import Platform
 from council_core.app import App
-from council_core.commands.context import Context
 from council_core.commands.table import Command
 from council_core.domain.debate.state import Debate
 from council_core.domain.people import Caller
@@ -74,7 +73,7 @@ class Chat:
     ) -> View:
         """The command's answer, or its error as a private view. Its debate is then delivered."""
         try:
-            view = await command.run(Context(self.app, caller, progress), given)
+            view = await command.run(self.app.context(caller, progress), given)
         except CouncilError as error:
             view = error_view(error)
         except Exception:

@@ -1,6 +1,7 @@
 """Running a command for an assistant, and waiting for its debate."""
 
 from collections.abc import Awaitable, Callable
+from contextlib import aclosing
 
 import anyio
 from mcp.types import CallToolResult, TextContent
@@ -8,7 +9,6 @@ from mcp.types import CallToolResult, TextContent
 from council_adapters.mcp.tools import WAITING, offered
 from council_core.commands.context import Context
 from council_core.commands.table import Command, find_command
-from council_core.domain.debate import user_actions
 from council_core.domain.debate.state import Debate
 from council_core.domain.debate.summary import Status
 from council_core.errors import CouncilError
@@ -50,18 +50,17 @@ async def _deliberate(
         return _outcome(await _ended(ctx, debate, report))
     except anyio.get_cancelled_exc_class():
         with anyio.CancelScope(shield=True):
-            await ctx.app.amend(debate, lambda now: user_actions.stop(now, ctx.caller.person))
+            await ctx.debates.stop(debate, ctx.caller.person)
         raise
 
 
 async def _ended(ctx: Context, debate_id: str, report: Report) -> Debate:
     reported = 0
-    with ctx.engine.signals.watch(debate_id) as watch:
-        while (debate := await ctx.engine.journal.load(debate_id)).running:
-            if debate.seq > reported:
+    async with aclosing(ctx.debates.follow(debate_id)) as states:
+        async for debate in states:
+            if debate.running and debate.seq > reported:
                 reported = debate.seq
                 await report(reported, None, plain(status(debate)))
-            await watch.changed()
     return debate
 
 

@@ -11,7 +11,6 @@ from council_adapters.mcp.calls import call
 from council_adapters.mcp.tools import tool
 from council_core.app import App
 from council_core.commands import COMMANDS
-from council_core.commands.context import Context
 from council_core.domain.people import LOCAL_WORKSPACE, Caller, Person, Place, Surface
 
 INSTRUCTIONS = (
@@ -39,7 +38,7 @@ def server_for(app: App) -> Server[Any]:
         request: ServerRequestContext[Any], params: CallToolRequestParams
     ) -> CallToolResult:
         report = request.session.report_progress
-        ctx = Context(app, ASSISTANT, progress=report)
+        ctx = app.context(ASSISTANT, report)
         return await call(ctx, params.name, params.arguments or {}, report)
 
     return Server(

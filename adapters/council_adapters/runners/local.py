@@ -2,11 +2,12 @@
 
 import asyncio
 import logging
+from collections.abc import Awaitable, Callable
 
 from council_core.background import Background, log_and_continue
-from council_core.debate.driver import drive
+from council_core.ports.clock import Clock
+from council_core.ports.log import RunningDebates
 from council_core.ports.stores import StorageUnavailable
-from council_core.services.engine import Engine
 
 logger = logging.getLogger(__name__)
 
@@ -14,8 +15,12 @@ SWEEP = 1.0
 
 
 class LocalRunner:
-    def __init__(self, engine: Engine) -> None:
-        self._engine = engine
+    def __init__(
+        self, drive: Callable[[str], Awaitable[None]], debates: RunningDebates, clock: Clock
+    ) -> None:
+        self._drive_once = drive
+        self._debates = debates
+        self._clock = clock
         self._drivers = Background()
         self._driving: dict[str, asyncio.Task[None]] = {}
         self._asked: set[str] = set()
@@ -37,12 +42,11 @@ class LocalRunner:
 
     async def revive(self) -> None:
         """For ever: take up the debates whose process has died."""
-        engine = self._engine
         while True:
             with log_and_continue("reviving"):
-                for debate in await engine.storage.log.abandoned(engine.clock.now()):
+                for debate in await self._debates.abandoned(self._clock.now()):
                     await self.start(debate)
-            await engine.clock.sleep(SWEEP)
+            await self._clock.sleep(SWEEP)
 
     async def drain(self) -> None:
         await self._drivers.drain()
@@ -56,7 +60,7 @@ class LocalRunner:
         try:
             while debate in self._asked:
                 self._asked.remove(debate)
-                await drive(self._engine, debate)
+                await self._drive_once(debate)
         except StorageUnavailable:
             logger.warning("storage is unavailable", extra={"debate": debate})
         finally:

@@ -24,8 +24,10 @@ from council_adapters.runners.local import SWEEP
 from council_adapters.runners.temporal_workflow import SILENCE, DebateWorkflow
 from council_core.background import Background, log_and_continue
 from council_core.errors import CouncilError
+from council_core.ports.clock import Clock
+from council_core.ports.log import RunningDebates
+from council_core.ports.stores import Values
 from council_core.presentation.messages import explain
-from council_core.services.engine import Engine
 from council_core.text import new_id
 
 logger = logging.getLogger(__name__)
@@ -47,16 +49,19 @@ class TemporalUnavailable(CouncilError):
 
 
 class TemporalRunner:
-    def __init__(self, engine: Engine, address: str, queue: str) -> None:
+    def __init__(self, debates: RunningDebates, clock: Clock, address: str, queue: str) -> None:
         self.address = address
         self.queue = queue
-        self._engine = engine
+        self._debates = debates
+        self._clock = clock
         self._client: Client | None = None
         self._requests = Background()
         self._reachable = True
 
     @classmethod
-    async def open(cls, engine: Engine, address: str) -> "TemporalRunner":
+    async def open(
+        cls, debates: RunningDebates, clock: Clock, values: Values, address: str
+    ) -> "TemporalRunner":
         """Temporal need not be up."""
         if not (parts := _ADDRESS.fullmatch(address)) or not 0 < int(parts[1]) < 2**16:
             raise CouncilError(
@@ -64,21 +69,19 @@ class TemporalRunner:
                 "COUNCIL_TEMPORAL_ADDRESS must be HOST:PORT, such as 127.0.0.1:7233.",
             )
         # The database names the queue, so a debate is only offered to workers that can read it.
-        values = engine.storage.installation
         queue = await values.put_if_absent("task_queue", f"council-{new_id()}")
-        return cls(engine, address, queue)
+        return cls(debates, clock, address, queue)
 
     async def start(self, debate: str) -> None:
         self._requests.spawn(self._request(debate))
 
     async def revive(self) -> None:
         """For ever: ask again for every running debate that nobody is driving."""
-        engine = self._engine
         sweeps: dict[str, int] = {}
         while True:
             abandoned = []
             with log_and_continue("reviving"):
-                abandoned = await engine.storage.log.abandoned(engine.clock.now())
+                abandoned = await self._debates.abandoned(self._clock.now())
             sweeps = {debate: sweeps.get(debate, 0) + 1 for debate in abandoned}
             for debate, count in sweeps.items():
                 if not await self._request(debate):
@@ -88,7 +91,7 @@ class TemporalRunner:
                         "no worker has taken a debate: run `council worker` on the same database",
                         extra={"debate": debate},
                     )
-            await engine.clock.sleep(SWEEP)
+            await self._clock.sleep(SWEEP)
 
     async def workers(self) -> set[str]:
         """Those that Temporal has heard from in the last five minutes."""

@@ -15,8 +15,8 @@ from council_adapters.runners.local import LocalRunner
 from council_adapters.runners.temporal import PATIENCE, TemporalRunner, TemporalUnavailable
 from council_adapters.runners.temporal_workflow import ACTIVITY, DebateWorkflow
 from council_core.domain.debate.summary import Status
+from council_core.ports.log import RunningDebates
 from council_core.ports.stores import StorageUnavailable
-from council_core.services.engine import Engine
 
 logger = logging.getLogger(__name__)
 
@@ -28,13 +28,13 @@ SLOTS = 10_000
 shut out the very debates that it is waiting for."""
 
 
-async def work(engine: Engine, local: LocalRunner, temporal: TemporalRunner) -> None:
+async def work(debates: RunningDebates, local: LocalRunner, temporal: TemporalRunner) -> None:
     """Until cancelled, and then it hands its debates over."""
     worker = Worker(
         await _when_reachable(temporal),
         task_queue=temporal.queue,
         workflows=[DebateWorkflow],
-        activities=[_Activity(engine, local).drive],
+        activities=[_Activity(debates, local).drive],
         max_concurrent_activities=SLOTS,
         max_heartbeat_throttle_interval=timedelta(seconds=HEARTBEAT),
         # A cached workflow's next task would wait for this worker, even if it had died.
@@ -64,8 +64,8 @@ async def _when_reachable(temporal: TemporalRunner) -> Client:
 
 
 class _Activity:
-    def __init__(self, engine: Engine, local: LocalRunner) -> None:
-        self._engine = engine
+    def __init__(self, debates: RunningDebates, local: LocalRunner) -> None:
+        self._debates = debates
         self._local = local
 
     @activity.defn(name=ACTIVITY)
@@ -89,7 +89,7 @@ class _Activity:
 
     async def _may_be_running(self, debate: str) -> bool:
         try:
-            summary = await self._engine.storage.log.summary(debate)
+            summary = await self._debates.summary(debate)
         except StorageUnavailable:
             return True
         return summary is not None and summary.status is Status.RUNNING

@@ -42,19 +42,19 @@ async def serving(
     count_error: Callable[[str], None],
 ) -> AsyncIterator[None]:
     config.require_complete()
-    storage, work, chores = app.engine.storage, Background(), Background()
+    work, chores = Background(), Background()
     # Closed in reverse: nothing new is heard, commands finish, and then the writers do.
     async with AsyncExitStack() as stack:
         session = aiohttp.ClientSession(timeout=TIMEOUT, cookie_jar=aiohttp.DummyCookieJar())
         api = Api(await stack.enter_async_context(session), config.api_base)
-        installs = Installs(storage, secret) if config.client_id else None
+        installs = Installs(app, secret) if config.client_id else None
         teams = Teams(api, config.bot_token, installs)
         socket_url = await _try_tokens(api, teams, config)
 
-        platform = SlackPlatform(teams, storage.log, chores, config.emoji_url)
+        platform = SlackPlatform(teams, app.threads, chores, config.emoji_url)
         chat = Chat(app, platform, room_link=room_link, count_error=count_error)
         commands = Commands(chat, direct_messages=config.direct_messages)
-        oauth = _oauth(config, installs, InstallStates(storage, secret)) if installs else None
+        oauth = _oauth(config, installs, InstallStates(app, secret)) if installs else None
         listeners = Listeners(teams, commands, Events(chat), work, count_error)
         bolt = listeners.app(api, config.signing_secret, oauth)
 

@@ -27,7 +27,7 @@ from council_adapters.slack.workspaces.teams import Team, Teams
 from council_core.background import Background
 from council_core.domain.people import Place, Surface
 from council_core.errors import CouncilError
-from council_core.ports.log import DebateLog
+from council_core.ports.log import ThreadIndex
 from council_core.presentation.views.view import MODERATOR, WRITER, Speaker, View
 from council_core.text import bold, clip
 
@@ -65,7 +65,7 @@ class SlackPlatform:
     surface = Surface.SLACK
 
     def __init__(
-        self, teams: Teams, log: DebateLog, background: Background, emoji_url: str
+        self, teams: Teams, log: ThreadIndex, background: Background, emoji_url: str
     ) -> None:
         self._teams, self._log, self._background = teams, log, background
         self._emoji_url = emoji_url

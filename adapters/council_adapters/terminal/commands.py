@@ -1,6 +1,5 @@
 """Running a command of the table, and showing what comes of it."""
 
-import copy
 import os
 import sys
 from collections.abc import Iterable
@@ -58,28 +57,28 @@ async def run(ctx: Context, command: Command, given: Given, *, as_json: bool = F
 
 async def _deliberate(ctx: Context, given: Given, as_json: bool) -> int:
     with progress_bar():
-        view = await COMMANDS["deliberate"].run(_without_starting(ctx), given)
+        view = await COMMANDS["deliberate"].run(replace(ctx, starts_debates=False), given)
     assert view.debate
     status = await _attendance(ctx, view.debate, as_json).attend(Lines())
-    _all_were_read((await ctx.engine.journal.load(view.debate)).evidence.values())
+    _all_were_read((await ctx.debates.load(view.debate)).evidence.values())
     return status
 
 
 async def _evidence(ctx: Context, given: Given) -> int:
-    engine, began = ctx.engine, ctx.engine.clock.now()
-    view = await COMMANDS["evidence"].run(_without_starting(ctx), given)
+    began = ctx.now()
+    view = await COMMANDS["evidence"].run(replace(ctx, starts_debates=False), given)
     assert view.debate
     _show(view)
     with progress_bar():
-        await ctx.app.intake.drain()
-    debate = await engine.journal.load(view.debate)
+        await ctx.intake.drain()
+    debate = await ctx.debates.load(view.debate)
     earlier = [entry for entry in debate.entries if entry.at < began]
     since = [entry.event for entry in debate.entries[len(earlier) :]]
     added = (debate.evidence[each.number] for each in since if isinstance(each, ev.EvidenceAdded))
     status = 0 if _all_were_read(added) else 1
     reopened = any(isinstance(each, ev.Reopened) for each in since)
     # No other process is running it, so it would stand still if this one left.
-    if reopened or debate.id in await engine.storage.log.abandoned(engine.clock.now()):
+    if reopened or await ctx.debates.is_abandoned(debate.id):
         already = fold(debate.id, earlier or debate.entries[:1])
         return await _attendance(ctx, debate.id).attend(None, already) or status
     return status
@@ -89,17 +88,6 @@ def _attendance(ctx: Context, debate: str, as_json: bool = False) -> "Attendance
     from council_adapters.terminal.live_debate import Attendance
 
     return Attendance(ctx, debate, as_json=as_json)
-
-
-class _Later:
-    async def start(self, debate: str) -> None:
-        """Whoever attends the debate starts it."""
-
-
-def _without_starting(ctx: Context) -> Context:
-    app = copy.copy(ctx.app)
-    app.runner = _Later()
-    return replace(ctx, app=app)
 
 
 def _all_were_read(pieces: Iterable[Evidence]) -> bool:

@@ -2,6 +2,7 @@
 
 import asyncio
 from contextlib import AsyncExitStack, aclosing, suppress
+from dataclasses import replace
 
 from council_adapters.terminal.drawing import Screen
 from council_adapters.terminal.interrupts import on_interrupt
@@ -56,30 +57,24 @@ class Attendance:
                 while source.ready and not (self._full or self._interrupted):
                     await self._take(await source.read())
                 self._tasks.spawn(self._listen(source))
-            await self._ctx.app.runner.start(self._id)
+            await self._ctx.debates.start(self._id)
             await (self._print_events() if self._as_json else self._print_thread(already))
         return await self._exit_status()
 
     async def _print_events(self) -> None:
-        async with aclosing(follow(self._ctx.engine, self._id, fresh=True)) as events:
+        async with aclosing(follow(self._ctx.debates, self._id, fresh=True)) as events:
             async for event in events:
                 say_json(event.to_json())
 
     async def _print_thread(self, already: Debate | None) -> None:
-        engine, prompt = self._ctx.engine, self._prompt
+        debates, prompt = self._ctx.debates, self._prompt
         transcript = Transcript(self._screen, already)
-        with engine.signals.watch(self._id, drafts=prompt is not None) as watch:
-            while True:
-                debate = await engine.journal.load(self._id)
+        async with aclosing(debates.follow(self._id, drafts=prompt is not None)) as states:
+            async for debate in states:
                 if news := list(transcript.news(debate)):
                     (prompt.print if prompt else self._screen.show)(news)
-                if not debate.running:
-                    return
-                if prompt:
-                    number = debate.current.number if debate.current else 0
-                    drafts = engine.signals.drafts(self._id, debate.epoch, number)
-                    prompt.stand_under(transcript.passing(debate, drafts))
-                await watch.changed()
+                if prompt and debate.running:
+                    prompt.stand_under(transcript.passing(debate, debates.drafts(debate)))
 
     async def _listen(self, source: Lines | Prompt) -> None:
         while not (source.ended or self._full):
@@ -103,9 +98,9 @@ class Attendance:
                 self._prompt.print([literal(f"\n{line} (an aside, not evidence)", "dim")])
         elif line:
             text = COMMANDS["evidence"].option("text").read(line)
-            await give_evidence(ctx, await ctx.summary(self._id), text, reopen=False)
+            await give_evidence(ctx, await ctx.find.summary(self._id), text, reopen=False)
         else:
-            await ctx.engine.journal.amend(
+            await replace(ctx, starts_debates=False).debates.amend(
                 self._id,
                 lambda now: user_actions.resume(now, person) if user_actions.is_held(now) else [],
             )
@@ -127,12 +122,11 @@ class Attendance:
         self._tasks.spawn(self._stop())
 
     async def _stop(self) -> None:
-        person = self._ctx.caller.person
         with suppress(CouncilError):  # It has been erased, or storage is gone.
-            await self._ctx.app.amend(self._id, lambda now: user_actions.stop(now, person))
+            await self._ctx.debates.stop(self._id, self._ctx.caller.person)
 
     async def _exit_status(self) -> int:
-        debate = await self._ctx.engine.journal.load(self._id)
+        debate = await self._ctx.debates.load(self._id)
         if debate.status is Status.COMPLETE:
             return int(self._refused)
         report(CouncilError(f"DEBATE_{debate.status.name}", explain(debate.ending)))

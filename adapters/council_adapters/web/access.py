@@ -11,12 +11,11 @@ from council_adapters.web.replies import RateLimited
 from council_adapters.web.tokens import Grant, Tokens, Unauthorized
 from council_core.app import App
 from council_core.commands import COMMANDS
-from council_core.commands.context import Context, Forbidden
+from council_core.commands.context import Context
 from council_core.domain.debate.summary import DebateSummary
 from council_core.errors import CouncilError
 from council_core.presentation.views.view import View
 from council_core.presentation.wire.base import Json
-from council_core.services.journal import DebateNotFound
 
 SUBPROTOCOL = "bearer"
 GUEST_COMMANDS = {"details", "evidence", "export"}
@@ -33,17 +32,18 @@ class Visit:
 
     def whole_workspace(self) -> Context:
         if self.grant.debate:
-            raise Forbidden(
+            raise CouncilError(
+                "FORBIDDEN",
                 "This link opens one debate, to read it and add evidence. "
-                "For more, ask the bot's operator for a token."
+                "For more, ask the bot's operator for a token.",
             )
         return self.ctx
 
     async def debate(self, named: object) -> DebateSummary:
         debate_id = _DEBATE.read(named).lower()
         if self.grant.debate not in {None, debate_id}:
-            raise DebateNotFound("This link opens another debate.")
-        return await self.ctx.summary(debate_id)
+            raise CouncilError("DEBATE_NOT_FOUND", "This link opens another debate.")
+        return await self.ctx.find.summary(debate_id)
 
     async def run(self, command: str, options: Json) -> View:
         if not (self.grant.debate and command in GUEST_COMMANDS):
@@ -65,7 +65,7 @@ class Door:
         address = connection.client.host if grant.debate and connection.client else ""
         if wait := await self.app.limiter.hit(f"web/{grant.jti}/{address}"):
             raise RateLimited(wait)
-        return Visit(grant, Context(self.app, grant.caller))
+        return Visit(grant, self.app.context(grant.caller))
 
     def _check_origin(self, connection: HTTPConnection) -> None:
         if (origin := connection.headers.get("origin")) is None:

@@ -48,7 +48,7 @@ async def list_debates(visit: Admitted, offset: Offset, search: str = "") -> Deb
 async def read_a_debate(debate: str, visit: Admitted) -> Debate:
     """Its state, members and evidence, and its brief when there is one."""
     summary = await visit.debate(debate)
-    return Debate.of(await visit.ctx.engine.journal.load(summary.id))
+    return Debate.of(await visit.ctx.debates.load(summary.id))
 
 
 @router.post("/{debate}/evidence", openapi_extra=described([_TEXT, _FILE]))

@@ -82,7 +82,7 @@ async def _events(
     summary = await visit.debate(debate)
     # A browser that reconnects repeats its first address, and says in the header how far it got.
     cursor = _LAST_EVENT.read(last_event_id) or _AFTER.read(after) or 0
-    events = stream.follow(visit.ctx.engine, summary.id, cursor, linger=bool(_FOLLOW.read(follow)))
+    events = stream.follow(visit.ctx.debates, summary.id, cursor, linger=bool(_FOLLOW.read(follow)))
     streams: Streams = connection.app.state.streams
     return streams.until(visit.grant.exp, events)
 

@@ -26,7 +26,7 @@ _room_files = StaticFiles(directory=ROOM, html=True, check_dir=False)
 @router.api_route("/healthz", methods=["GET", "HEAD"])
 async def health(request: Request) -> Json:
     try:
-        await request.app.state.door.app.engine.storage.installation.get("health")
+        await request.app.state.door.app.check_storage()
     except StorageUnavailable:
         # Its own message may name the database, and anyone may ask this route.
         message = "Storage is out of reach. `council doctor` says why."

@@ -13,7 +13,6 @@ from council_core.presentation.wire.answers import (
     RoleLibrary,
     SeatedCouncil,
 )
-from council_core.services.seating import officers_model, seat_members
 
 PAGE = 100
 
@@ -23,7 +22,7 @@ router = APIRouter(prefix="/api", tags=["Workspace"])
 @router.get("/me")
 async def read_the_token(visit: Admitted) -> Identity:
     """Whose the token is, what it opens and when it expires."""
-    has_model = officers_model((), visit.ctx.engine.models)
+    has_model = visit.ctx.questions.moderator_model()
     return Identity(
         workspace=visit.grant.workspace,
         name=visit.ctx.caller.person.name,
@@ -40,7 +39,7 @@ async def list_councils(visit: Admitted, offset: Offset) -> CouncilPage:
     custom = await ctx.stores.roles.all()
     found = await ctx.stores.councils.page(offset, PAGE + 1)
     councils = [
-        SeatedCouncil(**vars(each), agents=seat_members(each.members, custom, ctx.engine.models))
+        SeatedCouncil(**vars(each), agents=await ctx.questions.seats(each, custom))
         for each in found[:PAGE]
     ]
     current = await ctx.stores.councils.current(ctx.place.channel)

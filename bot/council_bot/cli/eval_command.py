@@ -27,7 +27,6 @@ from council_adapters.terminal.interrupts import on_interrupt
 from council_adapters.terminal.output import say_file, warn
 from council_bot.settings import Settings
 from council_bot.wiring import open_installation
-from council_core.commands.context import Context
 from council_core.domain.councils.council import Council
 from council_core.domain.councils.editing import preset_members, require_members
 from council_core.domain.councils.roles import Role
@@ -38,7 +37,7 @@ from council_core.domain.people import LOCAL_WORKSPACE, Caller, Person, Place, S
 from council_core.domain.usage import Usage, dollars
 from council_core.errors import CouncilError
 from council_core.presentation.messages import explain
-from council_core.services.seating import seat_members
+from council_core.services.seating import officers_model, seat_members
 from council_core.services.track_records import store_operators_record
 from council_core.text import counted
 from council_storage.storage import open_storage
@@ -106,7 +105,9 @@ async def _live(settings: Settings, request: Request) -> None:
     async with open_installation(_apart(settings, request.folder, budget)) as installation:
         app = installation.app
         seats = seat_members(council.members, roles, installation.models)
-        workspace = workspace_for(app, council, seats, rounds)
+        workspace = workspace_for(
+            council, seats, officers_model(seats, installation.models), rounds
+        )
         for role in roles:
             await installation.storage.workspace(workspace).roles.save(role, _OPERATOR.person.id)
         examiner = Examiner(app, workspace, council, rounds)
@@ -150,10 +151,10 @@ async def _council(settings: Settings, named: str | None) -> tuple[Council, Sequ
     """With the custom roles that it may use."""
     here = settings.model_copy(update={"council_temporal_address": None})
     async with open_installation(here) as installation:
-        context = Context(installation.app, _OPERATOR)
-        council = await context.council(named) if named else _panel()
+        context = installation.app.context(_OPERATOR)
+        council = await context.find.council(named) if named else _panel()
         require_members(council)
-        if not any(seat.model for seat in await installation.app.seats(LOCAL_WORKSPACE, council)):
+        if not any(seat.model for seat in await context.questions.seats(council)):
             raise CouncilError(
                 "NO_MODEL",
                 "No model is configured, and templates cannot answer questions. "

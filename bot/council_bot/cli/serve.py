@@ -9,7 +9,6 @@ from types import ModuleType
 
 from council_adapters.terminal.interrupts import on_interrupt
 from council_adapters.terminal.output import say
-from council_bot.maintenance import maintain
 from council_bot.services import web
 from council_bot.settings import Settings
 from council_bot.telemetry import observed
@@ -49,7 +48,7 @@ async def _services(installation: Installation) -> AsyncIterator[None]:
     settings, chores = installation.settings, Background()
     on = [name for name in PLATFORMS if _is_on(name, settings)]
     http = web.build(installation)
-    if await installation.storage.log.abandoned(installation.app.engine.clock.now()):
+    if await installation.storage.log.abandoned(installation.app.clock.now()):
         # They all wait for litellm, which loads several times slower once their threads are busy.
         await installation.models.ready()
     async with AsyncExitStack() as running:
@@ -60,7 +59,7 @@ async def _services(installation: Installation) -> AsyncIterator[None]:
         running.push_async_callback(chores.cancel)
         chores.spawn(installation.models.ready())
         chores.spawn(installation.runner.revive())
-        chores.spawn(maintain(installation.app))
+        chores.spawn(installation.app.maintain())
         _announce(installation, on, port)
         yield
 

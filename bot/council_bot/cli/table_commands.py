@@ -42,6 +42,6 @@ async def _as_operator(settings: Settings, *, program: bool) -> AsyncIterator[Co
     # Retries and the like are for a server's log. Here the thread says what went wrong.
     logging.basicConfig(level=logging.ERROR, format="%(message)s")
     async with open_installation(settings) as installation:
-        yield Context(installation.app, operator(program=program))
+        yield installation.app.context(operator(program=program))
         # A debate's last step goes on for a moment after its brief, to remember it.
         await installation.local.drain()

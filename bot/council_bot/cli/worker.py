@@ -63,7 +63,7 @@ async def _work(installation: Installation) -> None:
     # Workers revive too, so that debates opened in a terminal need no gateway.
     reviving = asyncio.create_task(runner.revive())
     try:
-        await work(installation.app.engine, installation.local, runner)
+        await work(installation.storage.log, installation.local, runner)
     finally:
         reviving.cancel()
 

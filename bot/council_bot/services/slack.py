@@ -41,7 +41,7 @@ async def checks(installation: "Installation") -> list[Check]:
 
     settings, installs = installation.settings, None
     if settings.slack_client_id:
-        installs = Installs(installation.storage, installation_secret(settings))
+        installs = Installs(installation.app, installation_secret(settings))
     return await examine(_config(settings), installs)
 
 

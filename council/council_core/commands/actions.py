@@ -7,7 +7,7 @@ from typing import Any
 
 from council_core.commands import COMMANDS
 from council_core.commands.context import Context
-from council_core.commands.councils import change, enrol, found
+from council_core.commands.councils import change, enrol, found, own_council
 from council_core.commands.options import Kind, Option
 from council_core.commands.votes import put_to
 from council_core.debate import templates
@@ -56,7 +56,7 @@ async def _create_council(ctx: Context, request: Json) -> Answer:
 
 
 async def _add_member(ctx: Context, request: Json) -> Answer:
-    council = await ctx.own_council(_council_id(request))
+    council = await own_council(ctx, _council_id(request))
     if not isinstance(given := request.get("member"), dict):
         message = "`member` is missing: an object with a name, a role and a perspective."
         raise CouncilError("MISSING_MEMBER", message)
@@ -74,7 +74,7 @@ async def _add_member(ctx: Context, request: Json) -> Answer:
 
 
 async def _remove_member(ctx: Context, request: Json) -> Answer:
-    council = await ctx.own_council(_council_id(request))
+    council = await own_council(ctx, _council_id(request))
     name = _read("remove", "name", request, "memberName")
     member = editing.member_named(council, name)
     size = len((await change(ctx, council, lambda now: editing.without_member(now, name))).members)
@@ -84,14 +84,15 @@ async def _remove_member(ctx: Context, request: Json) -> Answer:
 
 
 async def _deliberate(ctx: Context, request: Json) -> Answer:
-    council = await ctx.council(_council_id(request))
+    council = await ctx.find.council(_council_id(request))
     question = _read("deliberate", "question", request)
     editing.require_members(council)
-    await ctx.require_starter()
-    if any(seat.model for seat in await ctx.app.seats(ctx.place.workspace, council)):
+    await ctx.permissions.require_starter()
+    if any(seat.model for seat in await ctx.questions.seats(council)):
         screen(question)
     program = ctx.caller.model_copy(update={"paced": False, "streamed": False})
-    debate = await ctx.app.ended(await ctx.app.open_debate(program, question, council))
+    opened = await replace(ctx, caller=program).questions.open_debate(question, council)
+    debate = await ctx.debates.ended(opened)
     if debate.status is not Status.COMPLETE or debate.brief is None:
         raise CouncilError(f"DEBATE_{debate.status.name}", explain(debate.ending))
 
@@ -121,12 +122,14 @@ async def _deliberate(ctx: Context, request: Json) -> Answer:
 
 
 async def _vote(ctx: Context, request: Json) -> Answer:
-    council = await ctx.council(_council_id(request))
+    council = await ctx.find.council(_council_id(request))
     text = _read("vote", "proposal", request)
     # Programs share one channel, so only this council's own latest debate is remembered.
     recent = await ctx.stores.debates.in_channel(ctx.place)
     latest = next((each for each in recent if each.council == council.name), None)
-    proposal = await put_to(ctx, council, text, await ctx.debate(latest.id) if latest else None)
+    proposal = await put_to(
+        ctx, council, text, await ctx.find.debate(latest.id) if latest else None
+    )
     votes = [
         {
             "memberName": each.seat.name,
@@ -152,7 +155,7 @@ async def _vote(ctx: Context, request: Json) -> Answer:
 
 
 async def _get_council(ctx: Context, request: Json) -> Answer:
-    council = await ctx.council(_council_id(request))
+    council = await ctx.find.council(_council_id(request))
     members = listed(f"{each.name} ({each.role})" for each in council.members) or "none yet"
     text = f"{council.name}, on {council.topic}, with {council.voting} voting. Members: {members}."
     return text, {"council": shapes.Council.json_of(council)}

@@ -7,9 +7,10 @@ from council_core.commands.options import Kind, Option
 from council_core.commands.table import COMMANDS, command, find_command
 from council_core.domain.usage import Usage, dollars
 from council_core.errors import CouncilError
-from council_core.ports.ledger import Cap, Payer, Scope
+from council_core.ports.ledger import Cap, Scope
 from council_core.presentation.views.help import command_help, overview, roles_help
 from council_core.presentation.views.view import View, fields, lines
+from council_core.reasons import Reason
 from council_core.services.policy import POLICY, Policy, Who
 from council_core.text import counted, inline
 
@@ -19,14 +20,12 @@ MONTH = 30 * 86_400
 @command("usage", example={}, private=True)
 async def usage(ctx: Context) -> View:
     """Show tokens and cost, and where they went."""
-    engine, caller = ctx.engine, ctx.caller
-    payer = Payer(ctx.place.workspace, caller.person)
-    totals, caps = await engine.meter.totals(payer), (await engine.meter.budget(payer)).caps
+    caller, stores = ctx.caller, ctx.stores
+    totals, caps = await stores.spent(caller.person), (await stores.policy()).caps_within(ctx.rules)
 
     async def spent(by: Literal["model", "person", "purpose"]) -> str:
         whose = None if caller.admin else caller.person.id
-        since = engine.clock.now() - MONTH
-        rows = await engine.storage.ledger.breakdown(payer.workspace, by, since=since, person=whose)
+        rows = await stores.spent_by(by, since=ctx.now() - MONTH, person=whose)
         return lines(*(f"- {inline(name, 60)}: {used}" for name, used in rows[:8]))
 
     scopes = {"You": Scope.PERSON, "Everyone here": Scope.WORKSPACE}
@@ -67,8 +66,8 @@ async def config(
     ] = None,
 ) -> View:
     """Show or change this server's settings. For its admins."""
-    ctx.require_owner(None, "Only admins may see or change this server's settings.")
-    policy, rules = await ctx.policy(), ctx.engine.rules
+    ctx.permissions.require_admin(Reason.of("FORBIDDEN.config"))
+    policy, rules = await ctx.stores.policy(), ctx.rules
     caps = {Scope.DEBATE: debate_cap, Scope.PERSON: person_cap, Scope.WORKSPACE: server_cap}
     wanted = {scope: amount for scope, amount in caps.items() if amount is not None}
     for scope, amount in wanted.items():
@@ -114,7 +113,7 @@ def _channels(policy: Policy, change: str, here: str) -> tuple[str, ...]:
 
 
 def _settings(ctx: Context, policy: Policy, footer: str) -> View:
-    rules = ctx.engine.rules
+    rules = ctx.rules
     caps, allowed = policy.caps_within(rules), len(policy.channels)
     this = "including this" if ctx.place.channel in policy.channels else "not this"
     settings = {

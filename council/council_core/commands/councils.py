@@ -17,7 +17,7 @@ from council_core.domain.councils.tally import Voting
 from council_core.errors import CouncilError
 from council_core.presentation.views.councils import council_line, role_view, roster
 from council_core.presentation.views.view import Button, View, lines
-from council_core.services.track_records import load_record
+from council_core.reasons import Reason
 from council_core.text import bold, clip, counted
 
 PAGE = 10
@@ -59,7 +59,7 @@ async def add(
     council: WhichCouncil = None,
 ) -> View:
     """Add a member."""
-    chosen = await ctx.own_council(council)
+    chosen = await own_council(ctx, council)
     key = editing.known_role(role, await ctx.stores.roles.all()).key
     member = Member(
         name=name, role=key, perspective=perspective, weight=weight, model=model, avatar=avatar
@@ -79,7 +79,7 @@ async def remove(
     council: WhichCouncil = None,
 ) -> View:
     """Remove a member."""
-    chosen = await ctx.own_council(council)
+    chosen = await own_council(ctx, council)
     leaving = editing.member_named(chosen, name)
     changed = await change(ctx, chosen, lambda now: editing.without_member(now, name))
     return await _roster(ctx, changed, f"Removed {bold(leaving.name)}.")
@@ -88,13 +88,13 @@ async def remove(
 @command("show", example={"council": "Review Board"})
 async def show(ctx: Context, council: WhichCouncil = None) -> View:
     """Show a council's members, roles, weights and records."""
-    return await _roster(ctx, await ctx.council(council))
+    return await _roster(ctx, await ctx.find.council(council))
 
 
 @command("use", example={"council": "Review Board"})
 async def use(ctx: Context, council: WhichCouncil = None) -> View:
     """Make a council the current one here."""
-    chosen = await ctx.council(council)
+    chosen = await ctx.find.council(council)
     await ctx.stores.councils.make_current(ctx.place.channel, chosen.id)
     return await _roster(ctx, chosen, "It is now the current council here.")
 
@@ -106,7 +106,7 @@ async def delete(
     yes: Annotated[bool, Option("Do not ask first", Kind.FLAG, hidden=True)] = False,
 ) -> View:
     """Delete a council, after asking. Its debates stay."""
-    chosen = await ctx.own_council(council)
+    chosen = await own_council(ctx, council)
     if not yes:
         confirm = Button("Delete", "delete", {"council": chosen.id, "yes": "1"}, "danger")
         text = f"Delete {bold(chosen.name)}, with {counted(len(chosen.members), 'member')}?"
@@ -163,7 +163,7 @@ async def role(
         raise CouncilError("DUPLICATE_ROLE", message)
     key = role_key(name)
     if author := await own.author_of(key):
-        ctx.require_owner(author, f'Only the author of "{name}" or an admin may change it.')
+        ctx.permissions.require_owner(author, Reason.of("FORBIDDEN.change_role", name=name))
     saved = Role(key=key, title=name, base=BaseRole(base), focus=clip(brief, 60), brief=brief)
     await own.save(saved, author or ctx.caller.person.id)
     return role_view(saved, "Saved. Give it to a member with `add`.\n")
@@ -172,7 +172,7 @@ async def role(
 @command("keep")
 async def keep(ctx: Context, debate: ThatDebate = None) -> View:
     """Keep a debate's council for next time."""
-    held = await ctx.debate(debate)
+    held = await ctx.find.debate(debate)
     if not held.seats:
         raise CouncilError("NO_MEMBERS", "That debate has no council yet.")
     name, topic = clip(held.opened.question, 50).rstrip("?"), clip(held.opened.question, 300)
@@ -203,6 +203,14 @@ def _discreet(seat: Seat) -> Seat:
     return seat.model_copy(update={"role": role, "perspective": stock.focus})
 
 
+async def own_council(ctx: Context, named: str | None) -> Council:
+    """Returns the council that is meant, if the caller may change it."""
+    council = await ctx.find.council(named)
+    refusal = Reason.of("FORBIDDEN.change_council", name=council.name)
+    ctx.permissions.require_owner(council.creator, refusal)
+    return council
+
+
 async def found(
     ctx: Context, name: str, topic: str, voting: Voting, members: tuple[Member, ...] = ()
 ) -> Council:
@@ -213,7 +221,7 @@ async def found(
         voting=voting,
         members=members,
         creator=ctx.caller.person.id,
-        created_at=ctx.engine.clock.now(),
+        created_at=ctx.now(),
     )
     await ctx.stores.councils.create(council)
     await ctx.stores.councils.make_current(ctx.place.channel, council.id)
@@ -222,7 +230,7 @@ async def found(
 
 async def enrol(ctx: Context, council: Council, member: Member) -> Council:
     if member.model and not ctx.caller.operator:
-        editing.check_model(member.model, ctx.engine.rules.allowed_models)
+        editing.check_model(member.model, ctx.rules.allowed_models)
     if member.avatar:
         editing.check_avatar(member.avatar)
     return await change(ctx, council, lambda now: editing.with_member(now, member))
@@ -235,6 +243,5 @@ async def change(ctx: Context, council: Council, edit: Callable[[Council], Counc
 
 
 async def _roster(ctx: Context, council: Council, lead: str = "") -> View:
-    workspace = ctx.place.workspace
-    record = await load_record(ctx.engine.storage, workspace)
-    return roster(council, await ctx.app.seats(workspace, council), record, lead)
+    record = await ctx.stores.track_record()
+    return roster(council, await ctx.questions.seats(council), record, lead)

@@ -9,17 +9,15 @@ from council_core.commands.options import AUTO, Kind, Option
 from council_core.commands.shared import MAX_QUESTION, AFile, ThatDebate, WhichDebate
 from council_core.commands.table import command
 from council_core.conversation.intake import MAX_TEXT, Upload
-from council_core.debate.member_questions import question_member
 from council_core.domain.councils.editing import same_name
 from council_core.domain.debate import user_actions
-from council_core.domain.debate.events import MemberQuestioned
 from council_core.domain.debate.screening import screen
 from council_core.domain.debate.state import Evidence
 from council_core.domain.debate.summary import DebateSummary, Status
 from council_core.errors import CouncilError
-from council_core.ports.ledger import Payer
 from council_core.ports.log import ThreadBusy
 from council_core.presentation.views.view import View
+from council_core.reasons import Reason
 from council_core.text import bold, listed
 
 
@@ -35,14 +33,14 @@ async def deliberate(
     file: AFile = None,
 ) -> View:
     """Debate a question, and end in a brief."""
-    await ctx.require_starter()
+    await ctx.permissions.require_starter()
     if council is None:
         chosen = await ctx.stores.councils.current(ctx.place.channel)
     else:
-        chosen = None if council.lower() == AUTO else await ctx.council(council)
+        chosen = None if council.lower() == AUTO else await ctx.find.council(council)
     screen(question)
     uploads = [file] if file else []
-    debate = await ctx.app.open_debate(ctx.caller, question, chosen, rounds=rounds, uploads=uploads)
+    debate = await ctx.questions.open_debate(question, chosen, rounds=rounds, uploads=uploads)
     return View("The council is sitting.", private=True, debate=debate)
 
 
@@ -54,7 +52,7 @@ async def evidence(
     debate: WhichDebate = None,
 ) -> View:
     """Add evidence. The round runs again with it, and an ended debate reopens."""
-    summary = await ctx.summary(debate)
+    summary = await ctx.find.summary(debate)
     piece = await give_evidence(ctx, summary, text, [file] if file else [])
     reopened = "" if summary.status is Status.RUNNING else " The debate is reopened."
     return View(f"Taken as **{piece.label}**.{reopened}", debate=summary.id)
@@ -70,19 +68,19 @@ async def give_evidence(
     reopen: bool = True,
 ) -> Evidence:
     """The way in for replies too. If the debate cannot be reopened, the evidence is still kept."""
-    await ctx.require_witness(debate.starter.id)
+    await ctx.permissions.require_witness(debate.starter.id)
 
     async def add(*, reopen: bool) -> Evidence:
-        after, piece = await ctx.app.intake.add(
+        after, piece = await ctx.intake.add(
             debate.id, ctx.caller.person, text, uploads, origin=origin, reopen=reopen
         )
         if after.running:
-            await ctx.app.runner.start(debate.id)
+            await ctx.debates.start(debate.id)
         return piece
 
     try:
         if reopen and debate.status is not Status.RUNNING:
-            await _require_reopener(ctx, debate)
+            await ctx.permissions.require_reopener(debate.id)
         return await add(reopen=reopen)
     except CouncilError as refusal:
         if refusal.code not in {"FORBIDDEN", "OVER_BUDGET", ThreadBusy().code}:
@@ -95,21 +93,21 @@ async def give_evidence(
 @command("stop", example={}, private=True)
 async def stop(ctx: Context, debate: WhichDebate = None) -> View:
     """Stop a debate. What was said stays."""
-    summary = await ctx.summary(debate)
-    ctx.require_owner(summary.starter.id, "Only a debate's starter or an admin may stop it.")
+    summary = await ctx.find.summary(debate)
+    ctx.permissions.require_owner(summary.starter.id, Reason.of("FORBIDDEN.stop"))
     if summary.status is not Status.RUNNING:
         message = "That debate has already ended. `export` has what was said."
         raise CouncilError("DEBATE_NOT_RUNNING", message)
-    await ctx.app.amend(summary.id, lambda now: user_actions.stop(now, ctx.caller.person))
+    await ctx.debates.stop(summary.id, ctx.caller.person)
     return View("Stopped. What was said stays.", debate=summary.id)
 
 
 @command("reopen", private=True)
 async def reopen(ctx: Context, debate: ThatDebate = None) -> View:
     """Reopen a debate for one round and a revised brief."""
-    summary = await ctx.summary(debate)
-    await _require_reopener(ctx, summary)
-    await ctx.app.amend(summary.id, lambda now: user_actions.reopen(now, ctx.caller.person))
+    summary = await ctx.find.summary(debate)
+    await ctx.permissions.require_reopener(summary.id)
+    await ctx.debates.amend(summary.id, lambda now: user_actions.reopen(now, ctx.caller.person))
     return View("The debate is reopened.", debate=summary.id)
 
 
@@ -120,30 +118,29 @@ async def withdraw(
     debate: ThatDebate = None,
 ) -> View:
     """Withdraw a piece of evidence."""
-    held = await ctx.debate(debate)
+    held = await ctx.find.debate(debate)
     piece = user_actions.numbered(held, number)
     if ctx.caller.person.id != held.opened.starter.id:
-        message = "Only its author, the debate's starter or an admin may withdraw evidence."
-        ctx.require_owner(piece.author.id, message)
-    await ctx.app.amend(held.id, lambda now: user_actions.withdraw_evidence(now, number))
+        ctx.permissions.require_owner(piece.author.id, Reason.of("FORBIDDEN.withdraw"))
+    await ctx.debates.amend(held.id, lambda now: user_actions.withdraw_evidence(now, number))
     return View(f"**{piece.label}** is withdrawn.", debate=held.id)
 
 
 @command("pause", private=True)
 async def pause(ctx: Context, debate: ThatDebate = None) -> View:
     """Keep the round open."""
-    summary = await ctx.summary(debate)
-    await ctx.require_witness(summary.starter.id)
-    await ctx.app.amend(summary.id, lambda now: user_actions.pause(now, ctx.caller.person))
+    summary = await ctx.find.summary(debate)
+    await ctx.permissions.require_witness(summary.starter.id)
+    await ctx.debates.amend(summary.id, lambda now: user_actions.pause(now, ctx.caller.person))
     return View("Paused.", debate=summary.id)
 
 
 @command("continue", private=True)
 async def resume(ctx: Context, debate: ThatDebate = None) -> View:
     """Close the round, and go on."""
-    summary = await ctx.summary(debate)
-    await ctx.require_witness(summary.starter.id)
-    await ctx.app.amend(summary.id, lambda now: user_actions.resume(now, ctx.caller.person))
+    summary = await ctx.find.summary(debate)
+    await ctx.permissions.require_witness(summary.starter.id)
+    await ctx.debates.amend(summary.id, lambda now: user_actions.resume(now, ctx.caller.person))
     return View("Going on.", debate=summary.id)
 
 
@@ -155,21 +152,13 @@ async def ask(
     debate: ThatDebate = None,
 ) -> View:
     """Ask one member a question, without restarting the round."""
-    held, asker = await ctx.debate(debate), ctx.caller.person
-    await ctx.require_witness(held.opened.starter.id)
+    held = await ctx.find.debate(debate)
+    await ctx.permissions.require_witness(held.opened.starter.id)
     if not held.running:
-        await ctx.require_starter()
+        await ctx.permissions.require_starter()
     seat = next((s for s in held.seats if s.id == member or same_name(s.name, member)), None)
     if seat is None:
         names = listed((s.name for s in held.seats), "or") or "once the council has been convened"
         raise CouncilError("MEMBER_NOT_FOUND", f"This debate has no such member. Ask {names}.")
-    payer = Payer(ctx.place.workspace, asker, held.id)
-    answer = await question_member(ctx.engine, payer, held, seat, question)
-    aside = MemberQuestioned(member=seat.id, asker=asker, question=question, answer=answer)
-    await ctx.app.amend(held.id, lambda _: [aside])
+    await ctx.questions.ask_member(held, seat, question)
     return View(f"{bold(seat.name)} has answered in the thread.", debate=held.id)
-
-
-async def _require_reopener(ctx: Context, debate: DebateSummary) -> None:
-    await ctx.require_starter()
-    await ctx.app.require_funds(Payer(ctx.place.workspace, ctx.caller.person, debate.id))

@@ -24,24 +24,22 @@ async def learn(
     file: AFile = None,
 ) -> View:
     """Add a document, link or note for future debates to draw on."""
-    if (await ctx.policy()).witnesses is not Who.EVERYONE:
-        ctx.require_owner(None, "Only admins may add documents here.")
-    engine, data = ctx.engine, None
+    if (await ctx.stores.policy()).witnesses is not Who.EVERYONE:
+        ctx.permissions.require_admin(Reason.of("FORBIDDEN.learn"))
+    reader, data = ctx.documents.reader, None
     if file:
         data = await file.read()
-        reading = await engine.reader.read(file.name, data)
+        reading = await reader.read(file.name, data)
         if text and reading.image is None:
             sections = [Section("note", text), *reading.sections]
             reading = Reading(reading.title, sections, warning=reading.warning)
     elif text and links_in(text) == [text]:
-        reading = await engine.reader.fetch(text)
+        reading = await reader.fetch(text)
     elif text:
         reading = Reading(f"Note: {clip(text, 50)}", [Section("", text)])
     else:
         raise CouncilError("MISSING_TEXT", "Give `learn` a `file`, or some `text` or a link.")
-    document = await engine.knowledge.learn(
-        ctx.place, ctx.caller.person, reading, original=data, progress=ctx.progress
-    )
+    document = await ctx.documents.learn(reading, data, ctx.progress)
     warning = explain(Reason.model_validate(reading.warning or ""))
     where = "in this private channel only" if document.private_to else "here"
     return View(
@@ -69,19 +67,19 @@ async def forget(
     if document and not await ctx.stores.debates.get(document.lower(), ctx.place):
         return await _forget_document(ctx, document)
     if not (debate or document):
-        known = await ctx.engine.knowledge.documents(ctx.place, limit=5)
+        known = await ctx.documents.matching(limit=5)
         latest = "".join(f" {each.id} ({clip(each.title, 50)});" for each in known).rstrip(";")
         message = "Say what to erase: a `document`, or a `debate` by its id from `history`."
         raise CouncilError("MISSING_DOCUMENT", message + (latest and f" The latest:{latest}."))
-    summary = await ctx.summary(debate or document)
-    ctx.require_owner(summary.starter.id, "Only a debate's starter or an admin may erase it.")
-    await ctx.app.erase_debates(ctx.place.workspace, [summary.id])
+    summary = await ctx.find.summary(debate or document)
+    ctx.permissions.require_owner(summary.starter.id, Reason.of("FORBIDDEN.erase_debate"))
+    await ctx.debates.erase(summary.id)
     stay = " Its messages in chat stay until someone deletes them." * summary.place.surface.is_chat
     return View(f"Erased the debate on “{inline(summary.question, 120)}”.{stay}")
 
 
 async def _forget_document(ctx: Context, named: str) -> View:
-    found = await ctx.engine.knowledge.documents(ctx.place, named)
+    found = await ctx.documents.matching(named)
     # There is no undoing this, so part of a title is not enough.
     exact = [each for each in found if named.casefold() in {each.id, each.title.casefold()}]
     if len(exact) != 1:
@@ -90,8 +88,8 @@ async def _forget_document(ctx: Context, named: str) -> View:
         what = "Several documents are" if exact else "No document is"
         raise CouncilError("DOCUMENT_NOT_FOUND", f'{what} called "{clip(named, 80)}". {hint}')
     [document] = exact
-    ctx.require_owner(document.author.id, "Only whoever added it, or an admin, may erase it.")
-    await ctx.engine.knowledge.forget_document(ctx.place.workspace, document.id)
+    ctx.permissions.require_owner(document.author.id, Reason.of("FORBIDDEN.erase_document"))
+    await ctx.documents.forget(document)
     return View(
         f"Erased {bold(document.title)}. What members said of it in past debates stays, "
         "until you `forget` those too."

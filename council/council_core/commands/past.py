@@ -15,7 +15,7 @@ from council_core.errors import CouncilError
 from council_core.presentation.views.brief import details_view
 from council_core.presentation.views.export import as_json, as_markdown
 from council_core.presentation.views.view import View, dotted, lines
-from council_core.services.track_records import refit
+from council_core.reasons import Reason
 from council_core.text import bold, gist, inline, listed
 
 SHOWN = 10
@@ -45,7 +45,7 @@ async def export(
     """Get a debate's brief and transcript as a file."""
     if debate and debate.lower() in FORMATS:  # `export json` fills the first option.
         format, debate = debate.lower(), None
-    held = await ctx.debate(debate)
+    held = await ctx.find.debate(debate)
     file = as_json(held) if format == "json" else as_markdown(held)
     return View(f"The brief and transcript of “{inline(held.opened.question, 120)}”", file=file)
 
@@ -53,7 +53,7 @@ async def export(
 @command("details", private=True)
 async def details(ctx: Context, debate: ThatDebate = None) -> View:
     """Show the ballots, sources and evidence behind a brief."""
-    held = await ctx.debate(debate)
+    held = await ctx.find.debate(debate)
     if held.brief is None:
         raise CouncilError("NO_BRIEF", "That debate has no brief yet.")
     return details_view(held, held.brief)
@@ -68,9 +68,8 @@ async def outcome(
     ],
 ) -> View:
     """Record which of a debate's options proved right."""
-    held, person = await ctx.debate(debate), ctx.caller.person
-    message = "Only a debate's starter or an admin may record its outcome."
-    ctx.require_owner(held.opened.starter.id, message)
+    held, person = await ctx.find.debate(debate), ctx.caller.person
+    ctx.permissions.require_owner(held.opened.starter.id, Reason.of("FORBIDDEN.outcome"))
     if held.brief is None or held.running:
         raise CouncilError("NO_BRIEF", "That debate has no brief yet, so it has no outcome.")
     choices = {gist(each): each for each in (NONE_OF_THEM, *held.options)}
@@ -80,11 +79,10 @@ async def outcome(
         raise CouncilError("INVALID_RESULT", f"`result` must be {options}.")
 
     truth = None if chosen == NONE_OF_THEM else chosen
-    await ctx.app.amend(held.id, lambda _: [OutcomeRecorded(result=truth, by=person)])
+    await ctx.debates.amend(held.id, lambda _: [OutcomeRecorded(result=truth, by=person)])
     votes = tuple(ballot.vote for ballot in held.brief.ballots)
     if not held.demonstration:
-        await ctx.stores.cases.save(held.id, Case(votes=votes, truth=truth))
-        await refit(ctx.engine.storage, ctx.place.workspace)
+        await ctx.stores.record_outcome(held.id, Case(votes=votes, truth=truth))
     right = [bold(held.seat(vote.voter).name) for vote in votes if truth and vote.choice == truth]
     return View(
         lines(

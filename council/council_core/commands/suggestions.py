@@ -26,7 +26,7 @@ async def councils_or_auto(ctx: Context, typed: str, others: Others) -> list[Sug
 
 async def members(ctx: Context, typed: str, others: Others) -> list[Suggestion]:
     try:
-        council = await ctx.council(others.get("council"))
+        council = await ctx.find.council(others.get("council"))
     except CouncilError:
         return []
     return _matching(typed, ((each.name, each.name) for each in council.members))
@@ -34,7 +34,7 @@ async def members(ctx: Context, typed: str, others: Others) -> list[Suggestion]:
 
 async def seats(ctx: Context, typed: str, others: Others) -> list[Suggestion]:
     try:
-        debate = await ctx.debate(others.get("debate"))
+        debate = await ctx.find.debate(others.get("debate"))
     except CouncilError:
         return []
     return _matching(typed, ((seat.name, seat.id) for seat in debate.seats))
@@ -52,7 +52,7 @@ async def presets(ctx: Context, typed: str, others: Others) -> list[Suggestion]:
 
 
 async def models(ctx: Context, typed: str, others: Others) -> list[Suggestion]:
-    return _matching(typed, ((m, m) for m in ctx.engine.rules.allowed_models if "*" not in m))
+    return _matching(typed, ((m, m) for m in ctx.rules.allowed_models if "*" not in m))
 
 
 async def debates(ctx: Context, typed: str, others: Others) -> list[Suggestion]:
@@ -62,14 +62,14 @@ async def debates(ctx: Context, typed: str, others: Others) -> list[Suggestion]:
 
 async def results(ctx: Context, typed: str, others: Others) -> list[Suggestion]:
     try:
-        debate = await ctx.debate(others.get("debate"))
+        debate = await ctx.find.debate(others.get("debate"))
     except CouncilError:
         return []
     return _matching(typed, ((each, each) for each in (*debate.options, NONE_OF_THEM)))
 
 
 async def documents(ctx: Context, typed: str, others: Others) -> list[Suggestion]:
-    found = await ctx.engine.knowledge.documents(ctx.place, typed, MOST)
+    found = await ctx.documents.matching(typed, MOST)
     return [Suggestion(clip(each.title, 100), each.id) for each in found]
 
 

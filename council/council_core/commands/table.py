@@ -50,7 +50,7 @@ class Command:
         Raises:
             CouncilError: The caller may not, or gave something wrong.
         """
-        await ctx.admit()
+        await ctx.permissions.admit()
         if unknown := given.keys() - {option.name for option in self.options}:
             known = ", ".join(option.name for option in self.offered) or "none"
             raise CouncilError(
@@ -63,7 +63,7 @@ class Command:
             # An unknown council is reported before any other fault, as the JSON actions do.
             named = given.get("council")
             if isinstance(named, str) and named.strip().lower() not in {"", AUTO}:
-                await ctx.council(self.option("council").read(named))
+                await ctx.find.council(self.option("council").read(named))
             raise
         view = await self.handler(ctx, **{k: v for k, v in values.items() if v is not None})
         return replace(view, private=True) if self.private else view

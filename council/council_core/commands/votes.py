@@ -8,7 +8,6 @@ from council_core.commands.context import Context
 from council_core.commands.options import Kind, Option
 from council_core.commands.shared import MAX_QUESTION, ThatDebate, WhichCouncil
 from council_core.commands.table import command
-from council_core.debate.member_questions import poll_members
 from council_core.domain.councils.council import Council, Proposal, Seat
 from council_core.domain.councils.editing import require_members
 from council_core.domain.councils.tally import APPROVE, REJECT, Voting, decide
@@ -16,11 +15,9 @@ from council_core.domain.debate.options import ABSTAIN
 from council_core.domain.debate.quorum import no_quorum, quorum
 from council_core.domain.debate.state import Debate
 from council_core.errors import CouncilError
-from council_core.ports.ledger import Payer
 from council_core.presentation.views.councils import proposal_view
 from council_core.presentation.views.view import View
 from council_core.reasons import Reason
-from council_core.services.track_records import load_record
 from council_core.text import new_id
 
 
@@ -32,7 +29,7 @@ async def vote(
     debate: ThatDebate = None,
 ) -> View:
     """Have every member vote on a proposal, with a reason."""
-    latest = await (ctx.debate(debate) if debate else _latest_debate(ctx))
+    latest = await (ctx.find.debate(debate) if debate else _latest_debate(ctx))
     current = await ctx.stores.councils.current(ctx.place.channel)
     # Under a debate's own button, or with no other council to ask, its members vote.
     if latest and latest.seats and not council and (debate or not (current and current.members)):
@@ -42,7 +39,7 @@ async def vote(
             ctx, proposal, name, opened.question, opened.voting, latest.seats, latest
         )
     else:
-        held = await put_to(ctx, await ctx.council(council), proposal, latest)
+        held = await put_to(ctx, await ctx.find.council(council), proposal, latest)
     return proposal_view(held, {})
 
 
@@ -65,7 +62,7 @@ async def put_to(
     ctx: Context, council: Council, proposal: str, remembered: Debate | None
 ) -> Proposal:
     require_members(council)
-    seats = await ctx.app.seats(ctx.place.workspace, council)
+    seats = await ctx.questions.seats(council)
     return await _hold(
         ctx, proposal, council.name, council.topic, council.voting, seats, remembered
     )
@@ -80,13 +77,9 @@ async def _hold(
     seats: Sequence[Seat],
     remembered: Debate | None,
 ) -> Proposal:
-    await ctx.require_starter()
-    engine, payer, record = ctx.engine, Payer(ctx.place.workspace, ctx.caller.person), None
-    if any(seat.model for seat in seats):
-        await ctx.app.require_funds(payer)
-        await engine.models.ready()
-        record = await load_record(engine.storage, payer.workspace)
-    cast = await poll_members(engine, payer, seats, text, topic, remembered)
+    await ctx.permissions.require_starter()
+    cast = await ctx.questions.poll(seats, text, topic, remembered)
+    record = await ctx.stores.track_record() if any(seat.model for seat in seats) else None
     votes = [each.vote for each in cast if each.vote]
     if len(votes) < quorum(len(seats)):
         absent = {
@@ -104,7 +97,7 @@ async def _hold(
         votes=tuple(cast),
         outcome=decision.outcome,
         margin=decision.margin,
-        at=engine.clock.now(),
+        at=ctx.now(),
     )
     await ctx.stores.proposals.save(proposal)
     return proposal
@@ -114,4 +107,4 @@ async def _latest_debate(ctx: Context) -> Debate | None:
     debates, place = ctx.stores.debates, ctx.place
     here = place.thread and await debates.in_thread(place.channel, place.thread)
     latest = here or next(iter(await debates.in_channel(place, limit=1)), None)
-    return await ctx.engine.journal.load(latest.id) if latest else None
+    return await ctx.debates.load(latest.id) if latest else None

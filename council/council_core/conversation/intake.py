@@ -14,9 +14,9 @@ from council_core.domain.debate.values import Attachment
 from council_core.domain.people import Person
 from council_core.errors import CouncilError
 from council_core.ports.documents import MAX_FILE_BYTES, Reading, Section, Unreadable
+from council_core.ports.log import DebateNotFound
 from council_core.reasons import Reason
 from council_core.services.engine import Engine
-from council_core.services.journal import DebateNotFound
 from council_core.text import clip
 
 logger = logging.getLogger(__name__)

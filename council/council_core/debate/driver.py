@@ -18,11 +18,11 @@ from council_core.debate.formats.deliberation.stages import (
 from council_core.debate.formats.deliberation.steps import Step, next_step
 from council_core.debate.stage_context import StageContext
 from council_core.domain.debate import events as ev
-from council_core.ports.log import Fence, Superseded
+from council_core.ports.log import DebateNotFound, Fence, Superseded
 from council_core.ports.stores import StorageUnavailable
 from council_core.reasons import Reason
 from council_core.services.engine import Engine
-from council_core.services.journal import LEASE, DebateNotFound
+from council_core.services.journal import LEASE
 from council_core.services.signals import Watch
 from council_core.text import new_id
 

@@ -39,16 +39,48 @@ class Superseded(Exception):
     """The guard no longer holds, or the debate is gone. Nothing was written."""
 
 
+class DebateNotFound(CouncilError):
+    def __init__(self) -> None:
+        super().__init__("DEBATE_NOT_FOUND")
+
+
 class ThreadBusy(CouncilError):
     def __init__(self) -> None:
-        super().__init__(
-            "THREAD_BUSY",
-            "This thread already holds a running debate. "
-            "Wait for its brief, stop it, or ask in the channel.",
-        )
+        super().__init__("THREAD_BUSY")
 
 
-class DebateLog(Protocol):
+class ThreadIndex(Protocol):
+    """What chat delivery needs of the log: where debates are shown, and which are behind."""
+
+    async def summary(self, debate: str) -> DebateSummary | None: ...
+
+    async def bind_thread(self, debate: str, thread: str) -> None:
+        """Record the thread that was opened for a debate."""
+        ...
+
+    async def unsettled(self, surface: Surface) -> list[str]:
+        """The surface's debates that are running, or whose thread has not caught up."""
+        ...
+
+    async def lately_ended(self, surface: Surface, since: float, each: int) -> list[list[str]]:
+        """Ended debates with an entry since then, in up to `each` ranks.
+
+        The first rank holds every workspace's latest, the second the one before that, and so on.
+        """
+        ...
+
+
+class RunningDebates(Protocol):
+    """What a runner needs of the log: which debates still want a driver."""
+
+    async def summary(self, debate: str) -> DebateSummary | None: ...
+
+    async def abandoned(self, now: float) -> list[str]:
+        """Running debates whose lease has expired, the longest waiting first."""
+        ...
+
+
+class DebateLog(ThreadIndex, RunningDebates, Protocol):
     async def open(
         self, debate: str, opened: DebateOpened, more: Sequence[Event], *, at: float, until: float
     ) -> None:
@@ -78,8 +110,6 @@ class DebateLog(Protocol):
         """The entries past `after`, or None if there is no such debate."""
         ...
 
-    async def summary(self, debate: str) -> DebateSummary | None: ...
-
     async def heads(self, debates: Collection[str]) -> dict[str, Head]:
         """Where these logs end, in one query. Erased debates are left out."""
         ...
@@ -92,31 +122,12 @@ class DebateLog(Protocol):
         """If it is ours, leave it unowned with its lease expired."""
         ...
 
-    async def abandoned(self, now: float) -> list[str]:
-        """Running debates whose lease has expired, the longest waiting first."""
-        ...
-
     async def ahead_of(self, debate: str, now: float) -> int:
         """How many running debates with a live lease joined its workspace's queue before it."""
         ...
 
-    async def bind_thread(self, debate: str, thread: str) -> None:
-        """Record the thread that was opened for a debate."""
-        ...
-
     async def mark_shown(self, debate: str, seq: int) -> None:
         """Never moves backwards."""
-        ...
-
-    async def unsettled(self, surface: Surface) -> list[str]:
-        """The surface's debates that are running, or whose thread has not caught up."""
-        ...
-
-    async def lately_ended(self, surface: Surface, since: float, each: int) -> list[list[str]]:
-        """Ended debates with an entry since then, in up to `each` ranks.
-
-        The first rank holds every workspace's latest, the second the one before that, and so on.
-        """
         ...
 
     async def idle_since(self, workspace: str, before: float) -> list[str]:

@@ -10,8 +10,6 @@ from council_core.domain.councils.track_record import Case
 from council_core.domain.debate.summary import DebateSummary, Status
 from council_core.domain.people import Place
 from council_core.errors import CouncilError
-from council_core.ports.ledger import Ledger
-from council_core.ports.log import DebateLog
 from council_core.record import Record
 
 
@@ -171,21 +169,4 @@ class Deliveries(Protocol):
 
     async def claim(self, surface: str, owner: str, *, now: float, until: float) -> bool:
         """Take or renew the right to deliver to a surface, unless another's lease still runs."""
-        ...
-
-
-class Storage(Protocol):
-    @property
-    def log(self) -> DebateLog: ...
-    @property
-    def ledger(self) -> Ledger: ...
-    @property
-    def deliveries(self) -> Deliveries: ...
-    @property
-    def installation(self) -> Values: ...
-
-    def workspace(self, workspace: str) -> Workspace: ...
-
-    async def workspaces_with(self, name: str) -> dict[str, str]:
-        """Each workspace that has this value, with the value."""
         ...

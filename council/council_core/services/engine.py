@@ -1,10 +1,11 @@
-"""The ports and services that debates and commands work with, put together once."""
+"""The ports and services that the core works with, put together once. No adapter sees it."""
 
 from council_core.ports.clock import Clock
 from council_core.ports.documents import Reader
+from council_core.ports.limiter import Limiter
 from council_core.ports.models import Models
 from council_core.ports.observer import Observer
-from council_core.ports.stores import Storage
+from council_core.ports.storage import Storage
 from council_core.services.journal import Journal
 from council_core.services.knowledge.service import Knowledge
 from council_core.services.model_calls.caller import ModelCaller
@@ -21,6 +22,7 @@ class Engine:
         models: Models,
         knowledge: Knowledge,
         reader: Reader,
+        limiter: Limiter,
         rules: OperatorRules,
         clock: Clock,
         observer: Observer,
@@ -29,6 +31,7 @@ class Engine:
         self.models = models
         self.knowledge = knowledge
         self.reader = reader
+        self.limiter = limiter
         self.rules = rules
         self.clock = clock
         self.observer = observer

@@ -7,9 +7,8 @@ from council_core.background import log_and_continue
 from council_core.domain.debate.events import DebateOpened, Entry, Event
 from council_core.domain.debate.fold import apply, fold
 from council_core.domain.debate.state import Debate
-from council_core.errors import CouncilError
 from council_core.ports.clock import Clock
-from council_core.ports.log import After, DebateLog, Fence, Head, Superseded
+from council_core.ports.log import After, DebateLog, DebateNotFound, Fence, Head, Superseded
 from council_core.ports.observer import Observer
 from council_core.services.signals import Signals
 from council_core.text import new_id
@@ -19,13 +18,6 @@ LEASE = 8.0
 POLL = 0.25
 CACHED_DEBATES = 64
 """Beyond those that are being watched."""
-
-
-class DebateNotFound(CouncilError):
-    def __init__(
-        self, message: str = "There is no such debate here. `history` lists them."
-    ) -> None:
-        super().__init__("DEBATE_NOT_FOUND", message)
 
 
 class Journal:

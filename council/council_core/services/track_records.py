@@ -3,7 +3,7 @@
 import asyncio
 
 from council_core.domain.councils.track_record import TrackRecord, fit
-from council_core.ports.stores import Storage
+from council_core.ports.storage import Storage
 
 _RECORD = "track_record"
 MOST_CASES = 2000

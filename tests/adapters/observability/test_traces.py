@@ -136,7 +136,7 @@ async def test_a_trace_holds_together_across_processes_restarts_and_reopenings(
     await first.exit()
 
     second = await process()
-    await second.app.runner.start(debate)
+    await second.app.debates.start(debate)
     await second.ended(debate)
     await second.exit()
 

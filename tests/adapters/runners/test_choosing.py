@@ -105,7 +105,7 @@ async def test_sqlite_works_too_and_two_databases_keep_apart(open_room, tmp_path
         await gateway.seat()
         debate = await gateway.deliberate()
         chores = asyncio.gather(
-            working.work(worker.engine, worker.installation.local, runner),
+            working.work(worker.installation.storage.log, worker.installation.local, runner),
             runner.revive(),
             return_exceptions=True,
         )

@@ -126,7 +126,7 @@ async def test_a_reopening_whose_request_is_lost_still_runs(gateway, monkeypatch
     await gateway.assert_whole(debate := await gateway.open())
 
     # As when the request reaches the old workflow just before that ends.
-    monkeypatch.setattr(gateway.app.runner, "start", lambda debate: asyncio.sleep(0))
+    monkeypatch.setattr(gateway.installation.runner, "start", lambda debate: asyncio.sleep(0))
     await gateway.run("reopen", gateway.by)
 
     assert len((await gateway.ended(debate)).rounds) == 2

@@ -8,7 +8,6 @@ from council_adapters.terminal import commands
 from council_adapters.terminal.live_debate import Attendance
 from council_adapters.terminal.stdin import Lines
 from council_core.commands import COMMANDS
-from council_core.commands.context import Context
 from council_core.domain.debate.events import Continued
 from council_core.domain.debate.summary import Status
 from council_core.domain.debate.user_actions import is_held
@@ -19,7 +18,7 @@ from tests.standins.models import Failure
 @pytest.fixture
 def run(room):
     def start(name, app=room.app, **given):
-        ctx = Context(app, commands.operator(program=True))
+        ctx = app.context(commands.operator(program=True))
         return asyncio.create_task(commands.run(ctx, COMMANDS[name], given))
 
     return start
@@ -32,7 +31,7 @@ async def sitting(room, model, run, pipe_in, capfd):
     held, typed = model.on("turn", member="Carol").hold(), pipe_in()
     attending = run("deliberate", question="Should we ship on Friday?", rounds="0")
     call, printed = await held.reached(60), ""
-    debate = await Context(room.app, commands.operator()).debate(None)
+    debate = await room.app.context(commands.operator()).find.debate(None)
     await room.until(debate.id, lambda now: len(now.round.turns) == 2)
     while printed.count("% sure") < 2:
         await asyncio.sleep(0.005)  # Captured output gives no signal to wait on.

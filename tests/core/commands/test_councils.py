@@ -60,7 +60,7 @@ async def test_bad_input_names_the_cause_and_the_fix(room, command, options, cod
 
     assert error.code == code
     assert says in error.message
-    assert (await room.context().council(None)).members == ()
+    assert (await room.context().find.council(None)).members == ()
 
 
 async def test_members_are_unique_in_any_case_and_at_most_twelve(room):
@@ -86,7 +86,7 @@ async def test_each_channel_has_its_own_current_council(room):
 
 
 async def test_a_name_that_fits_several_lists_their_ids(room):
-    first = await room.context().council(None)
+    first = await room.context().find.council(None)
     await room.run("create", name="board", topic="Other")
 
     assert first.id in (await refusal(room, "show", council="Board")).message

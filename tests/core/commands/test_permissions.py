@@ -72,7 +72,7 @@ async def made_by_the_creator(room):
     await room.until(held, lambda debate: debate.rounds and debate.round.held_at)
     vote = await room.run("vote", CREATOR, proposal="The secret plan")
     return {
-        "$council": (await room.context(CREATOR).council(None)).id,
+        "$council": (await room.context(CREATOR).find.council(None)).id,
         "$ended": ended.id,
         "$held": held,
         "$proposal": vote.buttons[0].options["proposal"],

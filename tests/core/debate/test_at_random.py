@@ -68,7 +68,7 @@ async def test_no_stale_turn_is_stored_no_evidence_is_lost_and_it_ends(open_room
             listed = {*debate.brief.evidence, *(piece.number for piece in debate.pending)}
             assert listed == set(debate.evidence)
         check_every_state(debate, said)
-        seqs = [event.seq async for event in follow(room.engine, debate.id)]
+        seqs = [event.seq async for event in follow(room.app.debates, debate.id)]
         assert seqs == list(range(1, len(seqs) + 1))
 
 

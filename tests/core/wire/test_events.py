@@ -27,7 +27,7 @@ async def test_a_live_reader_gets_the_contracts_events_and_can_resume_anywhere(r
     hold_views(model)
     held = model.on("turn", member="Bob", when=in_round(2)).hold()
     debate_id = await room.deliberate(rounds=1)
-    reading = asyncio.create_task(collect(follow(room.engine, debate_id, fresh=True)))
+    reading = asyncio.create_task(collect(follow(room.app.debates, debate_id, fresh=True)))
     await held.reached()
     await room.run("evidence", text="The load test failed.")
     events = await reading
@@ -54,7 +54,7 @@ async def test_a_live_reader_gets_the_contracts_events_and_can_resume_anywhere(r
 
     stored = [event for event in events if "seq" in event]
     for after in range(0, len(stored) + 1, 7):
-        assert await collect(follow(room.engine, debate_id, after)) == stored[after:]
+        assert await collect(follow(room.app.debates, debate_id, after)) == stored[after:]
 
 
 async def test_past_its_openings_a_debate_streams_only_while_someone_follows_it(room, model):
@@ -66,7 +66,7 @@ async def test_past_its_openings_a_debate_streams_only_while_someone_follows_it(
     await closing.reached()
     assert [call.streamed for call in model.calls_for("turn")] == [True] * 3 + [False] * 3
 
-    reader = follow(room.engine, debate_id)
+    reader = follow(room.app.debates, debate_id)
     await anext(reader)
     closing.release()
     await collect(reader)

@@ -42,10 +42,10 @@ class DeliverySupervisor:
         room_link: Callable[[Debate], str] | None,
         count_error: Callable[[str], None],
     ) -> None:
-        self._engine = app.engine
+        self._app = app
         self._surface = platform.surface
         self._catch_up = catch_up
-        throttle = Throttle(app.engine.clock)
+        throttle = Throttle(app.clock)
         self._deps = WriterDeps(app, platform, throttle, self._may_write, room_link, count_error)
         self._owner = new_id()
         self._leased_until = 0.0
@@ -71,7 +71,7 @@ class DeliverySupervisor:
             with log_and_continue("delivery"):
                 await self._sweep()
             with suppress(TimeoutError):
-                async with self._engine.clock.timeout(SWEEP):
+                async with self._app.clock.timeout(SWEEP):
                     await self._woken.wait()
         await self._hand_over()
 
@@ -80,10 +80,10 @@ class DeliverySupervisor:
         self.wake()
 
     def _may_write(self) -> bool:
-        return self._engine.clock.now() < self._leased_until - MARGIN
+        return self._app.clock.now() < self._leased_until - MARGIN
 
     async def _sweep(self) -> None:
-        unsettled = await self._engine.storage.log.unsettled(self._surface)
+        unsettled = await self._app.threads.unsettled(self._surface)
         if unsettled and not await self._hold_lease():
             self._missed_events = True  # if we ever take over, it is because the holder has died
             return
@@ -95,8 +95,8 @@ class DeliverySupervisor:
             await self._read_back(unsettled)
 
     async def _read_back(self, unsettled: list[str]) -> None:
-        since = self._engine.clock.now() - LATELY
-        ended = await self._engine.storage.log.lately_ended(self._surface, since, MOST_ENDED)
+        since = self._app.clock.now() - LATELY
+        ended = await self._app.threads.lately_ended(self._surface, since, MOST_ENDED)
         self._missed_events = False
         self._reading.spawn(self._read_open(unsettled))
         # Behind those still unread, or a line that keeps dropping would never let us reach them.
@@ -114,10 +114,10 @@ class DeliverySupervisor:
         while self._ended_unread:
             for debate in self._ended_unread.pop(0):
                 await self._catch_up(debate)
-            await self._engine.clock.sleep(ENDED_EVERY)
+            await self._app.clock.sleep(ENDED_EVERY)
 
     async def _hold_lease(self) -> bool:
-        now = self._engine.clock.now()
+        now = self._app.clock.now()
         if now < self._leased_until - LEASE + SWEEP:
             return True
         if not self._may_write():
@@ -129,7 +129,7 @@ class DeliverySupervisor:
         return held
 
     async def _claim(self, now: float, *, until: float) -> bool:
-        deliveries = self._engine.storage.deliveries
+        deliveries = self._app.deliveries
         return await deliveries.claim(self._surface, self._owner, now=now, until=until)
 
     async def _write(self, debate: str) -> None:
@@ -147,4 +147,4 @@ class DeliverySupervisor:
         await self._writing.cancel()  # the process is ending, and the next will look for the post
         if self._leased_until:
             with suppress(StorageUnavailable):
-                await self._claim(self._engine.clock.now(), until=0)
+                await self._claim(self._app.clock.now(), until=0)

@@ -29,9 +29,9 @@ from council_core.app import App
 from council_core.domain.debate import user_actions
 from council_core.domain.debate.state import Debate
 from council_core.domain.people import Place
+from council_core.ports.log import DebateNotFound
 from council_core.ports.stores import StorageUnavailable
 from council_core.reasons import Reason
-from council_core.services.journal import DebateNotFound
 from council_core.services.signals import Watch
 
 logger = logging.getLogger(__name__)
@@ -59,9 +59,9 @@ class WriterDeps:
 class ThreadWriter:
     def __init__(self, deps: WriterDeps, debate_id: str) -> None:
         self._deps = deps
-        self._engine = deps.app.engine
+        self._app = deps.app
         self._id = debate_id
-        self._outbox = Outbox(deps.platform, self._engine.storage.deliveries, debate_id)
+        self._outbox = Outbox(deps.platform, self._app.deliveries, debate_id)
         self._thread: Place | None = None
         self._thread_lost = False
         self._card_lost = False
@@ -79,7 +79,7 @@ class ThreadWriter:
     async def run(self) -> None:
         """Until the debate has ended and all of it is shown."""
         streams = self._deps.platform.surface.shows_drafts
-        with self._engine.signals.watch(self._id, drafts=streams) as self._watch:
+        with self._app.debates.watch(self._id, drafts=streams) as self._watch:
             await self._outbox.load()
             setbacks = 0
             while not self._stopping.is_set() and self._deps.may_write():
@@ -95,14 +95,14 @@ class ThreadWriter:
 
     async def _step(self, watch: Watch) -> bool:
         """Make one call, or wait for cause to. Returns whether there is more to do."""
-        debate = await self._engine.journal.load(self._id)
+        debate = await self._app.debates.load(self._id)
         if debate.running:  # a loss stops it, so it was reopened and the way may be clear again
             self._thread_lost = self._card_lost = False
         if await self._prepare(debate):
             return True
         due = self._due(debate)
         if debate.seq > self._shown and not any(change.urgent for change in due):
-            await self._engine.journal.mark_shown(self._id, debate.seq)
+            await self._app.debates.mark_shown(debate)
             self._shown = debate.seq
         if not due:
             if debate.running:
@@ -137,7 +137,7 @@ class ThreadWriter:
         return False
 
     async def _find_thread(self, debate: Debate) -> Place:
-        log = self._engine.storage.log
+        log = self._app.threads
         if (summary := await log.summary(self._id)) is None:
             raise DebateNotFound
         if summary.place.thread:
@@ -152,8 +152,7 @@ class ThreadWriter:
         return summary.place.model_copy(update={"thread": thread})
 
     def _due(self, debate: Debate) -> list[Change]:
-        number = debate.round.number if debate.rounds else 0
-        drafts = self._engine.signals.drafts(self._id, debate.epoch, number)
+        drafts = self._app.debates.drafts(debate)
         drafts = drafts if self._deps.platform.surface.shows_drafts else {}
         contents = wanted(debate, drafts, self._deps.platform.split)
         due = changes(contents, self._outbox.records, running=debate.running)
@@ -178,7 +177,7 @@ class ThreadWriter:
         if change.urgent:
             return delay
         every = CARD_EVERY if change.key == CARD else DRAFT_EVERY
-        since = self._engine.clock.now() - self._written_at.get(change.key, -math.inf)
+        since = self._app.clock.now() - self._written_at.get(change.key, -math.inf)
         return max(delay, every - since)
 
     async def _make(self, debate: Debate, change: Change) -> None:
@@ -190,13 +189,13 @@ class ThreadWriter:
                 await self._outbox.apply(slot, change)
         except Unreachable as loss:
             await self._give_up(str(loss), change.key)
-        self._written_at[change.key] = self._engine.clock.now()
+        self._written_at[change.key] = self._app.clock.now()
 
     async def _give_up(self, reason: str, key: str | None) -> None:
         """Stop a debate that nobody can read. Its card says why, if that can still be reached."""
         self._deps.count_error("unreachable")
         logger.warning("debate cannot be shown: %s", reason, extra={"debate": self._id})
-        await self._deps.app.amend(
+        await self._app.debates.amend(
             self._id, lambda now: user_actions.stop(now, None, Reason.model_validate(reason))
         )
         self._card_lost |= key == CARD
@@ -205,7 +204,7 @@ class ThreadWriter:
     async def _rest(self, watch: Watch, debate: Debate, seconds: float) -> None:
         """Until the time is up, or the log moves."""
         with suppress(TimeoutError):
-            async with self._engine.clock.timeout(seconds):
+            async with self._app.clock.timeout(seconds):
                 while watch.head.seq <= debate.seq and not self._stopping.is_set():
                     await watch.changed()
 
@@ -222,5 +221,5 @@ class ThreadWriter:
             "delivery is waiting: %s in %s", type(error).__name__, where, extra={"debate": self._id}
         )
         with suppress(TimeoutError):
-            async with self._engine.clock.timeout(seconds):
+            async with self._app.clock.timeout(seconds):
                 await self._stopping.wait()

@@ -18,7 +18,7 @@ _AFTER_THE_NAME = re.compile(r": | \(|…")
 
 
 async def offered(ctx: Context, option: Option, given: Mapping[str, Any]) -> list[Choice[str]]:
-    ctx.require_allowed_workspace()
+    ctx.permissions.require_allowed_workspace()
     if option.suggest is None:
         return []
     others = dict(given)

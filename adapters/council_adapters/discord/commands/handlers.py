@@ -22,7 +22,6 @@ from council_adapters.discord import messages, places
 from council_adapters.discord.commands import autocomplete, forms
 from council_adapters.discord.commands.responses import Responder
 from council_core.commands import COMMANDS
-from council_core.commands.context import Context
 from council_core.commands.options import Kind
 from council_core.commands.table import Command, find_command
 from council_core.domain.people import Caller
@@ -85,7 +84,7 @@ class InteractionHandler:
         with suppress(CouncilError):
             command, given = self._typed()
             [name] = [o["name"] for o in self._data["options"][0]["options"] if o.get("focused")]
-            ctx = Context(self._chat.app, self._caller())
+            ctx = self._chat.app.context(self._caller())
             return await autocomplete.offered(ctx, command.option(name), given)
         return []
 
@@ -120,7 +119,7 @@ class InteractionHandler:
     async def _open_form(
         self, title: str, command: Command, given: Mapping[str, str], filled: Mapping[str, str]
     ) -> None:
-        asked = await form_fields(Context(self._chat.app, self._caller()), command, given)
+        asked = await form_fields(self._chat.app.context(self._caller()), command, given)
         modal = forms.form(title, button_id(command.name, given), asked, filled)
         await self._interaction.response.send_modal(modal)
 
@@ -136,7 +135,7 @@ class InteractionHandler:
             options = await self._options(command, given)
             if self._interaction.type is InteractionType.application_command:
                 options = await autocomplete.picked(
-                    Context(self._chat.app, caller), command, options
+                    self._chat.app.context(caller), command, options
                 )
             return await self._chat.run(caller, command, options, answer.progress)
 
@@ -144,10 +143,10 @@ class InteractionHandler:
 
     async def _is_ours(self) -> bool:
         """Every process that holds the token hears every interaction, as during a deploy."""
-        engine = self._chat.app.engine
+        app = self._chat.app
         with suppress(StorageUnavailable):  # the command will say so
             key = f"discord:{self._interaction.id}"
-            return await engine.storage.deliveries.first_sight(key, engine.clock.now())
+            return await app.deliveries.first_sight(key, app.clock.now())
         return True
 
     async def _options(self, command: Command, given: dict[str, Any]) -> dict[str, Any]:

@@ -10,14 +10,12 @@ from council_adapters.evaluation.live.self_consistency import sample
 from council_adapters.evaluation.live.trials import Effort, Trial, Unscored, mishap, openings
 from council_core.app import App
 from council_core.domain.councils.council import Council, Seat
-from council_core.domain.debate import user_actions
 from council_core.domain.debate.state import Debate
 from council_core.domain.failures import Cause
 from council_core.domain.people import Caller, Person, Place, Surface
 from council_core.domain.usage import Usage
 from council_core.errors import CouncilError
 from council_core.ports.ledger import Scope
-from council_core.services.seating import officers_model
 
 MOST_MISHAPS_IN_A_ROW = 3
 _LASTING = {Cause.BAD_KEY, Cause.NO_CREDIT, Cause.UNKNOWN_MODEL, Cause.OVER_BUDGET}
@@ -31,9 +29,8 @@ class Results:
     """Why the last question that was not scored was not."""
 
 
-def workspace_for(app: App, council: Council, seats: Sequence[Seat], rounds: int) -> str:
+def workspace_for(council: Council, seats: Sequence[Seat], officer: str | None, rounds: int) -> str:
     """Each set-up has its own, so results and spending are never carried over to another."""
-    officer = officers_model(seats, app.engine.models)
     return (
         f"eval:{_digest(repr([[s.model_dump() for s in seats], council.voting, officer, rounds]))}"
     )
@@ -44,25 +41,22 @@ class Examiner:
 
     def __init__(self, app: App, workspace: str, council: Council, rounds: int) -> None:
         self._app = app
-        self._engine = app.engine
         self._council = council
         self._rounds = rounds
-        self._began = app.engine.clock.now()
-        self._values = app.engine.storage.workspace(workspace).values
-        self._caller = Caller(
+        self._began = app.clock.now()
+        self._values = app.workspace(workspace).values
+        caller = Caller(
             person=Person(id="eval", name="Evaluation"),
             place=Place(surface=Surface.TERMINAL, workspace=workspace, channel="eval"),
             paced=False,
             streamed=False,
         )
+        self._ctx = app.context(caller)
 
     async def spent(self) -> Usage:
         """By every run of this set-up, on questions that were not scored too."""
-        await self._engine.meter.drain()
-        ledger, workspace = self._engine.storage.ledger, self._caller.place.workspace
-        return sum(
-            (used for _, used in await ledger.breakdown(workspace, "model", since=0)), Usage()
-        )
+        rows = await self._ctx.stores.spent_by("model", since=0)
+        return sum((used for _, used in rows), Usage())
 
     async def run(
         self, questions: Sequence[Question], progress: Callable[[Results, Usage], None]
@@ -89,11 +83,13 @@ class Examiner:
 
     async def _try(self, question: Question) -> Trial:
         # The engine's caps start again each day, and the budget does not.
-        if self._engine.rules.caps[Scope.WORKSPACE].reached_by(await self.spent()):
+        if self._ctx.rules.caps[Scope.WORKSPACE].reached_by(await self.spent()):
             raise Unscored(Cause.OVER_BUDGET, "The budget is spent.")
         debate = await self._debate(question)
-        used = (await self._engine.meter.totals(debate.payer)).get(Scope.DEBATE, Usage())
-        samples, sampling = await sample(self._engine, debate, used)
+        used = (await self._ctx.stores.spent(debate.payer.person, debate.id)).get(
+            Scope.DEBATE, Usage()
+        )
+        samples, sampling = await sample(self._app, debate, used)
         brief = debate.brief
         trial = Trial(
             openings=openings(debate),
@@ -115,14 +111,14 @@ class Examiner:
         debate = await self._settled(debate_id)
         if unscored := mishap(debate):
             await self._values.delete(key)
-            await self._app.amend(debate_id, lambda now: user_actions.stop(now, None))
+            await self._ctx.debates.stop(debate_id, None)
             raise unscored
         return debate
 
     async def _open(self, question: Question) -> str:
         try:
-            return await self._app.open_debate(
-                self._caller, question.text, self._council, rounds=self._rounds, remembers=False
+            return await self._ctx.questions.open_debate(
+                question.text, self._council, rounds=self._rounds, remembers=False
             )
         except CouncilError as error:
             if error.code == "OVER_BUDGET":
@@ -131,13 +127,13 @@ class Examiner:
 
     async def _settled(self, debate_id: str) -> Debate:
         """When it has ended, or is spoiled and not worth paying for any further."""
-        engine = self._engine
-        with engine.signals.watch(debate_id) as watch:
-            while (debate := await engine.journal.load(debate_id)).running and not mishap(debate):
+        debates = self._ctx.debates
+        with debates.watch(debate_id) as watch:
+            while (debate := await debates.load(debate_id)).running and not mishap(debate):
                 # Again and again, since a run that was killed holds it until its lease is up.
-                await self._app.runner.start(debate_id)
+                await debates.start(debate_id)
                 with suppress(TimeoutError):
-                    async with engine.clock.timeout(_RECLAIM):
+                    async with self._app.clock.timeout(_RECLAIM):
                         await watch.changed()
         return debate
 

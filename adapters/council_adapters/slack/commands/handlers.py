@@ -115,7 +115,7 @@ class Commands:
     async def _caller(self, team: Team, origin: Origin, command: Command) -> Caller:
         channels = team.channels
         if command is DELIBERATE:
-            self._context(team, origin).require_allowed_workspace()
+            self._context(team, origin).permissions.require_allowed_workspace()
             await channels.enter(origin.channel, origin.user)
         private, _ = await asyncio.gather(
             channels.is_private(origin.channel), team.people.refresh(origin.user)
@@ -128,7 +128,7 @@ class Commands:
         self, team: Team, body: Json, state: FormState, typed: Mapping[str, str]
     ) -> None:
         ctx = self._context(team, state.origin)
-        ctx.require_allowed_workspace()
+        ctx.permissions.require_allowed_workspace()
         form = await forms.form(ctx, COMMANDS[state.command], state, typed)
         try:
             await team.api.read("views_open", trigger_id=body["trigger_id"], view=form)
@@ -140,7 +140,7 @@ class Commands:
     def _context(self, team: Team, origin: Origin) -> Context:
         """For looking only. It takes no call, since a form must open within three seconds."""
         place = team.channels.place(origin.channel, origin.thread)
-        return Context(self._chat.app, Caller(person=Person(id=origin.user, name=""), place=place))
+        return self._chat.app.context(Caller(person=Person(id=origin.user, name=""), place=place))
 
     def _require_allowed(self, origin: Origin, channel_name: str = "") -> None:
         if is_direct(origin.channel, channel_name) and not self._direct_messages:

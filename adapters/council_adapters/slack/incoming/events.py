@@ -31,7 +31,7 @@ def thread_of(event: Json) -> str | None:
 
 class Events:
     def __init__(self, chat: Chat) -> None:
-        self._inbox, self._storage = chat.inbox, chat.app.engine.storage
+        self._inbox, self._app = chat.inbox, chat.app
         self._locks: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
 
     async def message(self, team: Team, event: Json, thread: str) -> None:
@@ -50,7 +50,7 @@ class Events:
             await team.people.refresh(message["user"])
 
     async def _place_of_debate(self, team: Team, channel: str, thread: str) -> Place | None:
-        debates = self._storage.workspace(workspace_of(team.grant.team)).debates
+        debates = self._app.workspace(workspace_of(team.grant.team)).debates
         for _ in range(BINDING_POLLS):
             if found := await debates.in_thread(channel, thread):
                 return found.place

@@ -14,7 +14,7 @@ from slack_sdk.oauth.installation_store import Installation
 from slack_sdk.oauth.installation_store.async_installation_store import AsyncInstallationStore
 from slack_sdk.oauth.state_store.async_state_store import AsyncOAuthStateStore
 
-from council_core.ports.stores import Storage
+from council_core.app import App
 from council_core.record import Record
 
 logger = logging.getLogger(__name__)
@@ -51,8 +51,8 @@ class Grant(Record):
 class Installs(AsyncInstallationStore):
     """Bot tokens, encrypted under a key that is not in the database."""
 
-    def __init__(self, storage: Storage, secret: str) -> None:
-        self._storage, self._cipher = storage, _cipher(secret, "slack tokens")
+    def __init__(self, app: App, secret: str) -> None:
+        self._app, self._cipher = app, _cipher(secret, "slack tokens")
 
     async def async_save(self, installation: Installation) -> None:
         team, token = installation.team_id, installation.bot_token
@@ -62,10 +62,10 @@ class Installs(AsyncInstallationStore):
             team=team, token=token, user=installation.bot_user_id, bot=installation.bot_id
         )
         sealed = self._cipher.encrypt(grant.model_dump_json().encode()).decode()
-        await self._storage.workspace(workspace_of(team)).values.put(TOKEN, sealed)
+        await self._app.workspace(workspace_of(team)).values.put(TOKEN, sealed)
 
     async def grant(self, team: str) -> Grant | None:
-        sealed = await self._storage.workspace(workspace_of(team)).values.get(TOKEN)
+        sealed = await self._app.workspace(workspace_of(team)).values.get(TOKEN)
         try:
             return Grant.model_validate_json(self._cipher.decrypt(sealed)) if sealed else None
         except InvalidToken:
@@ -73,17 +73,17 @@ class Installs(AsyncInstallationStore):
             return None
 
     async def teams(self) -> list[str]:
-        return [team_of(each) for each in await self._storage.workspaces_with(TOKEN)]
+        return [team_of(each) for each in await self._app.workspaces_with(TOKEN)]
 
     async def remove(self, team: str) -> None:
-        await self._storage.workspace(workspace_of(team)).values.delete(TOKEN)
+        await self._app.workspace(workspace_of(team)).values.delete(TOKEN)
 
 
 class InstallStates(AsyncOAuthStateStore):
     """A state proves itself, so a visit to the install page writes nothing. It works once."""
 
-    def __init__(self, storage: Storage, secret: str) -> None:
-        self._storage, self._cipher = storage, _cipher(secret, "slack install states")
+    def __init__(self, app: App, secret: str) -> None:
+        self._app, self._cipher = app, _cipher(secret, "slack install states")
 
     async def async_issue(self, *args: Any, **kwargs: Any) -> str:
         # In hex, because it travels in a cookie, where base64's = would be quoted.
@@ -95,4 +95,4 @@ class InstallStates(AsyncOAuthStateStore):
             nonce = self._cipher.decrypt(sealed, ttl=STATE_SECONDS).hex()
         except (InvalidToken, ValueError):
             return False
-        return await self._storage.deliveries.first_sight(f"slack:install:{nonce}", time.time())
+        return await self._app.deliveries.first_sight(f"slack:install:{nonce}", time.time())

@@ -6,12 +6,12 @@ from council_core.domain.debate import events as ev
 from council_core.domain.debate.state import Debate
 from council_core.presentation.wire.events import AgentThinking, CouncilDrafting, Piece, Stored
 from council_core.presentation.wire.projection import Projection, answer_text
-from council_core.services.engine import Engine
+from council_core.services.debates import Debates
 from council_core.services.signals import SYNTHESIZER
 
 
 async def follow(
-    engine: Engine, debate_id: str, after: int = 0, *, fresh: bool = False, linger: bool = False
+    debates: Debates, debate_id: str, after: int = 0, *, fresh: bool = False, linger: bool = False
 ) -> AsyncGenerator[Stored | Piece, None]:
     """Replay what is past `after`, then follow until the debate has ended.
 
@@ -21,8 +21,8 @@ async def follow(
     Raises:
         DebateNotFound: There is no such debate, or it has been erased.
     """
-    with engine.signals.watch(debate_id, drafts=True) as watch:
-        entries = await engine.journal.entries(debate_id)
+    with debates.watch(debate_id, drafts=True) as watch:
+        entries = await debates.entries(debate_id)
         projection, pieces = Projection(debate_id, entries[0]), _Pieces()
         debate, done, live_after = projection.debate, 0, 0 if fresh else len(entries)
         while True:
@@ -40,7 +40,7 @@ async def follow(
                 yield piece
             await watch.changed()
             if watch.head.seq > done or watch.erased:
-                entries = await engine.journal.entries(debate_id)
+                entries = await debates.entries(debate_id)
 
 
 class _Pieces:
@@ -49,11 +49,11 @@ class _Pieces:
     def __init__(self) -> None:
         self._sent: dict[str, str] = {}
 
-    def of_drafts(self, debate: Debate, engine: Engine) -> Iterator[Piece]:
+    def of_drafts(self, debate: Debate, debates: Debates) -> Iterator[Piece]:
         if not debate.running or debate.current is None or debate.restarting:
             return
         poll, current = debate.sitting.poll, debate.round
-        for who, draft in engine.signals.drafts(debate.id, debate.epoch, current.number).items():
+        for who, draft in debates.drafts(debate).items():
             if who == SYNTHESIZER and poll and poll.tally:
                 text = answer_text(debate, poll.tally, draft.text)
                 yield from self._piece(debate, who, text)

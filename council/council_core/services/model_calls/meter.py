@@ -11,7 +11,7 @@ from council_core.ports.clock import Clock
 from council_core.ports.ledger import Cap, Charge, Payer, Scope
 from council_core.ports.models import Completion, ModelFailed, ModelProfile, ModelRequest, Models
 from council_core.ports.observer import Observer
-from council_core.ports.stores import Storage
+from council_core.ports.storage import Storage
 from council_core.reasons import Reason
 from council_core.services.model_calls.reservations import Reservations
 from council_core.services.policy import OperatorRules, load_policy

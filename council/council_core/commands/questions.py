@@ -1,0 +1,109 @@
+"""Putting a caller's questions to a council. Whatever a command spends on models starts here."""
+
+from collections.abc import Sequence
+
+from council_core.conversation.intake import Intake, Upload, links_to_read, named
+from council_core.debate.formats.deliberation.estimate import estimate
+from council_core.debate.member_questions import poll_members, question_member
+from council_core.domain.councils.council import CastVote, Council, Seat
+from council_core.domain.councils.roles import Role
+from council_core.domain.councils.tally import Voting
+from council_core.domain.debate import events as ev
+from council_core.domain.debate.state import Debate
+from council_core.domain.people import Caller
+from council_core.domain.usage import Usage
+from council_core.ports.ledger import Payer
+from council_core.services.debates import Debates
+from council_core.services.engine import Engine
+from council_core.services.permissions import Permissions
+from council_core.services.seating import officers_model, seat_members
+from council_core.services.workspace import WorkspaceStores
+
+TYPICAL_COUNCIL = 4
+
+
+class Questions:
+    def __init__(self, engine: Engine, caller: Caller, debates: Debates, intake: Intake) -> None:
+        self._engine = engine
+        self._caller = caller
+        self._debates = debates
+        self._intake = intake
+        self._stores = WorkspaceStores(engine, caller.place.workspace)
+
+    async def seats(
+        self, council: Council, roles: Sequence[Role] | None = None
+    ) -> tuple[Seat, ...]:
+        """Returns the members as a debate would seat them. Give the workspace's `roles` if read."""
+        custom = await self._stores.roles.all() if roles is None else roles
+        return seat_members(council.members, custom, self._engine.models)
+
+    def moderator_model(self, seats: Sequence[Seat] = ()) -> str | None:
+        """Returns the model that would moderate these seats, or None if templates would."""
+        return officers_model(seats, self._engine.models)
+
+    async def open_debate(
+        self,
+        question: str,
+        council: Council | None,
+        *,
+        rounds: int = 2,
+        uploads: Sequence[Upload] = (),
+        remembers: bool = True,
+    ) -> str:
+        """Opens a debate, and returns its id at once. It convenes members if it is given none."""
+        engine, caller, place = self._engine, self._caller, self._caller.place
+        seats = await self.seats(council) if council else ()
+        officer, expected = self.moderator_model(seats), Usage()
+        if officer:
+            await Permissions(engine, caller).require_funds()
+            await engine.models.ready()
+            members = [seat.model or officer for seat in seats] or [officer] * TYPICAL_COUNCIL
+            expected = estimate(
+                engine.models, members, officer, rounds=1 + rounds, characters=len(question)
+            )
+        policy = await self._stores.policy()
+        pace = engine.rules.pace if policy.pace is None else policy.pace
+        opened = ev.DebateOpened(
+            question=question,
+            starter=caller.person,
+            place=place,
+            council=council.name if council and seats else None,
+            seats=seats,
+            voting=council.voting if council and seats else Voting.CONFIDENCE,
+            moderator_model=officer,
+            writer_model=officer,
+            debate_rounds=rounds,
+            pace=pace if caller.paced else None,
+            streamed=caller.streamed,
+            remembers=remembers,
+            estimate=expected,
+        )
+        files = named(uploads)
+        if unread := (*files, *links_to_read(question)):
+            attached = ev.EvidenceAdded(number=0, author=caller.person, text="", unread=unread)
+            debate = await engine.journal.load(await engine.journal.open(opened, attached))
+            self._intake.read(debate, debate.evidence[0], files)
+            debate_id = debate.id
+        else:
+            debate_id = await engine.journal.open(opened)
+        await self._debates.start(debate_id)
+        return debate_id
+
+    async def ask_member(self, debate: Debate, seat: Seat, question: str) -> None:
+        """Asks one member a question, and adds it with the answer to the debate's log."""
+        asker = self._caller.person
+        payer = Payer(self._caller.place.workspace, asker, debate.id)
+        answer = await question_member(self._engine, payer, debate, seat, question)
+        asked = ev.MemberQuestioned(member=seat.id, asker=asker, question=question, answer=answer)
+        await self._debates.amend(debate.id, lambda _: [asked])
+
+    async def poll(
+        self, seats: Sequence[Seat], proposal: str, topic: str, remembered: Debate | None
+    ) -> list[CastVote]:
+        """Returns each member's vote on a proposal."""
+        engine, caller = self._engine, self._caller
+        if any(seat.model for seat in seats):
+            await Permissions(engine, caller).require_funds()
+            await engine.models.ready()
+        payer = Payer(caller.place.workspace, caller.person)
+        return await poll_members(engine, payer, seats, proposal, topic, remembered)

@@ -1,0 +1,24 @@
+"""All of storage, across every workspace. Adapters and handlers are given only parts of it."""
+
+from typing import Protocol
+
+from council_core.ports.ledger import Ledger
+from council_core.ports.log import DebateLog
+from council_core.ports.stores import Deliveries, Values, Workspace
+
+
+class Storage(Protocol):
+    @property
+    def log(self) -> DebateLog: ...
+    @property
+    def ledger(self) -> Ledger: ...
+    @property
+    def deliveries(self) -> Deliveries: ...
+    @property
+    def installation(self) -> Values: ...
+
+    def workspace(self, workspace: str) -> Workspace: ...
+
+    async def workspaces_with(self, name: str) -> dict[str, str]:
+        """Each workspace that has this value, with the value."""
+        ...

@@ -1,0 +1,109 @@
+"""Loading, watching, changing and erasing debates, for everyone but their driver."""
+
+from collections import defaultdict
+from collections.abc import AsyncGenerator, Callable, Sequence
+from contextlib import AbstractContextManager, suppress
+
+from council_core.domain.debate import user_actions
+from council_core.domain.debate.events import Entry, Event
+from council_core.domain.debate.fold import fold
+from council_core.domain.debate.state import Debate
+from council_core.domain.people import Person
+from council_core.ports.log import DebateNotFound
+from council_core.ports.runner import Runner
+from council_core.reasons import Reason
+from council_core.services.engine import Engine
+from council_core.services.signals import Draft, Watch
+from council_core.services.track_records import refit
+
+
+class Debates:
+    """Debates by their ids. Reading or changing one that is not there raises DebateNotFound.
+
+    With a `workspace`, every other workspace's debates are not there.
+    """
+
+    def __init__(self, engine: Engine, runner: Runner | None, workspace: str | None = None) -> None:
+        self._engine = engine
+        self._runner = runner
+        self._workspace = workspace
+
+    async def load(self, debate_id: str) -> Debate:
+        """Returns the caller's own copy of the debate's state, as of now."""
+        return self._in_scope(await self._engine.journal.load(debate_id))
+
+    async def entries(self, debate_id: str) -> list[Entry]:
+        """Returns the debate's whole log, without the cost of folding it."""
+        entries = await self._engine.journal.entries(debate_id)
+        self._in_scope(fold(debate_id, entries[:1]))
+        return entries
+
+    def watch(self, debate_id: str, *, drafts: bool = False) -> AbstractContextManager[Watch]:
+        """Returns a watch that wakes at each change. Enter it before loading, to miss none."""
+        return self._engine.signals.watch(debate_id, drafts=drafts)
+
+    def drafts(self, debate: Debate) -> dict[str, Draft]:
+        """Returns the text that is being streamed in the latest round, by speaker."""
+        number = debate.round.number if debate.rounds else 0
+        return self._engine.signals.drafts(debate.id, debate.epoch, number)
+
+    async def follow(self, debate_id: str, *, drafts: bool = False) -> AsyncGenerator[Debate, None]:
+        """Yields the debate's state now and after each change. The last one has ended."""
+        with self.watch(debate_id, drafts=drafts) as watch:
+            while (debate := await self.load(debate_id)).running:
+                yield debate
+                await watch.changed()
+        yield debate
+
+    async def ended(self, debate_id: str) -> Debate:
+        """Waits for the debate to end, and returns it."""
+        with self.watch(debate_id) as watch:
+            while (debate := await self.load(debate_id)).running:
+                await watch.changed()
+        return debate
+
+    async def start(self, debate_id: str) -> None:
+        """Hands a running debate to the runner, if there is one. It is safe to repeat."""
+        if self._runner:
+            await self._runner.start(debate_id)
+
+    async def is_abandoned(self, debate_id: str) -> bool:
+        """Whether the debate is running, but no process is driving it."""
+        return debate_id in await self._engine.storage.log.abandoned(self._engine.clock.now())
+
+    async def amend(self, debate_id: str, rule: Callable[[Debate], Sequence[Event]]) -> Debate:
+        """Stores what a rule of `user_actions` decides, and starts the debate if it then runs."""
+        debate = await self._engine.journal.amend(debate_id, lambda now: rule(self._in_scope(now)))
+        if debate.running:
+            await self.start(debate_id)
+        return debate
+
+    async def stop(self, debate_id: str, by: Person | None, reason: Reason | None = None) -> Debate:
+        """Stops the debate, unless it has already ended."""
+        return await self.amend(debate_id, lambda now: user_actions.stop(now, by, reason))
+
+    async def mark_shown(self, debate: Debate) -> None:
+        """Records that the debate's thread shows all of this state, so a paced one can go on."""
+        await self._engine.journal.mark_shown(debate.id, debate.seq)
+
+    async def erase(self, *debate_ids: str) -> None:
+        """Erases debates with all that was learned from them, skipping any that are gone.
+
+        Give them together, since clearing the database's files afterwards holds up other writes.
+        """
+        by_workspace = defaultdict(list)
+        for debate_id in debate_ids:
+            with suppress(DebateNotFound):
+                # Stopped first, or a brief that is just being written would be remembered after.
+                debate = await self.stop(debate_id, None, Reason.of("ERASED"))
+                by_workspace[debate.opened.place.workspace].append(debate_id)
+        for workspace, stopped in by_workspace.items():
+            # The logs last, so that a crash in between leaves something to ask about again.
+            await self._engine.knowledge.forget_debate(workspace, *stopped)
+            await self._engine.journal.erase(*stopped)
+            await refit(self._engine.storage, workspace)
+
+    def _in_scope(self, debate: Debate) -> Debate:
+        if self._workspace not in {None, debate.opened.place.workspace}:
+            raise DebateNotFound
+        return debate
