@@ -7,7 +7,7 @@ from aiohttp import web
 from aiohttp.test_utils import TestServer
 
 from council_bot.telemetry import observed
-from council_core.errors import CouncilError
+from tests.refusals import refused
 from tests.room import FastClock
 from tests.scripts import hold_views, in_round
 from tests.standins.models import Failure
@@ -183,5 +183,5 @@ async def test_a_trace_ends_when_its_driver_learns_of_a_stop_from_a_refused_writ
 
 def test_an_endpoint_without_a_scheme_is_refused(settings):
     given = settings(otel_exporter_otlp_endpoint="127.0.0.1:4318")
-    with pytest.raises(CouncilError, match="OTEL_EXPORTER_OTLP_ENDPOINT"), observed(given):
+    with refused(match="OTEL_EXPORTER_OTLP_ENDPOINT"), observed(given):
         pass

@@ -10,9 +10,9 @@ import pytest
 from council_bot.cli.worker import checks, run_worker
 from council_bot.settings import Settings
 from council_core.domain.debate.summary import Status
-from council_core.errors import CouncilError
 from council_core.services.journal import LEASE
 from tests.adapters.runners.cluster import MISSING, Temporal, has_programs
+from tests.refusals import refused
 
 working = pytest.importorskip("council_adapters.runners.temporal_worker", exc_type=ImportError)
 
@@ -52,12 +52,12 @@ def test_one_process_on_sqlite_imports_nothing_of_the_rest(sqlite_url):
     "address", ["127.0.0.1", "http://127.0.0.1:7233", "127.0.0.1:0", "127.0.0.1:70000", ":7233"]
 )
 async def test_a_malformed_address_is_refused(open_room, address):
-    with pytest.raises(CouncilError, match="COUNCIL_TEMPORAL_ADDRESS must be HOST:PORT"):
+    with refused(match="COUNCIL_TEMPORAL_ADDRESS must be HOST:PORT"):
         await open_room(templates=True, COUNCIL_TEMPORAL_ADDRESS=address)
 
 
 async def test_a_worker_without_temporal_says_what_it_needs():
-    with pytest.raises(CouncilError, match="needs COUNCIL_TEMPORAL_ADDRESS"):
+    with refused(match="needs COUNCIL_TEMPORAL_ADDRESS"):
         await run_worker(Settings(_env_file=None), port=0)
 
 
@@ -68,13 +68,13 @@ async def test_a_workers_port_that_is_taken_is_named(sqlite_url, deaf_address):
         council_embedding_model="none",
         council_temporal_address=deaf_address,
     )
-    with pytest.raises(CouncilError, match=f"cannot listen on {deaf_address}"):
+    with refused(match=f"cannot listen on {deaf_address}"):
         await run_worker(settings, port=int(deaf_address.partition(":")[2]))
 
 
 async def test_doctor_says_when_temporal_is_away(open_room, deaf_address):
     room = await open_room(templates=True, COUNCIL_TEMPORAL_ADDRESS=deaf_address)
-    with pytest.raises(CouncilError, match=f"Temporal at {deaf_address} is out of reach"):
+    with refused(match=f"Temporal at {deaf_address} is out of reach"):
         await checks(room.installation)
 
 

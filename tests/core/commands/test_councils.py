@@ -4,6 +4,8 @@ from council_core.commands import COMMANDS
 from council_core.commands.table import find_command
 from council_core.domain.people import Surface
 from council_core.errors import CouncilError
+from council_core.presentation.messages import explain
+from tests.refusals import refused
 from tests.room import caller
 
 ALICE = {"name": "Alice", "role": "analyst", "perspective": "data"}
@@ -59,7 +61,7 @@ async def test_bad_input_names_the_cause_and_the_fix(room, command, options, cod
     error = await refusal(room, command, **options)
 
     assert error.code == code
-    assert says in error.message
+    assert says in explain(error)
     assert (await room.context().find.council(None)).members == ()
 
 
@@ -89,7 +91,7 @@ async def test_a_name_that_fits_several_lists_their_ids(room):
     first = await room.context().find.council(None)
     await room.run("create", name="board", topic="Other")
 
-    assert first.id in (await refusal(room, "show", council="Board")).message
+    assert first.id in explain(await refusal(room, "show", council="Board"))
     assert (await room.run("show", council=first.id)).title == "Board"
 
 
@@ -142,5 +144,5 @@ async def test_help_covers_every_command_with_an_example(room, surface):
 
 
 def test_a_mistyped_command_gets_a_suggestion():
-    with pytest.raises(CouncilError, match="Did you mean `deliberate`"):
+    with refused(match="Did you mean `deliberate`"):
         find_command("delibrate")

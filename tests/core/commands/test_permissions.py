@@ -5,6 +5,8 @@ import pytest
 from council_core.commands import COMMANDS
 from council_core.domain.people import Surface
 from council_core.errors import CouncilError
+from council_core.presentation.messages import explain
+from tests.refusals import refused
 from tests.room import caller
 
 HOME = {"surface": Surface.SLACK, "workspace": "slack:HOME"}
@@ -84,7 +86,7 @@ async def attempt(room, command, by, options):
     try:
         return None, (await room.run(command, by, **options)).markdown()
     except CouncilError as error:
-        return error.code, error.message
+        return error.code, explain(error)
 
 
 @pytest.mark.parametrize("command", TABLE)
@@ -132,17 +134,17 @@ async def test_admins_narrow_who_and_where(open_room, policy, command, options, 
         if who in allowed:
             assert await room.run(command, PEOPLE[who], **options)
         else:
-            with pytest.raises(CouncilError, match="admin"):
+            with refused(match="admin"):
                 await room.run(command, PEOPLE[who], **options)
 
 
 async def test_the_operator_lists_the_servers_and_limits_each_person(open_room):
     room = await open_room(templates=True, COUNCIL_ALLOWED_SERVERS="HOME", COUNCIL_RATE_LIMIT=2)
-    with pytest.raises(CouncilError, match="COUNCIL_ALLOWED_SERVERS"):
+    with refused(match="COUNCIL_ALLOWED_SERVERS"):
         await room.run("help", PEOPLE["outsider"])
 
     for _ in range(2):
         await room.run("help", CREATOR)
-    with pytest.raises(CouncilError, match=r"Try again in \d+ s"):
+    with refused(match=r"Try again in \d+ s"):
         await room.run("help", CREATOR)
     assert await room.run("help", PEOPLE["stranger"])

@@ -4,8 +4,8 @@ import pytest
 
 from council_core.debate.formats.deliberation.sides import SCEPTICS
 from council_core.domain.debate.screening import screen
-from council_core.errors import CouncilError
 from council_core.presentation.messages import explain
+from tests.refusals import refused
 from tests.room import caller, transcript
 from tests.standins.models import Failure
 
@@ -54,7 +54,7 @@ async def test_auto_convenes_even_where_there_is_a_council(board):
 
 @pytest.mark.parametrize("said", ["hi", "Hello there!", "asdfghjkl", "???", "👍", "test test"])
 async def test_small_talk_gets_one_line_and_no_call(room, model, said):
-    with pytest.raises(CouncilError, match="needs something to decide"):
+    with refused(match="needs something to decide"):
         await room.deliberate(said)
     assert model.calls == []
 

@@ -4,9 +4,9 @@ import pytest
 
 from council_core.domain.debate.summary import Status
 from council_core.domain.debate.values import Stance
-from council_core.errors import CouncilError
 from council_core.presentation.views.card import card
 from council_core.presentation.views.thread import thread
+from tests.refusals import refused
 from tests.room import caller, transcript
 from tests.scripts import SHIP, SPLIT, WAIT, hold_views, in_round, tag_of, turns_in
 
@@ -100,7 +100,7 @@ async def test_a_round_can_be_paused_and_continued(open_room, model):
     debate = await room.ended(debate_id)
     assert debate.status is Status.COMPLETE
     assert "Paused" not in transcript(debate)
-    with pytest.raises(CouncilError, match="moved on"):
+    with refused(match="moved on"):
         await room.run("pause")
 
 

@@ -8,7 +8,9 @@ from council_core.commands.debates import give_evidence
 from council_core.domain.debate.summary import Status
 from council_core.errors import CouncilError
 from council_core.ports.clock import Clock
+from council_core.presentation.messages import explain
 from council_core.presentation.views.thread import thread
+from tests.refusals import refused
 from tests.room import caller, transcript
 from tests.scripts import SHIP, SPLIT, WAIT, hold_views, in_round, turns_in
 
@@ -161,7 +163,7 @@ async def test_evidence_cannot_leave_its_fence_or_change_the_count(board, model)
 
 async def test_too_long_a_text_is_refused_with_the_limit(board, model):
     debate_id, _ = await interrupted(board, model)
-    with pytest.raises(CouncilError, match="40,000"):
+    with refused(match="40,000"):
         await board.run("evidence", text="x" * 40_001)
 
     assert (await board.engine.journal.load(debate_id)).epoch == 0
@@ -173,7 +175,7 @@ async def test_with_several_debates_running_it_asks_which(board, model):
     with pytest.raises(CouncilError) as asked:
         await board.run("evidence", text=FACT)
 
-    assert all(debate in asked.value.message for debate in debates)
+    assert all(debate in explain(asked.value) for debate in debates)
 
 
 @pytest.mark.parametrize(

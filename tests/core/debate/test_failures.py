@@ -8,9 +8,9 @@ import pytest
 
 from council_core.debate.driver import drive
 from council_core.domain.debate.summary import Status
-from council_core.errors import CouncilError
 from council_core.ports.clock import Clock
 from council_core.presentation.messages import explain
+from tests.refusals import refused
 from tests.room import transcript
 from tests.scripts import SHIP, hold_views, in_round, turns_in
 from tests.standins.models import Failure
@@ -51,7 +51,7 @@ async def test_without_a_quorum_it_fails_with_the_cause_and_no_template(board, m
     assert debate.status is Status.FAILED
     assert explain(debate.ending).count("key") >= 1
     assert debate.latest_turns == {}
-    with pytest.raises(CouncilError, match="key"):
+    with refused(match="key"):
         await board.run("vote", proposal="Ship")
 
     broken.remove()

@@ -6,10 +6,10 @@ import pytest
 
 from council_core.conversation.intake import Upload
 from council_core.domain.debate.values import Standing
-from council_core.errors import CouncilError
 from council_core.presentation.messages import explain
 from council_core.services.knowledge.citations import is_quoted
 from tests import samples
+from tests.refusals import refused
 from tests.room import caller, transcript
 from tests.scripts import SHIP, in_round, turns_in
 
@@ -163,5 +163,5 @@ async def test_what_is_private_stays_in_its_channel(board, model):
     assert FACT not in model.calls[-1].prompt
     assert "merger" not in model.calls[-1].prompt
     assert private.id not in (await board.run("history")).text
-    with pytest.raises(CouncilError, match="no debate"):
+    with refused(match="no debate"):
         await board.run("export", debate=private.id)

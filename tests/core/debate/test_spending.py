@@ -5,11 +5,11 @@ import asyncio
 import pytest
 
 from council_core.domain.debate.summary import Status
-from council_core.errors import CouncilError
 from council_core.ports.clock import Clock
 from council_core.ports.ledger import Payer, Scope
 from council_core.presentation.views.card import card
 from council_core.presentation.views.thread import thread
+from tests.refusals import refused
 from tests.room import caller, transcript
 from tests.scripts import SHIP, hold_views, in_round
 
@@ -86,12 +86,12 @@ async def test_a_spent_cap_refuses_at_once_and_keeps_evidence(board, model):
     await board.run("config", caller(admin=True), person_cap=0.001)
     calls = len(model.calls)
 
-    with pytest.raises(CouncilError, match="daily cap for one person"):
+    with refused(match="daily cap for one person"):
         await board.deliberate()
-    with pytest.raises(CouncilError, match="Kept as E1"):
+    with refused(match="Kept as E1"):
         await board.run("evidence", text="A fact.", debate=debate.id)
     assert len(model.calls) == calls
-    with pytest.raises(CouncilError, match=r"at most \$10.00"):
+    with refused(match=r"at most \$10.00"):
         await board.run("config", caller(admin=True), person_cap=11)
 
 

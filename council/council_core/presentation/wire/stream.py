@@ -36,7 +36,7 @@ async def follow(
             done = len(entries)
             if not (debate.running or linger):
                 return
-            for piece in pieces.of_drafts(debate, engine):
+            for piece in pieces.of_drafts(debate, debates):
                 yield piece
             await watch.changed()
             if watch.head.seq > done or watch.erased:
