@@ -3,7 +3,8 @@
     python benchmarks/track_record.py ANSWERS.csv [MORE.csv ...]
 
 Each seeded panel is five models drawn at random, fitted on some questions and scored on others.
-A file with a `set` column is measured one set at a time.
+A file with a `set` column is measured one set at a time. Subjects are left out unless
+--subjects is given, because live debates have none.
 """
 
 import argparse
@@ -17,15 +18,17 @@ from council_adapters.evaluation.recorded.answers import read_recorded
 from council_adapters.evaluation.recorded.held_out import best_member, score_member, score_rule
 from council_adapters.evaluation.report import Contender
 from council_adapters.evaluation.scoring import calibration
+from council_adapters.minimiser import minimise
 from council_core.domain.councils.tally import Voting
 from council_core.domain.councils.track_record import Case, fit
 from council_core.errors import CouncilError
+from council_core.presentation.messages import explain
 
 PANEL = 5
 FITTED = (200, 20)
 
 
-def measure_panel(cases, models, rng, most_scored):
+def measure_panel(cases, models, rng, options):
     """One panel's figures, for each number of questions fitted."""
     panel = set(rng.sample(models, min(PANEL, len(models))))
     # A small set keeps half of its questions for scoring.
@@ -34,16 +37,16 @@ def measure_panel(cases, models, rng, most_scored):
         Case(
             votes=[vote for vote in case.votes if vote.model in panel],
             truth=case.truth,
-            subject=case.subject,
+            subject=case.subject if options.subjects else None,
         )
-        for case in rng.sample(cases, min(len(cases), sizes[0] + most_scored))
+        for case in rng.sample(cases, min(len(cases), sizes[0] + options.scored))
     ]
     unseen = drawn[sizes[0] :]
     majority = Contender("majority")
     score_rule(majority, unseen, Voting.MAJORITY)
     for size in sizes:
         started = time.process_time()
-        record = fit(drawn[:size])
+        record = fit(drawn[:size], minimise)
         seconds = time.process_time() - started
         rule, best = Contender("rule"), Contender("best")
         score_rule(rule, unseen, Voting.CONFIDENCE, record)
@@ -70,7 +73,7 @@ def measure_set(name, cases, options):
     models = sorted({vote.model for case in cases for vote in case.votes})
     results = defaultdict(list)
     for seed in range(options.seed, options.seed + options.panels):
-        for sizes, figures in measure_panel(cases, models, random.Random(seed), options.scored):
+        for sizes, figures in measure_panel(cases, models, random.Random(seed), options):
             results[sizes].append(figures)
     for (fitted, scored), panels in results.items():
         mean = {key: fmean(panel[key] for panel in panels) for key in panels[0]}
@@ -88,6 +91,7 @@ def main():
     parser.add_argument("--panels", type=int, default=200)
     parser.add_argument("--scored", type=int, default=2000, help="held-out questions a panel")
     parser.add_argument("--seed", type=int, default=0, help="the first panel's seed")
+    parser.add_argument("--subjects", action="store_true", help="also learn trust by subject")
     options = parser.parse_args()
     if options.panels < 2 or options.scored < 1:
         parser.error("use at least 2 panels and 1 scored question")
@@ -110,4 +114,4 @@ if __name__ == "__main__":
     try:
         main()
     except CouncilError as error:
-        raise SystemExit(str(error)) from None
+        raise SystemExit(explain(error)) from None

@@ -10,6 +10,7 @@ from council_adapters.documents.originals import originals_at
 from council_adapters.documents.reader import DocumentReader
 from council_adapters.embeddings.choice import embedder_for
 from council_adapters.limiter import MinuteLimiter
+from council_adapters.minimiser import minimise
 from council_adapters.models.client import LiteLLMModels
 from council_adapters.runners.local import LocalRunner
 from council_bot.settings import Settings, environment, reveal
@@ -86,6 +87,7 @@ async def open_installation(
             knowledge=Knowledge(storage.knowledge, embedder, originals, clock.now),
             reader=reader,
             limiter=MinuteLimiter(settings.council_rate_limit, reveal(settings.council_redis_url)),
+            minimiser=minimise,
             rules=_rules(settings, models),
             clock=clock,
             observer=observer or Observer(),

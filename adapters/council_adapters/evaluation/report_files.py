@@ -8,6 +8,7 @@ from pathlib import Path
 
 from council_adapters.evaluation.report import Report, Score
 from council_core.errors import CouncilError, MissingExtra
+from council_core.presentation.messages import explain
 
 _MARKUP = re.compile(r"[\\`*_\[\]<>|&~$#]")
 
@@ -38,7 +39,7 @@ def write_report(report: Report, folder: Path) -> Path:
 
             text = markdown(report, draw_plots(report, folder))
         else:
-            text = f"{markdown(report)}\n{MissingExtra('Drawing plots', 'eval')}\n"
+            text = f"{markdown(report)}\n{explain(MissingExtra('Drawing plots', 'eval'))}\n"
         (folder / "report.md").write_text(text, "utf-8")
     except OSError as error:
         raise CannotWrite(folder, error) from error

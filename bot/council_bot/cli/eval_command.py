@@ -23,6 +23,7 @@ from council_adapters.evaluation.report_files import (
     write_answers,
     write_report,
 )
+from council_adapters.minimiser import minimise
 from council_adapters.terminal.interrupts import on_interrupt
 from council_adapters.terminal.output import say_file, warn
 from council_bot.settings import Settings
@@ -31,14 +32,14 @@ from council_core.domain.councils.council import Council
 from council_core.domain.councils.editing import preset_members, require_members
 from council_core.domain.councils.roles import Role
 from council_core.domain.councils.tally import Voting
-from council_core.domain.councils.track_record import Case, fit
+from council_core.domain.councils.track_record import Case
 from council_core.domain.failures import Cause
 from council_core.domain.people import LOCAL_WORKSPACE, Caller, Person, Place, Surface
 from council_core.domain.usage import Usage, dollars
 from council_core.errors import CouncilError
 from council_core.presentation.messages import explain
 from council_core.services.seating import officers_model, seat_members
-from council_core.services.track_records import store_operators_record
+from council_core.services.track_records import fit_operators_record
 from council_core.text import counted
 from council_storage.storage import open_storage
 
@@ -210,13 +211,9 @@ def _shortfall(results: Results, asked: int, budget: float) -> CouncilError | No
 
 
 async def _store_record(settings: Settings, cases: Sequence[Case]) -> None:
-    record = await asyncio.to_thread(fit, cases)
-    if not record.outcomes:
-        problem = "No question has both a known answer and a vote, so no track record was stored."
-        raise CouncilError("NOTHING_TO_FIT", problem)
     storage = await open_storage(settings.database_url)
     try:
-        await store_operators_record(storage, record)
+        record = await fit_operators_record(storage, cases, minimise)
     finally:
         await storage.close()
     warn(

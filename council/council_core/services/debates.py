@@ -101,7 +101,7 @@ class Debates:
             # The logs last, so that a crash in between leaves something to ask about again.
             await self._engine.knowledge.forget_debate(workspace, *stopped)
             await self._engine.journal.erase(*stopped)
-            await refit(self._engine.storage, workspace)
+            await refit(self._engine.storage, workspace, self._engine.minimiser)
 
     def _in_scope(self, debate: Debate) -> Debate:
         if self._workspace not in {None, debate.opened.place.workspace}:

@@ -1,5 +1,6 @@
 """The ports and services that the core works with, put together once. No adapter sees it."""
 
+from council_core.domain.councils.forecast import Minimiser
 from council_core.ports.clock import Clock
 from council_core.ports.documents import Reader
 from council_core.ports.limiter import Limiter
@@ -23,6 +24,7 @@ class Engine:
         knowledge: Knowledge,
         reader: Reader,
         limiter: Limiter,
+        minimiser: Minimiser,
         rules: OperatorRules,
         clock: Clock,
         observer: Observer,
@@ -32,6 +34,7 @@ class Engine:
         self.knowledge = knowledge
         self.reader = reader
         self.limiter = limiter
+        self.minimiser = minimiser
         self.rules = rules
         self.clock = clock
         self.observer = observer

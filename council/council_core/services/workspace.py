@@ -39,7 +39,7 @@ class WorkspaceStores:
     async def record_outcome(self, debate_id: str, case: Case) -> None:
         """Stores how a debate turned out, and fits the track record again."""
         await self._stores.cases.save(debate_id, case)
-        await refit(self._engine.storage, self._workspace)
+        await refit(self._engine.storage, self._workspace, self._engine.minimiser)
 
     async def spent(self, person: Person, debate_id: str | None = None) -> dict[Scope, Usage]:
         """Returns what counts against each cap, for this person and debate."""

@@ -6,10 +6,16 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from council_adapters.minimiser import minimise
+from council_core.domain.councils import track_record
 from council_core.domain.councils.tally import Result, Vote, Voting, count, decide
-from council_core.domain.councils.track_record import Case, TrackRecord, fit
+from council_core.domain.councils.track_record import Case, TrackRecord
 
 SKILL = {"sage": 0.9, "fair": 0.45, "poor": 0.35}
+
+
+def fit(cases, prior=None):
+    return track_record.fit(cases, minimise, prior)
 
 
 def answer(rng, truth, skill):

@@ -74,7 +74,6 @@ def cases(trials: Trials) -> list[Case]:
                 for vote in trial.ballots
             ),
             truth=answer_key(question.answer),
-            subject=question.subject,
         )
         for question, trial in trials
         if trial.ballots

@@ -11,7 +11,6 @@ from council_adapters.evaluation.files import (
     BadEvaluationFile,
     answer_key,
     field_name,
-    label_key,
     read_text,
 )
 from council_core.record import Record
@@ -25,7 +24,6 @@ class Question(Record):
     line: int
     text: str
     answer: str
-    subject: str | None = None
 
     def accepts(self, answer: str | None) -> bool:
         return answer is not None and answer_key(answer) == answer_key(self.answer)
@@ -54,7 +52,6 @@ def read_questions(path: Path) -> list[Question]:
             line=line,
             text=fields["question"],
             answer=fields["answer"],
-            subject=label_key(fields.get("subject") or fields.get("category", "")) or None,
         )
     if not questions:
         raise BadEvaluationFile(path, f"it has no questions. {_EXAMPLE}")

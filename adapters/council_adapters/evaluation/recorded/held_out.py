@@ -7,6 +7,7 @@ from collections.abc import Callable, Sequence
 from council_adapters.evaluation.recorded.answers import Recorded
 from council_adapters.evaluation.report import Contender, Report, build_report
 from council_adapters.evaluation.scoring import mark
+from council_adapters.minimiser import minimise
 from council_core.domain.councils.tally import Voting, count
 from council_core.domain.councils.track_record import Case, TrackRecord, fit
 from council_core.errors import CouncilError
@@ -44,7 +45,7 @@ def evaluate_recorded(
         progress(len(fitted.marks), len(cases))
         known = [case for at, case in enumerate(cases) if at % folds != fold][:MAX_FITTED]
         unseen = cases[fold::folds]
-        score_rule(fitted, unseen, Voting.CONFIDENCE, fit(known))
+        score_rule(fitted, unseen, Voting.CONFIDENCE, fit(known, minimise))
         score_rule(plain, unseen, Voting.CONFIDENCE)
         score_rule(majority, unseen, Voting.MAJORITY)
         score_member(best, unseen, best_member(known))

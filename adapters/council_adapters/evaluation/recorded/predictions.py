@@ -5,6 +5,7 @@ import io
 import re
 
 from council_adapters.evaluation.recorded.answers import Recorded
+from council_adapters.minimiser import minimise
 from council_core.domain.councils.tally import Voting, count
 from council_core.domain.councils.track_record import Case, TrackRecord, fit
 from council_core.errors import CouncilError
@@ -12,7 +13,7 @@ from council_core.errors import CouncilError
 _SIGNED_NUMBER = re.compile(r"[-+][$€£]?\.?\d[\d.,]*(?:[eE][-+]?\d+)?%?")
 
 
-def decide_recorded(recorded: Recorded, prior: TrackRecord | None = None) -> str:
+def decide_recorded(recorded: Recorded) -> str:
     """CSV of question_id, answer and confidence, and then set if the ids alone are ambiguous.
 
     The confidence is the calibrated chance. It is blank if no gold says anything of the voters.
@@ -24,7 +25,7 @@ def decide_recorded(recorded: Recorded, prior: TrackRecord | None = None) -> str
             "Every question has a gold answer, so there is nothing to decide. "
             "Leave gold empty for the questions that you want answered.",
         )
-    record = fit(recorded.cases, prior)
+    record = fit(recorded.cases, minimise)
     width = 4 if len({each.id for each in undecided}) < len(undecided) else 3
     out = io.StringIO()
     writer = csv.writer(out, lineterminator="\n")

@@ -8,46 +8,35 @@ from council_core.domain.councils.council import Council, Member
 from council_core.domain.councils.library import find_preset, find_role, presets, similar_roles
 from council_core.domain.councils.roles import BaseRole, Role
 from council_core.errors import CouncilError
-from council_core.text import clip, listed, one_line
+from council_core.text import clip, one_line
 
 MAX_MEMBERS = 12
 
 
 def preset_members(spelling: str) -> tuple[Member, ...]:
     if (preset := find_preset(spelling)) is None:
-        message = f'There is no preset "{clip(spelling, 40)}". Try {listed(presets(), "or")}.'
-        raise CouncilError("INVALID_PRESET", message)
+        raise CouncilError("INVALID_PRESET", name=clip(spelling, 40), presets=tuple(presets()))
     return tuple(Member(**seat.model_dump()) for seat in preset.seats)
 
 
 def known_role(spelling: str, custom: Sequence[Role]) -> Role:
     if role := find_role(spelling, custom):
         return role
-    similar = [role.key for role in similar_roles(spelling, custom)]
-    hint = f"Did you mean {listed(similar, 'or')}?" if similar else f"Try {listed(BaseRole, 'or')}."
-    raise CouncilError(
-        "INVALID_ROLE",
-        f'There is no role "{clip(spelling, 80)}". {hint} '
-        "`help roles` lists them all, and `role` saves your own.",
-    )
+    similar = tuple(role.key for role in similar_roles(spelling, custom))
+    key = "INVALID_ROLE.misspelt" if similar else "INVALID_ROLE.unknown"
+    raise CouncilError(key, name=clip(spelling, 80), roles=similar or tuple(map(str, BaseRole)))
 
 
 def check_model(model: str, allowed: Sequence[str]) -> None:
     if not any(fnmatchcase(model, pattern) for pattern in allowed):
-        choose = f"Choose {listed(allowed, 'or')}, or ask" if allowed else "Leave it out, or ask"
-        raise CouncilError(
-            "MODEL_NOT_ALLOWED",
-            f'The model "{clip(model, 80)}" is not allowed here. '
-            f"{choose} the bot's operator to add it to COUNCIL_ALLOWED_MODELS.",
-        )
+        key = "MODEL_NOT_ALLOWED" if allowed else "MODEL_NOT_ALLOWED.none_is"
+        raise CouncilError(key, model=clip(model, 80), allowed=tuple(allowed))
 
 
 def check_avatar(avatar: str) -> None:
     is_address = avatar.startswith("https://") and "." in avatar and len(avatar.split()) == 1
     if not (is_address or is_emoji(avatar)):
-        raise CouncilError(
-            "INVALID_AVATAR", "`avatar` must be one emoji, or the https address of a picture."
-        )
+        raise CouncilError("INVALID_AVATAR")
 
 
 def is_emoji(text: str) -> bool:
@@ -57,24 +46,18 @@ def is_emoji(text: str) -> bool:
 
 def with_member(council: Council, member: Member) -> Council:
     if any(same_name(each.name, member.name) for each in council.members):
-        raise CouncilError(
-            "DUPLICATE_MEMBER",
-            f'"{council.name}" already has a member called "{member.name}". Pick another name.',
-        )
+        raise CouncilError("DUPLICATE_MEMBER", council=council.name, name=member.name)
     if len(council.members) >= MAX_MEMBERS:
-        raise CouncilError(
-            "TOO_MANY_MEMBERS",
-            f"A council has at most {MAX_MEMBERS} members. Remove one with `remove` first.",
-        )
+        raise CouncilError("TOO_MANY_MEMBERS", limit=MAX_MEMBERS)
     return council.model_copy(update={"members": (*council.members, member)})
 
 
 def member_named(council: Council, name: str) -> Member:
     if found := next((each for each in council.members if same_name(each.name, name)), None):
         return found
-    names = listed(each.name for each in council.members) or "no members yet"
-    message = f'"{council.name}" has no member called "{name}". It has {names}.'
-    raise CouncilError("MEMBER_NOT_FOUND", message)
+    names = tuple(each.name for each in council.members)
+    key = "MEMBER_NOT_FOUND.among" if names else "MEMBER_NOT_FOUND.no_members"
+    raise CouncilError(key, council=council.name, name=name, names=names)
 
 
 def without_member(council: Council, name: str) -> Council:
@@ -85,8 +68,7 @@ def without_member(council: Council, name: str) -> Council:
 
 def require_members(council: Council) -> None:
     if not council.members:
-        message = f'"{council.name}" has no members yet. Add one with `add`, then ask again.'
-        raise CouncilError("NO_MEMBERS", message)
+        raise CouncilError("NO_MEMBERS", council=council.name)
 
 
 def same_name(one: str, other: str) -> bool:

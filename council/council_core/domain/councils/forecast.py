@@ -7,11 +7,24 @@ Chances are a softmax over the scores and "none of these". Strengths are kept as
 """
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from math import exp, fsum, log
 from typing import NamedTuple
 
-from council_core.domain.councils.minimise import minimise
+Objective = Callable[[Sequence[float]], tuple[float, list[float]]]
+"""Gives the value and the gradient at a point."""
+
+
+class Parameter(NamedTuple):
+    start: float
+    reach: float
+    """How far it may move, so that exponentials cannot overflow."""
+    scale: float
+    """Roughly how far it must move to change the value by 1."""
+
+
+Minimiser = Callable[[Objective, Sequence[Parameter]], list[float]]
+"""The port to a numerical library. It returns the parameters' values at a local minimum."""
 
 
 class Shape(NamedTuple):
@@ -77,7 +90,7 @@ class Belief(NamedTuple):
 
 
 def likeliest(
-    examples: Sequence[Example], shape: Shape, beliefs: Sequence[Belief]
+    examples: Sequence[Example], shape: Shape, beliefs: Sequence[Belief], minimise: Minimiser
 ) -> tuple[Shape, list[float]]:
     """The most probable shape, starting from `shape`, and a value for each belief."""
     priors = [*map(Belief, shape, _SHAPE_SPREAD), Belief(0, 1), *beliefs]
@@ -93,8 +106,11 @@ def likeliest(
     uses = Counter(dict.fromkeys(range(UNUSED), len(examples)))
     for example in examples:
         uses.update(at for each in example.options for t in each for at in (t.trust, t.subject))
-    stiffness = [prior.spread**-2 + 0.2 * uses[place] for place, prior in enumerate(priors)]
-    best = minimise(objective, [prior.centre for prior in priors], stiffness)
+    parameters = [
+        Parameter(centre, reach=10 * spread, scale=(spread**-2 + 0.2 * uses[place]) ** -0.5)
+        for place, (centre, spread) in enumerate(priors)
+    ]
+    best = minimise(objective, parameters)
     return Shape(*best[:UNUSED]), best[UNUSED + 1 :]
 
 

@@ -11,6 +11,7 @@ from council_core.domain.councils.forecast import (
     UNUSED,
     Belief,
     Example,
+    Minimiser,
     Shape,
     Term,
     chances,
@@ -45,6 +46,7 @@ class Case(Record):
     truth: str | None
     """None means that none of the options was right."""
     subject: str | None = None
+    """Only recorded answers have one. A live debate does not."""
 
 
 class Standing(Record):
@@ -113,7 +115,9 @@ class TrackRecord(Record):
         return {choice: pool(each, exp(self.shape.overlap)) for choice, each in strengths.items()}
 
 
-def fit(cases: Iterable[Case], prior: TrackRecord | None = None) -> TrackRecord:
+def fit(
+    cases: Iterable[Case], minimise: Minimiser, prior: TrackRecord | None = None
+) -> TrackRecord:
     """Learn from outcomes that `prior` has not seen. With none, the result is the prior.
 
     The prior is where the fit starts, and is held no more firmly for being large: a server's
@@ -123,23 +127,27 @@ def fit(cases: Iterable[Case], prior: TrackRecord | None = None) -> TrackRecord:
     usable = [case for case in cases if _counted(case.votes)]
     if not usable:
         return prior
-    record = _fit_weights(usable, prior)
+    record = _fit_weights(usable, prior, minimise)
     if len(usable) not in _WORTH_CROSS_CHECKING:
         return record
-    return record.model_copy(update={"shape": _cross_checked(usable, prior, record.shape)})
+    shape = _cross_checked(usable, prior, record.shape, minimise)
+    return record.model_copy(update={"shape": shape})
 
 
-def _cross_checked(cases: Sequence[Case], prior: TrackRecord, shape: Shape) -> Shape:
-    """Weights flatter the cases that they were fitted to, so fit the chances on unseen ones."""
+def _cross_checked(
+    cases: Sequence[Case], prior: TrackRecord, shape: Shape, minimise: Minimiser
+) -> Shape:
+    """Returns the shape with its chances fitted on unseen cases, as weights flatter seen ones."""
     examples = []
     for fold in range(_FOLDS):
-        others = _fit_weights([c for at, c in enumerate(cases) if at % _FOLDS != fold], prior)
+        seen = [case for at, case in enumerate(cases) if at % _FOLDS != fold]
+        others = _fit_weights(seen, prior, minimise)
         for case in cases[fold::_FOLDS]:
             scores = others._log_scores(_counted(case.votes), case.subject)
             options = [[Term(score, 0, UNUSED, UNUSED)] for score in scores.values()]
             examples.append(Example(options, [*scores, case.truth].index(case.truth)))
     centre = prior.shape._replace(power=shape.power, overlap=shape.overlap)
-    return likeliest(examples, centre, [])[0]
+    return likeliest(examples, centre, [], minimise)[0]
 
 
 def _first_impressions(cases: Sequence[Case], prior: TrackRecord) -> dict[str, Standing]:
@@ -193,7 +201,7 @@ def _habits(cast: Sequence[tuple[str, str | None]], old: Standing) -> dict[str, 
     }
 
 
-def _fit_weights(cases: Sequence[Case], prior: TrackRecord) -> TrackRecord:
+def _fit_weights(cases: Sequence[Case], prior: TrackRecord, minimise: Minimiser) -> TrackRecord:
     """Start from first impressions, then move every parameter together."""
     standings = prior.models | _first_impressions(cases, prior)
     places: dict[tuple[str, str | None], int] = {}
@@ -219,7 +227,7 @@ def _fit_weights(cases: Sequence[Case], prior: TrackRecord) -> TrackRecord:
         else Belief(standings[name].trust, _TRUST_SPREAD)
         for name, about in places
     ]
-    shape, fitted = likeliest(examples, prior.shape, beliefs)
+    shape, fitted = likeliest(examples, prior.shape, beliefs, minimise)
 
     models = {name: standing.model_dump() for name, standing in standings.items()}
     for (name, about), value in zip(places, fitted, strict=True):
