@@ -17,10 +17,10 @@ from council_adapters.terminal import parameters
 from council_bot.cli.operations import operations
 from council_bot.settings import Settings
 from council_core.commands import COMMANDS
+from council_core.commands.handlers.help import example
 from council_core.commands.options import Kind, Option
 from council_core.commands.table import Command
 from council_core.domain.people import Surface
-from council_core.presentation.views.help import example
 from council_core.text import one_line
 
 GENERATED = "<!-- Written by `python -m council_bot.reference`. Edit the source, not this. -->"

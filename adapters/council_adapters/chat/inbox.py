@@ -17,7 +17,7 @@ from council_adapters.chat.timing import between_sittings, ending_shown, predate
 from council_core.app import App
 from council_core.commands import COMMANDS
 from council_core.commands.context import Context
-from council_core.commands.debates import give_evidence
+from council_core.commands.handlers.debates import give_evidence
 from council_core.domain.debate import user_actions
 from council_core.domain.debate.state import Debate, Evidence
 from council_core.domain.debate.summary import DebateSummary, Status

@@ -14,7 +14,7 @@ from council_adapters.terminal.transcript import Transcript
 from council_core.background import Background
 from council_core.commands import COMMANDS
 from council_core.commands.context import Context
-from council_core.commands.debates import give_evidence
+from council_core.commands.handlers.debates import give_evidence
 from council_core.domain.debate import user_actions
 from council_core.domain.debate.state import Debate
 from council_core.domain.debate.summary import Status

@@ -11,11 +11,11 @@ import typer
 from typer.core import TyperCommand
 
 from council_adapters.terminal.files import as_typed, exists, looks_like_a_path, names_a_document
+from council_core.commands.handlers.help import example
 from council_core.commands.options import Kind, Option
 from council_core.commands.table import Command
 from council_core.domain.people import Surface
 from council_core.errors import CouncilError
-from council_core.presentation.views.help import example
 from council_core.text import listed
 
 Given = dict[str, Any]

@@ -8,7 +8,7 @@ from council_adapters.web.access import Admitted
 from council_adapters.web.bodies import described, read_options
 from council_adapters.web.paging import Offset, next_offset
 from council_core.commands import COMMANDS
-from council_core.commands.debates import give_evidence
+from council_core.commands.handlers.debates import give_evidence
 from council_core.commands.options import Kind, Option
 from council_core.presentation.wire.answers import DebatePage, DebateStarted, EvidenceTaken
 from council_core.presentation.wire.shapes import Debate, DebateExport

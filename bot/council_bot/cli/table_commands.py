@@ -1,14 +1,13 @@
 """The table's commands and the JSON actions, each run on an installation of its own."""
 
+import asyncio
 import logging
 from collections.abc import AsyncIterator, Sequence
 from contextlib import asynccontextmanager
-from functools import partial
 from typing import Any
 
 from council_adapters.terminal.parameters import Given, typer_command
-from council_bot.cli.operations import run
-from council_bot.settings import Settings
+from council_bot.settings import Settings, load_settings
 from council_core.commands.context import Context
 from council_core.commands.table import Command, find_command
 
@@ -16,7 +15,7 @@ from council_core.commands.table import Command, find_command
 def table_command(name: str, others: Sequence[str]) -> Any:
     """As a Typer command. `others` are the names that a slip may also have meant."""
     command = find_command(name, others, "council --help")
-    return typer_command(command, lambda *typed: run(partial(_run, command, *typed)))
+    return typer_command(command, lambda *typed: asyncio.run(_run(command, *typed)))
 
 
 async def answer_actions(settings: Settings) -> bool:
@@ -27,10 +26,10 @@ async def answer_actions(settings: Settings) -> bool:
         return await answer(ctx, Lines())
 
 
-async def _run(command: Command, requests: list[Given], as_json: bool, settings: Settings) -> int:
+async def _run(command: Command, requests: list[Given], as_json: bool) -> int:
     from council_adapters.terminal import commands
 
-    async with _as_operator(settings, program=as_json) as ctx:
+    async with _as_operator(load_settings(), program=as_json) as ctx:
         return max([await commands.run(ctx, command, given, as_json=as_json) for given in requests])
 
 

@@ -7,9 +7,9 @@ from typing import Any
 
 from council_core.commands import COMMANDS
 from council_core.commands.context import Context
-from council_core.commands.councils import change, enrol, found, own_council
+from council_core.commands.handlers.councils import change, enrol, found, own_council
+from council_core.commands.handlers.votes import put_to
 from council_core.commands.options import Kind, Option
-from council_core.commands.votes import put_to
 from council_core.debate import templates
 from council_core.domain.councils import editing
 from council_core.domain.councils.council import Council, Member

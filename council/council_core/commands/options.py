@@ -5,13 +5,11 @@ import re
 from collections.abc import Awaitable, Callable, Mapping
 from dataclasses import dataclass
 from enum import Enum, auto
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
+from council_core.commands.context import Context
 from council_core.errors import CouncilError
 from council_core.text import clip, listed, one_line, well_formed
-
-if TYPE_CHECKING:
-    from council_core.commands.context import Context
 
 AUTO = "auto"
 """In place of a council's name: convene one."""
@@ -36,7 +34,7 @@ class Suggestion(NamedTuple):
     value: str
 
 
-Suggest = Callable[["Context", str, Mapping[str, Any]], Awaitable[list[Suggestion]]]
+Suggest = Callable[[Context, str, Mapping[str, Any]], Awaitable[list[Suggestion]]]
 """From what has been typed so far, and the other options."""
 
 

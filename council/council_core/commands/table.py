@@ -4,17 +4,15 @@ import inspect
 from collections.abc import Awaitable, Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from difflib import get_close_matches
-from typing import TYPE_CHECKING, Any, TypeVar, get_args
+from typing import Any, TypeVar, get_args
 
+from council_core.commands.context import Context
 from council_core.commands.options import AUTO, Option
 from council_core.errors import CouncilError
+from council_core.presentation.views.view import View
 from council_core.text import clip
 
-if TYPE_CHECKING:
-    from council_core.commands.context import Context
-    from council_core.presentation.views.view import View
-
-Handler = Callable[..., Awaitable["View"]]
+Handler = Callable[..., Awaitable[View]]
 H = TypeVar("H", bound=Handler)
 
 
@@ -44,7 +42,7 @@ class Command:
         """Whether a required option is left out, so that a form should ask for it."""
         return any(option.required and option.name not in given for option in self.options)
 
-    async def run(self, ctx: "Context", given: Mapping[str, Any]) -> "View":
+    async def run(self, ctx: Context, given: Mapping[str, Any]) -> View:
         """The one way in, for every surface.
 
         Raises:

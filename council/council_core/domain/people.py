@@ -1,5 +1,6 @@
 """Who is asking, and from where. Surfaces fill these from verified facts, never from a request."""
 
+from dataclasses import dataclass
 from enum import StrEnum
 
 from council_core.record import Record
@@ -53,3 +54,13 @@ class Caller(Record):
     """A person is reading along. Programs get no waits."""
     streamed: bool = True
     """Someone may be watching the words arrive."""
+
+
+@dataclass(frozen=True)
+class Payer:
+    """Whose spending caps a model call counts against."""
+
+    workspace: str
+    person: Person
+    """Counted within the workspace."""
+    debate: str | None = None

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 from typing import Literal, Protocol
 
-from council_core.domain.people import Person
+from council_core.domain.people import Payer as Payer
 from council_core.domain.usage import Usage
 
 
@@ -25,14 +25,6 @@ class Cap:
 
     def reached_by(self, usage: Usage) -> bool:
         return usage.cost >= self.dollars or usage.unpriced_tokens >= self.unpriced_tokens
-
-
-@dataclass(frozen=True)
-class Payer:
-    workspace: str
-    person: Person
-    """Counted within the workspace."""
-    debate: str | None = None
 
 
 @dataclass(frozen=True)

@@ -5,10 +5,10 @@ from hypothesis import strategies as st
 from council_adapters.slack.commands.grammar import in_order, parse
 from council_adapters.slack.rendering.markup import as_typed
 from council_core.commands import COMMANDS
+from council_core.commands.handlers.help import example
 from council_core.commands.options import Kind
 from council_core.domain.people import Surface
 from council_core.errors import CouncilError
-from council_core.presentation.views.help import example
 from tests.standins.slack import entry
 from tests.standins.slack.text import as_sent
 

@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from council_core.commands.debates import give_evidence
+from council_core.commands.handlers.debates import give_evidence
 from council_core.domain.debate.summary import Status
 from council_core.errors import CouncilError
 from council_core.ports.clock import Clock

@@ -3,9 +3,9 @@
 import re
 from collections.abc import Mapping, Sequence
 
-from council_core.commands import suggestions
+from council_core.commands.handlers import suggestions
+from council_core.commands.handlers.shared_options import MAX_NAME
 from council_core.commands.options import Option
-from council_core.commands.shared import MAX_NAME
 from council_core.commands.table import Command, find_command
 from council_core.domain.councils.library import find_role
 from council_core.domain.councils.roles import Role

@@ -20,8 +20,7 @@ from council_core.domain.debate.values import (
     Turn,
 )
 from council_core.domain.failures import Cause
-from council_core.domain.people import Person
-from council_core.ports.ledger import Payer
+from council_core.domain.people import Payer, Person
 from council_core.reasons import Reason
 from council_core.text import clip
 

@@ -1,12 +1,10 @@
 """Options that several commands take."""
 
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
-from council_core.commands import suggestions
+from council_core.commands.handlers import suggestions
 from council_core.commands.options import Kind, Option
-
-if TYPE_CHECKING:
-    from council_core.conversation.intake import Upload
+from council_core.conversation.intake import Upload
 
 MAX_NAME = 80
 MAX_QUESTION = 6000
@@ -20,4 +18,4 @@ WhichDebate = Annotated[
     Option("A debate's id. Left out, the one here", suggest=suggestions.debates),
 ]
 ThatDebate = Annotated[str | None, Option("A debate's id", hidden=True)]
-AFile = Annotated["Upload | None", Option("A document, spreadsheet or picture", Kind.FILE)]
+AFile = Annotated[Upload | None, Option("A document, spreadsheet or picture", Kind.FILE)]

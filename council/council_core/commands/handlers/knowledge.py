@@ -2,10 +2,10 @@
 
 from typing import Annotated
 
-from council_core.commands import suggestions
 from council_core.commands.context import Context
+from council_core.commands.handlers import suggestions
+from council_core.commands.handlers.shared_options import AFile
 from council_core.commands.options import Kind, Option
-from council_core.commands.shared import AFile
 from council_core.commands.table import command
 from council_core.conversation.intake import MAX_TEXT, links_in
 from council_core.errors import CouncilError

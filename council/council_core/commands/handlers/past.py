@@ -3,17 +3,17 @@
 from datetime import UTC, datetime
 from typing import Annotated
 
-from council_core.commands import suggestions
 from council_core.commands.context import Context
+from council_core.commands.handlers import suggestions
+from council_core.commands.handlers.shared_options import ThatDebate, WhichDebate
 from council_core.commands.options import Option
-from council_core.commands.shared import ThatDebate, WhichDebate
 from council_core.commands.table import command
 from council_core.domain.councils.track_record import Case
 from council_core.domain.debate.events import OutcomeRecorded
 from council_core.domain.debate.summary import NONE_OF_THEM, DebateSummary, Status
 from council_core.errors import CouncilError
+from council_core.presentation.export import as_json, as_markdown
 from council_core.presentation.views.brief import details_view
-from council_core.presentation.views.export import as_json, as_markdown
 from council_core.presentation.views.view import View, dotted, lines
 from council_core.reasons import Reason
 from council_core.text import bold, gist, inline, listed

@@ -3,10 +3,15 @@
 from collections.abc import Sequence
 from typing import Annotated
 
-from council_core.commands import suggestions
 from council_core.commands.context import Context
+from council_core.commands.handlers import suggestions
+from council_core.commands.handlers.shared_options import (
+    MAX_QUESTION,
+    AFile,
+    ThatDebate,
+    WhichDebate,
+)
 from council_core.commands.options import AUTO, Kind, Option
-from council_core.commands.shared import MAX_QUESTION, AFile, ThatDebate, WhichDebate
 from council_core.commands.table import command
 from council_core.conversation.intake import MAX_TEXT, Upload
 from council_core.domain.councils.editing import same_name

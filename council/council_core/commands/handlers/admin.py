@@ -1,14 +1,13 @@
-"""Spending, a server's settings, and help."""
+"""Spending, and a server's settings."""
 
 from typing import Annotated, Any, Literal
 
 from council_core.commands.context import Context
 from council_core.commands.options import Kind, Option
-from council_core.commands.table import COMMANDS, command, find_command
+from council_core.commands.table import command
 from council_core.domain.usage import Usage, dollars
 from council_core.errors import CouncilError
 from council_core.ports.ledger import Cap, Scope
-from council_core.presentation.views.help import command_help, overview, roles_help
 from council_core.presentation.views.view import View, fields, lines
 from council_core.reasons import Reason
 from council_core.services.policy import POLICY, Policy, Who
@@ -86,19 +85,6 @@ async def config(
         policy = Policy.model_validate(policy.model_dump() | changes)
         await ctx.stores.values.put(POLICY, policy.model_dump_json())
     return _settings(ctx, policy, "Saved." if changes else "")
-
-
-@command("help", example={"topic": "deliberate"}, private=True)
-async def help_(
-    ctx: Context, topic: Annotated[str | None, Option("A command's name, or roles")] = None
-) -> View:
-    """Show how to use Council, with examples."""
-    surface = ctx.place.surface
-    if topic is None:
-        return overview(COMMANDS.values(), surface)
-    if topic.lower() in {"roles", "presets"}:
-        return roles_help(await ctx.stores.roles.all())
-    return command_help(find_command(topic), surface)
 
 
 def _channels(policy: Policy, change: str, here: str) -> tuple[str, ...]:

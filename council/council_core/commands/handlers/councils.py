@@ -4,10 +4,10 @@ import uuid
 from collections.abc import Callable
 from typing import Annotated
 
-from council_core.commands import suggestions
 from council_core.commands.context import Context
+from council_core.commands.handlers import suggestions
+from council_core.commands.handlers.shared_options import MAX_NAME, ThatDebate, WhichCouncil
 from council_core.commands.options import Kind, Option
-from council_core.commands.shared import MAX_NAME, ThatDebate, WhichCouncil
 from council_core.commands.table import command
 from council_core.domain.councils import editing
 from council_core.domain.councils.council import Council, Member, Seat

@@ -5,8 +5,8 @@ from dataclasses import replace
 from typing import Annotated
 
 from council_core.commands.context import Context
+from council_core.commands.handlers.shared_options import MAX_QUESTION, ThatDebate, WhichCouncil
 from council_core.commands.options import Kind, Option
-from council_core.commands.shared import MAX_QUESTION, ThatDebate, WhichCouncil
 from council_core.commands.table import command
 from council_core.domain.councils.council import Council, Proposal, Seat
 from council_core.domain.councils.editing import require_members

@@ -2,9 +2,11 @@
 
 import shlex
 from collections.abc import Iterable, Sequence
+from typing import Annotated
 
-from council_core.commands.options import Kind
-from council_core.commands.table import Command
+from council_core.commands.context import Context
+from council_core.commands.options import Kind, Option
+from council_core.commands.table import COMMANDS, Command, command, find_command
 from council_core.domain.councils.library import presets, roles
 from council_core.domain.councils.roles import Role
 from council_core.domain.people import Surface
@@ -12,6 +14,19 @@ from council_core.presentation.views.view import GOLD, View, dotted, fields, lin
 from council_core.text import escape, inline, listed
 
 _FIRST = "deliberate"
+
+
+@command("help", example={"topic": "deliberate"}, private=True)
+async def help_(
+    ctx: Context, topic: Annotated[str | None, Option("A command's name, or roles")] = None
+) -> View:
+    """Show how to use Council, with examples."""
+    surface = ctx.place.surface
+    if topic is None:
+        return overview(COMMANDS.values(), surface)
+    if topic.lower() in {"roles", "presets"}:
+        return roles_help(await ctx.stores.roles.all())
+    return command_help(find_command(topic), surface)
 
 
 def overview(commands: Iterable[Command], surface: Surface) -> View:

@@ -1,0 +1,1 @@
+"""The commands themselves, by subject. Importing a module puts its commands in the table."""
