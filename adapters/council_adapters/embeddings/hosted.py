@@ -8,7 +8,7 @@ from contextlib import suppress
 from functools import cache
 from typing import Any
 
-from council_adapters.models import library
+from council_adapters.models import litellm_loader
 from council_adapters.models.failures import Fault
 from council_adapters.models.routing import Route, Router
 from council_core.domain.failures import Cause
@@ -52,14 +52,14 @@ class HostedEmbedder:
 def _warm_up(model: str) -> None:
     """Make litellm do the imports that would stall the event loop in its first call."""
     with suppress(Exception):  # The real call will report whatever is wrong with the model.
-        library.load().embedding(model, ["Ready?"], mock_response=[1.0])
+        litellm_loader.load().embedding(model, ["Ready?"], mock_response=[1.0])
         import openai.resources  # noqa: F401
 
 
 async def _request(route: Route, texts: Sequence[str]) -> list[list[float]]:
     try:
         async with asyncio.timeout(_SECONDS):
-            response = await library.load().aembedding(
+            response = await litellm_loader.load().aembedding(
                 model=route.model,
                 input=[text or " " for text in texts],  # OpenAI rejects an empty text.
                 api_base=route.base,

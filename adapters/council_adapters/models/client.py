@@ -1,6 +1,6 @@
 """The `Models` port, over litellm.
 
-`direct` and `general` bring in aiohttp, so a command that calls no model never imports them.
+`direct` and `litellm_transport` bring in aiohttp, so they are imported only for a call.
 """
 
 import asyncio
@@ -10,7 +10,7 @@ from contextlib import suppress
 from http import HTTPStatus
 from typing import TYPE_CHECKING
 
-from council_adapters.models import catalog, claude, library, payload
+from council_adapters.models import catalog, claude, litellm_loader, payload
 from council_adapters.models.failures import Fault
 from council_adapters.models.payload import SchemaStyle
 from council_adapters.models.reply import Reply
@@ -23,6 +23,7 @@ if TYPE_CHECKING:
 
 LOCAL_WINDOW = 8_192
 HOSTED_WINDOW = 128_000
+LIKELY_THINKING = 1_000
 
 _ABOUT_SCHEMA = re.compile(r"response_format|json_schema|grammar", re.IGNORECASE)
 # The last two are Google's words for a schema that is too much for it.
@@ -73,12 +74,21 @@ class LiteLLMModels:
         _, base = self._router.base_for(split(model)[0])
         listed = listing.window if listing else None
         window = (self._window or listed or LOCAL_WINDOW) if base else (listed or HOSTED_WINDOW)
-        if listing is None:
-            return ModelProfile(window)
-        return ModelProfile(window, listing.sees_images, listing.input_price, listing.output_price)
+        self_hosted = self._router.is_self_hosted(model)
+        thinks = model in self._seen_thinking or (listing.thinks if listing else not self_hosted)
+        return ModelProfile(
+            window,
+            sees_images=bool(listing and listing.sees_images),
+            input_price=listing.input_price if listing else None,
+            output_price=listing.output_price if listing else None,
+            server=self._router.server_of(model),
+            self_hosted=self_hosted,
+            caches_prompts=bool(listing and listing.cache_read_price),
+            thinking_tokens=LIKELY_THINKING if thinks else 0,
+        )
 
     async def ready(self, *models: str) -> None:
-        if self.available():
+        if models or self.available():
             await self._warm()
 
     async def complete(
@@ -90,7 +100,9 @@ class LiteLLMModels:
         await self._warm()
         route = self._router.route(request.model)
         try:
-            reply = await self._negotiate(route, claude.reworded(request, route), on_text)
+            reply = await self._negotiate(
+                route, claude.reworded(request, route), on_text, on_activity
+            )
         except Fault as fault:
             raise fault.explain(route) from None
         if reply.declined:
@@ -127,9 +139,9 @@ class LiteLLMModels:
         if self._direct:
             await self._direct.aclose()
         if self._used_general:
-            from council_adapters.models import general
+            from council_adapters.models import litellm_transport
 
-            await general.aclose()
+            await litellm_transport.aclose()
 
     async def _warm(self) -> None:
         if self._warming is None:
@@ -138,29 +150,37 @@ class LiteLLMModels:
         await asyncio.shield(self._warming)
 
     def _warm_up(self) -> None:
-        from council_adapters.models import direct, general
+        from council_adapters.models import direct, litellm_transport
 
-        library.load()
+        litellm_loader.load()
         catalog.listings()
         for model in self.available():
             with suppress(ModelFailed):  # Its first call reports this.
                 route = self._router.route(model)
-                (direct if direct.serves(route) else general).warm_up(route)
+                (direct if direct.serves(route) else litellm_transport).warm_up(route)
 
     async def _negotiate(
-        self, route: Route, request: ModelRequest, on_text: Callable[[str], None] | None
+        self,
+        route: Route,
+        request: ModelRequest,
+        on_text: Callable[[str], None] | None,
+        on_activity: Callable[[], None] | None,
     ) -> Reply:
         """Ask in the best way that the server takes. A refused request costs no tokens."""
-        from council_adapters.models import direct, general
+        from council_adapters.models import direct, litellm_transport
 
         self._direct = self._direct or direct.Direct()
         is_direct = direct.serves(route)
         self._used_general |= not is_direct
-        send = self._direct.send if is_direct else general.send
+        send = self._direct.send if is_direct else litellm_transport.send
         style = self._styles.get(route.model, SchemaStyle.ENFORCED)
         lasting = True
         while True:
-            reply = Reply(on_text, may_stream=route.streams and route.model not in self._unstreamed)
+            reply = Reply(
+                on_text,
+                on_activity,
+                may_stream=route.streams and route.model not in self._unstreamed,
+            )
             try:
                 await send(route, payload.build(request, style, self._room(route, request)), reply)
             except Fault as fault:

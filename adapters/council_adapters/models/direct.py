@@ -17,7 +17,7 @@ import aiohttp
 from pydantic_core import from_json
 from yarl import URL
 
-from council_adapters.models import catalog, library
+from council_adapters.models import catalog, litellm_loader
 from council_adapters.models.failures import Fault
 from council_adapters.models.pacing import Pacer
 from council_adapters.models.payload import Payload
@@ -103,7 +103,7 @@ class _Endpoint:
 
 @lru_cache(maxsize=256)
 def _endpoint(route: Route) -> _Endpoint:
-    library.load()
+    litellm_loader.load()
     from litellm.llms.custom_httpx.http_handler import get_ssl_configuration
 
     base = URL(route.base or _HOSTED[route.provider])
@@ -132,7 +132,7 @@ def _body(route: Route, payload: Payload, *, streamed: bool) -> Any:
 @lru_cache(maxsize=1024)
 def _dialect(provider: str, name: str, max_tokens: int) -> tuple[Any, dict[str, Any]]:
     """litellm's writer of requests for a model, and the model's own words for the options."""
-    litellm = library.load()
+    litellm = litellm_loader.load()
     config = litellm.utils.ProviderConfigManager.get_provider_chat_config(
         name, litellm.LlmProviders(provider)
     )

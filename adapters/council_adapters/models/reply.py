@@ -11,8 +11,15 @@ from council_core.domain.failures import Cause
 class Reply:
     """Gathers a whole answer, or a stream's chunks, in OpenAI's form."""
 
-    def __init__(self, on_text: Callable[[str], None] | None, *, may_stream: bool) -> None:
-        self.streamed = may_stream and on_text is not None
+    def __init__(
+        self,
+        on_text: Callable[[str], None] | None,
+        on_activity: Callable[[], None] | None,
+        *,
+        may_stream: bool,
+    ) -> None:
+        self.streamed = may_stream and bool(on_text or on_activity)
+        self._on_activity = on_activity
         self.finish: str | None = None
         self.usage: Mapping[str, Any] = {}
         self.declined = False
@@ -55,8 +62,11 @@ class Reply:
         said = choice.get("delta") or choice.get("message") or {}
         self.finish = choice.get("finish_reason") or self.finish
         self.declined |= bool(said.get("refusal")) or self.finish == "content_filter"
-        self._reasoned |= bool(said.get("reasoning_content") or said.get("reasoning"))
+        thinking = bool(said.get("reasoning_content") or said.get("reasoning"))
+        self._reasoned |= thinking
         text = said.get("content") or ""
         if not isinstance(text, str):
             raise TypeError
+        if self._on_activity and (text or thinking):
+            self._on_activity()
         return text

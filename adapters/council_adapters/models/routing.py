@@ -114,6 +114,19 @@ class Router:
         setting, base = self._first([f"{prefix}_API_BASE", f"{prefix}_BASE_URL"])
         return setting, base or _LOCAL_SERVERS.get(provider)
 
+    def server_of(self, model: str) -> str:
+        """Names where a model runs: a host and port, or else its provider."""
+        provider, _ = split(model)
+        _, base = self.base_for(provider)
+        return f"{URL(base).host}:{URL(base).port}" if base and _is_web_address(base) else provider
+
+    def is_self_hosted(self, model: str) -> bool:
+        """Whether the operator runs the model. A proxy for a provider's model does not count."""
+        provider, _ = split(model)
+        if provider in _LOCAL_SERVERS:
+            return True
+        return bool(self.base_for(provider)[1]) and provider != "azure" and not catalog.find(model)
+
     def route(self, model: str) -> Route:
         """Raises `ModelFailed` when the settings cannot reach the model."""
         provider, name = split(model)

@@ -1,4 +1,7 @@
-from council_core.ports.models import Message, ModelRequest
+import pytest
+
+from council_core.ports.models import Message, ModelFailed, ModelRequest
+from council_core.presentation.messages import explain
 
 SCHEMA = {
     "title": "turn",
@@ -20,3 +23,10 @@ def ask(model, *, images=()):
         Message("user", "Ship on Friday?", images),
     ]
     return ModelRequest(model, messages, "turn", SCHEMA, max_tokens=120)
+
+
+async def failure_of(attempt, saying=""):
+    with pytest.raises(ModelFailed) as caught:
+        await attempt
+    assert saying in explain(caught.value.reason)
+    return caught.value

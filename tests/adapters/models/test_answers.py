@@ -5,7 +5,7 @@ import pytest
 from aiohttp import web
 from aiohttp.test_utils import RawTestServer
 
-from council_adapters.models import direct, library
+from council_adapters.models import direct, litellm_loader
 from council_adapters.models.catalog import find
 from council_adapters.models.routing import THINKING_ROOM
 from council_core.ports.models import Completion, Image
@@ -144,7 +144,7 @@ async def test_cost_is_known_only_for_listed_models(connect, on_text):
 
 
 def test_cached_tokens_are_priced_as_litellm_prices_them():
-    litellm, model = library.load(), "anthropic/claude-opus-5-5"
+    litellm, model = litellm_loader.load(), "anthropic/claude-opus-5-5"
     usage = litellm.Usage(
         prompt_tokens=5000,
         completion_tokens=300,

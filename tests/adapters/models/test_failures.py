@@ -6,15 +6,9 @@ from aiohttp import web
 from aiohttp.test_utils import RawTestServer
 
 from council_core.domain.failures import Cause
-from council_core.ports.models import ModelFailed
-from tests.adapters.models.asking import ask
+from council_core.presentation.messages import explain
+from tests.adapters.models.asking import ask, failure_of
 from tests.standins.models import Failure
-
-
-async def failure_of(attempt):
-    with pytest.raises(ModelFailed) as caught:
-        await attempt
-    return caught.value
 
 
 @pytest.mark.parametrize(
@@ -37,8 +31,8 @@ async def test_one_attempt_names_the_cause_and_fix(
     failed = await failure_of(models.complete(ask(model), on_text))
 
     assert failed.cause is cause
-    assert model in failed.reason
-    assert fix in failed.reason
+    assert model in explain(failed.reason)
+    assert fix in explain(failed.reason)
     assert server.key not in "".join(traceback.format_exception(failed))
     assert len(server.calls) == 1
     assert capfd.readouterr() == ("", "")
@@ -84,7 +78,7 @@ async def test_an_odd_refusal_is_quoted_without_secrets(server, connect, model):
     await models.complete(ask(model))
 
     assert failed.cause is Cause.REFUSED
-    assert "(Region blocked for … … at …)" in failed.reason
+    assert "(Region blocked for … … at …)" in explain(failed.reason)
     assert "JSON Schema" not in server.calls[-1].prompt, "the schema was not to blame"
 
 
@@ -100,8 +94,8 @@ async def test_a_server_that_is_down_is_named_by_its_setting(connect, model, on_
         failed = await failure_of(models.complete(ask(model), on_text))
 
     assert failed.cause is Cause.UNREACHABLE
-    assert "COUNCIL_API_BASE" in failed.reason
-    assert "hunter2" not in failed.reason
+    assert "COUNCIL_API_BASE" in explain(failed.reason)
+    assert "hunter2" not in explain(failed.reason)
 
 
 @pytest.mark.parametrize(

@@ -11,6 +11,7 @@ from council_core.debate.formats.deliberation import answers
 from council_core.debate.prompting.prompts import fenced, prompt
 from council_core.domain.failures import Cause
 from council_core.ports.models import Image, Message, ModelFailed, ModelRequest
+from council_core.presentation.messages import explain
 from council_core.services.model_calls.output_schema import Form
 from tests.adapters.models.asking import ask
 from tests.standins.models import Failure
@@ -153,10 +154,11 @@ async def test_a_new_accounts_troubles_are_named(
 ):
     server.on().fail(failure)
 
-    with pytest.raises(ModelFailed, match=fix) as caught:
+    with pytest.raises(ModelFailed) as caught:
         await hosted.complete(ask(model), on_text)
 
     assert caught.value.cause is cause
+    assert fix in explain(caught.value.reason)
 
 
 async def test_googles_wait_is_read_from_its_message(server, hosted, on_text):

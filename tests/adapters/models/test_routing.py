@@ -8,7 +8,7 @@ from council_adapters.models.routing import PROVIDERS
 from council_core.domain.failures import Cause
 from council_core.errors import CouncilError
 from council_core.ports.models import ModelFailed, ModelProfile
-from tests.adapters.models.asking import ask
+from tests.adapters.models.asking import ask, failure_of
 from tests.standins.models import ModelStandin
 
 PANEL = ["gpt", "opus", "gemini", "llama", "sonnet"]
@@ -77,14 +77,15 @@ async def test_another_providers_model_gets_neither_our_address_nor_our_key(serv
 
 
 async def test_a_missing_key_is_named_before_any_call(connect):
-    with pytest.raises(ModelFailed, match="set ANTHROPIC_API_KEY") as caught:
-        await connect("openai/local").complete(ask(CLAUDE))
-    assert caught.value.cause is Cause.BAD_KEY
+    failed = await failure_of(
+        connect("openai/local").complete(ask(CLAUDE)), "set ANTHROPIC_API_KEY"
+    )
+    assert failed.cause is Cause.BAD_KEY
 
 
 async def test_a_mangled_key_is_named_before_any_call(connect):
-    with pytest.raises(ModelFailed, match="COUNCIL_API_KEY holds a character"):
-        await connect("openai/local", key="sk-one\ntwo").check("openai/local")
+    models = connect("openai/local", key="sk-one\ntwo")
+    await failure_of(models.complete(ask("openai/local")), "COUNCIL_API_KEY holds a character")
 
 
 async def test_a_local_server_needs_no_key(connect, model):
@@ -95,9 +96,14 @@ def test_profiles_come_from_the_map_or_are_cautious():
     local = LiteLLMModels("openai/local", "http://localhost/v1", None, {})
     roomy = LiteLLMModels("openai/local", "http://localhost/v1", None, {}, window=32_000)
 
-    assert local.profile(CLAUDE) == ModelProfile(1_000_000, True, 2e-6, 1e-5)
-    assert local.profile("openai/local") == ModelProfile(8192)
-    assert roomy.profile("openai/local") == ModelProfile(32_000)
+    assert local.profile(CLAUDE) == ModelProfile(
+        1_000_000, True, 2e-6, 1e-5, "anthropic", caches_prompts=True, thinking_tokens=1000
+    )
+    assert local.profile("openai/local") == ModelProfile(
+        8192, server="localhost:80", self_hosted=True
+    )
+    assert not local.profile("openai/gpt-6.2-sol").self_hosted
+    assert roomy.profile("openai/local").window == 32_000
     assert roomy.profile(CLAUDE).window == 1_000_000
     assert local.profile("").input_price is None
 

@@ -23,6 +23,7 @@ async def serve(**settings):
 
 parser = argparse.ArgumentParser(description=__doc__)
 parser.add_argument("--port", type=int, default=0)
+parser.add_argument("--slots", type=int)
 parser.add_argument("--first-token-delay", type=float, default=0.0, metavar="SECONDS")
 parser.add_argument("--token-delay", type=float, default=0.0, metavar="SECONDS")
 parser.add_argument(

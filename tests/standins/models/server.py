@@ -3,6 +3,7 @@
 import asyncio
 import json
 import time
+from contextlib import nullcontext
 from functools import partial
 
 from aiohttp import web
@@ -24,9 +25,14 @@ class ModelStandin:
         first_token_delay=0.0,
         token_delay=0.0,
         refuse_response_format=False,
+        slots=None,
         port=0,
     ):
-        """`writer` takes a call and returns a dict or raw text. Delays are in seconds."""
+        """`writer` takes a call and returns a dict or raw text. Delays are in seconds.
+
+        With `slots`, it answers that many calls at once, and the rest wait without headers.
+        """
+        self._slots = asyncio.Semaphore(slots) if slots else nullcontext()
         self.writer = writer
         self.first_token_delay = first_token_delay
         self.token_delay = token_delay
@@ -119,7 +125,8 @@ class ModelStandin:
         self._answering[call] = asyncio.current_task()
         self._notify()
         try:
-            return await self._respond(speak, request, call)
+            async with self._slots:
+                return await self._respond(speak, request, call)
         except asyncio.CancelledError:
             call.cancelled = True
             raise

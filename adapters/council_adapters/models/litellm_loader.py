@@ -1,6 +1,5 @@
 """Imports litellm, quiet and offline. That takes seconds, so call `load` from a thread."""
 
-import gc
 import logging
 import os
 import warnings
@@ -23,13 +22,7 @@ def load() -> Any:
     warnings.filterwarnings("ignore", r"coroutine '.*\.a\w*(completion|streaming)\w*' was never")
     warnings.filterwarnings("ignore", r"Items? .* on TypedDict class .* `ReadOnly` qualifier")
 
-    # Its objects last as long as the process. Looking through them for garbage would slow the
-    # import, and afterwards stop all debates at every full collection.
-    gc.disable()
-    try:
-        import litellm
-    finally:
-        gc.freeze()
-        gc.enable()
+    import litellm
+
     litellm.suppress_debug_info = True
     return litellm

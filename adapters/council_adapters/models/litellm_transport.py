@@ -9,7 +9,7 @@ from typing import Any
 import aiohttp
 from yarl import URL
 
-from council_adapters.models import library
+from council_adapters.models import litellm_loader
 from council_adapters.models.failures import Fault
 from council_adapters.models.payload import Payload
 from council_adapters.models.reply import Reply
@@ -19,14 +19,14 @@ from council_core.domain.failures import Cause
 
 def warm_up(route: Route) -> None:
     """Make litellm do the imports that would stall the event loop in its first call."""
-    litellm = library.load()
+    litellm = litellm_loader.load()
     with suppress(Exception):  # The real call will report whatever is wrong with the model.
         messages = [{"role": "user", "content": "Ready?"}]
         litellm.completion(route.model, messages, api_key=route.key, mock_response="Yes.")
 
 
 async def send(route: Route, payload: Payload, reply: Reply) -> None:
-    litellm = library.load()
+    litellm = litellm_loader.load()
     options = deepcopy(payload.options)  # Some of litellm's translations edit the schema in place.
     if reply.streamed:
         options |= {"stream": True, "stream_options": {"include_usage": True}}
@@ -57,7 +57,7 @@ async def send(route: Route, payload: Payload, reply: Reply) -> None:
 
 
 async def aclose() -> None:
-    litellm = library.load()
+    litellm = litellm_loader.load()
     await litellm.close_litellm_async_clients()
     litellm.in_memory_llm_clients_cache.flush_cache()
 
