@@ -31,7 +31,7 @@ def button_id(command: str, options: Mapping[str, str]) -> str:
 def read_button_id(encoded: str) -> tuple[Command, dict[str, str]]:
     name, _, options = encoded.removeprefix(PREFIX).partition("?")
     if not encoded.startswith(PREFIX) or name not in COMMANDS:
-        raise CouncilError("UNKNOWN_COMMAND", "That button no longer works. See `help`.")
+        raise CouncilError("UNKNOWN_COMMAND.stale_button")
     return COMMANDS[name], dict(parse_qsl(options))
 
 

@@ -59,15 +59,15 @@ class Inbox:
                     if pieces := _pieces_from(debate, message):
                         await self._withdraw(debate, pieces[-1])
 
-    async def thread_lost(self, place: Place, reason: str) -> None:
+    async def thread_lost(self, place: Place, cause: Reason) -> None:
         """Stop its debate now, rather than at the next post."""
         if summary := await self._debate_in(place):
-            await self._stop(summary, reason)
+            await self._stop(summary, cause)
 
-    async def channel_lost(self, place: Place, reason: str) -> None:
+    async def channel_lost(self, place: Place, cause: Reason) -> None:
         debates = self._app.workspace(place.workspace).debates
         for summary in await debates.in_channel(place, Status.RUNNING):
-            await self._stop(summary, reason)
+            await self._stop(summary, cause)
 
     async def catch_up(self, debate_id: str) -> None:
         """Read a thread back, for what happened in it while nobody was listening."""
@@ -157,10 +157,10 @@ class Inbox:
         )
         self._changed()
 
-    async def _stop(self, summary: DebateSummary, reason: str) -> None:
+    async def _stop(self, summary: DebateSummary, cause: Reason) -> None:
         with suppress(DebateNotFound):
-            await self._app.debates.amend(
-                summary.id, lambda now: user_actions.stop(now, None, Reason.model_validate(reason))
+            await self._app.debates.stop(
+                summary.id, None, Reason.of("STOPPED_BECAUSE", cause=cause)
             )
         self._changed()
 

@@ -12,6 +12,7 @@ from typing import Protocol
 from council_core.conversation.intake import Upload
 from council_core.domain.people import Caller, Place, Surface
 from council_core.presentation.views.view import Speaker, View
+from council_core.reasons import Reason
 
 CARD = "card"
 """The key of a debate's card."""
@@ -97,7 +98,11 @@ class Rejected(Exception):
 
 
 class Unreachable(Exception):
-    """The thread or channel is gone, or closed to us. The message says why, for people to read."""
+    """The thread or channel is gone, or closed to us. `cause` is an UNREACHABLE message."""
+
+    def __init__(self, key: str, /, **params: str) -> None:
+        super().__init__(key)
+        self.cause = Reason.of(key, **params)
 
 
 class Platform(Protocol):

@@ -21,11 +21,6 @@ from council_core.text import new_id
 logger = logging.getLogger(__name__)
 
 CATCH_UP_PATIENCE = 3.0
-NO_DIRECT_MESSAGES = CouncilError(
-    "FORBIDDEN",
-    "The council does not sit in direct messages. Ask in a channel, "
-    "or have the bot's operator set COUNCIL_DIRECT_MESSAGES=true.",
-)
 
 
 class Chat:
@@ -79,7 +74,6 @@ class Chat:
         except Exception:
             fault = new_id()
             logger.exception("command failed", extra={"command": command.name, "fault": fault})
-            message = f"Council hit a fault of its own. Its log has it under {fault}."
-            view = error_view(CouncilError("INTERNAL_ERROR", message))
+            view = error_view(CouncilError("INTERNAL_ERROR.chat", fault=fault))
         self._supervisor.wake()
         return view

@@ -19,6 +19,7 @@ from council_core.app import App
 from council_core.background import Background
 from council_core.domain.debate.state import Debate
 from council_core.domain.people import Place, Surface
+from council_core.reasons import Reason
 
 logger = logging.getLogger(__name__)
 
@@ -74,10 +75,10 @@ class Bot(Client):
             channel=str(event.parent_id),
             thread=str(event.thread_id),
         )
-        await self.chat.inbox.thread_lost(place, DELETED)
+        await self.chat.inbox.thread_lost(place, Reason.of(DELETED))
 
     async def on_guild_channel_delete(self, channel: discord.abc.GuildChannel) -> None:
-        await self.chat.inbox.channel_lost(places.place_of(channel), DELETED)
+        await self.chat.inbox.channel_lost(places.place_of(channel), Reason.of(DELETED))
 
     async def _answer(self, interaction: discord.Interaction) -> None:
         try:

@@ -7,12 +7,14 @@ from contextlib import AsyncExitStack, asynccontextmanager, suppress
 
 import discord
 
-from council_adapters.discord import portal
+from council_adapters.discord import portal, private_api
 from council_adapters.discord.bot import Bot
 from council_adapters.discord.commands.registration import application_commands
-from council_adapters.discord.config import BAD_TOKEN, NO_INTENT, Config
+from council_adapters.discord.config import Config
 from council_core.background import Background
 from council_core.errors import CouncilError
+from council_core.presentation.messages import explain
+from council_core.text import clip
 
 logger = logging.getLogger(__name__)
 
@@ -27,7 +29,7 @@ BAD_AUTHENTICATION = 4004
 
 @asynccontextmanager
 async def connected(config: Config, make_bot: Callable[[], Bot]) -> AsyncIterator[None]:
-    """Raises CouncilError for what the operator must mend. An outage is retried meanwhile."""
+    """Keeps the bot connected, retrying outages. Raises for what the operator must mend."""
     connection = _Connection(config, make_bot)
     keeping = asyncio.create_task(connection.keep())
     try:
@@ -48,7 +50,7 @@ class _Connection:
         self.first_try: asyncio.Future[CouncilError | None] = asyncio.Future()
 
     async def keep(self) -> None:
-        """discord.py mends a dropped gateway itself. This is for when it gives up."""
+        """Starts a new client each time discord.py gives up on the gateway, until stopped."""
         loop, wait = asyncio.get_running_loop(), 1.0
         while not self.stopping.is_set():
             began = loop.time()
@@ -57,7 +59,9 @@ class _Connection:
             except Exception as error:
                 fault = _operators_fault(error)
                 if self.first_try.done() or not fault:
-                    logger.error("Discord is not connected: %s", fault or type(error).__name__)
+                    logger.error(
+                        "Discord is not connected: %s", explain(fault) or type(error).__name__
+                    )
                 self._report(fault)
             wait = 2.0 if loop.time() - began > STEADY else min(wait * 2, LONGEST_BACKOFF)
             with suppress(TimeoutError):
@@ -97,24 +101,27 @@ class _Connection:
 async def _register(bot: Bot, config: Config) -> None:
     assert bot.application
     if faults := portal.faults(bot.application):
-        raise portal.Misconfigured(" ".join(faults))
+        raise CouncilError("INVALID_SETTING.discord_portal", faults=faults)
     commands = application_commands(direct_messages=config.direct_messages)
     try:
-        await bot.http.bulk_upsert_global_commands(bot.application.id, commands)
+        await private_api.replace_commands(bot, commands)
     except discord.HTTPException as error:
         if error.status == 400:
-            raise portal.commands_refused(error) from None
+            raise CouncilError(
+                "INVALID_SETTING.discord_commands", error=clip(error.text, 300)
+            ) from None
         raise
 
 
 async def _shards(bot: Bot) -> int:
+    """Returns how many shards to run, once Discord has enough session starts left for them."""
     try:
-        shards, _, starts = await bot.http.get_bot_gateway()
+        shards, starts_left, wait = await private_api.gateway_allowance(bot)
     except discord.GatewayNotFound as error:
         if isinstance(error.__cause__, discord.NotFound):
             return 1  # behind a proxy that does not offer the route
         raise
-    if (wait := starts["reset_after"] / 1000) and starts["remaining"] < shards + SPARE_SESSIONS:
+    if wait and starts_left < shards + SPARE_SESSIONS:
         # Discord resets the token of a bot that uses them all, as one in a crash loop would.
         logger.error("Discord allows few more connections today, so the next is in %d s", wait)
         await asyncio.sleep(wait)
@@ -128,11 +135,11 @@ async def _drain(answering: Background) -> None:
 
 
 def _operators_fault(error: Exception) -> CouncilError | None:
-    if isinstance(error, portal.Misconfigured):
+    if isinstance(error, CouncilError) and error.code == "INVALID_SETTING":
         return error
     if isinstance(error, discord.PrivilegedIntentsRequired):
-        return CouncilError("MISSING_INTENT", NO_INTENT)
+        return CouncilError("MISSING_INTENT")
     refused = isinstance(error, discord.ConnectionClosed) and error.code == BAD_AUTHENTICATION
     if refused or isinstance(error, discord.LoginFailure):
-        return CouncilError("BAD_TOKEN", BAD_TOKEN)
+        return CouncilError("BAD_TOKEN.discord")
     return None

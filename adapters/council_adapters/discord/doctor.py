@@ -1,23 +1,23 @@
-"""What `council doctor` says about Discord. It opens no gateway session, and changes nothing."""
+"""What `council doctor` says about Discord."""
 
 import asyncio
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
 
 import aiohttp
 import discord
 
 from council_adapters.checks import Check, Health
-from council_adapters.discord import portal
-from council_adapters.discord.config import BAD_TOKEN, NO_INTENT, PORTAL, Client, Config
+from council_adapters.discord import portal, private_api
+from council_adapters.discord.config import Client, Config
 from council_adapters.discord.places import INVITE, missing
+from council_core.errors import CouncilError
+from council_core.presentation.messages import explain, message
+from council_core.reasons import Reason
 from council_core.text import counted, listed
 
 PATIENCE = 15
-PAGE = 200
-CODE_GRANT = (
-    "The invite link cannot work. Turn off Requires OAuth2 Code Grant, on the Bot page of your "
-    f"application at {PORTAL}."
-)
-
+PORTAL = "https://discord.com/developers/applications"
 OFF = Check(
     "Discord",
     Health.NOTE,
@@ -27,41 +27,43 @@ OFF = Check(
 
 
 async def examine(config: Config) -> list[Check]:
+    """Returns the findings on the token, the application and its servers. It changes nothing."""
     try:
-        async with Client(config) as client, asyncio.timeout(PATIENCE):
-            await client.login(config.token)
-            return _findings(client, await _servers(client))
+        async with signed_in(config) as client, asyncio.timeout(PATIENCE):
+            return _findings(client, await private_api.server_permissions(client))
+    except CouncilError as error:
+        return [Check("Discord", Health.BAD, explain(error))]
+
+
+@asynccontextmanager
+async def signed_in(config: Config) -> AsyncIterator[Client]:
+    """Gives a client with no gateway session. A bad token or an outage raises CouncilError."""
+    try:
+        async with Client(config) as client:
+            await asyncio.wait_for(client.login(config.token), PATIENCE)
+            yield client
     except discord.LoginFailure:
-        return [Check("Discord", Health.BAD, BAD_TOKEN)]
+        raise CouncilError("BAD_TOKEN.discord") from None
     except (discord.HTTPException, aiohttp.ClientError, TimeoutError) as error:
-        where = "DISCORD_API_BASE" if config.api_base else "this machine's network"
-        text = f"It could not be reached ({type(error).__name__}). Check {where}."
-        return [Check("Discord", Health.BAD, text)]
+        kind = type(error).__name__
+        if config.api_base:
+            raise CouncilError("PLATFORM_UNAVAILABLE.discord_proxy", error=kind) from None
+        raise CouncilError("PLATFORM_UNAVAILABLE.discord_network", error=kind) from None
 
 
-async def _servers(client: Client) -> list[tuple[str, int]]:
-    """Each one's name, and the bot's permissions there."""
-    found = page = await client.http.get_guilds(PAGE)
-    while len(page) == PAGE:
-        page = await client.http.get_guilds(PAGE, after=page[-1]["id"])
-        found = found + page
-    return [(each["name"], int(each.get("permissions", 0))) for each in found]
-
-
-def _findings(client: Client, servers: list[tuple[str, int]]) -> list[Check]:
+def _findings(client: Client, servers: list[tuple[str, discord.Permissions]]) -> list[Check]:
     assert client.application
     flags = client.application.flags
     checks = [Check("Discord", Health.GOOD, f"Signed in as {client.user and client.user.name}.")]
     if flags.gateway_message_content or flags.gateway_message_content_limited:
         checks.append(Check("Discord intent", Health.GOOD, "Message Content Intent is on."))
     else:
-        checks.append(Check("Discord intent", Health.BAD, NO_INTENT))
+        checks.append(Check("Discord intent", Health.BAD, message("MISSING_INTENT")))
     faults = portal.faults(client.application)
     if client.application.bot_require_code_grant:
-        faults.append(CODE_GRANT)
-    checks += [Check("Discord application", Health.BAD, text) for text in faults]
-    for name, bits in servers:
-        held = discord.Permissions(bits)
+        faults.append(Reason.of("INVALID_SETTING.discord_code_grant"))
+    checks += [Check("Discord application", Health.BAD, explain(each)) for each in faults]
+    for name, held in servers:
         if not held.administrator and (lacking := missing(held)):
             text = (
                 f"In {name}, the bot lacks {listed(lacking)}. Invite it again, by the link below."

@@ -18,23 +18,20 @@ FILTERED = {200000, 200001, 240000}
 FILE_REFUSED = {40005, 50045, 400001}
 TOO_MANY_WEBHOOKS = {30007, 30058}
 
-DELETED = "Stopped, because its thread or channel was deleted."
-SHUT_OUT = (
-    "Stopped, because the bot lost a permission here. "
-    "/council deliberate in this channel names the ones that it needs."
-)
-_CROWDED = "Stopped, because this server has too many active threads. Archive some, and reopen."
+DELETED = "UNREACHABLE.discord_deleted"
+NO_PERMISSION = "UNREACHABLE.discord_permission"
 _UNREACHABLE = {
     UNKNOWN_CHANNEL: DELETED,
-    10004: "Stopped, because the bot is no longer in this server.",
-    160005: "Stopped, because its thread was locked.",
-    160006: _CROWDED,
-    160007: _CROWDED,
+    10004: "UNREACHABLE.discord_removed",
+    160005: "UNREACHABLE.discord_locked",
+    160006: "UNREACHABLE.discord_too_many_threads",
+    160007: "UNREACHABLE.discord_too_many_threads",
 }
 
 
 @contextmanager
 def translated_errors() -> Iterator[None]:
+    """Raises the chat layer's errors in place of Discord's."""
     try:
         yield
     except discord.HTTPException as error:
@@ -42,10 +39,10 @@ def translated_errors() -> Iterator[None]:
             raise MessageGone from None
         if error.code in _UNREACHABLE:
             raise Unreachable(_UNREACHABLE[error.code]) from None
-        if error.code in FILTERED or error.status in {400, 413}:
+        if error.code in FILTERED | FILE_REFUSED or error.status in {400, 413}:
             raise Rejected from None
         if error.status == 403:
-            raise Unreachable(SHUT_OUT) from None
+            raise Unreachable(NO_PERMISSION) from None
         if error.status == 429:
             raise RetryLater(float(error.response.headers.get("Retry-After", 5))) from None
         raise

@@ -84,8 +84,7 @@ def upload_of(attachment: discord.Attachment) -> Upload:
         try:
             return await attachment.read()
         except (discord.HTTPException, aiohttp.ClientError, TimeoutError):
-            message = f'"{name}" could not be fetched from Discord. Send it again.'
-            raise CouncilError("DOWNLOAD_FAILED", message) from None
+            raise CouncilError("DOWNLOAD_FAILED.discord", name=name) from None
 
     return Upload(name, attachment.size, download)
 

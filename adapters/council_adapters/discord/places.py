@@ -1,10 +1,11 @@
 """Who is asking and where, and whether a debate can be held there."""
 
+from typing import cast
+
 import discord
 
 from council_core.domain.people import Caller, Person, Place, Surface
 from council_core.errors import CouncilError
-from council_core.text import listed
 
 NEEDED = {
     "view_channel": "View Channel",
@@ -49,6 +50,12 @@ def place_of(channel: discord.abc.GuildChannel | discord.Thread) -> Place:
     )
 
 
+async def host_channel(client: discord.Client, channel: str) -> discord.TextChannel:
+    """Returns a debate's channel, from the cache if it can. A forum has the same webhook calls."""
+    found = client.get_channel(int(channel)) or await client.fetch_channel(int(channel))
+    return cast(discord.TextChannel, found)
+
+
 def direct_place(channel_id: int) -> Place:
     """A workspace of its own, whose one channel is its own thread."""
     channel = str(channel_id)
@@ -80,30 +87,15 @@ def require_fit_for_debate(interaction: discord.Interaction) -> None:
     if interaction.guild_id is None:
         return
     if (guild := interaction.client.get_guild(interaction.guild_id)) is None:
-        raise CouncilError(
-            "MISSING_PERMISSION",
-            "This server has Council's commands, but not its bot. An admin can add it by the "
-            "invite link that `council doctor` prints.",
-        )
+        raise CouncilError("MISSING_PERMISSION.no_bot")
     if not isinstance(channel, discord.TextChannel | discord.Thread):
-        raise CouncilError(
-            "NO_THREADS",
-            "A debate needs a thread, and this kind of channel has none. "
-            "Ask in a text channel, a thread or a forum post.",
-        )
+        raise CouncilError("NO_THREADS.kind_of_channel")
     in_thread = isinstance(channel, discord.Thread)
     if isinstance(channel, discord.Thread) and channel.locked:
-        raise CouncilError("NO_THREADS", "This thread is locked. Unlock it, or ask in a channel.")
+        raise CouncilError("NO_THREADS.locked")
     # Commands come from any private thread, but the gateway tells only of those that we are in.
     if channel.type is discord.ChannelType.private_thread and not guild.get_thread(channel.id):
-        raise CouncilError(
-            "NOT_IN_CHANNEL",
-            "The bot is not in this private thread. Mention it here to add it, and ask again.",
-        )
+        raise CouncilError("NOT_IN_CHANNEL.private_thread")
     if lacking := missing(interaction.app_permissions, in_thread=in_thread):
-        raise CouncilError(
-            "MISSING_PERMISSION",
-            f"To hold a debate here, the bot needs {listed(lacking)}. An admin can allow "
-            f"{'it' if len(lacking) == 1 else 'them'} for the bot's role, under Edit Channel, "
-            "Permissions.",
-        )
+        key = "MISSING_PERMISSION.one" if len(lacking) == 1 else "MISSING_PERMISSION.several"
+        raise CouncilError(key, permissions=lacking)

@@ -3,7 +3,7 @@
 from collections.abc import Awaitable, Callable, Sequence
 from contextlib import suppress
 from dataclasses import replace
-from typing import TypeVar
+from typing import TypeVar, cast
 
 import discord
 
@@ -24,7 +24,7 @@ from council_adapters.chat.platform import (
 from council_adapters.discord import error_codes
 from council_adapters.discord.error_codes import translated_errors
 from council_adapters.discord.messages import is_from_a_person, reply_from
-from council_adapters.discord.places import caller_of, is_admin, is_direct
+from council_adapters.discord.places import caller_of, host_channel, is_admin, is_direct
 from council_adapters.discord.rendering import draw, draw_new, fit
 from council_adapters.discord.webhooks import WEBHOOK_NAME, Webhooks, username
 from council_core.domain.people import Caller, Place, Surface
@@ -121,14 +121,15 @@ class DiscordPlatform:
         for name in (clip(question, THREAD_NAME), PLAIN_THREAD_NAME):
             with suppress(Rejected), translated_errors():
                 try:
-                    await self._client.http.start_thread_with_message(
-                        place.channel, card.id, name=name, auto_archive_duration=1440
+                    host = await host_channel(self._client, place.channel)
+                    await host.create_thread(
+                        name=name, message=discord.Object(card.id), auto_archive_duration=1440
                     )
                 except discord.HTTPException as error:
                     if error.code != error_codes.THREAD_EXISTS:
                         raise
                 return card.id  # a thread has the id of the message that it grew from
-        raise Unreachable("Stopped, because Discord would not open a thread here.")
+        raise Unreachable("UNREACHABLE.discord_no_thread")
 
     async def replies(self, place: Place, after: str) -> Sequence[Reply]:
         await self._server_known(place)
@@ -189,7 +190,8 @@ class DiscordPlatform:
                     raise Unchangeable from None
                 if error.code != error_codes.ARCHIVED:
                     raise
-                await self._client.http.edit_channel(_thread(place).id, archived=False)
+                thread = await self._client.fetch_channel(_thread(place).id)
+                await cast(discord.Thread, thread).edit(archived=False)
                 raise RetryLater(0) from None
 
     async def _server_known(self, place: Place) -> None:
@@ -238,7 +240,7 @@ class DiscordPlatform:
     def _readable(self, place: Place) -> discord.PartialMessageable:
         """Without the permission, Discord answers with an empty history instead of an error."""
         if (held := self._permissions(place)) is not None and not held.read_message_history:
-            raise Unreachable(error_codes.SHUT_OUT)
+            raise Unreachable(error_codes.NO_PERMISSION)
         return self._channel(place)
 
 

@@ -3,21 +3,22 @@
 import asyncio
 import logging
 import re
-import time
-from collections import OrderedDict
 from weakref import WeakValueDictionary
 
 import aiohttp
 import discord
+from cachetools import LRUCache, TTLCache
 
 from council_adapters.chat.platform import RetryLater
 from council_adapters.discord import error_codes
+from council_adapters.discord.places import host_channel
 from council_core.presentation.views.view import Speaker
 from council_core.text import clip
 
 logger = logging.getLogger(__name__)
 
 WEBHOOK_NAME = "Council"
+USER_AGENT = f"DiscordBot (https://github.com/Rapptz/discord.py, {discord.__version__})"
 KEPT_CHANNELS = 1000
 CALL_TIMEOUT = 15
 ASK_AGAIN_AFTER = 300
@@ -34,40 +35,41 @@ _BANNED = re.compile(
 
 
 def username(speaker: Speaker) -> str:
-    """A space too thin to see breaks up the words that Discord bans."""
+    """Returns the speaker's name, with a hair space inside each word that Discord bans."""
     return _BANNED.sub(_HAIR, clip(speaker.name, 80))[:80]
 
 
 class Webhooks:
+    """Finds or makes the bot's webhook in each channel, and remembers it."""
+
     def __init__(self, client: discord.Client) -> None:
         self._client = client
         self._session = aiohttp.ClientSession(
             # Discord may block a call without it, and discord.py leaves it off a webhook's.
-            headers={"User-Agent": client.http.user_agent},
+            headers={"User-Agent": USER_AGENT},
             raise_for_status=_one_attempt,
             timeout=aiohttp.ClientTimeout(CALL_TIMEOUT),
         )
-        self._ours: OrderedDict[str, list[discord.Webhook]] = OrderedDict()
-        self._refused_until: dict[str, float] = {}
+        self._ours: LRUCache[str, list[discord.Webhook]] = LRUCache(KEPT_CHANNELS)
+        self._refused: TTLCache[str, bool] = TTLCache(KEPT_CHANNELS, ASK_AGAIN_AFTER)
         self._locks: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
 
     async def close(self) -> None:
         await self._session.close()
 
     async def to_post(self, channel: str) -> discord.Webhook | None:
-        """None if the channel has no room for another, or its server will not let us have one."""
+        """Returns the channel's webhook, or None if the channel or its server allows us none."""
         async with self._locks.setdefault(channel, asyncio.Lock()):
-            if time.monotonic() < self._refused_until.get(channel, 0):
+            if channel in self._refused:
                 return None
-            self._refused_until.pop(channel, None)
             try:
-                return (await self._listed(channel) or await self._made(channel))[0]
+                return next(iter(await self._listed(channel)), None) or await self._create(channel)
             except discord.HTTPException as error:
                 if error.code == error_codes.NEEDS_TWO_FACTOR:
                     logger.warning(NO_TWO_FACTOR)
                 elif error.code not in error_codes.TOO_MANY_WEBHOOKS:
                     raise
-                self._refused_until[channel] = time.monotonic() + ASK_AGAIN_AFTER
+                self._refused[channel] = True
                 return None
 
     async def by_id(self, channel: str, webhook: str) -> discord.Webhook | None:
@@ -81,37 +83,35 @@ class Webhooks:
         self._ours.pop(channel, None)
         return error.code in error_codes.DEAD_WEBHOOK or not await self.by_id(channel, webhook)
 
-    async def _made(self, channel: str) -> list[discord.Webhook]:
+    async def _create(self, channel: str) -> discord.Webhook:
         self._ours.pop(channel, None)  # if the answer is lost, look before making another
-        made = await self._client.http.create_webhook(channel, name=WEBHOOK_NAME)
-        self._ours[channel] = [self._webhook(made["id"], made["token"])]
-        return self._ours[channel]
+        host = await host_channel(self._client, channel)
+        made = self._on_our_session(await host.create_webhook(name=WEBHOOK_NAME))
+        self._ours[channel] = [made]
+        return made
 
     async def _listed(self, channel: str) -> list[discord.Webhook]:
         if channel not in self._ours:
+            host = await host_channel(self._client, channel)
             self._ours[channel] = [
-                self._webhook(each["id"], each["token"])
-                for each in await self._client.http.channel_webhooks(channel)
-                if each.get("token")
-                and str(each.get("application_id")) == str(self._client.application_id)
+                self._on_our_session(each)
+                for each in await host.webhooks()
+                if each.token and each.user == self._client.user
             ]
-            while len(self._ours) > KEPT_CHANNELS:
-                self._ours.popitem(last=False)
-        self._ours.move_to_end(channel)
         return self._ours[channel]
 
-    def _webhook(self, webhook: str | int, token: str) -> discord.Webhook:
+    def _on_our_session(self, webhook: discord.Webhook) -> discord.Webhook:
         return discord.Webhook.partial(
-            int(webhook), token, session=self._session, client=self._client
+            webhook.id, webhook.token or "", session=self._session, client=self._client
         )
 
 
 class ServerError(Exception):
-    """The post may have landed all the same."""
+    """Discord answered with a 5xx. The post may have landed all the same."""
 
 
 async def _one_attempt(response: aiohttp.ClientResponse) -> None:
-    """Left to itself, discord.py posts twice after a 5xx, and posts stale text after a 429."""
+    """Raises at a 429 or a 5xx, after which discord.py would post stale text, or post twice."""
     if response.status == 429:
         seconds = float(response.headers.get("Retry-After", 5))
         if response.content_type == "application/json":

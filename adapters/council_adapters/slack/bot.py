@@ -14,7 +14,7 @@ from council_adapters.chat.service import Chat
 from council_adapters.slack import manifest
 from council_adapters.slack.api import FAILURES, TIMEOUT, Api, Refused, library_logger
 from council_adapters.slack.commands.handlers import Commands
-from council_adapters.slack.config import Config, bad_app_token, bad_bot_token
+from council_adapters.slack.config import BAD_APP_TOKEN, BAD_BOT_TOKEN, Config
 from council_adapters.slack.incoming import transports
 from council_adapters.slack.incoming.events import Events
 from council_adapters.slack.incoming.listeners import Listeners
@@ -24,6 +24,7 @@ from council_adapters.slack.workspaces.teams import Teams
 from council_core.app import App
 from council_core.background import Background
 from council_core.domain.debate.state import Debate
+from council_core.errors import CouncilError
 
 logger = logging.getLogger(__name__)
 
@@ -73,16 +74,16 @@ async def serving(
 
 async def _try_tokens(api: Api, teams: Teams, config: Config) -> str | None:
     """A refusal ends the start, and an outage does not. Returns where the socket may connect."""
-    bad_token = bad_bot_token
+    bad_token = BAD_BOT_TOKEN
     try:
         async with asyncio.timeout(START_SECONDS):
             await teams.sign_in()
             if config.app_token:
-                bad_token = bad_app_token
+                bad_token = BAD_APP_TOKEN
                 opened = await api.once("apps_connections_open", app_token=config.app_token)
                 return str(opened["url"])
     except Refused as refusal:
-        raise bad_token(refusal.error) from None
+        raise CouncilError(bad_token, error=refusal.error) from None
     except (*FAILURES, TimeoutError):
         logger.warning("Slack is not answering, and will be tried again")
     return None

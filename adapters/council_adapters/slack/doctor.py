@@ -8,10 +8,10 @@ import aiohttp
 from council_adapters.checks import Check, Health
 from council_adapters.slack import manifest
 from council_adapters.slack.api import FAILURES, Api, Refused
-from council_adapters.slack.config import Config, bad_app_token, bad_bot_token
+from council_adapters.slack.config import BAD_APP_TOKEN, BAD_BOT_TOKEN, Config
 from council_adapters.slack.workspaces.installs import Installs
 from council_core.errors import CouncilError
-from council_core.presentation.messages import explain
+from council_core.presentation.messages import explain, message
 from council_core.text import counted, listed
 
 SUBJECT = "Slack"
@@ -41,8 +41,7 @@ async def examine(config: Config, installs: Installs | None) -> list[Check]:
     except CouncilError as error:
         found.append(Check(SUBJECT, Health.BAD, explain(error)))
     except FAILURES:
-        message = "Slack is not answering. Check the network, and SLACK_API_BASE if it is set."
-        found.append(Check(SUBJECT, Health.BAD, message))
+        found.append(Check(SUBJECT, Health.BAD, message("PLATFORM_UNAVAILABLE.slack_network")))
     return [*found, Check(SUBJECT, Health.NOTE, "The app's manifest:", _manifest(config))]
 
 
@@ -50,7 +49,7 @@ async def _own_workspace(api: Api, config: Config) -> Check:
     try:
         return await _scopes(api, config)
     except Refused as refusal:
-        return Check(SUBJECT, Health.BAD, explain(bad_bot_token(refusal.error)))
+        return Check(SUBJECT, Health.BAD, explain(CouncilError(BAD_BOT_TOKEN, error=refusal.error)))
 
 
 async def _installed_workspaces(api: Api, config: Config, installs: Installs) -> list[Check]:
@@ -63,14 +62,12 @@ async def _installed_workspaces(api: Api, config: Config, installs: Installs) ->
                 return await _scopes(api.with_token(grant.token), config)
         except Refused as refusal:
             why = refusal.error
-        message = f"The token of workspace {team} does not work ({why}). Install the app again."
-        return Check(SUBJECT, Health.BAD, message)
+        text = f"The token of workspace {team} does not work ({why}). Install the app again."
+        return Check(SUBJECT, Health.BAD, text)
 
     if not link.startswith("https://"):
-        message = (
-            "Slack installs an app only over HTTPS. Set COUNCIL_PUBLIC_URL to an https address."
-        )
-        return [Check(SUBJECT, Health.BAD, message)]
+        text = "Slack installs an app only over HTTPS. Set COUNCIL_PUBLIC_URL to an https address."
+        return [Check(SUBJECT, Health.BAD, text)]
     teams = await installs.teams()
     some = f" The first {MOST_INSTALLS} are checked." * (len(teams) > MOST_INSTALLS)
     text = f"Installed in {counted(len(teams), 'workspace')}.{some} Others can install it here:"
@@ -97,13 +94,13 @@ async def _way_in(api: Api, config: Config) -> Check:
     if not config.app_token:
         url = _address(config) + manifest.EVENTS_PATH
         if not config.public_url:
-            message = f"Slack must reach {url}. Set COUNCIL_PUBLIC_URL to complete the manifest."
-            return Check(SUBJECT, Health.NOTE, message)
+            text = f"Slack must reach {url}. Set COUNCIL_PUBLIC_URL to complete the manifest."
+            return Check(SUBJECT, Health.NOTE, text)
         return Check(SUBJECT, Health.GOOD, f"Signed requests are taken at {url}.")
     try:
         await api.read("apps_connections_open", app_token=config.app_token)
     except Refused as refusal:
-        raise bad_app_token(refusal.error) from None
+        raise CouncilError(BAD_APP_TOKEN, error=refusal.error) from None
     return Check(SUBJECT, Health.GOOD, "SLACK_APP_TOKEN works, for Socket Mode.")
 
 

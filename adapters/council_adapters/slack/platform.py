@@ -29,6 +29,7 @@ from council_core.domain.people import Place, Surface
 from council_core.errors import CouncilError
 from council_core.ports.log import ThreadIndex
 from council_core.presentation.views.view import MODERATOR, WRITER, Speaker, View
+from council_core.reasons import Reason
 from council_core.text import bold, clip
 
 MINUTE = 60
@@ -37,22 +38,15 @@ POST_BURST = 3
 CLOCK_SKEW = 3600
 WITHDRAWN = View("*This turn was withdrawn.*")
 
-_UNINSTALLED = "Stopped, because Council was removed from this workspace."
-_SHUT_OUT = "Stopped, because Council is no longer in this channel. Invite it, and reopen."
-_ARCHIVED = "Stopped, because its channel was archived."
-_THREAD_DELETED = "Stopped, because its thread was deleted."
-_RESTRICTED = (
-    "Stopped, because this channel limits who may post or reply. "
-    "Ask in another, or have an admin add Council to its posting permissions."
-)
-_LOSSES = dict.fromkeys(SIGNED_OUT, _UNINSTALLED) | {
-    "channel_not_found": _SHUT_OUT,
-    "not_in_channel": _SHUT_OUT,
-    "is_archived": _ARCHIVED,
-    "is_inactive": _ARCHIVED,
-    "thread_not_found": _THREAD_DELETED,
-    "cannot_reply_to_message": _THREAD_DELETED,
-    "missing_scope": "Stopped, because the Slack app lacks a scope. `council doctor` names it.",
+_UNINSTALLED = "UNREACHABLE.slack_uninstalled"
+_UNREACHABLE = dict.fromkeys(SIGNED_OUT, _UNINSTALLED) | {
+    "channel_not_found": "UNREACHABLE.slack_not_in_channel",
+    "not_in_channel": "UNREACHABLE.slack_not_in_channel",
+    "is_archived": "UNREACHABLE.slack_archived",
+    "is_inactive": "UNREACHABLE.slack_archived",
+    "thread_not_found": "UNREACHABLE.slack_thread_deleted",
+    "cannot_reply_to_message": "UNREACHABLE.slack_thread_deleted",
+    "missing_scope": "UNREACHABLE.slack_scope",
 }
 _UNCHANGEABLE = {
     *("cant_delete_message", "compliance_exports_prevent_deletion", "delete_failed"),
@@ -85,14 +79,15 @@ class SlackPlatform:
             return await self._post(slot, content)
         except Unreachable as loss:
             if slot.key == CARD:
-                await self._tell_starter(slot, str(loss))
+                await self._tell_starter(slot, loss.cause)
             raise
 
-    async def _tell_starter(self, slot: Slot, reason: str) -> None:
-        """With no card to say why, they would wait for ever. Slack tells of no limit in advance."""
+    async def _tell_starter(self, slot: Slot, cause: Reason) -> None:
+        """Tells a debate's starter, by direct message, why its card could not be posted."""
         if summary := await self._log.summary(slot.debate):
-            message = f'Your debate "{clip(summary.question, 80)}" could not begin. {reason}'
-            shown = blocks.message(error_view(CouncilError("PLATFORM_UNAVAILABLE", message)))
+            question = clip(summary.question, 80)
+            error = CouncilError("PLATFORM_UNAVAILABLE.slack_card", question=question, cause=cause)
+            shown = blocks.message(error_view(error))
             with suppress(*FAILURES, Unreachable):
                 api = (await self._team(slot.place)).api
                 await api.once(
@@ -215,6 +210,5 @@ def _translated_errors() -> Iterator[None]:
         if error.startswith(_BAD_CONTENT):
             raise Rejected(error) from None
         if error.startswith("restricted_action"):
-            raise Unreachable(_RESTRICTED) from None
-        other = f"Stopped, because Slack refuses Council's posts here ({error})."
-        raise Unreachable(_LOSSES.get(error, other)) from None
+            raise Unreachable("UNREACHABLE.slack_restricted") from None
+        raise Unreachable(_UNREACHABLE.get(error, "UNREACHABLE.slack_other"), error=error) from None

@@ -4,6 +4,7 @@ from markdown_it import MarkdownIt
 from council_adapters.chat.commands import button_id, error_view, read_button_id
 from council_adapters.chat.markdown import split_text, unmask_links
 from council_core.errors import CouncilError
+from tests.refusals import refused
 
 
 @pytest.mark.parametrize(
@@ -42,7 +43,7 @@ def test_a_button_carries_its_command_and_options():
     command, read = read_button_id(button_id("withdraw", options))
 
     assert (command.name, read) == ("withdraw", options)
-    with pytest.raises(CouncilError, match="no longer works"):
+    with refused(match="no longer works"):
         read_button_id("council:retired?debate=x")
 
 

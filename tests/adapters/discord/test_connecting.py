@@ -4,7 +4,7 @@ from fastapi import FastAPI
 
 from council_adapters.checks import Health
 from council_bot.services import discord
-from council_core.errors import CouncilError
+from tests.refusals import refused
 from tests.standins.discord.model import INVITE_PERMISSIONS, Permission
 
 
@@ -17,9 +17,9 @@ def identify_at_once(monkeypatch):
 
 
 async def test_a_bad_token_or_a_missing_intent_stops_the_start_and_names_the_fix(open_stage):
-    with pytest.raises(CouncilError, match="Reset the token"):
+    with refused(match="Reset the token"):
         await (await open_stage()).start(DISCORD_TOKEN="wrong")
-    with pytest.raises(CouncilError, match="Message Content Intent"):
+    with refused(match="Message Content Intent"):
         await (await open_stage(message_content=False)).start()
 
 
@@ -40,7 +40,7 @@ async def test_a_portal_setting_that_disables_commands_is_named(
     [fault] = [c for c in await discord.checks(room.installation) if c.health is Health.BAD]
 
     assert fix in fault.text
-    with pytest.raises(CouncilError, match=fix):
+    with refused(match=fix):
         await stage.start()
 
 
@@ -48,7 +48,7 @@ async def test_commands_that_discord_refuses_stop_the_start_with_its_reason(open
     stage = await open_stage()
     stage.chat.commands_created[None] = 200
 
-    with pytest.raises(CouncilError, match=r"refused Council's commands.*daily"):
+    with refused(match=r"refused Council's commands.*daily"):
         await stage.start()
 
 
@@ -149,5 +149,5 @@ async def test_doctor_sees_every_server_and_an_invite_link_that_cannot_work(open
 async def test_an_address_without_a_scheme_is_named(open_room):
     room = await open_room(templates=True, DISCORD_TOKEN="t", DISCORD_API_BASE="proxy:8080")
 
-    with pytest.raises(CouncilError, match="DISCORD_API_BASE must be a whole address"):
+    with refused(match="DISCORD_API_BASE must be a whole address"):
         discord.running(room.installation, FastAPI())

@@ -110,7 +110,7 @@ async def test_an_announcement_channel_holds_a_debate_and_each_call_names_its_cl
     await stage.brief(await stage.deliberate(channel=news))
 
     agents = {call.user_agent for call in stage.chat.calls if call.group != "interaction"}
-    assert [agent.split()[0] for agent in agents] == ["DiscordBot"]
+    assert {agent.split()[0] for agent in agents} == {"DiscordBot"}
     assert stage.chat.refusals == []
 
 

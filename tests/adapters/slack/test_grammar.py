@@ -1,3 +1,5 @@
+import re
+
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -9,6 +11,7 @@ from council_core.commands.handlers.help import example
 from council_core.commands.options import Kind
 from council_core.domain.people import Surface
 from council_core.errors import CouncilError
+from tests.refusals import refused
 from tests.standins.slack import entry
 from tests.standins.slack.text import as_sent
 
@@ -144,9 +147,8 @@ def test_what_slack_adds_to_a_text_is_undone(sent, typed):
     ],
 )
 def test_a_bad_line_says_what_is_wrong(line, says):
-    with pytest.raises(CouncilError) as error:
+    with refused(match=re.escape(says)):
         read(line)
-    assert says in error.value.message
 
 
 @pytest.mark.parametrize("command", TYPED, ids=lambda command: command.name)

@@ -8,7 +8,7 @@ from council_adapters.checks import Health
 from council_adapters.slack.incoming.files import may_have_token
 from council_adapters.slack.workspaces.installs import TOKEN
 from council_bot.services.slack import checks, is_on
-from council_core.errors import CouncilError
+from tests.refusals import refused
 from tests.standins.slack import SlackStandin
 
 
@@ -141,7 +141,7 @@ async def test_doctor_says_that_installs_need_https(open_office):
 )
 async def test_a_bad_setting_is_named_at_the_start_and_by_doctor(open_office, settings, says):
     office = await open_office(start=False, **settings)
-    with pytest.raises(CouncilError, match=says):
+    with refused(match=says):
         await office.start()
     assert says in await faults(office)
     assert "-wrong" not in await faults(office)

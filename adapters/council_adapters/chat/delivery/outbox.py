@@ -73,7 +73,7 @@ class Outbox:
             with suppress(Rejected):
                 await write(slot, content, intent)
                 return
-        raise Unreachable("Stopped, because the council's messages are being refused here.")
+        raise Unreachable("UNREACHABLE.posts_refused")
 
     async def _send(self, slot: Slot, content: Content, intent: Delivery) -> None:
         # The intent comes first. No platform deduplicates a persona's post, so after a crash or

@@ -26,11 +26,11 @@ from council_adapters.chat.platform import (
     Unreachable,
 )
 from council_core.app import App
-from council_core.domain.debate import user_actions
 from council_core.domain.debate.state import Debate
 from council_core.domain.people import Place
 from council_core.ports.log import DebateNotFound
 from council_core.ports.stores import StorageUnavailable
+from council_core.presentation.messages import explain
 from council_core.reasons import Reason
 from council_core.services.signals import Watch
 
@@ -132,7 +132,7 @@ class ThreadWriter:
                 self._thread = await self._find_thread(debate)
                 return True
         except Unreachable as loss:
-            await self._give_up(str(loss), key)
+            await self._give_up(loss.cause, key)
             return True
         return False
 
@@ -147,7 +147,7 @@ class ThreadWriter:
                 summary.place, self._outbox.sent(CARD), debate.opened.question
             )
         except MessageGone:
-            raise Unreachable("Stopped, because its card was deleted.") from None
+            raise Unreachable("UNREACHABLE.card_deleted") from None
         await log.bind_thread(self._id, thread)
         return summary.place.model_copy(update={"thread": thread})
 
@@ -188,16 +188,14 @@ class ThreadWriter:
             with deps.throttle.spending(deps.platform.limits(change.call, slot)):
                 await self._outbox.apply(slot, change)
         except Unreachable as loss:
-            await self._give_up(str(loss), change.key)
+            await self._give_up(loss.cause, change.key)
         self._written_at[change.key] = self._app.clock.now()
 
-    async def _give_up(self, reason: str, key: str | None) -> None:
+    async def _give_up(self, cause: Reason, key: str | None) -> None:
         """Stop a debate that nobody can read. Its card says why, if that can still be reached."""
         self._deps.count_error("unreachable")
-        logger.warning("debate cannot be shown: %s", reason, extra={"debate": self._id})
-        await self._app.debates.amend(
-            self._id, lambda now: user_actions.stop(now, None, Reason.model_validate(reason))
-        )
+        logger.warning("debate cannot be shown: %s", explain(cause), extra={"debate": self._id})
+        await self._app.debates.stop(self._id, None, Reason.of("STOPPED_BECAUSE", cause=cause))
         self._card_lost |= key == CARD
         self._thread_lost |= key != CARD or self._thread is None
 

@@ -17,8 +17,8 @@ from council_adapters.chat.commands import (
     question_about,
     read_button_id,
 )
-from council_adapters.chat.service import NO_DIRECT_MESSAGES, Chat
-from council_adapters.discord import messages, places
+from council_adapters.chat.service import Chat
+from council_adapters.discord import messages, places, private_api
 from council_adapters.discord.commands import autocomplete, forms
 from council_adapters.discord.commands.responses import Responder
 from council_core.commands import COMMANDS
@@ -27,7 +27,6 @@ from council_core.commands.table import Command, find_command
 from council_core.domain.people import Caller
 from council_core.errors import CouncilError
 from council_core.ports.stores import StorageUnavailable
-from council_core.presentation.messages import explain
 from council_core.presentation.views.view import View
 
 DELIBERATE = COMMANDS["deliberate"]
@@ -72,7 +71,7 @@ class InteractionHandler:
         if isinstance(channel, discord.abc.GuildChannel | discord.Thread):
             return places.caller_of(user, places.place_of(channel), admin=places.is_admin(user))
         if not (self._direct_messages and isinstance(channel, discord.DMChannel)):
-            raise CouncilError(NO_DIRECT_MESSAGES.code, explain(NO_DIRECT_MESSAGES))
+            raise CouncilError("FORBIDDEN.direct_messages")
         return places.caller_of(user, places.direct_place(channel.id), admin=True)
 
     def _typed(self) -> tuple[Command, dict[str, Any]]:
@@ -105,11 +104,8 @@ class InteractionHandler:
 
     async def _ask_about(self) -> None:
         places.require_fit_for_debate(self._interaction)
-        message = discord.Message(
-            state=self._interaction._state,
-            channel=cast(Any, self._interaction.channel),
-            data=self._resolved["messages"][self._data["target_id"]],
-        )
+        target = self._resolved["messages"][self._data["target_id"]]
+        message = private_api.resolved_message(self._interaction, target)
         said = "\n".join([message.content, *map(messages.embed_text, message.embeds)])
         question = question_about(messages.text_of(message, said), forms.LONGEST_INPUT)
         given = {ABOUT: str(message.id)} if messages.uploads_of(message) else {}
@@ -159,7 +155,7 @@ class InteractionHandler:
             value = given.get(option.name)
             if value and option.kind is Kind.FILE:
                 data = self._resolved["attachments"][value]
-                attachment = discord.Attachment(data=data, state=interaction._state)
+                attachment = private_api.resolved_attachment(interaction, data)
                 given[option.name] = messages.upload_of(attachment)
             elif isinstance(value, str):
                 given[option.name] = messages.with_names(value, people, interaction.guild)

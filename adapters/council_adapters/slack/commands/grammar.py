@@ -33,8 +33,7 @@ def parse(line: str, custom: Sequence[Role] = ()) -> tuple[Command, dict[str, st
     except CouncilError as unknown:
         if not line.endswith("?") or "`deliberate`" in explain(unknown):
             raise
-        message = "To ask the council a question, put `deliberate` before it."
-        raise CouncilError(unknown.code, f"{unknown} {message}") from None
+        raise CouncilError("UNKNOWN_COMMAND.may_be_a_question", unknown=unknown.reason) from None
     return command, _Line(command, "".join(rest), custom).read()
 
 
@@ -120,14 +119,12 @@ class _Line:
 
     def _keep(self, name: str, value: str) -> None:
         if name in self._given:
-            raise CouncilError("DUPLICATE_OPTION", f"`{name}` is given twice. Give it once.")
+            raise CouncilError("DUPLICATE_OPTION.slack", option=name)
         self._given[name] = value
 
     def _left_over(self) -> CouncilError:
-        name, extra = self._command.name, clip(self._text, 40)
-        return CouncilError(
-            "UNKNOWN_OPTION", f'`{name}` has no use for "{extra}". `help {name}` shows an example.'
-        )
+        text = clip(self._text, 40)
+        return CouncilError("UNKNOWN_OPTION.left_over", command=self._command.name, text=text)
 
 
 def _is_role(option: Option) -> bool:
@@ -147,8 +144,4 @@ def _unquoted(text: str) -> str:
 
 
 def _unclosed(text: str) -> CouncilError:
-    return CouncilError(
-        "UNCLOSED_QUOTE",
-        f"There is an unclosed quote in: {clip(text, 60)}\n"
-        "Close it, with a space before whatever follows, and send the line again.",
-    )
+    return CouncilError("UNCLOSED_QUOTE.slack", text=clip(text, 60))

@@ -7,7 +7,7 @@ from dataclasses import replace
 from typing import Any
 
 from council_adapters.chat.commands import Failure, error_view, question_about, read_button_id
-from council_adapters.chat.service import NO_DIRECT_MESSAGES, Chat
+from council_adapters.chat.service import Chat
 from council_adapters.slack import Json
 from council_adapters.slack.api import FAILURES
 from council_adapters.slack.commands import forms, grammar
@@ -23,7 +23,6 @@ from council_core.commands.context import Context
 from council_core.commands.table import Command
 from council_core.domain.people import Caller, Person
 from council_core.errors import CouncilError
-from council_core.presentation.messages import explain
 from council_core.presentation.views.view import View, dotted, fields
 from council_core.text import escape
 
@@ -134,8 +133,7 @@ class Commands:
             await team.api.read("views_open", trigger_id=body["trigger_id"], view=form)
         except FAILURES as failure:
             if failure.args != ("exchanged_trigger_id",):  # else a first try did open it
-                message = "Slack did not open the form in time. Try again."
-                raise CouncilError("PLATFORM_UNAVAILABLE", message) from None
+                raise CouncilError("PLATFORM_UNAVAILABLE.slack_form") from None
 
     def _context(self, team: Team, origin: Origin) -> Context:
         """For looking only. It takes no call, since a form must open within three seconds."""
@@ -144,7 +142,7 @@ class Commands:
 
     def _require_allowed(self, origin: Origin, channel_name: str = "") -> None:
         if is_direct(origin.channel, channel_name) and not self._direct_messages:
-            raise CouncilError(NO_DIRECT_MESSAGES.code, explain(NO_DIRECT_MESSAGES))
+            raise CouncilError("FORBIDDEN.direct_messages")
 
     @asynccontextmanager
     async def _answering(

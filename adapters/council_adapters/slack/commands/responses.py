@@ -81,8 +81,10 @@ async def _send_file(team: Team, origin: Origin, view: View, file: File) -> View
             content=file.content,
             initial_comment=blocks.message(View(view.text))["text"],
         )
-    except FAILURES as failure:
-        why = failure.error if isinstance(failure, Refused) else "it did not answer"
-        message = f"Slack did not take the file ({why}). Try again, or run `council doctor`."
-        return error_view(CouncilError("PLATFORM_UNAVAILABLE", message))
+    except Refused as refusal:
+        return error_view(
+            CouncilError("PLATFORM_UNAVAILABLE.slack_file_refused", error=refusal.error)
+        )
+    except FAILURES:
+        return error_view(CouncilError("PLATFORM_UNAVAILABLE.slack_file_unanswered"))
     return View(f"{view.text} is in your direct messages with Council.", private=True)

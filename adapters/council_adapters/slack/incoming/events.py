@@ -10,8 +10,9 @@ from council_adapters.slack.workspaces.installs import workspace_of
 from council_adapters.slack.workspaces.teams import Team
 from council_core.domain.debate.summary import Status
 from council_core.domain.people import Place
+from council_core.reasons import Reason
 
-CARD_DELETED = "Stopped, because its card was deleted."
+CARD_DELETED = Reason.of("UNREACHABLE.card_deleted")
 BINDING_POLLS, BINDING_POLL = 100, 0.05
 
 

@@ -12,7 +12,6 @@ from council_core.ports.documents import MAX_FILE_BYTES, Unreadable
 MAX_REDIRECTS = 3
 _SLACK_HOSTS = (".slack.com", ".slack-gov.com")
 _TIMEOUT = aiohttp.ClientTimeout(total=120, connect=10)
-_AGAIN = "Share it again, or paste its text."
 
 
 def upload(api: Api, file: Json) -> Upload:
@@ -25,7 +24,7 @@ def upload(api: Api, file: Json) -> Upload:
             whole = file if "url_private" in file else await _look_up(api, file["id"])
             return await with_retries(lambda: _download(api, name, whole), repeatable=True)
         except FAILURES:
-            raise _unreadable(f'Slack did not hand over "{name}". {_AGAIN}') from None
+            raise Unreadable("FILE_UNAVAILABLE.slack", name=name) from None
 
     return Upload(name, file.get("size", 0), download)
 
@@ -56,7 +55,7 @@ async def _download(api: Api, name: str, file: Json) -> bytes:
     try:
         for _ in range(MAX_REDIRECTS + 1):
             if not may_have_token(url, api.base):
-                raise _unreadable(f'"{name}" is not kept in Slack. Upload a copy of it.')
+                raise Unreadable("FILE_UNAVAILABLE.slack_elsewhere", name=name)
             async with api.session.get(
                 url, headers=headers, allow_redirects=False, proxy=proxy_for(url), timeout=_TIMEOUT
             ) as answer:
@@ -65,7 +64,7 @@ async def _download(api: Api, name: str, file: Json) -> bytes:
                 url = urljoin(url, answer.headers["Location"])
     except (aiohttp.ClientError, TimeoutError):
         raise NoAnswer from None
-    raise _login_page(name)
+    raise Unreadable("FILE_UNAVAILABLE.slack_login_page", name=name)
 
 
 async def _content(answer: aiohttp.ClientResponse, name: str, file: Json) -> bytes:
@@ -76,21 +75,11 @@ async def _content(answer: aiohttp.ClientResponse, name: str, file: Json) -> byt
     async for piece in answer.content.iter_any():
         data += piece
         if len(data) > MAX_FILE_BYTES:
-            raise _unreadable(f'"{name}" is over the limit of {MAX_FILE_BYTES // 2**20} MB.')
+            limit = MAX_FILE_BYTES // 2**20
+            raise Unreadable("FILE_UNAVAILABLE.slack_too_large", name=name, megabytes=limit)
     # Slack answers a token that it dislikes with 200 and its login page. A page that someone
     # really shared has the size that Slack stated.
     is_page = answer.content_type == "text/html" or data[:14].lower() == b"<!doctype html"
     if is_page and len(data) != file.get("size"):
-        raise _login_page(name)
+        raise Unreadable("FILE_UNAVAILABLE.slack_login_page", name=name)
     return bytes(data)
-
-
-def _login_page(name: str) -> Unreadable:
-    return _unreadable(
-        f'Slack sent a login page in place of "{name}", so it was not read. The app may lack '
-        f"the files:read scope, which `council doctor` checks. {_AGAIN}"
-    )
-
-
-def _unreadable(message: str) -> Unreadable:
-    return Unreadable("FILE_UNAVAILABLE", message)

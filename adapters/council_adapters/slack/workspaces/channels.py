@@ -1,6 +1,8 @@
 """Whether a channel is private, and getting into one."""
 
-import time
+from contextlib import suppress
+
+from cachetools import TTLCache
 
 from council_adapters.slack.api import FAILURES, Api, Refused
 from council_adapters.slack.workspaces.installs import workspace_of
@@ -8,7 +10,7 @@ from council_core.domain.people import Place, Surface
 from council_core.errors import CouncilError
 
 FRESH = 60.0
-INVITE = "Invite it with `/invite @council`, and try again."
+MOST_KEPT = 1000
 
 
 def is_direct(channel: str, name: str = "") -> bool:
@@ -18,8 +20,7 @@ def is_direct(channel: str, name: str = "") -> bool:
 class Channels:
     def __init__(self, api: Api, team: str) -> None:
         self._api, self._team = api, team
-        self._seen: dict[str, tuple[bool, float]] = {}
-        """Whether each is private, and when that was so."""
+        self._private: TTLCache[str, bool] = TTLCache(MOST_KEPT, FRESH)
 
     def place(self, channel: str, thread: str | None = None, *, private: bool = True) -> Place:
         return Place(
@@ -31,46 +32,32 @@ class Channels:
         )
 
     async def is_private(self, channel: str) -> bool:
-        """In any doubt it is, so that nothing said there is found elsewhere."""
-        if is_direct(channel):
-            return True
-        private, at = self._seen.get(channel, (True, None))
-        if at is None or time.monotonic() - at > FRESH:
-            try:
-                await self._look(channel)
-            except FAILURES:
-                return True
-            private, _ = self._seen[channel]
-        return private
+        """Whether the channel is private. In doubt it is, so nothing said there leaks out."""
+        if not is_direct(channel) and channel not in self._private:
+            with suppress(*FAILURES):
+                await self.has_bot(channel)
+        return self._private.get(channel, True)
 
     async def enter(self, channel: str, user: str) -> None:
-        """A debate needs the bot in its channel, to post there and to hear replies."""
+        """Joins the channel if need be, or raises. The bot hears replies only as a member."""
         try:
             if is_direct(channel):
                 await self._require_own_conversation(channel, user)
-            elif not await self._look(channel):
+            elif not await self.has_bot(channel):
                 await self._api.read("conversations_join", channel=channel)
         except Refused as refusal:
             if refusal.error == "missing_scope":
-                message = "The Slack app lacks a scope. Its operator can run `council doctor`."
-                raise CouncilError("MISSING_SCOPE", message) from None
-            message = f"Council is not in this channel, and cannot join it by itself. {INVITE}"
-            raise CouncilError("NOT_IN_CHANNEL", message) from None
+                raise CouncilError("MISSING_SCOPE") from None
+            raise CouncilError("NOT_IN_CHANNEL.slack") from None
         except FAILURES:
-            message = "Slack is not answering. Try again in a moment."
-            raise CouncilError("PLATFORM_UNAVAILABLE", message) from None
+            raise CouncilError("PLATFORM_UNAVAILABLE.slack") from None
 
-    async def _look(self, channel: str) -> bool:
-        """Returns whether the bot is a member."""
+    async def has_bot(self, channel: str) -> bool:
+        """Asks Slack whether the bot is a member, and remembers whether the channel is private."""
         found = (await self._api.read("conversations_info", channel=channel))["channel"]
-        private = bool(found.get("is_private"))
-        self._seen[channel] = (private, time.monotonic())
+        self._private[channel] = private = bool(found.get("is_private"))
         return bool(found.get("is_member", private))  # only members are shown a private one
 
     async def _require_own_conversation(self, channel: str, user: str) -> None:
         if (await self._api.read("conversations_open", users=user))["channel"]["id"] != channel:
-            raise CouncilError(
-                "NOT_IN_CHANNEL",
-                "Council cannot join a conversation between people. "
-                "Ask in a channel, or in a direct message to Council.",
-            )
+            raise CouncilError("NOT_IN_CHANNEL.between_people")

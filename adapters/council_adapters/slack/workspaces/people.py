@@ -5,6 +5,8 @@ import time
 from contextlib import suppress
 from dataclasses import dataclass
 
+from cachetools import LRUCache
+
 from council_adapters.slack import Json
 from council_adapters.slack.api import FAILURES, Api
 from council_adapters.slack.rendering.markup import as_typed, mentioned
@@ -28,7 +30,7 @@ class _Known:
 class People:
     def __init__(self, api: Api, team: str) -> None:
         self._api, self._team = api, team
-        self._known: dict[str, _Known] = {}
+        self._known: LRUCache[str, _Known] = LRUCache(MOST_KEPT)
         self._listed = False
 
     def learn_names(self, background: Background) -> None:
@@ -71,7 +73,4 @@ class People:
         # A guest from another organisation may well be an admin, but of their own workspace.
         ours = user.get("team_id", self._team) == self._team
         admin = ours and bool(user.get("is_admin") or user.get("is_owner"))
-        self._known.pop(user["id"], None)
         self._known[user["id"]] = _Known(name or user["id"], admin, time.monotonic())
-        if len(self._known) > MOST_KEPT:
-            del self._known[next(iter(self._known))]
