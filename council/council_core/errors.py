@@ -1,6 +1,6 @@
 """Errors that a caller can put right."""
 
-from typing import Any
+from typing import Any, Self
 
 from council_core.reasons import VERBATIM, Reason
 
@@ -19,7 +19,7 @@ class CouncilError(Exception):
         self.message = text or key
 
     @classmethod
-    def because(cls, reason: Reason) -> "CouncilError":
+    def because(cls, reason: Reason) -> Self:
         return cls(reason.key, None, **reason.params)
 
     def __str__(self) -> str:

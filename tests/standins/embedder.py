@@ -30,7 +30,7 @@ class TopicEmbedder:
         self.asked.set()
         await self.free.wait()
         if self.broken:
-            raise EmbeddingUnavailable("The model is not installed.")
+            raise EmbeddingUnavailable("EMBEDDING_UNAVAILABLE.loading", model=self.name)
         self.texts += texts
         return [self._vector(text) for text in texts]
 

@@ -8,21 +8,22 @@ import sys
 from asyncio.subprocess import DEVNULL, PIPE, Process
 from contextlib import suppress
 
-from council_adapters.documents import refusals
+from council_adapters.documents import limits
 from council_adapters.documents.parsers.source import Source
-from council_core.ports.documents import Reading, Section
+from council_core.ports.documents import Reading, Section, Unreadable
 from council_core.ports.models import Image
+from council_core.reasons import Reason
 
 _PIECE = 256 * 1024
-_LONGEST_ANSWER = 13 * refusals.MAX_CHARACTERS  # JSON spends up to 12 bytes on a character.
+_LONGEST_ANSWER = 13 * limits.MAX_CHARACTERS  # JSON spends up to 12 bytes on a character.
 _INHERITED = ("PYTHON", "PATH", "HOME", "SYSTEMROOT", "LD_LIBRARY_PATH", "DYLD_", "TMP", "TEMP")
 
 
 async def parse_apart(source: Source, *, seconds: float, memory: int) -> Reading:
-    """The process is gone when this returns, however it returns.
+    """Parses a file in a child process, which is gone when this returns, however it returns.
 
     Raises:
-        Refusal: The file cannot be read, or not within these caps.
+        Unreadable: The file cannot be read, or not within these caps.
     """
     # A parser meets strangers' files, so it is given none of the bot's keys.
     environment = {name: value for name, value in os.environ.items() if name.startswith(_INHERITED)}
@@ -39,9 +40,9 @@ async def parse_apart(source: Source, *, seconds: float, memory: int) -> Reading
             await _send(process, source, seconds, memory)
             return await _receive(process)
     except TimeoutError:
-        raise refusals.too_slow(seconds) from None
+        raise Unreadable("READ_TIMEOUT", seconds=seconds) from None
     except (ConnectionError, ValueError) as error:
-        raise refusals.crashed() from error
+        raise Unreadable("READ_FAILED") from error
     finally:
         if process.returncode is None:
             with suppress(ProcessLookupError):
@@ -65,8 +66,9 @@ async def _receive(process: Process) -> Reading:
     summary = json.loads(await process.stdout.readline())
     sections = [Section(*json.loads(line)) async for line in process.stdout]
     if await process.wait():
-        raise refusals.crashed()
-    if "refusal" in summary:
-        raise refusals.Refusal(*summary["refusal"])
+        raise Unreadable("READ_FAILED")
+    reason = summary["reason"] and Reason.model_validate(summary["reason"])
+    if "title" not in summary:
+        raise Unreadable.because(reason)
     image = summary["image"] and Image(summary["image"][0], base64.b64decode(summary["image"][1]))
-    return Reading(summary["title"], tuple(sections), image, summary["warning"])
+    return Reading(summary["title"], tuple(sections), image, reason)

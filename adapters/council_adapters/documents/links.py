@@ -9,14 +9,12 @@ from typing import Any
 import aiohttp
 from yarl import URL
 
-from council_adapters.documents import refusals
+from council_adapters.documents import limits
 from council_adapters.documents.addresses import AddressPolicy
 from council_adapters.documents.parsers.source import Source
-from council_adapters.documents.refusals import Refusal
-from council_core.ports.documents import MAX_FILE_BYTES
+from council_core.ports.documents import MAX_FILE_BYTES, Unreadable
 
 MAX_REDIRECTS = 5
-SEND_IT = "Copy the text or download the file, and send that."
 
 _REDIRECTS = {301, 302, 303, 307, 308}
 _HEADERS = {
@@ -26,7 +24,7 @@ _HEADERS = {
 
 
 async def download(link: str, allow: AddressPolicy, seconds: float) -> Source:
-    """Raises Refusal, naming whatever stood in the way."""
+    """Returns what the link leads to, or raises Unreadable with what stood in the way."""
     url = _checked(link.strip())
     try:
         async with asyncio.timeout(seconds):
@@ -36,10 +34,8 @@ async def download(link: str, allow: AddressPolicy, seconds: float) -> Source:
                     return answer
                 url = answer
     except TimeoutError:
-        raise Refusal(
-            "LINK_TIMEOUT", f"did not load within the limit of {seconds:g} s. {SEND_IT}"
-        ) from None
-    raise Refusal("LINK_REDIRECTS", f"redirects more than {MAX_REDIRECTS} times. {SEND_IT}")
+        raise Unreadable("LINK_TIMEOUT", seconds=seconds) from None
+    raise Unreadable("LINK_REDIRECTS", limit=MAX_REDIRECTS)
 
 
 class _Gate:
@@ -85,28 +81,23 @@ async def _get(url: URL, allow: AddressPolicy) -> Source | URL:
                 raise _refusal_for(response.status)
             return await _body(response)
     except (aiohttp.InvalidURL, ValueError) as error:
-        raise _invalid() from error
+        raise Unreadable("LINK_INVALID") from error
     except aiohttp.ClientSSLError as error:
-        raise Refusal("LINK_INSECURE", f"has no valid TLS certificate. {SEND_IT}") from error
+        raise Unreadable("LINK_INSECURE") from error
     except aiohttp.ClientConnectorDNSError as error:
-        raise _dead("no site has that name") from error
+        raise Unreadable("LINK_DEAD.no_site") from error
     except (aiohttp.ClientError, OSError) as error:
-        if gate.refused_all:
-            raise Refusal(
-                "LINK_PRIVATE",
-                f"leads to a private address, and Council opens only public ones. {SEND_IT}",
-            ) from error
-        raise _dead("the site did not answer, or broke off") from error
+        raise Unreadable("LINK_PRIVATE" if gate.refused_all else "LINK_DEAD.no_answer") from error
 
 
 async def _body(response: aiohttp.ClientResponse) -> Source:
     if (response.content_length or 0) > MAX_FILE_BYTES:
-        raise refusals.too_large()
+        raise Unreadable("FILE_TOO_LARGE", megabytes=MAX_FILE_BYTES // limits.MB)
     data = bytearray()
     async for piece in response.content.iter_any():  # already decompressed, a piece at a time
         data += piece
         if len(data) > MAX_FILE_BYTES:
-            raise refusals.too_large()
+            raise Unreadable("FILE_TOO_LARGE", megabytes=MAX_FILE_BYTES // limits.MB)
         await asyncio.sleep(0)  # A well-compressed body never has to wait for the network.
     url, disposition = response.url, response.content_disposition
     name = (disposition and disposition.filename) or url.name or url.host or "page"
@@ -117,34 +108,18 @@ def _checked(link: str, base: URL | None = None) -> URL:
     try:
         url = base.join(URL(link)) if base else URL(link)
         if url.scheme not in {"http", "https"} or not url.host:
-            raise _invalid()
+            raise Unreadable("LINK_INVALID")
     except ValueError as error:
-        raise _invalid() from error
+        raise Unreadable("LINK_INVALID") from error
     if url.user is not None or url.password is not None:
-        raise Refusal(
-            "LINK_LOGIN", f"holds a user name or password, which Council never sends. {SEND_IT}"
-        )
+        raise Unreadable("LINK_LOGIN.password")
     return url
 
 
-def _refusal_for(status: int) -> Refusal:
+def _refusal_for(status: int) -> Unreadable:
     if status in {HTTPStatus.UNAUTHORIZED, HTTPStatus.PAYMENT_REQUIRED}:
-        return refusals.login_wall()
+        return Unreadable("LINK_LOGIN")
     if status == HTTPStatus.FORBIDDEN:
-        return Refusal("LINK_LOGIN", f"is behind a login or turns bots away (HTTP 403). {SEND_IT}")
-    if status == HTTPStatus.TOO_MANY_REQUESTS or status >= 500:
-        return Refusal(
-            "LINK_UNAVAILABLE",
-            f"is on a site that is busy or failing (HTTP {status}). Try later, or paste the text.",
-        )
-    return _dead(f"the site answered HTTP {status}")
-
-
-def _dead(cause: str) -> Refusal:
-    return Refusal("LINK_DEAD", f"is a dead link: {cause}. Check the address, or paste the text.")
-
-
-def _invalid() -> Refusal:
-    return Refusal(
-        "LINK_INVALID", "does not lead to an ordinary http:// or https:// address. Check the link."
-    )
+        return Unreadable("LINK_LOGIN.forbidden")
+    busy = status == HTTPStatus.TOO_MANY_REQUESTS or status >= 500
+    return Unreadable("LINK_UNAVAILABLE" if busy else "LINK_DEAD.status", status=status)

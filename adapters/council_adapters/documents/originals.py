@@ -16,13 +16,11 @@ _KEY = re.compile(r"[A-Za-z0-9-]{1,200}")
 
 
 def originals_at(location: str) -> Originals:
-    """`location` is a folder or `s3://bucket/prefix`. Neither is touched until it is used."""
+    """Returns the store at a folder or `s3://bucket/prefix`, without touching it yet."""
     if re.match(r"s3://[^/]", location):
         return BucketOriginals(location)
     if "://" in location or not location.strip():
-        raise CouncilError(
-            "INVALID_ORIGINALS", "Uploaded files are kept in a folder or at s3://bucket/prefix."
-        )
+        raise CouncilError("INVALID_ORIGINALS")
     return FolderOriginals(Path(location).expanduser())
 
 
@@ -61,7 +59,7 @@ class FolderOriginals:
         try:
             yield
         except OSError as error:
-            raise _unavailable(f"({error.strerror})", "its folder") from error
+            raise CouncilError("ORIGINALS_UNAVAILABLE.folder", cause=error.strerror) from error
 
 
 class BucketOriginals:
@@ -104,19 +102,11 @@ class BucketOriginals:
         try:
             yield
         except self._errors as error:
-            cause = f"({type(error).__name__})"
-            raise _unavailable(cause, "the bucket's name and the AWS_* settings") from error
+            cause = type(error).__name__
+            raise CouncilError("ORIGINALS_UNAVAILABLE.bucket", cause=cause) from error
 
 
 def _checked(key: str) -> str:
     if not _KEY.fullmatch(key):
         raise ValueError("A key is up to 200 letters, digits and dashes.")
     return key
-
-
-def _unavailable(cause: str, what_to_check: str) -> CouncilError:
-    return CouncilError(
-        "ORIGINALS_UNAVAILABLE",
-        f"The store of uploaded files cannot be used {cause}. "
-        f"Whoever runs Council should check {what_to_check}.",
-    )

@@ -5,12 +5,11 @@ import re
 from collections.abc import Coroutine
 from typing import Any
 
-from council_adapters.documents import formats, refusals
+from council_adapters.documents import formats, limits
 from council_adapters.documents.addresses import AddressPolicy, is_public
 from council_adapters.documents.isolation import parse_apart
 from council_adapters.documents.parsers.source import Source
-from council_adapters.documents.refusals import Refusal
-from council_core.ports.documents import MAX_FILE_BYTES, Reading
+from council_core.ports.documents import MAX_FILE_BYTES, Reading, Unreadable
 
 _PARSERS = 2
 _DOWNLOADS = 8
@@ -28,7 +27,7 @@ class DocumentReader:
         allow_address: AddressPolicy = is_public,
         link_seconds: float = 20,
         parse_seconds: float = 60,
-        parse_memory: int = 1024 * refusals.MB,
+        parse_memory: int = 1024 * limits.MB,
     ) -> None:
         self._fetch_links = fetch_links
         self._allow_address = allow_address
@@ -59,14 +58,17 @@ class DocumentReader:
         job.add_done_callback(self._jobs.discard)
         try:
             return await job
-        except Refusal as refusal:
-            raise refusal.of(name) from None
+        except Unreadable as refusal:  # Parsers leave the name for us to fill in.
+            shown = name if len(name) <= 120 else f"{name[:80]}…{name[-30:]}"
+            raise Unreadable(
+                refusal.reason.key, None, name=shown, **refusal.reason.params
+            ) from None
 
     async def _fetch(self, url: str) -> Reading:
         from council_adapters.documents import links  # and so aiohttp, which few commands need
 
         if not self._fetch_links:
-            raise Refusal("LINKS_OFF", f"was not opened: links are turned off. {links.SEND_IT}")
+            raise Unreadable("LINKS_OFF")
         # The slot is held while parsing too, which bounds the downloads kept in memory.
         async with self._downloads:
             source = await links.download(url, self._allow_address, self._link_seconds)
@@ -74,7 +76,7 @@ class DocumentReader:
 
     async def _parse(self, source: Source) -> Reading:
         if len(source.data) > MAX_FILE_BYTES:
-            raise refusals.too_large()
+            raise Unreadable("FILE_TOO_LARGE", megabytes=MAX_FILE_BYTES // limits.MB)
         if len(source.data) <= _SMALL_BYTES:
             kind = await asyncio.to_thread(formats.detect, source)
             if kind in formats.PLAIN:

@@ -1,7 +1,7 @@
 """The process that parses one file.
 
 It takes a line of JSON and then the file on standard input, and answers in lines of JSON:
-a summary or a refusal, then the sections.
+a summary and then the sections, or only the reason why the file cannot be read.
 """
 
 import base64
@@ -12,8 +12,10 @@ from collections.abc import Iterator
 from contextlib import suppress
 from typing import Any
 
-from council_adapters.documents import formats, refusals
+from council_adapters.documents import formats, limits
 from council_adapters.documents.parsers.source import Source
+from council_core.ports.documents import Unreadable
+from council_core.reasons import Reason
 
 
 def main() -> None:
@@ -22,10 +24,11 @@ def main() -> None:
     answers, sys.stdout = sys.stdout, sys.stderr  # A library's print must not pass for an answer.
     try:
         lines = list(_answer(Source(data=sys.stdin.buffer.read(), **job["source"])))
-    except refusals.Refusal as refusal:
-        lines = [{"refusal": refusal.args}]
+    except Unreadable as refusal:
+        lines = [{"reason": refusal.reason.model_dump()}]
     except MemoryError:
-        lines = [{"refusal": refusals.out_of_memory(job["memory"]).args}]
+        reason = Reason.of("READ_OUT_OF_MEMORY", megabytes=job["memory"] // limits.MB)
+        lines = [{"reason": reason.model_dump()}]
     answers.writelines(f"{json.dumps(line)}\n" for line in lines)
     answers.flush()
 
@@ -35,7 +38,7 @@ def _answer(source: Source) -> Iterator[Any]:
     image = reading.image
     yield {
         "title": reading.title,
-        "warning": reading.warning,
+        "reason": reading.warning and reading.warning.model_dump(),
         "image": image and [image.media_type, base64.b64encode(image.data).decode()],
     }
     for section in reading.sections:

@@ -17,7 +17,7 @@ def embedder_for(
     chat_model: str | None = None,
     environ: Mapping[str, str] = os.environ,
 ) -> Embedder | None:
-    """Nothing is loaded or contacted until the first `embed`.
+    """Returns the embedder, which loads and contacts nothing until its first `embed`.
 
     `api_base` and `api_key` belong to the provider of `chat_model`, if one is given, and are
     then kept from any other. `environ` holds providers' usual keys.

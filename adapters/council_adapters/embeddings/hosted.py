@@ -14,7 +14,7 @@ from council_adapters.models.routing import Route, Router
 from council_core.domain.failures import Cause
 from council_core.ports.documents import EmbeddingUnavailable
 from council_core.ports.models import ModelFailed
-from council_core.presentation.messages import explain
+from council_core.reasons import Reason
 
 _BATCH = 32
 _SECONDS = 30
@@ -25,21 +25,23 @@ class HostedEmbedder:
     def __init__(self, model: str, router: Router) -> None:
         self.name = model
         self._router = router
-        self._failure = ""
+        self._failure: Reason | None = None
         self._failed_until = 0.0
 
     async def embed(self, texts: Sequence[str]) -> list[list[float]]:
         if time.monotonic() < self._failed_until:
-            raise EmbeddingUnavailable(self._failure)
+            raise EmbeddingUnavailable("EMBEDDING_UNAVAILABLE.hosted", reason=self._failure)
         vectors = []
         try:
             route = await asyncio.to_thread(self._prepare)
             for start in range(0, len(texts), _BATCH):
                 vectors += await _request(route, texts[start : start + _BATCH])
         except ModelFailed as failure:
-            self._failure = f"{explain(failure.reason)} It is the model in COUNCIL_EMBEDDING_MODEL."
+            self._failure = failure.reason
             self._failed_until = time.monotonic() + _RETRY_SECONDS
-            raise EmbeddingUnavailable(self._failure) from None
+            raise EmbeddingUnavailable(
+                "EMBEDDING_UNAVAILABLE.hosted", reason=self._failure
+            ) from None
         return vectors
 
     def _prepare(self) -> Route:

@@ -19,7 +19,7 @@ from pathlib import Path
 
 from council_core.errors import MissingExtra
 from council_core.ports.documents import EmbeddingUnavailable
-from council_core.presentation.messages import explain
+from council_core.reasons import Reason
 from council_core.text import well_formed
 
 MODEL = "Xenova/all-MiniLM-L6-v2"
@@ -61,7 +61,9 @@ class LocalEmbedder:
     def _embed(self, texts: Sequence[str]) -> list[list[float]]:
         if self._process is None or self._process.worth_replacing:
             if find_spec("fastembed") is None:
-                raise EmbeddingUnavailable(explain(MissingExtra("Search by meaning", "embeddings")))
+                raise EmbeddingUnavailable.because(
+                    MissingExtra("Search by meaning", "embeddings").reason
+                )
             self._process = _ModelProcess(self._cache_dir, self._patience)
         return self._process.embed(texts)
 
@@ -78,7 +80,7 @@ class _ModelProcess:
         self.end = weakref.finalize(self, _end, self._child)
         self._started = time.monotonic()
         self._wait_until = self._started + patience
-        self._failure: str | None = None
+        self._failure: Reason | None = None
         self._loading = threading.Thread(target=self._await_model, daemon=True)
         self._loading.start()
 
@@ -89,14 +91,13 @@ class _ModelProcess:
     def embed(self, texts: Sequence[str]) -> list[list[float]]:
         self._loading.join(max(0, self._wait_until - time.monotonic()))
         if self._loading.is_alive():
-            raise EmbeddingUnavailable(
-                f"The embedding model {MODEL} is still downloading or loading. Try again shortly."
-            )
+            raise EmbeddingUnavailable("EMBEDDING_UNAVAILABLE.loading", model=MODEL)
         if self._failure is None:
             with suppress(OSError, ValueError):
                 return self._exchange(texts)
-            self._fail("stopped")
-        raise EmbeddingUnavailable(self._failure)
+        raise EmbeddingUnavailable.because(
+            self._failure or self._fail("EMBEDDING_UNAVAILABLE.stopped")
+        )
 
     def _exchange(self, texts: Sequence[str]) -> list[list[float]]:
         assert self._child.stdin
@@ -118,16 +119,14 @@ class _ModelProcess:
         try:
             cause = json.loads(self._child.stdout.readline())
         except ValueError:
-            cause = "its process ended"
+            cause = "ProcessEnded"
         if cause:
-            self._fail(f"could not be downloaded from huggingface.co or loaded ({cause})")
+            self._fail("EMBEDDING_UNAVAILABLE.not_loaded", cause=cause)
 
-    def _fail(self, what: str) -> None:
-        self._failure = (
-            f"The embedding model {MODEL} {what}. Council tries again within "
-            f"{_RETRY_SECONDS // 60} minutes. Set COUNCIL_EMBEDDING_MODEL to another, or to none."
-        )
+    def _fail(self, key: str, **params: str) -> Reason:
+        self._failure = Reason.of(key, model=MODEL, minutes=_RETRY_SECONDS // 60, **params)
         self.end()
+        return self._failure
 
 
 def _end(child: "subprocess.Popen[bytes]") -> None:

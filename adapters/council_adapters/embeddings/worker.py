@@ -42,7 +42,7 @@ def main(name: str, cache_dir: str) -> None:
 
 
 def _download(name: str, cache_dir: str) -> str:
-    """fastembed's own download sleeps 12 s between retries before it admits to being offline."""
+    """Returns the model's folder. fastembed's own download takes long to admit being offline."""
     from huggingface_hub import snapshot_download
 
     with suppress(OSError):

@@ -4,7 +4,7 @@ import re
 from decimal import Decimal
 from pathlib import Path
 
-from council_adapters.documents.decoding import NotText, decode
+from council_adapters.documents.decoding import Decoded, decode
 from council_core.errors import CouncilError
 
 MAX_BYTES = 50 * 1024 * 1024
@@ -23,7 +23,7 @@ class BadEvaluationFile(CouncilError):
         super().__init__("BAD_EVAL_FILE", f"{where}: {problem}")
 
 
-def read_text(path: Path) -> str:
+def read_text(path: Path) -> Decoded:
     try:
         with path.open("rb") as file:
             data = file.read(MAX_BYTES + 1)
@@ -32,8 +32,8 @@ def read_text(path: Path) -> str:
     if len(data) > MAX_BYTES:
         raise BadEvaluationFile(path, f"it is over {MAX_BYTES >> 20} MB. Use fewer questions.")
     try:
-        return decode(data).text
-    except NotText:
+        return decode(data)
+    except UnicodeDecodeError:
         raise BadEvaluationFile(path, "it is not text. Save it as CSV or JSON Lines.") from None
 
 

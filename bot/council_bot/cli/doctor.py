@@ -95,5 +95,5 @@ async def _embeddings(installation: Installation) -> list[Check]:
     except EmbeddingUnavailable as error:
         # Nobody asked for the default, and search still works without it.
         health = Health.BAD if installation.settings.council_embedding_model else Health.NOTE
-        return [Check("Embeddings", health, f"Search is by keyword for now. {error}")]
+        return [Check("Embeddings", health, f"Search is by keyword for now. {explain(error)}")]
     return [Check("Embeddings", Health.GOOD, f"{embedder.name} gives {len(vector)} dimensions")]

@@ -9,6 +9,7 @@ from pathlib import Path
 
 from pydantic import SecretStr
 
+from council_adapters.evaluation.files import read_text
 from council_adapters.evaluation.live import marking
 from council_adapters.evaluation.live.questions import holds_questions, read_questions
 from council_adapters.evaluation.live.runner import Examiner, Results, workspace_for
@@ -37,7 +38,7 @@ from council_core.domain.failures import Cause
 from council_core.domain.people import LOCAL_WORKSPACE, Caller, Person, Place, Surface
 from council_core.domain.usage import Usage, dollars
 from council_core.errors import CouncilError
-from council_core.presentation.messages import explain
+from council_core.presentation.messages import explain, message
 from council_core.services.seating import officers_model, seat_members
 from council_core.services.track_records import fit_operators_record
 from council_core.text import counted
@@ -68,6 +69,8 @@ class Request:
 
 async def evaluate(settings: Settings, request: Request) -> None:
     """Results go to standard output, and all else to standard error."""
+    if guess := read_text(request.file).guess:
+        warn(message("ENCODING_GUESSED.of", name=request.file.name, encoding=guess))
     if holds_questions(request.file):
         await _live(settings, request)
     else:

@@ -25,12 +25,12 @@ class Reading:
     sections: Sequence[Section] = ()
     image: Image | None = None
     """Set instead of `sections` for a picture, scaled to a size that providers accept."""
-    warning: Reason | str | None = None
+    warning: Reason | None = None
     """What could not be read of a file that was otherwise fine, such as its scanned pages."""
 
 
 class Unreadable(CouncilError):
-    """A file or link gave no text. The message names it, the cause and the fix."""
+    """A file or link gave no text."""
 
 
 class Reader(Protocol):
@@ -51,8 +51,8 @@ class Reader(Protocol):
         ...
 
 
-class EmbeddingUnavailable(Exception):
-    """The message says why, and how to turn embeddings on."""
+class EmbeddingUnavailable(CouncilError):
+    """The embedding model cannot be loaded or reached."""
 
 
 class Embedder(Protocol):

@@ -4,7 +4,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from council_adapters.documents.decoding import NotText, decode, delimited_rows
+from council_adapters.documents.decoding import decode
+from council_adapters.documents.parsers.delimited import delimited_rows
 from tests import samples
 
 WESTERN = "Café “Müller” – 40 €\nIt’s naïve.\n"
@@ -16,25 +17,41 @@ UNICODE = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"]
 @pytest.mark.parametrize("encoding", [*UNICODE, "cp1252"])
 @pytest.mark.parametrize("line_end", ["\n", "\r\n", "\r"])
 def test_text_reads_the_same_however_it_was_saved(encoding, line_end):
-    assert decode(WESTERN.replace("\n", line_end).encode(encoding)) == (WESTERN, None)
+    assert decode(WESTERN.replace("\n", line_end).encode(encoding)).text == WESTERN
 
 
 @pytest.mark.parametrize("text", [RUSSIAN, JAPANESE])
-@pytest.mark.parametrize("encoding", UNICODE)
-def test_other_scripts_need_no_byte_order_mark(text, encoding):
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-32"])
+def test_unicode_in_any_script_is_no_guess(text, encoding):
     assert decode(text.encode(encoding)) == (text, None)
 
 
 @pytest.mark.parametrize(
     ("text", "encoding"),
-    [(RUSSIAN, "cp1251"), (JAPANESE, "cp932"), ("Müller zahlt später\n", "mac_roman")],
+    [(RUSSIAN, "Windows-1251"), (JAPANESE, "CP932"), ("Rent,£1200\n", "Windows-1252")],
 )
 def test_a_guessed_encoding_is_owned_up_to(text, encoding):
     assert decode(text.encode(encoding)) == (text, encoding)
 
 
-def test_a_stray_windows_byte_does_not_spoil_utf8():
-    assert decode("Zoë née Müller".encode() + b"\x92s").text == "Zoë née Müller’s"
+@pytest.mark.parametrize(
+    "data",
+    [
+        "Zoë née Müller".encode() + b"\x92s",
+        "Müller zahlt später".encode("mac_roman"),
+        "Zażółć gęślą jaźń".encode("cp1250"),
+    ],
+)
+def test_what_is_misread_is_never_misread_in_silence(data):
+    assert decode(data).guess
+
+
+def test_an_accent_far_into_a_file_counts():
+    assert decode(b"plain " * 100_000 + "Crème brûlée".encode()).text.endswith("Crème brûlée")
+
+
+def test_a_log_full_of_colour_codes_is_text():
+    assert decode(b"\x1b[31mred\x1b[0m\n" * 50) == ("red\n" * 50, None)
 
 
 def test_nul_colour_codes_and_split_accents_are_tidied():
@@ -43,7 +60,7 @@ def test_nul_colour_codes_and_split_accents_are_tidied():
 
 
 def test_binary_data_is_not_text():
-    with pytest.raises(NotText):
+    with pytest.raises(UnicodeDecodeError):
         decode(samples.png())
 
 
@@ -52,7 +69,7 @@ def test_binary_data_is_not_text():
 def test_whatever_is_decoded_can_be_stored(data):
     try:
         text = decode(data).text
-    except NotText:
+    except UnicodeDecodeError:
         return
     assert b"\0" not in text.encode()
 

@@ -12,9 +12,11 @@ from pptx import Presentation
 from pptx.chart.data import CategoryChartData
 from pptx.enum.chart import XL_CHART_TYPE
 
-from council_adapters.documents import formats, refusals
+from council_adapters.documents import formats, limits
 from council_adapters.documents.parsers.cells import as_shown
 from council_adapters.documents.parsers.source import Source
+from council_core.ports.documents import Unreadable
+from council_core.presentation.messages import explain, message
 from tests import samples
 
 COSTS = [["Item", "Cost", "Owner"], ["Rent", "1200", "Ana"], ["Power", "45", "Bo"]]
@@ -145,14 +147,14 @@ def test_an_uploaded_page_keeps_its_content_and_drops_its_furniture():
 def test_a_pdf_names_its_pages_and_warns_of_scanned_ones():
     data = samples.pdf(["First", None, None, "", "Café “five”"])
     assert sections("no-extension", data) == [("page 1", "First"), ("page 5", "Café “five”")]
-    assert "pages 2–3." in read("report.pdf", data).warning
+    assert "pages 2–3." in explain(read("report.pdf", data).warning)
 
 
 def test_a_scanners_stamp_does_not_make_a_scan_readable():
     stamped = samples.pdf([None]).replace(
         b"612 0 0 792 0 0 cm", b"BT /F 9 Tf 9 9 Td (Scanned by Acme) Tj ET 612 0 0 792 0 0 cm"
     )
-    with pytest.raises(refusals.Refusal, match="FILE_SCANNED"):
+    with pytest.raises(Unreadable, match="FILE_SCANNED"):
         read("scan.pdf", stamped)
 
 
@@ -274,10 +276,11 @@ BAD_FILES = {
     "spaces.csv": (lambda: " \r\n".encode("utf-16"), "FILE_EMPTY", "no text"),
     "blank.docx": (samples.docx, "FILE_EMPTY", "no text"),
     "program.exe": (lambda: bytes(range(256)) * 9, "FILE_UNSUPPORTED", "unknown"),
+    "talk.mp4": (lambda: b"\0\0\0\x18ftypmp42" + bytes(99), "FILE_UNSUPPORTED", "video"),
     "files.zip": (lambda: zipped({"a.txt": "a"}), "FILE_UNSUPPORTED", "ZIP"),
     "long.pdf": (lambda: samples.pdf(["x"] * 1001), "TOO_MANY_PAGES", "1,000"),
     "bomb.docx": (
-        lambda: zipped({"[Content_Types].xml": "", "word/a": bytes(201 * refusals.MB)}),
+        lambda: zipped({"[Content_Types].xml": "", "word/a": bytes(201 * limits.MB)}),
         "TOO_LARGE_UNPACKED",
         "200 MB",
     ),
@@ -290,7 +293,33 @@ BAD_FILES = {
 @pytest.mark.parametrize("name", BAD_FILES)
 def test_a_bad_file_is_refused_with_its_cause(name):
     make, code, hint = BAD_FILES[name]
-    with pytest.raises(refusals.Refusal) as refused:
+    with pytest.raises(Unreadable) as raised:
         read(name, make())
-    assert refused.value.code == code
-    assert hint in refused.value.reason
+    reason = raised.value.reason
+    assert reason.code == code
+    assert hint in message(reason.key, name=name, **reason.params)
+
+
+@pytest.mark.parametrize("start", ["BMW", "MZ", "ID3", "PKI", "OTTO"])
+def test_text_that_starts_like_another_format_is_text(start):
+    assert text("note", f"{start} is the subject.") == f"{start} is the subject."
+
+
+@pytest.mark.parametrize("name", ["a.txt", "a.md", "a.csv", "a.json", "a.html"])
+def test_a_guessed_encoding_is_named_in_every_format(name):
+    reading = read(name, "Crème brûlée à côté".encode("cp1252"))
+    assert reading.sections[0].text == "Crème brûlée à côté"
+    assert "guessed (Windows-1252)" in explain(reading.warning)
+
+
+@pytest.mark.parametrize(
+    ("words", "encoding", "declared"),
+    [
+        ("Zażółć gęślą jaźń", "iso-8859-2", "ISO-8859-2"),
+        ("It’s a café", "cp1252", "latin1"),
+        ("It’s a café", "utf-8", "latin1"),
+        ("It’s a café", "utf-8", "nonsense"),
+    ],
+)
+def test_a_servers_charset_counts_where_the_bytes_leave_doubt(words, encoding, declared):
+    assert Source("page", words.encode(encoding), charset=declared).decoded().text == words

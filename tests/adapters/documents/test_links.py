@@ -10,6 +10,7 @@ from aiohttp.test_utils import RawTestServer
 from council_adapters.documents.addresses import is_public
 from council_adapters.documents.reader import DocumentReader
 from council_core.ports.documents import MAX_FILE_BYTES, Section, Unreadable
+from council_core.presentation.messages import explain
 from tests import samples
 
 
@@ -113,7 +114,7 @@ async def test_no_proxy_cookie_or_password_is_used(trusting, site, monkeypatch):
         link = site.redirect("/", "/next", **{"Set-Cookie": "id=1"})
         assert (await trusting.fetch(link)).sections == (Section("", "Direct"),)
     refused = await refusal(trusting, link.replace("//", "//jo:hunter2@") + "?key=hunter2")
-    assert "hunter2" not in refused.message
+    assert "hunter2" not in explain(refused)
     assert [request.headers.get("Cookie") for request in site.requests] == [None, None]
 
 
@@ -161,7 +162,7 @@ async def test_a_link_that_gives_no_text_says_why(trusting, site, response, code
     link = site.serve("/", **response)
     refused = await refusal(trusting, link)
     assert refused.code == code
-    assert link in refused.message
+    assert link in explain(refused)
 
 
 async def test_a_site_that_is_down_is_a_dead_link(trusting):

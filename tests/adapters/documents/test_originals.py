@@ -3,7 +3,7 @@ import os
 import pytest
 
 from council_adapters.documents.originals import originals_at
-from council_core.errors import CouncilError
+from tests.refusals import refused
 
 
 @pytest.fixture(scope="module")
@@ -58,16 +58,16 @@ async def test_objects_go_under_the_prefix(s3):
 
 
 async def test_a_missing_bucket_is_explained(s3):
-    with pytest.raises(CouncilError, match="bucket's name"):
+    with refused(match="bucket's name"):
         await originals_at("s3://absent").put("a", b"x")
 
 
 async def test_an_unusable_folder_is_explained(tmp_path):
     (tmp_path / "file").touch()
-    with pytest.raises(CouncilError, match="its folder"):
+    with refused(match="its folder"):
         await originals_at(str(tmp_path / "file")).put("a", b"x")
 
 
 def test_another_kind_of_address_is_not_taken_for_a_folder():
-    with pytest.raises(CouncilError, match="s3://bucket/prefix"):
+    with refused(match="s3://bucket/prefix"):
         originals_at("gs://uploads")

@@ -7,6 +7,7 @@ import pytest
 from council_adapters.documents.reader import DocumentReader
 from council_core.ports.documents import MAX_FILE_BYTES, Section, Unreadable
 from tests import samples
+from tests.refusals import refused
 
 LONG_TABLE = b"a,b\n" + b"1,2\n" * 600_000
 
@@ -48,19 +49,19 @@ async def test_small_text_starts_no_process(reader, processes):
 
 
 async def test_a_refusal_names_the_file(reader):
-    with pytest.raises(Unreadable, match=r"“scan\.pdf” holds only scanned") as refused:
+    with refused(kind=Unreadable, match=r"“scan\.pdf” holds only scanned") as raised:
         await reader.read("scan\0.pdf", samples.pdf([None]))
-    assert refused.value.code == "FILE_SCANNED"
+    assert raised.value.code == "FILE_SCANNED"
 
 
 async def test_an_oversized_file_is_refused_unread(reader, processes):
-    with pytest.raises(Unreadable, match="25 MB"):
+    with refused(kind=Unreadable, match="25 MB"):
         await reader.read("big.txt", bytes(MAX_FILE_BYTES + 1))
     assert processes.empty()
 
 
 async def test_a_slow_parser_is_killed(processes):
-    with pytest.raises(Unreadable, match=r"limit of 0\.01 s"):
+    with refused(kind=Unreadable, match=r"limit of 0\.01 s"):
         await DocumentReader(parse_seconds=0.01).read("a.csv", LONG_TABLE)
     process, _ = processes.get_nowait()
     assert process.returncode not in {None, 0}
@@ -68,7 +69,7 @@ async def test_a_slow_parser_is_killed(processes):
 
 @pytest.mark.skipif(sys.platform != "linux", reason="only Linux caps a process's memory")
 async def test_a_hungry_parser_is_stopped():
-    with pytest.raises(Unreadable, match="limit of 64 MB of memory"):
+    with refused(kind=Unreadable, match="limit of 64 MB of memory"):
         await DocumentReader(parse_memory=64 * 2**20).read("a.csv", LONG_TABLE)
 
 
@@ -76,7 +77,7 @@ async def test_a_crashed_parser_is_a_refusal(reader, processes):
     reading = asyncio.create_task(reader.read("a.csv", LONG_TABLE))
     process, _ = await processes.get()
     process.kill()
-    with pytest.raises(Unreadable, match="stopped the program"):
+    with refused(kind=Unreadable, match="stopped the program"):
         await reading
 
 
@@ -104,13 +105,15 @@ def test_without_the_extra_plain_formats_work_and_others_name_it():
     script = """
 import sys
 sys.modules.update(dict.fromkeys("PIL docx lxml openpyxl pptx pypdfium2 trafilatura".split()))
-from council_adapters.documents import formats, refusals, source
+from council_adapters.documents import formats
+from council_adapters.documents.parsers import source
+from council_core.ports.documents import Unreadable
 for name, data in zip("a.txt a.md a.csv a.json a".split(), b"1 2 3 4 %PDF-".split()):
     file = source.Source(name, data)
     try:
         print(formats.parse(file, formats.detect(file)).sections[0].text)
-    except refusals.Refusal as refusal:
-        print(refusal.reason)
+    except Unreadable as refusal:
+        print(refusal.code)
 """
     output = subprocess.check_output([sys.executable, "-c", script], text=True)
-    assert output.startswith("1\n2\n3\n4\nneeds Council's optional 'documents' part")
+    assert output.startswith("1\n2\n3\n4\nMISSING_EXTRA")

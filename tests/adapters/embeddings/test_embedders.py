@@ -11,6 +11,8 @@ from platformdirs import user_cache_path
 from council_adapters.embeddings.choice import embedder_for
 from council_adapters.embeddings.local import LocalEmbedder
 from council_core.ports.documents import EmbeddingUnavailable
+from council_core.presentation.messages import explain
+from tests.refusals import refused
 from tests.standins.models import ModelStandin
 from tests.standins.models.answers import embedding
 
@@ -62,7 +64,7 @@ async def test_a_model_that_cannot_be_had_is_not_asked_for_again(locked, tmp_pat
     monkeypatch.setenv("HF_HUB_DISABLE_IMPLICIT_TOKEN", "1")
     embedder, requests = chosen(None, cache_dir=tmp_path), []
     for _ in range(2):
-        with pytest.raises(EmbeddingUnavailable, match="could not be downloaded"):
+        with refused(kind=EmbeddingUnavailable, match="could not be downloaded"):
             await embedder.embed(["text"])
         requests.append(locked.requests)
     assert requests[0] == requests[1]
@@ -72,14 +74,14 @@ async def test_callers_do_not_wait_out_a_slow_start(locked, tmp_path, monkeypatc
     pytest.importorskip("fastembed")
     monkeypatch.setenv("HF_ENDPOINT", locked.url)
     embedder = LocalEmbedder(tmp_path, patience=0)
-    with pytest.raises(EmbeddingUnavailable, match="still downloading"):
+    with refused(kind=EmbeddingUnavailable, match="still downloading"):
         await embedder.embed(["text"])
     await embedder.aclose()
 
 
 async def test_a_missing_extra_is_named(monkeypatch):
     monkeypatch.setitem(sys.modules, "fastembed", None)
-    with pytest.raises(EmbeddingUnavailable, match=r"\.\[embeddings\]"):
+    with refused(kind=EmbeddingUnavailable, match=r"\.\[embeddings\]"):
         await chosen(None).embed(["text"])
 
 
@@ -96,14 +98,14 @@ async def test_a_hosted_model_gives_unit_vectors_in_order():
 async def test_a_hosted_failure_is_explained_without_the_key_and_remembered(locked):
     embedder = chosen("openai/embedder", locked.url)
     for _ in range(2):
-        with pytest.raises(EmbeddingUnavailable, match="COUNCIL_API_KEY") as failed:
+        with refused(kind=EmbeddingUnavailable, match="COUNCIL_API_KEY") as failed:
             await embedder.embed(["text"])
-        assert KEY not in str(failed.value)
+        assert KEY not in explain(failed.value)
     assert locked.requests == 1
 
 
 async def test_the_chat_models_server_and_key_are_kept_from_another_provider(locked):
     embedder = chosen("openai/embedder", locked.url, chat_model="anthropic/local", environ={})
-    with pytest.raises(EmbeddingUnavailable, match="OPENAI_API_KEY"):
+    with refused(kind=EmbeddingUnavailable, match="OPENAI_API_KEY"):
         await embedder.embed(["text"])
     assert locked.requests == 0

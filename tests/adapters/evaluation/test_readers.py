@@ -13,7 +13,7 @@ LONG = HEADER + "1,a,B,B,0.85\n1,b,B,C,0.07\n2,a,A,A,1\n2,b,A,,\n"
 def save(tmp_path):
     def save(text, encoding="utf-8"):
         path = tmp_path / "data.txt"
-        path.write_bytes(text.encode(encoding))
+        path.write_bytes(text if isinstance(text, bytes) else text.encode(encoding))
         return path
 
     return save
@@ -112,7 +112,7 @@ def test_an_answer_without_confidence_takes_its_models_average(save):
         (LONG + "3,c,D,D,101%\n", "not a confidence"),
         (LONG + "3,c,D,D,90\n", "line 6: confidence 90 is on another scale"),
         (HEADER + "1,a,A,A,4\n", "out of 5, 10 or 100"),
-        ("\x01\x02\x03\x04" * 50, "not text"),
+        (b"\x01\x02\x03\xff" * 50, "not text"),
     ],
 )
 def test_a_bad_file_is_refused_with_its_cause_and_line(save, text, message):

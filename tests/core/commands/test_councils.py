@@ -70,7 +70,7 @@ async def test_members_are_unique_in_any_case_and_at_most_twelve(room):
     assert (await refusal(room, "add", **ALICE | {"name": "ALICE"})).code == "DUPLICATE_MEMBER"
     for number in range(11):
         await room.run("add", **ALICE | {"name": f"Member {number}"})
-    assert "12" in (await refusal(room, "add", **ALICE | {"name": "Zed"})).message
+    assert "12" in explain(await refusal(room, "add", **ALICE | {"name": "Zed"}))
 
     assert "🦊 **Alice** (Analyst · weight 1.5)" in (await room.run("show")).text
     assert len((await room.decide()).brief.ballots) == 12

@@ -1,12 +1,11 @@
 import asyncio
 import time
 
-import pytest
-
 from council_core.domain.debate.values import PassageKind
-from council_core.errors import CouncilError
 from council_core.ports.documents import Unreadable
+from council_core.presentation.messages import explain
 from council_core.services.knowledge import embeddings, service
+from tests.refusals import refused
 from tests.standins.embedder import TopicEmbedder
 from tests.storage.knowledge.library import ADA, BOARD, GENERAL, filler, rows_left
 
@@ -52,7 +51,7 @@ async def test_progress_rises_to_the_number_of_passages(library):
 
 
 async def test_a_document_without_text_is_refused_by_name(library):
-    with pytest.raises(Unreadable, match=r"blank\.txt"):
+    with refused(kind=Unreadable, match=r"blank\.txt"):
         await library.add(" \n", "\0", title="blank.txt")
 
 
@@ -91,7 +90,7 @@ async def test_evidence_cannot_outlive_a_debate_forgotten_while_it_was_read(libr
     await library.forget_debate(GENERAL.workspace, "d1")
     pause.resume.set()
 
-    with pytest.raises(CouncilError, match="erased while"):
+    with refused(match="erased while"):
         await learning
     assert await rows_left(database) == 0
 
@@ -127,7 +126,9 @@ async def test_an_unavailable_embedder_leaves_keywords_and_says_why(library, emb
 
     recall = await library.ask("car")
     assert len(recall.passages) == 1
-    assert recall.caveat == "Sources were searched by keywords only. The model is not installed."
+    assert explain(recall.caveat).startswith(
+        "Sources were searched by keywords only. The embedding"
+    )
     assert await library.embed_missing() == 0
 
     embedder.broken = False
@@ -151,7 +152,7 @@ async def test_a_cold_embedder_is_not_waited_for_and_warms_up(library, another, 
 
     recall = await restarted.ask("car")
     assert len(recall.passages) == 1
-    assert "not ready" in recall.caveat
+    assert "not ready" in explain(recall.caveat)
 
     cold.free.set()
     await restarted.embed_missing()
@@ -166,4 +167,4 @@ async def test_a_new_model_never_meets_the_old_ones_vectors(library, another):
     assert await changed.find("automobile") == []
     assert await changed.embed_missing() == 21
     assert await changed.find("automobile") == ["The car is red."]
-    assert "no embeddings yet" in (await library.ask("automobile")).caveat
+    assert "no embeddings yet" in explain((await library.ask("automobile")).caveat)

@@ -10,7 +10,7 @@ _EXCEL_ROUNDING = Context(prec=400, rounding=ROUND_HALF_UP)
 
 
 def as_shown(value: object, number_format: str | None = None) -> str:
-    """Dates are always ISO, since 01/02/2026 means two different days."""
+    """Returns a cell's text. Dates are always ISO, since 01/02/2026 means two different days."""
     match value:
         case None:
             return ""

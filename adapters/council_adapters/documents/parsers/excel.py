@@ -11,11 +11,11 @@ from openpyxl import load_workbook
 from openpyxl.utils import range_boundaries
 from openpyxl.utils.escape import unescape
 
-from council_adapters.documents.decoding import Row
+from council_adapters.documents.limits import TextBudget
 from council_adapters.documents.parsers.cells import as_shown
+from council_adapters.documents.parsers.delimited import Row
 from council_adapters.documents.parsers.source import Source
 from council_adapters.documents.parsers.tables import sheet_sections
-from council_adapters.documents.refusals import TextBudget
 from council_core.ports.documents import Reading
 
 # The streaming reader, which keeps memory flat, reports neither of these.
@@ -60,7 +60,7 @@ def _rows(sheet: Any, formulas: Any) -> Iterator[Row]:
 
 
 def _fill_merged(rows: Iterator[Row], markup: bytes) -> Iterator[Row]:
-    """A cell merged over several rows belongs to each of them."""
+    """Repeats a cell that is merged over several rows in each of them."""
     starts: dict[int, list[tuple[int, int]]] = {}
     for reference in _MERGE.findall(markup):
         left, top, _, bottom = range_boundaries(reference.decode())

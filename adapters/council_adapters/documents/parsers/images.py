@@ -5,23 +5,24 @@ import io
 from PIL import Image as Pillow
 from PIL import ImageOps
 
-from council_adapters.documents import refusals
+from council_adapters.documents import limits
 from council_adapters.documents.parsers.source import Source
-from council_core.ports.documents import Reading
+from council_core.ports.documents import Reading, Unreadable
 from council_core.ports.models import Image
+from council_core.reasons import Reason
 
 _FORMATS = ("PNG", "JPEG", "GIF", "WEBP", "BMP", "TIFF")
 _LONGEST_SIDE = 1568
-_LARGEST_PNG = 2 * refusals.MB
+_LARGEST_PNG = 2 * limits.MB
 
 
 def read(source: Source) -> Reading:
     try:
         opened = Pillow.open(io.BytesIO(source.data), formats=_FORMATS)
     except Pillow.DecompressionBombError as error:
-        raise refusals.too_many_pixels() from error
-    if opened.width * opened.height > refusals.MAX_PIXELS:
-        raise refusals.too_many_pixels()
+        raise Unreadable("TOO_MANY_PIXELS", megapixels=limits.MAX_PIXELS // 10**6) from error
+    if opened.width * opened.height > limits.MAX_PIXELS:
+        raise Unreadable("TOO_MANY_PIXELS", megapixels=limits.MAX_PIXELS // 10**6)
 
     photo = opened.format in {"JPEG", "MPO"}
     frames = 1 if photo else getattr(opened, "n_frames", 1)
@@ -37,7 +38,7 @@ def read(source: Source) -> Reading:
     image = _encoded(flat, "jpeg" if photo else "png")  # PNG keeps a screenshot's text sharp.
     if not photo and len(image.data) > _LARGEST_PNG:
         image = _encoded(flat, "jpeg")
-    warning = f"Only the first of its {frames} frames was read." if frames > 1 else None
+    warning = Reason.of("PARTLY_READ.frames", frames=frames) if frames > 1 else None
     return Reading(source.name, image=image, warning=warning)
 
 

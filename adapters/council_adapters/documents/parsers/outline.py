@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
 
 from council_core.ports.documents import Section
+from council_core.reasons import Reason
 
 _SECTION_CHARACTERS = 900
 
@@ -56,16 +57,15 @@ def _batches(lines: Iterable[tuple[int, str]]) -> Iterator[list[tuple[int, str]]
         yield batch
 
 
-def picture_warning(numbers: Sequence[int], unit: str) -> str | None:
-    """Names the pages or slides that gave no text."""
+def picture_warning(numbers: Sequence[int], unit: str) -> Reason | None:
+    """Returns a warning that names the pages or slides that gave no text."""
     if not numbers:
         return None
     spans = []
     for _, run in groupby(enumerate(numbers), lambda pair: pair[1] - pair[0]):
         first, *rest = (number for _, number in run)
         spans.append(f"{first}–{rest[-1]}" if rest else str(first))
-    listed = ", ".join(spans[:12]) + (f" and others ({len(numbers)} in all)" if spans[12:] else "")
-    return (
-        f"Scans or pictures with no text were not read: {unit}{'s' * (len(numbers) > 1)} {listed}. "
-        "Send any that matter as images."
-    )
+    shown = ", ".join(spans[:12])
+    others = Reason.of("PARTLY_READ.and_others", numbers=shown, count=len(numbers))
+    key = f"PARTLY_READ.{unit}s" if len(numbers) > 1 else f"PARTLY_READ.{unit}"
+    return Reason.of(key, numbers=others if spans[12:] else shown)

@@ -6,10 +6,10 @@ from contextlib import closing
 import pypdfium2 as pdfium
 from pypdfium2 import raw
 
-from council_adapters.documents import refusals
+from council_adapters.documents import limits
 from council_adapters.documents.parsers.outline import picture_warning
 from council_adapters.documents.parsers.source import Source
-from council_core.ports.documents import MAX_PAGES, Reading, Section
+from council_core.ports.documents import MAX_PAGES, Reading, Section, Unreadable
 
 _STAMP_CHARACTERS = 40
 _BROKEN_WORD = re.compile(r"[\x02\ufffe]")  # PDFium's marks for a hyphen that ends a line
@@ -20,12 +20,12 @@ def read(source: Source) -> Reading:
         document = pdfium.PdfDocument(source.data)
     except pdfium.PdfiumError as error:
         if error.err_code in {raw.FPDF_ERR_PASSWORD, raw.FPDF_ERR_SECURITY}:
-            raise refusals.encrypted() from error
+            raise Unreadable("FILE_ENCRYPTED") from error
         raise
     if len(document) > MAX_PAGES:
-        raise refusals.too_many_pages(len(document))
+        raise Unreadable("TOO_MANY_PAGES", count=len(document), limit=MAX_PAGES)
 
-    budget = refusals.TextBudget()
+    budget = limits.TextBudget()
     sections, scans = [], []
     for number, page in enumerate(document, 1):
         with closing(page):
@@ -36,12 +36,12 @@ def read(source: Source) -> Reading:
         if text:
             sections.append(Section(f"page {number}", budget.spend(text)))
     if scans and (not sections or len(scans) == len(document)):
-        raise refusals.scanned()
+        raise Unreadable("FILE_SCANNED")
     return Reading(source.name, sections, warning=picture_warning(scans, "page"))
 
 
 def _is_scan(page: pdfium.PdfPage, text: str) -> bool:
-    """A scan may carry a little real text, such as a page number or the scanner's stamp."""
+    """Whether the page is a picture, with at most a page number or a scanner's stamp as text."""
     if len(text) > _STAMP_CHARACTERS:
         return False
     pictures = list(page.get_objects([raw.FPDF_PAGEOBJ_IMAGE]))

@@ -5,12 +5,14 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from council_adapters.documents import refusals
-from council_adapters.documents.decoding import Decoded, delimited_rows, unfenced
+from council_adapters.documents import limits
+from council_adapters.documents.decoding import Decoded, unfenced
+from council_adapters.documents.parsers.delimited import delimited_rows
 from council_adapters.documents.parsers.outline import Outline, numbered_sections
 from council_adapters.documents.parsers.source import Source
 from council_adapters.documents.parsers.tables import sheet_sections, table_text
 from council_core.ports.documents import Reading, Section
+from council_core.reasons import Reason
 
 _RECORD_CHARACTERS = 600
 _FRONT_MATTER = re.compile(r"---\n\w+:.*?\n---\n", re.DOTALL)
@@ -58,22 +60,19 @@ def read_json(source: Source) -> Reading:
     except (ValueError, RecursionError):
         # Comments, a trailing comma or a cut-off end: a model can still read it as it stands.
         return _reading(source, decoded, _by_lines(decoded.text))
-    budget = refusals.TextBudget()
+    budget = limits.TextBudget()
     lines = (budget.spend(line) for line in _json_lines(value, ""))
     batches = numbered_sections(enumerate(lines), "line")
     return _reading(source, decoded, [Section("", batch.text) for batch in batches])
 
 
 def _reading(source: Source, decoded: Decoded, sections: Sequence[Section]) -> Reading:
-    warning = decoded.guess and (
-        f"Its encoding was guessed ({decoded.guess}). If letters look wrong, save it as UTF-8."
-    )
+    warning = Reason.of("ENCODING_GUESSED", encoding=decoded.guess) if decoded.guess else None
     return Reading(source.name, sections, warning=warning)
 
 
 def _by_lines(text: str) -> list[Section]:
-    if len(text) > refusals.MAX_CHARACTERS:
-        raise refusals.too_much_text()
+    limits.TextBudget().spend(text)
     sections = numbered_sections(enumerate(text.rstrip().split("\n"), 1), "line")
     return sections if len(sections) > 1 else [Section("", text)]
 

@@ -8,18 +8,17 @@ from lxml import etree
 from pptx import Presentation
 from pptx.shapes.group import GroupShape
 
-from council_adapters.documents import refusals
 from council_adapters.documents.parsers.cells import as_shown
 from council_adapters.documents.parsers.outline import picture_warning
 from council_adapters.documents.parsers.source import Source
 from council_adapters.documents.parsers.tables import table_text
-from council_core.ports.documents import MAX_PAGES, Reading, Section
+from council_core.ports.documents import MAX_PAGES, Reading, Section, Unreadable
 
 
 def read(source: Source) -> Reading:
     slides = Presentation(io.BytesIO(source.data)).slides
     if len(slides) > MAX_PAGES:
-        raise refusals.too_many_pages(len(slides), "slides")
+        raise Unreadable("TOO_MANY_PAGES.slides", count=len(slides), limit=MAX_PAGES)
     sections, pictures = [], []
     for number, slide in enumerate(slides, 1):
         texts = [*_texts(slide.shapes), *_diagrams(slide), _notes(slide)]
@@ -28,7 +27,7 @@ def read(source: Source) -> Reading:
         elif slide.element.xpath(".//p:pic"):
             pictures.append(number)
     if pictures and not sections:
-        raise refusals.scanned()
+        raise Unreadable("FILE_SCANNED")
     return Reading(source.name, sections, warning=picture_warning(pictures, "slide"))
 
 
@@ -58,7 +57,7 @@ def _chart_lines(chart: Any) -> Iterator[str]:
 
 
 def _diagrams(slide: Any) -> Iterator[str]:
-    """SmartArt keeps its words in a part of its own."""
+    """Yields the words of SmartArt, which keeps them in a part of its own."""
     for relation in slide.part.rels.values():
         if relation.reltype.endswith("/diagramData"):
             data = etree.XML(relation.target_part.blob, etree.XMLParser(resolve_entities=False))

@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 from pathlib import PurePosixPath
 
-from council_adapters.documents.decoding import Decoded, decode
+from council_adapters.documents.decoding import COMMON, UNICODE, Decoded, decode
 
 _DECLARATION = re.compile(rb"""(?:charset|coding)\s*[=:]\s*["']?([\w-]+)""", re.IGNORECASE)
 
@@ -17,12 +17,17 @@ class Source:
     """Where it was fetched from, after redirects. None for an upload."""
     media_type: str | None = None
     charset: str | None = None
+    """The encoding that its server declared."""
 
     @property
     def extension(self) -> str:
         return PurePosixPath(self.name.strip()).suffix.lower().removeprefix(".")
 
     def decoded(self) -> Decoded:
-        """The text, by the encoding that its server or its own first lines declare, if any."""
-        declared = _DECLARATION.search(self.data, 0, 2048)
-        return decode(self.data, self.charset or (declared[1].decode() if declared else None))
+        """Returns the text. An encoding that its server or first lines name is a candidate."""
+        from chardet.registry import lookup_encoding
+
+        own = _DECLARATION.search(self.data, 0, 2048)
+        declared = lookup_encoding(self.charset or (own[1].decode() if own else ""))
+        # Servers often say Latin-1 of what is UTF-8 or Windows-1252.
+        return decode(self.data, (*UNICODE, "cp1252", declared) if declared else COMMON)

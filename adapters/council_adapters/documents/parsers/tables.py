@@ -5,9 +5,9 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import zip_longest
 
-from council_adapters.documents.decoding import Row
+from council_adapters.documents.limits import TextBudget
+from council_adapters.documents.parsers.delimited import Row
 from council_adapters.documents.parsers.outline import numbered_sections
-from council_adapters.documents.refusals import TextBudget
 from council_core.ports.documents import Section
 
 _LOOK_AHEAD = 20
@@ -119,7 +119,7 @@ def _spans(cells: list[str], below: list[list[str]]) -> bool:
 
 
 def _column_names(table: list[Row], at: int) -> list[str]:
-    """Repeated names take their group's from the row above: "Q1 Cost", "Q2 Cost"."""
+    """Returns the header. A repeated name gains its group's from above: "Q1 Cost", "Q2 Cost"."""
     header = table[at][1]
     names = list(filter(None, header))
     if at == 0 or len(set(names)) == len(names) or len(table[at - 1][1]) < 2:

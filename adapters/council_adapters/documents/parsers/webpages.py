@@ -7,11 +7,11 @@ from urllib.parse import urlsplit
 
 from lxml import etree, html
 
-from council_adapters.documents import refusals
 from council_adapters.documents.parsers.outline import Outline
 from council_adapters.documents.parsers.source import Source
 from council_adapters.documents.parsers.tables import table_text
-from council_core.ports.documents import Reading, Section
+from council_core.ports.documents import Reading, Section, Unreadable
+from council_core.reasons import Reason
 
 _SHORT_PAGE = 800
 _FURNITURE = (
@@ -31,7 +31,8 @@ _BLOCKS = {
 
 
 def read(source: Source) -> Reading:
-    markup = source.decoded().text
+    markup, guess = source.decoded()
+    warning = Reason.of("ENCODING_GUESSED", encoding=guess) if guess else None
     parser = html.HTMLParser(
         encoding="utf-8", remove_comments=True, remove_pis=True, huge_tree=True
     )
@@ -42,7 +43,7 @@ def read(source: Source) -> Reading:
     etree.strip_tags(page, "head")
     sections = _sections(page)
     if source.url is None:
-        return Reading(source.name, sections)
+        return Reading(source.name, sections, warning=warning)
 
     asks_for_password = bool(page.xpath("//input[@type='password']"))
     if _length(sections) > _SHORT_PAGE:  # Too little text leaves trafilatura guessing.
@@ -50,16 +51,12 @@ def read(source: Source) -> Reading:
     named_login = _LOGIN.search(urlsplit(source.url).path) or _LOGIN.match(title)
     # Any one sign is innocent: many articles have a login box in their margin.
     if sum([asks_for_password, bool(named_login), _length(sections) <= _SHORT_PAGE]) >= 2:
-        raise refusals.login_wall()
+        raise Unreadable("LINK_LOGIN")
     if not sections:
-        raise refusals.Refusal(
-            "LINK_NO_TEXT",
-            "shows no text without a browser. Copy the text or print it to PDF, and send that.",
-        )
-    paywall = "The page has a paywall, so this may be only its opening."
-    return Reading(
-        title or source.name, sections, warning=paywall if _PAYWALL.search(markup) else None
-    )
+        raise Unreadable("LINK_NO_TEXT")
+    if _PAYWALL.search(markup):
+        warning = Reason.of("PARTLY_READ.paywall")
+    return Reading(title or source.name, sections, warning=warning)
 
 
 def _article(page: Any) -> list[Section]:

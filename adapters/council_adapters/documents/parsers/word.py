@@ -10,11 +10,10 @@ from docx.oxml.ns import qn
 from docx.package import Package
 from docx.parts.document import DocumentPart
 
-from council_adapters.documents import refusals
 from council_adapters.documents.parsers.outline import Outline
 from council_adapters.documents.parsers.source import Source
 from council_adapters.documents.parsers.tables import table_text
-from council_core.ports.documents import Reading, Section
+from council_core.ports.documents import Reading, Section, Unreadable
 
 # python-docx opens only .docx, although templates and files with macros hold the same text.
 for _content_type in (
@@ -48,7 +47,7 @@ def read(source: Source) -> Reading:
             outline.add(_text(block).strip())
     sections = outline.sections()
     if not sections and part.element.xpath("//w:drawing | //w:pict"):
-        raise refusals.scanned()
+        raise Unreadable("FILE_SCANNED")
     return Reading(source.name, [*sections, *_margins(part)])
 
 

@@ -33,7 +33,7 @@ def holds_questions(path: Path) -> bool:
     """Whether the file is for `read_questions` rather than `read_recorded`."""
     if path.suffix.casefold() in {".jsonl", ".ndjson", ".json"}:
         return True
-    return re.search(r'^[ \[]*\{\s*"', read_text(path)[:1000], re.MULTILINE) is not None
+    return re.search(r'^[ \[]*\{\s*"', read_text(path).text[:1000], re.MULTILINE) is not None
 
 
 def read_questions(path: Path) -> list[Question]:
@@ -60,7 +60,7 @@ def read_questions(path: Path) -> list[Question]:
 
 def _objects(path: Path) -> Iterator[tuple[int, dict[str, Any]]]:
     """Each object and its line, whether they come one a line, indented or in an array."""
-    text = unfenced(read_text(path))
+    text = unfenced(read_text(path).text)
     decoder = json.JSONDecoder(parse_float=str, parse_int=str, strict=False)
     line, start, end = 1, 0, 0
     while (gap := _BETWEEN_OBJECTS.match(text, end)) and gap.end() < len(text):

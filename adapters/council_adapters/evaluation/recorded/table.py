@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from council_adapters.documents.decoding import Row, delimited_rows
+from council_adapters.documents.parsers.delimited import Row, delimited_rows
 from council_adapters.evaluation.files import (
     BadEvaluationFile,
     answer_key,
@@ -26,7 +26,7 @@ _LAYOUTS = "Use the columns question_id, model, gold, answer; or question_id, go
 class AnswerTable:
     def __init__(self, path: Path) -> None:
         self.path = path
-        rows = list(delimited_rows(read_text(path)))
+        rows = list(delimited_rows(read_text(path).text))
         if not rows:
             raise BadEvaluationFile(path, f"it is empty. {_LAYOUTS}")
         # A title may stand above the header.

@@ -40,7 +40,7 @@ async def learn(
     else:
         raise CouncilError("MISSING_TEXT", "Give `learn` a `file`, or some `text` or a link.")
     document = await ctx.documents.learn(reading, data, ctx.progress)
-    warning = explain(Reason.model_validate(reading.warning or ""))
+    warning = explain(reading.warning)
     where = "in this private channel only" if document.private_to else "here"
     return View(
         lines(

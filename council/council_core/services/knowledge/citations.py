@@ -10,7 +10,7 @@ _UNSPACED = re.compile(r"([\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff])")
 
 
 def is_quoted(quote: str, source: str) -> bool:
-    """Its words must be there, in order. Case, spacing and punctuation may differ.
+    """Whether the quote's words are in the source, in order, whatever their case or punctuation.
 
     An ellipsis may stand for words that are left out.
     """

@@ -8,6 +8,7 @@ from statistics import fmean
 
 from council_core.ports.documents import Embedder, EmbeddingUnavailable
 from council_core.ports.knowledge import Vector
+from council_core.reasons import Reason
 
 BATCH = 8
 """Small, because a debate's query may be queued behind a batch."""
@@ -25,11 +26,11 @@ _UNRELATED = (
 _RELATED = 0.15
 
 
-def gist(title: str, locator: str, text: str) -> str:
+def text_to_embed(title: str, locator: str, text: str) -> str:
     return "\n".join(part for part in (title, locator, text) if part)
 
 
-class Meaning:
+class TimedEmbedder:
     def __init__(self, embedder: Embedder) -> None:
         self._embedder = embedder
         self._calls: set[asyncio.Task[Vector | None]] = set()
@@ -38,7 +39,7 @@ class Meaning:
         self._warm = False
         self.floor = _RELATED
         """The lowest cosine of related texts."""
-        self.failure: str | None = None
+        self.failure: Reason | None = None
         """Why the latest call failed."""
 
     @property
@@ -46,17 +47,17 @@ class Meaning:
         return self._embedder.name
 
     async def embed(self, texts: Sequence[str]) -> list[Vector]:
-        """Empty if the model is unavailable."""
+        """Returns a vector for each text, or none at all if the model is unavailable."""
         try:
             vectors = await self._embedder.embed(texts)
         except EmbeddingUnavailable as error:
-            self.failure = str(error)
+            self.failure = error.reason
             return []
         self.failure, self._warm = None, True
         return [array("f", vector) for vector in vectors]
 
     async def of_query(self, query: str) -> Vector | None:
-        """None if the model is unavailable, slow, or still loading."""
+        """Returns its vector, or None if the model is unavailable, slow, or still loading."""
         # The call outlives the wait, so that a later query finds the model warm.
         call = asyncio.create_task(self._embed_query(query))
         self._calls.add(call)
@@ -68,6 +69,7 @@ class Meaning:
         return None
 
     async def warm(self) -> None:
+        """Loads the model, and measures its `floor`."""
         async with self._calibrating:
             if not self._calibrated and (vectors := await self.embed(_UNRELATED)):
                 unrelated = fmean(

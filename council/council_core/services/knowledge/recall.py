@@ -8,8 +8,9 @@ from itertools import chain, zip_longest
 
 from council_core.domain.debate.values import PassageKind
 from council_core.ports.knowledge import Document, Hit, KnowledgeStore, Passage, Scope, Vector
+from council_core.reasons import Reason
 from council_core.record import Record
-from council_core.services.knowledge.embeddings import Meaning
+from council_core.services.knowledge.embeddings import TimedEmbedder
 
 MAX_EVIDENCE = 60
 MAX_RELATED = 12
@@ -23,7 +24,7 @@ _FUSION_DAMPING = 10
 
 class Recall(Record):
     passages: list[Passage]
-    caveat: str | None = None
+    caveat: Reason | None = None
 
 
 def fuse(*rankings: Sequence[Hit]) -> list[Passage]:
@@ -37,12 +38,12 @@ def fuse(*rankings: Sequence[Hit]) -> list[Passage]:
 
 async def search(
     store: KnowledgeStore,
-    meaning: Meaning | None,
+    embedder: TimedEmbedder | None,
     library: Scope,
     query: str,
     wanted: Sequence[str],
-) -> tuple[list[Passage], list[Passage], str | None]:
-    """The best of the wanted evidence, what is related in the library, and any caveat."""
+) -> tuple[list[Passage], list[Passage], Reason | None]:
+    """Returns the best of the wanted evidence, what is related in the library, and any caveat."""
     own = replace(library, evidence=wanted)
     evidence = await store.evidence(own) if wanted else []
     sizes = await store.sizes(library)
@@ -50,26 +51,26 @@ async def search(
 
     finder = _Finder(store, query[:MAX_QUERY_CHARACTERS])
     embedded = False
-    if meaning and finder.query.strip():
+    if embedder and finder.query.strip():
         # With no vectors to compare a query's with, there is no reason to load a model.
-        embedded = any([await store.has_vectors(meaning.model, scope) for scope in scopes])
+        embedded = any([await store.has_vectors(embedder.model, scope) for scope in scopes])
         if embedded:
             # The search by words runs while the model works.
-            vector = asyncio.create_task(meaning.of_query(finder.query))
-            finder = replace(finder, meaning=meaning, vector=vector)
+            vector = asyncio.create_task(embedder.of_query(finder.query))
+            finder = replace(finder, embedder=embedder, vector=vector)
 
     weighed = await finder.best_evidence(own, evidence) if evidence else []
     related = await finder.related(library) if sizes else []
 
     caveat = None
-    if meaning and finder.query.strip() and not (finder.vector and await finder.vector):
+    if embedder and finder.query.strip() and not (finder.vector and await finder.vector):
         crowded = sum(document.passages for document in evidence) > MAX_EVIDENCE
-        if meaning.failure and scopes:
-            caveat = f"Sources were searched by keywords only. {meaning.failure}"
+        if embedder.failure and scopes:
+            caveat = Reason.of("KEYWORDS_ONLY.failed", reason=embedder.failure)
         elif embedded and (sizes or crowded):
-            caveat = "Sources were searched by keywords only: the embedding model was not ready."
+            caveat = Reason.of("KEYWORDS_ONLY.not_ready")
         elif PassageKind.DOCUMENT in sizes or crowded:
-            caveat = "Sources were searched by keywords only: they have no embeddings yet."
+            caveat = Reason.of("KEYWORDS_ONLY.not_embedded")
     return weighed, related, caveat
 
 
@@ -77,14 +78,14 @@ async def search(
 class _Finder:
     store: KnowledgeStore
     query: str
-    meaning: Meaning | None = None
+    embedder: TimedEmbedder | None = None
     vector: asyncio.Task[Vector | None] | None = None
 
     async def related(self, scope: Scope) -> list[Passage]:
-        words, meaning = await self._rankings(scope, _CANDIDATES)
+        words, similar = await self._rankings(scope, _CANDIDATES)
         return fuse(
             [hit for hit in words if hit.score >= _RELATED_SHARE],
-            [hit for hit in meaning if self.meaning and hit.score >= self.meaning.floor],
+            [hit for hit in similar if self.embedder and hit.score >= self.embedder.floor],
         )
 
     async def best_evidence(self, scope: Scope, documents: Sequence[Document]) -> list[Passage]:
@@ -111,6 +112,6 @@ class _Finder:
         return await asyncio.gather(words, self._by_meaning(scope, limit))
 
     async def _by_meaning(self, scope: Scope, limit: int) -> list[Hit]:
-        if self.meaning and self.vector and (vector := await self.vector):
-            return await self.store.by_meaning(scope, self.meaning.model, vector, limit)
+        if self.embedder and self.vector and (vector := await self.vector):
+            return await self.store.by_meaning(scope, self.embedder.model, vector, limit)
         return []

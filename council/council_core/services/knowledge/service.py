@@ -14,7 +14,7 @@ from council_core.errors import CouncilError
 from council_core.ports.documents import Embedder, Originals, Reading, Section, Unreadable
 from council_core.ports.knowledge import Document, Draft, KnowledgeStore, Passage, Scope, Vector
 from council_core.services.knowledge.chunking import chunk
-from council_core.services.knowledge.embeddings import BATCH, Meaning, gist
+from council_core.services.knowledge.embeddings import BATCH, TimedEmbedder, text_to_embed
 from council_core.services.knowledge.recall import MAX_RELATED, Recall, search
 from council_core.text import new_id, well_formed
 
@@ -38,7 +38,7 @@ class Knowledge:
         now: Callable[[], float],
     ) -> None:
         self._store = store
-        self._meaning = None if embedder is None else Meaning(embedder)
+        self._embedder = None if embedder is None else TimedEmbedder(embedder)
         self._originals = originals
         self._now = now
 
@@ -63,10 +63,7 @@ class Knowledge:
         kind = PassageKind.DOCUMENT if debate is None else PassageKind.EVIDENCE
         passages = await asyncio.to_thread(chunk, reading.sections)
         if not passages:
-            raise Unreadable(
-                "NO_TEXT",
-                f'"{reading.title}" has no text to learn. Send a document, or paste text.',
-            )
+            raise Unreadable("NO_TEXT", name=reading.title)
         content = (passage.text for passage in passages)
         scope = (kind, place.workspace, place.private_to, debate)
         identity = await asyncio.to_thread(_identity, chain(scope, content))
@@ -78,9 +75,9 @@ class Knowledge:
         async with self._drafting(draft, original):
             vectors = await self._embed_in_time(document, passages, progress)
             await self._store.write(draft, passages)
-            if self._meaning and vectors:
+            if self._embedder and vectors:
                 by_id = dict(zip(document.passage_ids(len(vectors)), vectors, strict=True))
-                await self._store.save_vectors(self._meaning.model, by_id)
+                await self._store.save_vectors(self._embedder.model, by_id)
             if progress:
                 await progress(len(passages), len(passages))
             return await self._publish(draft, identity)
@@ -125,9 +122,9 @@ class Knowledge:
         evidence: Sequence[str] = (),
         follows: str | None = None,
     ) -> Recall:
-        """The debate's evidence, then the decision that it follows, then whatever is related."""
+        """Returns the debate's evidence, the decision that it follows, and what is related."""
         weighed, related, caveat = await search(
-            self._store, self._meaning, Scope(place, debate), well_formed(query), evidence
+            self._store, self._embedder, Scope(place, debate), well_formed(query), evidence
         )
         followed = []
         if follows not in {None, debate}:
@@ -145,11 +142,12 @@ class Knowledge:
         """
         if abandoned := await self._store.retire_abandoned(self._now() - ABANDONED_AFTER):
             await self._forget(abandoned)
-        if self._meaning is None:
+        if self._embedder is None:
             return 0
-        model, done, after = self._meaning.model, 0, None
+        model, done, after = self._embedder.model, 0, None
         while batch := await self._store.without_vectors(model, after, BATCH):
-            vectors = await self._meaning.embed([gist(p.title, p.locator, p.text) for p in batch])
+            texts = [text_to_embed(p.title, p.locator, p.text) for p in batch]
+            vectors = await self._embedder.embed(texts)
             if not vectors:
                 return done
             await self._store.save_vectors(
@@ -157,15 +155,15 @@ class Knowledge:
             )
             done, after = done + len(batch), batch[-1].id
         if await self._store.has_vectors(model):
-            await self._meaning.warm()
+            await self._embedder.warm()
         return done
 
     async def passages(self, workspace: str, ids: Sequence[str]) -> list[Passage]:
-        """In the order given, without those that were forgotten."""
+        """Returns the passages in the order given, without those that were forgotten."""
         return await self._store.passages(workspace, ids)
 
     async def documents(self, place: Place, text: str = "", limit: int = 25) -> list[Document]:
-        """Those whose title holds the text or whose id it is, newest first."""
+        """Returns the documents whose title holds the text or whose id it is, newest first."""
         return await self._store.documents(place, well_formed(text).strip(), limit)
 
     async def forget_document(self, workspace: str, document: str) -> None:
@@ -216,9 +214,7 @@ class Knowledge:
     async def _publish(self, draft: Draft, identity: str) -> Document:
         standing = await self._store.publish(draft, identity)
         if standing is None:
-            raise CouncilError(
-                "FORGOTTEN", f'"{draft.document.title}" was erased while it was being read.'
-            )
+            raise CouncilError("FORGOTTEN", name=draft.document.title)
         if standing.id != draft.document.id:
             await self._discard(draft)
         return standing
@@ -227,7 +223,7 @@ class Knowledge:
         self, document: Document, passages: Sequence[Section], progress: Progress | None
     ) -> list[Vector]:
         vectors: list[Vector] = []
-        if self._meaning is None:
+        if self._embedder is None:
             return vectors
         with suppress(TimeoutError):
             async with asyncio.timeout(EMBEDDING_SECONDS[document.kind]):
@@ -235,8 +231,8 @@ class Knowledge:
                     if progress:
                         await progress(start, len(passages))
                     batch = passages[start : start + BATCH]
-                    texts = [gist(document.title, p.locator, p.text) for p in batch]
-                    if not (embedded := await self._meaning.embed(texts)):
+                    texts = [text_to_embed(document.title, p.locator, p.text) for p in batch]
+                    if not (embedded := await self._embedder.embed(texts)):
                         break
                     vectors += embedded
         return vectors
