@@ -15,6 +15,7 @@ from council_core.commands.context import Context, Progress
 from council_core.conversation.intake import Intake
 from council_core.debate.formats.deliberation.turns import take_turn
 from council_core.debate.prompting.sources import PromptSources
+from council_core.debate.speakers import Speakers
 from council_core.debate.stage_context import StageContext
 from council_core.domain.debate.fold import fold
 from council_core.domain.debate.state import Debate
@@ -72,8 +73,8 @@ class App:
         engine, blind = self._engine, fold(debate.id, debate.entries[: debate.rounds[0].opened])
         stage = StageContext(engine, blind, Fence("", blind.epoch))
         sources = await PromptSources.gather(engine.knowledge, blind)
-        budget = await engine.meter.budget(payer)
-        return await take_turn(stage, sources, budget, blind.seats[0], None)
+        speakers = Speakers(engine, sources, await engine.meter.budget(payer))
+        return await take_turn(stage, speakers, blind.seats[0], None)
 
     async def maintain(self) -> None:
         """Erases what has expired and embeds what is new, each minute, until cancelled."""

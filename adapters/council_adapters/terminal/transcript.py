@@ -11,7 +11,15 @@ from council_core.domain.debate.state import Debate
 from council_core.domain.debate.user_actions import is_held
 from council_core.presentation.views.card import agreement, status
 from council_core.presentation.views.thread import thread
-from council_core.presentation.views.view import GOLD, MODERATOR, RED, Post, Speaker, View, dotted
+from council_core.presentation.views.view import (
+    GOLD,
+    MODERATOR,
+    RED,
+    Post,
+    Speaker,
+    View,
+    dotted,
+)
 from council_core.services.signals import Draft
 from council_core.text import clip, listed
 
@@ -49,7 +57,7 @@ class Transcript:
             if post.draft:
                 lines += [Text(), nameplate(post.speaker), *self._screen.draw(post.view, INDENT)]
         hint = HELD if is_held(debate) else HOW_TO
-        state = View(dotted(status(debate), agreement(debate)), footer=hint)
+        state = View(lines(status(debate), agreement(debate)), footer=hint)
         lines += [Text(), *self._screen.draw(state)]
         return lines[-max(3, self._screen.height - 4) :]
 

@@ -4,8 +4,8 @@ from fastapi import APIRouter
 
 from council_adapters.web.access import Admitted
 from council_adapters.web.paging import Offset, next_offset
-from council_core.debate import templates
 from council_core.domain.councils import library
+from council_core.presentation.messages import message
 from council_core.presentation.wire.answers import (
     CouncilPage,
     Identity,
@@ -27,7 +27,7 @@ async def read_the_token(visit: Admitted) -> Identity:
         workspace=visit.grant.workspace,
         name=visit.ctx.caller.person.name,
         debate_id=visit.grant.debate,
-        demonstration=None if has_model else templates.label(),
+        demonstration=None if has_model else message("DEMONSTRATION"),
         expires_at=visit.grant.exp,
     )
 

@@ -5,12 +5,12 @@ from collections.abc import Awaitable, Callable
 from dataclasses import replace
 from typing import Any
 
+from council_core.presentation.messages import message
 from council_core.commands import COMMANDS
 from council_core.commands.context import Context
 from council_core.commands.handlers.councils import change, enrol, found, own_council
 from council_core.commands.handlers.votes import put_to
 from council_core.commands.options import Kind, Option
-from council_core.debate import templates
 from council_core.domain.councils import editing
 from council_core.domain.councils.council import Council, Member
 from council_core.domain.councils.tally import Voting
@@ -217,7 +217,7 @@ def _in_brief(council: Council) -> Json:
 
 
 def _labelled(text: str, demonstration: bool) -> str:
-    return f"{text} {templates.label()}" if demonstration else text
+    return f"{text} {message('DEMONSTRATION')}" if demonstration else text
 
 
 def _escaped(value: Any) -> Any:

@@ -4,7 +4,8 @@ from collections.abc import Sequence
 
 from council_core.conversation.intake import Intake, Upload, links_to_read, named
 from council_core.debate.formats.deliberation.estimate import estimate
-from council_core.debate.member_questions import poll_members, question_member
+from council_core.debate.formats.vote.ballot import poll_members
+from council_core.debate.member_questions import question_member
 from council_core.domain.councils.council import CastVote, Council, Seat
 from council_core.domain.councils.roles import Role
 from council_core.domain.councils.tally import Voting
@@ -13,6 +14,7 @@ from council_core.domain.debate.state import Debate
 from council_core.domain.people import Caller
 from council_core.domain.usage import Usage
 from council_core.ports.ledger import Payer
+from council_core.presentation.messages import explain
 from council_core.services.debates import Debates
 from council_core.services.engine import Engine
 from council_core.services.permissions import Permissions
@@ -106,4 +108,9 @@ class Questions:
             await Permissions(engine, caller).require_funds()
             await engine.models.ready()
         payer = Payer(caller.place.workspace, caller.person)
-        return await poll_members(engine, payer, seats, proposal, topic, remembered)
+        return [
+            each
+            if isinstance(each, CastVote)
+            else CastVote(seat=each[0], vote=None, reason=explain(each[1].reason))
+            for each in await poll_members(engine, payer, seats, proposal, topic, remembered)
+        ]

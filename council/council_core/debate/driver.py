@@ -3,20 +3,11 @@
 import asyncio
 import contextlib
 import logging
-from collections.abc import Callable, Coroutine
+from collections.abc import Coroutine
 from typing import Any
 
-from council_core.debate.formats.deliberation.stages import (
-    ballot,
-    brief,
-    framing,
-    recall,
-    review,
-    rounds,
-    speaking,
-)
-from council_core.debate.formats.deliberation.steps import Step, next_step
-from council_core.debate.stage_context import StageContext
+from council_core.debate.formats.deliberation.steps import next_stage
+from council_core.debate.stage_context import Stage, StageContext
 from council_core.domain.debate import events as ev
 from council_core.ports.log import DebateNotFound, Fence, Superseded
 from council_core.ports.stores import StorageUnavailable
@@ -28,19 +19,6 @@ from council_core.text import new_id
 
 logger = logging.getLogger(__name__)
 
-STAGES: dict[Step, Callable[[StageContext], Coroutine[Any, Any, None]]] = {
-    Step.WAIT_IN_QUEUE: rounds.wait_in_queue,
-    Step.RECALL: recall.recall,
-    Step.CONVENE: framing.convene,
-    Step.OPEN_ROUND: rounds.open_round,
-    Step.SPEAK: speaking.speak,
-    Step.HOLD: rounds.hold,
-    Step.REVIEW: review.review,
-    Step.RESTART: rounds.restart,
-    Step.OPEN_BALLOT: ballot.open_ballot,
-    Step.VOTE: ballot.vote,
-    Step.WRITE_BRIEF: brief.write_brief,
-}
 STORAGE_PATIENCE = 30
 """The longest wait, in seconds, between tries while storage is unavailable."""
 
@@ -106,23 +84,23 @@ class _Driver:
         # Always reread: an append that was cancelled may have committed.
         debate = await self.engine.journal.load(self.id)
         self.engine.observer.stepping(debate)
-        if (step := next_step(debate)) is None:
+        if not debate.running:
             return False
         run = StageContext(self.engine, debate, Fence(self.owner, debate.epoch))
         try:
-            await _first_of(_run_stage(step, run), _interrupted(watch, debate.epoch))
+            await _first_of(_run_stage(next_stage(debate), run), _interrupted(watch, debate.epoch))
         except Superseded:
             return not await self._lost_to_another()
         return True
 
 
-async def _run_stage(step: Step, run: StageContext) -> None:
+async def _run_stage(stage: Stage, run: StageContext) -> None:
     try:
-        await STAGES[step](run)
+        await stage(run)
     except (Superseded, StorageUnavailable, DebateNotFound):
         raise
     except Exception:
-        logger.exception("step failed", extra={"debate": run.debate.id, "step": step.name})
+        logger.exception("step failed", extra={"debate": run.debate.id, "step": stage.__name__})
         await run.append(ev.Failed(reason=Reason.of("OWN_FAULT", debate=run.debate.id)))
 
 

@@ -1,19 +1,18 @@
 """What a stage is handed: the debate as it stood, and a fenced way to add to it."""
 
 import contextlib
-from collections.abc import Callable
+from collections.abc import Callable, Coroutine
 from dataclasses import dataclass
+from typing import Any
 
 from council_core.debate.prompting.anonymizer import Anonymizer
 from council_core.debate.prompting.sources import PromptSources
+from council_core.debate.speakers import OnProse, Speakers
 from council_core.domain.debate.events import Event
 from council_core.domain.debate.state import Debate
 from council_core.ports.log import Fence, Superseded
 from council_core.services.engine import Engine
-from council_core.services.model_calls.caller import Call
-from council_core.services.model_calls.meter import Budget
-from council_core.services.model_calls.output_schema import A, Form
-from council_core.services.signals import Draft
+from council_core.services.signals import SYNTHESIZER, Draft
 
 THREAD_PATIENCE = 60
 """Seconds that a debate waits for its thread to catch up, before it goes on regardless."""
@@ -36,38 +35,39 @@ class StageContext:
             raise Superseded
         return debate
 
-    async def budget(self) -> Budget:
-        return await self.engine.meter.budget(self.debate.payer)
+    async def speakers(self) -> Speakers:
+        sources = await PromptSources.gather(self.engine.knowledge, self.debate)
+        return Speakers(self.engine, sources, await self.engine.meter.budget(self.debate.payer))
 
-    async def moderate(
-        self, dossier: PromptSources, budget: Budget, task: str, form: Form[A]
-    ) -> A | None:
-        """The moderator's answer, or None when it has no model. Raises ModelFailed."""
-        if (model := self.debate.opened.moderator_model) is None:
-            return None
-        messages = dossier.select(self.engine.models.profile(model), task).messages(task)
-        return (await self.engine.caller.ask(Call(budget, model, messages, form))).answer
-
-    def drafting(self, speaker: str, masks: Anonymizer) -> Callable[[str], None] | None:
-        """Where a speaker's text goes as it is written, if anyone can be watching."""
-        if not (self.debate.opened.streamed and self._may_be_watched()):
+    def drafting(self, speaker: str, model: str | None, anonymizer: Anonymizer) -> OnProse:
+        """Returns where a speaker's text goes as it is written, or None if nobody would see it."""
+        if not (model and self.debate.opened.streamed and self._is_seen_writing(speaker, model)):
             return None
         number, last = self.debate.round.number, ""
 
         def show(text: str) -> None:
             nonlocal last
-            if (revealed := masks.reveal_draft(text)) != last:
+            if (revealed := anonymizer.reveal_draft(text)) != last:
                 last = revealed
                 draft = Draft(speaker, self.fence.epoch, number, revealed)
                 self.engine.signals.send(self.debate.id, draft)
 
         return show
 
-    def _may_be_watched(self) -> bool:
-        debate = self.debate
-        # A sitting's first calls go out before whoever asked for it has had time to connect.
-        just_begun = sum(each.opened > debate.sitting.since for each in debate.attempts) == 1
-        return just_begun or self.engine.signals.drafts_are_wanted(debate.id)
+    def _is_seen_writing(self, speaker: str, model: str) -> bool:
+        debate, signals = self.debate, self.engine.signals
+        surface = debate.opened.place.surface
+        if not surface.is_chat:
+            # A sitting's first calls go out before whoever asked for it has had time to connect.
+            just_begun = sum(each.opened > debate.sitting.since for each in debate.attempts) == 1
+            return just_begun or signals.drafts_are_wanted(debate.id)
+        if signals.is_followed(debate.id):
+            return True
+        # A thread shows only the first to speak writing: the rest have finished by their turns.
+        # But a self-hosted server streams anyway, and may take its calls in any order.
+        first = (m for m in debate.round.thinking if debate.round.examiner_of(m) is None)
+        has_floor = speaker in (SYNTHESIZER, next(first, None))
+        return surface.shows_drafts and (has_floor or self.engine.models.profile(model).self_hosted)
 
     async def until_shown(self, seq: int) -> None:
         """Wait until people can read this far, so that we never run ahead of the thread."""
@@ -79,3 +79,7 @@ class StageContext:
             async with engine.clock.timeout(THREAD_PATIENCE):
                 while watch.head.shown < seq:
                     await watch.changed()
+
+
+Stage = Callable[[StageContext], Coroutine[Any, Any, None]]
+"""One step of a format. The driver runs one at a time, and may cancel it at any instant."""

@@ -38,9 +38,11 @@ class Debates:
         self._in_scope(fold(debate_id, entries[:1]))
         return entries
 
-    def watch(self, debate_id: str, *, drafts: bool = False) -> AbstractContextManager[Watch]:
+    def watch(
+        self, debate_id: str, *, drafts: bool = False, follows: bool = False
+    ) -> AbstractContextManager[Watch]:
         """Returns a watch that wakes at each change. Enter it before loading, to miss none."""
-        return self._engine.signals.watch(debate_id, drafts=drafts)
+        return self._engine.signals.watch(debate_id, drafts=drafts, follows=follows)
 
     def drafts(self, debate: Debate) -> dict[str, Draft]:
         """Returns the text that is being streamed in the latest round, by speaker."""

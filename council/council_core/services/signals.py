@@ -22,8 +22,10 @@ class Draft:
 
 
 class Watch:
-    def __init__(self, drafts: bool) -> None:
+    def __init__(self, drafts: bool, follows: bool = False) -> None:
         self.wants_drafts = drafts
+        self.follows = follows
+        """It shows every member writing at once, as the room and the event stream do."""
         self.head = Head(seq=0, epoch=0, shown=0, owner=None)
         """The furthest that the log is known to have got."""
         self.erased = False
@@ -65,13 +67,17 @@ class Signals:
         return list(self._watches)
 
     def drafts_are_wanted(self, debate: str) -> bool:
-        """Who is watching from other processes is not known, so with a relay they always are."""
+        """Whether anyone may be watching drafts. With a relay, another process always may be."""
         return bool(self.relays) or any(w.wants_drafts for w in self._watches.get(debate, ()))
 
+    def is_followed(self, debate: str) -> bool:
+        """Whether a room or an event stream is open on the debate, in this process."""
+        return any(watch.follows for watch in self._watches.get(debate, ()))
+
     @contextmanager
-    def watch(self, debate: str, *, drafts: bool = False) -> Iterator[Watch]:
+    def watch(self, debate: str, *, drafts: bool = False, follows: bool = False) -> Iterator[Watch]:
         """Start watching before reading, so that nothing falls in between."""
-        watch = Watch(drafts)
+        watch = Watch(drafts, follows)
         self._watches.setdefault(debate, set()).add(watch)
         try:
             yield watch

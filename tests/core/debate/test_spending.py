@@ -64,6 +64,7 @@ async def test_evidence_that_the_cap_kept_from_every_member_is_not_called_weighe
 
     assert debate.brief.verdict == SHIP
     assert [piece.label for piece in debate.unweighed] == ["E1"]
+    assert debate.sitting.cut_short.key == "OVER_BUDGET.debate"
     assert thread(debate)[-1].view.markdown().count("Spending has reached") == 1
 
 

@@ -6,12 +6,14 @@ from collections.abc import Iterable, Sequence
 
 from council_core.debate.prompting.anonymizer import Anonymizer
 from council_core.debate.prompting.prompts import bullets, fenced, prompt
+from council_core.debate.prompting.tokens import tokens_in
 from council_core.domain.councils.council import Seat
 from council_core.domain.debate.state import Debate, Round
 from council_core.domain.debate.values import Assignment, Standing, Turn
 from council_core.text import clip, one_line, paragraphs
 
 LONGEST_TURN = 1500
+_SHORTER_TURNS = (800, 400, 200, 100)
 
 _STANDINGS = {
     Standing.VERIFIED: "checked",
@@ -20,31 +22,55 @@ _STANDINGS = {
 }
 
 
-def digest(debate: Debate, masks: Anonymizer, rounds: Sequence[Round]) -> str:
-    heard = [each for each in rounds if each.turns]
-    if not heard:
-        return _framing(debate)
-    *earlier, last = heard
-    points = [
-        f"{masks.tag(member)}, round {each.number}: {masks.hide(point_of(turn))}"
-        for each in earlier
-        for member in masks.alias
-        if (turn := each.turns.get(member)) and not turn.passed
-    ]
-    turns = [
-        shown_turn(last.turns[member], masks, last.assignments.get(member))
-        for member in masks.alias
-        if member in last.turns
-    ]
-    return paragraphs(
-        _framing(debate),
-        prompt("shared.ledger", points=bullets(*points)) if points else None,
-        prompt("shared.turns", number=last.number, turns=paragraphs(*turns)),
-        _standing(debate, masks),
-    )
+class Digest:
+    """Call it with a number of tokens, to get the fullest account that fits, or the briefest."""
+
+    def __init__(self, debate: Debate, anonymizer: Anonymizer, rounds: Sequence[Round]) -> None:
+        self._debate = debate
+        self._anonymizer = anonymizer
+        self._heard = [each for each in rounds if each.turns]
+
+    def __call__(self, tokens: int) -> str:
+        for length in (LONGEST_TURN, *_SHORTER_TURNS) if tokens else ():
+            if tokens_in(text := self._with_turns_of(length)) <= tokens:
+                return text
+        return self._with_turns_of(0)
+
+    def _with_turns_of(self, length: int) -> str:
+        """Returns the account with each turn cut to this many characters."""
+        debate, anonymizer = self._debate, self._anonymizer
+        framing = _framing(debate) if length else ""
+        if not self._heard:
+            return framing
+        *earlier, last = self._heard
+        points = [
+            f"{anonymizer.tag(member)}, round {each.number}: {anonymizer.hide(point_of(turn))}"
+            for each in (earlier if length >= _SHORTER_TURNS[1] else ())
+            for member in anonymizer.alias
+            if (turn := each.turns.get(member)) and not turn.passed
+        ]
+        turns = [
+            shown_turn(last.turns[member], anonymizer, last.assignments.get(member), length)
+            for member in anonymizer.alias
+            if member in last.turns
+        ]
+        return paragraphs(
+            framing,
+            prompt("shared.ledger", points=bullets(*points)) if points else None,
+            prompt("shared.turns", number=last.number, turns=paragraphs(*turns)),
+            _standing(debate, anonymizer),
+        )
+
+
+def conclusion(debate: Debate, masks: Anonymizer) -> str:
+    """Returns the section on how a debate ended, or nothing if it has no brief."""
+    if (brief := debate.brief) is None:
+        return ""
+    return prompt("aside.concluded", verdict=brief.verdict, summary=masks.hide(brief.summary))
 
 
 def identity(seat: Seat, masks: Anonymizer | None = None) -> str:
+    """Returns the section that tells a member who it is."""
     role = seat.role
     style = f" {prompt('shared.thinker', thinker=role.after)}" if role.after else ""
     text = prompt(
@@ -57,7 +83,10 @@ def identity(seat: Seat, masks: Anonymizer | None = None) -> str:
     return f"{text} {prompt('shared.tag', tag=masks.tag(seat.id))}" if masks else text
 
 
-def shown_turn(turn: Turn, masks: Anonymizer, side: Assignment | None = None) -> str:
+def shown_turn(
+    turn: Turn, masks: Anonymizer, side: Assignment | None = None, length: int = LONGEST_TURN
+) -> str:
+    """Returns a turn as another member reads it. Below the usual length, only its speech."""
     lines = [
         turn.probe_answer and f"To the moderator: {turn.probe_answer}",
         "(Passes.)" if turn.passed else clip(turn.reasoning, LONGEST_TURN),
@@ -65,8 +94,10 @@ def shown_turn(turn: Turn, masks: Anonymizer, side: Assignment | None = None) ->
         turn.changed_by and f"Changed its answer because: {turn.changed_by}",
         *(f'Cites {s.title} ({_STANDINGS[s.standing]}): "{s.quote}"' for s in turn.sources),
     ]
+    if length < LONGEST_TURN and not turn.passed:
+        lines = [clip(turn.reasoning, length) if length else ""]
     labels = {"by": masks.tag(turn.member), "answer": turn.answer}
-    if side:
+    if side and length:
         labels["told_to"] = f"{side.side.replace('_', ' ')}: {side.option}"
     return fenced("turn", masks.hide("\n".join(filter(None, lines))), **labels)
 

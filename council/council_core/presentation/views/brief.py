@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Sequence
 
-from council_core.debate import templates
 from council_core.debate.formats.deliberation.brief_facts import verdict
 from council_core.domain.councils.tally import Tally, Voting
 from council_core.domain.debate.state import Debate, Evidence
@@ -11,7 +10,15 @@ from council_core.presentation.messages import explain
 from council_core.presentation.views import buttons
 from council_core.presentation.views.moderator import ballot_line
 from council_core.presentation.views.turns import source_line
-from council_core.presentation.views.view import GOLD, PURPLE, View, dotted, fields, lines
+from council_core.presentation.views.view import (
+    GOLD,
+    PURPLE,
+    View,
+    demonstration_notice,
+    dotted,
+    fields,
+    lines,
+)
 from council_core.reasons import Reason
 from council_core.text import bold, counted, escape, inline, listed
 
@@ -42,7 +49,7 @@ def brief_view(debate: Debate, brief: Brief, *, whole: bool = False) -> View:
         "Not weighed": _some([_evidence(piece) for piece in late], most),
     }
     text = lines(
-        templates.notice() if debate.demonstration else None,
+        demonstration_notice() if debate.demonstration else None,
         f"{bold(support(brief.tally))}\n",
         brief.summary,
         *(f"⚠ {escape(explain(caveat))}" for caveat in brief.caveats),

@@ -1,6 +1,6 @@
 """The card that stands for a debate in its channel."""
 
-from council_core.debate import templates
+from council_core.debate.formats.deliberation.time_left import time_left_if_slow
 from council_core.domain.debate.options import most_held
 from council_core.domain.debate.state import Debate
 from council_core.domain.debate.summary import Status
@@ -9,8 +9,17 @@ from council_core.domain.usage import Usage, dollars
 from council_core.presentation.messages import explain
 from council_core.presentation.views import buttons
 from council_core.presentation.views.brief import headcount
-from council_core.presentation.views.view import GOLD, GREEN, GREY, RED, View, dotted, lines
-from council_core.text import bold, clip, escape, inline, listed
+from council_core.presentation.views.view import (
+    GOLD,
+    GREEN,
+    GREY,
+    RED,
+    View,
+    demonstration_notice,
+    dotted,
+    lines,
+)
+from council_core.text import bold, clip, counted, escape, inline, listed
 
 TITLE = 250
 HOW_TO = "Reply in the thread to add evidence. Start with // for an aside."
@@ -20,7 +29,7 @@ def card(debate: Debate) -> View:
     opened = debate.opened
     title = clip(opened.question, TITLE)
     whole = inline(opened.question, 1200) + "\n" if len(opened.question) > TITLE else None
-    label = templates.notice() if debate.demonstration else None
+    label = demonstration_notice() if debate.demonstration else None
     about = dotted(f"Asked by {opened.starter.name}", opened.council)
 
     if debate.running:
@@ -44,7 +53,14 @@ def card(debate: Debate) -> View:
 
 
 def status(debate: Debate) -> str:
-    """What a running debate is doing, in a line."""
+    """Returns what a running debate is doing and, on a slow model, how long is left."""
+    if (left := time_left_if_slow(debate)) is None:
+        return _activity(debate)
+    minutes = counted(max(1, round(left / 60)), "minute")
+    return lines(_activity(debate), f"The model is slow: about {minutes} to go.")
+
+
+def _activity(debate: Debate) -> str:
     sitting, current = debate.sitting, debate.current
     if limit := sitting.queued_behind:
         return f"**Queued.** At most {limit} debates run here at once. This one starts in its turn."

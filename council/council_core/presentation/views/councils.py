@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping, Sequence
 
-from council_core.debate import templates
 from council_core.domain.councils.council import CastVote, Council, Proposal, Seat
 from council_core.domain.councils.roles import Role
 from council_core.domain.councils.tally import APPROVE, REJECT, Outcome
@@ -16,6 +15,7 @@ from council_core.presentation.views.view import (
     Button,
     Field,
     View,
+    demonstration_notice,
     dotted,
     lines,
 )
@@ -66,7 +66,7 @@ def proposal_view(proposal: Proposal, people: Mapping[str, int]) -> View:
     theirs = dotted(*(f"{people.get(choice, 0)} {choice}" for choice in choices))
     return View(
         lines(
-            templates.notice() if demonstration else None,
+            demonstration_notice() if demonstration else None,
             f"{inline(proposal.text, 600)}\n" if len(proposal.text) > 200 else None,
             f"**{council}** · margin {proposal.margin:g}\n",
             *map(_vote, proposal.votes),

@@ -2,8 +2,7 @@
 
 from collections import defaultdict
 
-from council_core.debate import templates
-from council_core.debate.formats.deliberation.steps import Closing
+from council_core.debate.formats.deliberation.closing import Closing
 from council_core.domain.councils.council import Seat
 from council_core.domain.debate.options import ABSTAIN
 from council_core.domain.debate.state import LONG_TEXT, Debate, Evidence, Round
@@ -12,7 +11,7 @@ from council_core.domain.debate.values import Assignment, Ballot, Fault, Interve
 from council_core.presentation.messages import explain
 from council_core.presentation.views import buttons
 from council_core.presentation.views.turns import SIDES
-from council_core.presentation.views.view import View, lines
+from council_core.presentation.views.view import View, demonstration_notice, lines
 from council_core.text import bold, escape, inline, listed, paragraphs
 
 CLOSINGS = {
@@ -27,7 +26,7 @@ def introduction(debate: Debate) -> View:
     heading = bold(council) if council else "**I convened this council to fit the question**"
     unknowns = debate.context.unknowns if debate.context else ()
     text = paragraphs(
-        templates.notice() if debate.demonstration else None,
+        demonstration_notice() if debate.demonstration else None,
         framing(debate),
         lines(heading, *map(seat_line, debate.seats)),
         lines("**Reply if you know**", *(f"- {each}" for each in unknowns)) if unknowns else None,

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
 
-from council_core.debate.formats.deliberation.steps import why_no_more_rounds
+from council_core.debate.formats.deliberation.closing import why_no_more_rounds
 from council_core.domain.debate import events as ev
 from council_core.domain.debate.fold import fold
 from council_core.domain.debate.state import Debate, Round

@@ -8,6 +8,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Literal
 
+from council_core.presentation.messages import message
 from council_core.text import bold, escape
 
 GOLD, GREEN, RED, GREY, PURPLE = "#c9a84c", "#38b06f", "#e84c3d", "#8a8f98", "#9b59b6"
@@ -84,6 +85,11 @@ class Post:
     view: View
     draft: bool = False
     """It is still being written."""
+
+
+def demonstration_notice() -> str:
+    """Returns the Markdown that labels whatever was made from templates."""
+    return f"*{escape(message('DEMONSTRATION'))}*"
 
 
 def lines(*items: str | None) -> str:

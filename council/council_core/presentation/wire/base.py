@@ -7,6 +7,7 @@ from typing import Annotated, Any
 from pydantic import AliasGenerator, AliasPath, BaseModel, ConfigDict, Field, PlainSerializer
 from pydantic.alias_generators import to_camel
 
+from pydantic import BeforeValidator
 from council_core.presentation.messages import explain
 from council_core.reasons import Reason
 
@@ -71,4 +72,5 @@ def _evidence_id(evidence: int) -> str:
 Number = Annotated[float, PlainSerializer(number)]
 Timestamp = Annotated[float, PlainSerializer(_iso_time)]
 EvidenceId = Annotated[int, PlainSerializer(_evidence_id)]
-Explained = Annotated[Reason, PlainSerializer(explain)]
+# Not a serializer on Reason: pydantic would share that with the log, which would then store words.
+Explained = Annotated[str, BeforeValidator(lambda why: explain(why) if isinstance(why, Reason) else why)]

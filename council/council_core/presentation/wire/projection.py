@@ -5,13 +5,13 @@ The same log always gives the same `seq`s, so a reader can resume from any of th
 
 from collections.abc import Iterator
 
-from council_core.debate import templates
 from council_core.domain.councils.tally import Tally
 from council_core.domain.debate import events as ev
 from council_core.domain.debate.fold import apply, fold
 from council_core.domain.debate.options import most_held
 from council_core.domain.debate.state import Debate, Phase
 from council_core.domain.debate.values import Review
+from council_core.presentation.messages import message
 from council_core.presentation.views import moderator
 from council_core.presentation.views.brief import brief_title
 from council_core.presentation.views.view import lines
@@ -51,7 +51,7 @@ class Projection:
 
 def answer_text(debate: Debate, tally: Tally, summary: str) -> str:
     """Returns the recommendation and the summary, or as much of it as is written, in Markdown."""
-    label = f"{escape(templates.label())}\n\n" if debate.demonstration else ""
+    label = f"{escape(message('DEMONSTRATION'))}\n\n" if debate.demonstration else ""
     return f"{label}{bold(brief_title(tally))}\n\n{summary}"
 
 
@@ -80,7 +80,7 @@ def _of_members(debate: Debate, event: ev.Event) -> Projected:
             )
     if isinstance(event, ev.Framed):
         convened = None if debate.opened.council else "I convened this council to fit the question."
-        label = escape(templates.label()) if debate.demonstration else None
+        label = escape(message("DEMONSTRATION")) if debate.demonstration else None
         text = lines(label, moderator.framing(debate), convened, *map(moderator.seat_line, agents))
         yield _note("frame", text, *(seat.id for seat in agents))
 

@@ -4,11 +4,11 @@ from typing import Self
 
 from pydantic import ConfigDict
 
-from council_core.debate import templates
 from council_core.domain.councils import tally as tallies
 from council_core.domain.debate import state as debates
 from council_core.domain.debate import values
 from council_core.domain.debate.summary import Status
+from council_core.presentation.messages import message
 from council_core.presentation.wire.base import (
     EvidenceId,
     Explained,
@@ -212,7 +212,7 @@ class Brief(Shape):
         return cls(
             recommendation=brief.verdict,
             summary=brief.summary,
-            demonstration=templates.label() if debate.demonstration else None,
+            demonstration=message("DEMONSTRATION") if debate.demonstration else None,
             tally=brief.tally,
             opening_answer=brief.opening_answer,
             ballots=[Ballot.of(ballot) for ballot in brief.ballots],

@@ -21,7 +21,7 @@ async def follow(
     Raises:
         DebateNotFound: There is no such debate, or it has been erased.
     """
-    with debates.watch(debate_id, drafts=True) as watch:
+    with debates.watch(debate_id, drafts=True, follows=True) as watch:
         entries = await debates.entries(debate_id)
         projection, pieces = Projection(debate_id, entries[0]), _Pieces()
         debate, done, live_after = projection.debate, 0, 0 if fresh else len(entries)

@@ -4,6 +4,7 @@ from typing import Annotated, Literal
 
 from pydantic import AfterValidator, BeforeValidator
 
+from council_core.debate.prompting.selection import Citation
 from council_core.domain.debate.values import Stance
 from council_core.services.model_calls.output_schema import (
     Answer,
@@ -21,17 +22,11 @@ from council_core.services.model_calls.output_schema import (
 )
 
 NEW_POINT, NOTHING_NEW = "a new point", "nothing new"
-OWN_KNOWLEDGE = "own knowledge"
 NOBODY = "none"
 NEW_ROLE = "new"
 
 MemberTag = Annotated[Text, offered("members")]
 _Lowered = BeforeValidator(lambda value: value.lower() if isinstance(value, str) else value)
-
-
-class Citation(Answer):
-    ref: Annotated[Text, offered("sources")]
-    quote: Remark = ""
 
 
 class FrameAnswer(Answer):
@@ -129,17 +124,3 @@ class BriefAnswer(Answer):
     would_change: tuple[Remark, ...] = at_most(2)
     departs_from: Remark = ""
     sources: tuple[Citation, ...] = at_most(3)
-
-
-class VoteAnswer(Answer):
-    purpose, max_tokens = "vote", 300
-
-    reason: Line = ""
-    vote: Annotated[Text, offered("votes"), within("votes")]
-    confidence: Confidence
-
-
-class ReplyAnswer(Answer):
-    purpose, max_tokens = "reply", 500
-
-    reply: Annotated[Speech, AfterValidator(filled)]

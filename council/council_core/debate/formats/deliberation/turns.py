@@ -1,16 +1,19 @@
 """One member's turn: asking for it, sending it back if it dodges, and checking its sources."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from contextlib import suppress
+from dataclasses import dataclass
 from functools import cached_property
 
-from council_core.debate import templates
+from council_core.debate.formats.deliberation import templates
 from council_core.debate.formats.deliberation.answers import NEW_POINT, NOTHING_NEW, TurnAnswer
 from council_core.debate.formats.deliberation.sides import SCEPTICS
 from council_core.debate.prompting.anonymizer import Anonymizer
-from council_core.debate.prompting.digest import digest, identity, quoted, shown_turn
+from council_core.debate.prompting.digest import Digest, identity, quoted, shown_turn
 from council_core.debate.prompting.prompts import bullets, prompt
-from council_core.debate.prompting.sources import PromptSources, Selection
+from council_core.debate.prompting.selection import Selection
+from council_core.debate.prompting.task import Task
+from council_core.debate.speakers import Speakers
 from council_core.debate.stage_context import StageContext
 from council_core.domain.councils.council import Seat
 from council_core.domain.councils.roles import BaseRole
@@ -18,8 +21,6 @@ from council_core.domain.debate.options import match_option
 from council_core.domain.debate.state import Debate
 from council_core.domain.debate.values import Fault, Intervention, Stance, Standing, Turn
 from council_core.ports.models import ModelFailed
-from council_core.services.model_calls.caller import Call
-from council_core.services.model_calls.meter import Budget
 from council_core.services.model_calls.output_schema import Form
 from council_core.text import gist, paragraphs
 
@@ -27,38 +28,30 @@ _DEBATE_ONLY = ("stance", "critique_of", "adds", "changed_by")
 
 
 async def take_turn(
-    run: StageContext, dossier: PromptSources, budget: Budget, seat: Seat, examination: Turn | None
+    run: StageContext, speakers: Speakers, seat: Seat, examination: Turn | None
 ) -> Turn:
-    """`examination` is the turn of whoever has just cross-examined this member.
+    """Returns a member's turn. `examination` is that of whoever has just cross-examined it.
 
     Raises:
         ModelFailed: The member is absent from this round.
     """
-    if seat.model is None:
-        return templates.turn(run.debate, seat)
-    engine, task = run.engine, _Task(run.debate, seat, examination)
-    text = task.text()
-    profile = engine.models.profile(seat.model)
-    selection = dossier.select(profile, text, researcher=seat.role.key == "researcher")
-    drafting = run.drafting(seat.id, task.masks)
-    call = Call(budget, seat.model, selection.messages(text), task.form(selection), drafting)
-
-    started = engine.clock.now()
-    reply = await engine.caller.ask(call)
-    usage = reply.usage
-    if faults := " ".join(task.faults(reply.answer)):
-        again = call.sent_back(reply.text, prompt("turn.sent_back", faults=faults))
-        try:
-            reply = await engine.caller.ask(replace(again, on_prose=None))
-            usage += reply.usage
-        except ModelFailed:
-            pass  # A flawed turn is better than none.
-    measured = {"usage": usage, "latency_ms": round(1000 * (engine.clock.now() - started))}
-    return task.turn(reply.answer, selection).model_copy(update={"model": reply.model, **measured})
+    clock, speaker = run.engine.clock, speakers.on(seat.model)
+    duty = _Duty(run.debate, seat, examination)
+    task, started = duty.task(), clock.now()
+    response = await speaker.answer(task, run.drafting(seat.id, seat.model, duty.masks))
+    usage = response.usage
+    if faults := " ".join(duty.faults(response.answer)):
+        with suppress(ModelFailed):  # A flawed turn is better than none.
+            complaint = prompt("turn.sent_back", faults=faults)
+            response = await speaker.answer(task.sent_back(response.text, complaint))
+            usage += response.usage
+    latency = round(1000 * (clock.now() - started))
+    turn = duty.turn(response.answer, response.shown)
+    return turn.model_copy(update={"model": response.model, "usage": usage, "latency_ms": latency})
 
 
 @dataclass
-class _Task:
+class _Duty:
     """What one member is asked to do in the current round."""
 
     debate: Debate
@@ -88,7 +81,7 @@ class _Task:
         side = self.debate.round.assignments.get(self.seat.id)
         return side.examines if side else None
 
-    def text(self) -> str:
+    def task(self) -> Task[TurnAnswer]:
         debate = self.debate
         options = prompt("turn.options", options=quoted(debate.options)) if debate.options else ""
         if self.opening:
@@ -96,10 +89,18 @@ class _Task:
         else:
             duties = paragraphs(*self._duties())
             task = prompt("turn.debate", number=debate.round.number, duties=duties, options=options)
-        return paragraphs(
-            digest(debate, self.masks, debate.rounds[:-1]),
+        instructions = paragraphs(
             identity(self.seat, None if self.opening else self.masks),
             f"{task}\n{bullets(prompt('shared.sources_field'))}",
+        )
+        return Task(
+            self._form(),
+            instructions,
+            template=lambda: templates.turn(debate, self.seat, self.masks),
+            history=Digest(debate, self.masks, debate.rounds[:-1]),
+            repeated=True,
+            every_choice={"members": self.masks.tags()},
+            researches=self.seat.role.key == "researcher",
         )
 
     def _duties(self) -> Iterator[str]:
@@ -122,13 +123,13 @@ class _Task:
             examiner = masks.tag(asked.member)
             yield prompt("turn.examined", member=examiner, turn=shown_turn(asked, masks))
 
-    def form(self, selection: Selection) -> Form[TurnAnswer]:
+    def _form(self) -> Form[TurnAnswer]:
         omit = [*(_DEBATE_ONLY if self.opening else ())]
         omit += [] if self.probed else ["probe_answer"]
         omit += [] if self.examines else ["question"]
         peers = self.masks.tags(but=self.seat.id)
         omit += [] if peers else ["critique_of"]
-        choices = {"members": peers, "adds": [NEW_POINT, NOTHING_NEW], "sources": selection.refs}
+        choices = {"members": peers, "adds": [NEW_POINT, NOTHING_NEW]}
         return Form(TurnAnswer, choices, omit)
 
     def faults(self, answer: TurnAnswer) -> Iterator[str]:

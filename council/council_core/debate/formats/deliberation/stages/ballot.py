@@ -1,13 +1,14 @@
 """The sealed ballot, and its count."""
 
 from council_core.background import together
-from council_core.debate import templates
+from council_core.debate.formats.deliberation import templates
 from council_core.debate.formats.deliberation.answers import NOBODY, BallotAnswer
 from council_core.debate.formats.deliberation.stages.speaking import absence, too_few
 from council_core.debate.prompting.anonymizer import Anonymizer
-from council_core.debate.prompting.digest import digest, identity, point_of, quoted
+from council_core.debate.prompting.digest import Digest, identity, point_of, quoted
 from council_core.debate.prompting.prompts import prompt
-from council_core.debate.prompting.sources import PromptSources
+from council_core.debate.prompting.task import Task
+from council_core.debate.speakers import Speakers
 from council_core.debate.stage_context import StageContext
 from council_core.domain.councils.council import Seat
 from council_core.domain.councils.roles import BaseRole
@@ -18,8 +19,6 @@ from council_core.domain.debate.state import Debate
 from council_core.domain.debate.values import Ballot
 from council_core.domain.failures import Cause
 from council_core.ports.models import ModelFailed
-from council_core.services.model_calls.caller import Call
-from council_core.services.model_calls.meter import Budget
 from council_core.services.model_calls.output_schema import Form
 from council_core.services.track_records import load_record
 from council_core.text import paragraphs
@@ -31,12 +30,11 @@ async def open_ballot(run: StageContext) -> None:
 
 async def vote(run: StageContext) -> None:
     debate, engine = run.debate, run.engine
-    dossier = await PromptSources.gather(engine.knowledge, debate)
-    budget = await run.budget()
+    speakers = await run.speakers()
 
     async def cast(member: str) -> None:
         try:
-            ballot = await _ask(run, dossier, budget, debate.seat(member))
+            ballot = await _ask(debate, speakers, debate.seat(member))
         except ModelFailed as failure:
             if failure.cause is not Cause.OVER_BUDGET or member not in debate.latest_turns:
                 await run.append(absence(member, failure))
@@ -56,22 +54,21 @@ async def vote(run: StageContext) -> None:
     await run.append(ev.Tallied(tally=count(votes, debate.opened.voting, record)))
 
 
-async def _ask(run: StageContext, dossier: PromptSources, budget: Budget, seat: Seat) -> Ballot:
-    debate = run.debate
-    if seat.model is None:
-        return templates.ballot(debate, seat)
+async def _ask(debate: Debate, speakers: Speakers, seat: Seat) -> Ballot:
     masks = Anonymizer(debate, seat.id)
     critic = seat.role.base is BaseRole.CRITIC
-    task = paragraphs(
-        digest(debate, masks, debate.rounds),
-        identity(seat, masks),
-        prompt("closing.ballot", options=quoted(debate.options))
-        + (f"\n{prompt('closing.named_error')}" if critic else ""),
-    )
+    asked = prompt("closing.ballot", options=quoted(debate.options))
+    asked += f"\n{prompt('closing.named_error')}" if critic else ""
     choices = {"options": [*debate.options, ABSTAIN], "members": [NOBODY, *masks.tags(but=seat.id)]}
-    form = Form(BallotAnswer, choices, omit=() if critic else ("error_in", "error"))
-    selection = dossier.select(run.engine.models.profile(seat.model), task)
-    reply = await run.engine.caller.ask(Call(budget, seat.model, selection.messages(task), form))
+    task = Task(
+        Form(BallotAnswer, choices, omit=() if critic else ("error_in", "error")),
+        paragraphs(identity(seat, masks), asked),
+        template=lambda: templates.ballot(debate, seat),
+        history=Digest(debate, masks, debate.rounds),
+        repeated=True,
+        every_choice={"members": [NOBODY, *masks.tags()]},
+    )
+    reply = await speakers.on(seat.model).answer(task)
 
     answer = reply.answer
     blamed = next(iter(masks.members([answer.error_in])), None)

@@ -1,11 +1,11 @@
 """The brief. Code has counted; the writer explains the result and cannot change it."""
 
-from council_core.debate.formats.deliberation import brief_facts
+from council_core.debate.formats.deliberation import brief_facts, templates
 from council_core.debate.formats.deliberation.answers import BriefAnswer
 from council_core.debate.prompting.anonymizer import Anonymizer
-from council_core.debate.prompting.digest import digest
+from council_core.debate.prompting.digest import Digest
 from council_core.debate.prompting.prompts import bullets, fenced, prompt
-from council_core.debate.prompting.sources import PromptSources
+from council_core.debate.prompting.task import Task
 from council_core.debate.stage_context import StageContext
 from council_core.domain.councils.tally import Tally
 from council_core.domain.debate import events as ev
@@ -16,31 +16,25 @@ from council_core.domain.usage import Usage
 from council_core.ports.ledger import Scope
 from council_core.ports.models import ModelFailed
 from council_core.reasons import Reason
-from council_core.services.model_calls.caller import Call
 from council_core.services.model_calls.output_schema import Form
 from council_core.services.signals import SYNTHESIZER
-from council_core.text import bold, clip, inline, paragraphs
+from council_core.text import bold, clip, paragraphs
 
 
 async def write_brief(run: StageContext) -> None:
     debate, engine = run.debate, run.engine
     assert debate.poll.tally
     brief = _from_the_ballots(debate, debate.poll.tally)
-    if debate.opened.writer_model is None:
-        summary = prompt("templates.summary", question=inline(debate.opened.question, 200))
-        steps = (prompt("templates.next_step"),)
-        brief = brief.model_copy(update={"summary": summary, "next_steps": steps})
-    else:
-        try:
-            brief = await _written(run, debate.opened.writer_model, brief)
-        except ModelFailed as failure:
-            told = failure.reason == debate.sitting.cut_short
-            caveat = Reason.of("CAVEAT.no_writer", reason=None if told else failure.reason)
-            brief = brief.model_copy(update={"caveats": (*brief.caveats, caveat)})
-        spent = (await engine.meter.totals(debate.payer)).get(Scope.DEBATE, Usage())
-        brief = brief.model_copy(update={"usage": spent})
-        # First, so that a question asked the moment that the brief appears can follow it up.
-        await _remember(run, brief)
+    try:
+        brief = await _written(run, brief)
+    except ModelFailed as failure:
+        told = failure.reason == debate.sitting.cut_short
+        caveat = Reason.of("CAVEAT.no_writer", reason=None if told else failure.reason)
+        brief = brief.model_copy(update={"caveats": (*brief.caveats, caveat)})
+    spent = (await engine.meter.totals(debate.payer)).get(Scope.DEBATE, Usage())
+    brief = brief.model_copy(update={"usage": spent})
+    # First, so that a question asked the moment that the brief appears can follow it up.
+    await _remember(run, brief)
     await run.append(ev.BriefWritten(brief=brief))
 
 
@@ -65,21 +59,21 @@ def _from_the_ballots(debate: Debate, tally: Tally) -> Brief:
     )
 
 
-async def _written(run: StageContext, model: str, plain: Brief) -> Brief:
-    debate, engine = run.debate, run.engine
-    masks = Anonymizer(debate, SYNTHESIZER)
-    task = paragraphs(
-        digest(debate, masks, debate.rounds), _result(plain, masks), prompt("closing.brief")
+async def _written(run: StageContext, plain: Brief) -> Brief:
+    """Returns the brief with the synthesizer's words in it. Raises ModelFailed."""
+    debate, speakers = run.debate, await run.speakers()
+    masks, model = Anonymizer(debate, SYNTHESIZER), debate.opened.writer_model
+    follows = speakers.sources.has_decision
+    asked = [prompt("closing.brief"), *([prompt("closing.departs")] if follows else [])]
+    asked.append(bullets(prompt("shared.sources_field")))
+    task = Task(
+        Form(BriefAnswer, {"members": masks.tags()}, omit=() if follows else ("departs_from",)),
+        paragraphs(_result(plain, masks), "\n".join(asked)),
+        template=lambda: templates.brief(debate),
+        history=Digest(debate, masks, debate.rounds),
     )
-    dossier = await PromptSources.gather(engine.knowledge, debate)
-    selection = dossier.select(engine.models.profile(model), task)
-    task += f"\n{prompt('closing.departs')}" if selection.has_decision else ""
-    task += f"\n{bullets(prompt('shared.sources_field'))}"
-    choices = {"members": masks.tags(), "sources": selection.refs}
-    form = Form(BriefAnswer, choices, omit=() if selection.has_decision else ("departs_from",))
-    drafting = run.drafting(SYNTHESIZER, masks)
-    call = Call(await run.budget(), model, selection.messages(task), form, drafting)
-    answer = (await engine.caller.ask(call)).answer
+    response = await speakers.on(model).answer(task, run.drafting(SYNTHESIZER, model, masks))
+    answer, selection = response.answer, response.shown
 
     def lines(texts: tuple[str, ...]) -> tuple[str, ...]:
         return tuple(masks.reveal(text) for text in texts if text)[:3]
@@ -87,6 +81,8 @@ async def _written(run: StageContext, model: str, plain: Brief) -> Brief:
     caveats = plain.caveats
     if partial := list(dict.fromkeys(selection.partial)):
         caveats += (Reason.of("CAVEAT.read_in_part", titles=partial),)
+    if unseen := selection.left_out:
+        caveats += (Reason.of("CAVEAT.left_out", first=unseen[0], last=unseen[-1]),)
     return plain.model_copy(
         update={
             "summary": masks.reveal(answer.summary),
@@ -133,7 +129,7 @@ def _disagreements(answer: BriefAnswer, masks: Anonymizer) -> tuple[Disagreement
 
 async def _remember(run: StageContext, brief: Brief) -> None:
     opened = run.debate.opened
-    if not opened.remembers:
+    if run.debate.demonstration or not opened.remembers:
         return
     text = paragraphs(
         f"Question: {clip(opened.question, 600)}\nDecision: {brief.verdict}\n{brief.summary}",

@@ -3,13 +3,14 @@
 import contextlib
 from collections.abc import Sequence
 
+from council_core.debate.formats.deliberation import templates
 from council_core.debate.formats.deliberation.answers import NOTHING_NEW, ReviewAnswer
+from council_core.debate.formats.deliberation.closing import why_no_more_rounds
 from council_core.debate.formats.deliberation.estimate import estimate
-from council_core.debate.formats.deliberation.steps import why_no_more_rounds
 from council_core.debate.prompting.anonymizer import Anonymizer
-from council_core.debate.prompting.digest import digest
+from council_core.debate.prompting.digest import Digest
 from council_core.debate.prompting.prompts import prompt
-from council_core.debate.prompting.sources import PromptSources
+from council_core.debate.prompting.task import Task
 from council_core.debate.stage_context import StageContext
 from council_core.domain.debate import events as ev
 from council_core.domain.debate.options import (
@@ -27,7 +28,7 @@ from council_core.ports.models import ModelFailed
 from council_core.reasons import Reason
 from council_core.services.model_calls.meter import Budget
 from council_core.services.model_calls.output_schema import Form
-from council_core.text import gist, paragraphs, words
+from council_core.text import gist, words
 
 MOST_INTERVENTIONS = 3
 LONGEST_OPTION = 11
@@ -36,9 +37,9 @@ _FAULTS = [Fault.PROBE, Fault.REPETITION, Fault.OFF_TOPIC]
 
 
 async def review(run: StageContext) -> None:
-    debate, budget = run.debate, await run.budget()
+    debate, speakers = run.debate, await run.speakers()
     last = debate.round.number >= debate.sitting.last_round
-    if not (last or debate.sitting.cut_short) and (reason := await _near_cap(run, budget)):
+    if not (last or debate.sitting.cut_short) and (reason := await _near_cap(run, speakers.budget)):
         await run.append(ev.CutShort(reason=reason))
         return
 
@@ -48,8 +49,8 @@ async def review(run: StageContext) -> None:
     if not settled:
         masks = Anonymizer(debate, "moderator")
         with contextlib.suppress(ModelFailed):
-            if answer := await _ask(run, budget, masks):
-                result = _amended(result, answer, debate, masks)
+            response = await speakers.on(debate.opened.moderator_model).answer(_task(debate, masks))
+            result = _amended(result, response.answer, debate, masks)
     if why_no_more_rounds(debate, result):
         # Nobody could answer a question now.
         kept = tuple(each for each in result.interventions if each.kind is Fault.REPETITION)
@@ -69,18 +70,19 @@ async def _near_cap(run: StageContext, budget: Budget) -> Reason | None:
     return Reason.of("NEAR_CAP", cap=budget.describe(scope)) if scope else None
 
 
-async def _ask(run: StageContext, budget: Budget, masks: Anonymizer) -> ReviewAnswer | None:
-    debate = run.debate
-    task = paragraphs(
-        digest(debate, masks, debate.rounds), prompt("moderator.review", number=debate.round.number)
-    )
+def _task(debate: Debate, masks: Anonymizer) -> Task[ReviewAnswer]:
     choices: dict[str, Sequence[str]] = {
         "members": masks.tags(),
         "faults": _FAULTS,
         "progress": ["new arguments", NOTHING_NEW],
     }
-    dossier = await PromptSources.gather(run.engine.knowledge, debate)
-    return await run.moderate(dossier, budget, task, Form(ReviewAnswer, choices))
+    return Task(
+        Form(ReviewAnswer, choices),
+        prompt("moderator.review", number=debate.round.number),
+        templates.review,
+        history=Digest(debate, masks, debate.rounds),
+        repeated=debate.opened.debate_rounds > 1,
+    )
 
 
 def _by_plain_rules(debate: Debate) -> Review:

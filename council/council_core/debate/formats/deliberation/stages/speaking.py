@@ -7,7 +7,6 @@ from council_core.background import together
 from council_core.debate.formats.deliberation.speaking_order import give_the_floor
 from council_core.debate.formats.deliberation.stages.framing import frame
 from council_core.debate.formats.deliberation.turns import take_turn
-from council_core.debate.prompting.sources import PromptSources
 from council_core.debate.stage_context import StageContext
 from council_core.domain.debate import events as ev
 from council_core.domain.debate.quorum import no_quorum
@@ -18,8 +17,7 @@ from council_core.ports.models import ModelFailed
 
 async def speak(run: StageContext) -> None:
     debate, current = run.debate, run.debate.round
-    dossier = await PromptSources.gather(run.engine.knowledge, debate)
-    budget = await run.budget()
+    speakers = await run.speakers()
     turns = dict(current.turns)
     finished = {member: asyncio.Event() for member in current.thinking}
 
@@ -28,7 +26,7 @@ async def speak(run: StageContext) -> None:
         if examiner in finished:
             await finished[examiner].wait()
         try:
-            turn = await take_turn(run, dossier, budget, debate.seat(member), turns.get(examiner))
+            turn = await take_turn(run, speakers, debate.seat(member), turns.get(examiner))
         except ModelFailed as failure:
             await run.append(absence(member, failure))
         else:
@@ -38,7 +36,7 @@ async def speak(run: StageContext) -> None:
 
     work = [think(member) for member in current.thinking]
     if debate.context is None:
-        work.append(frame(run, dossier, budget))
+        work.append(frame(run, speakers))
     if debate.opened.pace is not None:
         work.append(give_the_floor(run, debate.opened.pace))
     await together(work)

@@ -1,0 +1,1 @@
+"""The vote: every member approves or rejects a proposal, with a reason."""
