@@ -57,7 +57,7 @@ class Transcript:
             if post.draft:
                 lines += [Text(), nameplate(post.speaker), *self._screen.draw(post.view, INDENT)]
         hint = HELD if is_held(debate) else HOW_TO
-        state = View(lines(status(debate), agreement(debate)), footer=hint)
+        state = View(dotted(status(debate), agreement(debate)), footer=hint)
         lines += [Text(), *self._screen.draw(state)]
         return lines[-max(3, self._screen.height - 4) :]
 

@@ -16,7 +16,7 @@ from council_core.services.knowledge.service import Knowledge
 from council_core.text import clip, paragraphs
 
 MOST_IMAGES = 6
-SHORTEST_TEXT, LONGEST_CUT_TEXT = 100, 330
+SHORTEST_TEXT, LONGEST_CUT_TEXT = 160, 330
 """Tokens of a reply that is cut. Rather than cut replies shorter, the oldest are left out."""
 
 _PASSAGES = {PassageKind.EVIDENCE: 16, PassageKind.DOCUMENT: 4, PassageKind.DECISION: 4}

@@ -27,7 +27,7 @@ EVIDENCE_NAMED = 5
 
 
 def frame(debate: Debate) -> FrameAnswer:
-    return FrameAnswer(options=options_in(debate.opened.question))
+    return FrameAnswer.model_construct(options=options_in(debate.opened.question))
 
 
 def convene(debate: Debate) -> ConveneAnswer:
@@ -38,7 +38,9 @@ def convene(debate: Debate) -> ConveneAnswer:
     if len(keys) < MOST and votes.count(APPROVE) == votes.count(REJECT):
         keys.append(next(base for base in reversed(BaseRole) if base not in keys))
     recruits = tuple(Recruit(role=key) for key in keys)
-    return ConveneAnswer(options=options_in(debate.opened.question), members=recruits)
+    return ConveneAnswer.model_construct(
+        options=options_in(debate.opened.question), members=recruits
+    )
 
 
 def turn(debate: Debate, seat: Seat, anonymizer: Anonymizer) -> TurnAnswer:

@@ -16,7 +16,7 @@ def turns_of_work(members: int, rounds: int) -> float:
 
 
 def time_left_if_slow(debate: Debate) -> float | None:
-    """Returns the seconds that are left if every round is held, or None unless the model is slow."""
+    """Returns the seconds left if every round is held, or None unless the model is slow."""
     pace = _seconds_a_turn(debate)
     return pace * _work_left(debate) if pace >= SLOW else None
 
