@@ -5,7 +5,6 @@ from collections.abc import Awaitable, Callable
 from dataclasses import replace
 from typing import Any
 
-from council_core.presentation.messages import message
 from council_core.commands import COMMANDS
 from council_core.commands.context import Context
 from council_core.commands.handlers.councils import change, enrol, found, own_council
@@ -18,7 +17,7 @@ from council_core.domain.debate.options import ABSTAIN
 from council_core.domain.debate.screening import screen
 from council_core.domain.debate.summary import Status
 from council_core.errors import CouncilError
-from council_core.presentation.messages import explain
+from council_core.presentation.messages import explain, message
 from council_core.presentation.wire import shapes
 from council_core.presentation.wire.base import Json, number
 from council_core.text import clip, counted, listed, plain

@@ -4,10 +4,17 @@ import json
 from datetime import UTC, datetime
 from typing import Annotated, Any
 
-from pydantic import AliasGenerator, AliasPath, BaseModel, ConfigDict, Field, PlainSerializer
+from pydantic import (
+    AliasGenerator,
+    AliasPath,
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    Field,
+    PlainSerializer,
+)
 from pydantic.alias_generators import to_camel
 
-from pydantic import BeforeValidator
 from council_core.presentation.messages import explain
 from council_core.reasons import Reason
 
@@ -73,4 +80,6 @@ Number = Annotated[float, PlainSerializer(number)]
 Timestamp = Annotated[float, PlainSerializer(_iso_time)]
 EvidenceId = Annotated[int, PlainSerializer(_evidence_id)]
 # Not a serializer on Reason: pydantic would share that with the log, which would then store words.
-Explained = Annotated[str, BeforeValidator(lambda why: explain(why) if isinstance(why, Reason) else why)]
+Explained = Annotated[
+    str, BeforeValidator(lambda why: explain(why) if isinstance(why, Reason) else why)
+]
