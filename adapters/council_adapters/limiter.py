@@ -67,4 +67,4 @@ def _in_redis(url: str) -> "RateLimiter":
         with suppress(ConfigurationError, ValueError):
             return MovingWindowRateLimiter(RedisStorage(f"async+{url}", wrap_exceptions=True))
     # The value is left out, as it may hold a password.
-    raise CouncilError("INVALID_SETTING", "Write COUNCIL_REDIS_URL like redis://HOST:PORT.")
+    raise CouncilError("INVALID_SETTING.redis_url")

@@ -17,11 +17,12 @@ def installation_secret(settings: Settings) -> str:
     try:
         secret = reveal(settings.council_secret) or _kept_at(path)
     except OSError as error:
-        message = f"{path} cannot be used: {error.strerror}. Mend that, or set COUNCIL_SECRET."
-        raise CouncilError("INVALID_SETTING", message) from None
+        raise CouncilError(
+            "INVALID_SETTING.secret_file", path=str(path), cause=error.strerror
+        ) from None
     if len(secret) < SHORTEST:
-        where = "COUNCIL_SECRET" if settings.council_secret else path
-        raise CouncilError("INVALID_SETTING", f"{where} must hold {SHORTEST} characters or more.")
+        where = "COUNCIL_SECRET" if settings.council_secret else str(path)
+        raise CouncilError("INVALID_SETTING.short_secret", where=where, least=SHORTEST)
     return secret
 
 

@@ -34,10 +34,7 @@ def observed(settings: Settings) -> Iterator[Observer]:
 
 def _traces_to(endpoint: str, headers: str | None) -> "Traces":
     if not _WEB_ADDRESS.fullmatch(endpoint):
-        raise CouncilError(
-            "INVALID_SETTING",
-            "OTEL_EXPORTER_OTLP_ENDPOINT is not a web address. Write it like http://127.0.0.1:4318.",
-        )
+        raise CouncilError("INVALID_SETTING.otlp_endpoint")
     try:
         from council_adapters.observability.traces import Traces
     except ImportError:

@@ -26,10 +26,9 @@ from council_core.ports.log import Fence, ThreadIndex
 from council_core.ports.runner import Runner
 from council_core.services.debates import Debates
 from council_core.services.engine import Engine
-from council_core.services.policy import POLICY, Policy
+from council_core.services.policy import DAY, POLICY, Policy
 from council_core.services.workspace import WorkspaceStores
 
-DAY = 86_400
 MAINTAIN_EVERY = 60
 
 

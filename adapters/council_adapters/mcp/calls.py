@@ -12,20 +12,21 @@ from council_core.commands.table import Command, find_command
 from council_core.domain.debate.state import Debate
 from council_core.domain.debate.summary import Status
 from council_core.errors import CouncilError
-from council_core.presentation.messages import explain
+from council_core.presentation.messages import explain, message
 from council_core.presentation.views.brief import brief_view
 from council_core.presentation.views.card import status
 from council_core.presentation.views.view import View
 from council_core.presentation.wire import shapes
 from council_core.presentation.wire.base import Json
-from council_core.text import clip, plain
+from council_core.reasons import Reason
+from council_core.text import clip, paragraphs, plain
 
 Report = Callable[[float, float | None, str], Awaitable[None]]
 """Takes how far a call has got, of how much, and what is happening."""
 
 
 async def call(ctx: Context, name: str, given: Json, report: Report) -> CallToolResult:
-    """A refusal is a result and not a protocol error, so that the assistant can put it right."""
+    """Runs a tool. A refusal is a result, not a protocol error, so the assistant can mend it."""
     try:
         command = find_command(name)
         _refuse_unoffered(command, given)
@@ -67,10 +68,10 @@ async def _ended(ctx: Context, debate_id: str, report: Report) -> Debate:
 def _refuse_unoffered(command: Command, given: Json) -> None:
     names = [option.name for option in offered(command)]
     if unknown := given.keys() - names:
+        known = ", ".join(names) or Reason.of("OPTION.none")
+        option = clip(min(unknown), 40)
         raise CouncilError(
-            "UNKNOWN_OPTION",
-            f'`{command.name}` has no option "{clip(min(unknown), 40)}" here. '
-            f"Its options: {', '.join(names) or 'none'}.",
+            "UNKNOWN_OPTION.not_offered", command=command.name, option=option, known=known
         )
 
 
@@ -80,7 +81,7 @@ def _outcome(debate: Debate, lead: str = "") -> CallToolResult:
         text = brief_view(debate, brief, whole=True).markdown()
     else:
         text = f"DEBATE_{debate.status.name}: {explain(debate.ending)}"
-    text = "\n\n".join(filter(None, [lead, text, f"The debate's id is `{debate.id}`."]))
+    text = paragraphs(lead, text, message("MCP.debate_id", debate=debate.id))
     return _result(text, shapes.Debate.of(debate).to_json(), failed=brief is None)
 
 
@@ -88,7 +89,7 @@ def _text(view: View) -> str:
     if view.file:
         return view.file.content
     if view.asks:
-        return f"{view.markdown()}\n\nNothing was done. If the user agrees, call again with `yes`."
+        return paragraphs(view.markdown(), message("MCP.unconfirmed"))
     return view.markdown()
 
 

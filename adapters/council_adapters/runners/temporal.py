@@ -41,11 +41,7 @@ _ADDRESS = re.compile(r"(?:[A-Za-z0-9_.-]+|\[[0-9A-Fa-f:.]+\]):([0-9]{1,5})")
 
 class TemporalUnavailable(CouncilError):
     def __init__(self, address: str) -> None:
-        super().__init__(
-            "TEMPORAL_UNAVAILABLE",
-            f"Temporal at {address} is out of reach, or has no namespace named default. "
-            "New debates wait for it. Check that it is running, and COUNCIL_TEMPORAL_ADDRESS.",
-        )
+        super().__init__("TEMPORAL_UNAVAILABLE", address=address)
 
 
 class TemporalRunner:
@@ -64,10 +60,7 @@ class TemporalRunner:
     ) -> "TemporalRunner":
         """Temporal need not be up."""
         if not (parts := _ADDRESS.fullmatch(address)) or not 0 < int(parts[1]) < 2**16:
-            raise CouncilError(
-                "INVALID_SETTING",
-                "COUNCIL_TEMPORAL_ADDRESS must be HOST:PORT, such as 127.0.0.1:7233.",
-            )
+            raise CouncilError("INVALID_SETTING.temporal_address")
         # The database names the queue, so a debate is only offered to workers that can read it.
         queue = await values.put_if_absent("task_queue", f"council-{new_id()}")
         return cls(debates, clock, address, queue)

@@ -35,5 +35,4 @@ async def copy_to(settings: Settings, postgres_url: str) -> None:
 def _require_database(settings: Settings) -> None:
     """Opening a missing one would make it, and an empty backup looks like a good one."""
     if (file := sqlite_file(settings.database_url)) and not file.is_file():
-        message = f"There is no database at {file}. Point COUNCIL_DATABASE_URL at yours."
-        raise CouncilError("NOTHING_TO_COPY", message)
+        raise CouncilError("NOTHING_TO_COPY.backup", path=str(file))

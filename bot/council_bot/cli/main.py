@@ -103,13 +103,12 @@ def run(arguments: Sequence[str]) -> int:
     except BrokenPipeError:
         raise
     except OSError as error:  # Such as a full disk behind standard output.
-        report(CouncilError("SYSTEM_ERROR", f"{error}. Mend that, and try again."))
+        report(CouncilError("SYSTEM_ERROR", cause=str(error)))
         return 1
 
 
 def _explained(misuse: typer.TyperException) -> CouncilError:
     where = getattr(getattr(misuse, "ctx", None), "command_path", "council")
-    message = f"{misuse.format_message().rstrip('.')}. See `{where} --help`."
-    if hasattr(misuse, "possibilities"):
-        return CouncilError("UNKNOWN_OPTION", f"{message} Text that starts with - goes after --.")
-    return CouncilError("INVALID_USAGE", message)
+    fault = misuse.format_message().rstrip(".")
+    key = "UNKNOWN_OPTION.flag" if hasattr(misuse, "possibilities") else "INVALID_USAGE"
+    return CouncilError(key, fault=fault, command=where)

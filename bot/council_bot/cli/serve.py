@@ -9,6 +9,7 @@ from types import ModuleType
 
 from council_adapters.terminal.interrupts import on_interrupt
 from council_adapters.terminal.output import say
+from council_bot.cli.tuning import load_and_freeze, switch_threads_sooner
 from council_bot.services import web
 from council_bot.settings import Settings
 from council_bot.telemetry import observed
@@ -34,6 +35,7 @@ No chat platform is on. Put its tokens in .env, and start again:
 
 
 async def serve(settings: Settings) -> None:
+    switch_threads_sooner()
     stopping = asyncio.Event()
     with on_interrupt(stopping.set), observed(settings) as observer:
         async with (
@@ -48,16 +50,17 @@ async def _services(installation: Installation) -> AsyncIterator[None]:
     settings, chores = installation.settings, Background()
     on = [name for name in PLATFORMS if _is_on(name, settings)]
     http = web.build(installation)
-    if await installation.storage.log.abandoned(installation.app.clock.now()):
+    if waiting := await installation.storage.log.abandoned(installation.app.clock.now()):
         # They all wait for litellm, which loads several times slower once their threads are busy.
-        await installation.models.ready()
+        await load_and_freeze(installation.models)
     async with AsyncExitStack() as running:
         platforms = [service(name).running(installation, http) for name in on]
         await together(map(running.enter_async_context, platforms))
         port = await running.enter_async_context(web.running(installation, http))
         # Last, so that a start that fails takes up no debate and spends nothing.
         running.push_async_callback(chores.cancel)
-        chores.spawn(installation.models.ready())
+        if not waiting:
+            chores.spawn(load_and_freeze(installation.models))
         chores.spawn(installation.runner.revive())
         chores.spawn(installation.app.maintain())
         _announce(installation, on, port)

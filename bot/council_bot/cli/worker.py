@@ -11,6 +11,7 @@ from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
 from council_adapters.checks import Check, Health
 from council_adapters.runners.local import LocalRunner
 from council_adapters.terminal.interrupts import on_interrupt
+from council_bot.cli.tuning import load_and_freeze, switch_threads_sooner
 from council_bot.settings import Settings
 from council_bot.telemetry import observed
 from council_bot.wiring import Installation, open_installation
@@ -23,11 +24,8 @@ logger = logging.getLogger(__name__)
 async def run_worker(settings: Settings, port: int) -> None:
     """Until SIGTERM or SIGINT. `port` serves /metrics and /healthz, and 0 takes any free one."""
     if not settings.council_temporal_address:
-        raise CouncilError(
-            "INVALID_SETTING",
-            "A worker needs COUNCIL_TEMPORAL_ADDRESS, set to Temporal's HOST:PORT here and for "
-            "`council serve`. Without it, `council serve` runs debates itself and needs no worker.",
-        )
+        raise CouncilError("INVALID_SETTING.worker")
+    switch_threads_sooner()
     with observed(settings) as observer:
         async with (
             open_installation(settings, observer=observer) as installation,
@@ -59,7 +57,7 @@ async def _work(installation: Installation) -> None:
             "on SQLite, workers must share one machine, turns do not stream and evidence is "
             "noticed late: set COUNCIL_DATABASE_URL to PostgreSQL"
         )
-    await installation.models.ready()
+    await load_and_freeze(installation.models)
     # Workers revive too, so that debates opened in a terminal need no gateway.
     reviving = asyncio.create_task(runner.revive())
     try:
@@ -89,9 +87,7 @@ async def _reporting(installation: Installation, port: int) -> AsyncIterator[Non
             await web.TCPSite(server, host, port).start()
         except OSError as error:
             raise CouncilError(
-                "CANNOT_LISTEN",
-                f"The worker cannot listen on {host}:{port} ({error.strerror}). "
-                "Give another `--port`, or check COUNCIL_HTTP_HOST.",
+                "CANNOT_LISTEN.worker", host=host, port=port, cause=error.strerror
             ) from None
         logger.info("worker serves /metrics and /healthz", extra={"port": server.addresses[0][1]})
         yield

@@ -57,6 +57,5 @@ def sign_in_link(settings: Settings, port: int) -> str:
 def _public_url(settings: Settings) -> str | None:
     url = settings.council_public_url
     if url and not url.lower().startswith(("http://", "https://")):
-        message = "COUNCIL_PUBLIC_URL must be a whole address, such as https://council.example.com."
-        raise CouncilError("INVALID_SETTING", message)
+        raise CouncilError("INVALID_SETTING.public_url")
     return url and url.rstrip("/")

@@ -1,4 +1,7 @@
-"""The JSON actions: one object in, one out, and never an exception for bad input."""
+"""The JSON actions: one object in, one out, and never an exception for bad input.
+
+An action renames its fields for a command of the table, runs that, and gives the result as data.
+"""
 
 import html
 from collections.abc import Awaitable, Callable
@@ -7,32 +10,32 @@ from typing import Any
 
 from council_core.commands import COMMANDS
 from council_core.commands.context import Context
-from council_core.commands.handlers.councils import change, enrol, found, own_council
+from council_core.commands.handlers.councils import Roster
 from council_core.commands.handlers.votes import put_to
 from council_core.commands.options import Kind, Option
 from council_core.domain.councils import editing
-from council_core.domain.councils.council import Council, Member
-from council_core.domain.councils.tally import Voting
+from council_core.domain.councils.council import Council
 from council_core.domain.debate.options import ABSTAIN
-from council_core.domain.debate.screening import screen
 from council_core.domain.debate.summary import Status
 from council_core.errors import CouncilError
 from council_core.presentation.messages import explain, message
 from council_core.presentation.wire import shapes
 from council_core.presentation.wire.base import Json, number
-from council_core.text import clip, counted, listed, plain
+from council_core.reasons import Reason
+from council_core.text import clip, listed, plain
 
 Answer = tuple[str, Json]
 
 _COUNCIL_ID = Option(
     "The council's id", limit=10_000, name="councilId", code="COUNCIL_ID", required=True
 )
+_MEMBER_FIELDS = ("name", "role", "perspective", "weight", "model", "avatar")
 _LIMIT = Option("How many", Kind.INTEGER, least=1, most=1000, name="limit")
 _CURSOR = Option("Where to go on from", Kind.INTEGER, most=10**9, name="cursor")
 
 
 async def perform(ctx: Context, request: Any) -> Json:
-    """Callers paste answers into pages, so every string in one is HTML-escaped."""
+    """Returns an action's answer. Its strings are HTML-escaped, for callers' pages."""
     try:
         name = _action(request)
         text, metadata = await ACTIONS[name](ctx, request)
@@ -47,53 +50,54 @@ def failure(error: CouncilError) -> Json:
 
 
 async def _create_council(ctx: Context, request: Json) -> Answer:
-    name, topic = _read("create", "name", request), _read("create", "topic", request)
-    voting = Voting(_read("create", "voting", request, "votingMethod") or Voting.MAJORITY)
-    council = await found(ctx, name, topic, voting)
-    text = f"Created the council {name}, on {topic}, with {voting} voting."
+    given = {key: request.get(key) for key in ("name", "topic")}
+    given["voting"] = request.get("votingMethod")
+    council = (await _roster(ctx, "create", given, voting="votingMethod")).council
+    text = message(
+        "ACTION.create_council", name=council.name, topic=council.topic, voting=council.voting
+    )
     return text, {"councilId": council.id, "council": shapes.Council.json_of(council)}
 
 
 async def _add_member(ctx: Context, request: Json) -> Answer:
-    council = await own_council(ctx, _council_id(request))
-    if not isinstance(given := request.get("member"), dict):
-        message = "`member` is missing: an object with a name, a role and a perspective."
-        raise CouncilError("MISSING_MEMBER", message)
-    name = _read("add", "name", given)
-    role = editing.known_role(_read("add", "role", given), await ctx.stores.roles.all())
-    rest = {key: _read("add", key, given) for key in ("perspective", "weight", "model", "avatar")}
-    member = Member(name=name, role=role.key, **{k: v for k, v in rest.items() if v is not None})
-    size = len((await enrol(ctx, council, member)).members)
-    text = f"Added {name} ({role.key}) to {council.name}, which has {counted(size, 'member')}."
-    return text, {
-        "councilId": council.id,
-        "member": shapes.Member.json_of(member),
-        "memberCount": size,
-    }
+    given: Json = {"council": (await _council(ctx, request)).id}
+    if not isinstance(fields := request.get("member"), dict):
+        raise CouncilError("MISSING_MEMBER")
+    roster = await _roster(ctx, "add", given | {key: fields.get(key) for key in _MEMBER_FIELDS})
+    council, member, size = roster.council, roster.member, len(roster.council.members)
+    assert member
+    text = message(
+        "ACTION.add_member", name=member.name, role=member.role, council=council.name, size=size
+    )
+    added = shapes.Member.json_of(member)
+    return text, {"councilId": council.id, "member": added, "memberCount": size}
 
 
 async def _remove_member(ctx: Context, request: Json) -> Answer:
-    council = await own_council(ctx, _council_id(request))
-    name = _read("remove", "name", request, "memberName")
-    member = editing.member_named(council, name)
-    size = len((await change(ctx, council, lambda now: editing.without_member(now, name))).members)
-    text = f"Removed {member.name} from {council.name}, which has {counted(size, 'member')}."
+    given = {"council": (await _council(ctx, request)).id, "name": request.get("memberName")}
+    roster = await _roster(ctx, "remove", given, name="memberName")
+    council, member, size = roster.council, roster.member, len(roster.council.members)
+    assert member
+    text = message("ACTION.remove_member", name=member.name, council=council.name, size=size)
     removed = shapes.Member.json_of(member)
     return text, {"councilId": council.id, "removedMember": removed, "memberCount": size}
 
 
 async def _deliberate(ctx: Context, request: Json) -> Answer:
-    council = await ctx.find.council(_council_id(request))
-    question = _read("deliberate", "question", request)
+    council, command = await _council(ctx, request), COMMANDS["deliberate"]
+    question = command.option("question").read(request.get("question"))
+    # Unlike the command, this never convenes members, and lets templates answer any text.
     editing.require_members(council)
-    await ctx.permissions.require_starter()
-    if any(seat.model for seat in await ctx.questions.seats(council)):
-        screen(question)
-    program = ctx.caller.model_copy(update={"paced": False, "streamed": False})
-    opened = await replace(ctx, caller=program).questions.open_debate(question, council)
-    debate = await ctx.debates.ended(opened)
+    program = replace(
+        ctx,
+        caller=ctx.caller.model_copy(update={"paced": False, "streamed": False}),
+        screens_questions=any(seat.model for seat in await ctx.questions.seats(council)),
+    )
+    opened = await command.run(program, {"question": question, "council": council.id})
+    assert opened.debate
+    debate = await ctx.debates.ended(opened.debate)
     if debate.status is not Status.COMPLETE or debate.brief is None:
-        raise CouncilError(f"DEBATE_{debate.status.name}", explain(debate.ending))
+        raise CouncilError(f"DEBATE_{debate.status.name}.action", ending=debate.ending)
 
     brief = debate.brief
     ballots = {ballot.vote.voter: ballot for ballot in brief.ballots}
@@ -109,7 +113,13 @@ async def _deliberate(ctx: Context, request: Json) -> Answer:
                 "rationale": plain("\n\n".join(said)) or brief.absent.get(seat.id, ""),
             }
         )
-    text = f"On {question} {council.name} recommends: {brief.verdict}. {plain(brief.summary)}"
+    text = message(
+        "ACTION.deliberate",
+        question=question,
+        council=council.name,
+        verdict=brief.verdict,
+        summary=plain(brief.summary),
+    )
     return _labelled(text, debate.demonstration), {
         "councilId": council.id,
         "debateId": debate.id,
@@ -121,8 +131,8 @@ async def _deliberate(ctx: Context, request: Json) -> Answer:
 
 
 async def _vote(ctx: Context, request: Json) -> Answer:
-    council = await ctx.find.council(_council_id(request))
-    text = _read("vote", "proposal", request)
+    council = await _council(ctx, request)
+    text = COMMANDS["vote"].option("proposal").read(request.get("proposal"))
     # Programs share one channel, so only this council's own latest debate is remembered.
     recent = await ctx.stores.debates.in_channel(ctx.place)
     latest = next((each for each in recent if each.council == council.name), None)
@@ -140,8 +150,12 @@ async def _vote(ctx: Context, request: Json) -> Answer:
         }
         for each in proposal.votes
     ]
-    result = (
-        f"{council.name} voted on {text}: {proposal.outcome}, by a margin of {proposal.margin}."
+    result = message(
+        "ACTION.vote",
+        council=council.name,
+        proposal=text,
+        outcome=proposal.outcome,
+        margin=proposal.margin,
     )
     return _labelled(result, all(each.seat.model is None for each in proposal.votes)), {
         "councilId": council.id,
@@ -154,9 +168,15 @@ async def _vote(ctx: Context, request: Json) -> Answer:
 
 
 async def _get_council(ctx: Context, request: Json) -> Answer:
-    council = await ctx.find.council(_council_id(request))
-    members = listed(f"{each.name} ({each.role})" for each in council.members) or "none yet"
-    text = f"{council.name}, on {council.topic}, with {council.voting} voting. Members: {members}."
+    council = await _council(ctx, request)
+    members = listed(f"{each.name} ({each.role})" for each in council.members)
+    text = message(
+        "ACTION.get_council",
+        name=council.name,
+        topic=council.topic,
+        voting=council.voting,
+        members=members or Reason.of("ACTION.no_members"),
+    )
     return text, {"council": shapes.Council.json_of(council)}
 
 
@@ -166,15 +186,13 @@ async def _list_councils(ctx: Context, request: Json) -> Answer:
     total = await councils.count()
     page = await councils.page(start, limit or total)
     more = start + len(page) < total
-    return (
-        f"{counted(total, 'council')}. {clip(listed(each.name for each in page), 2000)}".strip(),
-        {
-            "count": len(page),
-            "total": total,
-            "councils": [_in_brief(each) for each in page],
-            "nextCursor": str(start + len(page)) if more else None,
-        },
-    )
+    names = clip(listed(each.name for each in page), 2000)
+    return message("ACTION.list_councils", total=total, names=names), {
+        "count": len(page),
+        "total": total,
+        "councils": [_in_brief(each) for each in page],
+        "nextCursor": str(start + len(page)) if more else None,
+    }
 
 
 ACTIONS: dict[str, Callable[[Context, Json], Awaitable[Answer]]] = {
@@ -190,23 +208,21 @@ ACTIONS: dict[str, Callable[[Context, Json], Awaitable[Answer]]] = {
 
 def _action(request: Any) -> str:
     name = request.get("action") if isinstance(request, dict) else None
-    known = listed(ACTIONS, "or")
     if not isinstance(name, str) or not name.strip():
-        raise CouncilError("MISSING_ACTION", f"Send an object whose `action` is {known}.")
+        raise CouncilError("MISSING_ACTION", known=tuple(ACTIONS))
     if name.strip() not in ACTIONS:
-        raise CouncilError("UNKNOWN_ACTION", f'There is no action "{clip(name, 40)}". Try {known}.')
+        raise CouncilError("UNKNOWN_ACTION", name=clip(name, 40), known=tuple(ACTIONS))
     return name.strip()
 
 
-def _council_id(request: Json) -> str:
-    return str(_COUNCIL_ID.read(request.get("councilId")))
+async def _council(ctx: Context, request: Json) -> Council:
+    return await ctx.find.council(_COUNCIL_ID.read(request.get("councilId")))
 
 
-def _read(command: str, option: str, given: Json, key: str | None = None) -> Any:
-    """By the rules of a command's option, so that every surface gives the same error."""
-    return replace(COMMANDS[command].option(option), name=key or option).read(
-        given.get(key or option)
-    )
+async def _roster(ctx: Context, command: str, given: Json, /, **known_as: str) -> Roster:
+    view = await COMMANDS[command].run(ctx, given, known_as)
+    assert isinstance(view, Roster)
+    return view
 
 
 def _in_brief(council: Council) -> Json:

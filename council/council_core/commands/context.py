@@ -30,6 +30,8 @@ class Context:
     progress: Progress | None = None
     starts_debates: bool = True
     """False leaves a debate that is opened or reopened for the surface to start."""
+    screens_questions: bool = True
+    """False lets a debate open on what is plainly not a question."""
 
     @property
     def place(self) -> Place:

@@ -9,10 +9,14 @@ from typing import Any, NamedTuple
 
 from council_core.commands.context import Context
 from council_core.errors import CouncilError
-from council_core.text import clip, listed, one_line, well_formed
+from council_core.reasons import Reason
+from council_core.text import clip, one_line, well_formed
 
 AUTO = "auto"
 """In place of a council's name: convene one."""
+
+LONG = 5000
+"""Characters. A text that may be longer than this can be sent as a file instead."""
 
 _INVISIBLE = " \t\r\n\u00a0\u200b\u200c\u200d\u2060\ufeff"
 _DECIMAL_COMMA = re.compile(r"\A(-?\d*),(\d{1,2})\Z")
@@ -29,17 +33,27 @@ class Kind(Enum):
     """An `Upload`."""
 
 
+class BadOption(CouncilError):
+    """Its code names the option, as MISSING_QUESTION does, and all options share its messages."""
+
+    def __init__(self, code: str, reason: Reason) -> None:
+        super().__init__(reason.key, **reason.params)
+        self.code = code
+
+
 class Suggestion(NamedTuple):
     label: str
     value: str
 
 
 Suggest = Callable[[Context, str, Mapping[str, Any]], Awaitable[list[Suggestion]]]
-"""From what has been typed so far, and the other options."""
+"""Gives suggestions, from what has been typed so far and from the other options."""
 
 
 @dataclass(frozen=True)
 class Option:
+    """One parameter of a command. Its name, and whether it is required, come from the handler."""
+
     help: str
     kind: Kind = Kind.LINE
     limit: int = 200
@@ -50,6 +64,8 @@ class Option:
     suggest: Suggest | None = None
     closed: bool = False
     """Only what `suggest` offers will do, so a form may show a menu."""
+    resolve: Callable[[Context, Any], Awaitable[Any]] | None = None
+    """Turns the value into the thing that it names, before the next option is read."""
     code: str = ""
     """Its name in error codes, where that is not its own."""
     hidden: bool = False
@@ -60,7 +76,11 @@ class Option:
     required: bool = False
 
     def read(self, given: Any) -> Any:
-        """The value, or None if an optional one was left out or blank."""
+        """Returns the value, or None if an optional one was left out or blank.
+
+        Raises:
+            BadOption: It is missing, too long, or not of its kind.
+        """
         if isinstance(given, str):
             given = well_formed(given).strip()
             given = given if given.strip(_INVISIBLE) else None
@@ -68,8 +88,9 @@ class Option:
             given = None
         if given is None:
             if self.required:
-                code = f"MISSING_{self.code or self.name.upper()}"
-                raise CouncilError(code, f"`{self.name}` is missing: {_lower(self.help)}.")
+                about = self.help[0].lower() + self.help[1:]
+                reason = Reason.of("OPTION.missing", name=self.name, about=about)
+                raise BadOption(f"MISSING_{self._in_codes}", reason)
             return None
         match self.kind:
             case Kind.FILE:
@@ -80,21 +101,23 @@ class Option:
                 return self._number(given)
         return self._choice(given) if self.choices else self._text(given)
 
+    @property
+    def _in_codes(self) -> str:
+        return self.code or self.name.upper()
+
     def _text(self, given: Any) -> str:
         if not isinstance(given, str):
-            raise self._invalid(given, "text")
+            raise self._invalid(given, Reason.of("OPTION.text"))
         if len(given) > self.limit:
-            raise CouncilError(
-                f"{self.code or self.name.upper()}_TOO_LONG",
-                f"`{self.name}` can be at most {self.limit:,} characters, and this is "
-                f"{len(given):,}. Shorten it{', or send a file' * (self.limit > 5000)}.",
-            )
+            key = "OPTION.too_long_send_a_file" if self.limit > LONG else "OPTION.too_long"
+            reason = Reason.of(key, name=self.name, limit=self.limit, length=len(given))
+            raise BadOption(f"{self._in_codes}_TOO_LONG", reason)
         return one_line(given) if self.kind is Kind.LINE and "\n" in given else given
 
     def _choice(self, given: Any) -> str:
         spelled = re.sub(r"[\s-]+", "_", str(given).lower())
         if spelled not in self.choices:
-            raise self._invalid(given, listed(self.choices, "or"))
+            raise self._invalid(given, Reason.of("OPTION.one_of", choices=self.choices))
         return spelled
 
     def _number(self, given: Any) -> float:
@@ -108,16 +131,14 @@ class Option:
                 return number + 0.0
             if number.is_integer():
                 return int(number)
-        span = f"from {self.least:g} to {self.most:,.0f}"
-        span = span if math.isfinite(self.most) else f"of {self.least:g} or more"
-        raise self._invalid(given, f"a {'whole ' * whole}number {span}")
-
-    def _invalid(self, given: Any, wanted: str) -> CouncilError:
-        return CouncilError(
-            f"INVALID_{self.code or self.name.upper()}",
-            f'`{self.name}` must be {wanted}, not "{clip(str(given), 40)}".',
+        span = Reason.of("OPTION.at_least", least=self.least)
+        if math.isfinite(self.most):
+            span = Reason.of("OPTION.between", least=self.least, most=self.most)
+        raise self._invalid(
+            given, Reason.of("OPTION.integer" if whole else "OPTION.number", span=span)
         )
 
-
-def _lower(text: str) -> str:
-    return text[0].lower() + text[1:]
+    def _invalid(self, given: Any, wanted: Reason) -> BadOption:
+        shown = clip(str(given), 40)
+        reason = Reason.of("OPTION.invalid", name=self.name, wanted=wanted, given=shown)
+        return BadOption(f"INVALID_{self._in_codes}", reason)

@@ -10,6 +10,7 @@ from council_core.commands.context import Context
 from council_core.commands.options import AUTO, Option
 from council_core.errors import CouncilError
 from council_core.presentation.views.view import View
+from council_core.reasons import Reason
 from council_core.text import clip
 
 Handler = Callable[..., Awaitable[View]]
@@ -29,10 +30,12 @@ class Command:
 
     @property
     def listed(self) -> bool:
+        """Whether people type it, as opposed to pressing a button."""
         return self.example is not None
 
     @property
     def offered(self) -> tuple[Option, ...]:
+        """The options that are not hidden."""
         return tuple(option for option in self.options if not option.hidden)
 
     def option(self, name: str) -> Option:
@@ -42,29 +45,42 @@ class Command:
         """Whether a required option is left out, so that a form should ask for it."""
         return any(option.required and option.name not in given for option in self.options)
 
-    async def run(self, ctx: Context, given: Mapping[str, Any]) -> View:
-        """The one way in, for every surface.
+    async def run(
+        self, ctx: Context, given: Mapping[str, Any], known_as: Mapping[str, str] | None = None
+    ) -> View:
+        """Reads the options and runs the handler. It is the one way in, for every surface.
+
+        `known_as` has the names that this caller uses for options, for errors to use too.
 
         Raises:
             CouncilError: The caller may not, or gave something wrong.
         """
         await ctx.permissions.admit()
         if unknown := given.keys() - {option.name for option in self.options}:
-            known = ", ".join(option.name for option in self.offered) or "none"
+            known = ", ".join(option.name for option in self.offered) or Reason.of("OPTION.none")
             raise CouncilError(
-                "UNKNOWN_OPTION",
-                f'`{self.name}` has no option "{clip(min(unknown), 40)}". Its options: {known}.',
+                "UNKNOWN_OPTION", command=self.name, option=clip(min(unknown), 40), known=known
             )
         try:
-            values = {option.name: option.read(given.get(option.name)) for option in self.options}
+            values = await self._read(ctx, given, known_as or {})
         except CouncilError:
-            # An unknown council is reported before any other fault, as the JSON actions do.
+            # An unknown council is reported before any fault in the other options.
             named = given.get("council")
             if isinstance(named, str) and named.strip().lower() not in {"", AUTO}:
                 await ctx.find.council(self.option("council").read(named))
             raise
-        view = await self.handler(ctx, **{k: v for k, v in values.items() if v is not None})
+        view = await self.handler(ctx, **values)
         return replace(view, private=True) if self.private else view
+
+    async def _read(
+        self, ctx: Context, given: Mapping[str, Any], known_as: Mapping[str, str]
+    ) -> dict[str, Any]:
+        values = {}
+        for option in self.options:
+            named = replace(option, name=known_as.get(option.name, option.name))
+            if (value := named.read(given.get(option.name))) is not None:
+                values[option.name] = await option.resolve(ctx, value) if option.resolve else value
+        return values
 
 
 COMMANDS: dict[str, Command] = {}
@@ -73,6 +89,8 @@ COMMANDS: dict[str, Command] = {}
 def command(
     name: str, *, example: Mapping[str, str] | None = None, private: bool = False
 ) -> Callable[[H], H]:
+    """Puts a handler in the table. One with no `example` is left out of help and menus."""
+
     def register(handler: H) -> H:
         _, *parameters = inspect.signature(handler).parameters.values()
         options = tuple(
@@ -89,12 +107,16 @@ def command(
 
 
 def find_command(name: str, elsewhere: Sequence[str] = (), listing: str = "help") -> Command:
-    """Among those that people type. A slip may also have meant one of a surface's own."""
+    """Returns the listed command of this name, or raises an error that suggests one.
+
+    `elsewhere` are a surface's own commands, which a slip may also have meant, and `listing` is
+    the command that lists them all.
+    """
     names = [each.name for each in COMMANDS.values() if each.listed]
     if name.lower() in names:
         return COMMANDS[name.lower()]
     # The usual cutoff takes "Should", which opens most questions, for a slip of `show`.
     close = get_close_matches(name.lower(), [*names, *elsewhere], n=1, cutoff=0.7)
-    asking = "To ask the council a question, put `deliberate` before it."
-    hint = f"Did you mean `{close[0]}`?" if close else f"`{listing}` lists them. {asking}"
-    raise CouncilError("UNKNOWN_COMMAND", f'There is no command "{clip(name, 40)}". {hint}')
+    if close:
+        raise CouncilError("UNKNOWN_COMMAND.close", name=clip(name, 40), close=close[0])
+    raise CouncilError("UNKNOWN_COMMAND", name=clip(name, 40), listing=listing)

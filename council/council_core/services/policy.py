@@ -8,10 +8,13 @@ from council_core.ports.stores import Values
 from council_core.record import Record
 
 POLICY = "policy"
+DAY = 86_400
 
 
 @dataclass(frozen=True)
 class OperatorRules:
+    """The limits that come from the installation's settings."""
+
     caps: dict[Scope, Cap]
     pace: float = 3
     max_debates: int = 10
@@ -32,6 +35,8 @@ class Who(StrEnum):
 
 
 class Policy(Record):
+    """What `config` sets. It is stored among the workspace's values."""
+
     starters: Who = Who.EVERYONE
     witnesses: Who = Who.EVERYONE
     """Who may add evidence. Admins always may."""
@@ -43,7 +48,7 @@ class Policy(Record):
     keep_days: int | None = None
 
     def caps_within(self, rules: OperatorRules) -> dict[Scope, Cap]:
-        """A lowered dollar cap lowers the cap on unpriced tokens in proportion."""
+        """Returns the caps in force. A lowered one lowers its unpriced tokens in proportion."""
         caps = dict(rules.caps)
         for scope, dollars in self.caps.items():
             most = caps[scope]

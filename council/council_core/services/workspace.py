@@ -14,6 +14,8 @@ from council_core.services.knowledge.service import Progress
 from council_core.services.policy import Policy, load_policy
 from council_core.services.track_records import load_record, refit
 
+Grouping = Literal["model", "person", "purpose"]
+
 
 class WorkspaceStores:
     """A workspace's councils, summaries of debates, roles, settings, records and spending."""
@@ -46,7 +48,7 @@ class WorkspaceStores:
         return await self._engine.meter.totals(Payer(self._workspace, person, debate_id))
 
     async def spent_by(
-        self, by: Literal["model", "person", "purpose"], *, since: float, person: str | None = None
+        self, by: Grouping, *, since: float, person: str | None = None
     ) -> Sequence[tuple[str, Usage]]:
         """Returns everyone's or one person's spending, broken down, with the dearest first."""
         await self._engine.meter.drain()

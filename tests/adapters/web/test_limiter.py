@@ -7,6 +7,7 @@ import pytest
 from council_adapters import limiter
 from council_adapters.limiter import MinuteLimiter
 from council_core.errors import CouncilError
+from council_core.presentation.messages import explain
 
 pytest.importorskip("coredis", reason="needs the redis extra")
 
@@ -53,4 +54,4 @@ def test_a_bad_address_is_refused_at_once_without_being_quoted(url):
     with pytest.raises(CouncilError) as refused:
         MinuteLimiter(60, url)
 
-    assert refused.value.message == "Write COUNCIL_REDIS_URL like redis://HOST:PORT."
+    assert explain(refused.value) == "Write COUNCIL_REDIS_URL like redis://HOST:PORT."

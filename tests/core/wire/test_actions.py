@@ -111,6 +111,21 @@ async def test_strings_are_stored_as_typed_and_answered_escaped(act):
     assert (await act("remove_member", councilId=council_id, memberName="<al>"))["memberCount"] == 0
 
 
+async def test_an_error_names_the_field_as_the_action_does(open_room):
+    room = await open_room(templates=True)
+    request = {"action": "create_council", "name": "x", "topic": "y", "votingMethod": "dice"}
+
+    assert (await perform(room.context(), request))["result"].startswith("`votingMethod` must be")
+
+
+async def test_only_a_model_is_spared_what_is_not_a_question(act, room):
+    council_id = await council(act, [("analyst", 1)])
+    request = {"action": "deliberate", "councilId": council_id, "question": "Test"}
+
+    assert (await act(**request))["success"]
+    assert (await perform(room.context(), request))["metadata"]["error"] == "NOT_A_QUESTION"
+
+
 async def test_councils_are_listed_by_cursor(act):
     made = [await council(act) for _ in range(3)]
     first = await act("list_councils", limit=2)

@@ -1,19 +1,17 @@
 """Spending, and a server's settings."""
 
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any
 
 from council_core.commands.context import Context
 from council_core.commands.options import Kind, Option
 from council_core.commands.table import command
-from council_core.domain.usage import Usage, dollars
 from council_core.errors import CouncilError
-from council_core.ports.ledger import Cap, Scope
-from council_core.presentation.views.view import View, fields, lines
+from council_core.ports.ledger import Scope
+from council_core.presentation.views.view import View
+from council_core.presentation.views.workspace import USAGE_DAYS, settings_view, usage_view
 from council_core.reasons import Reason
-from council_core.services.policy import POLICY, Policy, Who
-from council_core.text import counted, inline
-
-MONTH = 30 * 86_400
+from council_core.services.policy import DAY, POLICY, Policy, Who
+from council_core.services.workspace import Grouping
 
 
 @command("usage", example={}, private=True)
@@ -21,25 +19,11 @@ async def usage(ctx: Context) -> View:
     """Show tokens and cost, and where they went."""
     caller, stores = ctx.caller, ctx.stores
     totals, caps = await stores.spent(caller.person), (await stores.policy()).caps_within(ctx.rules)
-
-    async def spent(by: Literal["model", "person", "purpose"]) -> str:
-        whose = None if caller.admin else caller.person.id
-        rows = await stores.spent_by(by, since=ctx.now() - MONTH, person=whose)
-        return lines(*(f"- {inline(name, 60)}: {used}" for name, used in rows[:8]))
-
-    scopes = {"You": Scope.PERSON, "Everyone here": Scope.WORKSPACE}
-    scopes |= {"The whole installation": Scope.INSTALLATION} if caller.operator else {}
-    today = (
-        f"**{who} today:** {totals.get(scope, Usage())} (cap: {_cap(caps[scope])})"
-        for who, scope in scopes.items()
-    )
-    whose = "Last 30 days" if caller.admin else "Your last 30 days"
-    parts = {
-        f"{whose}, by model": await spent("model"),
-        f"{whose}, by step": await spent("purpose"),
-        f"{whose}, by person": await spent("person") if caller.admin else "",
-    }
-    return View(lines(*today), "Usage", fields(parts), footer="Daily caps reset at midnight UTC.")
+    since, whose = ctx.now() - USAGE_DAYS * DAY, None if caller.admin else caller.person.id
+    groupings: list[Grouping] = ["model", "purpose"]
+    groupings += ["person"] if caller.admin else []
+    spent = {str(by): await stores.spent_by(by, since=since, person=whose) for by in groupings}
+    return usage_view(caller, totals, caps, spent)
 
 
 Dollars = float | None
@@ -71,8 +55,7 @@ async def config(
     wanted = {scope: amount for scope, amount in caps.items() if amount is not None}
     for scope, amount in wanted.items():
         if amount > (most := rules.caps[scope].dollars):
-            message = f"That cap can be at most {dollars(most)}, which the bot's operator set."
-            raise CouncilError("INVALID_CAP", message)
+            raise CouncilError("INVALID_CAP", most=most)
     changes: dict[str, Any] = {
         "starters": starters,
         "witnesses": evidence,
@@ -84,37 +67,12 @@ async def config(
     if changes := {name: value for name, value in changes.items() if value is not None}:
         policy = Policy.model_validate(policy.model_dump() | changes)
         await ctx.stores.values.put(POLICY, policy.model_dump_json())
-    return _settings(ctx, policy, "Saved." if changes else "")
+    return settings_view(policy, rules, ctx.place.channel, saved=bool(changes))
 
 
 def _channels(policy: Policy, change: str, here: str) -> tuple[str, ...]:
+    """Returns the allowed channels after a change. None at all means that every one is."""
     others = tuple(channel for channel in policy.channels if channel != here)
     if change == "not_here" and not others:
-        raise CouncilError(
-            "INVALID_CHANNELS",
-            "That would leave no list of channels. Set `channels` to here in one where the "
-            "council may sit, and it will sit only in those that you name.",
-        )
+        raise CouncilError("INVALID_CHANNELS")
     return {"here": (*others, here), "not_here": others, "everywhere": ()}[change]
-
-
-def _settings(ctx: Context, policy: Policy, footer: str) -> View:
-    rules = ctx.rules
-    caps, allowed = policy.caps_within(rules), len(policy.channels)
-    this = "including this" if ctx.place.channel in policy.channels else "not this"
-    settings = {
-        "starters": policy.starters,
-        "evidence": policy.witnesses,
-        "channels": f"{counted(allowed, 'channel')}, {this} one" if allowed else "everywhere",
-        "pace": f"{rules.pace if policy.pace is None else policy.pace:g} s",
-        "debate_cap": _cap(caps[Scope.DEBATE]),
-        "person_cap": _cap(caps[Scope.PERSON]),
-        "server_cap": _cap(caps[Scope.WORKSPACE]),
-        "keep_days": policy.keep_days or "for ever",
-    }
-    text = lines(*(f"`{name}`: {value}" for name, value in settings.items()))
-    return View(text, "Settings", footer=footer)
-
-
-def _cap(cap: Cap) -> str:
-    return f"{dollars(cap.dollars)}, or {cap.unpriced_tokens:,} tokens of unknown price"

@@ -2,6 +2,7 @@
 
 import uuid
 from collections.abc import Callable
+from dataclasses import dataclass
 from typing import Annotated
 
 from council_core.commands.context import Context
@@ -15,12 +16,27 @@ from council_core.domain.councils.library import find_role, role_key, roles
 from council_core.domain.councils.roles import BaseRole, Role
 from council_core.domain.councils.tally import Voting
 from council_core.errors import CouncilError
-from council_core.presentation.views.councils import council_line, role_view, roster
-from council_core.presentation.views.view import Button, View, lines
+from council_core.presentation.messages import message
+from council_core.presentation.views.councils import role_view, roster
+from council_core.presentation.views.view import View
+from council_core.presentation.views.workspace import confirm_deletion_view, councils_view
 from council_core.reasons import Reason
-from council_core.text import bold, clip, counted
+from council_core.text import bold, clip
 
 PAGE = 10
+
+
+@dataclass(frozen=True, kw_only=True)
+class Roster(View):
+    """A council's view, with the facts behind it for the JSON actions."""
+
+    council: Council
+    member: Member | None
+    """The one who was just added or removed."""
+
+
+async def _known_role(ctx: Context, spelling: str) -> Role:
+    return editing.known_role(spelling, await ctx.stores.roles.all())
 
 
 @command("create", example={"name": "Review Board", "topic": "System design", "voting": "weighted"})
@@ -38,8 +54,8 @@ async def create(
     """Create a council and make it current here."""
     members = editing.preset_members(preset) if preset else ()
     default = Voting.CONFIDENCE if preset else Voting.MAJORITY
-    council = await found(ctx, name, topic, Voting(voting or default), members)
-    return await _roster(ctx, council, "Created. It is now the current council here.")
+    council = await _create(ctx, name, topic, Voting(voting or default), members)
+    return await _roster(ctx, council, message("REPLY.created"))
 
 
 @command("add", example={"name": "Alice", "role": "analyst", "perspective": "data engineering"})
@@ -47,8 +63,13 @@ async def add(
     ctx: Context,
     name: Annotated[str, Option("The member's name", limit=MAX_NAME, code="MEMBER_NAME")],
     role: Annotated[
-        str,
-        Option("How it argues, such as critic", suggest=suggestions.roles, code="MEMBER_ROLE"),
+        Role,
+        Option(
+            "How it argues, such as critic",
+            suggest=suggestions.roles,
+            resolve=_known_role,
+            code="MEMBER_ROLE",
+        ),
     ],
     perspective: Annotated[
         str, Option("What it looks at, such as cost", limit=1000, code="MEMBER_PERSPECTIVE")
@@ -59,12 +80,16 @@ async def add(
     council: WhichCouncil = None,
 ) -> View:
     """Add a member."""
-    chosen = await own_council(ctx, council)
-    key = editing.known_role(role, await ctx.stores.roles.all()).key
+    chosen = await _own_council(ctx, council)
+    if model and not ctx.caller.operator:
+        editing.check_model(model, ctx.rules.allowed_models)
+    if avatar:
+        editing.check_avatar(avatar)
     member = Member(
-        name=name, role=key, perspective=perspective, weight=weight, model=model, avatar=avatar
+        name=name, role=role.key, perspective=perspective, weight=weight, model=model, avatar=avatar
     )
-    return await _roster(ctx, await enrol(ctx, chosen, member), f"Added {bold(name)}.")
+    changed = await _change(ctx, chosen, lambda now: editing.with_member(now, member))
+    return await _roster(ctx, changed, message("REPLY.added", member=bold(name)), member)
 
 
 @command("remove", example={"name": "Alice"})
@@ -79,10 +104,10 @@ async def remove(
     council: WhichCouncil = None,
 ) -> View:
     """Remove a member."""
-    chosen = await own_council(ctx, council)
+    chosen = await _own_council(ctx, council)
     leaving = editing.member_named(chosen, name)
-    changed = await change(ctx, chosen, lambda now: editing.without_member(now, name))
-    return await _roster(ctx, changed, f"Removed {bold(leaving.name)}.")
+    changed = await _change(ctx, chosen, lambda now: editing.without_member(now, name))
+    return await _roster(ctx, changed, message("REPLY.removed", member=bold(leaving.name)), leaving)
 
 
 @command("show", example={"council": "Review Board"})
@@ -96,7 +121,7 @@ async def use(ctx: Context, council: WhichCouncil = None) -> View:
     """Make a council the current one here."""
     chosen = await ctx.find.council(council)
     await ctx.stores.councils.make_current(ctx.place.channel, chosen.id)
-    return await _roster(ctx, chosen, "It is now the current council here.")
+    return await _roster(ctx, chosen, message("REPLY.current"))
 
 
 @command("delete", example={"council": "Review Board"}, private=True)
@@ -106,13 +131,11 @@ async def delete(
     yes: Annotated[bool, Option("Do not ask first", Kind.FLAG, hidden=True)] = False,
 ) -> View:
     """Delete a council, after asking. Its debates stay."""
-    chosen = await own_council(ctx, council)
+    chosen = await _own_council(ctx, council)
     if not yes:
-        confirm = Button("Delete", "delete", {"council": chosen.id, "yes": "1"}, "danger")
-        text = f"Delete {bold(chosen.name)}, with {counted(len(chosen.members), 'member')}?"
-        return View(f"{text} Its debates stay.", buttons=(confirm,), asks=True)
+        return confirm_deletion_view(chosen)
     await ctx.stores.councils.delete(chosen.id)
-    return View(f"Deleted {bold(chosen.name)}.", replaces=True)
+    return View(message("REPLY.deleted", council=bold(chosen.name)), replaces=True)
 
 
 @command("list", example={})
@@ -123,24 +146,13 @@ async def list_councils(
     """List the councils."""
     councils = ctx.stores.councils
     if not (total := await councils.count()):
-        return View("No councils yet. Make one with `create`, or just ask with `deliberate`.")
+        return View(message("REPLY.no_councils"))
     pages = -(-total // PAGE)
     if page > pages:
-        raise CouncilError("INVALID_PAGE", f"The list has only {counted(pages, 'page')}.")
+        raise CouncilError("INVALID_PAGE", pages=pages)
     current = await councils.current(ctx.place.channel)
     shown = await councils.page((page - 1) * PAGE, PAGE)
-    turns = {"Previous": page - 1, "Next": page + 1}
-    return View(
-        lines(*(council_line(each, current == each) for each in shown)),
-        "Councils",
-        footer=f"Page {page} of {pages}" if pages > 1 else "",
-        buttons=tuple(
-            Button(label, "list", {"page": str(to)})
-            for label, to in turns.items()
-            if 0 < to <= pages
-        ),
-        replaces=True,
-    )
+    return councils_view(shown, current, page, pages)
 
 
 @command("role", example={"name": "Data Steward", "brief": "Ask who owns each dataset."})
@@ -157,16 +169,15 @@ async def role(
     """Save a role of your own, or show one."""
     own = ctx.stores.roles
     if brief is None:
-        return role_view(editing.known_role(name, await own.all()))
+        return role_view(await _known_role(ctx, name))
     if builtin := find_role(name):
-        message = f'"{builtin.title}" is a built-in role. Give yours another name.'
-        raise CouncilError("DUPLICATE_ROLE", message)
+        raise CouncilError("DUPLICATE_ROLE", title=builtin.title)
     key = role_key(name)
     if author := await own.author_of(key):
         ctx.permissions.require_owner(author, Reason.of("FORBIDDEN.change_role", name=name))
     saved = Role(key=key, title=name, base=BaseRole(base), focus=clip(brief, 60), brief=brief)
     await own.save(saved, author or ctx.caller.person.id)
-    return role_view(saved, "Saved. Give it to a member with `add`.\n")
+    return role_view(saved, message("REPLY.role_saved") + "\n")
 
 
 @command("keep")
@@ -174,13 +185,14 @@ async def keep(ctx: Context, debate: ThatDebate = None) -> View:
     """Keep a debate's council for next time."""
     held = await ctx.find.debate(debate)
     if not held.seats:
-        raise CouncilError("NO_MEMBERS", "That debate has no council yet.")
+        raise CouncilError("NO_MEMBERS.to_keep")
     name, topic = clip(held.opened.question, 50).rstrip("?"), clip(held.opened.question, 300)
     seats, stores = held.seats, ctx.stores
     if held.opened.place.private_to:
         # The whole server sees its councils, so nothing of a private question may go into one.
-        name, topic = f"{seats[0].role.title} and others", "Kept from a private debate"
-        seats = tuple(map(_discreet, seats))
+        name = message("KEPT_PRIVATE.name", role=seats[0].role.title)
+        topic = message("KEPT_PRIVATE.topic")
+        seats = tuple(map(_without_question, seats))
     members = tuple(
         Member(name=s.name, role=s.role.key, perspective=s.perspective, weight=s.weight)
         for s in seats
@@ -192,18 +204,18 @@ async def keep(ctx: Context, debate: ThatDebate = None) -> View:
     for seat in seats:
         if find_role(seat.role.key, custom) is None:
             await stores.roles.save(seat.role, ctx.caller.person.id)
-    council = await found(ctx, name, topic, held.opened.voting, members)
-    return await _roster(ctx, council, "Kept. It is now the current council here.")
+    council = await _create(ctx, name, topic, held.opened.voting, members)
+    return await _roster(ctx, council, message("REPLY.kept"))
 
 
-def _discreet(seat: Seat) -> Seat:
-    """An invented role's words were written for the question, so it takes its base's."""
+def _without_question(seat: Seat) -> Seat:
+    """Returns the seat with stock wording, since its own was written for the question."""
     stock = roles().get(seat.role.key) or roles()[seat.role.base]
     role = seat.role.model_copy(update={"focus": stock.focus, "brief": stock.brief})
     return seat.model_copy(update={"role": role, "perspective": stock.focus})
 
 
-async def own_council(ctx: Context, named: str | None) -> Council:
+async def _own_council(ctx: Context, named: str | None) -> Council:
     """Returns the council that is meant, if the caller may change it."""
     council = await ctx.find.council(named)
     refusal = Reason.of("FORBIDDEN.change_council", name=council.name)
@@ -211,7 +223,7 @@ async def own_council(ctx: Context, named: str | None) -> Council:
     return council
 
 
-async def found(
+async def _create(
     ctx: Context, name: str, topic: str, voting: Voting, members: tuple[Member, ...] = ()
 ) -> Council:
     council = Council(
@@ -228,20 +240,16 @@ async def found(
     return council
 
 
-async def enrol(ctx: Context, council: Council, member: Member) -> Council:
-    if member.model and not ctx.caller.operator:
-        editing.check_model(member.model, ctx.rules.allowed_models)
-    if member.avatar:
-        editing.check_avatar(member.avatar)
-    return await change(ctx, council, lambda now: editing.with_member(now, member))
-
-
-async def change(ctx: Context, council: Council, edit: Callable[[Council], Council]) -> Council:
+async def _change(ctx: Context, council: Council, edit: Callable[[Council], Council]) -> Council:
     if changed := await ctx.stores.councils.change(council.id, edit):
         return changed
-    raise CouncilError("COUNCIL_NOT_FOUND", f'"{council.name}" has just been deleted.')
+    raise CouncilError("COUNCIL_NOT_FOUND.just_deleted", name=council.name)
 
 
-async def _roster(ctx: Context, council: Council, lead: str = "") -> View:
-    record = await ctx.stores.track_record()
-    return roster(council, await ctx.questions.seats(council), record, lead)
+async def _roster(
+    ctx: Context, council: Council, lead: str = "", member: Member | None = None
+) -> Roster:
+    view = roster(
+        council, await ctx.questions.seats(council), await ctx.stores.track_record(), lead
+    )
+    return Roster(**vars(view), council=council, member=member)

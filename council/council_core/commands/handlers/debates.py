@@ -21,9 +21,10 @@ from council_core.domain.debate.state import Evidence
 from council_core.domain.debate.summary import DebateSummary, Status
 from council_core.errors import CouncilError
 from council_core.ports.log import ThreadBusy
+from council_core.presentation.messages import message
 from council_core.presentation.views.view import View
 from council_core.reasons import Reason
-from council_core.text import bold, listed
+from council_core.text import bold
 
 
 @command("deliberate", example={"question": "Should we rewrite the monolith?"})
@@ -43,10 +44,11 @@ async def deliberate(
         chosen = await ctx.stores.councils.current(ctx.place.channel)
     else:
         chosen = None if council.lower() == AUTO else await ctx.find.council(council)
-    screen(question)
+    if ctx.screens_questions:
+        screen(question)
     uploads = [file] if file else []
     debate = await ctx.questions.open_debate(question, chosen, rounds=rounds, uploads=uploads)
-    return View("The council is sitting.", private=True, debate=debate)
+    return View(message("REPLY.opened"), private=True, debate=debate)
 
 
 @command("evidence", example={"text": "The load test failed at 2,000 users."}, private=True)
@@ -59,8 +61,8 @@ async def evidence(
     """Add evidence. The round runs again with it, and an ended debate reopens."""
     summary = await ctx.find.summary(debate)
     piece = await give_evidence(ctx, summary, text, [file] if file else [])
-    reopened = "" if summary.status is Status.RUNNING else " The debate is reopened."
-    return View(f"Taken as **{piece.label}**.{reopened}", debate=summary.id)
+    key = "REPLY.evidence" if summary.status is Status.RUNNING else "REPLY.evidence_reopened"
+    return View(message(key, label=piece.label), debate=summary.id)
 
 
 async def give_evidence(
@@ -101,10 +103,9 @@ async def stop(ctx: Context, debate: WhichDebate = None) -> View:
     summary = await ctx.find.summary(debate)
     ctx.permissions.require_owner(summary.starter.id, Reason.of("FORBIDDEN.stop"))
     if summary.status is not Status.RUNNING:
-        message = "That debate has already ended. `export` has what was said."
-        raise CouncilError("DEBATE_NOT_RUNNING", message)
+        raise CouncilError("DEBATE_NOT_RUNNING")
     await ctx.debates.stop(summary.id, ctx.caller.person)
-    return View("Stopped. What was said stays.", debate=summary.id)
+    return View(message("REPLY.stopped"), debate=summary.id)
 
 
 @command("reopen", private=True)
@@ -113,7 +114,7 @@ async def reopen(ctx: Context, debate: ThatDebate = None) -> View:
     summary = await ctx.find.summary(debate)
     await ctx.permissions.require_reopener(summary.id)
     await ctx.debates.amend(summary.id, lambda now: user_actions.reopen(now, ctx.caller.person))
-    return View("The debate is reopened.", debate=summary.id)
+    return View(message("REPLY.reopened"), debate=summary.id)
 
 
 @command("withdraw", private=True)
@@ -128,7 +129,7 @@ async def withdraw(
     if ctx.caller.person.id != held.opened.starter.id:
         ctx.permissions.require_owner(piece.author.id, Reason.of("FORBIDDEN.withdraw"))
     await ctx.debates.amend(held.id, lambda now: user_actions.withdraw_evidence(now, number))
-    return View(f"**{piece.label}** is withdrawn.", debate=held.id)
+    return View(message("REPLY.withdrawn", label=piece.label), debate=held.id)
 
 
 @command("pause", private=True)
@@ -137,7 +138,7 @@ async def pause(ctx: Context, debate: ThatDebate = None) -> View:
     summary = await ctx.find.summary(debate)
     await ctx.permissions.require_witness(summary.starter.id)
     await ctx.debates.amend(summary.id, lambda now: user_actions.pause(now, ctx.caller.person))
-    return View("Paused.", debate=summary.id)
+    return View(message("REPLY.paused"), debate=summary.id)
 
 
 @command("continue", private=True)
@@ -146,7 +147,7 @@ async def resume(ctx: Context, debate: ThatDebate = None) -> View:
     summary = await ctx.find.summary(debate)
     await ctx.permissions.require_witness(summary.starter.id)
     await ctx.debates.amend(summary.id, lambda now: user_actions.resume(now, ctx.caller.person))
-    return View("Going on.", debate=summary.id)
+    return View(message("REPLY.continued"), debate=summary.id)
 
 
 @command("ask", private=True)
@@ -163,7 +164,8 @@ async def ask(
         await ctx.permissions.require_starter()
     seat = next((s for s in held.seats if s.id == member or same_name(s.name, member)), None)
     if seat is None:
-        names = listed((s.name for s in held.seats), "or") or "once the council has been convened"
-        raise CouncilError("MEMBER_NOT_FOUND", f"This debate has no such member. Ask {names}.")
+        if not held.seats:
+            raise CouncilError("MEMBER_NOT_FOUND.not_convened")
+        raise CouncilError("MEMBER_NOT_FOUND.in_debate", names=[each.name for each in held.seats])
     await ctx.questions.ask_member(held, seat, question)
-    return View(f"{bold(seat.name)} has answered in the thread.", debate=held.id)
+    return View(message("REPLY.answered", member=bold(seat.name)), debate=held.id)

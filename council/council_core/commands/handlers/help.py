@@ -10,6 +10,7 @@ from council_core.commands.table import COMMANDS, Command, command, find_command
 from council_core.domain.councils.library import presets, roles
 from council_core.domain.councils.roles import Role
 from council_core.domain.people import Surface
+from council_core.presentation.messages import message
 from council_core.presentation.views.view import GOLD, View, dotted, fields, lines
 from council_core.text import escape, inline, listed
 
@@ -31,15 +32,12 @@ async def help_(
 
 def overview(commands: Iterable[Command], surface: Surface) -> View:
     known = {each.name: each for each in commands if each.listed}
-    how = "Reply in its thread" if surface.is_chat else "Add a fact while it runs"
     text = lines(
-        "Ask a question, and a council of AI agents argues it out and ends in a brief. "
-        f"{how}, and the round runs again with what you said.\n",
+        message("HELP.in_chat" if surface.is_chat else "HELP.elsewhere") + "\n",
         f"`{example(known[_FIRST], surface)}`\n",
         *(f"`{each.name}` {escape(each.summary)}" for each in known.values()),
     )
-    footer = "For more: help COMMAND, or help roles"
-    return View(text, "Council", footer=footer, colour=GOLD)
+    return View(text, "Council", footer=message("HELP.more"), colour=GOLD)
 
 
 def command_help(command: Command, surface: Surface) -> View:
@@ -57,16 +55,16 @@ def roles_help(custom: Sequence[Role]) -> View:
         return ", ".join(inline(role.key) for role in those)
 
     parts = {
-        "Styles of thinking": keys(role for role in roles().values() if role.after),
-        "Your own": keys(custom[:30]),
-        "Presets, for create": lines(*(f"`{p.key}` {p.summary}" for p in presets().values())),
+        message("HELP.styles"): keys(role for role in roles().values() if role.after),
+        message("HELP.own_roles"): keys(custom[:30]),
+        message("HELP.presets"): lines(*(f"`{p.key}` {p.summary}" for p in presets().values())),
     }
     text = keys(role for role in roles().values() if not role.after)
-    return View(text, "Roles", fields(parts), footer="To read one: role NAME", colour=GOLD)
+    return View(text, "Roles", fields(parts), footer=message("HELP.one_role"), colour=GOLD)
 
 
 def example(command: Command, surface: Surface) -> str:
-    """As it is typed on this surface."""
+    """Returns the command's example as it is typed on this surface."""
     parts = ["/council" if surface.is_chat else "council", command.name]
     given = command.example or {}
     for place, (name, value) in enumerate(given.items(), 1):

@@ -1,5 +1,6 @@
 """Adding to, and erasing from, what a council can draw on."""
 
+from collections.abc import Iterable
 from typing import Annotated
 
 from council_core.commands.context import Context
@@ -10,11 +11,13 @@ from council_core.commands.table import command
 from council_core.conversation.intake import MAX_TEXT, links_in
 from council_core.errors import CouncilError
 from council_core.ports.documents import Reading, Section
-from council_core.presentation.messages import explain
-from council_core.presentation.views.view import View, lines
+from council_core.ports.knowledge import Document
+from council_core.presentation.messages import message
+from council_core.presentation.views.view import View
+from council_core.presentation.views.workspace import learned_view
 from council_core.reasons import Reason
 from council_core.services.policy import Who
-from council_core.text import bold, clip, counted, escape, inline
+from council_core.text import bold, clip, inline
 
 
 @command("learn", example={"text": "Our runway ends in March 2028."})
@@ -36,20 +39,11 @@ async def learn(
     elif text and links_in(text) == [text]:
         reading = await reader.fetch(text)
     elif text:
-        reading = Reading(f"Note: {clip(text, 50)}", [Section("", text)])
+        reading = Reading(message("NOTE_TITLE", start=clip(text, 50)), [Section("", text)])
     else:
-        raise CouncilError("MISSING_TEXT", "Give `learn` a `file`, or some `text` or a link.")
+        raise CouncilError("MISSING_TEXT.learn")
     document = await ctx.documents.learn(reading, data, ctx.progress)
-    warning = explain(reading.warning)
-    where = "in this private channel only" if document.private_to else "here"
-    return View(
-        lines(
-            f"Learned {bold(document.title)} ({counted(document.passages, 'passage')}). "
-            f"Debates {where} can draw on it.",
-            warning and f"⚠ {escape(warning)}",
-        ),
-        footer=f"To erase it: forget {document.id}",
-    )
+    return learned_view(document, reading.warning)
 
 
 @command("forget", example={"document": "roadmap.pdf"}, private=True)
@@ -63,19 +57,18 @@ async def forget(
 ) -> View:
     """Erase a document or a debate, everywhere that Council keeps it."""
     if document and debate:
-        raise CouncilError("INVALID_DOCUMENT", "Give a `document` or a `debate`, one at a time.")
+        raise CouncilError("INVALID_DOCUMENT")
     if document and not await ctx.stores.debates.get(document.lower(), ctx.place):
         return await _forget_document(ctx, document)
     if not (debate or document):
-        known = await ctx.documents.matching(limit=5)
-        latest = "".join(f" {each.id} ({clip(each.title, 50)});" for each in known).rstrip(";")
-        message = "Say what to erase: a `document`, or a `debate` by its id from `history`."
-        raise CouncilError("MISSING_DOCUMENT", message + (latest and f" The latest:{latest}."))
+        if latest := await ctx.documents.matching(limit=5):
+            raise CouncilError("MISSING_DOCUMENT.latest", documents=_with_ids(latest))
+        raise CouncilError("MISSING_DOCUMENT")
     summary = await ctx.find.summary(debate or document)
     ctx.permissions.require_owner(summary.starter.id, Reason.of("FORBIDDEN.erase_debate"))
     await ctx.debates.erase(summary.id)
-    stay = " Its messages in chat stay until someone deletes them." * summary.place.surface.is_chat
-    return View(f"Erased the debate on “{inline(summary.question, 120)}”.{stay}")
+    key = "REPLY.erased_chat_debate" if summary.place.surface.is_chat else "REPLY.erased_debate"
+    return View(message(key, question=inline(summary.question, 120)))
 
 
 async def _forget_document(ctx: Context, named: str) -> View:
@@ -83,14 +76,15 @@ async def _forget_document(ctx: Context, named: str) -> View:
     # There is no undoing this, so part of a title is not enough.
     exact = [each for each in found if named.casefold() in {each.id, each.title.casefold()}]
     if len(exact) != 1:
-        near = "; ".join(f"{each.id} ({clip(each.title, 50)})" for each in (exact or found)[:8])
-        hint = f"Give one of these ids: {near}." if near else "`forget` alone lists the latest."
-        what = "Several documents are" if exact else "No document is"
-        raise CouncilError("DOCUMENT_NOT_FOUND", f'{what} called "{clip(named, 80)}". {hint}')
+        if not found:
+            raise CouncilError("DOCUMENT_NOT_FOUND", name=clip(named, 80))
+        key = "DOCUMENT_NOT_FOUND.several" if exact else "DOCUMENT_NOT_FOUND.near"
+        raise CouncilError(key, name=clip(named, 80), documents=_with_ids((exact or found)[:8]))
     [document] = exact
     ctx.permissions.require_owner(document.author.id, Reason.of("FORBIDDEN.erase_document"))
     await ctx.documents.forget(document)
-    return View(
-        f"Erased {bold(document.title)}. What members said of it in past debates stays, "
-        "until you `forget` those too."
-    )
+    return View(message("REPLY.erased_document", title=bold(document.title)))
+
+
+def _with_ids(documents: Iterable[Document]) -> str:
+    return "; ".join(f"{each.id} ({clip(each.title, 50)})" for each in documents)

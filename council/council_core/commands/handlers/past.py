@@ -1,6 +1,5 @@
 """Past decisions: finding them, taking them away, and saying how they turned out."""
 
-from datetime import UTC, datetime
 from typing import Annotated
 
 from council_core.commands.context import Context
@@ -10,15 +9,16 @@ from council_core.commands.options import Option
 from council_core.commands.table import command
 from council_core.domain.councils.track_record import Case
 from council_core.domain.debate.events import OutcomeRecorded
-from council_core.domain.debate.summary import NONE_OF_THEM, DebateSummary, Status
+from council_core.domain.debate.summary import NONE_OF_THEM
 from council_core.errors import CouncilError
 from council_core.presentation.export import as_json, as_markdown
+from council_core.presentation.messages import message
 from council_core.presentation.views.brief import details_view
-from council_core.presentation.views.view import View, dotted, lines
+from council_core.presentation.views.history import SHOWN, history_view, outcome_view
+from council_core.presentation.views.view import View
 from council_core.reasons import Reason
-from council_core.text import bold, gist, inline, listed
+from council_core.text import gist, inline
 
-SHOWN = 10
 FORMATS = ("markdown", "json")
 
 
@@ -28,12 +28,7 @@ async def history(
 ) -> View:
     """Find past decisions."""
     found = await ctx.stores.debates.search(ctx.place, search, limit=SHOWN + 1)
-    if not found and search:
-        return View(f"No debate here matches “{inline(search)}”. Try fewer words.")
-    if not found:
-        return View("No debates yet. Start one with `deliberate`.")
-    more = f"The latest {SHOWN}. Search to find older ones." if len(found) > SHOWN else ""
-    return View("\n\n".join(map(_entry, found[:SHOWN])), "Past decisions", footer=more)
+    return history_view(found, search)
 
 
 @command("export", example={"format": "json"}, private=True)
@@ -47,7 +42,7 @@ async def export(
         format, debate = debate.lower(), None
     held = await ctx.find.debate(debate)
     file = as_json(held) if format == "json" else as_markdown(held)
-    return View(f"The brief and transcript of “{inline(held.opened.question, 120)}”", file=file)
+    return View(message("REPLY.exported", question=inline(held.opened.question, 120)), file=file)
 
 
 @command("details", private=True)
@@ -55,7 +50,7 @@ async def details(ctx: Context, debate: ThatDebate = None) -> View:
     """Show the ballots, sources and evidence behind a brief."""
     held = await ctx.find.debate(debate)
     if held.brief is None:
-        raise CouncilError("NO_BRIEF", "That debate has no brief yet.")
+        raise CouncilError("NO_BRIEF")
     return details_view(held, held.brief)
 
 
@@ -71,35 +66,17 @@ async def outcome(
     held, person = await ctx.find.debate(debate), ctx.caller.person
     ctx.permissions.require_owner(held.opened.starter.id, Reason.of("FORBIDDEN.outcome"))
     if held.brief is None or held.running:
-        raise CouncilError("NO_BRIEF", "That debate has no brief yet, so it has no outcome.")
+        raise CouncilError("NO_BRIEF.outcome")
     choices = {gist(each): each for each in (NONE_OF_THEM, *held.options)}
     chosen = choices.get(gist(result)) or (NONE_OF_THEM if gist(result) == ("none",) else None)
     if chosen is None:
-        options = listed((f'"{each}"' for each in (*held.options, NONE_OF_THEM)), "or")
-        raise CouncilError("INVALID_RESULT", f"`result` must be {options}.")
+        options = [f'"{each}"' for each in (*held.options, NONE_OF_THEM)]
+        raise CouncilError("INVALID_RESULT", options=options)
 
     truth = None if chosen == NONE_OF_THEM else chosen
     await ctx.debates.amend(held.id, lambda _: [OutcomeRecorded(result=truth, by=person)])
     votes = tuple(ballot.vote for ballot in held.brief.ballots)
     if not held.demonstration:
         await ctx.stores.record_outcome(held.id, Case(votes=votes, truth=truth))
-    right = [bold(held.seat(vote.voter).name) for vote in votes if truth and vote.choice == truth]
-    return View(
-        lines(
-            f"Recorded for “{inline(held.opened.question, 120)}”: {bold(chosen)} proved right.",
-            f"The council had said: {inline(held.brief.verdict)}.",
-            f"{listed(right)} had it." if right else "No member had it.",
-            "Templates keep no track record." if held.demonstration else None,
-        )
-    )
-
-
-def _entry(debate: DebateSummary) -> str:
-    day = datetime.fromtimestamp(debate.opened_at, UTC).date().isoformat()
-    verdict = debate.verdict if debate.status is Status.COMPLETE else None
-    proved = None
-    if debate.outcome:
-        right = debate.outcome == debate.verdict
-        proved = "✓ proved right" if right else f"✗ what proved right: {inline(debate.outcome)}"
-    said = inline(verdict, 120) if verdict else f"*{debate.status}*"
-    return lines(f"**{inline(debate.question, 120)}**", dotted(said, proved, day, f"`{debate.id}`"))
+    right = [vote.voter for vote in votes if truth and vote.choice == truth]
+    return outcome_view(held, held.brief, chosen, right)

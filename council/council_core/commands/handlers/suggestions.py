@@ -8,6 +8,7 @@ from council_core.commands.options import AUTO, Suggestion
 from council_core.domain.councils import library
 from council_core.domain.debate.summary import NONE_OF_THEM
 from council_core.errors import CouncilError
+from council_core.presentation.messages import message
 from council_core.text import clip
 
 MOST = 25
@@ -20,7 +21,7 @@ async def councils(ctx: Context, typed: str, others: Others) -> list[Suggestion]
 
 
 async def councils_or_auto(ctx: Context, typed: str, others: Others) -> list[Suggestion]:
-    auto = _matching(typed, [("auto: convene one to fit the question", AUTO)])
+    auto = _matching(typed, [(message("HELP.auto"), AUTO)])
     return [*auto, *await councils(ctx, typed, others)][:MOST]
 
 
