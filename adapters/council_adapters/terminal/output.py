@@ -8,11 +8,12 @@ import re
 import sys
 import unicodedata
 from collections.abc import Mapping
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-from council_core.errors import CouncilError
-from council_core.presentation.messages import explain
 from council_core.text import well_formed
+
+if TYPE_CHECKING:
+    from council_core.errors import CouncilError
 
 # Control characters start a terminal's escapes, and direction overrides reorder what it shows.
 _UNSAFE = re.compile("[\0-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
@@ -46,7 +47,9 @@ def warn(text: str) -> None:
     sys.stderr.flush()
 
 
-def report(error: CouncilError, *, as_json: bool = False) -> None:
+def report(error: "CouncilError", *, as_json: bool = False) -> None:
+    from council_core.presentation.messages import explain  # Too slow for `council --help`.
+
     if as_json:
         say_json({"type": "error", "error": error.code, "message": explain(error)})
     warn(f"{error.code}: {explain(error)}")

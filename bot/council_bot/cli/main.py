@@ -17,7 +17,6 @@ from typer.core import TyperGroup
 
 from council_adapters.terminal.output import prepare_streams, report, say
 from council_bot.cli.operations import operations
-from council_core.errors import CouncilError
 
 SUMMARIES = Path(__file__).with_name("summaries.json")
 """Written by `python -m council_bot.reference`."""
@@ -90,25 +89,28 @@ def main() -> None:
 
 
 def run(arguments: Sequence[str]) -> int:
-    """Returns the exit status."""
-    as_json = "--json" in arguments
+    """Runs a command line, and returns its exit status."""
     try:
         return cli(list(arguments), prog_name="council", standalone_mode=False) or 0
-    except CouncilError as error:
-        report(error, as_json=as_json)
-        return 1
-    except typer.TyperException as misuse:
-        report(_explained(misuse), as_json=as_json)
-        return misuse.exit_code
-    except BrokenPipeError:
-        raise
-    except OSError as error:  # Such as a full disk behind standard output.
-        report(CouncilError("SYSTEM_ERROR", cause=str(error)))
-        return 1
+    except Exception as error:
+        return _report(error, as_json="--json" in arguments)
 
 
-def _explained(misuse: typer.TyperException) -> CouncilError:
-    where = getattr(getattr(misuse, "ctx", None), "command_path", "council")
-    fault = misuse.format_message().rstrip(".")
-    key = "UNKNOWN_OPTION.flag" if hasattr(misuse, "possibilities") else "INVALID_USAGE"
-    return CouncilError(key, fault=fault, command=where)
+def _report(error: Exception, *, as_json: bool) -> int:
+    """Shows an error that the user can mend, and returns the exit status. Others are raised."""
+    from council_core.errors import CouncilError  # It brings pydantic, which --help cannot afford.
+
+    match error:
+        case CouncilError():
+            report(error, as_json=as_json)
+        case typer.TyperException():
+            key = "UNKNOWN_OPTION.flag" if hasattr(error, "possibilities") else "INVALID_USAGE"
+            fault = error.format_message().rstrip(".")
+            command = getattr(getattr(error, "ctx", None), "command_path", "council")
+            report(CouncilError(key, fault=fault, command=command), as_json=as_json)
+            return error.exit_code
+        case OSError() if not isinstance(error, BrokenPipeError):  # Such as a full disk.
+            report(CouncilError("SYSTEM_ERROR", cause=str(error)))
+        case _:
+            raise error
+    return 1
