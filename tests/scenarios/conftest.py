@@ -2,6 +2,7 @@ import pytest
 
 from tests.scenarios.slack import SLACK
 from tests.scenarios.stage import DISCORD, Stage
+from tests.terminal import council, pipe_in  # noqa: F401
 
 PLATFORMS = {"discord": DISCORD, "slack": SLACK}
 

@@ -44,6 +44,8 @@ class Sent:
     """Whatever it takes to change the message again."""
     at: float | None = None
     """When it appeared, by the platform's clock, which also times replies."""
+    as_persona: bool = False
+    """It appeared under its speaker's name, and not the bot's."""
 
 
 @dataclass(frozen=True)
@@ -123,8 +125,8 @@ class Platform(Protocol):
         """Returns when the edit appeared, if the platform says."""
         ...
 
-    async def delete(self, slot: Slot, sent: Sent) -> None:
-        """Or replace it by a one-line note, where it cannot be deleted."""
+    async def delete(self, slot: Slot, sent: Sent) -> bool:
+        """Returns True, or False if the message could only be replaced by a one-line note."""
         ...
 
     async def find(self, slot: Slot, after: str | None) -> Sent | None:

@@ -48,7 +48,9 @@ T = TypeVar("T")
 class DiscordPlatform:
     surface = Surface.DISCORD
 
-    def __init__(self, client: discord.Client, webhooks: Webhooks, emoji_url: str) -> None:
+    def __init__(
+        self, client: discord.AutoShardedClient, webhooks: Webhooks, emoji_url: str
+    ) -> None:
         self._client = client
         self._webhooks = webhooks
         self._emoji_url = emoji_url
@@ -85,7 +87,7 @@ class DiscordPlatform:
         # To the millisecond, as replies are timed.
         return int(edited.edited_at.timestamp() * 1000) / 1000 if edited.edited_at else None
 
-    async def delete(self, slot: Slot, sent: Sent) -> None:
+    async def delete(self, slot: Slot, sent: Sent) -> bool:
         try:
             await self._change(
                 slot.place,
@@ -99,6 +101,7 @@ class DiscordPlatform:
                 raise
             with translated_errors():
                 await self._channel(slot.place).get_partial_message(int(sent.id)).delete()
+        return True
 
     async def find(self, slot: Slot, after: str | None) -> Sent | None:
         channel = self._readable(slot.place)
@@ -195,7 +198,9 @@ class DiscordPlatform:
                 raise RetryLater(0) from None
 
     async def _server_known(self, place: Place) -> None:
-        """A new session is sent its servers later, and until then nobody has any role."""
+        """Waits until a new gateway session has been sent the server, and so knows its roles."""
+        if not self._client.shards:  # `council doctor` opens none
+            return
         await self._client.wait_until_ready()
         guild = self._channel(place).guild
         if guild and guild.unavailable:
@@ -245,7 +250,8 @@ class DiscordPlatform:
 
 
 def _sent(message: discord.Message, via: str | None = None) -> Sent:
-    return Sent(str(message.id), via, message.created_at.timestamp())
+    as_persona = via is not None and not via.endswith(UNNAMED)
+    return Sent(str(message.id), via, message.created_at.timestamp(), as_persona)
 
 
 def _thread(place: Place) -> discord.Object:

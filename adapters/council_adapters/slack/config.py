@@ -26,12 +26,17 @@ class Config:
     def is_on(self) -> bool:
         return bool(self.bot_token or self.app_token or self.client_id or self.client_secret)
 
-    def require_complete(self) -> None:
+    def require_tokens(self) -> None:
+        """Raises unless the settings are enough to call Slack."""
         if urlsplit(self.api_base).scheme not in {"http", "https"}:
             raise CouncilError("INVALID_SETTING.slack_api_base")
         if bool(self.client_id) != bool(self.client_secret):
             raise CouncilError("INVALID_SETTING.slack_client")
         if not (self.bot_token or self.client_id):
             raise CouncilError("INVALID_SETTING.slack_no_bot_token")
+
+    def require_complete(self) -> None:
+        """Raises unless they are enough to hear from Slack too."""
+        self.require_tokens()
         if not (self.app_token or self.signing_secret):
             raise CouncilError("INVALID_SETTING.slack_no_transport")

@@ -1,5 +1,6 @@
 """Slack as the chat layer's platform: a debate's card, and the thread under it."""
 
+import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import replace
@@ -112,7 +113,7 @@ class SlackPlatform:
                 with suppress(*FAILURES):
                     await team.api.read("chat_delete", channel=slot.place.channel, ts=posted["ts"])
                 raise Refused("thread_not_found")
-        return _sent(posted)
+        return _sent(posted["message"] | {"ts": posted["ts"]})
 
     async def edit(self, slot: Slot, sent: Sent, content: Content) -> None:
         view = content.view
@@ -123,17 +124,19 @@ class SlackPlatform:
             shown = blocks.message(view, content.link)
             await team.api.once("chat_update", channel=slot.place.channel, ts=sent.id, **shown)
 
-    async def delete(self, slot: Slot, sent: Sent) -> None:
+    async def delete(self, slot: Slot, sent: Sent) -> bool:
         try:
             with _translated_errors():
                 team = await self._team(slot.place)
                 await team.api.once("chat_delete", channel=slot.place.channel, ts=sent.id)
         except Unchangeable:
             await self.edit(slot, sent, Content(WITHDRAWN))
+            return False
+        return True
 
     async def find(self, slot: Slot, after: str | None) -> Sent | None:
         summary = await self._log.summary(slot.debate)
-        oldest = after or f"{summary.opened_at - CLOCK_SKEW if summary else 0:.6f}"
+        oldest = after or f"{(summary.opened_at if summary else time.time()) - CLOCK_SKEW:.6f}"
         with _translated_errors():
             team = await self._team(slot.place)
             async for message in team.api.messages(
@@ -180,7 +183,7 @@ class SlackPlatform:
 
 
 def _sent(message: Json) -> Sent:
-    return Sent(message["ts"], at=float(message["ts"]))
+    return Sent(message["ts"], at=float(message["ts"]), as_persona="username" in message)
 
 
 def _member(content: Content) -> Speaker | None:

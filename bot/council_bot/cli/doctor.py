@@ -18,7 +18,7 @@ from council_core.errors import CouncilError
 from council_core.ports.documents import EmbeddingUnavailable
 from council_core.ports.models import ModelFailed
 from council_core.presentation.messages import explain
-from council_core.text import counted
+from council_core.text import clip, counted
 
 
 async def examine(settings: Settings) -> bool:
@@ -37,9 +37,38 @@ async def examine(settings: Settings) -> bool:
             for trial in [group.create_task(each) for each in trials]:
                 show_checks(await trial)
                 found += trial.result()
+    return _sum_up(found)
+
+
+async def examine_channel(settings: Settings, given: str) -> bool:
+    """Tries in a chat channel what a debate does there. Returns whether nothing failed."""
+    platform, channel = _find_channel(settings, given)
+    found: list[Check] = []
+
+    def report(check: Check) -> None:
+        found.append(check)
+        show_checks([check])
+
+    async with open_installation(settings) as installation:
+        await service(platform).check_channel(installation, channel, report)
+    return _sum_up(found)
+
+
+def _sum_up(found: list[Check]) -> bool:
     faults = sum(check.health is Health.BAD for check in found)
     say(f"\n{counted(faults, 'problem')} to mend." if faults else "\nNothing is wrong.")
     return not faults
+
+
+def _find_channel(settings: Settings, given: str) -> tuple[str, str]:
+    """Returns the platform and the channel's id, from an id or a link."""
+    for platform in PLATFORMS:
+        if found := service(platform).CHANNEL.fullmatch(given.strip()):
+            if not service(platform).is_on(settings):
+                setting = service(platform).TOKEN
+                raise CouncilError("INVALID_CHANNEL.no_token", platform=platform, setting=setting)
+            return platform, found[1]
+    raise CouncilError("INVALID_CHANNEL.form", text=clip(given, 40))
 
 
 async def _or_its_fault(subject: str, trial: Awaitable[list[Check]]) -> list[Check]:

@@ -51,15 +51,25 @@ def worker(
 
 
 @operations.command()
-def doctor() -> None:
+def doctor(
+    channel: Annotated[
+        str | None,
+        typer.Option(
+            metavar="ID",
+            help="A Discord or Slack channel's id or link. In place of the other checks, try there "
+            "what a debate does: post, edit, open a thread, read it back, upload and delete.",
+        ),
+    ] = None,
+) -> None:
     """Check the settings, storage, models and chat platforms.
 
     It makes one tiny call to each default model, and prints Discord's invite link and Slack's
     manifest.
     """
-    from council_bot.cli.doctor import examine
+    from council_bot.cli.doctor import examine, examine_channel
 
-    raise typer.Exit(0 if run(examine) else 1)
+    passed = run(examine if channel is None else lambda each: examine_channel(each, channel))
+    raise typer.Exit(0 if passed else 1)
 
 
 @operations.command()

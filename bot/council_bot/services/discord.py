@@ -1,5 +1,7 @@
 """Discord, as one of `council serve`'s services."""
 
+import re
+from collections.abc import Callable
 from contextlib import AbstractAsyncContextManager
 from functools import partial
 from typing import TYPE_CHECKING
@@ -12,6 +14,11 @@ if TYPE_CHECKING:
 
     from council_adapters.discord.config import Config
     from council_bot.wiring import Installation
+
+
+TOKEN = "DISCORD_TOKEN"
+CHANNEL = re.compile(r"(?:<#|https://\S+/channels/\d+/)?(\d{15,20})(?:>|/\d*)?")
+"""A channel's id, alone, or in a mention or a link."""
 
 
 def is_on(settings: Settings) -> bool:
@@ -34,6 +41,14 @@ async def checks(installation: "Installation") -> list[Check]:
 
     settings = installation.settings
     return await examine(_config(settings)) if is_on(settings) else [OFF]
+
+
+async def check_channel(
+    installation: "Installation", channel: str, report: Callable[[Check], None]
+) -> None:
+    from council_adapters.discord.channel_check import check_channel
+
+    await check_channel(_config(installation.settings), channel, installation.app.clock, report)
 
 
 def _config(settings: Settings) -> "Config":

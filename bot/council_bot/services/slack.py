@@ -1,5 +1,7 @@
 """Slack, as `serve` and `doctor` see it. Its libraries are imported only when they are needed."""
 
+import re
+from collections.abc import Callable
 from contextlib import AbstractAsyncContextManager
 from functools import partial
 from typing import TYPE_CHECKING
@@ -13,7 +15,13 @@ from council_bot.settings import Settings, reveal
 if TYPE_CHECKING:
     from fastapi import FastAPI
 
+    from council_adapters.slack.workspaces.installs import Installs
     from council_bot.wiring import Installation
+
+
+TOKEN = "SLACK_BOT_TOKEN"
+CHANNEL = re.compile(r"(?:https://\S+/)?([CG][A-Z0-9]{8,})(?:[/?]\S*)?")
+"""A channel's id, alone or in a link."""
 
 
 def is_on(settings: Settings) -> bool:
@@ -37,12 +45,25 @@ def running(installation: "Installation", http: "FastAPI") -> AbstractAsyncConte
 
 async def checks(installation: "Installation") -> list[Check]:
     from council_adapters.slack.doctor import examine
+
+    return await examine(_config(installation.settings), _installs(installation))
+
+
+async def check_channel(
+    installation: "Installation", channel: str, report: Callable[[Check], None]
+) -> None:
+    from council_adapters.slack.channel_check import check_channel
+
+    config = _config(installation.settings)
+    await check_channel(installation.app, config, _installs(installation), channel, report)
+
+
+def _installs(installation: "Installation") -> "Installs | None":
     from council_adapters.slack.workspaces.installs import Installs
 
-    settings, installs = installation.settings, None
-    if settings.slack_client_id:
-        installs = Installs(installation.app, installation_secret(settings))
-    return await examine(_config(settings), installs)
+    if not installation.settings.slack_client_id:
+        return None
+    return Installs(installation.app, installation_secret(installation.settings))
 
 
 def _config(settings: Settings) -> Config:

@@ -63,6 +63,14 @@ def edit_thread(chat, call):
     return payloads.channel(thread)
 
 
+@route("DELETE /channels/{channel_id}")
+def delete_thread(chat, call):
+    thread = channel_of(chat, call, "manage_threads")
+    _demand_kind(thread, "thread", "private_thread")
+    thread.delete()
+    return payloads.channel(thread)
+
+
 @route("POST /channels/{channel_id}/typing")
 def show_typing(chat, call):
     channel = channel_of(chat, call)

@@ -282,6 +282,13 @@ def files_info(space, params):
     return {"file": space.files[params["file"]].payload()}
 
 
+@method("files.delete", "files:write")
+def files_delete(space, params):
+    """A message that shared it stays, which is the worse of the two things that Slack may do."""
+    require(space.files.pop(params.get("file"), None), "file_not_found")
+    return {}
+
+
 @method("files.getUploadURLExternal", "files:write")
 def get_upload_url(space, params):
     named, length = params.get("filename"), int(params.get("length", 0))

@@ -8,6 +8,7 @@ from council_adapters.chat.commands import error_view
 from council_adapters.slack import Json
 from council_adapters.slack.api import (
     FAILURES,
+    Api,
     NoAnswer,
     Refused,
     proxy_for,
@@ -28,6 +29,12 @@ async def answer(team: Team, origin: Origin, view: View, *, replacing: bool = Fa
     for place, part in enumerate(blocks.split(view)):
         shown = blocks.message(part) | ({"thread_ts": origin.thread} if origin.thread else {})
         await _deliver(team, origin, shown, view.private, replacing and not place)
+
+
+async def upload(api: Api, file: File, **where: str | None) -> str:
+    """Shares a file, and returns its id."""
+    shared = await api.write("files_upload_v2", filename=file.name, content=file.content, **where)
+    return str(shared["files"][0]["id"])
 
 
 async def _deliver(team: Team, origin: Origin, shown: Json, private: bool, replacing: bool) -> None:
@@ -74,13 +81,8 @@ async def _send_file(team: Team, origin: Origin, view: View, file: File) -> View
     """An ephemeral message cannot hold a file, so it goes by direct message."""
     try:
         direct = (await team.api.read("conversations_open", users=origin.user))["channel"]["id"]
-        await team.api.write(
-            "files_upload_v2",
-            channel=direct,
-            filename=file.name,
-            content=file.content,
-            initial_comment=blocks.message(View(view.text))["text"],
-        )
+        comment = blocks.message(View(view.text))["text"]
+        await upload(team.api, file, channel=direct, initial_comment=comment)
     except Refused as refusal:
         return error_view(
             CouncilError("PLATFORM_UNAVAILABLE.slack_file_refused", error=refusal.error)

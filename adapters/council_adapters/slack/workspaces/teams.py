@@ -1,5 +1,7 @@
 """The workspaces that have the app, by a token in the settings or by OAuth."""
 
+from collections.abc import AsyncIterator
+
 from council_adapters.slack.api import SIGNED_OUT, Api, Refused
 from council_adapters.slack.workspaces.channels import Channels
 from council_adapters.slack.workspaces.installs import Grant, Installs
@@ -46,6 +48,14 @@ class Teams:
             return self._installed[team]
         await self.sign_in()
         return self._own if self._own and self._own.grant.team == team else None
+
+    async def all(self) -> AsyncIterator[Team]:
+        await self.sign_in()
+        if self._own:
+            yield self._own
+        for each in await self._installs.teams() if self._installs else ():
+            if team := await self.get(each):
+                yield team
 
     async def remove(self, team: str, *, unless_working: bool = False) -> None:
         if self._installs is None:
