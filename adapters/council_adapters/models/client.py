@@ -11,6 +11,7 @@ from http import HTTPStatus
 from typing import TYPE_CHECKING
 
 from council_adapters.models import catalog, claude, litellm_loader, payload
+from council_adapters.models.answer_text import read_answer
 from council_adapters.models.failures import Fault
 from council_adapters.models.payload import SchemaStyle
 from council_adapters.models.reply import Reply
@@ -112,7 +113,7 @@ class LiteLLMModels:
         listing = catalog.find(route.model)
         cost = reply.usage.get("cost") if route.provider == "openrouter" else None
         return Completion(
-            text=reply.text,
+            text=await read_answer(reply.text),
             input_tokens=reply.usage.get("prompt_tokens"),
             output_tokens=reply.usage.get("completion_tokens"),
             cost=listing.cost(reply.usage) if listing and cost is None else cost,

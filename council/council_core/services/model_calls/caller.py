@@ -1,6 +1,7 @@
 """Getting a well-formed answer out of a model: retries, one repair, a deadline, a fallback."""
 
 import random
+from collections import defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from typing import Generic
@@ -10,15 +11,22 @@ from council_core.domain.usage import Usage
 from council_core.ports.clock import Clock
 from council_core.ports.models import Completion, Message, ModelFailed, ModelRequest, Models
 from council_core.reasons import Reason
+from council_core.services.model_calls.charges import prompt_tokens
+from council_core.services.model_calls.corrections import Correction, corrected
+from council_core.services.model_calls.deadline import Deadline, ServerQueue
 from council_core.services.model_calls.meter import Budget, Meter
 from council_core.services.model_calls.output_schema import A, Form, Malformed
+from council_core.services.model_calls.thinking import after_thinking, closed_thinking
 from council_core.services.policy import OperatorRules
+from council_core.text import well_formed
 
 ATTEMPTS = 3
 FIRST_BACKOFF = 1.0
+LONGEST_DRAFT = 100_000
+"""Characters of a stream, thinking included. Each piece rereads them all, so it must end."""
 
 _REPAIR = (
-    "That answer could not be used. {problem} "
+    "Your last answer could not be used. {problem} "
     "Send the whole answer again, as one JSON object and nothing else."
 )
 _CUT_OFF = "It was cut off before its end. Make it much shorter."
@@ -26,6 +34,8 @@ _CUT_OFF = "It was cut off before its end. Make it much shorter."
 
 @dataclass(frozen=True)
 class Call(Generic[A]):
+    """A question for a model, the form of its answer, and who pays."""
+
     budget: Budget
     model: str
     messages: Sequence[Message]
@@ -34,10 +44,11 @@ class Call(Generic[A]):
     """Gets the streamed field so far. It starts again when the call does."""
     last_try: bool = True
     """False if the asker will shorten a prompt that proves too long, so no fallback is needed."""
+    corrections: Sequence[Correction] = ()
 
     def sent_back(self, answer: str, complaint: str) -> "Call[A]":
-        exchange = (Message("assistant", answer or "{}"), Message("user", complaint))
-        return replace(self, messages=(*self.messages, *exchange))
+        """Returns this call again, with a faulty answer and what the model must mend in it."""
+        return replace(self, corrections=(*self.corrections, Correction(answer, complaint)))
 
 
 @dataclass(frozen=True)
@@ -45,6 +56,7 @@ class CallResult(Generic[A]):
     answer: A
     text: str
     model: str
+    """The fallback, if that answered."""
     usage: Usage
 
 
@@ -54,10 +66,16 @@ class ModelCaller:
         self._meter = meter
         self._rules = rules
         self._clock = clock
+        self._queues: dict[str, ServerQueue] = defaultdict(ServerQueue)
+        self._begins_thinking: dict[str, bool] = {}
+        """For each model, whether its last stream had thinking in it, which no tag need open."""
 
     async def ask(self, call: Call[A]) -> CallResult[A]:
-        """Raises ModelFailed with the first model's cause, which is the one to put right."""
-        await self._models.ready(call.model)
+        """Returns the answer of the call's model, or failing that of the fallback.
+
+        Raises:
+            ModelFailed: With the first model's cause, which is the one to put right.
+        """
         try:
             return await self._ask_in_time(call)
         except ModelFailed as failure:
@@ -76,55 +94,66 @@ class ModelCaller:
                 raise ModelFailed(failure.cause, reason) from None
 
     async def _ask_in_time(self, call: Call[A]) -> CallResult[A]:
-        seconds = self._rules.model_timeout
-        try:
-            async with self._clock.timeout(seconds):
-                return await self._ask_and_repair(call, deadline=self._clock.now() + seconds)
-        except TimeoutError:
-            raise ModelFailed(
-                Cause.TIMEOUT,
-                f"{call.model} did not answer within {seconds:g} s. "
-                "For a slow model, raise COUNCIL_MODEL_TIMEOUT.",
-            ) from None
+        await self._models.ready(call.model)
+        profile = self._models.profile(call.model)
+        queue = self._queues[profile.server] if profile.self_hosted else None
+        deadline = Deadline(call.model, self._rules.model_timeout, queue, self._clock)
+        async with deadline.enforced():
+            return await self._ask_and_repair(call, deadline)
 
-    async def _ask_and_repair(self, call: Call[A], deadline: float) -> CallResult[A]:
-        completion, usage = await self._complete(call, deadline)
-        try:
-            return CallResult(call.form.read(completion.text), completion.text, call.model, usage)
-        except Malformed as fault:
-            problem = _CUT_OFF if completion.truncated else str(fault)
-        again = call.sent_back(completion.text[:4000], _REPAIR.format(problem=problem))
-        completion, more = await self._complete(again, deadline)
-        try:
-            return CallResult(
-                call.form.read(completion.text), completion.text, call.model, usage + more
-            )
-        except Malformed:
-            how = "ran out of room" if completion.truncated else "answered in the wrong form"
-            raise ModelFailed(
-                Cause.MALFORMED, f"{call.model} {how}, twice. A stronger model should manage."
-            ) from None
+    async def _ask_and_repair(self, call: Call[A], deadline: Deadline) -> CallResult[A]:
+        spent = Usage()
+        for _ in range(2):
+            completion, usage = await self._retrying(call, deadline)
+            spent += usage
+            text, problem = well_formed(completion.text), _CUT_OFF
+            if not completion.truncated:
+                try:
+                    return CallResult(call.form.read(text), text, call.model, spent)
+                except Malformed as fault:
+                    problem = str(fault)
+            call = call.sent_back(text, _REPAIR.format(problem=problem))
+        key = "BAD_ANSWER.cut_off" if completion.truncated else "BAD_ANSWER.wrong_form"
+        raise ModelFailed(Cause.MALFORMED, Reason.of(key, model=call.model))
 
-    async def _complete(self, call: Call[A], deadline: float) -> tuple[Completion, Usage]:
-        form, on_prose = call.form, call.on_prose
+    async def _retrying(self, call: Call[A], deadline: Deadline) -> tuple[Completion, Usage]:
+        for retries in range(ATTEMPTS - 1):
+            try:
+                return await self._attempt(call, deadline)
+            except ModelFailed as failure:
+                backoff = FIRST_BACKOFF * 2**retries * random.uniform(0.5, 1.5)
+                wait = max(backoff, failure.retry_after or 0)
+                # Giving up now keeps the real cause, which the deadline would call a timeout.
+                if not failure.cause.passing or wait >= deadline.seconds_left():
+                    raise
+            await self._clock.sleep(wait)
+        return await self._attempt(call, deadline)
+
+    async def _attempt(self, call: Call[A], deadline: Deadline) -> tuple[Completion, Usage]:
+        profile, form = self._models.profile(call.model), call.form
         request = ModelRequest(
             call.model, call.messages, form.answer.purpose, form.schema(), form.answer.max_tokens
         )
+        request = corrected(request, call.corrections, profile.window)
+        begins_thinking = self._begins_thinking.get(call.model, False)
+        streamed = ""
 
         def on_text(text: str) -> None:
-            if on_prose and (prose := form.prose_so_far(text)):
-                on_prose(prose)
+            nonlocal streamed
+            streamed = text
+            deadline.heard()
+            if call.on_prose and len(text) <= LONGEST_DRAFT:
+                visible = after_thinking(text, begins_thinking=begins_thinking)
+                if prose := form.prose_so_far(visible):
+                    call.on_prose(prose)
 
-        attempt = 1
-        while True:
-            try:
-                return await self._meter.complete(call.budget, request, on_prose and on_text)
-            except ModelFailed as failure:
-                backoff = FIRST_BACKOFF * 2 ** (attempt - 1) * random.uniform(0.5, 1.5)
-                wait = max(backoff, failure.retry_after or 0)
-                # Giving up now keeps the real cause, which the deadline would call a timeout.
-                too_late = self._clock.now() + wait >= deadline
-                if not failure.cause.passing or attempt == ATTEMPTS or too_late:
-                    raise
-            await self._clock.sleep(wait)
-            attempt += 1
+        with deadline.attempt(prompt_tokens(request)):
+            completion, usage = await self._meter.complete(
+                call.budget,
+                request,
+                on_text if call.on_prose or profile.self_hosted else None,
+                deadline.heard if profile.self_hosted else None,
+            )
+        if streamed and not completion.truncated:
+            self._begins_thinking[call.model] = closed_thinking(streamed, completion.text)
+        return completion, usage

@@ -1,6 +1,7 @@
 """Every call is reserved against the caps before it is made, and settled after."""
 
 import asyncio
+import logging
 import uuid
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
@@ -9,19 +10,23 @@ from council_core.domain.failures import Cause
 from council_core.domain.usage import Usage
 from council_core.ports.clock import Clock
 from council_core.ports.ledger import Cap, Charge, Payer, Scope
-from council_core.ports.models import Completion, ModelFailed, ModelProfile, ModelRequest, Models
+from council_core.ports.models import Completion, ModelFailed, ModelRequest, Models
 from council_core.ports.observer import Observer
 from council_core.ports.storage import Storage
 from council_core.reasons import Reason
+from council_core.services.model_calls.charges import finished_usage, most_usage, unfinished_usage
 from council_core.services.model_calls.reservations import Reservations
 from council_core.services.policy import OperatorRules, load_policy
 
-BYTES_A_TOKEN = 4
-TOKENS_AN_IMAGE = 1500
+logger = logging.getLogger(__name__)
+
+_AFTER_REACHING_A_MODEL = {Cause.TIMEOUT, Cause.MALFORMED}
 
 
 @dataclass(frozen=True)
 class Budget:
+    """Who pays for a call, and the caps that they are under."""
+
     payer: Payer
     caps: Mapping[Scope, Cap]
 
@@ -35,11 +40,25 @@ class Budget:
         return Reason.of(key, cap=self.describe(scope))
 
 
-def priced(profile: ModelProfile, input_tokens: int, output_tokens: int) -> Usage:
-    cost = None
-    if profile.input_price is not None and profile.output_price is not None:
-        cost = input_tokens * profile.input_price + output_tokens * profile.output_price
-    return _usage(input_tokens, output_tokens, cost)
+@dataclass
+class _Stream:
+    """What one attempt has been sent so far, and who is told of it."""
+
+    on_text: Callable[[str], None] | None
+    on_activity: Callable[[], None] | None
+    text: str = ""
+    begun: bool = False
+
+    def add(self, piece: str) -> None:
+        self.begun = True
+        self.text += piece
+        if self.on_text:
+            self.on_text(self.text)
+
+    def note_activity(self) -> None:
+        self.begun = True
+        if self.on_activity:
+            self.on_activity()
 
 
 class Meter:
@@ -63,7 +82,7 @@ class Meter:
         return Budget(payer, policy.caps_within(self._rules))
 
     async def cap_reached(self, budget: Budget, more: Usage) -> Scope | None:
-        """The first cap that spending this much more would reach."""
+        """Returns the first cap that spending this much more would reach."""
         totals = await self.totals(budget.payer)
         for scope, cap in budget.caps.items():
             held = self._reservations.held(budget.payer, scope)
@@ -80,39 +99,32 @@ class Meter:
         await self._reservations.drain()
 
     async def complete(
-        self, budget: Budget, request: ModelRequest, on_text: Callable[[str], None] | None
+        self,
+        budget: Budget,
+        request: ModelRequest,
+        on_text: Callable[[str], None] | None,
+        on_activity: Callable[[], None] | None,
     ) -> tuple[Completion, Usage]:
-        """One attempt. `on_text` gets all the text so far, each time that it grows."""
+        """Makes one attempt, and pays for it. `on_text` gets all the text so far, as it grows."""
         profile = self._models.profile(request.model)
-        sent = _tokens_in(request)
         at = self._clock.now()
         charge = Charge(uuid.uuid4().hex, budget.payer, request.model, request.purpose, at)
-        received = ""
-
-        def receive(piece: str) -> None:
-            nonlocal received
-            received += piece
-            if on_text:
-                on_text(received)
-
-        def estimate() -> Usage:
-            return priced(profile, sent, _tokens(received))
-
+        stream = _Stream(on_text, on_activity)
         used, fault = Usage(), None
         try:
-            # Doubled, since a model's thinking is paid for too and our count is a guess.
-            most = priced(profile, 2 * sent, 2 * request.max_tokens)
+            most = most_usage(profile, request)
             if scope := await self._reservations.reserve(charge, most, budget.caps):
                 raise ModelFailed(Cause.OVER_BUDGET, budget.refusal(scope))
             try:
-                completion = await self._models.complete(request, receive if on_text else None)
+                completion = await self._call(request, stream)
             except (asyncio.CancelledError, ModelFailed) as ending:
-                # Providers report nothing for a call that is cut off, but may bill it.
-                if received or isinstance(ending, asyncio.CancelledError):
-                    used = estimate()
+                refused = (
+                    isinstance(ending, ModelFailed) and ending.cause not in _AFTER_REACHING_A_MODEL
+                )
+                if stream.begun or not refused:
+                    used = unfinished_usage(profile, request, stream.text if on_text else None)
                 raise
-            received = completion.text
-            used = _reported(completion, profile) or estimate()
+            used = finished_usage(profile, request, completion)
             return completion, used
         except BaseException as error:
             fault = error
@@ -121,27 +133,15 @@ class Meter:
             self._reservations.settle(charge, used)
             self._observer.charged(charge, used, self._clock.now() - at, fault)
 
-
-def _reported(completion: Completion, profile: ModelProfile) -> Usage | None:
-    if completion.input_tokens is None or completion.output_tokens is None:
-        return None
-    if completion.cost is None:
-        return priced(profile, completion.input_tokens, completion.output_tokens)
-    return _usage(completion.input_tokens, completion.output_tokens, completion.cost)
-
-
-def _usage(input_tokens: int, output_tokens: int, cost: float | None) -> Usage:
-    return Usage(
-        input_tokens=input_tokens,
-        output_tokens=output_tokens,
-        cost=cost or 0,
-        unpriced_tokens=input_tokens + output_tokens if cost is None else 0,
-    )
-
-
-def _tokens(text: str) -> int:
-    return -(-len(text.encode(errors="replace")) // BYTES_A_TOKEN)
-
-
-def _tokens_in(request: ModelRequest) -> int:
-    return sum(_tokens(m.text) + TOKENS_AN_IMAGE * len(m.images) for m in request.messages)
+    async def _call(self, request: ModelRequest, stream: _Stream) -> Completion:
+        """Calls the model, so that no fault of its adapter costs more than this answer."""
+        try:
+            return await self._models.complete(
+                request, stream.on_text and stream.add, stream.on_activity and stream.note_activity
+            )
+        except ModelFailed:
+            raise
+        except Exception:
+            logger.exception("a model call failed unexpectedly", extra={"model": request.model})
+            reason = Reason.of("BAD_ANSWER.unexpected", model=request.model)
+            raise ModelFailed(Cause.MALFORMED, reason) from None

@@ -6,8 +6,7 @@ paid answer with a long line or a missing extra is still worth having.
 
 import contextlib
 import json
-import re
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cache
 from typing import Annotated, Any, ClassVar, Generic, TypeVar
@@ -25,6 +24,7 @@ from pydantic import (
 from pydantic_core import from_json
 
 from council_core.record import Record
+from council_core.services.model_calls.sentences import marked_as_cut, whole_sentences
 from council_core.text import clip, one_line, well_formed, words
 
 SPEECH, SPEECH_ALIAS = "reasoning", "explanation"
@@ -32,7 +32,6 @@ SPEECH, SPEECH_ALIAS = "reasoning", "explanation"
 
 _CHOICES = "choices"
 _NOTHING = {words(each) for each in ("", "none", "null", "n/a", "na", "nothing", "no error", "no")}
-_THINKING = re.compile(r"\A\s*<(think(?:ing)?)>.*?(</\1>|\Z)", re.DOTALL)
 
 
 class Answer(Record):
@@ -51,7 +50,7 @@ class Answer(Record):
     def _extras_may_slip(
         cls, value: Any, read: ValidatorFunctionWrapHandler, info: ValidationInfo
     ) -> Any:
-        """A slip in an optional field costs that field, or that item of it, and no more."""
+        """Drops a faulty optional field, or the faulty item of one, and keeps the rest."""
         field = cls.model_fields[info.field_name or ""]
         if field.is_required():
             return read(value)
@@ -70,7 +69,7 @@ def _or_else(read: ValidatorFunctionWrapHandler, value: Any, default: Any) -> An
 
 def _as_text(value: Any) -> Any:
     if isinstance(value, int | float):
-        return json.dumps(value)
+        return json.dumps(value, allow_nan=False)
     return well_formed(value).strip() if isinstance(value, str) else value
 
 
@@ -81,21 +80,31 @@ def _as_fraction(value: Any) -> Any:
     return value / 100 if isinstance(value, int | float) and 10 < value <= 100 else value
 
 
+def _ended(bound: int, longest: int, end: Callable[[str], str]) -> BeforeValidator:
+    """Gives an ending to a string that a decoder closed at its bound, or that we must shorten."""
+
+    def ended(value: Any) -> Any:
+        cut = isinstance(value, str) and (len(value) == bound or len(value) > longest)
+        return end(value[:longest]) if cut else value
+
+    return BeforeValidator(ended)
+
+
 def _bounded(length: int) -> Any:
     return Field(json_schema_extra={"maxLength": length})
 
 
-def _line(length: int) -> AfterValidator:
-    return AfterValidator(lambda text: clip(text, 2 * length))
-
+# Each bound is about twice what prompts ask for, since a decoder stops there in mid-word.
+_LABEL, _LINE, _PARAGRAPH, _SPEECH = 100, 400, 750, 1400
 
 Text = Annotated[str, BeforeValidator(_as_text)]
-Label = Annotated[Text, _bounded(80), _line(50)]
-Line = Annotated[Text, _bounded(220), _line(220)]
+_OneLine = Annotated[Text, AfterValidator(one_line)]
+Label = Annotated[_OneLine, _bounded(_LABEL), _ended(_LABEL, _LABEL, marked_as_cut)]
+Line = Annotated[_OneLine, _bounded(_LINE), _ended(_LINE, 440, whole_sentences)]
 Remark = Annotated[Line, AfterValidator(lambda text: "" if words(text) in _NOTHING else text)]
 """A line that is often left empty, which models have many ways of writing."""
-Paragraph = Annotated[Text, _bounded(450), _line(450)]
-Speech = Annotated[Text, _bounded(1000), AfterValidator(lambda text: text[:12_000])]
+Paragraph = Annotated[_OneLine, _bounded(_PARAGRAPH), _ended(_PARAGRAPH, 900, whole_sentences)]
+Speech = Annotated[Text, _bounded(_SPEECH), _ended(_SPEECH, 12_000, whole_sentences)]
 Confidence = Annotated[float, Field(ge=0, le=1), BeforeValidator(_as_fraction)]
 
 
@@ -110,12 +119,12 @@ def at_most(items: int) -> Any:
 
 
 def offered(choices: str) -> Any:
-    """An enum of the form's choices by this name. Anything else is passed on, to be judged."""
+    """Makes a field an enum of the form's choices by this name. Other text is still read."""
     return Field(json_schema_extra={_CHOICES: choices})
 
 
 def within(choices: str) -> AfterValidator:
-    """With `offered`: anything else makes the answer malformed."""
+    """Makes an answer malformed unless this `offered` field holds one of its choices."""
 
     def check(value: str, info: ValidationInfo) -> str:
         allowed: Sequence[str] = (info.context or {})[choices]
@@ -130,7 +139,7 @@ def within(choices: str) -> AfterValidator:
 
 
 def _literal(choice: str) -> str:
-    """OpenAI refuses a schema that has a double quote or a line break in an enum."""
+    """Returns a choice without double quotes or line breaks, which OpenAI refuses in an enum."""
     return one_line(choice).replace('"', "'")
 
 
@@ -139,7 +148,7 @@ def _loosely(choice: str) -> str:
 
 
 class Malformed(Exception):
-    """The message tells the model what to mend."""
+    """An answer that cannot be used. The message tells the model what to mend."""
 
 
 A = TypeVar("A", bound=Answer)
@@ -147,6 +156,8 @@ A = TypeVar("A", bound=Answer)
 
 @dataclass(frozen=True)
 class Form(Generic[A]):
+    """An answer's type, with the choices that one call offers and the fields that it omits."""
+
     answer: type[A]
     choices: Mapping[str, Sequence[str]] = field(default_factory=dict)
     omit: Collection[str] = ()
@@ -175,22 +186,29 @@ class Form(Generic[A]):
         return strict
 
     def read(self, text: str) -> A:
-        try:
-            data, _ = json.JSONDecoder(strict=False).raw_decode(_from_first_brace(text))
-        except (ValueError, RecursionError):
-            raise Malformed("It was not one complete JSON object.") from None
+        """Returns the answer in a completion's text, which must be one JSON object.
+
+        Raises:
+            Malformed: Whatever else the text is.
+        """
+        data = None
+        with contextlib.suppress(ValueError, RecursionError):
+            data = json.loads(text, strict=False)
+        if not isinstance(data, dict):
+            raise Malformed("It was not one complete JSON object.")
         try:
             return self.answer.model_validate(self._asked(data), context=self.choices)
         except ValidationError as invalid:
             faults = (f"{'.'.join(map(str, e['loc']))}: {e['msg']}" for e in invalid.errors()[:4])
-            raise Malformed("; ".join(faults)) from None
+            raise Malformed(clip("; ".join(faults), 600)) from None
 
     def prose_so_far(self, text: str) -> str:
-        """The streamed field of an answer that is still arriving."""
+        """Returns the streamed field of an answer that is still arriving, past any preamble."""
         with contextlib.suppress(ValueError):
-            partial = from_json(_from_first_brace(text), allow_partial="trailing-strings")
+            unfinished = well_formed(text[text.index("{") :])
+            partial = from_json(unfinished, allow_partial="trailing-strings")
             if isinstance(prose := self._asked(partial).get(self.answer.prose or ""), str):
-                return prose.strip()
+                return well_formed(prose).strip()
         return ""
 
     def _asked(self, data: dict[str, Any]) -> dict[str, Any]:
@@ -201,9 +219,3 @@ class Form(Generic[A]):
 @cache
 def _pydantic_schema(answer: type[Answer]) -> dict[str, Any]:
     return answer.model_json_schema()
-
-
-def _from_first_brace(text: str) -> str:
-    """Skips a model's thinking, a code fence or a preamble."""
-    visible = _THINKING.sub("", text)
-    return visible[visible.index("{") :]

@@ -9,7 +9,7 @@ from council_core.ports.ledger import Cap, Charge, Ledger, Payer, Scope
 
 
 class Reservations:
-    """Knows only this process's. Another's are taken for spending, which errs on the safe side."""
+    """This process's open reservations. Another's count as spent, which errs on the safe side."""
 
     def __init__(self, ledger: Ledger) -> None:
         self._ledger = ledger
@@ -29,7 +29,7 @@ class Reservations:
             await settled.wait()
 
     def settle(self, charge: Charge, used: Usage) -> None:
-        """In the background, so that a cancelled round need not wait for the database."""
+        """Records what was used, in the background, so that a cancelled round need not wait."""
         self._settling.spawn(self._settle(charge, used))
 
     async def drain(self) -> None:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from council_core.domain.usage import Usage
 from council_core.ports.models import Models
-from council_core.services.model_calls.meter import priced
+from council_core.services.model_calls.charges import priced
 
 # Tokens, from the prompts' sizes and the lengths that they ask for.
 _INSTRUCTIONS = 850

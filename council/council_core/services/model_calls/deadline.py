@@ -1,0 +1,143 @@
+"""Decides when a call is late: when its server has gone silent, not when it waits its turn.
+
+A self-hosted server may take one call at a time, and says nothing to the others meanwhile. So a
+call that has not begun is kept alive by whatever the server writes to the calls ahead of it. Once
+it has begun, only what it is sent itself counts. Errors never count, so a server that hangs
+costs one deadline, however many calls and retries wait on it.
+"""
+
+import asyncio
+import math
+from collections.abc import AsyncIterator, Iterator
+from contextlib import asynccontextmanager, contextmanager
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from council_core.domain.failures import Cause
+from council_core.ports.clock import Clock
+from council_core.ports.models import ModelFailed
+from council_core.reasons import Reason
+
+TOKENS_READ_IN_A_TIMEOUT = 1500
+"""A CPU is silent while it reads a prompt. By default this allows for 17 tokens a second."""
+
+# Upper bounds, in multiples of the timeout.
+LONGEST_READING = 6
+LONGEST_WRITING = 20
+LONGEST_QUEUING = 40
+
+
+class _Limit(NamedTuple):
+    """When a call becomes late, and the key and the figure of the reason that is then given."""
+
+    due: float
+    key: str
+    seconds: float
+
+
+@dataclass
+class ServerQueue:
+    """The calls that this process has open on one self-hosted server."""
+
+    calls: set["Deadline"] = field(default_factory=set)
+    busy_until: float = -math.inf
+    """Until when it may still be reading a prompt that we cancelled."""
+
+
+class Deadline:
+    """The time left for one answer, through its retries and its repair."""
+
+    def __init__(self, model: str, timeout: float, queue: ServerQueue | None, clock: Clock) -> None:
+        """`queue` is None for a hosted provider, which makes no call wait for another."""
+        self._model = model
+        self._timeout = timeout
+        self._clock = clock
+        self._self_hosted = queue is not None
+        self._queue = queue or ServerQueue()
+        self._sent_at = clock.now()
+        self._waiting_since = max(self._sent_at, self._queue.busy_until)
+        self._reading = 0.0
+        self._begun_at: float | None = None
+        self._heard_at = -math.inf
+        self._expired: Reason | None = None
+
+    @asynccontextmanager
+    async def enforced(self) -> AsyncIterator[None]:
+        """Cancels the block when the call is late, and raises ModelFailed."""
+        try:
+            async with asyncio.timeout(None) as scope:
+                watchdog = asyncio.create_task(self._expire_when_late(scope))
+                try:
+                    yield
+                finally:
+                    watchdog.cancel()
+        except TimeoutError:
+            if self._expired is None:
+                raise
+            raise ModelFailed(Cause.TIMEOUT, self._expired) from None
+
+    @contextmanager
+    def attempt(self, prompt_tokens: int) -> Iterator[None]:
+        """Holds a place at the back of the server's queue for one request."""
+        self._sent_at = self._clock.now()
+        if self._self_hosted:
+            timeouts = min(prompt_tokens / TOKENS_READ_IN_A_TIMEOUT, LONGEST_READING)
+            self._reading = timeouts * self._timeout
+        self._queue.calls.add(self)
+        try:
+            yield
+            self.heard()
+        except asyncio.CancelledError:
+            if self._begun_at is None and self._expired is None:
+                # A server notices that we have gone only when it has something to write.
+                busy_until = self._clock.now() + self._reading
+                self._queue.busy_until = max(self._queue.busy_until, busy_until)
+                self._excuse_silence_until(busy_until)
+            raise
+        finally:
+            self._excuse_silence_until(self._heard_at)
+            self._queue.calls.remove(self)
+            self._begun_at = None
+
+    def heard(self) -> None:
+        """Notes that the model has just written something to this call."""
+        self._heard_at = self._clock.now()
+        if self._begun_at is None:
+            self._begun_at = self._heard_at
+
+    def seconds_left(self) -> float:
+        return min(self._limits()).due - self._clock.now()
+
+    def _limits(self) -> Iterator[_Limit]:
+        timeout = self._timeout
+        if self._begun_at is not None:
+            yield _Limit(self._heard_at + timeout, "MODEL_LATE.silent", timeout)
+            longest = LONGEST_WRITING * timeout
+            yield _Limit(self._begun_at + longest, "MODEL_LATE.endless", longest)
+            return
+        ahead = [self, *(call for call in self._queue.calls if call._may_be_ahead_of(self))]
+        silent_since = max(self._waiting_since, *(call._heard_at for call in ahead))
+        allowed = max(timeout, *(call._reading for call in ahead))
+        yield _Limit(silent_since + allowed, "MODEL_LATE.silent", timeout)
+        longest = LONGEST_QUEUING * timeout
+        yield _Limit(self._sent_at + longest, "MODEL_LATE.queued", longest)
+
+    def _may_be_ahead_of(self, other: "Deadline") -> bool:
+        """Whether `other` may be waiting for this call.
+
+        Calls sent together arrive in any order. But a server that answers a much later call has
+        lost the earlier one, which must not live on its traffic.
+        """
+        return self._sent_at < other._sent_at + self._timeout
+
+    def _excuse_silence_until(self, moment: float) -> None:
+        for call in filter(self._may_be_ahead_of, self._queue.calls):
+            call._waiting_since = max(call._waiting_since, moment)
+
+    async def _expire_when_late(self, scope: asyncio.Timeout) -> None:
+        # The due time can come closer, when the call begins, so no sleep outlasts one timeout.
+        while (left := self.seconds_left()) > 0:
+            await self._clock.sleep(min(left, self._timeout))
+        passed = min(self._limits())
+        self._expired = Reason.of(passed.key, model=self._model, seconds=passed.seconds)
+        scope.reschedule(asyncio.get_running_loop().time())
