@@ -49,6 +49,8 @@ def uses(modules):
             if not (call.args and (is_error or callee in {"Reason.of", "message"})):
                 continue
             names = [each.arg for each in call.keywords]
+            if "/documents/" in path and (callee == "Unreadable" or path.endswith("/worker.py")):
+                names.append("name")  # DocumentReader adds the file's to each refusal.
             # A second argument is a ready-made sentence, which needs no message.
             worded = len(call.args) > 1
             if (patterns := tuple(_patterns(call.args[0], function))) and not worded:

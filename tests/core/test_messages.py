@@ -23,12 +23,17 @@ def faults(modules, catalogue):
         if missing := [pattern for pattern, keys in found.items() if not keys]:
             yield f"{use.where} has no message for {missing}"
             continue
+        if use.params is None:
+            continue
         # Where a call picks among keys, one of them may leave out what another shows.
-        wanted = {
-            name for keys in found.values() for k in keys for name in parameters(catalogue[k])
-        }
-        if use.params not in (None, wanted):
+        wanted = set().union(*(closest(keys, catalogue, use.params) for keys in found.values()))
+        if use.params != wanted:
             yield f"{use.where} gives {sorted(use.params)}, and its message takes {sorted(wanted)}"
+
+
+def closest(keys, catalogue, given):
+    """An f-string may also match keys that it never makes, so it is held to its best match."""
+    return min((parameters(catalogue[key]) for key in keys), key=lambda taken: len(taken ^ given))
 
 
 def test_every_key_has_a_message_with_the_same_parameters():
