@@ -27,7 +27,7 @@ GENERATED = "<!-- Written by `python -m council_bot.reference`. Edit the source,
 
 
 def references() -> dict[str, str]:
-    """The text of each file, by its path in the project."""
+    """Returns the text of each file, by its path in the project."""
     listed = [each for each in COMMANDS.values() if each.listed]
     summaries = {each.name: each.summary for each in listed}
     return {

@@ -22,7 +22,10 @@ _WEB_ADDRESS = re.compile(r"https?://[^/\s]+\S*", re.IGNORECASE)
 
 @contextmanager
 def observed(settings: Settings) -> Iterator[Observer]:
-    """Enter this outside `open_installation`, so that the last spans are sent after it closes."""
+    """Turns logs and traces on, and yields the observer.
+
+    Enter it outside `open_installation`, so that the last spans are sent after that closes.
+    """
     with ExitStack() as stack:
         stack.enter_context(structured_logs(settings.council_log_level, _secrets(settings)))
         traces = None

@@ -11,7 +11,7 @@ now, such as bringing a chat thread up to date.
 """
 
 from council_core.background import log_and_continue
-from council_core.commands.context import Context, Progress
+from council_core.commands.context import Context
 from council_core.conversation.intake import Intake
 from council_core.debate.formats.deliberation.turns import take_turn
 from council_core.debate.prompting.sources import PromptSources
@@ -26,6 +26,7 @@ from council_core.ports.log import Fence, ThreadIndex
 from council_core.ports.runner import Runner
 from council_core.services.debates import Debates
 from council_core.services.engine import Engine
+from council_core.services.knowledge.service import Progress
 from council_core.services.policy import DAY, POLICY, Policy
 from council_core.services.workspace import WorkspaceStores
 

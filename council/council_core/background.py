@@ -13,7 +13,7 @@ logger = logging.getLogger(__name__)
 
 @contextmanager
 def log_and_continue(chore: str) -> Iterator[None]:
-    """Around one pass of a loop that must never end, whatever goes wrong in it."""
+    """Logs and swallows any error, around one pass of a loop that must never end."""
     try:
         yield
     except CouncilError as error:
@@ -23,7 +23,7 @@ def log_and_continue(chore: str) -> Iterator[None]:
 
 
 async def together(work: Iterable[Coroutine[Any, Any, None]]) -> None:
-    """Like a TaskGroup, but the first error is raised as itself."""
+    """Runs the work side by side, as a TaskGroup does, but raises the first error as itself."""
     try:
         async with asyncio.TaskGroup() as group:
             for each in work:
@@ -33,6 +33,8 @@ async def together(work: Iterable[Coroutine[Any, Any, None]]) -> None:
 
 
 class Background:
+    """Keeps hold of tasks that nobody awaits, and logs those that fail."""
+
     def __init__(self) -> None:
         self._tasks: set[asyncio.Task[Any]] = set()
 
@@ -43,7 +45,7 @@ class Background:
         return task
 
     async def drain(self) -> None:
-        """Wait for the tasks that are running now. Being cancelled does not cancel them."""
+        """Waits for the tasks that are running now. Being cancelled does not cancel them."""
         if self._tasks:
             await asyncio.wait(self._tasks)
 

@@ -51,7 +51,7 @@ def server_for(app: App) -> Server[Any]:
 
 
 async def serve_stdio(app: App) -> None:
-    """Until the client closes standard input."""
+    """Serves one client, until it closes standard input."""
     server = server_for(app)
     async with stdio_server() as (reading, writing):
         await server.run(reading, writing, server.create_initialization_options())

@@ -14,8 +14,9 @@ _DESTROYING = {"config", "delete", "forget", "remove", "role"}
 
 
 def offered(command: Command) -> list[Option]:
-    """No files: a path would let whatever steers the assistant read this machine's disk.
+    """Returns the options that an assistant may give.
 
+    Files are left out, as a path would let whatever steers the assistant read this machine's disk.
     A hidden flag is a confirmation, which the assistant gives in place of a button.
     """
     return [

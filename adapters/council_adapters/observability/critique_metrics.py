@@ -7,7 +7,7 @@ from council_core.domain.debate.values import Stance
 
 
 def critiques_heeded(debate: Debate) -> Iterator[bool]:
-    """One for each target of each turn since the debate last opened. Needs the ballots."""
+    """Yields whether each criticised member gave way, since the debate last opened."""
     rounds = [each for each in debate.rounds if each.opened > debate.sitting.since]
     for this, following in zip(rounds, [*rounds[1:], None], strict=False):
         for turn in this.turns.values():

@@ -17,7 +17,10 @@ _STANDARD_FIELDS = {*vars(logging.makeLogRecord({})), "message", "asctime"}
 
 @contextmanager
 def structured_logs(level: str, secrets: Iterable[str]) -> Iterator[None]:
-    """Libraries log warnings and errors only, and their information too when `level` is debug."""
+    """Sends every log record to standard error, redacted.
+
+    Libraries log warnings and errors only, and their information too when `level` is debug.
+    """
     ours = logging.getLevelNamesMapping()[level.upper()]
     theirs = logging.INFO if ours == logging.DEBUG else max(ours, logging.WARNING)
     root = logging.getLogger()
@@ -40,7 +43,7 @@ def structured_logs(level: str, secrets: Iterable[str]) -> Iterator[None]:
 
 
 class _Formatter(logging.Formatter):
-    """Not structlog's own, which fills in a record's arguments before any processor sees them."""
+    """Renders a record, redacted. structlog's formatter fills in arguments too early for that."""
 
     def __init__(self, secrets: redaction.Secrets, stream: TextIO) -> None:
         super().__init__()

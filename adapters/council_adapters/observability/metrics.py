@@ -26,7 +26,7 @@ class _Bounded:
 
 
 def _counter(name: str, about: str, **labels: Iterable[str]) -> Counter:
-    """Starts each series at 0, since `rate` cannot see the step that creates one."""
+    """Returns a counter whose series start at 0, as `rate` misses the step that makes one."""
     counter = Counter(f"council_{name}", about, list(labels))
     for values in product(*labels.values()) if labels else ():
         counter.labels(*values)
@@ -59,7 +59,7 @@ _model, _platform, _kind = _Bounded(), _Bounded(), _Bounded()
 
 
 def platform_error(platform: str, kind: str) -> None:
-    """Count a failed call to Discord or Slack. `kind` is a short code, such as "rate_limit"."""
+    """Counts a failed call to Discord or Slack. `kind` is a short code, such as "rate_limit"."""
     _platform_errors.labels(_platform(platform), _kind(kind)).inc()
 
 

@@ -85,7 +85,7 @@ class Telemetry(Observer):
             self._traces.call(charge, used, seconds, failure, within=within)
 
     def _conclude(self, driven: _Driven, ending: ev.BriefWritten | ev.Failed) -> None:
-        """Now, not at the next step: a process that was waiting for this may exit before one."""
+        """Records a debate's end at once, as a process may exit before the next step."""
         debate = driven.debate
         now = max(time.time(), debate.entries[-1].at)
         self._trace(driven, [*debate.entries, ev.Entry(seq=debate.seq + 1, at=now, event=ending)])
@@ -111,7 +111,7 @@ class Telemetry(Observer):
 
 
 def _log(debate: str, event: ev.Event) -> None:
-    """Only named fields are taken, since most events hold someone's words."""
+    """Logs an event with a few chosen fields, since most events hold someone's words."""
     level, facts = logging.INFO if isinstance(event, _MILESTONES) else logging.DEBUG, {}
     match event:
         case ev.DebateOpened(place=place, starter=starter):

@@ -31,7 +31,7 @@ _SECRET_SHAPES = (
 
 
 class Secrets:
-    """A last guard, for a secret that one of our own messages lets slip."""
+    """Hides known secrets, and text shaped like one, in case a message of ours lets one slip."""
 
     def __init__(self, known: Iterable[str]) -> None:
         longest_first = sorted(known, key=len, reverse=True)
@@ -47,7 +47,7 @@ def is_ours(record: logging.LogRecord) -> bool:
 
 
 def message(record: logging.LogRecord) -> str:
-    """Call this while the record is being logged, as it looks at the code that logged it."""
+    """Returns a record's redacted text. Call it during logging, as it inspects the caller."""
     ours = is_ours(record)
     template = record.msg if isinstance(record.msg, str) else WITHHELD
     if not ours and (written := _written_start(template, record)) != template:
@@ -82,7 +82,7 @@ def describe(error: BaseException) -> str:
 
 
 def trace(error: BaseException) -> str:
-    """Like a traceback, with its causes and a group's members, but without their messages."""
+    """Returns a traceback, with its causes and a group's members, but without their messages."""
     return "\n".join(_trace(error, set()))
 
 
@@ -99,7 +99,7 @@ def _trace(error: BaseException, seen: set[int]) -> Iterator[str]:
 
 
 def _written_start(text: str, record: logging.LogRecord) -> str:
-    """The longest start of `text` that is a literal in the function that logged it.
+    """Returns the longest start of `text` that is a literal in the function that logged it.
 
     That is all of a template, and of an f-string the part before its first value.
     """

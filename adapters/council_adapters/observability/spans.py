@@ -23,7 +23,7 @@ class Span:
 
 
 def spans(entries: Sequence[ev.Entry]) -> list[Span]:
-    """In the order that they began. A round lasts until whatever comes next opens."""
+    """Returns the spans in the order that they began. A round lasts until the next step opens."""
     found: list[Span] = []
     under_way: list[Span] = []
 

@@ -37,7 +37,7 @@ _PROVIDER_NAMES = {
 
 
 class _ChosenIds(RandomIdGenerator):
-    """The SDK's one way to give a span an id of our choosing."""
+    """Gives the next span the ids that are set here. The SDK has no other way to choose them."""
 
     trace: int | None = None
     span: int | None = None
@@ -113,7 +113,7 @@ class Traces:
         at: float,
         attributes: Mapping[str, str | float],
     ) -> trace.Span:
-        """A model call has no `seq`, and one for a vote has no debate."""
+        """Starts a span. A model call has no `seq`, and one outside a debate has no `debate`."""
         context = Context()
         if debate:
             attributes = {**attributes, "gen_ai.conversation.id": debate}

@@ -35,13 +35,13 @@ class LocalRunner:
             self._driving[debate] = self._drivers.spawn(self._drive(debate))
 
     async def run(self, debate: str) -> None:
-        """Start it, and wait for its driver to leave. Being cancelled does not stop the driver."""
+        """Starts a debate and waits for its driver, which goes on if this wait is cancelled."""
         await self.start(debate)
         if driver := self._driving.get(debate):
             await asyncio.wait([driver])
 
     async def revive(self) -> None:
-        """For ever: take up the debates whose process has died."""
+        """Takes up the debates whose process has died, each second, until cancelled."""
         while True:
             with log_and_continue("reviving"):
                 for debate in await self._debates.abandoned(self._clock.now()):

@@ -58,7 +58,7 @@ class TemporalRunner:
     async def open(
         cls, debates: RunningDebates, clock: Clock, values: Values, address: str
     ) -> "TemporalRunner":
-        """Temporal need not be up."""
+        """Checks the address and returns a runner. It does not connect, so Temporal may be down."""
         if not (parts := _ADDRESS.fullmatch(address)) or not 0 < int(parts[1]) < 2**16:
             raise CouncilError("INVALID_SETTING.temporal_address")
         # The database names the queue, so a debate is only offered to workers that can read it.
@@ -69,7 +69,7 @@ class TemporalRunner:
         self._requests.spawn(self._request(debate))
 
     async def revive(self) -> None:
-        """For ever: ask again for every running debate that nobody is driving."""
+        """Asks again for every running debate that nobody is driving, until cancelled."""
         sweeps: dict[str, int] = {}
         while True:
             abandoned = []
@@ -87,7 +87,7 @@ class TemporalRunner:
             await self._clock.sleep(SWEEP)
 
     async def workers(self) -> set[str]:
-        """Those that Temporal has heard from in the last five minutes."""
+        """Returns the workers that Temporal has heard from in the last five minutes."""
         async with self.reaching() as client:
             request = DescribeTaskQueueRequest(
                 namespace=client.namespace,
@@ -98,12 +98,15 @@ class TemporalRunner:
         return {poller.identity for poller in described.pollers}
 
     async def close(self) -> None:
-        """A short-lived command's requests are still sent."""
+        """Waits for the requests that are on their way, so that a short command's are sent."""
         await self._requests.drain()
 
     @asynccontextmanager
     async def reaching(self) -> AsyncIterator[Client]:
-        """Raises TemporalUnavailable, and logs only when an outage begins or ends."""
+        """Yields a client, and turns its failures into TemporalUnavailable.
+
+        It logs only when an outage begins or ends.
+        """
         try:
             async with asyncio.timeout(PATIENCE):
                 self._client = self._client or await Client.connect(
@@ -138,7 +141,7 @@ class TemporalRunner:
 
 @cache
 def _runtime() -> Runtime:
-    """Left alone, the SDK's native core prints its warnings past our logs."""
+    """Returns a runtime whose native core logs through ours, where it would print directly."""
     forwarding = LogForwardingConfig(logging.getLogger("temporalio.core"))
     logs = LoggingConfig(LoggingConfig.default.filter, forwarding)
     return Runtime(telemetry=TelemetryConfig(logging=logs))

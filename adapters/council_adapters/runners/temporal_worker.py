@@ -29,7 +29,7 @@ shut out the very debates that it is waiting for."""
 
 
 async def work(debates: RunningDebates, local: LocalRunner, temporal: TemporalRunner) -> None:
-    """Until cancelled, and then it hands its debates over."""
+    """Drives the debates that Temporal offers. When cancelled, it hands them back."""
     worker = Worker(
         await _when_reachable(temporal),
         task_queue=temporal.queue,
@@ -70,7 +70,7 @@ class _Activity:
 
     @activity.defn(name=ACTIVITY)
     async def drive(self, debate: str) -> None:
-        """The driver outlives this attempt, should Temporal give up on it.
+        """Drives a debate to its end. The driver goes on if Temporal gives up on this attempt.
 
         Only the lease decides who drives, so an outage of Temporal interrupts no turn.
         """

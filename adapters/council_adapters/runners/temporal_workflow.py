@@ -13,7 +13,7 @@ the log's lease, so that the next worker is already waiting when the lease runs 
 
 @workflow.defn(name="debate", sandboxed=False)
 class DebateWorkflow:
-    """Histories outlive upgrades, so these steps must stay as they are."""
+    """Retries one activity until the debate ends. Histories outlive upgrades: never change it."""
 
     @workflow.run
     async def run(self, debate: str) -> None:

@@ -33,6 +33,6 @@ async def copy_to(settings: Settings, postgres_url: str) -> None:
 
 
 def _require_database(settings: Settings) -> None:
-    """Opening a missing one would make it, and an empty backup looks like a good one."""
+    """Refuses a missing database, since opening one makes it and its backup would look good."""
     if (file := sqlite_file(settings.database_url)) and not file.is_file():
         raise CouncilError("NOTHING_TO_COPY.backup", path=str(file))

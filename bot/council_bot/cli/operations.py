@@ -19,7 +19,7 @@ operations = typer.Typer()
 
 
 def run(body: Callable[["Settings"], Awaitable[T]]) -> T:
-    """Run an asynchronous body with the settings."""
+    """Runs an asynchronous body with the settings."""
     import asyncio
 
     from council_bot.settings import load_settings

@@ -72,7 +72,7 @@ def service(platform: str) -> ModuleType:
 
 
 def _is_on(platform: str, settings: Settings) -> bool:
-    """A platform's library is large, so one that has no setting at all is never imported."""
+    """Whether a platform has its tokens. With no setting at all, its library is not imported."""
     mentioned = any(value for name, value in settings if name.startswith(platform.lower()))
     return mentioned and service(platform).is_on(settings)
 

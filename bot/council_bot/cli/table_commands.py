@@ -13,7 +13,7 @@ from council_core.commands.table import Command, find_command
 
 
 def table_command(name: str, others: Sequence[str]) -> Any:
-    """As a Typer command. `others` are the names that a slip may also have meant."""
+    """Returns a command of the table for Typer. A slip may also have meant one of `others`."""
     command = find_command(name, others, "council --help")
     return typer_command(command, lambda *typed: asyncio.run(_run(command, *typed)))
 

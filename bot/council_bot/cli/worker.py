@@ -22,7 +22,7 @@ logger = logging.getLogger(__name__)
 
 
 async def run_worker(settings: Settings, port: int) -> None:
-    """Until SIGTERM or SIGINT. `port` serves /metrics and /healthz, and 0 takes any free one."""
+    """Works until SIGTERM or SIGINT. `port` serves /metrics and /healthz: 0 takes a free one."""
     if not settings.council_temporal_address:
         raise CouncilError("INVALID_SETTING.worker")
     switch_threads_sooner()
@@ -38,7 +38,7 @@ async def run_worker(settings: Settings, port: int) -> None:
 
 
 async def checks(installation: Installation) -> list[Check]:
-    """For `council doctor`."""
+    """Returns `council doctor`'s line about workers, if Temporal is set."""
     if isinstance(runner := installation.runner, LocalRunner):
         return []
     if not (workers := len(await runner.workers())):

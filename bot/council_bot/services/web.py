@@ -48,7 +48,7 @@ def room_links(settings: Settings) -> Callable[[Debate], str] | None:
 
 
 def sign_in_link(settings: Settings, port: int) -> str:
-    """It makes whoever holds it the operator: show it on a terminal, and never log it."""
+    """Returns a link that makes its holder the operator. Show it on a terminal, never in a log."""
     host = _EVERY_ADDRESS.get(settings.council_http_host, settings.council_http_host)
     local = f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"
     return f"{_public_url(settings) or local}/#token={tokens(settings).for_workspace()}"

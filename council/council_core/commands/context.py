@@ -1,6 +1,5 @@
 """What a command's handler is given."""
 
-from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -11,12 +10,10 @@ from council_core.domain.people import Caller, Place
 from council_core.ports.runner import Runner
 from council_core.services.debates import Debates
 from council_core.services.engine import Engine
+from council_core.services.knowledge.service import Progress
 from council_core.services.permissions import Permissions
 from council_core.services.policy import OperatorRules
 from council_core.services.workspace import Documents, WorkspaceStores
-
-Progress = Callable[[int, int], Awaitable[None]]
-"""Is told how much of a long job is done, and of how much."""
 
 
 @dataclass(frozen=True)
@@ -28,6 +25,7 @@ class Context:
     intake: Intake
     caller: Caller
     progress: Progress | None = None
+    """Is told how much of a long job is done, and of how much."""
     starts_debates: bool = True
     """False leaves a debate that is opened or reopened for the surface to start."""
     screens_questions: bool = True

@@ -59,10 +59,9 @@ class Debates:
 
     async def ended(self, debate_id: str) -> Debate:
         """Waits for the debate to end, and returns it."""
-        with self.watch(debate_id) as watch:
-            while (debate := await self.load(debate_id)).running:
-                await watch.changed()
-        return debate
+        async for debate in self.follow(debate_id):
+            last = debate
+        return last
 
     async def start(self, debate_id: str) -> None:
         """Hands a running debate to the runner, if there is one. It is safe to repeat."""

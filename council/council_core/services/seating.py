@@ -18,6 +18,7 @@ _NOT_MEMBERS = {"moderator", "synthesizer"}
 def seat_members(
     members: Sequence[Member], custom: Sequence[Role], models: Models
 ) -> tuple[Seat, ...]:
+    """Returns a seat for each member, with an id and a colour of its own."""
     # Templates never sit beside models, so with no default a colleague's model is lent.
     lent = next((member.model for member in members if member.model), None)
     colours = (c for c in _COLOURS if all(member.colour != c for member in members))
@@ -43,5 +44,5 @@ def seat_members(
 
 
 def officers_model(seats: Sequence[Seat], models: Models) -> str | None:
-    """The model of the moderator and the synthesizer."""
+    """Returns the model of the moderator and the synthesizer, or None for templates."""
     return models.default_for("sonnet", 0) or next((s.model for s in seats if s.model), None)

@@ -21,7 +21,8 @@ async def usage(ctx: Context) -> View:
     totals, caps = await stores.spent(caller.person), (await stores.policy()).caps_within(ctx.rules)
     since, whose = ctx.now() - USAGE_DAYS * DAY, None if caller.admin else caller.person.id
     groupings: list[Grouping] = ["model", "purpose"]
-    groupings += ["person"] if caller.admin else []
+    if caller.admin:
+        groupings.append("person")
     spent = {str(by): await stores.spent_by(by, since=since, person=whose) for by in groupings}
     return usage_view(caller, totals, caps, spent)
 
