@@ -1,0 +1,102 @@
+"""Whatever a model writes, through a whole debate."""
+
+import json
+
+import pytest
+
+from council_core.debate.formats.deliberation.answers import TurnAnswer
+from council_core.domain.failures import Cause
+from council_core.ports.ledger import Payer
+from council_core.ports.models import Message, ModelFailed
+from council_core.presentation.messages import explain
+from council_core.services.model_calls.caller import Call
+from council_core.services.model_calls.output_schema import Form
+from tests.room import TRIO, caller, transcript
+from tests.scripts import SHIP, WAIT, hold_views
+from tests.standins.models import Failure
+
+DRAFT = json.dumps({"reasoning": "A rejected draft.", "answer": SHIP, "confidence": 0.9})
+MEANT = json.dumps({"reasoning": "It is not ready.", "answer": WAIT, "confidence": 0.8})
+
+
+@pytest.fixture
+async def board(room, model):
+    await room.seat()
+    hold_views(model, dict.fromkeys(TRIO, WAIT))
+    return room
+
+
+async def ask(room, question="Ship?", **more):
+    budget = await room.engine.meter.budget(Payer("local", caller().person))
+    form = Form(TurnAnswer, omit=("sources", "critique_of", "adds"))
+    return await room.engine.caller.ask(
+        Call(budget, "openai/local", [Message("user", question)], form, **more)
+    )
+
+
+async def test_the_answer_that_was_meant_is_read_with_no_second_call(board, model):
+    model.on("turn", member="Alice").say(f"{DRAFT} No, wait.</think>\n{MEANT}")
+    model.on("turn", member="Bob").say(MEANT[:-1] + ",}")
+    model.on("turn", member="Carol").say(MEANT.replace("ready.", "ready \\ud83d\\ude00 \\ud83d."))
+    debate = await board.decide(rounds=0)
+
+    assert [turn.answer for turn in debate.round.turns.values()] == [WAIT] * 3
+    assert len(model.calls_for("turn")) == 3
+    assert "ready 😀 \ufffd." in transcript(debate)
+    assert "rejected" not in transcript(debate)
+
+
+@pytest.mark.parametrize(
+    ("text", "finish", "reason"),
+    [
+        (DRAFT, "length", "ran out of room"),
+        (DRAFT[:-1], None, "wrong form"),
+        (DRAFT.replace("0.9", "[" * 3000 + "]" * 3000), None, "wrong form"),
+    ],
+    ids=["cut off but parses", "never closes", "deep"],
+)
+async def test_what_is_no_answer_costs_only_that_member(board, model, text, finish, reason):
+    model.on("turn", member="Bob", always=True).say(text, finish=finish)
+    debate = await board.decide(rounds=0)
+
+    assert debate.brief.verdict == WAIT
+    assert sorted(debate.round.turns) == ["alice", "carol"]
+    assert reason in explain(debate.brief.absent["bob"])
+
+
+async def test_a_draft_is_held_once_a_model_has_closed_thinking_that_it_never_opened(room, model):
+    model.token_delay = 0.002
+    model.on(always=True).say(f"{DRAFT} No, wait.</think>\n{MEANT}")
+    await ask(room)
+    shown = []
+    await ask(room, on_prose=shown.append)
+
+    assert shown
+    assert all("It is not ready.".startswith(prose) for prose in shown)
+
+
+async def test_an_unexpected_exception_is_only_a_failed_call(room):
+    with pytest.raises(ModelFailed) as failed:
+        await ask(room, on_prose=lambda prose: 1 / 0)
+
+    assert "did not expect" in explain(failed.value.reason)
+
+
+async def test_a_repair_never_outgrows_a_small_window(open_room, model):
+    room = await open_room(COUNCIL_MODEL_WINDOW=2048)
+    model.on().say("I think that we should ship. " * 100)
+    await ask(room, "Ship it? " * 400)
+
+    first, repair = ((len(call.prompt) / 4 + call.room) for call in model.calls)
+    assert repair <= first
+    assert "could not be used" in model.calls[1].prompt
+
+
+async def test_a_long_prompt_reaches_the_fallback_only_on_the_last_try(open_room, model):
+    room = await open_room(COUNCIL_FALLBACK_MODEL="openai/spare")
+    model.on(model="local", always=True).fail(Failure.TOO_LONG)
+
+    with pytest.raises(ModelFailed) as failed:
+        await ask(room, last_try=False)
+    assert failed.value.cause is Cause.TOO_LONG
+    assert (await ask(room)).model == "openai/spare"
