@@ -3,13 +3,13 @@
 from pathlib import Path
 
 from council_core.errors import CouncilError, MissingExtra
-from council_storage.database import Database, Work
+from council_storage.database import SETTING, Database, Work
 from council_storage.schema import revision
 from council_storage.sqlite.database import SqliteDatabase
 
 
 async def connect(url: str, if_alone: Work[object] | None = None) -> Database:
-    """`if_alone` is run if no other process uses the database, which only SQLite can tell."""
+    """Opens the database. On SQLite, `if_alone` is run first if no other process uses it."""
     if file := sqlite_file(url):
         return await SqliteDatabase.open(file, vet=revision, if_alone=if_alone)
     scheme, _, rest = url.strip().partition("://")
@@ -20,21 +20,14 @@ async def connect(url: str, if_alone: Work[object] | None = None) -> Database:
             raise MissingExtra("PostgreSQL", "postgres") from None
         return await PostgresDatabase.open(f"postgresql://{rest}")
     # The address is not quoted: it may hold a password.
-    raise CouncilError(
-        "BAD_DATABASE_URL",
-        "COUNCIL_DATABASE_URL must be sqlite:///PATH or postgresql://USER:PASSWORD@HOST/DATABASE.",
-    )
+    raise CouncilError("BAD_DATABASE_URL.scheme", setting=SETTING)
 
 
 def sqlite_file(url: str) -> Path | None:
-    """None if the address is not SQLite's."""
+    """Returns the file that an address names, or None if it is not SQLite's."""
     scheme, _, rest = url.strip().partition("://")
     if scheme.lower() not in {"sqlite", "sqlite+aiosqlite"}:
         return None
     if not rest.startswith("/") or rest[1:] in {"", ":memory:"} or "\0" in rest:
-        raise CouncilError(
-            "BAD_DATABASE_URL",
-            "COUNCIL_DATABASE_URL must name a file: sqlite:///council.db is in the current "
-            "folder, and sqlite:////var/lib/council/council.db starts from the root.",
-        )
+        raise CouncilError("BAD_DATABASE_URL.no_file")
     return Path(rest[1:]).expanduser().resolve()

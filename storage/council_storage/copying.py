@@ -1,103 +1,87 @@
 """Moving an installation from SQLite to PostgreSQL."""
 
+import sqlite3
 from collections.abc import Sequence
-from contextlib import AsyncExitStack
+from contextlib import closing
 from struct import iter_unpack
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-from sqlalchemy import Executable, Table, column, exists, func, select, text
-from sqlalchemy.ext.asyncio import AsyncConnection
+from sqlalchemy import Table
 
 from council_core.errors import CouncilError
 from council_storage.connect import sqlite_file
-from council_storage.database import Database
 from council_storage.knowledge.tables import vectors
 from council_storage.storage import SqlStorage, open_storage
 from council_storage.tables import metadata
 
-_BATCH = 500
+if TYPE_CHECKING:
+    from psycopg import AsyncCursor
 
 
 async def copy_installation(source: str, target: str) -> dict[str, int]:
     """Copy one snapshot of an SQLite database into an empty PostgreSQL one: all of it, or none.
 
-    Both are given by address. Returns how many rows each table got.
+    Both are given by address. Returns how many rows each table got. Reading blocks the event
+    loop, so this is for a process that does nothing else.
     """
     file = sqlite_file(source)
     if file is None or not file.is_file():
-        raise CouncilError(
-            "NOTHING_TO_COPY",
-            "COUNCIL_DATABASE_URL names no existing SQLite file. Point it at the one to copy.",
-        )
+        raise CouncilError("NOTHING_TO_COPY.no_file")
     if not target.strip().lower().startswith("postgres"):
-        raise CouncilError(
-            "BAD_DATABASE_URL", "Copy to an address like postgresql://USER:PASSWORD@HOST/DATABASE."
-        )
-    async with AsyncExitStack() as opened:
-        old = await open_storage(source)
-        opened.push_async_callback(old.close)
-        new = await _open(target)
-        opened.push_async_callback(new.close)
-        return await _copy(old.database, new.database)
+        raise CouncilError("BAD_DATABASE_URL.copy_target")
+    # Opening each brings its tables up to date. The copy has connections of its own.
+    old = (await open_storage(source)).database
+    await old.close()
+    new: Any = (await _open(target)).database
+    await new.close()
+    with old.explaining(), new.explaining(), closing(sqlite3.connect(file)) as reader:
+        reader.execute("BEGIN")
+        async with await new.connect() as writer, writer.transaction():
+            return await _copy(reader, writer.cursor(), new.label)
 
 
 async def _open(target: str) -> SqlStorage:
     try:
         return await open_storage(target)
     except CouncilError as error:
+        if "setting" not in (params := error.reason.params):
+            raise
         # Here the address came from the command, and the setting is not at fault.
-        message = error.message.replace("COUNCIL_DATABASE_URL", "POSTGRES_URL")
-        raise CouncilError(error.code, message) from None
+        raise CouncilError(error.reason.key, None, **params | {"setting": "POSTGRES_URL"}) from None
 
 
-async def _copy(source: Database, target: Database) -> dict[str, int]:
+async def _copy(reader: sqlite3.Connection, writer: "AsyncCursor[Any]", to: str) -> dict[str, int]:
     from psycopg import DataError, IntegrityError
 
     tables = metadata.sorted_tables
     names = ", ".join(table.name for table in tables)
-    async with target.writing() as writer, source.reading() as reader:
-        await writer.execute(text("SET LOCAL idle_in_transaction_session_timeout = 0"))
-        # Nobody may fill it between the check and the commit.
-        await writer.execute(text(f"LOCK TABLE {names} IN EXCLUSIVE MODE"))
-        for table in tables:
-            if await writer.scalar(select(exists().select_from(table))):
-                raise CouncilError(
-                    "DATABASE_NOT_EMPTY",
-                    f"{target.label} already holds Council's data, so nothing was copied. "
-                    "Create a new database, and copy into it before Council first runs on it.",
-                )
-        copied = {}
-        for table in tables:
-            try:
-                copied[table.name] = await _copy_table(table, reader, writer)
-            except (DataError, IntegrityError) as error:
-                # The server's own message would quote the row.
-                raise CouncilError(
-                    "COPY_FAILED",
-                    f"PostgreSQL refused a row of {table.name} ({type(error).__name__}), so "
-                    "nothing was copied. The SQLite file may be damaged: try a backup of it.",
-                ) from None
-        await writer.execute(text(f"ANALYZE {names}"))
+    await writer.execute("SET LOCAL idle_in_transaction_session_timeout = 0")
+    # Nobody may fill it between the check and the commit.
+    await writer.execute(f"LOCK TABLE {names} IN EXCLUSIVE MODE")
+    for table in tables:
+        if (await writer.execute(f"SELECT FROM {table.name} LIMIT 1")).rowcount:
+            raise CouncilError("DATABASE_NOT_EMPTY", database=to)
+    copied = {}
+    for table in tables:
+        try:
+            copied[table.name] = await _copy_table(table, reader, writer)
+        except (DataError, IntegrityError) as error:
+            cause = type(error).__name__  # The server's own message would quote the row.
+            raise CouncilError("COPY_FAILED", table=table.name, cause=cause) from None
+    await writer.execute(f"ANALYZE {names}")
     return copied
 
 
-async def _copy_table(table: Table, reader: AsyncConnection, writer: AsyncConnection) -> int:
-    # Untyped columns, so that text arrives as it is stored, which is alike in both databases.
-    stored: Executable = select(*(column(each.name) for each in table.c)).select_from(table)
-    names = ", ".join(f'"{each.name}"' for each in table.c)
-    driver: Any = (await writer.get_raw_connection()).driver_connection
-    count = 0
-    async with (
-        reader.stream(stored) as rows,
-        driver.cursor().copy(f"COPY {table.name} ({names}) FROM STDIN") as copy,
-    ):
-        async for batch in rows.partitions(_BATCH):
-            for row in batch:
-                await copy.write_row(_with_pgvector(row) if table is vectors else row)
-            count += len(batch)
+async def _copy_table(table: Table, reader: sqlite3.Connection, writer: "AsyncCursor[Any]") -> int:
+    # Text goes over as it is stored, which is alike in both databases.
+    columns = ", ".join(f'"{each.name}"' for each in table.c)
+    async with writer.copy(f"COPY {table.name} ({columns}) FROM STDIN") as copy:
+        for row in reader.execute(f"SELECT {columns} FROM {table.name}"):
+            await copy.write_row(_with_pgvector(row) if table is vectors else row)
+    count = writer.rowcount
     if (serial := table.autoincrement_column) is not None:
-        sequence = func.pg_get_serial_sequence(table.name, serial.name)
-        await writer.execute(select(func.setval(sequence, func.max(serial))))
+        sequence = f"pg_get_serial_sequence('{table.name}', '{serial.name}')"
+        await writer.execute(f"SELECT setval({sequence}, max({serial.name})) FROM {table.name}")
     return count
 
 

@@ -2,15 +2,17 @@
 
 import asyncio
 from abc import ABC, abstractmethod
-from collections.abc import AsyncIterator, Awaitable, Callable, Iterator
-from contextlib import AbstractAsyncContextManager, asynccontextmanager, contextmanager
+from collections.abc import Awaitable, Callable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, Literal, TypeAlias, TypeVar
 
 from sqlalchemy import Connection, Executable, Row
-from sqlalchemy.ext.asyncio import AsyncConnection, AsyncEngine
 
 from council_core.errors import CouncilError
+
+SETTING = "COUNCIL_DATABASE_URL"
+"""What errors ask the operator to correct."""
 
 T = TypeVar("T")
 AnyRow: TypeAlias = "Row[*tuple[Any, ...]]"
@@ -34,56 +36,24 @@ async def to_the_end(step: Awaitable[T]) -> T:
     return task.result()
 
 
-class SteadyConnection(AsyncConnection):
-    """Cancelling waits for the statement in flight, after which a rollback is safe."""
-
-    async def execute(self, *args: Any, **kwargs: Any) -> Any:
-        return await to_the_end(super().execute(*args, **kwargs))
-
-    async def exec_driver_sql(self, *args: Any, **kwargs: Any) -> Any:
-        return await to_the_end(super().exec_driver_sql(*args, **kwargs))
-
-    async def run_sync(self, *args: Any, **kwargs: Any) -> Any:
-        return await to_the_end(super().run_sync(*args, **kwargs))
-
-
-@asynccontextmanager
-async def borrowed(engine: AsyncEngine) -> AsyncIterator[AsyncConnection]:
-    """A pooled connection, which goes back with anything uncommitted rolled back."""
-    connection = SteadyConnection(engine)
-    try:
-        await to_the_end(connection.start())
-        yield connection
-    finally:
-        if connection.sync_connection is not None:
-            await to_the_end(connection.close())
-
-
 class Database(ABC):
-    """Every method raises `StorageUnavailable` for a full disk, a lock or a lost connection.
-
-    Transactions do not nest: SQLite has one writer, so a write inside a write waits for ever.
-    """
+    """Every method raises `StorageUnavailable` for a full disk, a lock or a lost connection."""
 
     dialect: Literal["sqlite", "postgresql"]
     label: str
     """Where it is, with no password."""
 
     @abstractmethod
-    def reading(self) -> AbstractAsyncContextManager[AsyncConnection]:
-        """A connection that sees one unchanging snapshot."""
-
-    @abstractmethod
-    def writing(self) -> AbstractAsyncContextManager[AsyncConnection]:
-        """A transaction that commits when the block ends, and rolls back if it raises."""
-
-    @abstractmethod
     async def read(self, work: Work[T]) -> T:
-        """Run short queries, each of which sees the latest commit. Cheaper than `reading`."""
+        """Run short queries, each of which sees the latest commit."""
+
+    @abstractmethod
+    async def read_snapshot(self, work: Work[T]) -> T:
+        """Run queries that see one unchanging snapshot. However slow, they hold up no `read`."""
 
     @abstractmethod
     async def write(self, work: Work[T], *, urgent: bool = False) -> T:
-        """Run a transaction, to its end even if cancelled. Cheaper than `writing`.
+        """Run a transaction, to its end even if cancelled.
 
         Where writes queue, an urgent one goes before those that are waiting.
         """
@@ -105,7 +75,7 @@ class Database(ABC):
 
     @abstractmethod
     def explain(self, error: Exception) -> CouncilError | None:
-        """What to tell the operator about a driver's error, or None if it is a bug of ours."""
+        """Returns what to tell the operator of a driver's error, or None if it is a bug of ours."""
 
     async def rows(self, query: Executable, /, **values: object) -> list[AnyRow]:
         return await self.read(lambda connection: list(connection.execute(query, values).all()))
@@ -115,7 +85,7 @@ class Database(ABC):
         return await self.rows(query, **values)
 
     async def value(self, query: Executable, /, **values: object) -> Any:
-        """The first column of the first row, or None."""
+        """Returns the first column of the first row, or None."""
         rows = await self.rows(query, **values)
         return rows[0][0] if rows else None
 

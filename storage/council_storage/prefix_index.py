@@ -18,7 +18,7 @@ _WORD = re.compile(rf"[{_ALONE}]|[^\W_{_ALONE}]+")
 
 
 def audience(private_to: str | None) -> str:
-    """`private_to` as it is stored: never NULL, so that an index can be walked in order."""
+    """Returns `private_to` as it is stored: never NULL, so that an index can be walked in order."""
     return "" if private_to is None else f"#{private_to}"
 
 
@@ -34,6 +34,6 @@ def term(workspace: str, audience: str, start: str) -> int:
 
 
 def terms_of(workspace: str, audience: str, text: str) -> set[int]:
-    """With the empty start, which every debate has."""
+    """Returns the terms of every start of every word, and of the empty start that all share."""
     starts = {word[:length] for word in words_in(text) for length in range(1, len(word) + 1)}
     return {term(workspace, audience, start) for start in {"", *starts}}

@@ -9,29 +9,25 @@ from pathlib import Path
 from sqlalchemy import Connection, inspect, text
 
 from council_core.errors import CouncilError
-from council_storage.database import Database
+from council_storage.database import SETTING, Database
 
 MIGRATIONS = Path(__file__).with_name("migrations")
 _migrating = threading.Lock()
 
 
 def known_revisions() -> list[str]:
-    """Oldest first. File names tell us, which spares most starts the import of Alembic."""
+    """Returns them oldest first, by file name, which spares most starts the import of Alembic."""
     return sorted(file.name[:4] for file in MIGRATIONS.glob("versions/[0-9][0-9][0-9][0-9]_*.py"))
 
 
 def revision(connection: Connection) -> str | None:
-    """None for a database that Council has not used yet. Refuses one from a newer version."""
+    """Returns the database's revision, or None if it is unused. Refuses a newer Council's."""
     if not inspect(connection).has_table("alembic_version"):
         return None
     found: str | None = connection.scalar(text("SELECT version_num FROM alembic_version"))
     if found is not None and found not in known_revisions():
-        raise CouncilError(
-            "DATABASE_TOO_NEW",
-            f"This database was written by a newer Council, or by another program: its revision "
-            f"is {found}, and this version knows up to {known_revisions()[-1]}. It was left "
-            "untouched. Upgrade Council, or point COUNCIL_DATABASE_URL at another database.",
-        )
+        known = known_revisions()[-1]
+        raise CouncilError("DATABASE_TOO_NEW", found=found, known=known, setting=SETTING)
     return found
 
 

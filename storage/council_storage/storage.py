@@ -74,6 +74,6 @@ async def open_storage(url: str) -> SqlStorage:
 
 
 def _end_leases(connection: Connection) -> None:
-    """Their holders have died, so a restart need not wait for them to run out."""
+    """Ends the leases of processes that have died, so that a restart need not wait them out."""
     release_debates(connection)
     release_platforms(connection)

@@ -4,12 +4,11 @@ import asyncio
 import sqlite3
 from contextlib import closing
 
-import pytest
-
 from council_core.ports.stores import StorageUnavailable
 from council_storage.sqlite import checkpoints
 from council_storage.sqlite import database as sqlite
 from council_storage.storage import open_storage
+from tests.refusals import refused
 from tests.storage.making import HELD, add, begin, evidence
 
 MEGABYTE = 1024 * 1024
@@ -56,8 +55,9 @@ async def test_debates_go_on_while_an_erasure_waits_for_a_reader(sqlite_storage,
     monkeypatch.setattr(sqlite, "empty_log", empty_log)
     await begin(sqlite_storage)
     await begin(sqlite_storage, "erased", "Is zqxjkvwp true?")
-    async with sqlite_storage.database.reading() as backup:
-        await backup.exec_driver_sql("SELECT count(*) FROM debates")
+    with closing(sqlite3.connect(sqlite_storage.database.path)) as backup:
+        backup.execute("BEGIN")
+        backup.execute("SELECT count(*) FROM debates")
         erasing = asyncio.create_task(sqlite_storage.log.erase("erased"))
         await trying.wait()
         assert (await add(sqlite_storage, "d", HELD)).seq == 2
@@ -74,5 +74,5 @@ async def test_an_erasure_says_when_a_reader_keeps_a_copy(sqlite_storage, monkey
     with closing(sqlite3.connect(sqlite_storage.database.path)) as other:
         other.execute("BEGIN")
         other.execute("SELECT count(*) FROM debates")
-        with pytest.raises(StorageUnavailable, match="a copy stays on disk"):
+        with refused(kind=StorageUnavailable, match="a copy stays on disk"):
             await sqlite_storage.log.erase("d")

@@ -11,6 +11,7 @@ from council_core.ports.stores import Delivery, Progress
 from council_storage.copying import copy_installation
 from council_storage.storage import open_storage
 from council_storage.tables import metadata
+from tests.refusals import refused
 from tests.standins.embedder import TopicEmbedder
 from tests.storage.knowledge.library import Library, filler
 from tests.storage.making import add, begin, briefed, charge, council, place, proposal
@@ -83,7 +84,7 @@ async def test_a_database_in_use_is_left_alone(sqlite_storage, sqlite_url, targe
     await target.installation.put("key", "theirs")
     before = await contents(target)
 
-    with pytest.raises(CouncilError, match="already holds"):
+    with refused(match="already holds"):
         await copy_installation(sqlite_url, postgres_url)
     assert await contents(target) == before
 
@@ -94,7 +95,7 @@ async def test_a_copy_that_fails_leaves_the_target_empty(
     await fill(sqlite_storage, tmp_path, "red")
     await sqlite_storage.database.change(text("UPDATE knowledge_vectors SET vector = x'0000c07f'"))
 
-    with pytest.raises(CouncilError, match="knowledge_vectors"):
+    with refused(match="knowledge_vectors"):
         await copy_installation(sqlite_url, postgres_url)
     assert not any((await contents(target)).values())
 
@@ -106,7 +107,12 @@ async def test_wrong_addresses_are_refused_before_anything_is_made(sqlite_url, t
         (sqlite_url, missing, "BAD_DATABASE_URL"),
         (sqlite_url, "postgress:nowhere", "BAD_DATABASE_URL"),
     ]:
-        with pytest.raises(CouncilError) as refused:
+        with pytest.raises(CouncilError) as raised:
             await copy_installation(source, target)
-        assert refused.value.code == code
+        assert raised.value.code == code
     assert not (tmp_path / "missing.db").exists()
+
+
+async def test_a_malformed_target_is_not_blamed_on_the_setting(sqlite_url):
+    with refused("BAD_DATABASE_URL", match="^POSTGRES_URL is not of the form"):
+        await copy_installation(sqlite_url, "postgresql://jo:p@ss@word/db")

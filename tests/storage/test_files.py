@@ -3,13 +3,12 @@
 import asyncio
 import random
 
-import pytest
 from sqlalchemy import text
 
-from council_core.errors import CouncilError
 from council_core.ports.stores import Delivery, Progress
 from council_storage.sqlite import file as sqlite_file
 from council_storage.storage import open_storage
+from tests.refusals import refused
 from tests.storage.making import HELD, add, begin, briefed, evidence
 
 
@@ -97,6 +96,6 @@ async def test_a_backup_taken_while_writing_is_consistent(sqlite_storage, tmp_pa
 async def test_a_backup_never_replaces_a_file(sqlite_storage, tmp_path):
     taken = tmp_path / "taken.db"
     taken.write_text("mine")
-    with pytest.raises(CouncilError, match="already exists"):
+    with refused(match="already exists"):
         await sqlite_storage.backup(taken)
     assert taken.read_text() == "mine"

@@ -2,10 +2,8 @@
 
 import asyncio
 import sqlite3
-import sys
 from contextlib import closing
 
-import pytest
 from sqlalchemy import text
 
 from council_core.ports.log import Fence
@@ -13,6 +11,7 @@ from council_core.ports.stores import StorageUnavailable
 from council_storage.sqlite import database as sqlite
 from council_storage.storage import open_storage
 from tests.databases import drop_connections
+from tests.refusals import refused
 from tests.storage.making import HELD, add, begin, council, evidence
 
 
@@ -64,9 +63,9 @@ async def test_a_full_disk_is_explained_and_passes(sqlite_storage):
     await councils.create(council())
 
     await allow_pages(1)
-    with pytest.raises(StorageUnavailable, match="is full"):
+    with refused(kind=StorageUnavailable, match="is full"):
         await add(storage, "d", HELD, evidence(long))
-    with pytest.raises(StorageUnavailable, match="is full"):
+    with refused(kind=StorageUnavailable, match="is full"):
         await councils.change("c1", lambda old: old.model_copy(update={"topic": long}))
     assert len(await storage.log.read("d")) == 1
     assert await councils.get("c1") == council()
@@ -81,7 +80,7 @@ async def test_another_programs_lock_stops_writes_only_while_it_lasts(sqlite_url
     await begin(storage)
     with closing(sqlite3.connect(storage.database.path)) as other:
         other.execute("BEGIN IMMEDIATE")
-        with pytest.raises(StorageUnavailable, match="locked"):
+        with refused(kind=StorageUnavailable, match="locked"):
             await add(storage, "d", HELD)
     assert (await add(storage, "d", HELD)).seq == 2
     await storage.close()
@@ -91,23 +90,29 @@ async def test_postgres_is_reached_again_after_its_connections_are_dropped(postg
     storage = await open_storage(postgres_url)
     await asyncio.gather(*(begin(storage, debate) for debate in "abcd"))
 
-    async def interrupted():
-        async with storage.database.writing() as connection:
-            await connection.execute(text("DELETE FROM debates"))
-            drop_connections(postgres_url)
+    def interrupted(connection):
+        connection.execute(text("DELETE FROM debates"))
+        drop_connections(postgres_url)
 
-    with pytest.raises(StorageUnavailable, match="out of reach"):
-        await interrupted()
+    with refused(kind=StorageUnavailable, match="out of reach"):
+        await storage.database.write(interrupted)
 
     heads = await asyncio.gather(*(add(storage, debate, HELD) for debate in "abcd"))
     assert [head.seq for head in heads] == [2, 2, 2, 2]
     await storage.close()
 
 
-async def test_the_writers_thread_does_not_wait_long_for_a_busy_one(sqlite_url):
-    sys.setswitchinterval(0.005)
-
+async def test_a_snapshot_sees_no_later_write_and_closing_refuses_further_work(sqlite_url):
     storage = await open_storage(sqlite_url)
-    await storage.close()
+    await begin(storage)
 
-    assert sys.getswitchinterval() == pytest.approx(0.001)
+    def count_twice(connection):
+        before = connection.scalar(text("SELECT count(*) FROM debates"))
+        asyncio.run_coroutine_threadsafe(begin(storage, "later"), loop).result()
+        return before, connection.scalar(text("SELECT count(*) FROM debates"))
+
+    loop = asyncio.get_running_loop()
+    assert await storage.database.read_snapshot(count_twice) == (1, 1)
+    await storage.close()
+    with refused("STORAGE_UNAVAILABLE", match="shutting down"):
+        await storage.log.read("d")

@@ -8,10 +8,12 @@ from alembic.migration import MigrationContext
 from sqlalchemy import inspect, text
 
 from council_core.errors import CouncilError
+from council_core.presentation.messages import explain
 from council_storage.knowledge.tables import SEARCH_INDEX
 from council_storage.storage import open_storage
 from council_storage.tables import metadata
 from tests.databases import postgres_database
+from tests.refusals import refused
 from tests.storage.making import begin
 
 
@@ -58,7 +60,7 @@ async def test_several_may_start_at_once_on_a_new_postgres_database():
 
 async def test_a_database_from_a_newer_version_is_refused(storage, database_url):
     await storage.database.change(text("UPDATE alembic_version SET version_num = '9999'"))
-    with pytest.raises(CouncilError, match=r"newer Council.*9999"):
+    with refused(match=r"newer Council.*9999"):
         await open_storage(database_url)
     assert await storage.database.value(text("SELECT * FROM alembic_version")) == "9999"
 
@@ -71,14 +73,14 @@ async def test_a_refused_file_keeps_every_byte(tmp_path):
 
     for file, code in [(newer, "DATABASE_TOO_NEW"), (other, "NOT_A_DATABASE")]:
         before = file.read_bytes()
-        with pytest.raises(CouncilError) as refused:
+        with pytest.raises(CouncilError) as raised:
             await open_storage(f"sqlite:///{file}")
-        assert (refused.value.code, file.read_bytes()) == (code, before)
+        assert (raised.value.code, file.read_bytes()) == (code, before)
     assert set(tmp_path.iterdir()) == {newer, other}
 
 
 @pytest.mark.parametrize("url", ["", "council.db", "sqlite://", "sqlite:///:memory:", "db:hunter2"])
 async def test_a_bad_address_is_explained_and_not_quoted(url):
-    with pytest.raises(CouncilError, match="COUNCIL_DATABASE_URL must") as refused:
+    with refused(match="COUNCIL_DATABASE_URL must") as raised:
         await open_storage(url)
-    assert "hunter2" not in str(refused.value)
+    assert "hunter2" not in explain(raised.value)

@@ -29,8 +29,7 @@ async def health(request: Request) -> Json:
         await request.app.state.door.app.check_storage()
     except StorageUnavailable:
         # Its own message may name the database, and anyone may ask this route.
-        message = "Storage is out of reach. `council doctor` says why."
-        raise StorageUnavailable(message) from None
+        raise StorageUnavailable("STORAGE_UNAVAILABLE.health") from None
     return {"status": "ok"}
 
 

@@ -16,9 +16,6 @@ from council_core.record import Record
 class StorageUnavailable(CouncilError):
     """Any store may raise this: the disk is full, or the database is locked or out of reach."""
 
-    def __init__(self, message: str) -> None:
-        super().__init__("STORAGE_UNAVAILABLE", message)
-
 
 class Councils(Protocol):
     async def create(self, council: Council) -> None: ...

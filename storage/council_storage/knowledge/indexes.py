@@ -18,15 +18,15 @@ _MERGE_PAGES = 32
 
 class SearchIndex(Protocol):
     async def holders(
-        self, shelves: Sequence[str], groups: Sequence[Sequence[str]], limit: int
+        self, partitions: Sequence[str], groups: Sequence[Sequence[str]], limit: int
     ) -> list[list[int]]:
-        """For each group of terms, up to `limit` passages that hold all of it."""
+        """Returns, for each group of terms, up to `limit` passages that hold all of it."""
         ...
 
     async def nearest(
-        self, shelves: Sequence[str], model: str, query: Vector, limit: int
+        self, partitions: Sequence[str], model: str, query: Vector, limit: int
     ) -> dict[int, float]:
-        """Passages with their cosines."""
+        """Returns the nearest passages, with their cosines."""
         ...
 
     async def refresh(self) -> None:
@@ -38,9 +38,13 @@ class SearchIndex(Protocol):
         ...
 
 
-def _on_any(shelves: Sequence[str], terms: Sequence[str], quote: str, and_: str, or_: str) -> str:
-    """A query for all the terms on any of the shelves. In both syntaxes "and" binds tighter."""
-    return or_.join(and_.join(map(quote.format, tagged(shelf, terms))) for shelf in shelves)
+def _on_any(
+    partitions: Sequence[str], terms: Sequence[str], quote: str, and_: str, or_: str
+) -> str:
+    """Returns a query for all the terms in any partition. "And" binds tighter than "or"."""
+    return or_.join(
+        and_.join(map(quote.format, tagged(partition, terms))) for partition in partitions
+    )
 
 
 class SqliteIndex:
@@ -60,20 +64,19 @@ class SqliteIndex:
         self._purging = asyncio.Lock()
 
     async def holders(
-        self, shelves: Sequence[str], groups: Sequence[Sequence[str]], limit: int
+        self, partitions: Sequence[str], groups: Sequence[Sequence[str]], limit: int
     ) -> list[list[int]]:
-        queries = [_on_any(shelves, group, '"{}"', " AND ", " OR ") for group in groups]
-        # Not on the shared reader, which running debates need.
-        async with self._database.reading() as connection:
-            found = await connection.execute(
-                self._HOLDERS, {"queries": json.dumps(queries), "limit": limit}
-            )
+        queries = [_on_any(partitions, group, '"{}"', " AND ", " OR ") for group in groups]
+        values = {"queries": json.dumps(queries), "limit": limit}
+        found = await self._database.read_snapshot(
+            lambda connection: connection.execute(self._HOLDERS, values).all()
+        )
         return [json.loads(numbers) for (numbers,) in found]
 
     async def nearest(
-        self, shelves: Sequence[str], model: str, query: Vector, limit: int
+        self, partitions: Sequence[str], model: str, query: Vector, limit: int
     ) -> dict[int, float]:
-        return await self._cache.nearest(shelves, model, query, limit)
+        return await self._cache.nearest(partitions, model, query, limit)
 
     async def refresh(self) -> None:
         await self._cache.refresh()
@@ -88,7 +91,7 @@ class SqliteIndex:
                     pass
 
     async def _merge(self, pages: int) -> bool:
-        """A negative number starts a merge of every segment. Says whether there was work to do."""
+        """Merges pages, and returns whether there were any. A negative number starts afresh."""
 
         def step(connection: Connection) -> bool:
             before: int = connection.execute(text("SELECT total_changes()")).scalar_one()
@@ -100,7 +103,7 @@ class SqliteIndex:
 
 
 class PostgresIndex:
-    """A GIN index, and an exact scan of a shelf by pgvector."""
+    """A GIN index, and an exact scan of a partition by pgvector."""
 
     _HOLDERS = text(
         """SELECT ARRAY(
@@ -115,29 +118,31 @@ class PostgresIndex:
         self._database = database
 
     async def holders(
-        self, shelves: Sequence[str], groups: Sequence[Sequence[str]], limit: int
+        self, partitions: Sequence[str], groups: Sequence[Sequence[str]], limit: int
     ) -> list[list[int]]:
-        queries = [_on_any(shelves, group, "'{}'", " & ", " | ") for group in groups]
-        async with self._database.reading() as connection:
+        def find(connection: Connection) -> list[list[int]]:
             # The planner cannot see the terms, and hopes that a scan will soon reach the limit.
-            await connection.execute(text("SET LOCAL enable_seqscan = off"))
-            found = await connection.execute(self._HOLDERS, {"queries": queries, "limit": limit})
-        return [json.loads(f"[{numbers[1:-1]}]") for (numbers,) in found]
+            connection.execute(text("SET LOCAL enable_seqscan = off"))
+            found = connection.execute(self._HOLDERS, {"queries": queries, "limit": limit})
+            return [json.loads(f"[{numbers[1:-1]}]") for (numbers,) in found]
+
+        queries = [_on_any(partitions, group, "'{}'", " & ", " | ") for group in groups]
+        return await self._database.read_snapshot(find)
 
     async def nearest(
-        self, shelves: Sequence[str], model: str, query: Vector, limit: int
+        self, partitions: Sequence[str], model: str, query: Vector, limit: int
     ) -> dict[int, float]:
         negated = vectors.c.vector.op("<#>", return_type=Float)(query).label("negated")
         rows = await self._database.rows(
             select(vectors.c.passage, negated)
-            .where(vectors.c.model == model, vectors.c.shelf.in_(shelves))
+            .where(vectors.c.model == model, vectors.c.shelf.in_(partitions))
             .order_by(negated)
             .limit(limit)
         )
         return {passage: -product for passage, product in rows}
 
     async def refresh(self) -> None:
-        """Nothing is cached."""
+        """Does nothing, since nothing is cached."""
 
     async def purge(self) -> None:
-        """That is VACUUM's job."""
+        """Does nothing, since that is VACUUM's job."""

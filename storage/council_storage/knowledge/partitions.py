@@ -1,7 +1,8 @@
-"""A shelf is the passages that are searched together, so a search never reads the others'.
+"""Partitions: the passages that are searched together, so that a search never reads others.
 
 A workspace has one, each private channel has one, and each piece of evidence has its own.
-Each term is stored behind its shelf's tag, so the index keeps one list for each shelf and term.
+Each term is stored behind its partition's tag, so the index keeps a list for each pair.
+In the tables, a partition's name is in the column `shelf`.
 """
 
 import hashlib
@@ -18,10 +19,10 @@ from council_storage.knowledge.tables import State, documents
 PUBLISHED = documents.c.state == State.PUBLISHED
 
 _TAG = 6
-"""Shelves that share a tag cost a search a little time. Who sees what is decided by `within`."""
+"""A tag's length. Sharing one only slows a search, since `within` decides who sees what."""
 
 
-def shelf_of(draft: Draft) -> str:
+def partition_of(draft: Draft) -> str:
     if draft.document.kind is PassageKind.EVIDENCE:
         return _name(draft.workspace, draft.document.debate, draft.document.id)
     return _name(draft.workspace, draft.document.private_to)
@@ -31,21 +32,21 @@ def library_of(place: Place) -> list[str]:
     return [_name(place.workspace, audience) for audience in {None, place.private_to}]
 
 
-def shelves_in(scope: Scope) -> list[str]:
+def partitions_in(scope: Scope) -> list[str]:
     if scope.evidence is None:
         return library_of(scope.place)
     return [_name(scope.place.workspace, scope.debate, id) for id in dict.fromkeys(scope.evidence)]
 
 
 def within(scope: Scope) -> ColumnElement[bool]:
-    shelved = and_(documents.c.shelf.in_(shelves_in(scope)), PUBLISHED)
+    held = and_(documents.c.shelf.in_(partitions_in(scope)), PUBLISHED)
     if scope.evidence is not None:
-        return shelved
-    return and_(shelved, or_(documents.c.debate.is_(None), documents.c.debate != scope.debate))
+        return held
+    return and_(held, or_(documents.c.debate.is_(None), documents.c.debate != scope.debate))
 
 
-def tagged(shelf: str, terms: Iterable[str]) -> list[str]:
-    return [shelf[:_TAG] + term for term in terms]
+def tagged(partition: str, terms: Iterable[str]) -> list[str]:
+    return [partition[:_TAG] + term for term in terms]
 
 
 def untagged(stored: str) -> list[str]:

@@ -5,7 +5,7 @@ from sqlalchemy import select
 from council_core.domain.people import Person
 from council_core.ports.knowledge import Document, Draft, Passage
 from council_storage.database import AnyRow
-from council_storage.knowledge.partitions import shelf_of
+from council_storage.knowledge.partitions import partition_of
 from council_storage.knowledge.tables import State, documents, passages
 
 PASSAGES = select(
@@ -32,7 +32,7 @@ def from_draft(draft: Draft) -> dict[str, object]:
     return {
         **document.model_dump(),
         "workspace": draft.workspace,
-        "shelf": shelf_of(draft),
+        "shelf": partition_of(draft),
         "state": State.DRAFT,
         "folded_title": document.title.casefold(),
         "author": document.author.id,

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from council_core.ports.knowledge import Hit, Scope, Vector
 from council_storage.database import AnyRow, Database
 from council_storage.knowledge.indexes import PostgresIndex, SearchIndex, SqliteIndex
-from council_storage.knowledge.partitions import shelves_in, untagged, within
+from council_storage.knowledge.partitions import partitions_in, untagged, within
 from council_storage.knowledge.ranking import COMMON, Weights
 from council_storage.knowledge.rows import PASSAGES, to_passage
 from council_storage.knowledge.tables import passages
@@ -31,15 +31,15 @@ class Search:
             wanted = wanted[: MAX_QUERY_TERMS // 2] + wanted[-MAX_QUERY_TERMS // 2 :]
         if not wanted:
             return []
-        shelves = shelves_in(scope)
-        found = await self.index.holders(shelves, [[term] for term in wanted], COMMON)
+        partitions = partitions_in(scope)
+        found = await self.index.holders(partitions, [[term] for term in wanted], COMMON)
         holders = dict(zip(wanted, found, strict=True))
         weights = Weights(holders, size)
         candidates = await asyncio.to_thread(weights.shortlist, limit + _SPARE)
         if len(wanted) > 1 and any(len(held) == COMMON for held in found):
             # Lists that were cut short can miss the passage that holds every term.
             known = [term for term, held in holders.items() if held]
-            candidates += (await self.index.holders(shelves, [known], limit))[0]
+            candidates += (await self.index.holders(partitions, [known], limit))[0]
 
         rows = await self._visible(scope, candidates)
         scores = {row.number: weights.score(untagged(row.terms)) for row in rows}
@@ -47,7 +47,7 @@ class Search:
         return [Hit(to_passage(row), scores[row.number][1]) for row in rows[:limit]]
 
     async def by_meaning(self, scope: Scope, model: str, query: Vector, limit: int) -> list[Hit]:
-        cosines = await self.index.nearest(shelves_in(scope), model, query, limit + _SPARE)
+        cosines = await self.index.nearest(partitions_in(scope), model, query, limit + _SPARE)
         rows = await self._visible(scope, list(cosines))
         rows.sort(key=lambda row: (-cosines[row.number], row.number))
         return [Hit(to_passage(row), cosines[row.number]) for row in rows[:limit]]
@@ -55,7 +55,7 @@ class Search:
     async def _visible(self, scope: Scope, numbers: Sequence[int]) -> list[AnyRow]:
         if not numbers:
             return []
-        # Filtered outside, or the planner may start from every document on the shelf.
+        # Filtered outside, or the planner may start from every document in the partition.
         rows = await self._database.rows(
             PASSAGES.add_columns(
                 passages.c.number, passages.c.terms, within(scope).label("visible")

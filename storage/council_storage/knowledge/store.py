@@ -15,8 +15,8 @@ from council_storage.database import Database
 from council_storage.knowledge.partitions import (
     PUBLISHED,
     library_of,
-    shelf_of,
-    shelves_in,
+    partition_of,
+    partitions_in,
     tagged,
     within,
 )
@@ -144,7 +144,7 @@ class SqlKnowledge:
     async def has_vectors(self, model: str, scope: Scope | None = None) -> bool:
         query = select(vectors.c.number).where(vectors.c.model == model).limit(1)
         if scope:
-            query = query.where(vectors.c.shelf.in_(shelves_in(scope)))
+            query = query.where(vectors.c.shelf.in_(partitions_in(scope)))
         return bool(await self._database.rows(query))
 
     async def without_vectors(self, model: str, after: str | None, limit: int) -> list[Passage]:
@@ -153,8 +153,9 @@ class SqlKnowledge:
         )
         query = PASSAGES.where(passages.c.id > (after or ""), ~embedded.exists(), PUBLISHED)
         # This may read every passage's index entry, so it stays off the shared reader.
-        async with self._database.reading() as connection:
-            rows = await connection.execute(query.order_by(passages.c.id).limit(limit))
+        rows = await self._database.read_snapshot(
+            lambda connection: connection.execute(query.order_by(passages.c.id).limit(limit)).all()
+        )
         return [to_passage(row) for row in rows]
 
     async def save_vectors(self, model: str, by_id: Mapping[str, Vector], /) -> None:
@@ -167,8 +168,8 @@ class SqlKnowledge:
                 .with_for_update(of=passages)
             ).all()
             rows = [
-                {"passage": number, "shelf": shelf, "model": model, "vector": by_id[id]}
-                for id, number, shelf in held
+                {"passage": number, "shelf": partition, "model": model, "vector": by_id[id]}
+                for id, number, partition in held
             ]
             if rows:
                 numbers = [row.number for row in held]
@@ -183,7 +184,7 @@ class SqlKnowledge:
         return await self._database.write(partial(_retire, and_(*conditions)))
 
     async def _search(self) -> "Search":
-        """NumPy is slow to import, so it is loaded only when needed, and off the event loop."""
+        """Returns the search, imported on first use and off the event loop, as NumPy is slow."""
 
         def load() -> "type[Search]":
             from council_storage.knowledge.search import Search
@@ -203,7 +204,7 @@ def _batches(items: Sequence[T], size: int = BATCH) -> Iterator[Sequence[T]]:
 def _passage_rows(draft: Draft, batch: Sequence[tuple[int, Section]]) -> list[dict[str, str]]:
     from council_storage.knowledge.terms import terms
 
-    document, shelf = draft.document, shelf_of(draft)
+    document, partition = draft.document, partition_of(draft)
     return [
         {
             "id": passage_id(document.id, position),
@@ -211,7 +212,7 @@ def _passage_rows(draft: Draft, batch: Sequence[tuple[int, Section]]) -> list[di
             "locator": section.locator,
             "text": section.text,
             "terms": " ".join(
-                tagged(shelf, terms(f"{document.title} {section.locator} {section.text}"))
+                tagged(partition, terms(f"{document.title} {section.locator} {section.text}"))
             ),
         }
         for position, section in batch

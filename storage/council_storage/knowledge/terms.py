@@ -39,7 +39,7 @@ _STOP = frozenset(_STOP_WORDS)
 
 
 def terms(text: str, *, query: bool = False) -> list[str]:
-    """Only letters, digits and marks, so no term can be search syntax."""
+    """Returns the terms. They hold only letters, digits and marks, so none is search syntax."""
     stem = Stemmer("english", 0).stemWord  # A stemmer may not be shared between threads.
     found: list[str] = []
     for unspaced, spaced in _TOKEN.findall(_fold(text)):
@@ -60,7 +60,7 @@ def _fold(text: str) -> str:
 
 
 def _pairs(run: str, *, query: bool) -> list[str]:
-    """Where no spaces mark the words, each pair of neighbours stands for one."""
+    """Returns each pair of neighbours, which stands for a word where no spaces mark them."""
     if len(run) == 1:
         return [run]
     pairs = [first + second for first, second in pairwise(run)]

@@ -10,11 +10,11 @@ from typing import Any, Self, TypeVar
 import psycopg
 from psycopg.conninfo import conninfo_to_dict
 from sqlalchemy import BigInteger, Connection, bindparam, exc, func, select
-from sqlalchemy.ext.asyncio import AsyncConnection, create_async_engine
+from sqlalchemy.ext.asyncio import create_async_engine
 
 from council_core.errors import CouncilError
 from council_core.ports.stores import StorageUnavailable
-from council_storage.database import Database, Work, borrowed, to_the_end
+from council_storage.database import SETTING, Database, Work, to_the_end
 
 T = TypeVar("T")
 
@@ -34,6 +34,14 @@ _DEFAULTS: dict[str, Any] = {
 # A process that freezes in mid-transaction loses its locks before others give up on them.
 _TIMEOUTS = "SET idle_in_transaction_session_timeout = '5s'; SET lock_timeout = '10s'"
 _LOCK = select(func.pg_advisory_xact_lock(bindparam("key", type_=BigInteger)))
+_TROUBLES = {
+    "25006": "STORAGE_UNAVAILABLE.replica",
+    "40P01": "STORAGE_UNAVAILABLE.busy",
+    "42501": "STORAGE_UNAVAILABLE.privilege",
+    "53100": "STORAGE_UNAVAILABLE.full",
+    "55P03": "STORAGE_UNAVAILABLE.busy",
+    "57014": "STORAGE_UNAVAILABLE.busy",
+}
 
 
 class PostgresDatabase(Database):
@@ -62,7 +70,7 @@ class PostgresDatabase(Database):
     async def open(cls, url: str) -> Self:
         database = cls(_settings(url))
         try:
-            await database._greet()
+            await to_the_end(database._greet())
         except BaseException:
             await database.close()
             raise
@@ -70,25 +78,23 @@ class PostgresDatabase(Database):
 
     async def _greet(self) -> None:
         try:
-            async with borrowed(self._engine) as connection:
+            async with self._engine.connect() as connection:
                 encoding = (await connection.exec_driver_sql("SHOW server_encoding")).scalar()
         except exc.DBAPIError as error:
             cause = " ".join(str(error.orig).partition("\n")[0].split())
             if password := self._settings.get("password"):
                 cause = cause.replace(password, "***")
             raise StorageUnavailable(
-                f"Could not connect to {self.label} ({cause}). Check that the server is running, "
-                "and the host, database, user and password in COUNCIL_DATABASE_URL."
+                "STORAGE_UNAVAILABLE.cannot_connect",
+                database=self.label,
+                cause=cause,
+                setting=SETTING,
             ) from None
         if encoding != "UTF8":
-            raise CouncilError(
-                "BAD_DATABASE_URL",
-                f"{self.label} stores text as {encoding}, and Council needs UTF8. "
-                "Make a database with: createdb --encoding=UTF8 --template=template0 NAME",
-            )
+            raise CouncilError("BAD_DATABASE_URL.encoding", database=self.label, encoding=encoding)
 
     async def connect(self) -> psycopg.AsyncConnection[Any]:
-        """A connection outside the pool, which the caller closes."""
+        """Opens a connection outside the pool, which the caller closes."""
         connection = await psycopg.AsyncConnection.connect(**self._settings, autocommit=True)
         try:
             await connection.execute(_TIMEOUTS)
@@ -104,26 +110,13 @@ class PostgresDatabase(Database):
                 async with asyncio.timeout(POOL_WAIT_SECONDS):
                     await self._places.acquire()
             except TimeoutError:
-                raise StorageUnavailable(_BUSY) from None
+                raise StorageUnavailable("STORAGE_UNAVAILABLE.busy") from None
             try:
                 if self._closed:
-                    raise StorageUnavailable("Council is shutting down. Try again once it is back.")
+                    raise StorageUnavailable("STORAGE_UNAVAILABLE.closing")
                 yield
             finally:
                 self._places.release()
-
-    @asynccontextmanager
-    async def reading(self) -> AsyncIterator[AsyncConnection]:
-        async with self._place(), borrowed(self._engine) as connection:
-            await connection.exec_driver_sql("BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY")
-            yield connection
-
-    @asynccontextmanager
-    async def writing(self) -> AsyncIterator[AsyncConnection]:
-        async with self._place(), borrowed(self._engine) as connection:
-            await connection.exec_driver_sql(_BEGIN)
-            yield connection
-            await to_the_end(connection.commit())
 
     async def read(self, work: Work[T]) -> T:
         async def run() -> T:
@@ -133,9 +126,16 @@ class PostgresDatabase(Database):
         async with self._place():
             return await to_the_end(run())
 
+    async def read_snapshot(self, work: Work[T]) -> T:
+        return await self._transaction("REPEATABLE READ READ ONLY", work)
+
     async def write(self, work: Work[T], *, urgent: bool = False) -> T:
+        # Our locking is written for this level, whatever the server's default is.
+        return await self._transaction("READ COMMITTED", work)
+
+    async def _transaction(self, level: str, work: Work[T]) -> T:
         def transaction(connection: Connection) -> T:
-            connection.exec_driver_sql(_BEGIN)
+            connection.exec_driver_sql(f"BEGIN ISOLATION LEVEL {level}")
             result = work(connection)
             connection.commit()
             return result
@@ -147,14 +147,10 @@ class PostgresDatabase(Database):
         connection.execute(_LOCK, {"key": int.from_bytes(digest, signed=True)})
 
     async def scrub(self) -> None:
-        """The server's files are out of our reach: deleted rows go when its vacuum reuses them."""
+        """Does nothing: deleted rows go when the server's vacuum reuses their space."""
 
     async def backup(self, path: Path) -> None:
-        raise CouncilError(
-            "BACKUP_UNSUPPORTED",
-            "PostgreSQL has its own tool for a consistent copy while serving: "
-            'pg_dump --format=custom --file=council.dump "$COUNCIL_DATABASE_URL"',
-        )
+        raise CouncilError("BACKUP_UNSUPPORTED")
 
     async def close(self) -> None:
         await to_the_end(self._close())
@@ -178,25 +174,8 @@ class PostgresDatabase(Database):
             return StorageUnavailable(_TROUBLES[state])
         lost = isinstance(cause, psycopg.OperationalError) and not state.startswith("54")
         if lost or getattr(error, "connection_invalidated", False):
-            return StorageUnavailable(
-                "Council's database is out of reach. Check that PostgreSQL is running."
-            )
+            return StorageUnavailable("STORAGE_UNAVAILABLE.lost")
         return None
-
-
-# Our locking is written for this level, whatever the server's default is.
-_BEGIN = "BEGIN ISOLATION LEVEL READ COMMITTED"
-
-# These reach chat, so they name no host.
-_BUSY = "Council's database is locked or too busy. Try again in a moment."
-_TROUBLES = {
-    "25006": "Council's database is read-only. Point COUNCIL_DATABASE_URL at the primary server.",
-    "40P01": _BUSY,
-    "42501": "Council's database user lacks a privilege. Make it the owner of the database.",
-    "53100": "The disk that holds Council's database is full. Free some space.",
-    "55P03": _BUSY,
-    "57014": _BUSY,
-}
 
 
 def _settings(url: str) -> dict[str, Any]:
@@ -209,8 +188,4 @@ def _settings(url: str) -> dict[str, Any]:
             return settings
     except (psycopg.Error, UnicodeError):
         pass
-    raise CouncilError(
-        "BAD_DATABASE_URL",
-        "COUNCIL_DATABASE_URL is not of the form postgresql://USER:PASSWORD@HOST:PORT/DATABASE. "
-        "In a password, write @ as %40, / as %2F and % as %25.",
-    )
+    raise CouncilError("BAD_DATABASE_URL.malformed", setting=SETTING)

@@ -47,7 +47,7 @@ class Broadcast:
         """Set while other processes' signals are arriving."""
 
     def send(self, debate: str, signal: Signal) -> None:
-        """Never waits. A signal replaces any that it makes stale, so a backlog cannot build."""
+        """Queues a signal in place of any that it makes stale, so that no backlog builds."""
         self._outbox.put(debate, signal)
 
     async def relay(self, signals: Signals) -> NoReturn:
@@ -57,7 +57,7 @@ class Broadcast:
         try:
             while True:
                 try:
-                    await self._converse(signals)
+                    await self._exchange(signals)
                 except* (psycopg.Error, StorageUnavailable):
                     if self.listening.is_set():
                         _log.warning("Lost the connection that carries signals. Reconnecting.")
@@ -70,7 +70,7 @@ class Broadcast:
             self.listening.clear()
             signals.relays.remove(self.send)
 
-    async def _converse(self, signals: Signals) -> None:
+    async def _exchange(self, signals: Signals) -> None:
         connect = self._database.connect
         async with await connect() as listener, await connect() as speaker:
             await listener.execute(f"LISTEN {_CHANNEL}")

@@ -25,7 +25,7 @@ class Checkpoints:
         self._soon: asyncio.Task[None] | None = None
 
     def soon(self) -> None:
-        """Call with each write. Nothing comes of it unless the log has grown long."""
+        """Schedules a checkpoint, which is made only if the log is long. Call it per write."""
         if self._soon is None or self._soon.done():
             self._soon = asyncio.create_task(self._after_a_pause())
 

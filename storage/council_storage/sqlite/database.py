@@ -1,36 +1,40 @@
 """SQLite: one writer, readers that never wait for it, and deletes that really erase."""
 
 import asyncio
+import operator
 import sqlite3
 import time
-from collections.abc import AsyncIterator, Callable
-from contextlib import asynccontextmanager, suppress
+from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import Any, Self, TypeVar
+from typing import Self, TypeVar
 
-from sqlalchemy import URL, Connection, Executable, NullPool, create_engine, event, exc
-from sqlalchemy.ext.asyncio import AsyncConnection, AsyncEngine, create_async_engine
+from sqlalchemy import URL, Connection, Executable, create_engine, event, exc
+from tenacity import AsyncRetrying, RetryError, retry_if_result, stop_after_delay, wait_fixed
 
 from council_core.errors import CouncilError
 from council_core.ports.stores import StorageUnavailable
-from council_storage.database import AnyRow, Database, Work, borrowed, to_the_end
+from council_storage.database import AnyRow, Database, Work, to_the_end
 from council_storage.sqlite.checkpoints import Checkpoints, log_pragmas
 from council_storage.sqlite.file import (
     BUSY_SECONDS,
     back_up,
     empty_log,
+    error_code,
     prepare,
     scrub,
     scrub_if_alone,
     waiting,
     write_if_alone,
 )
-from council_storage.sqlite.worker import Lane
+from council_storage.sqlite.worker import SqliteWorker
 
 T = TypeVar("T")
 
 OLDEST_SQLITE = (3, 35)  # for RETURNING
-_RETRY_SECONDS = 0.05
+_SNAPSHOTS = 6
+"""How many may be read at once."""
 
 _PRAGMAS = (
     "foreign_keys = ON",
@@ -39,18 +43,40 @@ _PRAGMAS = (
     # commits, but cannot corrupt the file.
     "synchronous = NORMAL",
 )
+_TROUBLES = {
+    sqlite3.SQLITE_FULL: "STORAGE_UNAVAILABLE.full",
+    sqlite3.SQLITE_IOERR: "STORAGE_UNAVAILABLE.disk",
+    sqlite3.SQLITE_BUSY: "STORAGE_UNAVAILABLE.locked",
+    sqlite3.SQLITE_READONLY: "STORAGE_UNAVAILABLE.read_only_file",
+    sqlite3.SQLITE_CANTOPEN: "STORAGE_UNAVAILABLE.cannot_open",
+    sqlite3.SQLITE_CORRUPT: "STORAGE_UNAVAILABLE.damaged",
+}
 
 
 class SqliteDatabase(Database):
     dialect = "sqlite"
 
-    def __init__(self, path: Path, engine: AsyncEngine) -> None:
+    def __init__(self, path: Path, vet: Work[object], if_alone: Work[object] | None) -> None:
+        """This blocks. See `open`."""
         self.path = path
         self.label = str(path)
-        self._engine = engine
-        self._lanes: list[Lane] = []
-        self._at_hand: Connection | None = None
-        self._turn = asyncio.Lock()
+        self._engine = create_engine(
+            URL.create("sqlite", database=str(path)),
+            isolation_level="AUTOCOMMIT",  # We say BEGIN ourselves, to make it IMMEDIATE.
+            connect_args={"timeout": BUSY_SECONDS},
+            pool_size=3 + _SNAPSHOTS,
+            hide_parameters=True,
+        )
+        event.listen(self._engine, "connect", _configure)
+        with self.explaining():
+            prepare(path, vet)
+            if if_alone:
+                write_if_alone(path, if_alone)
+            self._writer = SqliteWorker(self._engine.connect())
+            self._reader = SqliteWorker(self._engine.connect())
+            self._on_loop = self._engine.connect()
+            self._on_loop.exec_driver_sql("PRAGMA busy_timeout = 0").close()
+        self._snapshots = ThreadPoolExecutor(_SNAPSHOTS, thread_name_prefix="sqlite")
         self._scrubbing = asyncio.Lock()
         self._checkpoints = Checkpoints(path)
         self._closed = False
@@ -64,89 +90,35 @@ class SqliteDatabase(Database):
         `if_alone` is run in between, if no other process has the file open.
         """
         if sqlite3.sqlite_version_info < OLDEST_SQLITE:
-            raise CouncilError(
-                "SQLITE_TOO_OLD",
-                f"This Python has SQLite {sqlite3.sqlite_version}, and Council needs 3.35 or "
-                "later. Use a newer Python, or PostgreSQL.",
-            )
-        engine = create_async_engine(
-            URL.create("sqlite+aiosqlite", database=str(path)),
-            isolation_level="AUTOCOMMIT",  # We say BEGIN ourselves, to make it IMMEDIATE.
-            connect_args={"timeout": BUSY_SECONDS},
-            pool_size=6,
-            max_overflow=4,
-            hide_parameters=True,
-        )
-        event.listen(engine.sync_engine, "connect", _configure)
-        database = cls(path, engine)
-        try:
-            await to_the_end(database._connect(vet, if_alone))
-        except BaseException:
-            await database.close()
-            raise
-        return database
+            raise CouncilError("SQLITE_TOO_OLD", version=sqlite3.sqlite_version)
+        return await to_the_end(asyncio.to_thread(cls, path, vet, if_alone))
 
-    async def _connect(self, vet: Work[object], if_alone: Work[object] | None) -> None:
-        with self.explaining():
-            await asyncio.to_thread(prepare, self.path, vet)
-            if if_alone:
-                await asyncio.to_thread(write_if_alone, self.path, if_alone)
-            for _ in range(2):
-                self._lanes.append(await Lane.open(self._engine))
-            self._at_hand = create_engine(
-                URL.create("sqlite", database=str(self.path)),
-                isolation_level="AUTOCOMMIT",
-                connect_args={"timeout": 0},
-                poolclass=NullPool,
-                hide_parameters=True,
-            ).connect()
-
-    @property
-    def _writer(self) -> Lane:
-        return self._open_lanes()[0]
-
-    @property
-    def _reader(self) -> Lane:
-        return self._open_lanes()[1]
-
-    def _open_lanes(self) -> list[Lane]:
+    @contextmanager
+    def _in_use(self) -> Iterator[None]:
         if self._closed:
-            raise StorageUnavailable("Council is shutting down. Try again once it is back.")
-        return self._lanes
-
-    @asynccontextmanager
-    async def reading(self) -> AsyncIterator[AsyncConnection]:
-        self._open_lanes()
+            raise StorageUnavailable("STORAGE_UNAVAILABLE.closing")
         with self.explaining():
-            async with borrowed(self._engine) as connection:
-                await connection.exec_driver_sql("BEGIN")
-                yield connection
-
-    @asynccontextmanager
-    async def writing(self) -> AsyncIterator[AsyncConnection]:
-        with self.explaining():
-            async with self._turn:
-                connection = self._writer.connection
-                self._checkpoints.soon()
-                try:
-                    await connection.exec_driver_sql("BEGIN IMMEDIATE")
-                    yield connection
-                    await to_the_end(connection.commit())
-                except BaseException:
-                    await to_the_end(self._writer.start(_roll_back))
-                    await to_the_end(connection.rollback())
-                    raise
+            yield
 
     async def read(self, work: Work[T]) -> T:
-        with self.explaining():
+        with self._in_use():
             return await self._reader.start(work)
+
+    async def read_snapshot(self, work: Work[T]) -> T:
+        def transaction() -> T:
+            with self._engine.connect() as connection:
+                connection.exec_driver_sql("BEGIN")
+                return work(connection)
+
+        with self._in_use():
+            return await to_the_end(asyncio.wrap_future(self._snapshots.submit(transaction)))
 
     async def lookup(self, query: Executable, /, **values: object) -> list[AnyRow]:
         # On the event loop, because crossing to a thread and back costs more than the query. This
         # connection never waits for a lock: that, like any trouble, is left to the thread.
-        if self._at_hand:
+        if not self._closed:
             with suppress(exc.DBAPIError):
-                return list(self._at_hand.execute(query, values).all())
+                return list(self._on_loop.execute(query, values).all())
         return await self.rows(query, **values)
 
     async def write(self, work: Work[T], *, urgent: bool = False) -> T:
@@ -160,14 +132,10 @@ class SqliteDatabase(Database):
                 driver.rollback()
             return result
 
-        # The turn is held only to join the thread's queue, so that this cannot land in the
-        # middle of a `writing` block, and a busy event loop does not slow the queue down.
-        async with self._turn:
-            deadline = time.monotonic() + BUSY_SECONDS
-            started = self._writer.start(transaction, urgent=urgent)
+        deadline = time.monotonic() + BUSY_SECONDS
+        with self._in_use():
             self._checkpoints.soon()
-        with self.explaining():
-            return await to_the_end(started)
+            return await to_the_end(self._writer.start(transaction, urgent=urgent))
 
     def lock(self, connection: Connection, name: str) -> None:
         """The one writer already holds the whole file."""
@@ -182,85 +150,58 @@ class SqliteDatabase(Database):
         await to_the_end(in_turn())
 
     async def _empty_log(self) -> None:
-        deadline = None
-        while True:
+        async def attempt() -> bool:
             await self._checkpoints.now()
-            if await self._between_writes(empty_log):
-                return
-            deadline = deadline or time.monotonic() + BUSY_SECONDS
-            if time.monotonic() > deadline:
-                raise StorageUnavailable(
-                    "It is deleted, but a backup or another program is reading the database, so "
-                    "a copy stays on disk until the next deletion or until Council stops."
-                )
-            await asyncio.sleep(_RETRY_SECONDS)
+            return await self._between_writes(empty_log)
+
+        retrying = AsyncRetrying(
+            retry=retry_if_result(operator.not_),
+            wait=wait_fixed(0.05),
+            stop=stop_after_delay(BUSY_SECONDS),
+        )
+        try:
+            await retrying(attempt)
+        except RetryError:
+            raise StorageUnavailable("STORAGE_UNAVAILABLE.copy_remains") from None
 
     async def _between_writes(self, step: Callable[[sqlite3.Connection], T]) -> T:
-        async with self._turn:
-            started = self._writer.start(lambda connection: step(_driver(connection)))
-        with self.explaining():
-            return await started
+        with self._in_use():
+            return await self._writer.start(lambda connection: step(_driver(connection)))
 
     async def backup(self, path: Path) -> None:
         try:
             await to_the_end(asyncio.to_thread(back_up, self.path, path))
         except (OSError, sqlite3.Error) as error:
-            cause = error.strerror if isinstance(error, OSError) else error
-            raise CouncilError(
-                "BACKUP_FAILED",
-                f"The backup could not be written to {path}: {cause}. "
-                "Name a new file, in a folder that you can write to and that has room.",
-            ) from None
+            cause = error.strerror if isinstance(error, OSError) else str(error)
+            raise CouncilError("BACKUP_FAILED", path=str(path), cause=cause) from None
 
     async def close(self) -> None:
-        await to_the_end(self._close())
+        async def after_any_scrub() -> None:
+            async with self._scrubbing:
+                if not self._closed:
+                    self._closed = True
+                    await self._checkpoints.close()
+                    await asyncio.to_thread(self._disconnect)
 
-    async def _close(self) -> None:
-        async with self._scrubbing, self._turn:
-            self._closed, was_open = True, bool(self._lanes)
-            await self._checkpoints.close()
-            if self._at_hand:
-                self._at_hand.close()
-                self._at_hand = None
-            while self._lanes:
-                await self._lanes.pop().close()
-            await self._engine.dispose()
-            if was_open:
-                await asyncio.to_thread(scrub_if_alone, self.path)
+        await to_the_end(after_any_scrub())
+
+    def _disconnect(self) -> None:
+        self._snapshots.shutdown()
+        for user in (self._on_loop, self._reader, self._writer):
+            user.close()
+        self._engine.dispose()
+        scrub_if_alone(self.path)
 
     def explain(self, error: Exception) -> CouncilError | None:
-        cause = error.orig if isinstance(error, exc.DBAPIError) else error
-        code = getattr(cause, "sqlite_errorcode", 0) & 0xFF
-        if isinstance(error, exc.TimeoutError):
-            code = sqlite3.SQLITE_BUSY
+        code = error_code(error)
         if code == sqlite3.SQLITE_NOTADB:
-            return CouncilError(
-                "NOT_A_DATABASE",
-                f"{self.path} is not an SQLite database. "
-                "Point COUNCIL_DATABASE_URL at Council's database, or at a new file.",
-            )
+            return CouncilError("NOT_A_DATABASE", path=self.label)
         return StorageUnavailable(_TROUBLES[code]) if code in _TROUBLES else None
 
 
-# These reach chat, so they name no path.
-_TROUBLES = {
-    sqlite3.SQLITE_FULL: "The disk that holds Council's database is full. Free some space.",
-    sqlite3.SQLITE_IOERR: "Council's database could not be read or written. "
-    "Check that its disk is working and has room.",
-    sqlite3.SQLITE_BUSY: "Another program has locked Council's database. Close it, and try again.",
-    sqlite3.SQLITE_READONLY: "Council's database is read-only. "
-    "Let this user write to the file and its folder.",
-    sqlite3.SQLITE_CANTOPEN: "Council's database could not be opened. "
-    "Let this user read and write the file and its folder.",
-    sqlite3.SQLITE_CORRUPT: "Council's database is damaged. Restore it from a backup.",
-}
-
-
-def _configure(connection: Any, _record: object) -> None:
-    cursor = connection.cursor()
+def _configure(driver: sqlite3.Connection, _record: object) -> None:
     for pragma in (*_PRAGMAS, *log_pragmas()):
-        cursor.execute(f"PRAGMA {pragma}")
-    cursor.close()
+        driver.execute(f"PRAGMA {pragma}").close()
 
 
 def _driver(connection: Connection) -> sqlite3.Connection:
@@ -277,7 +218,3 @@ def _begin(driver: sqlite3.Connection, deadline: float) -> None:
     # lock would wait out fifty timeouts, one after another.
     with waiting(driver, 0):
         driver.execute("BEGIN IMMEDIATE")
-
-
-def _roll_back(connection: Connection) -> None:
-    _driver(connection).rollback()

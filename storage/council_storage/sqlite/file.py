@@ -3,13 +3,13 @@
 import os
 import sqlite3
 import tempfile
-import time
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 
 from sqlalchemy import Engine, StaticPool, create_engine
 from sqlalchemy.exc import DBAPIError
+from tenacity import retry, retry_if_exception, stop_after_delay, wait_fixed
 
 from council_core.errors import CouncilError
 from council_storage.database import Work
@@ -30,7 +30,7 @@ def scrub(driver: sqlite3.Connection) -> None:
 
 
 def empty_log(driver: sqlite3.Connection) -> bool:
-    """False if a reader still needs the older pages. Writes wait with it, so it soon gives up."""
+    """Empties the write-ahead log. It soon gives up, with False, if a reader still needs it."""
     with waiting(driver, 0.02):
         return not _pragma(driver, "wal_checkpoint(TRUNCATE)")
 
@@ -48,7 +48,7 @@ def waiting(driver: sqlite3.Connection, seconds: float) -> Iterator[None]:
 
 def scrub_if_alone(path: Path) -> None:
     """Make a rewrite that is owed, unless another process has the file open."""
-    with suppress(sqlite3.DatabaseError), closing(_impatient(path)) as driver:
+    with suppress(sqlite3.DatabaseError), closing(_without_waiting(path)) as driver:
         if _pragma(driver, "user_version"):
             driver.execute("PRAGMA locking_mode = EXCLUSIVE")
             _rewrite(driver)
@@ -56,10 +56,10 @@ def scrub_if_alone(path: Path) -> None:
 
 def write_if_alone(path: Path, work: Work[object]) -> None:
     """Run a transaction, unless another process has the file open or it lacks the tables."""
-    with suppress(sqlite3.DatabaseError, DBAPIError), closing(_impatient(path)) as driver:
+    with suppress(sqlite3.DatabaseError, DBAPIError), closing(_without_waiting(path)) as driver:
         # Every open connection to a file with a write-ahead log holds a lock that bars this one.
         driver.execute("PRAGMA locking_mode = EXCLUSIVE")
-        with _over(driver).begin() as connection:
+        with _engine_over(driver).begin() as connection:
             work(connection)
 
 
@@ -76,43 +76,45 @@ def _read_only(path: Path) -> sqlite3.Connection:
     return sqlite3.connect(f"{path.as_uri()}?mode=ro", uri=True, timeout=BUSY_SECONDS)
 
 
-def _impatient(path: Path) -> sqlite3.Connection:
+def _without_waiting(path: Path) -> sqlite3.Connection:
     return sqlite3.connect(f"{path.as_uri()}?mode=rw", uri=True, timeout=0)
 
 
-def _over(driver: sqlite3.Connection) -> Engine:
+def _engine_over(driver: sqlite3.Connection) -> Engine:
     return create_engine("sqlite://", creator=lambda: driver, poolclass=StaticPool)
 
 
 def prepare(path: Path, vet: Work[object]) -> None:
+    """Makes the file if need be, and turns its write-ahead log on once `vet` has accepted it."""
     try:
         path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
         # Never open an existing file: closing it would drop this process's SQLite locks on it.
         if not path.is_file():
             os.close(os.open(path, os.O_CREAT | os.O_WRONLY, 0o600))
     except OSError as error:
-        raise CouncilError(
-            "BAD_DATABASE_URL",
-            f"The database cannot be kept at {path}: {error.strerror}. "
-            "Point COUNCIL_DATABASE_URL at a file in a folder that you can write to.",
-        ) from None
-    with closing(_read_only(path)) as driver, _over(driver).connect() as connection:
+        cause = error.strerror
+        raise CouncilError("BAD_DATABASE_URL.unwritable", path=str(path), cause=cause) from None
+    with closing(_read_only(path)) as driver, _engine_over(driver).connect() as connection:
         vet(connection)
     with closing(sqlite3.connect(path, timeout=BUSY_SECONDS)) as driver:
-        _patiently(lambda: driver.execute("PRAGMA journal_mode = WAL").fetchall())
+        _use_write_ahead_log(driver)
 
 
-def _patiently(step: Callable[[], object]) -> None:
-    """SQLite skips the busy timeout when two processes change the journal mode at once."""
-    deadline = time.monotonic() + BUSY_SECONDS
-    while True:
-        try:
-            step()
-            return
-        except sqlite3.OperationalError as error:
-            if error.sqlite_errorcode & 0xFF != sqlite3.SQLITE_BUSY or time.monotonic() > deadline:
-                raise
-            time.sleep(0.01)
+# SQLite skips the busy timeout when two processes change the journal mode at once.
+@retry(
+    retry=retry_if_exception(lambda error: error_code(error) == sqlite3.SQLITE_BUSY),
+    wait=wait_fixed(0.01),
+    stop=stop_after_delay(BUSY_SECONDS),
+    reraise=True,
+)
+def _use_write_ahead_log(driver: sqlite3.Connection) -> None:
+    driver.execute("PRAGMA journal_mode = WAL").fetchall()
+
+
+def error_code(error: BaseException) -> int:
+    """Returns SQLite's primary result code, or 0 for an error that is not SQLite's."""
+    cause = error.orig if isinstance(error, DBAPIError) else error
+    return getattr(cause, "sqlite_errorcode", 0) & 0xFF
 
 
 def back_up(source: Path, target: Path) -> None:

@@ -63,13 +63,15 @@ class SqlCouncils(Scoped):
         return int(await self._value(_COUNT))
 
     async def change(self, council: str, edit: Callable[[Council], Council]) -> Council | None:
-        async with self._database.writing() as connection:
-            row = (await connection.execute(_HOLD, self._with(council=council))).first()
+        def work(connection: Connection) -> Council | None:
+            row = connection.execute(_HOLD, self._with(council=council)).first()
             if row is None:
                 return None
             edited = edit(Council.model_validate(json.loads(row.body)))
-            await connection.execute(_CHANGE, self._with(council=council, **_columns(edited)))
+            connection.execute(_CHANGE, self._with(council=council, **_columns(edited)))
             return edited
+
+        return await self._database.write(work)
 
     async def delete(self, council: str) -> None:
         await self._database.change(_DELETE, **self._with(council=council))
