@@ -4,8 +4,9 @@ INSTALLED := .venv/.installed
 READY := .venv/.ready
 INSTALL := $(BIN)/uv pip install --quiet --compile-bytecode --python $(BIN)/python --constraint constraints.txt
 AUTOGEN := .tools/bench
+ROOM := adapters/frontend
 
-.PHONY: run demo test lint bench pin
+.PHONY: run demo test lint bench pin room
 
 run: $(INSTALLED)
 	$(BIN)/council serve
@@ -28,6 +29,16 @@ bench: $(READY) $(AUTOGEN)/.ready
 pin: $(READY)
 	$(BIN)/uv pip compile --quiet --universal --python-version 3.11 --no-header --no-annotate \
 		--all-extras --group dev pyproject.toml -o constraints.txt
+
+# The room's types, its tests' recording and its build, all from the server as it now is.
+room: $(READY) $(ROOM)/node_modules/.package-lock.json
+	cd $(ROOM) && types="$$(npm run --silent shapes)" && printf '%s\n' "$$types" > src/api/shapes.ts
+	$(BIN)/python -m tests.adapters.web.recording
+	cd $(ROOM) && npm run --silent types && npm run --silent test
+	cd $(ROOM) && npm run --silent build -- --logLevel warn
+
+$(ROOM)/node_modules/.package-lock.json: $(ROOM)/package-lock.json
+	cd $(ROOM) && npm ci --loglevel=error
 
 $(INSTALLED): pyproject.toml constraints.txt
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Council needs Python 3.11 or later. Name one: make PYTHON=python3.12")'

@@ -1,5 +1,7 @@
-"""The routes, put together."""
+"""Puts the routes together. Run as a module, it prints the OpenAPI document."""
 
+import json
+import sys
 from functools import cache
 from importlib.metadata import version
 
@@ -23,6 +25,14 @@ _REFUSED = {"model": Refusal, "description": "The request was refused."}
 
 
 def gateway(app: App, tokens: Tokens, public_url: str | None = None) -> FastAPI:
+    """Returns the web application that serves this installation."""
+    http = _routes()
+    http.state.door = Door(app, tokens, public_url)
+    http.state.streams = events.Streams()
+    return http
+
+
+def _routes() -> FastAPI:
     http = FastAPIOffline(
         title="Council",
         description="Press Authorize, and paste what `council token` prints.",
@@ -35,8 +45,6 @@ def gateway(app: App, tokens: Tokens, public_url: str | None = None) -> FastAPI:
         default_response_class=JsonReply,
         exception_handlers=dict.fromkeys((CouncilError, HTTPException, Exception), refusal),
     )
-    http.state.door = Door(app, tokens, public_url)
-    http.state.streams = events.Streams()
     for part in (debates, events, workspace, commands):
         http.include_router(part.router, responses={"4XX": _REFUSED})
     http.include_router(pages.router)
@@ -57,9 +65,16 @@ def _complete_openapi(http: FastAPI) -> None:
             mode="serialization", ref_template="#/components/schemas/{model}"
         )
         components = document["components"]
-        components["schemas"] |= {**event.pop("$defs"), "DebateEvent": event}
+        components["schemas"] |= {
+            **event.pop("$defs"),
+            "DebateEvent": event | {"title": "DebateEvent"},
+        }
         bearer = {"type": "http", "scheme": "bearer", "bearerFormat": "JWT"}
         components["securitySchemes"] = {"token": bearer}
         return document | {"security": [{"token": []}]}
 
     http.openapi = openapi  # type: ignore[method-assign]
+
+
+if __name__ == "__main__":
+    json.dump(_routes().openapi(), sys.stdout)

@@ -1,36 +1,45 @@
 import { json, type Options, request } from "./request";
-import type { Council, DebateSummary, Heading, Preset, Role, View } from "./shapes";
+import type {
+  CouncilPage,
+  Debate,
+  DebatePage,
+  DebateStarted,
+  EvidenceTaken,
+  Identity,
+  RoleLibrary,
+  View,
+} from "./shapes";
+
+/** What the events do not say about a debate. */
+export type Heading = Pick<Debate, "debateId" | "question" | "starter" | "council" | "outcome">;
 
 export const debatePath = (id: string) => `debates/${encodeURIComponent(id)}`;
 
-export const whoAmI = () => json<{ demonstration: string | null }>("me");
+export const whoAmI = () => json<Identity>("me");
 
-export const listRoles = () => json<{ roles: Role[]; presets: Preset[] }>("roles");
+export const listRoles = () => json<RoleLibrary>("roles");
 
 export async function listCouncils() {
-  type Listing = { councils: Council[]; currentId: string | null; nextOffset: number | null };
-  let page = await json<Listing>("councils");
+  let page = await json<CouncilPage>("councils");
   const councils = page.councils;
   while (page.nextOffset !== null) {
-    page = await json<Listing>(`councils?offset=${page.nextOffset}`);
+    page = await json<CouncilPage>(`councils?offset=${page.nextOffset}`);
     councils.push(...page.councils);
   }
   return { councils, currentId: page.currentId };
 }
 
 export const listDebates = (search = "", offset = 0) =>
-  json<{ debates: DebateSummary[]; nextOffset: number | null }>(
-    `debates?${new URLSearchParams({ search, offset: String(offset) })}`,
-  );
+  json<DebatePage>(`debates?${new URLSearchParams({ search, offset: String(offset) })}`);
 
 export const startDebate = (options: Options) =>
-  json<{ debateId: string }>("debates", { options: { ...options, paced: true } });
+  json<DebateStarted>("debates", { options: { ...options, paced: true } });
 
 export const readHeading = (debate: string, token?: string) =>
   json<Heading>(debatePath(debate), { debate, token });
 
 export const addEvidence = (debate: string, text: string, file?: File) =>
-  json(`${debatePath(debate)}/evidence`, { debate, options: { text, file } });
+  json<EvidenceTaken>(`${debatePath(debate)}/evidence`, { debate, options: { text, file } });
 
 export const runCommand = (name: string, options: Options) =>
   json<View>(`commands/${name}`, { options });

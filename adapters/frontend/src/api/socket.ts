@@ -1,4 +1,4 @@
-import type { DebateEvent } from "../debate/events";
+import type { DebateEvent } from "../api/shapes";
 import { tokenFor, useTokens } from "../session/tokens";
 import { debatePath } from "./routes";
 

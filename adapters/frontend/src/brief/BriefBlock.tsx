@@ -1,16 +1,14 @@
 import { Download, Printer } from "lucide-react";
+import type { Heading } from "../api/routes";
 import { downloadExport } from "../api/routes";
-import type { Brief, Heading } from "../api/shapes";
 import { type Closing, type Debate, isRunning, latestClosing, optionsOf } from "../debate/state";
 import { refreshHeading, useIsGuest } from "../debate/store";
 import { RecordOutcome } from "../forms/debateForms";
 import { Button } from "../ui/Button";
 import { Demonstration } from "../ui/Demonstration";
-import { dotted } from "../ui/format";
 import { Markdown } from "../ui/Markdown";
 import { TaskButton } from "../ui/TaskButton";
-import { Findings } from "./Findings";
-import { costOf, supportOf } from "./wording";
+import { Sections } from "./Sections";
 
 export const BRIEF_FRAME = "rounded-xs border border-accent/30 bg-accent/10 print:bg-paper";
 
@@ -26,14 +24,14 @@ export function BriefBlock({ closing, debate, heading }: Props) {
     return (
       <details className={BRIEF_FRAME}>
         <summary className="px-4 py-2.5 text-soft">Earlier brief: {brief.recommendation}</summary>
-        <Text brief={brief} />
+        <Text closing={closing} />
       </details>
     );
   }
   const { debateId, outcome } = heading;
   return (
     <article id={`brief-${key}`} aria-label="The brief" className={`${BRIEF_FRAME} scroll-mt-4`}>
-      <Text brief={brief} />
+      <Text closing={closing} />
       {outcome && (
         <p className="border-t border-line px-4 py-3 sm:px-6">
           What proved right: <strong className="text-white">{outcome}</strong>
@@ -60,18 +58,18 @@ function Outcome({ debateId, options }: { debateId: string; options: string[] })
   return <RecordOutcome debate={debateId} options={options} onDone={refreshHeading} />;
 }
 
-function Text({ brief }: { brief: Brief }) {
+function Text({ closing: { brief, worded } }: { closing: Closing }) {
   return (
     <div className="space-y-6 p-4 sm:p-6">
       <div className="space-y-3">
         <div className="flex flex-wrap items-baseline justify-between gap-x-4 gap-y-1">
-          <p className="caps text-alarm">Recommendation</p>
-          <p className="text-xs text-soft">{supportOf(brief.tally)}</p>
+          <p className="caps text-alarm">{worded.heading}</p>
+          <p className="text-xs text-soft">{worded.support}</p>
         </div>
         <h2 className="font-serif text-3xl leading-tight tracking-tight text-white" dir="auto">
           {brief.recommendation}
         </h2>
-        {brief.demonstration && <Demonstration />}
+        {brief.demonstration && <Demonstration label={brief.demonstration} />}
         <Markdown text={brief.summary} className="text-[15px]" />
         {brief.caveats.map((caveat) => (
           <p key={caveat} className="text-gold">
@@ -79,10 +77,8 @@ function Text({ brief }: { brief: Brief }) {
           </p>
         ))}
       </div>
-      <Findings brief={brief} />
-      <p className="text-xs text-dim">
-        {dotted(costOf(brief.cost), `${brief.tally.votingMethod} voting`)}
-      </p>
+      <Sections sections={worded.sections} decided={brief.tally.winner !== null} />
+      <p className="text-xs text-dim">{worded.footer}</p>
     </div>
   );
 }

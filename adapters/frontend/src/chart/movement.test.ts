@@ -1,44 +1,30 @@
 import { expect, test } from "vitest";
-import { after, evidence, restart, turn } from "../debate/samples";
+import { after, ENDED } from "../debate/recording";
 import { layOut, stepsOf } from "./movement";
 
 test("evidence marks the first step that somebody finished after it", () => {
-  const debate = after(
-    turn("ann", "Ship"),
-    evidence("E1"),
-    ...restart(1, "E1"),
-    evidence("E2"),
-    ...restart(1, "E2"),
-    turn("ann", "Wait"),
-    evidence("E1", true),
-    ...restart(1, "E1"),
-    turn("ann", "Ship"),
-  );
-  expect(stepsOf(debate).map((step) => [step.withdrawn, step.evidence])).toEqual([
-    [true, []],
-    [true, ["E1", "E2"]],
-    [false, ["−E1"]],
+  expect(stepsOf(ENDED).map((step) => [step.name, ...step.evidence])).toEqual([
+    ["Round 1, withdrawn"],
+    ["Round 1", "E1", "E2"],
+    ["Round 2, withdrawn"],
+    ["Round 2", "−E1"],
+    ["Ballot"],
+    ["Round 3", "−E2", "E3"],
+    ["Ballot"],
   ]);
 });
 
 test("answers share a lane when the moderator, or their spelling, says they are the same", () => {
-  const debate = after(
-    turn("ann", "Go ahead", 0.9),
-    turn("bob", "wait."),
-    { type: "round:reviewed", options: ["Ship", "Wait"], positions: { ann: "Ship" }, crux: "" },
-    { type: "round:opened", round: 2, evidenceIds: [] },
-    turn("ann", "Wait"),
-    turn("bob", "Wait"),
-  );
+  const debate = after({ type: "round:reviewed" });
   const { lanes, points } = layOut(stepsOf(debate));
   const laneAt = (y: number) => lanes.find(({ top, height }) => y > top && y < top + height);
 
-  expect(lanes.map((lane) => lane.answer)).toEqual(["Wait", "Ship"]);
+  expect(lanes.map((lane) => lane.answer)).toEqual(["Ship on Friday", "Wait a week"]);
   expect(
-    points.filter((p) => p.agent.id === "ann").map((p) => [laneAt(p.y)?.answer, p.confidence]),
+    points.filter((p) => p.agent.id === "alice").map((p) => [p.answer, laneAt(p.y)?.answer]),
   ).toEqual([
-    ["Ship", 0.9],
-    ["Wait", 0.5],
+    ["wait a week.", "Wait a week"],
+    ["Ship on Friday", "Ship on Friday"],
   ]);
-  expect(new Set(points.map(({ x, y }) => `${x} ${y}`)).size).toBe(4);
+  expect(new Set(points.map(({ x, y }) => `${x} ${y}`)).size).toBe(points.length);
 });

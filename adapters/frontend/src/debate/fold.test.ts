@@ -1,80 +1,95 @@
 import { expect, test } from "vitest";
-import type { Brief } from "../api/shapes";
-import type { DebateEvent } from "./events";
+import type { DebateEvent } from "../api/shapes";
 import { fold } from "./fold";
-import { after, agent, evidence, numbered, piece, restart, SEATED, turn } from "./samples";
-import { type Debate, isAttempt, latestAttempt, UNOPENED } from "./state";
+import { after, ENDED, EVENTS, upTo } from "./recording";
+import { type Debate, isAttempt, latestAttempt, latestClosing, UNOPENED } from "./state";
 import { debateStatus, memberStatus, sinceTheBrief } from "./status";
 
-const drafts = (debate: Debate) => latestAttempt(debate)?.speeches.map((each) => each.draft);
+const speeches = (debate: Debate) => latestAttempt(debate)?.speeches ?? [];
 const statuses = (debate: Debate) => debate.entries.filter(isAttempt).map((each) => each.status);
+const doing = (debate: Debate) => debate.agents.map((agent) => memberStatus(debate, agent).text);
 
-test("members' pieces add up apart, and fromStart replaces", () => {
-  const pieces = [piece("ann", "We ", true), piece("bob", "No", true), piece("ann", "should")];
-  expect(drafts(after(...pieces))).toEqual(["We should", "No"]);
-  expect(drafts(after(...pieces, piece("ann", "Wait", true)))).toEqual(["Wait", "No"]);
+test("each member's pieces add up to its turn, and fromStart replaces them", () => {
+  const pieces = upTo({ type: "agent:turn" })
+    .filter((event) => event.type === "agent:thinking")
+    .filter((piece) => piece.agentId === "alice");
+  const debate = after({ type: "agent:turn" });
+  const [alice, bob] = speeches(debate);
+  expect(pieces.at(-1)?.fromStart).toBe(false);
+  expect(alice?.draft).toBe(alice?.turn?.reasoning);
+  expect(bob?.draft).toMatch(/^Bob/);
+
+  const again = pieces.slice(0, 1);
+  expect(speeches(fold(debate, again))[0]?.draft).toBe(again[0]?.reasoning);
 });
 
-test("a restart sets the round's turns aside, and starts it empty", () => {
-  const debate = after(turn("ann", "Ship"), piece("bob", "I"), evidence("E1"), ...restart(1, "E1"));
-  expect(statuses(debate)).toEqual(["withdrawn", "speaking"]);
-  expect(latestAttempt(debate)?.speeches.map((each) => each.turn)).toEqual([undefined, undefined]);
-  expect(drafts(debate)).toEqual(["", ""]);
-  expect(debate.evidence.E1?.weighed).toBe(true);
-});
+test("a round that was stopped before anyone finished gives way to its rerun", () => {
+  const stopped = after({ type: "session:state", state: "STOPPED" });
+  expect(stopped.ending).toContain("Operator");
+  expect(stopped.reached).toBe("DISPATCHED");
+  expect(doing(stopped)).toEqual(["Did not finish", "Did not finish", "Did not finish"]);
 
-test("a withdrawal during the brief takes back the ballot, its count and the draft", () => {
-  const debate = after(
-    turn("ann", "Ship"),
-    { type: "round:reviewed", options: ["Ship"], positions: { ann: "Ship" }, crux: "" },
-    { type: "ballot:opened", evidenceIds: [] },
-    { type: "council:confidence", score: 1, agentsAligned: 2 },
-    { type: "council:drafting", text: "Ship it", fromStart: true },
-    { type: "round:withdrawn", round: 1 },
-  );
-  expect(debate).toMatchObject({ ballot: undefined, agreement: undefined, drafting: "" });
-  expect(debateStatus(debate)).toBe("Openings: starting again");
-});
-
-test("a round that was stopped before anyone spoke gives way to its rerun", () => {
-  const stop: DebateEvent = { type: "session:state", state: "STOPPED", reason: "Stopped by Cy." };
-  expect(memberStatus(after(stop), agent("ann"))).toEqual({
-    text: "Did not finish",
-    active: false,
-  });
-  const reopened = after(
-    stop,
-    { type: "session:state", state: "DISPATCHED" },
-    { type: "round:opened", round: 1, evidenceIds: [] },
-  );
+  const reopened = after({ type: "round:opened" }, 2);
   expect(statuses(reopened)).toEqual(["withdrawn", "speaking"]);
   expect(reopened.ending).toBeUndefined();
 });
 
+test("evidence sets the round's turns aside, and starts it empty", () => {
+  expect(after({ type: "evidence:added" }).evidence.E1?.weighed).toBe(false);
+
+  const debate = after({ type: "round:restarted" });
+  expect(statuses(debate)).toEqual(["withdrawn", "withdrawn", "speaking"]);
+  expect(speeches(debate)).toEqual(debate.agents.map((agent) => ({ agent, draft: "" })));
+  expect(debate.evidence.E1?.weighed).toBe(true);
+});
+
+test("an absent member shows as absent, and is not counted", () => {
+  const debate = after({ type: "council:confidence" });
+  expect(doing(debate)).toEqual(["Ship on Friday, with care", "Absent", "Wait a week"]);
+  expect(debate.agreement).toEqual({ score: 0.5, aligned: 1, of: 2 });
+});
+
+test("a question to a member is shown, and interrupts nothing", () => {
+  const debate = after({ type: "agent:reply" });
+  expect(debate.entries.at(-1)).toMatchObject({
+    kind: "reply",
+    reply: { agentId: "carol", question: "Why wait?" },
+  });
+  expect(debateStatus(debate)).toBe("Writing the brief");
+  expect(debate.drafting).toContain("Ship on Friday");
+});
+
+test("a withdrawal during the brief takes back the ballot, its count and the draft", () => {
+  const debate = after({ type: "round:withdrawn", round: 2 });
+  expect(debate).toMatchObject({ ballot: undefined, agreement: undefined, drafting: "" });
+  expect(debateStatus(debate)).toBe("Round 2: starting again");
+});
+
 test("a brief that no longer fits the evidence says why", () => {
-  const brief = { tally: {}, evidenceWeighed: ["E1"], notWeighed: ["E2"] } as Brief;
-  const story: DebateEvent[] = [
-    evidence("E1"),
-    evidence("E2"),
-    ...restart(1, "E1", "E2"),
-    { type: "council:answer", brief },
-  ];
-  expect(sinceTheBrief(after(...story, evidence("E2", true)))).toBe("");
-  expect(sinceTheBrief(after(...story, evidence("E1", true), evidence("E3")))).toBe(
-    "Not weighed: E2 and E3. Withdrawn after it was weighed: E1.",
+  expect(sinceTheBrief(after({ type: "council:answer" }))).toBe("");
+  expect(sinceTheBrief(after({ type: "evidence:added", evidenceId: "E3" }))).toBe(
+    "Not weighed: E3. Withdrawn after it was weighed: E2.",
   );
 });
 
+test("a reopened debate keeps its first brief, and ends with another", () => {
+  const briefs = ENDED.entries.filter((entry) => entry.kind === "brief");
+  expect(briefs.map((each) => each.brief.evidenceWeighed)).toEqual([["E2"], ["E3"]]);
+  expect(latestClosing(ENDED)?.worded.sections.map((each) => each.key)).toContain("ballots");
+  expect(ENDED.agreement).toMatchObject({ aligned: 2, of: 3 });
+  expect(sinceTheBrief(ENDED)).toBe("");
+});
+
 test("resuming from any point, even with repeats, gives the same debate", () => {
-  const story = [turn("ann", "Ship"), evidence("E1"), ...restart(1, "E1"), turn("bob", "Wait")];
-  const events = numbered([...SEATED, ...story]);
-  for (let cut = 1; cut < events.length; cut++) {
-    const resumed = fold(fold(UNOPENED, events.slice(0, cut)), events.slice(cut - 1));
-    expect(resumed).toEqual(after(...story));
+  const stored = EVENTS.filter((event) => "seq" in event);
+  const whole = fold(UNOPENED, stored);
+  for (let cut = 1; cut < stored.length; cut++) {
+    expect(fold(fold(UNOPENED, stored.slice(0, cut)), stored.slice(cut - 1))).toEqual(whole);
   }
 });
 
 test("an event of an unknown kind only moves the cursor", () => {
-  const unknown = { type: "weather:changed" } as unknown as DebateEvent;
-  expect(after(unknown)).toEqual({ ...after(), seq: 3 });
+  const seq = ENDED.seq + 1;
+  const unknown = { type: "weather:changed", seq } as unknown as DebateEvent;
+  expect(fold(ENDED, [unknown])).toEqual({ ...ENDED, seq });
 });

@@ -1,27 +1,31 @@
 /** The room's state is a pure fold of the events, so a reload rebuilds exactly what was shown. */
 
 import { produce } from "immer";
-import type { DebateEvent, EventOf, EventType } from "./events";
+import type { DebateEvent, RoundOpened } from "../api/shapes";
 import { type Attempt, type Debate, isAttempt, isRunning, latestAttempt, stands } from "./state";
 
 export function fold(before: Debate, events: DebateEvent[]): Debate {
   return produce(before, (debate) => {
     for (const event of events) {
-      if (event.seq !== undefined && event.seq <= debate.seq) continue;
-      debate.seq = event.seq ?? debate.seq;
+      // Streamed pieces are not stored, so they have no `seq`.
+      if ("seq" in event) {
+        if (event.seq <= debate.seq) continue;
+        debate.seq = event.seq;
+      }
       // A newer server may send kinds of event that this page has never heard of.
       (RULES[event.type] as Rule<EventType> | undefined)?.(debate, event);
     }
   });
 }
 
-type Rule<T extends EventType> = (debate: Debate, event: EventOf<T>) => void;
+type EventType = DebateEvent["type"];
+type Rule<T extends EventType> = (debate: Debate, event: DebateEvent & { type: T }) => void;
 
 const RULES: { [T in EventType]: Rule<T> } = {
   "session:state"(debate, { state, reason }) {
     debate.phase = state;
     if (state !== "STOPPED" && state !== "FAILED") debate.reached = state;
-    debate.ending = reason;
+    debate.ending = reason ?? undefined;
     debate.queuedBehind = undefined;
     if (isRunning(debate)) return;
     cancelBallot(debate);
@@ -42,10 +46,10 @@ const RULES: { [T in EventType]: Rule<T> } = {
   "council:drafting"(debate, { text, fromStart }) {
     debate.drafting = fromStart ? text : debate.drafting + text;
   },
-  "council:answer"(debate, { brief }) {
+  "council:answer"(debate, { brief, worded }) {
     const { support, aligned, voters } = brief.tally;
     const evidenceIds = debate.ballot?.evidenceIds ?? [];
-    debate.entries.push({ kind: "brief", key: debate.seq, brief, evidenceIds });
+    debate.entries.push({ kind: "brief", key: debate.seq, brief, worded, evidenceIds });
     debate.agreement = { score: support, aligned, of: voters };
     // When the money runs out, a ballot may open with evidence that no member gets to read.
     markWeighed(debate, brief.notWeighed, false);
@@ -93,8 +97,8 @@ const RULES: { [T in EventType]: Rule<T> } = {
   "round:closed"(debate) {
     amendRound(debate, { status: "closed" });
   },
-  "round:reviewed"(debate, { options, positions, crux }) {
-    amendRound(debate, { review: { options, positions, crux } });
+  "round:reviewed"(debate, review) {
+    amendRound(debate, { review });
   },
 
   "evidence:added"(debate, piece) {
@@ -113,8 +117,7 @@ const RULES: { [T in EventType]: Rule<T> } = {
   },
 };
 
-function openRound(debate: Debate, event: EventOf<"round:opened" | "round:restarted">) {
-  const { round, evidenceIds } = event;
+function openRound(debate: Debate, { round, evidenceIds }: RoundOpened) {
   // A round that was stopped before anyone spoke runs again, with no withdrawal announced.
   const earlier = debate.entries.filter(isAttempt).filter((each) => each.round === round);
   for (const attempt of earlier) attempt.status = "withdrawn";

@@ -1,7 +1,15 @@
 /** What the room knows of a debate. `fold.ts` builds it. */
 
-import type { Agent, Brief, Evidence, Phase, Turn } from "../api/shapes";
-import type { Reply, Review } from "./events";
+import type {
+  Agent,
+  AgentReply,
+  Brief,
+  Evidence,
+  Phase,
+  RoundReviewed,
+  Turn,
+  WordedBrief,
+} from "../api/shapes";
 
 /** One member's part in one attempt at a round. */
 export interface Speech {
@@ -23,7 +31,7 @@ export interface Attempt {
   status: "speaking" | "held" | "paused" | "closed" | "withdrawn";
   speeches: Speech[];
   sides?: string;
-  review?: Review;
+  review?: RoundReviewed;
   rulings: string[];
 }
 
@@ -31,6 +39,7 @@ export interface Closing {
   kind: "brief";
   key: number;
   brief: Brief;
+  worded: WordedBrief;
   /** What came too late for a round, and was weighed in the ballot. */
   evidenceIds: string[];
 }
@@ -39,7 +48,7 @@ export type Entry =
   | Attempt
   | Closing
   | { kind: "evidence"; key: number; evidenceId: string }
-  | { kind: "reply"; key: number; reply: Reply };
+  | { kind: "reply"; key: number; reply: AgentReply };
 
 export interface HeldEvidence extends Evidence {
   /** A round or a ballot has opened with it. */

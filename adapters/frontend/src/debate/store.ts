@@ -2,8 +2,7 @@
 
 import { create } from "zustand";
 import { Refusal } from "../api/request";
-import { readHeading } from "../api/routes";
-import type { Heading } from "../api/shapes";
+import { type Heading, readHeading } from "../api/routes";
 import { listen } from "../api/socket";
 import { dropToken, passFor, useTokens } from "../session/tokens";
 import { fold } from "./fold";

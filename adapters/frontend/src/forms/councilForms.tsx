@@ -1,5 +1,5 @@
 import { BookOpen, Drama, Plus, Trash2, UserPlus } from "lucide-react";
-import type { Council, Preset, Role } from "../api/shapes";
+import type { Preset, Role, SeatedCouncil } from "../api/shapes";
 import { CommandForm } from "./CommandForm";
 import { Field } from "./Field";
 import { showView } from "./ViewDialog";
@@ -50,7 +50,7 @@ export function AddMember({
   council,
   roles,
   onDone,
-}: Changing & { council: Council; roles: Role[] }) {
+}: Changing & { council: SeatedCouncil; roles: Role[] }) {
   return (
     <CommandForm
       command="add"
@@ -78,7 +78,7 @@ export function AddMember({
   );
 }
 
-export function DeleteCouncil({ council, onDone }: Changing & { council: Council }) {
+export function DeleteCouncil({ council, onDone }: Changing & { council: SeatedCouncil }) {
   return (
     <CommandForm
       command="delete"

@@ -42,7 +42,7 @@ export function AskPage() {
       lead="Members answer blind, argue, and vote. Add evidence at any time and the round runs again."
     >
       <Problem message={councils.problem} />
-      {me.value?.demonstration && <Demonstration />}
+      {me.value?.demonstration && <Demonstration label={me.value.demonstration} />}
       <MessageBox
         label="Your question"
         placeholder="Should we rewrite the monolith?"

@@ -1,12 +1,12 @@
 import { X } from "lucide-react";
-import type { Council, Role } from "../api/shapes";
+import type { Role, SeatedCouncil } from "../api/shapes";
 import { CommandButton } from "../forms/CommandButton";
 import { AddMember, DeleteCouncil } from "../forms/councilForms";
 import { Vote } from "../forms/debateForms";
 import { coloured, dotted } from "../ui/format";
 
 interface Props {
-  council: Council;
+  council: SeatedCouncil;
   current: boolean;
   roles: Role[];
   onChange: () => void;

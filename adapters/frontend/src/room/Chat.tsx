@@ -1,11 +1,11 @@
 import { ArrowDown } from "lucide-react";
-import type { Heading } from "../api/shapes";
+import type { Heading } from "../api/routes";
 import { debateStatus } from "../debate/status";
 import { useRoom } from "../debate/store";
+import { Feed } from "../feed/Feed";
 import { Button } from "../ui/Button";
 import { Scroller } from "../ui/Scroller";
 import { Composer } from "./Composer";
-import { Feed } from "./Feed";
 import { useFollowing } from "./useFollowing";
 
 interface Props {

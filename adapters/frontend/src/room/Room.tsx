@@ -1,5 +1,5 @@
 import { useState } from "react";
-import type { Heading } from "../api/shapes";
+import type { Heading } from "../api/routes";
 import { Chat } from "./Chat";
 import { Deliberation } from "./Deliberation";
 import { Roster } from "./Roster";

@@ -1,5 +1,6 @@
 import { BookmarkPlus } from "lucide-react";
-import type { Agent, Heading } from "../api/shapes";
+import type { Heading } from "../api/routes";
+import type { Agent } from "../api/shapes";
 import { isRunning } from "../debate/state";
 import { debateStatus, memberStatus } from "../debate/status";
 import { useDebate, useIsGuest } from "../debate/store";

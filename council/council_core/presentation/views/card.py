@@ -8,7 +8,7 @@ from council_core.domain.debate.user_actions import is_held
 from council_core.domain.usage import Usage, dollars
 from council_core.presentation.messages import explain
 from council_core.presentation.views import buttons
-from council_core.presentation.views.brief import headcount
+from council_core.presentation.views.brief_wording import headcount
 from council_core.presentation.views.view import (
     GOLD,
     GREEN,

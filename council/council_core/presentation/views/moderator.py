@@ -4,12 +4,12 @@ from collections import defaultdict
 
 from council_core.debate.formats.deliberation.closing import Closing
 from council_core.domain.councils.council import Seat
-from council_core.domain.debate.options import ABSTAIN
 from council_core.domain.debate.state import LONG_TEXT, Debate, Evidence, Round
 from council_core.domain.debate.user_actions import MAX_RESTARTS
 from council_core.domain.debate.values import Assignment, Ballot, Fault, Intervention, Review
 from council_core.presentation.messages import explain
 from council_core.presentation.views import buttons
+from council_core.presentation.views.brief_wording import ballot_point
 from council_core.presentation.views.turns import SIDES
 from council_core.presentation.views.view import View, demonstration_notice, lines
 from council_core.text import bold, escape, inline, listed, paragraphs
@@ -114,16 +114,8 @@ def ballot_heading(
     debate: Debate, review: Review | None, why: str | None, ballots: list[Ballot] | None
 ) -> View:
     rulings = [intervention_line(debate, each) for each in review.interventions] if review else []
-    cast = [ballot_line(debate, each) for each in ballots] if ballots else [VOTING]
+    cast = [ballot_point(debate, each).markdown() for each in ballots] if ballots else [VOTING]
     return View(paragraphs(lines(*rulings, why and escape(why)), lines("**Sealed ballot**", *cast)))
-
-
-def ballot_line(debate: Debate, ballot: Ballot) -> str:
-    seat, vote = debate.seat(ballot.vote.voter), ballot.vote
-    sure = f" ({vote.confidence:.0%})" if vote.choice and seat.model else ""
-    line = f"{escape(seat.emoji)} {bold(seat.name)}: {inline(vote.choice or ABSTAIN)}{sure}."
-    error = ballot.error_by and f"*Error in* {_name(debate, ballot.error_by)}: {ballot.error}"
-    return " ".join(filter(None, [line, ballot.reason, error]))
 
 
 def receipt(debate: Debate, piece: Evidence, restarted: int | None) -> View:

@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-from pydantic import ConfigDict
+from pydantic import ConfigDict, Field
 
 from council_core.domain.councils.roles import BaseRole
 from council_core.presentation.wire.base import Explained, Shape, Timestamp, taken_from
@@ -27,19 +27,18 @@ class EvidenceTaken(Shape):
 
 class DebatePage(Shape):
     debates: list[DebateSummary]
-    next_offset: int | None
-    """Null on the last page."""
+    next_offset: int | None = Field(description="Null on the last page.")
 
 
 class SeatedCouncil(Council):
-    agents: list[Agent]
-    """The members, in the same order, as a debate would seat them."""
+    agents: list[Agent] = Field(
+        description="The members, in the same order, as a debate would seat them."
+    )
 
 
 class CouncilPage(Shape):
     councils: list[SeatedCouncil]
-    next_offset: int | None
-    """Null on the last page."""
+    next_offset: int | None = Field(description="Null on the last page.")
     current_id: str | None
 
 
@@ -76,10 +75,10 @@ class Identity(Shape):
 
     workspace: str
     name: str
-    debate_id: str | None
-    """The one debate that a room link's token opens."""
-    demonstration: str | None
-    """With no model configured, the sentence to show beside what the templates say."""
+    debate_id: str | None = Field(description="The one debate that a room link's token opens.")
+    demonstration: str | None = Field(
+        description="With no model configured, the sentence to show beside what the templates say."
+    )
     expires_at: Timestamp
 
 
@@ -112,8 +111,7 @@ class View(Shape):
     footer: str
     buttons: list[ViewButton]
     file: ViewFile | None
-    asks: bool
-    """Nothing has been done yet, and the first button confirms."""
+    asks: bool = Field(description="Nothing has been done yet, and the first button confirms.")
     debate_id: str | None = taken_from("debate")
 
 

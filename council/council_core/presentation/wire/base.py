@@ -12,6 +12,7 @@ from pydantic import (
     ConfigDict,
     Field,
     PlainSerializer,
+    WithJsonSchema,
 )
 from pydantic.alias_generators import to_camel
 
@@ -34,7 +35,6 @@ class Shape(BaseModel):
         alias_generator=AliasGenerator(serialization_alias=to_camel),
         serialize_by_alias=True,
         json_schema_serialization_defaults_required=True,
-        use_attribute_docstrings=True,
         defer_build=True,
     )
 
@@ -76,7 +76,7 @@ def _evidence_id(evidence: int) -> str:
     return f"E{evidence}"
 
 
-Number = Annotated[float, PlainSerializer(number)]
+Number = Annotated[float, PlainSerializer(number), WithJsonSchema({"type": "number"})]
 Timestamp = Annotated[float, PlainSerializer(_iso_time)]
 EvidenceId = Annotated[int, PlainSerializer(_evidence_id)]
 # Not a serializer on Reason: pydantic would share that with the log, which would then store words.

@@ -6,7 +6,14 @@ from pydantic import Field
 
 from council_core.domain.debate.state import Phase
 from council_core.domain.debate.values import Stance
-from council_core.presentation.wire.base import EvidenceId, Explained, Shape, absent_if_empty
+from council_core.presentation.views.brief_wording import Layout
+from council_core.presentation.wire.base import (
+    EvidenceId,
+    Explained,
+    Shape,
+    absent_if_empty,
+    taken_from,
+)
 from council_core.presentation.wire.shapes import Agent, Brief, Evidence, Turn
 
 
@@ -23,15 +30,17 @@ class Piece(Shape):
 
     type: str
     debate_id: str
-    from_start: bool
-    """Whether it replaces the pieces before it. Otherwise it is appended to them."""
+    from_start: bool = Field(
+        description="Whether it replaces the pieces before it. Otherwise it is appended to them."
+    )
 
 
 class SessionState(Stored):
+    """`reason` says why it stopped or failed."""
+
     type: Literal["session:state"] = "session:state"
     state: Phase
     reason: Explained | None = absent_if_empty()
-    """Why it stopped or failed."""
 
 
 class SessionQueued(Stored):
@@ -56,8 +65,9 @@ class ModeratorNote(Stored):
 class RoundOpened(Stored):
     type: Literal["round:opened", "round:restarted"]
     round: int
-    evidence_ids: list[EvidenceId]
-    """What was added, corrected or withdrawn since the round before."""
+    evidence_ids: list[EvidenceId] = Field(
+        description="What was added, corrected or withdrawn since the round before."
+    )
 
 
 class AgentThinking(Piece):
@@ -86,8 +96,7 @@ class AgentAbsent(Stored):
     type: Literal["agent:absent"] = "agent:absent"
     agent_id: str
     round: int
-    ballot: bool
-    """Whether it missed the ballot, and not the round."""
+    ballot: bool = Field(description="Whether it missed the ballot, and not the round.")
     reason: Explained
 
 
@@ -135,8 +144,9 @@ class RoundReviewed(Stored):
     type: Literal["round:reviewed"] = "round:reviewed"
     round: int
     options: list[str]
-    positions: dict[str, str]
-    """The option that each member holds. The undecided are left out."""
+    positions: dict[str, str] = Field(
+        description="The option that each member holds. The undecided are left out."
+    )
     crux: str
 
 
@@ -156,12 +166,42 @@ class CouncilDrafting(Piece):
     text: str
 
 
+class BriefPoint(Shape):
+    """One item of a section. Its words are Markdown, and read as `lead: text detail`."""
+
+    lead: str
+    text: str
+    detail: str
+    note: str
+    agent_ids: list[str] = taken_from("members")
+    share: float | None = Field(description="An option's part of the whole score, 0 to 1.")
+    points: list["BriefPoint"]
+
+
+class BriefSection(Shape):
+    key: str
+    title: str
+    layout: Layout
+    points: list[BriefPoint]
+    note: str
+
+
+class WordedBrief(Shape):
+    """The brief in the words that chat shows, for a page to lay out. The wording may change."""
+
+    heading: str
+    support: str
+    sections: list[BriefSection]
+    footer: str
+
+
 class CouncilAnswer(Stored):
     type: Literal["council:answer"] = "council:answer"
     text: str
     confidence: float
     contributing_agents: list[str]
     brief: Brief
+    worded: WordedBrief
 
 
 DebateEvent = Annotated[

@@ -14,6 +14,7 @@ from council_core.domain.debate.values import Review
 from council_core.presentation.messages import message
 from council_core.presentation.views import moderator
 from council_core.presentation.views.brief import brief_title
+from council_core.presentation.views.brief_wording import word_brief
 from council_core.presentation.views.view import lines
 from council_core.presentation.wire import events as public
 from council_core.presentation.wire.shapes import Brief
@@ -144,4 +145,5 @@ def _of_the_close(debate: Debate, event: ev.Event) -> Projected:
                 confidence=brief.tally.support,
                 contributing_agents=[ballot.vote.voter for ballot in brief.ballots],
                 brief=Brief.of(debate, brief),
+                worded=word_brief(debate, brief),
             )

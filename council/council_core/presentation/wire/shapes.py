@@ -2,7 +2,7 @@
 
 from typing import Self
 
-from pydantic import ConfigDict
+from pydantic import ConfigDict, Field
 
 from council_core.domain.councils import tally as tallies
 from council_core.domain.debate import state as debates
@@ -46,8 +46,7 @@ class Agent(Shape):
     role: str = taken_from("role", "key")
     perspective: str
     weight: Number
-    model: str | None
-    """Null when it speaks from templates."""
+    model: str | None = Field(description="Null when it speaks from templates.")
     emoji: str
     colour: str
     style_after: str | None = taken_from("role", "after")
@@ -121,8 +120,9 @@ class Tally(Shape):
     voters: int
     abstained: int
     aligned: int
-    support: float
-    """The top share of the score, 0 to 1. This is agreement, not a chance of being right."""
+    support: float = Field(
+        description="The top share of the score: agreement, and not a chance of being right."
+    )
     chance: float | None
     known_outcomes: int = taken_from("outcomes")
 
@@ -136,8 +136,7 @@ class NamedError(Shape):
 
 class Ballot(Shape):
     agent_id: str
-    choice: str | None
-    """Null abstains."""
+    choice: str | None = Field(description="Null abstains.")
     confidence: float
     weight: Number
     reason: str
@@ -188,8 +187,9 @@ class Cost(Shape):
 class Brief(Shape):
     recommendation: str
     summary: str
-    demonstration: str | None
-    """The sentence to show beside a brief that templates wrote."""
+    demonstration: str | None = Field(
+        description="The sentence to show beside a brief that templates wrote."
+    )
     tally: Tally
     opening_answer: str | None
     ballots: list[Ballot]
@@ -238,18 +238,15 @@ class Brief(Shape):
 class Debate(Shape):
     debate_id: str
     state: debates.Phase
-    reason: Explained | None
-    """Why it stopped or failed."""
+    reason: Explained | None = Field(description="Why it stopped or failed.")
     question: str
     starter: str
-    council: str | None
-    """Null when the council was convened for the question."""
+    council: str | None = Field(description="Null when the council was convened for the question.")
     created_at: Timestamp
     agents: list[Agent]
     options: list[str]
     evidence: list[Evidence]
-    outcome: str | None
-    """What proved right, once someone has recorded it."""
+    outcome: str | None = Field(description="What proved right, once someone has recorded it.")
     brief: Brief | None = absent_if_empty()
 
     @classmethod
@@ -271,8 +268,7 @@ class Debate(Shape):
 
 
 class DebateExport(Debate):
-    transcript: list[Turn] = []  # noqa: RUF012
-    """The turns that stand."""
+    transcript: list[Turn] = Field(default=[], description="The turns that stand.")
 
     @classmethod
     def of(cls, debate: debates.Debate) -> Self:

@@ -1,8 +1,7 @@
-import type { Heading } from "../api/shapes";
+import type { Heading } from "../api/routes";
 import { BriefBlock } from "../brief/BriefBlock";
-import { type Debate, type Entry, isDemonstration, latestClosing } from "../debate/state";
+import { type Debate, type Entry, latestClosing } from "../debate/state";
 import { useDebate } from "../debate/store";
-import { Demonstration } from "../ui/Demonstration";
 import { EvidenceMessage } from "./EvidenceMessage";
 import { FeedEnd } from "./FeedEnd";
 import { ModeratorNote, PersonMessage } from "./messages";
@@ -19,8 +18,6 @@ export function Feed({ heading }: { heading: Heading }) {
         </p>
       </PersonMessage>
       <div className="space-y-4 empty:hidden print:hidden">
-        {/* The moderator's framing carries the label, once there is one. */}
-        {isDemonstration(debate.agents) && !debate.frame && <Demonstration />}
         {debate.frame && <ModeratorNote text={debate.frame} />}
       </div>
       {debate.entries.map((entry) => (

@@ -1,9 +1,8 @@
-import type { Agent } from "../api/shapes";
-import type { Reply } from "../debate/events";
+import type { Agent, AgentReply } from "../api/shapes";
 import { Markdown } from "../ui/Markdown";
 import { MemberMessage, PersonMessage } from "./messages";
 
-export function ReplyExchange({ reply, agents }: { reply: Reply; agents: Agent[] }) {
+export function ReplyExchange({ reply, agents }: { reply: AgentReply; agents: Agent[] }) {
   const agent = agents.find((each) => each.id === reply.agentId);
   if (!agent) return null;
   return (

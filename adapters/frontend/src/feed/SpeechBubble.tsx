@@ -4,8 +4,8 @@ import type { Speech } from "../debate/state";
 import { useAgents } from "../debate/store";
 import { coloured, dotted, listed, percent } from "../ui/format";
 import { Markdown } from "../ui/Markdown";
-import { Sources } from "../ui/Sources";
 import { MemberMessage } from "./messages";
+import { Sources } from "./Sources";
 
 export const SpeechBubble = memo(({ speech, live }: { speech: Speech; live: boolean }) => {
   const { agent, draft, turn, absent } = speech;
