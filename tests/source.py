@@ -36,6 +36,8 @@ class Use:
     params: frozenset[str] | None
     """None if they are unpacked from a mapping."""
     is_error: bool
+    worded: bool
+    """Whether it brings its own sentence, as released migrations do, and needs no message."""
 
 
 def uses(modules):
@@ -51,11 +53,9 @@ def uses(modules):
             names = [each.arg for each in call.keywords]
             if "/documents/" in path and (callee == "Unreadable" or path.endswith("/worker.py")):
                 names.append("name")  # DocumentReader adds the file's to each refusal.
-            # A second argument is a ready-made sentence, which needs no message.
-            worded = len(call.args) > 1
-            if (patterns := tuple(_patterns(call.args[0], function))) and not worded:
+            if patterns := tuple(_patterns(call.args[0], function)):
                 params = None if None in names else frozenset(names)
-                yield Use(f"{path}:{call.lineno}", patterns, params, is_error)
+                yield Use(f"{path}:{call.lineno}", patterns, params, is_error, len(call.args) > 1)
 
 
 def _calls(node, function=None, owner=None):

@@ -18,7 +18,7 @@ def parameters(text):
 
 
 def faults(modules, catalogue):
-    for use in uses(modules):
+    for use in (each for each in uses(modules) if not each.worded):
         found = {p: [key for key in catalogue if re.fullmatch(p, key)] for p in use.patterns}
         if missing := [pattern for pattern, keys in found.items() if not keys]:
             yield f"{use.where} has no message for {missing}"

@@ -1,18 +1,26 @@
 """The names that programs rely on. Lines may be added to surface.txt, and never removed."""
 
 import json
+import re
 import shutil
 from pathlib import Path
 
+import httpx
 import typer
+from prometheus_client import Counter, Gauge, Histogram
 
+from council_adapters.observability import metrics
+from council_adapters.web import bodies, debates, events, paging
 from council_bot.cli.operations import operations
 from council_bot.services import web
 from council_bot.settings import Settings
-from council_core.commands import COMMANDS
-from council_core.commands.actions import ACTIONS
+from council_core.commands import COMMANDS, actions
+from council_core.commands.options import Option
+from council_core.errors import CouncilError
+from council_core.presentation.messages import catalogue
 from council_core.presentation.wire.stream import follow
 from tests.release.make_fixture import STORED
+from tests.source import trees, uses
 
 SURFACE = Path(__file__).with_name("surface.txt")
 
@@ -37,6 +45,45 @@ def routes(installation):
                 yield f"route {method.upper()} {path} {each['name']}"
 
 
+def written_codes(*, errors):
+    """Yields the codes of the errors that the source raises, or else of the reasons it makes."""
+    for use in uses(trees()):
+        for pattern in use.patterns if use.is_error == errors else ():
+            keys = [key for key in catalogue() if re.fullmatch(pattern, key)]
+            if use.worded and re.fullmatch("[A-Z_]+", pattern):
+                keys = [pattern]
+            yield from (key.partition(".")[0] for key in keys)
+
+
+def option_codes():
+    """Yields the codes that each option really gives for nothing, too much, and the wrong kind."""
+    modules = (actions, bodies, debates, events, paging)
+    loose = (each for module in modules for each in vars(module).values())
+    in_table = (each for command in COMMANDS.values() for each in command.options)
+    for option in (each for each in (*in_table, *loose) if isinstance(each, Option)):
+        for given in (None, "x" * (option.limit + 1), ["x"]):
+            try:
+                option.read(given)
+            except CouncilError as error:
+                yield error.code
+
+
+async def routing_codes(installation):
+    transport = httpx.ASGITransport(web.build(installation))
+    async with httpx.AsyncClient(transport=transport, base_url="http://127.0.0.1") as client:
+        answers = [await client.get("/api/nothing"), await client.delete("/api/me")]
+    return [answer.json()["error"] for answer in answers]
+
+
+def metric_names():
+    for each in vars(metrics).values():
+        if isinstance(each, Counter | Gauge | Histogram):
+            [family] = each.describe()
+            name = f"metric {family.name}{'_total' * (family.type == 'counter')}"
+            yield f"{name}: {family.type}"
+            yield from (f"{name} {label}" for label in each._labelnames)
+
+
 def fields(value, path):
     yield path
     if isinstance(value, list):
@@ -51,15 +98,21 @@ async def test_the_surface_is_what_was_released(open_room, tmp_path):
     folder = shutil.copytree(min(STORED.iterdir()), tmp_path / "stored")
     room = await open_room(COUNCIL_DATABASE_URL=f"sqlite:///{folder / 'council.db'}")
     finished = json.loads((folder / "expected.json").read_text())["finished"]
-    events = [event.to_json() async for event in follow(room.app.debates, finished, fresh=True)]
+    stored = [event.to_json() async for event in follow(room.app.debates, finished, fresh=True)]
+    codes = {*written_codes(errors=True), *option_codes(), *await routing_codes(room.installation)}
+    codes.add(events._STOPPING)  # It is given only as a WebSocket closes.
+    # Some errors begin as a reason. Most reasons never become one, so none has to be listed.
+    reasons = {f"error {code}" for code in written_codes(errors=False)}
 
     surface = {
         *commands(),
+        *metric_names(),
+        *(f"error {code}" for code in codes),
         *routes(room.installation),
         *(f"setting {name.upper()}" for name in Settings.model_fields),
-        *(f"action {name}" for name in ACTIONS),
-        *(line for event in events for line in fields(event, f"event {event['type']}")),
+        *(f"action {name}" for name in actions.ACTIONS),
+        *(line for event in stored for line in fields(event, f"event {event['type']}")),
     }
     released = set(SURFACE.read_text().splitlines())
-    assert sorted(released - surface) == [], "These were released, and must keep working."
+    assert sorted(released - surface - reasons) == [], "These were released, and must keep working."
     assert sorted(surface - released) == [], "Add these to surface.txt, if they are meant for good."

@@ -39,6 +39,7 @@ from council_core.domain.people import LOCAL_WORKSPACE, Caller, Person, Place, S
 from council_core.domain.usage import Usage, dollars
 from council_core.errors import CouncilError
 from council_core.presentation.messages import explain, message
+from council_core.reasons import Reason
 from council_core.services.seating import officers_model, seat_members
 from council_core.services.track_records import fit_operators_record
 from council_core.text import counted
@@ -68,7 +69,7 @@ class Request:
 
 
 async def evaluate(settings: Settings, request: Request) -> None:
-    """Results go to standard output, and all else to standard error."""
+    """Runs an evaluation. Results go to standard output, and all else to standard error."""
     if guess := read_text(request.file).guess:
         warn(message("ENCODING_GUESSED.of", name=request.file.name, encoding=guess))
     if holds_questions(request.file):
@@ -80,8 +81,7 @@ async def evaluate(settings: Settings, request: Request) -> None:
 async def _recorded(settings: Settings, request: Request) -> None:
     recorded = read_recorded(request.file)
     if stray := next((name for name in _LIVE_ONLY if getattr(request, name) is not None), None):
-        problem = f"`--{stray}` is for questions in JSON Lines. Leave it out for recorded answers."
-        raise CouncilError("INVALID_USAGE", problem)
+        raise CouncilError("INVALID_USAGE.only_live", option=stray)
     if request.decide:
         # With no stored record beneath it, so that a file always gives the same answers.
         decided = decide_recorded(recorded)
@@ -99,14 +99,14 @@ async def _recorded(settings: Settings, request: Request) -> None:
 async def _live(settings: Settings, request: Request) -> None:
     questions = read_questions(request.file)[: request.limit]
     if request.decide:
-        raise CouncilError("INVALID_USAGE", "`--decide` is for recorded answers, in CSV.")
+        raise CouncilError("INVALID_USAGE.only_recorded")
     budget = settings.council_person_cap if request.budget is None else request.budget
     if not 0 < budget < math.inf:
-        raise CouncilError("INVALID_USAGE", "`--budget` must be above 0 dollars, such as 5.")
+        raise CouncilError("INVALID_USAGE.budget")
     council, roles = await _council(settings, request.council)
     rounds = 2 if request.rounds is None else request.rounds
 
-    async with open_installation(_apart(settings, request.folder, budget)) as installation:
+    async with open_installation(_isolated(settings, request.folder, budget)) as installation:
         app = installation.app
         seats = seat_members(council.members, roles, installation.models)
         workspace = workspace_for(
@@ -139,7 +139,7 @@ async def _live(settings: Settings, request: Request) -> None:
 
 
 async def _unless_interrupted(running: asyncio.Task[Results]) -> Results:
-    """Ends in good order: a call that a kill cuts off counts at the most that it might cost."""
+    """Awaits the run, and cancels it on Ctrl-C: a killed call would be charged at its most."""
     try:
         with on_interrupt(running.cancel):
             await asyncio.wait([running])
@@ -147,23 +147,19 @@ async def _unless_interrupted(running: asyncio.Task[Results]) -> Results:
         running.cancel()
         await asyncio.wait([running])
     if running.cancelled():
-        raise CouncilError("INTERRUPTED", "The run was interrupted. The same command resumes it.")
+        raise CouncilError("INTERRUPTED")
     return running.result()
 
 
 async def _council(settings: Settings, named: str | None) -> tuple[Council, Sequence[Role]]:
-    """With the custom roles that it may use."""
+    """Returns the council that is to debate, with the custom roles that it may use."""
     here = settings.model_copy(update={"council_temporal_address": None})
     async with open_installation(here) as installation:
         context = installation.app.context(_OPERATOR)
         council = await context.find.council(named) if named else _panel()
         require_members(council)
         if not any(seat.model for seat in await context.questions.seats(council)):
-            raise CouncilError(
-                "NO_MODEL",
-                "No model is configured, and templates cannot answer questions. "
-                "Set COUNCIL_MODEL, or a provider's key such as OPENAI_API_KEY.",
-            )
+            raise CouncilError("NO_MODEL")
         return council, await context.stores.roles.all()
 
 
@@ -179,8 +175,8 @@ def _panel() -> Council:
     )
 
 
-def _apart(settings: Settings, folder: Path, budget: float) -> Settings:
-    """A database of its own keeps a run out of everyone's history, memory, queue and caps."""
+def _isolated(settings: Settings, folder: Path, budget: float) -> Settings:
+    """Returns settings that keep a run out of everyone's history, memory, queue and caps."""
     try:
         folder.mkdir(parents=True, exist_ok=True)
     except OSError as error:
@@ -205,12 +201,10 @@ def _apart(settings: Settings, folder: Path, budget: float) -> Settings:
 def _shortfall(results: Results, asked: int, budget: float) -> CouncilError | None:
     if results.mishap is None:
         return None
-    left = f"{asked - len(results.trials):,} of {counted(asked, 'question')} went unscored."
+    left = Reason.of("EVAL_INCOMPLETE.count", left=asked - len(results.trials), asked=asked)
     if results.mishap.cause is Cause.OVER_BUDGET:
-        remedy = "Run this again with a larger `--budget` to go on."
-        return CouncilError("OVER_BUDGET", f"{left} The budget is {dollars(budget)}. {remedy}")
-    remedy = "Run this again to retry them."
-    return CouncilError("EVAL_INCOMPLETE", f"{left} {results.mishap.reason} {remedy}")
+        return CouncilError("OVER_BUDGET.eval", left=left, budget=budget)
+    return CouncilError("EVAL_INCOMPLETE", left=left, reason=results.mishap.reason)
 
 
 async def _store_record(settings: Settings, cases: Sequence[Case]) -> None:

@@ -12,6 +12,7 @@ from council_bot.cli import main
 from council_bot.cli.eval_command import Request, evaluate
 from council_core.errors import CouncilError
 from council_core.services.track_records import load_record
+from tests.refusals import refused
 from tests.standins.models import Failure
 
 DEBATE, MAJORITY = "Full debate", "Majority of the openings"
@@ -98,7 +99,7 @@ async def test_an_interrupted_run_resumes_without_paying_twice(run, model, tmp_p
     running = asyncio.create_task(run(limit=2))
     await held.reached(timeout=100)
     signal.raise_signal(signal.SIGTERM)
-    with pytest.raises(CouncilError, match="same command resumes"):
+    with refused(match="same command resumes"):
         await running
     before = len(model.calls)
 
@@ -124,7 +125,7 @@ async def test_the_budget_stops_a_run_and_marks_nothing_wrong(run, model, tmp_pa
     await run(limit=1)
     one = sum(scores(tmp_path)[name]["tokens"] for name in (DEBATE, SAMPLED)) / 1_000_000
 
-    with pytest.raises(CouncilError, match="2 of 3 questions went unscored") as stopped:
+    with refused(match="2 of 3 questions went unscored") as stopped:
         await run(budget=1.25 * one)
     assert stopped.value.code == "OVER_BUDGET"
     assert scores(tmp_path)[DEBATE]["accuracy"]["value"] == 1
@@ -138,7 +139,7 @@ async def test_the_budget_stops_a_run_and_marks_nothing_wrong(run, model, tmp_pa
 async def test_a_providers_failure_is_not_a_wrong_answer_but_nonsense_is(run, model, tmp_path):
     model.on("turn", member="Bob", when=about(1)).fail(Failure.OUTAGE, retry_after=3600)
     model.on("turn", when=about(2), always=True).say("I would rather not.")
-    with pytest.raises(CouncilError, match="1 of 2 questions went unscored"):
+    with refused(match="1 of 2 questions went unscored"):
         await run(limit=2)
     assert {score["accuracy"]["value"] for score in scores(tmp_path).values()} == {0}
     assert any("too few members" in note for note in report(tmp_path)["notes"])
@@ -149,7 +150,7 @@ async def test_a_providers_failure_is_not_a_wrong_answer_but_nonsense_is(run, mo
 
 async def test_a_bad_key_ends_a_run_of_the_panel_at_once(run, model, tmp_path):
     model.on(always=True).fail(Failure.BAD_KEY)
-    with pytest.raises(CouncilError, match=r"3 of 3 questions went unscored.*COUNCIL_API_KEY"):
+    with refused(match=r"3 of 3 questions went unscored.*COUNCIL_API_KEY"):
         await run(council=None)
 
     assert {number(call) for call in model.calls} == {1}
@@ -167,9 +168,9 @@ async def test_a_bad_key_ends_a_run_of_the_panel_at_once(run, model, tmp_path):
     ],
 )
 async def test_a_run_that_cannot_start_leaves_nothing(run, tmp_path, options, code):
-    with pytest.raises(CouncilError) as refused:
+    with pytest.raises(CouncilError) as raised:
         await run(**options)
-    assert refused.value.code == code
+    assert raised.value.code == code
     assert not (tmp_path / "riddles-eval").exists()
 
 
