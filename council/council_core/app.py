@@ -12,6 +12,7 @@ now, such as bringing a chat thread up to date.
 
 from council_core.background import log_and_continue
 from council_core.commands.context import Context
+from council_core.conversation.conversations import Conversations
 from council_core.conversation.intake import Intake
 from council_core.debate.formats.deliberation.turns import take_turn
 from council_core.debate.prompting.sources import PromptSources
@@ -41,6 +42,8 @@ class App:
         """Loads, watches, changes and stops any workspace's debate, by its id."""
         self.intake = Intake(engine)
         """Stores evidence, and reads its files and links."""
+        self.conversations = Conversations(engine, self.debates, self.intake)
+        """Acts on people's replies, edits and deletions in debates' threads."""
         self.threads: ThreadIndex = engine.storage.log
         """Which chat thread holds each debate, and which threads are behind."""
         self.deliveries = engine.storage.deliveries

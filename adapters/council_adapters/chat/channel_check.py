@@ -14,7 +14,6 @@ from typing import TypeVar
 
 from council_adapters.chat.delivery.throttle import Throttle
 from council_adapters.chat.platform import (
-    CARD,
     Call,
     Content,
     MessageGone,
@@ -27,6 +26,7 @@ from council_adapters.chat.platform import (
     Unreachable,
 )
 from council_adapters.checks import Check, Health
+from council_core.conversation.thread_history import CARD
 from council_core.domain.people import Place
 from council_core.errors import CouncilError
 from council_core.ports.clock import Clock

@@ -9,13 +9,10 @@ from dataclasses import dataclass
 from enum import Enum, auto
 from typing import Protocol
 
-from council_core.conversation.intake import Upload
-from council_core.domain.people import Caller, Place, Surface
+from council_core.conversation.reply import Reply
+from council_core.domain.people import Place, Surface
 from council_core.presentation.views.view import Speaker, View
 from council_core.reasons import Reason
-
-CARD = "card"
-"""The key of a debate's card."""
 
 
 @dataclass(frozen=True)
@@ -46,22 +43,6 @@ class Sent:
     """When it appeared, by the platform's clock, which also times replies."""
     as_persona: bool = False
     """It appeared under its speaker's name, and not the bot's."""
-
-
-@dataclass(frozen=True)
-class Reply:
-    """A person's message in a thread, as it now reads. Never a bot's, or a system notice."""
-
-    id: str
-    caller: Caller
-    text: str
-    """With forwarded text, people's names for their mentions, and no mention of the bot."""
-    at: float
-    """When it was first sent, in seconds since 1970."""
-    uploads: Sequence[Upload] = ()
-    mentions_bot: bool = False
-    edited: bool = False
-    """Its author has changed it. A link preview is no edit."""
 
 
 class Call(Enum):

@@ -75,10 +75,10 @@ class Bot(Client):
             channel=str(event.parent_id),
             thread=str(event.thread_id),
         )
-        await self.chat.inbox.thread_lost(place, Reason.of(DELETED))
+        await self.chat.app.conversations.thread_lost(place, Reason.of(DELETED))
 
     async def on_guild_channel_delete(self, channel: discord.abc.GuildChannel) -> None:
-        await self.chat.inbox.channel_lost(places.place_of(channel), Reason.of(DELETED))
+        await self.chat.app.conversations.channel_lost(places.place_of(channel), Reason.of(DELETED))
 
     async def _answer(self, interaction: discord.Interaction) -> None:
         try:

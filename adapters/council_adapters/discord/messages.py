@@ -6,8 +6,8 @@ from collections.abc import Mapping
 import aiohttp
 import discord
 
-from council_adapters.chat.platform import Reply
 from council_core.conversation.intake import Upload
+from council_core.conversation.reply import Reply
 from council_core.domain.people import Caller
 from council_core.errors import CouncilError
 

@@ -9,12 +9,10 @@ import discord
 
 from council_adapters.chat.avatars import avatar_url
 from council_adapters.chat.platform import (
-    CARD,
     Call,
     Content,
     Limit,
     Rejected,
-    Reply,
     RetryLater,
     Sent,
     Slot,
@@ -27,6 +25,8 @@ from council_adapters.discord.messages import is_from_a_person, reply_from
 from council_adapters.discord.places import caller_of, host_channel, is_admin, is_direct
 from council_adapters.discord.rendering import draw, draw_new, fit
 from council_adapters.discord.webhooks import WEBHOOK_NAME, Webhooks, username
+from council_core.conversation.reply import Reply
+from council_core.conversation.thread_history import CARD
 from council_core.domain.people import Caller, Place, Surface
 from council_core.presentation.views.view import View, lines
 from council_core.text import bold, clip, escape

@@ -7,13 +7,11 @@ from dataclasses import replace
 
 from council_adapters.chat.commands import error_view
 from council_adapters.chat.platform import (
-    CARD,
     Call,
     Content,
     Limit,
     MessageGone,
     Rejected,
-    Reply,
     Sent,
     Slot,
     Unchangeable,
@@ -26,6 +24,8 @@ from council_adapters.slack.rendering import blocks
 from council_adapters.slack.workspaces.installs import team_of
 from council_adapters.slack.workspaces.teams import Team, Teams
 from council_core.background import Background
+from council_core.conversation.reply import Reply
+from council_core.conversation.thread_history import CARD
 from council_core.domain.people import Place, Surface
 from council_core.errors import CouncilError
 from council_core.ports.log import ThreadIndex

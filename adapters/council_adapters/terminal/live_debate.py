@@ -14,7 +14,6 @@ from council_adapters.terminal.transcript import Transcript
 from council_core.background import Background
 from council_core.commands import COMMANDS
 from council_core.commands.context import Context
-from council_core.commands.handlers.debates import give_evidence
 from council_core.domain.debate import user_actions
 from council_core.domain.debate.state import Debate
 from council_core.domain.debate.summary import Status
@@ -98,7 +97,9 @@ class Attendance:
                 self._prompt.print([literal(f"\n{line} (an aside, not evidence)", "dim")])
         elif line:
             text = COMMANDS["evidence"].option("text").read(line)
-            await give_evidence(ctx, await ctx.find.summary(self._id), text, reopen=False)
+            await ctx.participant.give_evidence(
+                await ctx.find.summary(self._id), text, reopen=False
+            )
         else:
             await replace(ctx, starts_debates=False).debates.amend(
                 self._id,

@@ -8,7 +8,6 @@ from council_adapters.web.access import Admitted
 from council_adapters.web.bodies import described, read_options
 from council_adapters.web.paging import Offset, next_offset
 from council_core.commands import COMMANDS
-from council_core.commands.handlers.debates import give_evidence
 from council_core.commands.options import Kind, Option
 from council_core.presentation.wire.answers import DebatePage, DebateStarted, EvidenceTaken
 from council_core.presentation.wire.shapes import Debate, DebateExport
@@ -60,7 +59,7 @@ async def add_evidence(debate: str, request: Request, visit: Admitted) -> Eviden
     text = replace(_TEXT, required=not files).read(given.get("text")) or ""
     # Looked up again, as the debate may have ended while the file was arriving.
     summary = await visit.debate(debate)
-    piece = await give_evidence(visit.ctx, summary, text, files)
+    piece = await visit.ctx.participant.give_evidence(summary, text, files)
     return EvidenceTaken(debate_id=summary.id, evidence_id=piece.label)
 
 

@@ -6,6 +6,7 @@ from functools import cached_property
 from council_core.commands.lookup import Lookup
 from council_core.commands.questions import Questions
 from council_core.conversation.intake import Intake
+from council_core.conversation.participant import Participant
 from council_core.domain.people import Caller, Place
 from council_core.ports.runner import Runner
 from council_core.services.debates import Debates
@@ -63,6 +64,10 @@ class Context:
     @cached_property
     def questions(self) -> Questions:
         return Questions(self._engine, self.caller, self.debates, self.intake)
+
+    @cached_property
+    def participant(self) -> Participant:
+        return Participant(self.caller.person, self.permissions, self.debates, self.intake)
 
     def now(self) -> float:
         return self._engine.clock.now()

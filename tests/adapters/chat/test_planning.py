@@ -2,7 +2,8 @@ from dataclasses import replace
 
 from council_adapters.chat.delivery.plan import changes, digest
 from council_adapters.chat.delivery.throttle import Throttle
-from council_adapters.chat.platform import CARD, Call, Content, Limit
+from council_adapters.chat.platform import Call, Content, Limit
+from council_core.conversation.thread_history import CARD
 from council_core.ports.clock import Clock
 from council_core.ports.stores import Delivery, Progress
 from council_core.presentation.views.view import View

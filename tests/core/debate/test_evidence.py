@@ -4,7 +4,6 @@ import json
 
 import pytest
 
-from council_core.commands.handlers.debates import give_evidence
 from council_core.domain.debate.summary import Status
 from council_core.errors import CouncilError
 from council_core.ports.clock import Clock
@@ -113,7 +112,7 @@ async def test_the_same_message_twice_is_one_piece_of_evidence(board, model):
     debate_id, _ = await interrupted(board, model)
     ctx = board.context()
     for _ in range(2):
-        await give_evidence(ctx, await ctx.find.summary(None), FACT, origin="message-1")
+        await ctx.participant.give_evidence(await ctx.find.summary(None), FACT, origin="message-1")
     debate = await board.ended(debate_id)
 
     assert (list(debate.evidence), debate.epoch) == ([1], 1)

@@ -22,7 +22,7 @@ route = Routes("interaction")
 FOLLOWUP = f"/webhooks/{APPLICATION_ID}/{{token}}"
 
 
-class Reply:
+class CommandResponse:
     """What a person got back. It is live: later followups and edits show in it."""
 
     def __init__(self):
@@ -31,7 +31,7 @@ class Reply:
         self.choices = None
 
     def __repr__(self):
-        return f"<Reply {self.form or self.text!r}>"
+        return f"<CommandResponse {self.form or self.text!r}>"
 
     @property
     def message(self):
@@ -67,7 +67,7 @@ class Interaction:
         self.began = time.monotonic()
         self.answer = None
         self.original = None
-        self.reply = Reply()
+        self.reply = CommandResponse()
 
     @property
     def age(self):

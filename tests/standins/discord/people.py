@@ -8,7 +8,7 @@ from . import payloads
 from .channels import Channel
 from .errors import possible
 from .forms import command_options
-from .interactions import AUTOCOMPLETE, PRESS, RUN, SUBMIT, Interaction, Reply
+from .interactions import AUTOCOMPLETE, PRESS, RUN, SUBMIT, CommandResponse, Interaction
 from .model import BUTTON, PINNED, REPLY, SELECT, User, walk
 from .validation import GROUP, SUBCOMMAND
 
@@ -103,7 +103,7 @@ class Person(User):
 
     async def press(self, target, label):
         """Press a button, or pick a select's option, on a message or a reply."""
-        messages = target.messages if isinstance(target, Reply) else [target]
+        messages = target.messages if isinstance(target, CommandResponse) else [target]
         for message in messages:
             if message.deleted or (message.ephemeral and message.viewer is not self):
                 continue

@@ -52,7 +52,7 @@ class Form:
 
 
 @dataclass
-class Reply:
+class CommandResponse:
     messages: list
     form: Form | None
     errors: dict
@@ -165,7 +165,9 @@ class Interaction:
                 await self._wait_for_answer()
         finally:
             self.chat.waiting.remove(self)
-        return Reply(self.direct if self.answered else self.public, self.form, self.errors)
+        return CommandResponse(
+            self.direct if self.answered else self.public, self.form, self.errors
+        )
 
     def _take_ack(self, kind, on_ack, payload):
         try:

@@ -1,7 +1,7 @@
 """What a person can do in Slack."""
 
 from tests.standins.slack.entry import command_line, form_state
-from tests.standins.slack.interactions import Form, Interaction, Reply
+from tests.standins.slack.interactions import CommandResponse, Form, Interaction
 from tests.standins.slack.messages import APP_ID, Message, Thread
 from tests.standins.slack.records import require
 from tests.standins.slack.text import as_sent
@@ -100,7 +100,7 @@ class Person:
 
     async def press(self, target, label, *, wait=True):
         """Press a button. With `wait=False`, expect no answer beyond the acknowledgement."""
-        messages = target.messages if isinstance(target, Reply) else [target]
+        messages = target.messages if isinstance(target, CommandResponse) else [target]
         found = [
             (message, block_id, button)
             for message in messages

@@ -7,7 +7,6 @@ from decimal import Decimal
 
 from council_adapters.chat.delivery.plan import Change, digest
 from council_adapters.chat.platform import (
-    CARD,
     Call,
     Content,
     MessageGone,
@@ -19,6 +18,7 @@ from council_adapters.chat.platform import (
     Unchangeable,
     Unreachable,
 )
+from council_core.conversation.thread_history import CARD
 from council_core.ports.stores import Deliveries, Delivery, Progress
 from council_core.presentation.views.view import View
 

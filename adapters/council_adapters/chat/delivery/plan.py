@@ -4,7 +4,8 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from hashlib import sha256
 
-from council_adapters.chat.platform import CARD, Call, Content
+from council_adapters.chat.platform import Call, Content
+from council_core.conversation.thread_history import CARD
 from council_core.domain.debate.state import Debate
 from council_core.ports.stores import Delivery, Progress
 from council_core.presentation.views.card import card

@@ -17,7 +17,6 @@ from council_adapters.chat.delivery.outbox import Outbox
 from council_adapters.chat.delivery.plan import Change, changes, wanted
 from council_adapters.chat.delivery.throttle import Throttle
 from council_adapters.chat.platform import (
-    CARD,
     Call,
     MessageGone,
     Platform,
@@ -26,6 +25,7 @@ from council_adapters.chat.platform import (
     Unreachable,
 )
 from council_core.app import App
+from council_core.conversation.thread_history import CARD
 from council_core.domain.debate.state import Debate
 from council_core.domain.people import Place
 from council_core.ports.log import DebateNotFound
@@ -195,7 +195,7 @@ class ThreadWriter:
         """Stop a debate that nobody can read. Its card says why, if that can still be reached."""
         self._deps.count_error("unreachable")
         logger.warning("debate cannot be shown: %s", explain(cause), extra={"debate": self._id})
-        await self._app.debates.stop(self._id, None, Reason.of("STOPPED_BECAUSE", cause=cause))
+        await self._app.conversations.stop_unreachable(self._id, cause)
         self._card_lost |= key == CARD
         self._thread_lost |= key != CARD or self._thread is None
 

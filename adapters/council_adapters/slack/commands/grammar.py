@@ -10,7 +10,6 @@ from council_core.commands.table import Command, find_command
 from council_core.domain.councils.library import find_role
 from council_core.domain.councils.roles import Role
 from council_core.errors import CouncilError
-from council_core.presentation.messages import explain
 from council_core.text import clip
 
 _DOUBLE, _SINGLE = '"“”„', "'‘’"
@@ -31,7 +30,8 @@ def parse(line: str, custom: Sequence[Role] = ()) -> tuple[Command, dict[str, st
         # Pasted from help, a name may come with its formatting.
         command = find_command(name.strip("*_`:-—"))
     except CouncilError as unknown:
-        if not line.endswith("?") or "`deliberate`" in explain(unknown):
+        # With no close name the error already says how to ask.
+        if not line.endswith("?") or unknown.reason.params.get("close") in {None, "deliberate"}:
             raise
         raise CouncilError("UNKNOWN_COMMAND.may_be_a_question", unknown=unknown.reason) from None
     return command, _Line(command, "".join(rest), custom).read()

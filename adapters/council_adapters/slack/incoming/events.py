@@ -44,7 +44,7 @@ class Events:
             if not _is_deletion(event):
                 await self._inbox.heard(await messages.reply(team, message, place))
             elif (deleted := event["previous_message"]["ts"]) == thread:
-                await self._inbox.thread_lost(place, CARD_DELETED)
+                await self._app.conversations.thread_lost(place, CARD_DELETED)
             else:
                 await self._inbox.deleted(place, deleted)
         if not _is_deletion(event):

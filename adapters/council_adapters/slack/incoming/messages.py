@@ -2,10 +2,10 @@
 
 import re
 
-from council_adapters.chat.platform import Reply
 from council_adapters.slack import Json
 from council_adapters.slack.incoming import files
 from council_adapters.slack.workspaces.teams import Team
+from council_core.conversation.reply import Reply
 from council_core.domain.people import Place
 
 _SAID = {None, "file_share", "thread_broadcast", "me_message"}

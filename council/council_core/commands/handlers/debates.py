@@ -1,6 +1,5 @@
 """Starting a debate, and taking part in it."""
 
-from collections.abc import Sequence
 from typing import Annotated
 
 from council_core.commands.context import Context
@@ -13,14 +12,12 @@ from council_core.commands.handlers.shared_options import (
 )
 from council_core.commands.options import AUTO, Kind, Option
 from council_core.commands.table import command
-from council_core.conversation.intake import MAX_TEXT, Upload
+from council_core.conversation.intake import MAX_TEXT
 from council_core.domain.councils.editing import same_name
 from council_core.domain.debate import user_actions
 from council_core.domain.debate.screening import screen
-from council_core.domain.debate.state import Evidence
-from council_core.domain.debate.summary import DebateSummary, Status
+from council_core.domain.debate.summary import Status
 from council_core.errors import CouncilError
-from council_core.ports.log import ThreadBusy
 from council_core.presentation.messages import message
 from council_core.presentation.views.view import View
 from council_core.reasons import Reason
@@ -60,41 +57,9 @@ async def evidence(
 ) -> View:
     """Add evidence. The round runs again with it, and an ended debate reopens."""
     summary = await ctx.find.summary(debate)
-    piece = await give_evidence(ctx, summary, text, [file] if file else [])
+    piece = await ctx.participant.give_evidence(summary, text, [file] if file else [])
     key = "REPLY.evidence" if summary.status is Status.RUNNING else "REPLY.evidence_reopened"
     return View(message(key, label=piece.label), debate=summary.id)
-
-
-async def give_evidence(
-    ctx: Context,
-    debate: DebateSummary,
-    text: str,
-    uploads: Sequence[Upload] = (),
-    *,
-    origin: str | None = None,
-    reopen: bool = True,
-) -> Evidence:
-    """The way in for replies too. If the debate cannot be reopened, the evidence is still kept."""
-    await ctx.permissions.require_witness(debate.starter.id)
-
-    async def add(*, reopen: bool) -> Evidence:
-        after, piece = await ctx.intake.add(
-            debate.id, ctx.caller.person, text, uploads, origin=origin, reopen=reopen
-        )
-        if after.running:
-            await ctx.debates.start(debate.id)
-        return piece
-
-    try:
-        if reopen and debate.status is not Status.RUNNING:
-            await ctx.permissions.require_reopener(debate.id)
-        return await add(reopen=reopen)
-    except CouncilError as refusal:
-        if refusal.code not in {"FORBIDDEN", "OVER_BUDGET", ThreadBusy().code}:
-            raise
-        label = (await add(reopen=False)).label
-        key = f"{refusal.code}.evidence_kept"
-        raise CouncilError(key, label=label, refusal=refusal.reason) from None
 
 
 @command("stop", example={}, private=True)
@@ -112,8 +77,7 @@ async def stop(ctx: Context, debate: WhichDebate = None) -> View:
 async def reopen(ctx: Context, debate: ThatDebate = None) -> View:
     """Reopen a debate for one round and a revised brief."""
     summary = await ctx.find.summary(debate)
-    await ctx.permissions.require_reopener(summary.id)
-    await ctx.debates.amend(summary.id, lambda now: user_actions.reopen(now, ctx.caller.person))
+    await ctx.participant.reopen(summary.id)
     return View(message("REPLY.reopened"), debate=summary.id)
 
 

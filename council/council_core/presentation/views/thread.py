@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
 
+from council_core.conversation.thread_history import brief_key, ending_key, reopening_key
 from council_core.debate.formats.deliberation.closing import why_no_more_rounds
 from council_core.domain.debate import events as ev
 from council_core.domain.debate.fold import fold
@@ -44,9 +45,12 @@ def _notices(debate: Debate) -> Iterator[Placed]:
                 view = View(f"{asked}\n\n{aside.answer}", footer="An aside, not evidence")
                 yield seq, Post(f"aside:{seq}", speaker(debate.seat(aside.member)), view)
             case ev.Reopened(by=by):
-                yield seq, Post(f"reopened:{seq}", MODERATOR, View(f"Reopened by {bold(by.name)}."))
+                yield (
+                    seq,
+                    Post(reopening_key(seq), MODERATOR, View(f"Reopened by {bold(by.name)}.")),
+                )
             case ev.Stopped() | ev.Failed():
-                yield seq, Post(f"ended:{seq}", MODERATOR, _ending(debate, entry))
+                yield seq, Post(ending_key(seq), MODERATOR, _ending(debate, entry))
 
 
 def _ending(debate: Debate, entry: ev.Entry) -> View:
@@ -118,14 +122,14 @@ def _closings(debate: Debate, drafts: Mapping[str, Draft]) -> Iterator[Placed]:
                 opened = entry.seq
             case ev.BriefWritten(brief=brief):
                 yield _ballot(debate, opened, list(brief.ballots))
-                yield entry.seq, Post(f"brief:{opened}", WRITER, brief_view(debate, brief))
+                yield entry.seq, Post(brief_key(opened), WRITER, brief_view(debate, brief))
     if debate.running and (poll := debate.sitting.poll):
         if poll.tally:
             ballots = [poll.ballots[member] for member in poll.voters if member in poll.ballots]
         yield _ballot(debate, opened, ballots)
         if poll.tally and (draft := drafts.get(SYNTHESIZER)):
             view = View(draft.text, brief_title(poll.tally), colour=PURPLE)
-            yield debate.seq + 1, Post(f"brief:{opened}", WRITER, view, draft=True)
+            yield debate.seq + 1, Post(brief_key(opened), WRITER, view, draft=True)
 
 
 def _ballot(debate: Debate, opened: int, ballots: list[Ballot]) -> Placed:

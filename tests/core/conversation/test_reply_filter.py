@@ -1,6 +1,7 @@
+import emoji
 import pytest
 
-from council_adapters.chat.reply_filter import says_something
+from council_core.conversation.reply_filter import says_something
 
 TALK = [
     *("", "👍", "👍🏽🎉", ":tada:", ":+1::skin-tone-3:", "+1", ":)", "<3", "...", "?"),
@@ -21,3 +22,7 @@ def test_courtesies_say_nothing(text):
 @pytest.mark.parametrize("text", EVIDENCE)
 def test_the_shortest_answers_count(text):
     assert says_something(text)
+
+
+def test_no_emoji_says_anything():
+    assert [each for each in emoji.EMOJI_DATA if says_something(f"thanks{each} {each}")] == []

@@ -1,8 +1,7 @@
-"""Telling evidence from people's own talk."""
+"""Tells a reply that says something from an aside or a courtesy."""
 
 import re
-
-import emoji
+import unicodedata
 
 from council_core.text import words
 
@@ -11,6 +10,8 @@ ASIDE = "//"
 _PICTURES = re.compile(
     r"(?<!\w):(?:[a-z][\w+'-]*|[+-]1|100):|https://(?:\w+\.)?(?:tenor|giphy)\.com/\S+", re.I
 )
+_LETTERED_EMOJI = re.compile("[0-9#*]\ufe0f?\u20e3|[\u2139\ufe0f\u200d]")
+"""Keycaps, the information sign and emoji's joiners, which Unicode does not class as symbols."""
 _NAMES = re.compile(r"(?<!\S)@\S+")
 _FACES = re.compile(r"(?<!\S)(?:[:;]-?[()DPp]|[xX]D|<3|\+1)(?![^\s!.,])")
 _LAUGHTER = re.compile(r"a?(?:h[ae]){2,}h?|l+o+l+(?:o+l+)*|lmf?a+o+|rofl")
@@ -25,8 +26,13 @@ def is_aside(text: str) -> bool:
 
 
 def says_something(text: str) -> bool:
-    """Emoji, thanks and laughter do not. A bare "no" or "40%" does."""
-    bare = _FACES.sub(" ", emoji.replace_emoji(_PICTURES.sub(" ", text), " "))
+    """Whether the text is more than emoji, thanks and laughter. A bare "no" or "40%" is."""
+    bare = _FACES.sub(" ", _without_emoji(_PICTURES.sub(" ", text)))
     # A name alone may answer a question. In "thanks @Bob" it adds nothing.
     said = words(_NAMES.sub(" ", bare)) or words(bare)
     return not _COURTESY.fullmatch("".join(f"{w} " for w in said if not _LAUGHTER.fullmatch(w)))
+
+
+def _without_emoji(text: str) -> str:
+    text = _LETTERED_EMOJI.sub(" ", text)
+    return "".join(" " if unicodedata.category(each) == "So" else each for each in text)

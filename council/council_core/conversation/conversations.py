@@ -1,0 +1,191 @@
+"""Acts on what happens in debates' threads: replies, edits, deletions, and a thread's loss.
+
+It knows no platform, so no platform call can come before the commit that stops a round.
+"""
+
+import asyncio
+from contextlib import suppress
+from dataclasses import dataclass
+from decimal import Decimal
+from typing import assert_never
+from weakref import WeakValueDictionary
+
+from council_core.conversation.intake import Intake
+from council_core.conversation.participant import Participant
+from council_core.conversation.reply import Reply
+from council_core.conversation.rules import Action, decide, evidence_from, message_of, next_origin
+from council_core.conversation.thread_history import (
+    CARD,
+    ThreadHistory,
+    edited_out_key,
+    is_in_this_sitting,
+)
+from council_core.domain.debate import user_actions
+from council_core.domain.debate.state import Debate, Evidence
+from council_core.domain.debate.summary import DebateSummary, Status
+from council_core.domain.people import Place
+from council_core.ports.log import DebateNotFound
+from council_core.ports.stores import Delivery, Progress
+from council_core.reasons import Reason
+from council_core.services.debates import Debates
+from council_core.services.engine import Engine
+from council_core.services.permissions import Permissions
+
+ENDING_WAIT = 3.0
+"""Seconds to wait for a brief that is on its way to the thread, to learn when it landed."""
+
+
+@dataclass(frozen=True)
+class KnownThread:
+    """What we hold of a thread, to compare with what its platform has after downtime."""
+
+    place: Place
+    card: str
+    """The id of the debate's card. Its replies come after it."""
+    messages: frozenset[str]
+    """The ids of the replies that gave evidence."""
+
+
+class Conversations:
+    """Whatever happens in a thread that holds no debate is ignored."""
+
+    def __init__(self, engine: Engine, debates: Debates, intake: Intake) -> None:
+        self._engine = engine
+        self._debates = debates
+        self._intake = intake
+        self._deliveries = engine.storage.deliveries
+        self._locks: WeakValueDictionary[str | None, asyncio.Lock] = WeakValueDictionary()
+
+    async def hear(self, reply: Reply) -> Action:
+        """Does what a new or edited reply calls for, and returns what that was.
+
+        Raises:
+            CouncilError: It was refused, and its author should be told.
+        """
+        with suppress(DebateNotFound):
+            async with self._in_order(reply.caller.place):
+                if summary := await self._debate_in(reply.caller.place):
+                    permissions = Permissions(self._engine, reply.caller)
+                    permissions.require_allowed_workspace()
+                    debate = await self._debates.load(summary.id)
+                    action = await self._decide(debate, reply)
+                    current = summary.model_copy(update={"status": debate.status})
+                    await self._act(action, reply, permissions, debate, current)
+                    return action
+        return Action.IGNORE
+
+    async def message_deleted(self, place: Place, message: str) -> Action:
+        """Withdraws the evidence that the message gave, if any, and returns what was done."""
+        with suppress(DebateNotFound):
+            async with self._in_order(place):
+                if summary := await self._debate_in(place):
+                    debate = await self._debates.load(summary.id)
+                    if pieces := evidence_from(debate, message):
+                        await self._withdraw(debate, pieces[-1])
+                        return Action.WITHDRAW
+        return Action.IGNORE
+
+    async def thread_lost(self, place: Place, cause: Reason) -> None:
+        """Stops the thread's debate now, rather than at its next post."""
+        if summary := await self._debate_in(place):
+            await self.stop_unreachable(summary.id, cause)
+
+    async def channel_lost(self, place: Place, cause: Reason) -> None:
+        """Stops every debate in the channel."""
+        debates = self._engine.storage.workspace(place.workspace).debates
+        for summary in await debates.in_channel(place, Status.RUNNING):
+            await self.stop_unreachable(summary.id, cause)
+
+    async def stop_unreachable(self, debate_id: str, cause: Reason) -> None:
+        """Stops a debate that nobody can read any more. `cause` is an UNREACHABLE message."""
+        with suppress(DebateNotFound):
+            await self._debates.stop(debate_id, None, Reason.of("STOPPED_BECAUSE", cause=cause))
+
+    async def known_thread(self, debate_id: str) -> KnownThread | None:
+        """Returns what we hold of a debate's thread, or None if it has none.
+
+        Ask before reading the thread back, or a reply that arrives meanwhile would seem deleted.
+        """
+        summary = await self._engine.storage.log.summary(debate_id)
+        records = await self._deliveries.all(debate_id)
+        card = next((each.message for each in records if each.key == CARD), None)
+        if not (summary and summary.place.thread and card):
+            return None
+        pieces = (await self._debates.load(debate_id)).evidence.values()
+        messages = {message_of(piece) for piece in pieces if piece.origin}
+        replies = frozenset(each for each in messages if Decimal(each) > Decimal(card))
+        return KnownThread(summary.place, card, replies)
+
+    async def _decide(self, debate: Debate, reply: Reply) -> Action:
+        if is_in_this_sitting(debate, reply.at) and not evidence_from(debate, reply.id):
+            # The usual case, in which a round is waiting to be stopped: spare it a query.
+            return decide(debate, reply, ThreadHistory(debate), may_wait=False)
+        with self._debates.watch(debate.id) as watch:
+            history = await self._history(debate)
+            with suppress(TimeoutError):
+                async with asyncio.timeout(ENDING_WAIT):
+                    while not watch.erased:
+                        if (
+                            action := decide(debate, reply, history, may_wait=True)
+                        ) is not Action.WAIT:
+                            return action
+                        await watch.changed()
+                        history = await self._history(debate)
+        return decide(debate, reply, history, may_wait=False)
+
+    async def _act(
+        self,
+        action: Action,
+        reply: Reply,
+        permissions: Permissions,
+        debate: Debate,
+        summary: DebateSummary,
+    ) -> None:
+        author = Participant(reply.caller.person, permissions, self._debates, self._intake)
+        earlier = evidence_from(debate, reply.id)
+        match action:
+            case Action.ADD | Action.ADD_AND_REOPEN:
+                origin, reopen = next_origin(debate, reply.id), action is Action.ADD_AND_REOPEN
+                await author.give_evidence(
+                    summary, reply.text, reply.uploads, origin=origin, reopen=reopen
+                )
+            case Action.REOPEN:
+                await permissions.admit()  # it stands for a command, and is counted as one
+                await author.reopen(debate.id)
+            case Action.CORRECT:
+                await author.correct_evidence(summary, earlier[-1].number, reply.text)
+                await self._finish_reading(debate, earlier[-1], reply)
+            case Action.FINISH_READING:
+                await self._finish_reading(debate, earlier[-1], reply)
+            case Action.WITHDRAW:
+                mark = Delivery(key=edited_out_key(earlier[-1]), progress=Progress.GONE)
+                await self._deliveries.save(debate.id, [mark])
+                await self._withdraw(debate, earlier[-1])
+            case Action.IGNORE | Action.WAIT:
+                pass
+            case _:
+                assert_never(action)
+
+    async def _finish_reading(self, debate: Debate, piece: Evidence, reply: Reply) -> None:
+        if piece.unread:
+            await self._intake.add(
+                debate.id, piece.author, reply.text, reply.uploads, origin=piece.origin
+            )
+
+    async def _withdraw(self, debate: Debate, piece: Evidence) -> None:
+        await self._debates.amend(
+            debate.id, lambda now: user_actions.withdraw_evidence(now, piece.number)
+        )
+
+    async def _history(self, debate: Debate) -> ThreadHistory:
+        return ThreadHistory(debate, await self._deliveries.all(debate.id))
+
+    async def _debate_in(self, place: Place) -> DebateSummary | None:
+        if place.thread is None:
+            return None
+        debates = self._engine.storage.workspace(place.workspace).debates
+        return await debates.in_thread(place.channel, place.thread)
+
+    def _in_order(self, place: Place) -> asyncio.Lock:
+        """Returns the thread's lock, without which a deletion could overtake its reply."""
+        return self._locks.setdefault(place.thread, asyncio.Lock())

@@ -1,0 +1,64 @@
+"""What one person does to a debate, by a reply or by a command, if they are permitted to."""
+
+from collections.abc import Sequence
+
+from council_core.conversation.intake import Intake, Upload
+from council_core.domain.debate import user_actions
+from council_core.domain.debate.state import Evidence
+from council_core.domain.debate.summary import DebateSummary, Status
+from council_core.domain.people import Person
+from council_core.errors import CouncilError
+from council_core.ports.log import ThreadBusy
+from council_core.services.debates import Debates
+from council_core.services.permissions import Permissions
+
+
+class Participant:
+    """Each method raises a CouncilError if the person may not."""
+
+    def __init__(
+        self, person: Person, permissions: Permissions, debates: Debates, intake: Intake
+    ) -> None:
+        self._person = person
+        self._permissions = permissions
+        self._debates = debates
+        self._intake = intake
+
+    async def give_evidence(
+        self,
+        debate: DebateSummary,
+        text: str,
+        uploads: Sequence[Upload] = (),
+        *,
+        origin: str | None = None,
+        reopen: bool = True,
+    ) -> Evidence:
+        """Adds evidence. If an ended debate cannot be reopened, it is kept before this raises."""
+        await self._permissions.require_witness(debate.starter.id)
+
+        async def add(*, reopen: bool) -> Evidence:
+            after, piece = await self._intake.add(
+                debate.id, self._person, text, uploads, origin=origin, reopen=reopen
+            )
+            if after.running:
+                await self._debates.start(debate.id)
+            return piece
+
+        try:
+            if reopen and debate.status is not Status.RUNNING:
+                await self._permissions.require_reopener(debate.id)
+            return await add(reopen=reopen)
+        except CouncilError as refusal:
+            if refusal.code not in {"FORBIDDEN", "OVER_BUDGET", ThreadBusy().code}:
+                raise
+            label = (await add(reopen=False)).label
+            key = f"{refusal.code}.evidence_kept"
+            raise CouncilError(key, label=label, refusal=refusal.reason) from None
+
+    async def correct_evidence(self, debate: DebateSummary, number: int, text: str) -> None:
+        await self._permissions.require_witness(debate.starter.id)
+        await self._intake.correct(debate.id, number, text)
+
+    async def reopen(self, debate_id: str) -> None:
+        await self._permissions.require_reopener(debate_id)
+        await self._debates.amend(debate_id, lambda now: user_actions.reopen(now, self._person))
