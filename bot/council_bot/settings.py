@@ -51,7 +51,8 @@ class Settings(BaseSettings):
     """The models that chat and API users may give a member, with * as a wildcard. Without it,
     only those that seats get by default."""
     council_model_timeout: Annotated[float, Field(gt=0, allow_inf_nan=False)] = 90
-    """Seconds that a model has for one answer, retries included."""
+    """Seconds for which a model's server may be silent before a call is late. A call that is
+    queued behind Council's other calls on a self-hosted server is not late."""
     council_model_window: Annotated[int, Field(ge=2048)] | None = None
     """Tokens of context on the server at COUNCIL_API_BASE. 8,192 is assumed."""
     council_embedding_model: str | None = None

@@ -87,10 +87,10 @@ def test_doctor_on_a_new_installation_finds_no_fault_and_spots_a_slip(council):
 async def test_doctor_calls_each_model(council, model, monkeypatch, capfd):
     for name, value in (model.env() | {"COUNCIL_FALLBACK_MODEL": "openai/spare"}).items():
         monkeypatch.setenv(name, value)
-    model.on(model="spare").fail(Failure.BAD_KEY)
+    model.on(model="local").fail(Failure.BAD_KEY)
 
     assert not await examine(load_settings())
     shown = capfd.readouterr().out
-    assert "✓ Model       openai/local answered" in shown
-    assert "✗ Model       openai/spare" in shown
+    assert "✓ Model       openai/spare answered" in shown
+    assert "✗ Model       openai/local" in shown
     assert model.key not in shown

@@ -2,7 +2,6 @@
 
 import asyncio
 import os
-import time
 from collections.abc import Awaitable, Iterator
 from difflib import get_close_matches
 
@@ -10,13 +9,13 @@ from council_adapters.checks import Check, Health
 from council_adapters.terminal.checks import show_checks
 from council_adapters.terminal.output import say
 from council_bot.cli import worker
+from council_bot.cli.model_check import check_models
 from council_bot.cli.serve import NO_MODEL, PLATFORMS, service
 from council_bot.secret import installation_secret
 from council_bot.settings import ENV_FILE, Settings, environment
 from council_bot.wiring import Installation, open_installation
 from council_core.errors import CouncilError
 from council_core.ports.documents import EmbeddingUnavailable
-from council_core.ports.models import ModelFailed
 from council_core.presentation.messages import explain
 from council_core.text import clip, counted
 
@@ -25,11 +24,13 @@ async def examine(settings: Settings) -> bool:
     """Returns whether nothing is bad."""
     found = list(_settings(settings))
     show_checks(found)
-    async with open_installation(settings) as installation:
+    # The fallback is checked by itself, and must not answer for a model that fails.
+    without_fallback = settings.model_copy(update={"council_fallback_model": None})
+    async with open_installation(without_fallback) as installation:
         trials = [
             _or_its_fault("Storage", _storage(installation)),
             _or_its_fault("Workers", worker.checks(installation)),
-            _or_its_fault("Model", _models(installation)),
+            _or_its_fault("Model", _models(installation, settings.council_fallback_model)),
             _or_its_fault("Embeddings", _embeddings(installation)),
             *(_or_its_fault(name, service(name).checks(installation)) for name in PLATFORMS),
         ]
@@ -98,22 +99,10 @@ async def _storage(installation: Installation) -> list[Check]:
     return [Check("Storage", Health.GOOD, f"{installation.storage.database.label} takes writes")]
 
 
-async def _models(installation: Installation) -> list[Check]:
-    models = installation.models
-    if not (defaults := models.available()):
+async def _models(installation: Installation, fallback: str | None) -> list[Check]:
+    if not (defaults := installation.models.available()):
         return [Check("Model", Health.NOTE, NO_MODEL)]
-
-    async def tried(model: str) -> Check:
-        began = time.monotonic()
-        try:
-            await models.check(model)
-        except ModelFailed as failure:
-            return Check("Model", Health.BAD, f"{model}: {explain(failure.reason)}")
-        return Check("Model", Health.GOOD, f"{model} answered in {time.monotonic() - began:.1f} s")
-
-    await models.ready()
-    wanted = filter(None, [*defaults, installation.settings.council_fallback_model])
-    return await asyncio.gather(*map(tried, dict.fromkeys(wanted)))
+    return await check_models(installation, filter(None, [*defaults, fallback]))
 
 
 async def _embeddings(installation: Installation) -> list[Check]:

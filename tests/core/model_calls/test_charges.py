@@ -65,3 +65,16 @@ async def test_a_call_that_was_refused_costs_nothing(room, model):
     await room.decide(rounds=0)
 
     assert not any(used.tokens for used in (await spent(room)).values())
+
+
+async def test_a_call_that_broke_off_late_is_charged_though_nothing_arrived(open_room, model):
+    room = await open_room(COUNCIL_MODEL="openai/gpt-4o")
+    await room.seat()
+    model.first_token_delay = 6 / room.engine.clock.speed
+    broken = model.on("ballot", member="Bob").fail(Failure.RESET)
+    await room.decide(rounds=0)
+
+    by_step = dict(await room.engine.storage.ledger.breakdown("local", "purpose", since=0))
+    ballots = model.calls_for("ballot")
+    assert not broken.calls[0].streamed
+    assert by_step["ballot"].output_tokens > sum(len(tokens(call.answer)) for call in ballots)

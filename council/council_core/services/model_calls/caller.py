@@ -12,10 +12,10 @@ from council_core.ports.clock import Clock
 from council_core.ports.models import Completion, Message, ModelFailed, ModelRequest, Models
 from council_core.reasons import Reason
 from council_core.services.model_calls.charges import prompt_tokens
-from council_core.services.model_calls.corrections import Correction, corrected
 from council_core.services.model_calls.deadline import Deadline, ServerQueue
 from council_core.services.model_calls.meter import Budget, Meter
 from council_core.services.model_calls.output_schema import A, Form, Malformed
+from council_core.services.model_calls.repair import CUT_OFF, repair_request
 from council_core.services.model_calls.thinking import after_thinking, closed_thinking
 from council_core.services.policy import OperatorRules
 from council_core.text import well_formed
@@ -24,12 +24,6 @@ ATTEMPTS = 3
 FIRST_BACKOFF = 1.0
 LONGEST_DRAFT = 100_000
 """Characters of a stream, thinking included. Each piece rereads them all, so it must end."""
-
-_REPAIR = (
-    "Your last answer could not be used. {problem} "
-    "Send the whole answer again, as one JSON object and nothing else."
-)
-_CUT_OFF = "It was cut off before its end. Make it much shorter."
 
 
 @dataclass(frozen=True)
@@ -44,11 +38,6 @@ class Call(Generic[A]):
     """Gets the streamed field so far. It starts again when the call does."""
     last_try: bool = True
     """False if the asker will shorten a prompt that proves too long, so no fallback is needed."""
-    corrections: Sequence[Correction] = ()
-
-    def sent_back(self, answer: str, complaint: str) -> "Call[A]":
-        """Returns this call again, with a faulty answer and what the model must mend in it."""
-        return replace(self, corrections=(*self.corrections, Correction(answer, complaint)))
 
 
 @dataclass(frozen=True)
@@ -102,24 +91,30 @@ class ModelCaller:
             return await self._ask_and_repair(call, deadline)
 
     async def _ask_and_repair(self, call: Call[A], deadline: Deadline) -> CallResult[A]:
-        spent = Usage()
+        form, spent = call.form, Usage()
+        request = ModelRequest(
+            call.model, call.messages, form.answer.purpose, form.schema(), form.answer.max_tokens
+        )
         for _ in range(2):
-            completion, usage = await self._retrying(call, deadline)
+            completion, usage = await self._retrying(call, request, deadline)
             spent += usage
-            text, problem = well_formed(completion.text), _CUT_OFF
+            text, problem = well_formed(completion.text), CUT_OFF
             if not completion.truncated:
                 try:
-                    return CallResult(call.form.read(text), text, call.model, spent)
+                    return CallResult(form.read(text), text, call.model, spent)
                 except Malformed as fault:
                     problem = str(fault)
-            call = call.sent_back(text, _REPAIR.format(problem=problem))
+            window = self._models.profile(call.model).window
+            request = repair_request(request, text, problem, window)
         key = "BAD_ANSWER.cut_off" if completion.truncated else "BAD_ANSWER.wrong_form"
         raise ModelFailed(Cause.MALFORMED, Reason.of(key, model=call.model))
 
-    async def _retrying(self, call: Call[A], deadline: Deadline) -> tuple[Completion, Usage]:
+    async def _retrying(
+        self, call: Call[A], request: ModelRequest, deadline: Deadline
+    ) -> tuple[Completion, Usage]:
         for retries in range(ATTEMPTS - 1):
             try:
-                return await self._attempt(call, deadline)
+                return await self._attempt(call, request, deadline)
             except ModelFailed as failure:
                 backoff = FIRST_BACKOFF * 2**retries * random.uniform(0.5, 1.5)
                 wait = max(backoff, failure.retry_after or 0)
@@ -127,14 +122,12 @@ class ModelCaller:
                 if not failure.cause.passing or wait >= deadline.seconds_left():
                     raise
             await self._clock.sleep(wait)
-        return await self._attempt(call, deadline)
+        return await self._attempt(call, request, deadline)
 
-    async def _attempt(self, call: Call[A], deadline: Deadline) -> tuple[Completion, Usage]:
-        profile, form = self._models.profile(call.model), call.form
-        request = ModelRequest(
-            call.model, call.messages, form.answer.purpose, form.schema(), form.answer.max_tokens
-        )
-        request = corrected(request, call.corrections, profile.window)
+    async def _attempt(
+        self, call: Call[A], request: ModelRequest, deadline: Deadline
+    ) -> tuple[Completion, Usage]:
+        self_hosted = self._models.profile(call.model).self_hosted
         begins_thinking = self._begins_thinking.get(call.model, False)
         streamed = ""
 
@@ -144,15 +137,15 @@ class ModelCaller:
             deadline.heard()
             if call.on_prose and len(text) <= LONGEST_DRAFT:
                 visible = after_thinking(text, begins_thinking=begins_thinking)
-                if prose := form.prose_so_far(visible):
+                if prose := call.form.prose_so_far(visible):
                     call.on_prose(prose)
 
         with deadline.attempt(prompt_tokens(request)):
             completion, usage = await self._meter.complete(
                 call.budget,
                 request,
-                on_text if call.on_prose or profile.self_hosted else None,
-                deadline.heard if profile.self_hosted else None,
+                on_text if call.on_prose or self_hosted else None,
+                deadline.heard if self_hosted else None,
             )
         if streamed and not completion.truncated:
             self._begins_thinking[call.model] = closed_thinking(streamed, completion.text)

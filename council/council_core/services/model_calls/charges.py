@@ -35,7 +35,7 @@ def finished_usage(profile: ModelProfile, request: ModelRequest, completion: Com
     if read and written and cost is not None:
         plausible = 0 <= cost <= (read + written) * MOST_DOLLARS_A_TOKEN
         return _usage(read, written, cost) if plausible else priced(profile, read, written)
-    likely = tokens_in(completion.text) + profile.thinking_tokens
+    likely = likely_tokens(completion.text) + profile.thinking_tokens
     return priced(profile, read or sent, written or likely)
 
 
@@ -46,16 +46,16 @@ def unfinished_usage(profile: ModelProfile, request: ModelRequest, streamed: str
     was cut off, it pays for all its likely thinking, since a provider may not stop when we leave.
     """
     likely = round(request.max_tokens * LIKELY_SHARE_OF_ROOM)
-    written = likely if streamed is None else tokens_in(streamed)
+    written = likely if streamed is None else likely_tokens(streamed)
     return priced(profile, prompt_tokens(request), written + profile.thinking_tokens)
 
 
-def tokens_in(text: str) -> int:
+def likely_tokens(text: str) -> int:
     return -(-len(text.encode(errors="replace")) // BYTES_A_TOKEN)
 
 
 def prompt_tokens(request: ModelRequest) -> int:
-    return sum(tokens_in(m.text) + TOKENS_AN_IMAGE * len(m.images) for m in request.messages)
+    return sum(likely_tokens(m.text) + TOKENS_AN_IMAGE * len(m.images) for m in request.messages)
 
 
 def _credible(count: int | None, most: int) -> int | None:

@@ -20,7 +20,8 @@ from council_core.services.policy import OperatorRules, load_policy
 
 logger = logging.getLogger(__name__)
 
-_AFTER_REACHING_A_MODEL = {Cause.TIMEOUT, Cause.MALFORMED}
+REFUSED_WITHIN = 5
+"""Seconds. A server that fails later than this had probably begun, though it sent nothing."""
 
 
 @dataclass(frozen=True)
@@ -115,13 +116,11 @@ class Meter:
             most = most_usage(profile, request)
             if scope := await self._reservations.reserve(charge, most, budget.caps):
                 raise ModelFailed(Cause.OVER_BUDGET, budget.refusal(scope))
+            sent_at = self._clock.now()
             try:
                 completion = await self._call(request, stream)
             except (asyncio.CancelledError, ModelFailed) as ending:
-                refused = (
-                    isinstance(ending, ModelFailed) and ending.cause not in _AFTER_REACHING_A_MODEL
-                )
-                if stream.begun or not refused:
+                if stream.begun or _may_be_billed(ending, self._clock.now() - sent_at):
                     used = unfinished_usage(profile, request, stream.text if on_text else None)
                 raise
             used = finished_usage(profile, request, completion)
@@ -145,3 +144,12 @@ class Meter:
             logger.exception("a model call failed unexpectedly", extra={"model": request.model})
             reason = Reason.of("BAD_ANSWER.unexpected", model=request.model)
             raise ModelFailed(Cause.MALFORMED, reason) from None
+
+
+def _may_be_billed(ending: BaseException, seconds: float) -> bool:
+    """Whether a call that ended in this way, before any answer, may have reached a model."""
+    if not isinstance(ending, ModelFailed):
+        return True
+    if ending.cause is Cause.OUTAGE:
+        return seconds > REFUSED_WITHIN
+    return ending.cause in (Cause.TIMEOUT, Cause.MALFORMED)
