@@ -2,7 +2,7 @@
 
 Run: python -m benchmarks.slow_server
 
-The timeout is the default. It takes about a quarter of an hour, and hardly any CPU.
+The timeout is the default. It takes several minutes, and hardly any CPU.
 """
 
 import asyncio
