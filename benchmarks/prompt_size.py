@@ -27,7 +27,6 @@ async def largest_prompts(members):
         with tempfile.TemporaryDirectory() as folder:
             given = {name.lower(): value for name, value in model.env().items()}
             settings = Settings(
-                _env_file=None,
                 council_database_url=f"sqlite:///{folder}/council.db",
                 council_embedding_model="none",
                 **given,

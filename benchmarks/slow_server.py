@@ -24,7 +24,7 @@ async def debate_on(model, folder):
         "COUNCIL_DATABASE_URL": f"sqlite:///{folder}/council.db",
         "COUNCIL_EMBEDDING_MODEL": "none",
     }
-    settings = Settings(_env_file=None, **{name.lower(): value for name, value in given.items()})
+    settings = Settings(**{name.lower(): value for name, value in given.items()})
     async with open_installation(settings, environ={}) as installation:
         room = Room(installation)
         await room.seat(MEMBERS)

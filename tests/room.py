@@ -112,7 +112,7 @@ async def open_room(sqlite_url, model):
                 **({} if templates else model.env()),
                 **given,
             }
-            settings = Settings(_env_file=None, **{k.lower(): v for k, v in values.items()})
+            settings = Settings(**{k.lower(): v for k, v in values.items()})
             opening = open_installation(
                 settings, environ={}, clock=clock or FastClock(), observer=observer
             )

@@ -10,10 +10,21 @@ from typing import Annotated, Any, Literal
 from dotenv import dotenv_values
 from dotenv.parser import parse_stream
 from platformdirs import user_data_path
-from pydantic import BeforeValidator, Field, SecretStr, ValidationError
-from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
+from pydantic import (
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    Field,
+    PrivateAttr,
+    SecretStr,
+    ValidationError,
+)
 
+from council_adapters.documents.decoding import decode
+from council_adapters.terminal.output import warn
 from council_core.errors import CouncilError
+from council_core.presentation.messages import message
+from council_core.reasons import Reason
 
 ENV_FILE = ".env"
 _OURS = re.compile(r"\b(COUNCIL|DISCORD|SLACK)_[A-Z_]+|\b[A-Z]+_API_KEY")
@@ -23,20 +34,13 @@ def _split(value: Any) -> Any:
     return value.replace(",", " ").split() if isinstance(value, str) else value
 
 
-Names = Annotated[tuple[str, ...], NoDecode, BeforeValidator(_split)]
+Names = Annotated[tuple[str, ...], BeforeValidator(_split)]
 Amount = Annotated[float, Field(ge=0, allow_inf_nan=False)]
 
 
-class Settings(BaseSettings):
-    model_config = SettingsConfigDict(
-        env_file=ENV_FILE,
-        env_file_encoding="utf-8-sig",
-        env_ignore_empty=True,
-        extra="ignore",
-        frozen=True,
-        str_strip_whitespace=True,
-        use_attribute_docstrings=True,
-    )
+class Settings(BaseModel):
+    model_config = ConfigDict(frozen=True, str_strip_whitespace=True, use_attribute_docstrings=True)
+    _env_file: Mapping[str, str | None] = PrivateAttr(default_factory=dict)
 
     council_model: str | None = None
     """The litellm model of every seat that names none, such as openai/local. Without it, seats
@@ -137,6 +141,11 @@ class Settings(BaseSettings):
     """Headers to send with them, such as x-api-key=KEY."""
 
     @property
+    def environment(self) -> Mapping[str, str]:
+        """The environment over `.env`, for the keys that providers name themselves."""
+        return {name: value for name, value in {**self._env_file, **os.environ}.items() if value}
+
+    @property
     def data_dir(self) -> Path:
         if self.council_data_dir:
             return self.council_data_dir.expanduser()
@@ -151,34 +160,44 @@ class Settings(BaseSettings):
 
 
 def load_settings() -> Settings:
+    """Returns the settings in the environment, and those in `.env` that it leaves empty."""
+    stored = _read_env_file()
+    given = {name.lower(): value for name, value in (*stored.items(), *os.environ.items()) if value}
     try:
-        _refuse_misread_lines()
-        return Settings()
+        settings = Settings.model_validate(given)
     except ValidationError as invalid:
-        # Values are left out: one may be a secret under the wrong name.
-        faults = (f"{str(e['loc'][0]).upper()}: {e['msg']}." for e in invalid.errors())
-        message = f"{' '.join(faults)} Correct it in {ENV_FILE} or the environment."
+        faults = tuple(
+            Reason.of(
+                "INVALID_SETTING.value", name=str(fault["loc"][0]).upper(), cause=fault["msg"]
+            )
+            for fault in invalid.errors()
+        )
+        raise CouncilError("INVALID_SETTING.values", faults=faults) from None
+    settings._env_file = stored
+    return settings
+
+
+def _read_env_file() -> Mapping[str, str | None]:
+    if not Path(ENV_FILE).is_file():
+        return {}
+    try:
+        text, guess = decode(Path(ENV_FILE).read_bytes())
     except (OSError, UnicodeError):
-        message = f"{ENV_FILE} cannot be read. Save it as UTF-8 text that this user may read."
-    raise CouncilError("INVALID_SETTING", message)
-
-
-def _refuse_misread_lines() -> None:
-    """dotenv skips what it cannot parse, which would drop a cap or a model in silence."""
-    text = Path(ENV_FILE).read_text("utf-8-sig") if Path(ENV_FILE).is_file() else ""
-    if "\0" in text:
-        raise UnicodeError
+        raise CouncilError("INVALID_SETTING.env_file") from None
+    if guess:
+        warn(message("ENCODING_GUESSED.of", name=ENV_FILE, encoding=guess))
+    # dotenv skips what it cannot parse, which would drop a cap or a model in silence.
+    readable = ""
     for line in parse_stream(io.StringIO(text)):
         is_curly = (line.value or "").startswith(("“", "‘"))
         if (line.error or is_curly) and (ours := _OURS.search(line.original.string)):
-            message = f"{ENV_FILE} has a line that cannot be read. Write it as {ours[0]}=value."
-            raise CouncilError("INVALID_SETTING", message)
-
-
-def environment() -> Mapping[str, str]:
-    """With `.env` beneath it, for the keys that providers name themselves."""
-    stored = dotenv_values(ENV_FILE, encoding="utf-8-sig")
-    return {name: value for name, value in {**stored, **os.environ}.items() if value}
+            raise CouncilError("INVALID_SETTING.env_line", name=ours[0])
+        if line.error:
+            blank_above = line.original.string.removesuffix(line.original.string.lstrip())
+            warn(message("ENV_LINE_SKIPPED", line=line.original.line + blank_above.count("\n")))
+        else:
+            readable += line.original.string
+    return dotenv_values(stream=io.StringIO(readable))
 
 
 def reveal(secret: SecretStr | None) -> str | None:

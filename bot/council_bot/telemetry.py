@@ -9,7 +9,7 @@ from pydantic import SecretStr
 
 from council_adapters.observability.logs import structured_logs
 from council_adapters.observability.observer import Telemetry
-from council_bot.settings import Settings, environment, reveal
+from council_bot.settings import Settings, reveal
 from council_core.errors import CouncilError, MissingExtra
 from council_core.ports.observer import Observer
 
@@ -47,4 +47,6 @@ def _traces_to(endpoint: str, headers: str | None) -> "Traces":
 
 def _secrets(settings: Settings) -> list[str]:
     ours = [reveal(value) or "" for _, value in settings if isinstance(value, SecretStr)]
-    return ours + [value for name, value in environment().items() if _SECRET_NAME.search(name)]
+    return ours + [
+        value for name, value in settings.environment.items() if _SECRET_NAME.search(name)
+    ]

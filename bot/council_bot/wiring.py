@@ -13,7 +13,7 @@ from council_adapters.limiter import MinuteLimiter
 from council_adapters.minimiser import minimise
 from council_adapters.models.client import LiteLLMModels
 from council_adapters.runners.local import LocalRunner
-from council_bot.settings import Settings, environment, reveal
+from council_bot.settings import Settings, reveal
 from council_core.app import App
 from council_core.background import Background
 from council_core.debate.driver import drive
@@ -54,7 +54,7 @@ async def open_installation(
     clock: Clock | None = None,
     observer: Observer | None = None,
 ) -> AsyncIterator[Installation]:
-    environ = environment() if environ is None else environ
+    environ = settings.environment if environ is None else environ
     clock, api_key = clock or Clock(), reveal(settings.council_api_key)
     # Closed in reverse: debates stop first, and storage goes last.
     async with AsyncExitStack() as stack:

@@ -22,7 +22,7 @@ def test_the_example_settings_are_the_defaults(tmp_path, monkeypatch):
     uncommented = re.sub(r"(?m)^# ", "", references()[".env.example"])
     Path(".env").write_text(uncommented)
 
-    assert load_settings().model_dump() == Settings(_env_file=None).model_dump()
+    assert load_settings().model_dump() == Settings().model_dump()
     assert all(f"\n{name.upper()}=" in uncommented for name in Settings.model_fields)
 
 
@@ -42,11 +42,28 @@ def test_a_bad_setting_is_named(council, line):
     assert re.match(r"\w+", line)[0] in ran.err
 
 
-@pytest.mark.parametrize("encoding", ["utf-16", "utf-16-le"])
-def test_settings_that_are_not_utf8_are_refused(council, encoding):
-    Path(".env").write_text("COUNCIL_PACE=2\n", encoding)
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "utf-16-le", "cp1252"])
+def test_settings_are_read_however_windows_saved_them(encoding, tmp_path, monkeypatch, capfd):
+    monkeypatch.chdir(tmp_path)
+    Path(".env").write_text("COUNCIL_ORIGINALS=Crème brûlée\r\nOPENAI_API_KEY=k\r\n", encoding)
 
-    assert "Save it as UTF-8" in council("list").err
+    settings = load_settings()
+
+    assert settings.council_originals == "Crème brûlée"
+    assert settings.environment["OPENAI_API_KEY"] == "k"
+    assert ("guessed (Windows-1252)" in capfd.readouterr().err) == (encoding == "cp1252")
+
+
+def test_the_environment_wins_and_a_skipped_line_is_named(tmp_path, monkeypatch, capfd):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("COUNCIL_PACE", "5")
+    monkeypatch.setenv("COUNCIL_MAX_DEBATES", "")
+    Path(".env").write_text("COUNCIL_PACE=2\n\nAWS_REGION: hunter2\nCOUNCIL_MAX_DEBATES=3\n")
+
+    settings = load_settings()
+
+    assert (settings.council_pace, settings.council_max_debates) == (5, 3)
+    assert capfd.readouterr().err.startswith("Line 3 of .env cannot be read")
 
 
 def test_a_copy_in_postgres_holds_the_councils(council, postgres_url, monkeypatch):

@@ -3,9 +3,11 @@
 import re
 from decimal import Decimal
 from pathlib import Path
+from typing import Any
 
 from council_adapters.documents.decoding import Decoded, decode
 from council_core.errors import CouncilError
+from council_core.reasons import Reason
 
 MAX_BYTES = 50 * 1024 * 1024
 
@@ -18,9 +20,9 @@ _BRACKETED_LETTER = re.compile(r"\(?([a-z])\)")
 
 
 class BadEvaluationFile(CouncilError):
-    def __init__(self, path: Path, problem: str, line: int | None = None) -> None:
-        where = path.name if line is None else f"{path.name}, line {line}"
-        super().__init__("BAD_EVAL_FILE", f"{where}: {problem}")
+    def __init__(self, path: Path, variant: str, line: int | None = None, **params: Any) -> None:
+        where = Reason.of("BAD_EVAL_FILE.line", file=path.name, line=line) if line else path.name
+        super().__init__(f"BAD_EVAL_FILE.{variant}", where=where, **params)
 
 
 def read_text(path: Path) -> Decoded:
@@ -28,28 +30,28 @@ def read_text(path: Path) -> Decoded:
         with path.open("rb") as file:
             data = file.read(MAX_BYTES + 1)
     except OSError as error:
-        raise BadEvaluationFile(path, f"{error.strerror}. Check the path.") from error
+        raise BadEvaluationFile(path, "unreadable", cause=error.strerror) from error
     if len(data) > MAX_BYTES:
-        raise BadEvaluationFile(path, f"it is over {MAX_BYTES >> 20} MB. Use fewer questions.")
+        raise BadEvaluationFile(path, "too_large", megabytes=MAX_BYTES >> 20)
     try:
         return decode(data)
     except UnicodeDecodeError:
-        raise BadEvaluationFile(path, "it is not text. Save it as CSV or JSON Lines.") from None
+        raise BadEvaluationFile(path, "not_text") from None
 
 
 def field_name(text: str) -> str:
-    """One spelling for "Question ID", "question-id" and "questionId"."""
+    """Returns one spelling for "Question ID", "question-id" and "questionId"."""
     return re.sub(r"[\W_]+", "", text.casefold())
 
 
 def label_key(label: str) -> str:
-    """One spelling for "Logic", "logic." and full-width "ｌｏｇｉｃ"."""
+    """Returns one spelling for "Logic", "logic." and full-width "ｌｏｇｉｃ"."""
     text = " ".join(label.translate(_PLAIN_FORMS).casefold().split())
     return text.removesuffix(".") or text
 
 
 def answer_key(answer: str) -> str:
-    """Equal for answers that mean the same: "b" and "(B)", or "$1,000.00" and "1000"."""
+    """Returns one spelling for answers that mean the same: "b" and "(B)", "$1,000" and "1000"."""
     text = label_key(answer)
     if letter := _BRACKETED_LETTER.fullmatch(text):
         return letter[1]
@@ -65,5 +67,5 @@ def answer_key(answer: str) -> str:
 
 
 def quoted(text: str) -> str:
-    """A cell, short enough for an error message."""
+    """Returns a cell in quotes, short enough for an error message."""
     return f'"{text}"' if len(text) <= 60 else f'"{text[:60]}…"'

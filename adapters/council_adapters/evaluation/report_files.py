@@ -22,8 +22,7 @@ _OPTIONAL_COLUMNS: dict[str, Callable[[Score], str | None]] = {
 
 class CannotWrite(CouncilError):
     def __init__(self, folder: Path, error: OSError) -> None:
-        problem = f"Cannot write to {folder}: {error.strerror}. Choose another folder with `--out`."
-        super().__init__("CANNOT_WRITE", problem)
+        super().__init__("CANNOT_WRITE", folder=str(folder), cause=error.strerror)
 
 
 def write_report(report: Report, folder: Path) -> Path:
@@ -55,7 +54,7 @@ def write_answers(answers: Sequence[Mapping[str, object]], folder: Path) -> None
 
 
 def markdown(report: Report, plots: Mapping[str, Path] | None = None) -> str:
-    """`plots` are captions and the files, beside the report, to show under them."""
+    """Returns the report as Markdown. `plots` are files beside it, by their captions."""
     headline = report.scores[0]
     columns = {
         title: cell for title, cell in _OPTIONAL_COLUMNS.items() if any(map(cell, report.scores))

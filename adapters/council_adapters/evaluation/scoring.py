@@ -31,12 +31,12 @@ class Calibration(Record):
 
 
 def mark(tally: Tally, truth: str | None) -> float:
-    """1 if right and 0 if wrong. A tie earns what a draw among its leaders would, on average."""
+    """Returns 1 if right and 0 if wrong. A tie earns what a draw among its leaders would."""
     return 1 / len(tally.leaders) if truth in tally.leaders else 0
 
 
 def accuracy(marks: Sequence[float]) -> Estimate:
-    """With Wilson's interval, which stays sensible near 0 and 1 and on few questions."""
+    """Returns the share right, with Wilson's interval, which holds near 0 and 1 too."""
     share, pull = fmean(marks), _Z**2 / len(marks)
     centre = (share + pull / 2) / (1 + pull)
     reach = sqrt(pull * share * (1 - share) + pull**2 / 4) / (1 + pull)
@@ -45,7 +45,7 @@ def accuracy(marks: Sequence[float]) -> Estimate:
 
 
 def difference(marks: Sequence[float], others: Sequence[float]) -> Estimate:
-    """How far `marks` lead `others` on the same questions.
+    """Returns how far `marks` lead `others` on the same questions.
 
     The interval adds one imagined win and one loss (Bonett and Price's), so that a few
     identical results do not read as proof of no difference.
@@ -58,7 +58,7 @@ def difference(marks: Sequence[float], others: Sequence[float]) -> Estimate:
 
 
 def calibration(claims: Iterable[tuple[float, float]]) -> Calibration | None:
-    """Takes each answer's claimed chance and its mark. None if there are no claims."""
+    """Compares each answer's claimed chance with its mark. None if there are no claims."""
     groups = defaultdict(list)
     for chance, earned in claims:
         groups[min(int(chance * _BINS), _BINS - 1)].append((chance, earned))

@@ -6,6 +6,7 @@ from collections import deque
 from collections.abc import Iterable, Iterator
 from typing import Any
 
+from council_adapters.documents.decoding import UNICODE
 from council_adapters.terminal.output import say_json
 from council_adapters.terminal.stdin import LONGEST_LINE, Lines
 from council_core.commands.actions import failure, perform
@@ -19,8 +20,9 @@ _NOT_UTF8 = re.compile("[\udc80-\udcff]")
 _GOES_ON = re.compile(r'\s*("[^"]*"\s*:|[}\],]|$)|\s+[^\s{]')
 
 
-async def answer(ctx: Context, lines: Lines) -> bool:
-    """Until the input ends. Returns whether every action succeeded."""
+async def answer(ctx: Context) -> bool:
+    """Answers actions until standard input ends, and returns whether every one succeeded."""
+    lines = Lines(UNICODE)  # A program would not see a warning that the encoding was guessed.
     splitter, succeeded = Splitter(), True
     while not lines.ended:
         for request in splitter.feed(await lines.read(), last=lines.ended):
@@ -38,59 +40,61 @@ class Splitter:
         self._held: list[tuple[int, str]] = []
         """The numbered lines of a value that is not yet closed."""
         self._count = 0
-        self._in_wreckage = False
+        self._skipping = False
+        """Whether lines may still be the rest of a broken value."""
 
     def feed(self, lines: Iterable[str], *, last: bool = False) -> Iterator[Any]:
-        """Each value that these lines finish, or a `CouncilError` in place of a broken one."""
+        """Yields each value that these lines finish, or a `CouncilError` for a broken one."""
         waiting = deque(enumerate(lines, self._count + 1))
         self._count += len(waiting)
         while waiting or (last and self._held):
             try:
                 if not waiting or self._is_overtaken_by(waiting[0][1]):
-                    raise ValueError("it is never closed")
+                    raise CouncilError("JSON_FAULT.unclosed")
                 yield from self._take(*waiting.popleft())
-            except ValueError as fault:
+            except CouncilError as fault:
                 (number, first), *rest = self._held
                 # What was taken for more of this value may have been the next one.
                 starts = (n for n, (_, line) in enumerate(rest) if _opens_beside(line, first))
                 waiting.extendleft(reversed(rest[next(starts, len(rest)) :]))
-                self._held, self._in_wreckage = [], _is_left_open(first)
-                message = f"The JSON at line {number} cannot be read: {fault}. Nothing was done."
-                yield CouncilError("INVALID_JSON", message)
+                self._held, self._skipping = [], _is_left_open(first)
+                yield CouncilError("INVALID_JSON.piped", line=number, fault=fault.reason)
 
     def _take(self, number: int, line: str) -> Iterator[Any]:
-        if not self._held and (not line.strip() or (self._in_wreckage and _GOES_ON.match(line))):
+        if not self._held and (not line.strip() or (self._skipping and _GOES_ON.match(line))):
             return
-        self._in_wreckage = False
+        self._skipping = False
         self._held.append((number, line))
         text = "".join(f"{each}\n" for _, each in self._held)
         if len(text) > LONGEST_LINE + 1 or len(self._held) > MOST_LINES:
-            raise ValueError(f"it is over {LONGEST_LINE:,} characters or {MOST_LINES:,} lines")
+            raise CouncilError("JSON_FAULT.too_long", characters=LONGEST_LINE, lines=MOST_LINES)
         if _NOT_UTF8.search(line):
-            raise ValueError("it is not UTF-8. Save or send it as UTF-8")
+            raise CouncilError("JSON_FAULT.not_utf8")
         try:
             value = _parse(text)
         except json.JSONDecodeError as error:
             if error.pos == len(text):
                 return
-            where = f"line {self._held[0][0] + error.lineno - 1}, column {error.colno}"
-            raise ValueError(f"{error.msg.removesuffix(' at')} at {where}") from None
+            at, cause = self._held[0][0] + error.lineno - 1, error.msg.removesuffix(" at")
+            raise CouncilError(
+                "JSON_FAULT.syntax", cause=cause, line=at, column=error.colno
+            ) from None
         self._held = []
         yield value
 
     def _is_overtaken_by(self, line: str) -> bool:
-        """A whole action on a line is no part of an open object, and its sender may be waiting."""
+        """Whether the line is a whole action, whose sender waits, and so ends an open object."""
         if not (self._held and self._held[0][1].startswith("{") and line.startswith("{")):
             return False
         try:
             return "action" in _parse(line)
-        except ValueError:
+        except (ValueError, CouncilError):
             return False
 
 
 def _parse(text: str) -> Any:
-    """NaN is let through, so that a weight gets its own error."""
-    too_deep = ValueError(f"it is nested more than {DEEPEST} deep")
+    """Returns the JSON value. NaN is let through, so that a weight gets its own error."""
+    too_deep = CouncilError("JSON_FAULT.too_deep", limit=DEEPEST)
     try:
         value = json.loads(text, parse_int=lambda n: int(n) if len(n) < 100 else float(n))
     except RecursionError:

@@ -24,7 +24,7 @@ from council_core.presentation.messages import explain
 from council_core.presentation.views.view import View
 
 if TYPE_CHECKING:
-    from council_adapters.terminal.live_debate import Attendance
+    from council_adapters.terminal.live_debate import LiveDebate
 
 OPERATOR = Person(id="operator", name="Operator")
 PLACE = Place(surface=Surface.TERMINAL, workspace=LOCAL_WORKSPACE, channel="web")
@@ -38,14 +38,18 @@ def operator(*, program: bool = False) -> Caller:
 
 
 async def run(ctx: Context, command: Command, given: Given, *, as_json: bool = False) -> int:
-    """Returns the exit status."""
+    """Runs the command, shows its result, and returns the exit status."""
     if "file" in given:
         given = given | {"file": upload(given["file"])}
     if command.name == "deliberate":
         return await _deliberate(ctx, given, as_json)
     if command.name == "evidence":
         return await _evidence(ctx, given)
-    with progress_bar() as progress:
+    with progress_bar() as show:
+
+        async def progress(done: int, total: int) -> None:
+            show(done, total)
+
         view = await command.run(replace(ctx, progress=progress), given)
     _show(view)
     if view.asks:
@@ -59,7 +63,7 @@ async def _deliberate(ctx: Context, given: Given, as_json: bool) -> int:
     with progress_bar():
         view = await COMMANDS["deliberate"].run(replace(ctx, starts_debates=False), given)
     assert view.debate
-    status = await _attendance(ctx, view.debate, as_json).attend(Lines())
+    status = await _live(ctx, view.debate, as_json).run(Lines())
     _all_were_read((await ctx.debates.load(view.debate)).evidence.values())
     return status
 
@@ -80,14 +84,14 @@ async def _evidence(ctx: Context, given: Given) -> int:
     # No other process is running it, so it would stand still if this one left.
     if reopened or await ctx.debates.is_abandoned(debate.id):
         already = fold(debate.id, earlier or debate.entries[:1])
-        return await _attendance(ctx, debate.id).attend(None, already) or status
+        return await _live(ctx, debate.id).run(None, already) or status
     return status
 
 
-def _attendance(ctx: Context, debate: str, as_json: bool = False) -> "Attendance":
-    from council_adapters.terminal.live_debate import Attendance
+def _live(ctx: Context, debate: str, as_json: bool = False) -> "LiveDebate":
+    from council_adapters.terminal.live_debate import LiveDebate
 
-    return Attendance(ctx, debate, as_json=as_json)
+    return LiveDebate(ctx, debate, as_json=as_json)
 
 
 def _all_were_read(pieces: Iterable[Evidence]) -> bool:
@@ -96,7 +100,7 @@ def _all_were_read(pieces: Iterable[Evidence]) -> bool:
         if each.document:
             warn(f"Warning: {explain(each.problem)}")
         else:
-            report(CouncilError("NOT_READ", f"{explain(each.problem)}"))
+            report(CouncilError("NOT_READ.terminal", reason=each.problem))
     return all(each.document for each in troubled)
 
 
@@ -117,4 +121,4 @@ async def _require_a_yes() -> None:
     while not answers and not lines.ended and (asked or lines.ready):
         answers = await lines.read()
     if not answers or answers[0].strip().lower() not in {"y", "yes"}:
-        raise CouncilError("NOT_CONFIRMED", "Nothing was done. To go on unasked, pass --yes.")
+        raise CouncilError("NOT_CONFIRMED.terminal")

@@ -23,7 +23,7 @@ class Screen(Console):
         super().__init__(stderr=stderr, markup=False, emoji=False, highlight=False, soft_wrap=True)
 
     def on_broken_pipe(self) -> None:
-        """Rich would exit on the spot, leaving a debate running."""
+        """Raises, where Rich would exit on the spot and leave a debate running."""
         self.quiet = True
         raise BrokenPipeError(32, "Broken pipe")
 

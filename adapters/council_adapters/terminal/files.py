@@ -23,23 +23,22 @@ def looks_like_a_path(word: str) -> bool:
 
 
 def names_a_document(word: str) -> bool:
-    """Stricter than `looks_like_a_path`, since "~40%" and "Node.js" are fair evidence."""
+    """Whether it is a path with a document's extension. "~40%" and "Node.js" are not."""
     return looks_like_a_path(word) and bool(re.fullmatch(rf"\S+{_SUFFIX}", word))
 
 
 def upload(name: str) -> Upload:
-    """Read at once, so that a file that cannot be had stops the command before it does anything."""
+    """Reads the file at once, so that a bad path stops the command before it does anything."""
     path = Path(os.path.expanduser(name))  # noqa: PTH111 (Path's raises on ~$Report.docx)
     try:
         with path.open("rb") as file:
             data = file.read(MAX_FILE_BYTES + 1)
     except OSError as error:
         code = "FILE_NOT_FOUND" if isinstance(error, FileNotFoundError) else "INVALID_FILE"
-        message = f'"{as_typed(name)}" cannot be read: {error.strerror}. Give the path of a file.'
-        raise CouncilError(code, message) from None
+        raise CouncilError(f"{code}.path", name=as_typed(name), cause=error.strerror) from None
     return Upload.of(as_typed(path.name), data)
 
 
 def as_typed(word: str) -> str:
-    """In an ASCII locale, Python hands over the UTF-8 of a command line undecoded."""
+    """Returns an argument decoded as UTF-8, which Python leaves undone in an ASCII locale."""
     return word.encode(errors="surrogateescape").decode(errors="replace")

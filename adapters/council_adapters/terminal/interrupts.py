@@ -10,7 +10,7 @@ _SIGNALS = [each for each in signal.Signals if each.name in {"SIGINT", "SIGTERM"
 
 @contextmanager
 def on_interrupt(respond: Callable[[], object]) -> Iterator[None]:
-    """`respond` runs in the event loop. A second signal ends the process at once."""
+    """Calls `respond` in the event loop at the first signal. A second ends the process."""
     loop = asyncio.get_running_loop()
 
     def handle(*_: object) -> None:

@@ -1,4 +1,4 @@
-"""Attending a debate: showing it to its end, and taking what is typed or piped as evidence."""
+"""Shows a debate to its end, and takes what is typed or piped as evidence."""
 
 import asyncio
 from contextlib import AsyncExitStack, aclosing, suppress
@@ -26,7 +26,7 @@ ASIDE = "//"
 INTERRUPTED = 130
 
 
-class Attendance:
+class LiveDebate:
     def __init__(self, ctx: Context, debate_id: str, *, as_json: bool = False) -> None:
         self._ctx = ctx
         self._id = debate_id
@@ -37,7 +37,7 @@ class Attendance:
         self._taking = asyncio.Lock()
         self._interrupted = self._refused = self._full = False
 
-    async def attend(self, piped: Lines | None, already: Debate | None = None) -> int:
+    async def run(self, piped: Lines | None, already: Debate | None = None) -> int:
         """Start the debate, and return the exit status once it has ended.
 
         `already` is the part of a reopened debate that is not shown again.
@@ -73,7 +73,7 @@ class Attendance:
                 if news := list(transcript.news(debate)):
                     (prompt.print if prompt else self._screen.show)(news)
                 if prompt and debate.running:
-                    prompt.stand_under(transcript.passing(debate, debates.drafts(debate)))
+                    prompt.set_status(transcript.status_lines(debate, debates.drafts(debate)))
 
     async def _listen(self, source: Lines | Prompt) -> None:
         while not (source.ended or self._full):
@@ -83,14 +83,14 @@ class Attendance:
         async with self._taking:
             for line in lines:
                 try:
-                    await self._heed(line.strip())
+                    await self._handle_line(line.strip())
                 except CouncilError as error:
                     self._refuse(error)
                     if error.code == "TOO_MUCH_EVIDENCE":
                         self._full = True
                         return
 
-    async def _heed(self, line: str) -> None:
+    async def _handle_line(self, line: str) -> None:
         ctx, person = self._ctx, self._ctx.caller.person
         if line.startswith(ASIDE):
             if self._prompt:
@@ -114,7 +114,7 @@ class Attendance:
             report(error, as_json=self._as_json)
 
     async def _stop_listening(self) -> None:
-        """Lines that have been read are stored first."""
+        """Stops reading input, once the lines that have been read are stored."""
         async with self._taking:
             await self._tasks.cancel()
 
@@ -130,5 +130,5 @@ class Attendance:
         debate = await self._ctx.debates.load(self._id)
         if debate.status is Status.COMPLETE:
             return int(self._refused)
-        report(CouncilError(f"DEBATE_{debate.status.name}", explain(debate.ending)))
+        report(CouncilError(f"DEBATE_{debate.status.name}.terminal", ending=debate.ending))
         return INTERRUPTED if self._interrupted else 1

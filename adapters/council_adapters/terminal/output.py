@@ -21,7 +21,7 @@ _LOOKALIKES = dict(zip("“”‘’–—·•✓✗⚠▌─", "\"\"''---*+x!|
 
 
 def prepare_streams() -> None:
-    """A character that the locale lacks is shown by its nearest, where Python would raise."""
+    """Makes the streams show the nearest character to one that the locale lacks."""
     for name, mode in {"stdin": "r", "stdout": "w", "stderr": "w"}.items():
         if getattr(sys, name) is None:
             # It was closed, and its number would otherwise go to the next file or socket opened.
@@ -33,7 +33,7 @@ def prepare_streams() -> None:
 
 
 def harmless(text: str) -> str:
-    """Text that a terminal can only show, and never obey."""
+    """Returns text that a terminal can only show, and never obey."""
     return _UNSAFE.sub("\ufffd", well_formed(text).replace("\r\n", "\n"))
 
 
@@ -56,13 +56,13 @@ def report(error: "CouncilError", *, as_json: bool = False) -> None:
 
 
 def say_json(value: Mapping[str, Any]) -> None:
-    """In ASCII, so that it is the same JSON in every locale."""
+    """Prints one line of JSON, in ASCII so that it is the same in every locale."""
     sys.stdout.write(f"{json.dumps(value)}\n")
     sys.stdout.flush()
 
 
 def say_file(content: str) -> None:
-    """Whole and in UTF-8, unless it would land on a screen."""
+    """Prints a file unchanged and in UTF-8, unless it would land on a screen."""
     if sys.stdout.isatty():
         say(content.rstrip("\n"))
     else:

@@ -25,7 +25,7 @@ JSON_HELP = "Print the debate's events as JSON, one a line"
 
 
 def arguments(command: Command) -> list[Option]:
-    """What is typed without a flag: the required options, and the one that people expect."""
+    """Returns the options that need no flag: those required, and the one that people expect."""
     if natural := [each for each in command.offered if each.required or each.bare]:
         return natural
     return [each for each in command.offered[:1] if not each.choices]
@@ -45,13 +45,13 @@ def describe(option: Option) -> str:
 
 
 def typer_command(command: Command, run: Callable[[list[Given], bool], int]) -> Any:
-    """`run` takes the options of each request and the --json flag, and returns the exit status."""
+    """Builds it. `run` takes each request's options and --json, and returns the exit status."""
 
     def callback(as_json: bool = False, **parsed: Any) -> None:
         raise typer.Exit(run(_requests(command, parsed), as_json))
 
     class WithUsage(TyperCommand):
-        """Typer would show every argument as optional, since it is the core that requires them."""
+        """Shows which arguments are required. Typer cannot, since the core requires them."""
 
         def collect_usage_pieces(self, ctx: Any) -> list[str]:
             return ["[OPTIONS]", *map(metavar, arguments(command))]
@@ -97,7 +97,7 @@ def _parameters(command: Command) -> list[inspect.Parameter]:
 
 
 def _requests(command: Command, parsed: dict[str, Any]) -> list[Given]:
-    """One, unless the words name several files."""
+    """Returns the options of each request: one, unless the words name several files."""
     given = _given(command, parsed)
     if "file" in given or not {"text", "file"} <= {option.name for option in command.options}:
         return [given]
@@ -121,17 +121,15 @@ def _given(command: Command, parsed: dict[str, Any]) -> Given:
         if bare:
             values.append(bare if isinstance(bare, str) else " ".join(bare))
         if len(values) > 1:
-            message = f"`{option.name}` was given more than once. Give one."
-            raise CouncilError("INVALID_USAGE", message)
+            raise CouncilError("INVALID_USAGE.repeated", name=option.name)
         if values:
             given[option.name] = values[0] if option.kind is Kind.FILE else as_typed(values[0])
     return given
 
 
 def _refuse_slack_spelling(command: Command, word: str) -> None:
-    """A closing `weight=2` would otherwise pass for text, and the option be lost unseen."""
+    """Refuses a closing `weight=2`, which would pass for text and be lost unseen."""
     key, _, value = word.partition("=")
     meant = next((each for each in command.offered if each.name == key), None)
     if meant and not meant.required and value and value[-1] not in ".?!":
-        message = f"In a terminal, write `{flag(meant)} {value}`. If it is text, quote all of it."
-        raise CouncilError("INVALID_USAGE", message)
+        raise CouncilError("INVALID_USAGE.slack_spelling", flag=flag(meant), value=value)

@@ -1,31 +1,42 @@
 """Showing on standard error that a command is at work, and how far it has got."""
 
-from collections.abc import Awaitable, Callable, Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
-from rich.progress import BarColumn, Progress, TaskProgressColumn
+from rich.progress import (
+    BarColumn,
+    MofNCompleteColumn,
+    Progress,
+    TaskProgressColumn,
+    TimeElapsedColumn,
+)
 
 from council_adapters.terminal.drawing import Screen
 from council_adapters.terminal.output import warn
 
 
 @contextmanager
-def progress_bar() -> Iterator[Callable[[int, int], Awaitable[None]]]:
-    """A bar that vanishes on a screen, and a line at each tenth of a long job in a log."""
-    screen, tenths = Screen(stderr=True), set[int]()
+def progress_bar(doing: str = "") -> Iterator[Callable[..., None]]:
+    """Yields `show(done, total, detail="")`, which moves a bar on a screen, or writes to a log.
 
-    async def log(done: int, total: int) -> None:
-        if 0 < done < total and (tenth := 10 * done // total) not in tenths:
-            tenths.add(tenth)
-            warn(f"{done:,} of {total:,} done")
+    The log gets a line at each tenth and each new detail. A job with no name for what it is
+    `doing` has none for its start and end, so that a short one says nothing.
+    """
+    screen, logged = Screen(stderr=True), set[tuple[int, str]]()
 
-    async def move(done: int, total: int) -> None:
-        bar.update(job, completed=done, total=total)
+    def log(done: int, total: int, detail: str = "") -> None:
+        if (doing or 0 < done < total) and (step := (10 * done // total, detail)) not in logged:
+            logged.add(step)
+            warn(f"{doing and f'{doing}: '}{done:,} of {total:,} done{detail and f' ({detail})'}")
+
+    def move(done: int, total: int, detail: str = "") -> None:
+        bar.update(job, completed=done, total=total, description=detail)
 
     if not screen.is_interactive:
         yield log
         return
-    columns = "Working", BarColumn(), TaskProgressColumn()
+    count = MofNCompleteColumn() if doing else TaskProgressColumn()
+    columns = doing or "Working", BarColumn(), count, TimeElapsedColumn(), "{task.description}"
     with Progress(*columns, console=screen, transient=True, redirect_stdout=False) as bar:
         job = bar.add_task("", total=None)
         yield move

@@ -16,7 +16,7 @@ _DEPTHS = {"truecolor": ColorDepth.TRUE_COLOR, "256": ColorDepth.DEPTH_8_BIT}
 
 
 class Prompt:
-    """It is read like `Lines`, and never ends."""
+    """Gives typed lines as `Lines` gives piped ones, and never ends."""
 
     ended = False
     ready = False
@@ -64,7 +64,7 @@ class Prompt:
         self._screen.show(lines)
         self._session.app.invalidate()
 
-    def stand_under(self, lines: Sequence[Text]) -> None:
+    def set_status(self, lines: Sequence[Text]) -> None:
         with self._screen.capture() as captured:
             self._screen.show(lines)
         self._above = captured.get()

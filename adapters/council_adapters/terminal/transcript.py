@@ -36,7 +36,7 @@ class Transcript:
         self._last: str | None = None
 
     def news(self, debate: Debate) -> Iterator[Text]:
-        """The lines to add to what has been printed."""
+        """Yields the lines to add to what has been printed."""
         if self._last is None:
             self._last = ""
             yield from self._screen.draw(_heading(debate))
@@ -50,8 +50,8 @@ class Transcript:
                 self._last = key
         self._printed = posts
 
-    def passing(self, debate: Debate, drafts: Mapping[str, Draft]) -> list[Text]:
-        """What stands under the transcript for now: the words being written, and the status."""
+    def status_lines(self, debate: Debate, drafts: Mapping[str, Draft]) -> list[Text]:
+        """Returns what stands under the transcript: the words being written, and the status."""
         lines: list[Text] = []
         for post in thread(debate, drafts):
             if post.draft:
@@ -63,7 +63,7 @@ class Transcript:
 
 
 def _lasting(debate: Debate) -> list[Post]:
-    """The status line asks for evidence, where a thread has a message that comes and goes."""
+    """Returns the posts that stay. The call for evidence is on the status line instead."""
     return [post for post in thread(debate) if not post.key.startswith("hold:")]
 
 
@@ -74,7 +74,7 @@ def _heading(debate: Debate) -> View:
 
 
 def _unprinted(view: View, printed: Post | None) -> View | None:
-    """A post that has changed gives only its new lines."""
+    """Returns what is left to print of a post: all of a new one, or a changed one's new lines."""
     if printed is None:
         return view
     old = set(printed.view.text.split("\n")) - {""}

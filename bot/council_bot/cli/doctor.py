@@ -12,7 +12,7 @@ from council_bot.cli import worker
 from council_bot.cli.model_check import check_models
 from council_bot.cli.serve import NO_MODEL, PLATFORMS, service
 from council_bot.secret import installation_secret
-from council_bot.settings import ENV_FILE, Settings, environment
+from council_bot.settings import ENV_FILE, Settings
 from council_bot.wiring import Installation, open_installation
 from council_core.errors import CouncilError
 from council_core.ports.documents import EmbeddingUnavailable
@@ -84,7 +84,7 @@ def _settings(settings: Settings) -> Iterator[Check]:
     where = f"and {path}" if os.path.isfile(path) else f"alone: there is no {path}"  # noqa: PTH113
     yield Check("Settings", Health.GOOD, f"Read from the environment {where}")
     known = [name.upper() for name in Settings.model_fields]
-    for name in environment():
+    for name in settings.environment:
         if name.startswith(("COUNCIL_", "DISCORD_", "SLACK_")) and name not in known:
             hint = "".join(f" Did you mean {each}?" for each in get_close_matches(name, known, 1))
             yield Check("Settings", Health.NOTE, f"{name} is not a setting, and is ignored.{hint}")

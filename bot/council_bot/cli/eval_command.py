@@ -3,7 +3,6 @@
 import asyncio
 import math
 from collections.abc import Sequence
-from contextlib import closing
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -13,7 +12,6 @@ from council_adapters.evaluation.files import read_text
 from council_adapters.evaluation.live import marking
 from council_adapters.evaluation.live.questions import holds_questions, read_questions
 from council_adapters.evaluation.live.runner import Examiner, Results, workspace_for
-from council_adapters.evaluation.progress import Progress
 from council_adapters.evaluation.recorded.answers import read_recorded
 from council_adapters.evaluation.recorded.held_out import evaluate_recorded
 from council_adapters.evaluation.recorded.predictions import decide_recorded
@@ -27,6 +25,7 @@ from council_adapters.evaluation.report_files import (
 from council_adapters.minimiser import minimise
 from council_adapters.terminal.interrupts import on_interrupt
 from council_adapters.terminal.output import say_file, warn
+from council_adapters.terminal.progress import progress_bar
 from council_bot.settings import Settings
 from council_bot.wiring import open_installation
 from council_core.domain.councils.council import Council
@@ -86,11 +85,11 @@ async def _recorded(settings: Settings, request: Request) -> None:
         # With no stored record beneath it, so that a file always gives the same answers.
         decided = decide_recorded(recorded)
         for note in recorded.notes:
-            warn(note)
+            warn(explain(note))
         say_file(decided)
     else:
-        with closing(Progress("Scoring")) as progress:
-            report = evaluate_recorded(recorded, progress=progress.show)
+        with progress_bar("Scoring") as progress:
+            report = evaluate_recorded(recorded, progress=progress)
         _publish(report, request.folder)
     if request.fit:
         await _store_record(settings, recorded.cases)
@@ -119,10 +118,10 @@ async def _live(settings: Settings, request: Request) -> None:
             f"Asking {council.name} {counted(len(questions), 'question')}, within "
             f"{dollars(budget)}. If this is interrupted, the same command resumes it."
         )
-        with closing(Progress("Debating")) as progress:
+        with progress_bar("Debating") as progress:
 
             def show(results: Results, spent: Usage) -> None:
-                progress.show(len(results.trials), len(questions), str(spent))
+                progress(len(results.trials), len(questions), str(spent))
 
             results = await _unless_interrupted(asyncio.create_task(examiner.run(questions, show)))
 

@@ -20,10 +20,9 @@ def table_command(name: str, others: Sequence[str]) -> Any:
 
 async def answer_actions(settings: Settings) -> bool:
     from council_adapters.terminal.actions import answer
-    from council_adapters.terminal.stdin import Lines
 
     async with _as_operator(settings, program=True) as ctx:
-        return await answer(ctx, Lines())
+        return await answer(ctx)
 
 
 async def _run(command: Command, requests: list[Given], as_json: bool) -> int:

@@ -11,7 +11,7 @@ from council_adapters.evaluation.recorded.predictions import decide_recorded
 from council_adapters.evaluation.report import Contender, Report, build_report
 from council_adapters.evaluation.report_files import markdown, write_report
 from council_adapters.evaluation.scoring import accuracy, calibration, difference
-from council_core.errors import CouncilError
+from tests.refusals import refused
 
 
 @pytest.fixture
@@ -55,9 +55,9 @@ def test_the_order_of_rows_makes_no_difference(recorded):
 
 
 def test_too_little_to_do_is_explained(recorded):
-    with pytest.raises(CouncilError, match="at least 2"):
+    with refused(match="at least 2"):
         evaluate_recorded(recorded(sage_and_sheep(1)))
-    with pytest.raises(CouncilError, match="nothing to decide"):
+    with refused(match="nothing to decide"):
         decide_recorded(recorded(sage_and_sheep(3)))
 
 
@@ -127,5 +127,5 @@ def test_without_matplotlib_the_figures_are_still_written(live_report, tmp_path,
 
 def test_an_unwritable_folder_is_explained(live_report, tmp_path):
     (tmp_path / "file").touch()
-    with pytest.raises(CouncilError, match="Choose another folder"):
+    with refused(match="Choose another folder"):
         write_report(live_report, tmp_path / "file")

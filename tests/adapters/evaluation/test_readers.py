@@ -4,6 +4,8 @@ from council_adapters.evaluation import files
 from council_adapters.evaluation.files import BadEvaluationFile, answer_key
 from council_adapters.evaluation.live.questions import holds_questions, read_questions
 from council_adapters.evaluation.recorded.answers import read_recorded
+from council_core.presentation.messages import explain
+from tests.refusals import refused
 
 HEADER = "question_id,model,gold,answer,confidence\n"
 LONG = HEADER + "1,a,B,B,0.85\n1,b,B,C,0.07\n2,a,A,A,1\n2,b,A,,\n"
@@ -60,7 +62,9 @@ def test_a_wide_file_keeps_models_apart_from_other_columns(save):
         ("8", "b", "m1", "b", 1),
     ]
     assert [case.subject for case in recorded.cases] == ["law", "art"]
-    assert recorded.notes == ["Columns that were not read as models: n_options, level."]
+    assert list(map(explain, recorded.notes)) == [
+        "Columns that were not read as models: n_options, level."
+    ]
 
 
 def test_a_set_is_part_of_the_id(save):
@@ -83,13 +87,13 @@ def test_totals_and_spreadsheet_errors_are_not_answers(save):
         ("2", "5", "m1", "5", 1),
         ("2", "5", "m2", "7", 1),
     ]
-    assert recorded.notes == ["Line 4, a row of totals, was left out."]
+    assert list(map(explain, recorded.notes)) == ["Line 4, a row of totals, was left out."]
 
 
 def test_an_answer_without_confidence_takes_its_models_average(save):
     recorded = read_recorded(save(HEADER + "1,a,A,A,0.5\n2,a,A,A,\n2,b,A,A,0.9\n"))
     assert recorded.cases[1].votes[0].confidence == 0.5
-    assert "average" in recorded.notes[0]
+    assert "average" in explain(recorded.notes[0])
 
 
 @pytest.mark.parametrize(
@@ -116,15 +120,15 @@ def test_an_answer_without_confidence_takes_its_models_average(save):
     ],
 )
 def test_a_bad_file_is_refused_with_its_cause_and_line(save, text, message):
-    with pytest.raises(BadEvaluationFile, match=message):
+    with refused(kind=BadEvaluationFile, match=message):
         read_recorded(save(text))
 
 
 def test_a_missing_or_oversized_file_is_named(tmp_path, save, monkeypatch):
-    with pytest.raises(BadEvaluationFile, match=r"gone\.csv: .* Check the path"):
+    with refused(kind=BadEvaluationFile, match=r"gone\.csv: .* Check the path"):
         read_recorded(tmp_path / "gone.csv")
     monkeypatch.setattr(files, "MAX_BYTES", 10)
-    with pytest.raises(BadEvaluationFile, match="it is over"):
+    with refused(kind=BadEvaluationFile, match="it is over"):
         read_recorded(save(LONG))
 
 
@@ -169,5 +173,5 @@ def test_questions_keep_only_the_final_answer(save, text):
     ],
 )
 def test_a_bad_question_is_named_with_its_line(save, text, message):
-    with pytest.raises(BadEvaluationFile, match=message):
+    with refused(kind=BadEvaluationFile, match=message):
         read_questions(save(text))

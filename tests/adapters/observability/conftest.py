@@ -6,4 +6,4 @@ from council_bot.settings import Settings
 @pytest.fixture
 def settings(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)  # Away from any .env
-    return lambda **given: Settings(_env_file=None, **given)
+    return lambda **given: Settings(**given)

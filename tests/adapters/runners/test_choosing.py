@@ -23,7 +23,7 @@ from council_bot.wiring import open_installation
 
 async def main():
     settings = Settings(
-        _env_file=None, council_database_url=sys.argv[1], council_embedding_model="none"
+        council_database_url=sys.argv[1], council_embedding_model="none"
     )
     async with open_installation(settings, environ={}) as installation:
         assert installation.runner is installation.local
@@ -58,12 +58,11 @@ async def test_a_malformed_address_is_refused(open_room, address):
 
 async def test_a_worker_without_temporal_says_what_it_needs():
     with refused(match="needs COUNCIL_TEMPORAL_ADDRESS"):
-        await run_worker(Settings(_env_file=None), port=0)
+        await run_worker(Settings(), port=0)
 
 
 async def test_a_workers_port_that_is_taken_is_named(sqlite_url, deaf_address):
     settings = Settings(
-        _env_file=None,
         council_database_url=sqlite_url,
         council_embedding_model="none",
         council_temporal_address=deaf_address,

@@ -5,7 +5,7 @@ import signal
 import pytest
 
 from council_adapters.terminal import commands
-from council_adapters.terminal.live_debate import Attendance
+from council_adapters.terminal.live_debate import LiveDebate
 from council_adapters.terminal.stdin import Lines
 from council_core.commands import COMMANDS
 from council_core.domain.debate.events import Continued
@@ -83,7 +83,7 @@ async def test_an_empty_line_continues_a_held_round(open_room, pipe_in):
     room, typed = await open_room(templates=True, COUNCIL_PACE=60), pipe_in()
     await room.seat({"Alice": "analyst"}, caller(paced=True))
     debate = await room.deliberate(by=caller(paced=True), rounds=0)
-    attending = asyncio.create_task(Attendance(room.context(), debate).attend(Lines()))
+    attending = asyncio.create_task(LiveDebate(room.context(), debate).run(Lines()))
     await room.until(debate, is_held)
 
     typed.write(b"\n")
@@ -112,3 +112,12 @@ async def test_a_failed_debate_names_its_cause(room, model, run, pipe_in, capfd)
     complaint = capfd.readouterr().err
     assert "DEBATE_FAILED" in complaint
     assert "key" in complaint
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
+async def test_piped_lines_read_the_same_in_any_usual_encoding(pipe_in, capfd, encoding):
+    with pipe_in() as pipe:
+        pipe.write("It’s the café.\r\nRenée agrees.\r\n".encode(encoding))
+
+    assert await Lines().read() == ["It’s the café.", "Renée agrees."]
+    assert ("guessed (Windows-1252)" in capfd.readouterr().err) == (encoding == "cp1252")

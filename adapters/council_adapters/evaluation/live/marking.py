@@ -22,7 +22,7 @@ _LETTER = re.compile(
 
 
 def meaning(answer: str | None, question: Question) -> str | None:
-    """An answer's key, without the words around it. The gold tells only what kind to look for."""
+    """Returns an answer's key, without the words around it. The gold says only what kind."""
     if answer is None:
         return None
     gold = answer_key(question.answer)
@@ -66,7 +66,7 @@ def live_report(trials: Trials, seats: Sequence[Seat], notes: Sequence[str] = ()
 
 
 def cases(trials: Trials) -> list[Case]:
-    """The ballots, since they are what a track record weighs."""
+    """Returns the ballots with their right answers, for a track record."""
     return [
         Case(
             votes=tuple(
@@ -81,7 +81,7 @@ def cases(trials: Trials) -> list[Case]:
 
 
 def answers(trials: Trials) -> list[dict[str, object]]:
-    """What each contender said, so that the marking can be checked."""
+    """Returns what each contender said, so that the marking can be checked."""
     return [
         {
             "line": question.line,

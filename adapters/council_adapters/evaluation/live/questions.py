@@ -15,7 +15,6 @@ from council_adapters.evaluation.files import (
 )
 from council_core.record import Record
 
-_EXAMPLE = 'Write one object a line, like {"question": "What is 2 + 2?", "answer": "4"}.'
 _BETWEEN_OBJECTS = re.compile(r"(?:[\s,\[\]]+|(?://|#).*)*")
 _FINAL_ANSWER = re.compile(r"(?:^|\s)####(?!#)")
 
@@ -37,29 +36,28 @@ def holds_questions(path: Path) -> bool:
 
 
 def read_questions(path: Path) -> list[Question]:
-    """Of a worked answer that ends in "#### 18", as GSM8K's do, only the 18 is kept."""
+    """Returns the questions. Of a worked answer that ends in "#### 18", only the 18 is kept."""
     questions: dict[str, Question] = {}
     for line, value in _objects(path):
         fields = {field_name(key): _text(each) for key, each in value.items()}
         fields["answer"] = _FINAL_ANSWER.split(fields.get("answer", ""))[-1].strip()
         for name in ("question", "answer"):
             if not fields.get(name):
-                raise BadEvaluationFile(path, f'there is no text for "{name}". {_EXAMPLE}', line)
+                raise BadEvaluationFile(path, "missing_field", line, name=name)
         if first := questions.get(fields["question"]):
-            problem = f"this question is also on line {first.line}. Remove one of the two."
-            raise BadEvaluationFile(path, problem, line)
+            raise BadEvaluationFile(path, "repeated_question", line, first=first.line)
         questions[fields["question"]] = Question(
             line=line,
             text=fields["question"],
             answer=fields["answer"],
         )
     if not questions:
-        raise BadEvaluationFile(path, f"it has no questions. {_EXAMPLE}")
+        raise BadEvaluationFile(path, "no_questions")
     return list(questions.values())
 
 
 def _objects(path: Path) -> Iterator[tuple[int, dict[str, Any]]]:
-    """Each object and its line, whether they come one a line, indented or in an array."""
+    """Yields each object and its line, whether they come one a line, indented or in an array."""
     text = unfenced(read_text(path).text)
     decoder = json.JSONDecoder(parse_float=str, parse_int=str, strict=False)
     line, start, end = 1, 0, 0
@@ -71,7 +69,7 @@ def _objects(path: Path) -> Iterator[tuple[int, dict[str, Any]]]:
         except (ValueError, RecursionError):
             value = None
         if not isinstance(value, dict):
-            raise BadEvaluationFile(path, f"this is not a whole JSON object. {_EXAMPLE}", line)
+            raise BadEvaluationFile(path, "not_an_object", line)
         yield line, value
 
 

@@ -30,14 +30,14 @@ class Results:
 
 
 def workspace_for(council: Council, seats: Sequence[Seat], officer: str | None, rounds: int) -> str:
-    """Each set-up has its own, so results and spending are never carried over to another."""
+    """Returns this set-up's own workspace, so that no result or spending is carried over."""
     return (
         f"eval:{_digest(repr([[s.model_dump() for s in seats], council.voting, officer, rounds]))}"
     )
 
 
 class Examiner:
-    """Give it an app of its own: it keeps its results in that app's storage."""
+    """Runs the questions. Give it an app of its own, in whose storage it keeps its results."""
 
     def __init__(self, app: App, workspace: str, council: Council, rounds: int) -> None:
         self._app = app
@@ -54,14 +54,14 @@ class Examiner:
         self._ctx = app.context(caller)
 
     async def spent(self) -> Usage:
-        """By every run of this set-up, on questions that were not scored too."""
+        """Returns what every run of this set-up has spent, on unscored questions too."""
         rows = await self._ctx.stores.spent_by("model", since=0)
         return sum((used for _, used in rows), Usage())
 
     async def run(
         self, questions: Sequence[Question], progress: Callable[[Results, Usage], None]
     ) -> Results:
-        """Stops asking once the budget or the models give out, but returns all that is known."""
+        """Asks until the budget or the models give out, and returns every result so far."""
         results, in_a_row, asking = Results(), 0, True
         for question in questions:
             trial = await self._stored(question)
@@ -84,7 +84,7 @@ class Examiner:
     async def _try(self, question: Question) -> Trial:
         # The engine's caps start again each day, and the budget does not.
         if self._ctx.rules.caps[Scope.WORKSPACE].reached_by(await self.spent()):
-            raise Unscored(Cause.OVER_BUDGET, "The budget is spent.")
+            raise Unscored(Cause.OVER_BUDGET)
         debate = await self._debate(question)
         used = (await self._ctx.stores.spent(debate.payer.person, debate.id)).get(
             Scope.DEBATE, Usage()
@@ -103,7 +103,7 @@ class Examiner:
         return trial
 
     async def _debate(self, question: Question) -> Debate:
-        """Takes up the one that an earlier run left, so finished turns are not paid for again."""
+        """Returns the question's finished debate, resuming any that an earlier run left."""
         key = f"debate:{_digest(question.text)}"
         if (debate_id := await self._values.get(key)) is None:
             debate_id = await self._open(question)
@@ -122,11 +122,11 @@ class Examiner:
             )
         except CouncilError as error:
             if error.code == "OVER_BUDGET":
-                raise Unscored(Cause.OVER_BUDGET, "The budget is spent.") from None
+                raise Unscored(Cause.OVER_BUDGET) from None
             raise
 
     async def _settled(self, debate_id: str) -> Debate:
-        """When it has ended, or is spoiled and not worth paying for any further."""
+        """Returns the debate once it has ended, or is spoiled and not worth paying for."""
         debates = self._ctx.debates
         with debates.watch(debate_id) as watch:
             while (debate := await debates.load(debate_id)).running and not mishap(debate):
@@ -138,7 +138,7 @@ class Examiner:
         return debate
 
     def _seconds(self, debate: Debate) -> float:
-        """Without the wait between an interruption and the run that took it up."""
+        """Returns how long it ran, without the wait after an interruption."""
         times = [entry.at for entry in debate.entries]
         stopped_at = max((at for at in times if at < self._began), default=None)
         waited = self._began - stopped_at if stopped_at and times[-1] > self._began else 0

@@ -7,7 +7,6 @@ from council_core.domain.debate.state import Debate
 from council_core.domain.usage import Usage
 from council_core.ports.ledger import Payer, Scope
 from council_core.ports.models import ModelFailed
-from council_core.presentation.messages import explain
 from council_core.text import new_id
 
 MOST_SAMPLES = 100
@@ -27,7 +26,7 @@ async def sample(app: App, debate: Debate, spent: Usage) -> tuple[list[Attempt],
             turn = await app.repeat_opening(debate, payer)
         except ModelFailed as failure:
             if failure.cause not in OWN_FAILINGS:
-                raise Unscored(failure.cause, explain(failure.reason)) from None
+                raise Unscored(failure.cause, failure.reason) from None
             attempts.append(Attempt())
         else:
             attempts.append(Attempt(answer=turn.answer, confidence=turn.confidence))

@@ -7,7 +7,7 @@ from council_core.domain.debate import events as ev
 from council_core.domain.debate.state import Debate
 from council_core.domain.failures import Cause
 from council_core.domain.usage import Usage
-from council_core.presentation.messages import explain
+from council_core.reasons import Reason
 from council_core.record import Record
 
 OWN_FAILINGS = {Cause.MALFORMED, Cause.TOO_LONG}
@@ -42,22 +42,22 @@ class Trial(Record):
 class Unscored(Exception):
     """A question could not be given a fair run, so it is left for another time."""
 
-    def __init__(self, cause: Cause, reason: str) -> None:
-        super().__init__(reason)
+    def __init__(self, cause: Cause, reason: Reason | None = None) -> None:
+        super().__init__(cause)
         self.cause = cause
         self.reason = reason
 
 
 def mishap(debate: Debate) -> Unscored | None:
-    """What, other than the models' own failings, has spoiled this debate."""
+    """Returns what has spoiled this debate, other than the models' own failings."""
     absences = list(_absences(debate))
     if absence := next((each for each in absences if each.cause not in OWN_FAILINGS), None):
-        return Unscored(absence.cause, explain(absence.reason))
+        return Unscored(absence.cause, absence.reason)
     poll = debate.sitting.poll
     if debate.sitting.cut_short or (poll and any(b.carried for b in poll.ballots.values())):
-        return Unscored(Cause.OVER_BUDGET, "The budget cut the debate short.")
+        return Unscored(Cause.OVER_BUDGET)
     if not (debate.running or debate.brief or absences):
-        return Unscored(Cause.OUTAGE, explain(debate.ending))
+        return Unscored(Cause.OUTAGE, debate.ending)
     return None
 
 

@@ -19,6 +19,7 @@ from council_adapters.evaluation.recorded.confidences import read_confidences
 from council_adapters.evaluation.recorded.table import MISSING, AnswerTable, find_model_columns
 from council_core.domain.councils.track_record import Case
 from council_core.domain.councils.vote import Vote
+from council_core.reasons import Reason
 
 
 class RecordedQuestion(NamedTuple):
@@ -33,7 +34,7 @@ class Recorded(NamedTuple):
     models: list[str]
     spellings: dict[str, str]
     """How the file first wrote each `answer_key`."""
-    notes: list[str]
+    notes: list[Reason]
     """What was assumed in reading, for the user to check."""
 
     @property
@@ -52,7 +53,7 @@ class _Draft:
 
 
 def read_recorded(path: Path) -> Recorded:
-    """A missing answer is an abstention.
+    """Returns the file's questions with their votes. A missing answer is an abstention.
 
     Raises:
         BadEvaluationFile: With the line and the fix.
@@ -69,7 +70,7 @@ def read_recorded(path: Path) -> Recorded:
     usual = fmean(stated.values()) if stated else 1
     typical = {model: fmean(each) if each else usual for model, each in by_model.items()}
     if stated and unstated:
-        table.notes.append(f"Answers with no confidence ({unstated:,}) took their model's average.")
+        table.notes.append(Reason.of("EVAL_ASSUMED.confidence", count=unstated))
 
     spellings: dict[str, str] = {}
 
@@ -108,26 +109,27 @@ def _drafts(table: AnswerTable, model_columns: dict[str, int]) -> dict[tuple[str
         for written, answer in _answers(table, row, model_columns):
             model = model_name(written)
             if model in draft.answers:
-                whose = f" for {quoted(model)}" if table.is_long else ""
-                problem = (
-                    f"duplicate row: question {quoted(question)}{whose} is also on line "
-                    f"{draft.answers[model][0]}. Remove one, or tell them apart with a set column."
+                raise BadEvaluationFile(
+                    table.path,
+                    "repeated_answer" if table.is_long else "repeated_row",
+                    line,
+                    question=quoted(question),
+                    model=quoted(model),
+                    first=draft.answers[model][0],
                 )
-                raise BadEvaluationFile(table.path, problem, line)
             draft.answers[model] = line, answer
         if gold and not draft.gold:
             draft.gold, draft.gold_line = gold, line
         elif gold and answer_key(gold) != answer_key(draft.gold):
-            problem = (
-                f"question {quoted(question)} has gold {quoted(gold)} here and "
-                f"{quoted(draft.gold)} on line {draft.gold_line}. Correct one of them."
+            golds = {"gold": quoted(gold), "other": quoted(draft.gold), "first": draft.gold_line}
+            raise BadEvaluationFile(
+                table.path, "two_golds", line, question=quoted(question), **golds
             )
-            raise BadEvaluationFile(table.path, problem, line)
     return drafts
 
 
 def _first_spelling() -> Callable[[str], str]:
-    """Gives each name as the file first wrote it."""
+    """Returns a function that gives each name as the file first wrote it."""
     seen: dict[str, str] = {}
     return cache(lambda name: seen.setdefault(label_key(name), name))
 

@@ -11,6 +11,7 @@ from council_adapters.minimiser import minimise
 from council_core.domain.councils.tally import Voting, count
 from council_core.domain.councils.track_record import Case, TrackRecord, fit
 from council_core.errors import CouncilError
+from council_core.presentation.messages import explain
 
 FOLDS = 5
 MAX_FITTED = 2000
@@ -28,11 +29,7 @@ def evaluate_recorded(
     in_order = sorted(recorded.questions, key=lambda each: (each.set, each.id))
     cases = [each.case for each in in_order if each.case.truth is not None]
     if len(cases) < 2:
-        raise CouncilError(
-            "TOO_FEW_QUESTIONS",
-            "Scoring on held-out questions needs at least 2 with a gold answer, and the file has "
-            f"{len(cases)}. Fill in the gold column.",
-        )
+        raise CouncilError("TOO_FEW_QUESTIONS", count=len(cases))
     random.Random(seed).shuffle(cases)
     folds = min(FOLDS, len(cases))
     fitted = Contender("Confidence rule with a track record")
@@ -60,7 +57,7 @@ def evaluate_recorded(
         f"The questions were split into {folds} parts (seed {seed}). Each part was scored by a "
         f"record fitted to at most {MAX_FITTED:,} questions from the other parts.",
         "An abstention counts as wrong, and a tie as a draw among its leaders.",
-        *recorded.notes,
+        *map(explain, recorded.notes),
     ]
     if open_questions := len(recorded.questions) - len(cases):
         notes.append(f"Questions with no gold ({open_questions:,}) were left out.")
@@ -91,6 +88,6 @@ def score_member(contender: Contender, cases: Sequence[Case], model: str | None)
 
 
 def best_member(cases: Sequence[Case]) -> str | None:
-    """The model with the most right answers. None if no answer was right."""
+    """Returns the model with the most right answers, or None if no answer was right."""
     right = Counter(v.identity for case in cases for v in case.votes if v.choice == case.truth)
     return max(sorted(right), key=right.__getitem__, default=None)

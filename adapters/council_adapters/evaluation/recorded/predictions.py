@@ -14,17 +14,13 @@ _SIGNED_NUMBER = re.compile(r"[-+][$€£]?\.?\d[\d.,]*(?:[eE][-+]?\d+)?%?")
 
 
 def decide_recorded(recorded: Recorded) -> str:
-    """CSV of question_id, answer and confidence, and then set if the ids alone are ambiguous.
+    """Returns CSV of question_id, answer and confidence, and set if the ids are ambiguous.
 
     The confidence is the calibrated chance. It is blank if no gold says anything of the voters.
     """
     undecided = [each for each in recorded.questions if each.case.truth is None]
     if not undecided:
-        raise CouncilError(
-            "NOTHING_TO_DECIDE",
-            "Every question has a gold answer, so there is nothing to decide. "
-            "Leave gold empty for the questions that you want answered.",
-        )
+        raise CouncilError("NOTHING_TO_DECIDE")
     record = fit(recorded.cases, minimise)
     width = 4 if len({each.id for each in undecided}) < len(undecided) else 3
     out = io.StringIO()
@@ -50,6 +46,6 @@ def _verdict(case: Case, record: TrackRecord) -> tuple[str | None, float | None]
 
 
 def _inert(cell: str) -> str:
-    """Text that a spreadsheet will not run as a formula. Numbers such as -5 stay numbers."""
+    """Returns text that a spreadsheet will not run as a formula. A number like -5 stays one."""
     is_formula = cell.startswith(("=", "+", "-", "@")) and not _SIGNED_NUMBER.fullmatch(cell)
     return f"'{cell}" if is_formula else cell

@@ -11,6 +11,7 @@ from council_adapters.evaluation.files import (
     quoted,
     read_text,
 )
+from council_core.reasons import Reason
 
 # How R, pandas, SQL and Excel write a cell with no value. The case matters: "Na" is sodium.
 MISSING = frozenset({"", "NA", "N/A", "n/a", "NaN", "nan", "NULL", "null"}).union(
@@ -20,7 +21,6 @@ _TOTALS = frozenset({"total", "totals", "grandtotal"})
 _LONG = ("question_id", "model", "gold", "answer")
 _KNOWN = {field_name(name): name for name in (*_LONG, "confidence", "set", "subject", "category")}
 _NEVER_MODELS = frozenset({"", "unnamed0", "index", "id", "question", "options", "noptions"})
-_LAYOUTS = "Use the columns question_id, model, gold, answer; or question_id, gold and one a model."
 
 
 class AnswerTable:
@@ -28,27 +28,25 @@ class AnswerTable:
         self.path = path
         rows = list(delimited_rows(read_text(path).text))
         if not rows:
-            raise BadEvaluationFile(path, f"it is empty. {_LAYOUTS}")
+            raise BadEvaluationFile(path, "empty")
         # A title may stand above the header.
         top = max(range(min(len(rows), 20)), key=lambda at: _known_names(rows[at][1]))
         self.line, self.header = rows[top]
         self.rows = [self._padded(row) for row in rows[top + 1 :] if row[1] != self.header]
-        self.notes: list[str] = []
+        self.notes: list[Reason] = []
         if self._ends_in_totals():
-            self.notes.append(f"Line {self.rows.pop()[0]}, a row of totals, was left out.")
+            self.notes.append(Reason.of("EVAL_ASSUMED.totals", line=self.rows.pop()[0]))
         self.columns: dict[str, int] = {}
         for at, title in enumerate(self.header):
             name = _KNOWN.get(field_name(title), title.casefold())
             if name and self.columns.setdefault(name, at) != at:
-                problem = f"two columns are named {quoted(title)}. Rename or remove one."
-                raise BadEvaluationFile(path, problem, self.line)
+                raise BadEvaluationFile(path, "repeated_column", self.line, name=quoted(title))
         self.is_long = not self.columns.keys().isdisjoint({"model", "answer", "confidence"})
         needed = _LONG if self.is_long else ("question_id", "gold")
         if missing := [name for name in needed if name not in self.columns]:
-            problem = f"there is no {' or '.join(missing)} column. {_LAYOUTS}"
-            raise BadEvaluationFile(path, problem, self.line)
+            raise BadEvaluationFile(path, "missing_column", self.line, names=missing)
         if not self.rows:
-            raise BadEvaluationFile(path, "it has a header but no answers. Add some rows.")
+            raise BadEvaluationFile(path, "no_rows")
 
     def _ends_in_totals(self) -> bool:
         # Only the first column: further right, "total" may well be an answer.
@@ -58,12 +56,9 @@ class AnswerTable:
     def _padded(self, row: Row) -> Row:
         line, cells = row
         if any(cells[len(self.header) :]):
-            problem = "this row has more cells than the header. Quote cells that hold a separator."
-            raise BadEvaluationFile(self.path, problem, line)
+            raise BadEvaluationFile(self.path, "long_row", line)
         if any("\n" in cell for cell in cells) and len(cells) < len(self.header):
-            raise BadEvaluationFile(
-                self.path, "a quote opens here and never closes. Close it.", line
-            )
+            raise BadEvaluationFile(self.path, "open_quote", line)
         return line, cells + [""] * (len(self.header) - len(cells))
 
     def cell(self, cells: Sequence[str], name: str) -> str:
@@ -73,13 +68,11 @@ class AnswerTable:
     def required(self, row: Row, name: str) -> str:
         if text := row[1][self.columns[name]]:
             return text
-        raise BadEvaluationFile(
-            self.path, f"{name} is empty. Fill it in or remove the row.", row[0]
-        )
+        raise BadEvaluationFile(self.path, "empty_cell", row[0], name=name)
 
 
 def find_model_columns(table: AnswerTable) -> dict[str, int]:
-    """The columns that hold answers: those with something of the same kind as a gold answer."""
+    """Returns the columns that hold something of the same kind as a gold answer."""
 
     def kinds(at: int) -> set[str]:
         return {_kind(cell) for cell in {cells[at] for _, cells in table.rows} - MISSING}
@@ -92,9 +85,9 @@ def find_model_columns(table: AnswerTable) -> dict[str, int]:
         if field_name(title) not in _NEVER_MODELS and (not golds or golds & kinds(at))
     }
     if not models:
-        raise BadEvaluationFile(table.path, f"no column holds answers. {_LAYOUTS}", table.line)
+        raise BadEvaluationFile(table.path, "no_answers", table.line)
     if ignored := [title for title in others if title and title not in models]:
-        table.notes.append(f"Columns that were not read as models: {', '.join(ignored)}.")
+        table.notes.append(Reason.of("EVAL_ASSUMED.not_models", names=", ".join(ignored)))
     return models
 
 
