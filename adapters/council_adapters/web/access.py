@@ -1,4 +1,4 @@
-"""Who may make a request: its origin, its token, its rate, and a room link's narrow reach."""
+"""Decides what a request may do, from its origin, its token and its rate."""
 
 from dataclasses import dataclass, replace
 from typing import Annotated
@@ -7,8 +7,8 @@ from urllib.parse import urlsplit
 from fastapi import Depends
 from starlette.requests import HTTPConnection
 
-from council_adapters.web.replies import RateLimited
-from council_adapters.web.tokens import Grant, Tokens, Unauthorized
+from council_adapters.web.responses import RateLimited
+from council_adapters.web.tokens import Claims, Tokens
 from council_core.app import App
 from council_core.commands import COMMANDS
 from council_core.commands.context import Context
@@ -24,48 +24,47 @@ _DEBATE = replace(COMMANDS["export"].option("debate"), required=True)
 
 
 @dataclass(frozen=True)
-class Visit:
-    """An admitted request. Routes reach the core only through it, so a guest stays a guest."""
+class Access:
+    """What one request may reach. Routes use the core only through it, so a guest stays a guest."""
 
-    grant: Grant
+    claims: Claims
     ctx: Context
 
     def whole_workspace(self) -> Context:
-        if self.grant.debate:
-            raise CouncilError(
-                "FORBIDDEN",
-                "This link opens one debate, to read it and add evidence. "
-                "For more, ask the bot's operator for a token.",
-            )
+        """Returns the context, unless the token is a room link's."""
+        if self.claims.debate:
+            raise CouncilError("FORBIDDEN.room_link")
         return self.ctx
 
     async def debate(self, named: object) -> DebateSummary:
+        """Returns the debate with this id, if the token opens it."""
         debate_id = _DEBATE.read(named).lower()
-        if self.grant.debate not in {None, debate_id}:
-            raise CouncilError("DEBATE_NOT_FOUND", "This link opens another debate.")
+        if self.claims.debate not in {None, debate_id}:
+            raise CouncilError("DEBATE_NOT_FOUND.room_link")
         return await self.ctx.find.summary(debate_id)
 
     async def run(self, command: str, options: Json) -> View:
-        if not (self.grant.debate and command in GUEST_COMMANDS):
+        """Runs a command. A guest may run a few, and only on its own debate."""
+        if not (self.claims.debate and command in GUEST_COMMANDS):
             return await COMMANDS[command].run(self.whole_workspace(), options)
-        debate = await self.debate(options.get("debate") or self.grant.debate)
+        debate = await self.debate(options.get("debate") or self.claims.debate)
         return await COMMANDS[command].run(self.ctx, {**options, "debate": debate.id})
 
 
 @dataclass(frozen=True)
-class Door:
+class Authenticator:
     app: App
     tokens: Tokens
     public_url: str | None
 
-    async def admit(self, connection: HTTPConnection) -> Visit:
+    async def admit(self, connection: HTTPConnection) -> Access:
         self._check_origin(connection)
-        grant = self.tokens.verify(_token(connection))
+        claims = self.tokens.verify(_token(connection))
         # A whole channel shares one room link, so its guests are counted by address.
-        address = connection.client.host if grant.debate and connection.client else ""
-        if wait := await self.app.limiter.hit(f"web/{grant.jti}/{address}"):
+        address = connection.client.host if claims.debate and connection.client else ""
+        if wait := await self.app.limiter.hit(f"web/{claims.jti}/{address}"):
             raise RateLimited(wait)
-        return Visit(grant, self.app.context(grant.caller))
+        return Access(claims, self.app.context(claims.caller))
 
     def _check_origin(self, connection: HTTPConnection) -> None:
         if (origin := connection.headers.get("origin")) is None:
@@ -76,15 +75,11 @@ class Door:
             public = urlsplit(self.public_url)
             ours.add(f"{public.scheme}://{public.netloc}")
         if origin.lower() not in {each.lower() for each in ours}:
-            raise CouncilError(
-                "FOREIGN_ORIGIN",
-                "Pages of other sites may not use this API. If this is Council's own address, "
-                "its operator can set COUNCIL_PUBLIC_URL to it.",
-            )
+            raise CouncilError("FOREIGN_ORIGIN")
 
 
 def _token(connection: HTTPConnection) -> str:
-    """Never from the query string, which proxies and browsers write down."""
+    """Returns the token from a header, never from the query string, which proxies write down."""
     match connection.headers.get("authorization", "").split():
         case [scheme, token] if scheme.lower() == "bearer":
             return token
@@ -92,12 +87,12 @@ def _token(connection: HTTPConnection) -> str:
     match connection.scope.get("subprotocols"):
         case [name, str(token)] if name == SUBPROTOCOL:
             return token
-    raise Unauthorized("Send a token, as `Authorization: Bearer TOKEN`.")
+    raise CouncilError("UNAUTHORIZED.missing")
 
 
-async def _admit(connection: HTTPConnection) -> Visit:
-    door: Door = connection.app.state.door
-    return await door.admit(connection)
+async def _admit(connection: HTTPConnection) -> Access:
+    authenticator: Authenticator = connection.app.state.authenticator
+    return await authenticator.admit(connection)
 
 
-Admitted = Annotated[Visit, Depends(_admit)]
+Authorized = Annotated[Access, Depends(_admit)]

@@ -1,4 +1,4 @@
-"""Reading a request's body, within limits. Routes do it themselves, after the token is checked."""
+"""Reads a request's body, within limits. Routes do it themselves, after the token is checked."""
 
 import asyncio
 import json
@@ -24,34 +24,33 @@ _FILE_NAME = Option("The file's name", limit=1000, name="file")
 
 
 async def read_json(request: Request) -> Any:
-    """Whatever type it is labelled with, since `curl -d` calls everything a form."""
+    """Returns the body as JSON, whatever its content type, since `curl -d` calls it a form."""
     body = await (await _limited(request, MAX_JSON_BYTES)).body()
     try:
         return json.loads(body) if body.strip() else {}
     except json.JSONDecodeError as error:
-        cause = f"is not JSON ({error})"
+        raise CouncilError("INVALID_JSON.body_syntax", cause=str(error)) from None
     except UnicodeDecodeError:
-        cause = "is not UTF-8"
+        raise CouncilError("INVALID_JSON.body_encoding") from None
     except (ValueError, RecursionError):
-        cause = "is nested too deeply, or holds too long a number"
-    raise CouncilError("INVALID_JSON", f"The body {cause}. Send one JSON object.")
+        raise CouncilError("INVALID_JSON.body_too_deep") from None
 
 
 async def read_options(request: Request) -> Json:
-    """From a JSON object or a multipart form. `file`, if it is there, is an `Upload`."""
+    """Returns the fields of a JSON object or a multipart form. `file` is an `Upload`."""
     if request.headers.get("content-type", "").lower().startswith(_MULTIPART):
         given = await _read_form(request)
     elif not isinstance(given := await read_json(request), dict):
-        raise CouncilError("INVALID_JSON", "The body must be a JSON object.")
+        raise CouncilError("INVALID_JSON.body_not_an_object")
     if file := given.pop("file", None):
         if not isinstance(file, Upload):
-            raise CouncilError("INVALID_FILE", f"Send `file` as a file, in a {_MULTIPART} body.")
+            raise CouncilError("INVALID_FILE.not_multipart")
         given["file"] = file
     return given
 
 
-def described(options: Sequence[Option]) -> Json:
-    """OpenAPI's account of a body that `read_options` reads."""
+def openapi_body(options: Sequence[Option]) -> Json:
+    """Returns the OpenAPI description of a body that holds these options."""
     typed = [option for option in options if option.kind is not Kind.FILE]
     content = {"application/json": {"schema": object_schema(typed)}}
     if len(typed) < len(options):
@@ -67,7 +66,7 @@ async def _read_form(request: Request) -> Json:
             if not isinstance(value, UploadFile):
                 given[name] = value
             elif name != "file":
-                raise CouncilError("INVALID_FILE", "Send the file in the field named `file`.")
+                raise CouncilError("INVALID_FILE.wrong_field")
             elif (value.size or 0) > MAX_FILE_BYTES:
                 raise _too_large()
             elif value.filename or value.size:  # A browser sends an empty part for no file.
@@ -76,7 +75,7 @@ async def _read_form(request: Request) -> Json:
 
 
 async def _limited(request: Request, limit: int) -> Request:
-    """Counts what arrives, as a chunked body declares no length."""
+    """Returns the request with its body capped. It counts, as a chunked body declares no length."""
     if int(request.headers.get("content-length", 0)) > limit:
         await _discard(request)
         raise _too_large()
@@ -86,7 +85,7 @@ async def _limited(request: Request, limit: int) -> Request:
         nonlocal received
         message = await request.receive()
         if message["type"] == "http.disconnect":
-            raise CouncilError("INCOMPLETE_BODY", "The body was cut off. Send it again.")
+            raise CouncilError("INCOMPLETE_BODY")
         received += len(message.get("body", b""))
         if received > limit:
             if message.get("more_body"):
@@ -98,7 +97,7 @@ async def _limited(request: Request, limit: int) -> Request:
 
 
 async def _discard(request: Request) -> None:
-    """Closing on a client that is still sending resets it, and it never reads why."""
+    """Drains the body, since a client that is cut off while it sends never reads why."""
     if request.headers.get("connection", "").lower() == "close":
         with suppress(TimeoutError):
             async with asyncio.timeout(_DISCARD_SECONDS):
@@ -108,7 +107,5 @@ async def _discard(request: Request) -> None:
 
 def _too_large() -> CouncilError:
     return CouncilError(
-        "BODY_TOO_LARGE",
-        f"A request can hold {MAX_JSON_BYTES // 2**20} MB of JSON, or a file of "
-        f"{MAX_FILE_BYTES // 2**20} MB. Send the part that matters.",
+        "BODY_TOO_LARGE", json_mb=MAX_JSON_BYTES // 2**20, file_mb=MAX_FILE_BYTES // 2**20
     )

@@ -2,9 +2,9 @@
 
 from fastapi import APIRouter, Request, Response
 
-from council_adapters.web.access import Admitted
-from council_adapters.web.bodies import described, read_json, read_options
-from council_adapters.web.replies import ACTIONS_PATH, JsonReply, status_of
+from council_adapters.web.access import Authorized
+from council_adapters.web.bodies import openapi_body, read_json, read_options
+from council_adapters.web.responses import ACTIONS_PATH, AsciiJSONResponse, status_of
 from council_core.commands import COMMANDS
 from council_core.commands.actions import ACTIONS, perform
 from council_core.commands.options import Option
@@ -17,27 +17,31 @@ _ACTION = Option("What to do", choices=tuple(ACTIONS), name="action", required=T
 
 
 @router.post(
-    ACTIONS_PATH, tags=["Actions"], response_model=ActionAnswer, openapi_extra=described([_ACTION])
+    ACTIONS_PATH,
+    tags=["Actions"],
+    response_model=ActionAnswer,
+    responses={"4XX": {"model": ActionAnswer, "description": "The action failed."}},
+    openapi_extra=openapi_body([_ACTION]),
 )
-async def perform_an_action(request: Request, visit: Admitted) -> Response:
+async def perform_an_action(request: Request, access: Authorized) -> Response:
     """Takes what `council action` takes, and answers `{result, metadata}`, HTML-escaped."""
-    answer = await perform(visit.whole_workspace(), await read_json(request))
+    answer = await perform(access.whole_workspace(), await read_json(request))
     code = answer["metadata"].get("error")
-    return JsonReply(answer, status_of(code) if code else 200)
+    return AsciiJSONResponse(answer, status_of(code) if code else 200)
 
 
 def _add_route(command: Command) -> None:
-    """A route of its own, so that the reference shows each command's options."""
+    """Gives a command a route of its own, so that the reference shows each command's options."""
 
-    async def run(request: Request, visit: Admitted) -> View:
-        return View.model_validate(await visit.run(command.name, await read_options(request)))
+    async def run(request: Request, access: Authorized) -> View:
+        return View.model_validate(await access.run(command.name, await read_options(request)))
 
     router.post(
         f"/api/commands/{command.name}",
         tags=["Commands"],
         summary=command.summary,
         operation_id=f"command_{command.name}",
-        openapi_extra=described(command.options),
+        openapi_extra=openapi_body(command.options),
     )(run)
 
 
@@ -46,7 +50,7 @@ for each in COMMANDS.values():
 
 
 @router.post("/api/commands/{name}", include_in_schema=False)
-async def run_as_typed(name: str, request: Request, visit: Admitted) -> View:
-    """A name in another case, or a misspelt one, which gets a suggestion."""
+async def run_as_typed(name: str, request: Request, access: Authorized) -> View:
+    """Runs a command whose name is in another case. A misspelt one gets a suggestion."""
     command = find_command(name)
-    return View.model_validate(await visit.run(command.name, await read_options(request)))
+    return View.model_validate(await access.run(command.name, await read_options(request)))

@@ -4,8 +4,8 @@ from dataclasses import replace
 
 from fastapi import APIRouter, Request, Response
 
-from council_adapters.web.access import Admitted
-from council_adapters.web.bodies import described, read_options
+from council_adapters.web.access import Authorized
+from council_adapters.web.bodies import openapi_body, read_options
 from council_adapters.web.paging import Offset, next_offset
 from council_core.commands import COMMANDS
 from council_core.commands.options import Kind, Option
@@ -24,10 +24,10 @@ _TEXT = _EVIDENCE.option("text")
 _SEARCH = COMMANDS["history"].option("search")
 
 
-@router.post("", openapi_extra=described([_QUESTION, _COUNCIL_ID, _ROUNDS, _PACED, _FILE]))
-async def start_a_debate(request: Request, visit: Admitted) -> DebateStarted:
+@router.post("", openapi_extra=openapi_body([_QUESTION, _COUNCIL_ID, _ROUNDS, _PACED, _FILE]))
+async def start_a_debate(request: Request, access: Authorized) -> DebateStarted:
     """Answers `{debateId}` at once, while the debate runs."""
-    ctx, given = visit.whole_workspace(), await read_options(request)
+    ctx, given = access.whole_workspace(), await read_options(request)
     caller = ctx.caller.model_copy(update={"paced": bool(_PACED.read(given.get("paced")))})
     options = {each.name: given.get(each.name) for each in (_QUESTION, _ROUNDS, _FILE)}
     options["council"] = _COUNCIL_ID.read(given.get("councilId"))
@@ -36,30 +36,30 @@ async def start_a_debate(request: Request, visit: Admitted) -> DebateStarted:
 
 
 @router.get("")
-async def list_debates(visit: Admitted, offset: Offset, search: str = "") -> DebatePage:
+async def list_debates(access: Authorized, offset: Offset, search: str = "") -> DebatePage:
     """Newest first. `search` is for words of a question or its verdict."""
-    ctx, words = visit.whole_workspace(), _SEARCH.read(search) or ""
+    ctx, words = access.whole_workspace(), _SEARCH.read(search) or ""
     found = await ctx.stores.debates.search(ctx.place, words, offset=offset, limit=PAGE + 1)
     return DebatePage(debates=found[:PAGE], next_offset=next_offset(found, offset, PAGE))
 
 
 @router.get("/{debate}")
-async def read_a_debate(debate: str, visit: Admitted) -> Debate:
+async def read_a_debate(debate: str, access: Authorized) -> Debate:
     """Its state, members and evidence, and its brief when there is one."""
-    summary = await visit.debate(debate)
-    return Debate.of(await visit.ctx.debates.load(summary.id))
+    summary = await access.debate(debate)
+    return Debate.of(await access.ctx.debates.load(summary.id))
 
 
-@router.post("/{debate}/evidence", openapi_extra=described([_TEXT, _FILE]))
-async def add_evidence(debate: str, request: Request, visit: Admitted) -> EvidenceTaken:
+@router.post("/{debate}/evidence", openapi_extra=openapi_body([_TEXT, _FILE]))
+async def add_evidence(debate: str, request: Request, access: Authorized) -> EvidenceTaken:
     """The round runs again with it, and an ended debate reopens. A file needs no text."""
-    await visit.debate(debate)
+    await access.debate(debate)
     given = await read_options(request)
     files = [given["file"]] if "file" in given else []
     text = replace(_TEXT, required=not files).read(given.get("text")) or ""
     # Looked up again, as the debate may have ended while the file was arriving.
-    summary = await visit.debate(debate)
-    piece = await visit.ctx.participant.give_evidence(summary, text, files)
+    summary = await access.debate(debate)
+    piece = await access.ctx.participant.give_evidence(summary, text, files)
     return EvidenceTaken(debate_id=summary.id, evidence_id=piece.label)
 
 
@@ -68,10 +68,10 @@ async def add_evidence(debate: str, request: Request, visit: Admitted) -> Eviden
     response_model=DebateExport,
     responses={200: {"content": {"text/markdown": {}}}},
 )
-async def export_a_debate(debate: str, visit: Admitted, format: str = "markdown") -> Response:
+async def export_a_debate(debate: str, access: Authorized, format: str = "markdown") -> Response:
     """The brief and transcript as a file: `markdown` or `json`."""
-    summary = await visit.debate(debate)
-    file = (await visit.run("export", {"debate": summary.id, "format": format})).file
+    summary = await access.debate(debate)
+    file = (await access.run("export", {"debate": summary.id, "format": format})).file
     assert file
     headers = {"Content-Disposition": f'attachment; filename="{file.name}"'}
     return Response(file.content, media_type=file.media_type, headers=headers)

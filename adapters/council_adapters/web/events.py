@@ -1,4 +1,4 @@
-"""A debate's events, as server-sent events or over a WebSocket."""
+"""Sends a debate's events, as server-sent events or over a WebSocket."""
 
 import asyncio
 import time
@@ -12,9 +12,8 @@ from sse_starlette import EventSourceResponse
 from starlette.requests import HTTPConnection
 from starlette.status import WS_1012_SERVICE_RESTART
 
-from council_adapters.web.access import SUBPROTOCOL, Admitted
-from council_adapters.web.replies import status_of
-from council_adapters.web.tokens import Unauthorized
+from council_adapters.web.access import SUBPROTOCOL, Authorized
+from council_adapters.web.responses import status_of
 from council_core.commands.options import Kind, Option
 from council_core.errors import CouncilError
 from council_core.presentation.wire import stream
@@ -31,10 +30,9 @@ _AFTER = Option("The last `seq` that was read", Kind.INTEGER, name="after")
 _LAST_EVENT = replace(_AFTER, name="Last-Event-ID", code="AFTER")
 _FOLLOW = Option("Go on past the debate's end", Kind.FLAG, name="follow")
 _EACH_MESSAGE = {"text/event-stream": {"schema": {"$ref": "#/components/schemas/DebateEvent"}}}
-_STOPPING = "SERVER_STOPPING"
 
 
-class Streams:
+class OpenStreams:
     """Ends each stream when its token expires, and all of them when the server stops."""
 
     def __init__(self) -> None:
@@ -42,7 +40,7 @@ class Streams:
         self._stopping = False
 
     async def until(self, expiry: float, events: Events) -> Events:
-        """Raises CouncilError if it cuts the events short."""
+        """Yields the events, and raises CouncilError if it has to cut them short."""
         async with aclosing(events):
             while not self._stopping and (left := expiry - time.time()) > 0:
                 try:
@@ -61,8 +59,8 @@ class Streams:
                 # A replay never waits, so let debates run and a disconnection be noticed.
                 await asyncio.sleep(0)
         if self._stopping:
-            raise CouncilError(_STOPPING, "The server is stopping.")
-        raise Unauthorized("That token has expired.")
+            raise CouncilError("SERVER_STOPPING")
+        raise CouncilError("UNAUTHORIZED.expired")
 
     def stop(self) -> None:
         self._stopping = True
@@ -74,17 +72,19 @@ class Streams:
 async def _events(
     connection: HTTPConnection,
     debate: str,
-    visit: Admitted,
+    access: Authorized,
     after: str = "0",
     follow: str = "false",
     last_event_id: Annotated[str, Header()] = "",
 ) -> Events:
-    summary = await visit.debate(debate)
+    summary = await access.debate(debate)
     # A browser that reconnects repeats its first address, and says in the header how far it got.
     cursor = _LAST_EVENT.read(last_event_id) or _AFTER.read(after) or 0
-    events = stream.follow(visit.ctx.debates, summary.id, cursor, linger=bool(_FOLLOW.read(follow)))
-    streams: Streams = connection.app.state.streams
-    return streams.until(visit.grant.exp, events)
+    events = stream.follow(
+        access.ctx.debates, summary.id, cursor, linger=bool(_FOLLOW.read(follow))
+    )
+    streams: OpenStreams = connection.app.state.streams
+    return streams.until(access.claims.exp, events)
 
 
 Followed = Annotated[Events, Depends(_events)]
@@ -129,4 +129,6 @@ async def _send(socket: WebSocket, events: Events) -> None:
 
 
 def _close_code(error: CouncilError) -> int:
-    return WS_1012_SERVICE_RESTART if error.code == _STOPPING else 4000 + status_of(error.code)
+    if error.code == "SERVER_STOPPING":
+        return WS_1012_SERVICE_RESTART
+    return 4000 + status_of(error.code)

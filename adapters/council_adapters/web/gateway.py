@@ -11,9 +11,9 @@ from pydantic import TypeAdapter
 from starlette.exceptions import HTTPException
 
 from council_adapters.web import commands, debates, events, pages, workspace
-from council_adapters.web.access import Door
+from council_adapters.web.access import Authenticator
 from council_adapters.web.headers import SafeHeaders
-from council_adapters.web.replies import JsonReply, refusal
+from council_adapters.web.responses import AsciiJSONResponse, error_response
 from council_adapters.web.tokens import Tokens
 from council_core.app import App
 from council_core.errors import CouncilError
@@ -27,8 +27,8 @@ _REFUSED = {"model": Refusal, "description": "The request was refused."}
 def gateway(app: App, tokens: Tokens, public_url: str | None = None) -> FastAPI:
     """Returns the web application that serves this installation."""
     http = _routes()
-    http.state.door = Door(app, tokens, public_url)
-    http.state.streams = events.Streams()
+    http.state.authenticator = Authenticator(app, tokens, public_url)
+    http.state.streams = events.OpenStreams()
     return http
 
 
@@ -42,8 +42,8 @@ def _routes() -> FastAPI:
         static_url=f"/{pages.REFERENCE_FILES}",
         # FastAPI's own spans would carry query strings, which hold users' text.
         telemetry={"tracing": False, "logs": False},
-        default_response_class=JsonReply,
-        exception_handlers=dict.fromkeys((CouncilError, HTTPException, Exception), refusal),
+        default_response_class=AsciiJSONResponse,
+        exception_handlers=dict.fromkeys((CouncilError, HTTPException, Exception), error_response),
     )
     for part in (debates, events, workspace, commands):
         http.include_router(part.router, responses={"4XX": _REFUSED})

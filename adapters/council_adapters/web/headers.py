@@ -1,4 +1,4 @@
-"""The headers that keep a browser from running, loading or framing what it should not."""
+"""Sets the headers that keep a browser from running, loading or framing what it should not."""
 
 from starlette.datastructures import MutableHeaders
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
@@ -19,7 +19,7 @@ _HEADERS = {
 
 
 class SafeHeaders:
-    """A route that sets one of them itself keeps its own."""
+    """Middleware that adds the headers to each response, but for any that its route has set."""
 
     def __init__(self, app: ASGIApp) -> None:
         self._app = app

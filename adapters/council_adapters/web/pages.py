@@ -1,4 +1,4 @@
-"""What needs no token: the room's files, the API's reference, health and metrics."""
+"""Serves what needs no token: the room's files, the API's reference, health and metrics."""
 
 import base64
 import hashlib
@@ -26,7 +26,7 @@ _room_files = StaticFiles(directory=ROOM, html=True, check_dir=False)
 @router.api_route("/healthz", methods=["GET", "HEAD"])
 async def health(request: Request) -> Json:
     try:
-        await request.app.state.door.app.check_storage()
+        await request.app.state.authenticator.app.check_storage()
     except StorageUnavailable:
         # Its own message may name the database, and anyone may ask this route.
         raise StorageUnavailable("STORAGE_UNAVAILABLE.health") from None
@@ -56,7 +56,7 @@ async def reference() -> Response:
 
 
 async def room(scope: Scope, receive: Receive, send: Send) -> None:
-    """For whatever no route takes. A mount at / would hide the routes that Slack adds later."""
+    """Serves the room's files where no route matches. A mount at / would hide Slack's routes."""
     if scope["type"] != "http" or scope["method"] not in {"GET", "HEAD"} or not ROOM.is_dir():
         raise HTTPException(404)
     await _room_files(scope, receive, send)

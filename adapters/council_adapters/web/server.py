@@ -1,4 +1,4 @@
-"""Listening with uvicorn, beside whatever else the process runs."""
+"""Listens with uvicorn, beside whatever else the process runs."""
 
 import asyncio
 import logging
@@ -19,7 +19,7 @@ GRACE = 5
 class _Server(uvicorn.Server):
     @contextmanager
     def capture_signals(self) -> Iterator[None]:
-        """They belong to `council serve`, which has more to stop than this."""
+        """Leaves signals to `council serve`, which has more to stop than this."""
         yield
 
 
@@ -50,17 +50,15 @@ async def listening(http: FastAPI, host: str, port: int) -> AsyncIterator[int]:
 
 
 def _bound(host: str, port: int) -> socket.socket:
-    """Bound here because uvicorn ends the process when it cannot bind."""
+    """Returns a listening socket. uvicorn would end the process if it could not bind one."""
     family = socket.AF_INET6 if ":" in host else socket.AF_INET
     try:
         listener = socket.create_server((host, port), family=family, backlog=2048)
     except OSError as error:
-        cause = os.strerror(error.errno) if error.errno and error.errno > 0 else "No such address"
-        raise CouncilError(
-            "CANNOT_LISTEN",
-            f"Cannot listen on {host}, port {port}: {cause}. "
-            "Set another COUNCIL_HTTP_HOST or COUNCIL_HTTP_PORT, or stop what is using it.",
-        ) from None
+        if error.errno and error.errno > 0:
+            cause = os.strerror(error.errno)
+            raise CouncilError("CANNOT_LISTEN", host=host, port=port, cause=cause) from None
+        raise CouncilError("CANNOT_LISTEN.no_address", host=host, port=port) from None
     # Connections inherit this. Without it, a reply's body waits 40 ms behind its headers.
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
     return listener

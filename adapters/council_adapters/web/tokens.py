@@ -1,4 +1,4 @@
-"""Signed tokens. All that the gateway knows of a caller comes from one."""
+"""Signs and verifies tokens. All that the gateway knows of a caller comes from one."""
 
 import math
 import re
@@ -15,19 +15,15 @@ from council_core.record import Record
 
 DAY = 86_400
 TOKEN_DAYS = 30
+MOST_DAYS = 3650
 LINK_DAYS = 7
 
 _ALGORITHM, _AUDIENCE = "HS256", "council"
 _WORKSPACE = re.compile(r"[\w.:@-]{1,100}")
 
 
-class Unauthorized(CouncilError):
-    def __init__(self, cause: str) -> None:
-        super().__init__("UNAUTHORIZED", f"{cause} The operator makes one with `council token`.")
-
-
-class Grant(Record):
-    """A token's claims."""
+class Claims(Record):
+    """What a token says of whoever holds it."""
 
     workspace: str
     exp: int
@@ -57,22 +53,18 @@ class Tokens:
 
     def for_workspace(self, workspace: str = LOCAL_WORKSPACE, days: float = TOKEN_DAYS) -> str:
         if not _WORKSPACE.fullmatch(workspace):
-            raise CouncilError(
-                "INVALID_WORKSPACE",
-                "A workspace's name is up to 100 letters, digits and . : @ _ -, "
-                "such as acme, discord:SERVER_ID or slack:TEAM_ID.",
-            )
-        if not 0 < days <= 3650:
-            raise CouncilError("INVALID_DAYS", "`days` must be above 0, and at most 3,650.")
+            raise CouncilError("INVALID_WORKSPACE.token")
+        if not 0 < days <= MOST_DAYS:
+            raise CouncilError("INVALID_DAYS.token", most=MOST_DAYS)
         expiry = math.ceil(time.time() + days * DAY)
-        return self._signed(Grant(workspace=workspace, exp=expiry, jti=secrets.token_urlsafe(9)))
+        return self._signed(Claims(workspace=workspace, exp=expiry, jti=secrets.token_urlsafe(9)))
 
     def for_room(self, debate: Debate) -> str:
         # Counted in whole days from the log, so that drawing a card again gives the same link.
         expiry = (math.ceil(debate.entries[-1].at / DAY) + LINK_DAYS) * DAY
         place = debate.opened.place
         return self._signed(
-            Grant(
+            Claims(
                 workspace=place.workspace,
                 exp=expiry,
                 jti=debate.id,
@@ -81,16 +73,15 @@ class Tokens:
             )
         )
 
-    def verify(self, token: str) -> Grant:
+    def verify(self, token: str) -> Claims:
         try:
-            claims = jwt.decode(token, self._secret, [_ALGORITHM], audience=_AUDIENCE)
-            del claims["aud"]
-            return Grant.model_validate(claims)
+            payload = jwt.decode(token, self._secret, [_ALGORITHM], audience=_AUDIENCE)
+            return Claims.model_validate(payload)
         except jwt.ExpiredSignatureError:
-            raise Unauthorized("That token has expired.") from None
+            raise CouncilError("UNAUTHORIZED.expired") from None
         except (jwt.InvalidTokenError, ValidationError):
-            raise Unauthorized("That is not a token of this installation.") from None
+            raise CouncilError("UNAUTHORIZED.foreign") from None
 
-    def _signed(self, grant: Grant) -> str:
-        claims = {"aud": _AUDIENCE, **grant.model_dump(exclude_none=True)}
-        return jwt.encode(claims, self._secret, _ALGORITHM)
+    def _signed(self, claims: Claims) -> str:
+        payload = {"aud": _AUDIENCE, **claims.model_dump(exclude_none=True)}
+        return jwt.encode(payload, self._secret, _ALGORITHM)

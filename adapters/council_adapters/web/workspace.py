@@ -2,7 +2,7 @@
 
 from fastapi import APIRouter
 
-from council_adapters.web.access import Admitted
+from council_adapters.web.access import Authorized
 from council_adapters.web.paging import Offset, next_offset
 from council_core.domain.councils import library
 from council_core.presentation.messages import message
@@ -20,22 +20,22 @@ router = APIRouter(prefix="/api", tags=["Workspace"])
 
 
 @router.get("/me")
-async def read_the_token(visit: Admitted) -> Identity:
+async def read_the_token(access: Authorized) -> Identity:
     """Whose the token is, what it opens and when it expires."""
-    has_model = visit.ctx.questions.moderator_model()
+    has_model = access.ctx.questions.moderator_model()
     return Identity(
-        workspace=visit.grant.workspace,
-        name=visit.ctx.caller.person.name,
-        debate_id=visit.grant.debate,
+        workspace=access.claims.workspace,
+        name=access.ctx.caller.person.name,
+        debate_id=access.claims.debate,
         demonstration=None if has_model else message("DEMONSTRATION"),
-        expires_at=visit.grant.exp,
+        expires_at=access.claims.exp,
     )
 
 
 @router.get("/councils")
-async def list_councils(visit: Admitted, offset: Offset) -> CouncilPage:
+async def list_councils(access: Authorized, offset: Offset) -> CouncilPage:
     """The workspace's councils, oldest first."""
-    ctx = visit.whole_workspace()
+    ctx = access.whole_workspace()
     custom = await ctx.stores.roles.all()
     found = await ctx.stores.councils.page(offset, PAGE + 1)
     councils = [
@@ -51,8 +51,8 @@ async def list_councils(visit: Admitted, offset: Offset) -> CouncilPage:
 
 
 @router.get("/roles")
-async def list_roles(visit: Admitted) -> RoleLibrary:
+async def list_roles(access: Authorized) -> RoleLibrary:
     """The library's roles, the workspace's own, and the presets."""
-    own = await visit.whole_workspace().stores.roles.all()
+    own = await access.whole_workspace().stores.roles.all()
     roles = [*library.roles().values(), *(Role(**vars(each), custom=True) for each in own)]
     return RoleLibrary(roles=roles, presets=library.presets().values())

@@ -7,7 +7,7 @@ import schemathesis
 from hypothesis import HealthCheck, Phase, given, settings
 from hypothesis import strategies as st
 from schemathesis import GenerationMode
-from schemathesis.checks import not_a_server_error
+from schemathesis.checks import not_a_server_error, response_schema_conformance
 
 from tests.adapters.web.site import bearer
 
@@ -35,7 +35,9 @@ def fuzz(site, debate, examples):
             if case.query:
                 case.query.pop("follow", None)  # It would never end.
             response = case.call(headers=bearer(site.token))
-            case.validate_response(response, checks=[not_a_server_error])
+            case.validate_response(
+                response, checks=[not_a_server_error, response_schema_conformance]
+            )
             statuses.add(response.status_code)
 
         send()
@@ -43,7 +45,7 @@ def fuzz(site, debate, examples):
 
 
 @pytest.mark.timeout(600)
-async def test_no_request_is_a_server_error(open_site):
+async def test_every_answer_is_as_the_reference_says_and_none_is_a_server_error(open_site):
     site = await open_site(COUNCIL_FETCH_LINKS=False)
     await site.command("create", name="Board", topic="Releases", preset="panel")
     debate = await site.decide()

@@ -7,9 +7,9 @@ import pytest
 from council_adapters.web import debates, pages
 from council_bot.services import web
 from council_core.commands import COMMANDS
-from council_core.errors import CouncilError
 from council_core.ports.documents import MAX_FILE_BYTES
 from tests.adapters.web.site import QUESTION, bearer, refusal
+from tests.refusals import refused
 
 SCRIPT = "<script>alert(1)</script>"
 
@@ -192,6 +192,6 @@ async def test_health_follows_storage_and_metrics_are_served(site):
 async def test_a_port_in_use_names_the_setting(site, open_room):
     second = (await open_room(templates=True, COUNCIL_HTTP_PORT=site.port)).installation
 
-    with pytest.raises(CouncilError, match=r"in use.*COUNCIL_HTTP_PORT"):
+    with refused("CANNOT_LISTEN", match=r"in use.*COUNCIL_HTTP_PORT"):
         async with web.running(second, web.build(second)):
             pass

@@ -1,7 +1,6 @@
 """What the gateway answers with: JSON, and errors with a fitting status."""
 
 import json
-from http import HTTPStatus
 from typing import Any
 
 from starlette.exceptions import HTTPException
@@ -32,11 +31,11 @@ _STATUS = {code: status for status, codes in _CODES_BY_STATUS.items() for code i
 
 class RateLimited(CouncilError):
     def __init__(self, wait: int) -> None:
-        super().__init__("RATE_LIMITED", f"Too many requests. Try again in {wait} s.")
+        super().__init__("RATE_LIMITED.requests", seconds=wait)
         self.wait = wait
 
 
-class JsonReply(JSONResponse):
+class AsciiJSONResponse(JSONResponse):
     def render(self, content: Any) -> bytes:
         # In ASCII, as an error may quote half a surrogate pair, which UTF-8 cannot hold.
         return json.dumps(content, separators=(",", ":"), allow_nan=False).encode()
@@ -46,23 +45,31 @@ def status_of(code: str) -> int:
     return _STATUS.get(code, 404 if code.endswith("_NOT_FOUND") else 400)
 
 
-async def refusal(connection: HTTPConnection, error: Exception) -> Response:
-    """The exception handler. What went wrong unexpectedly is told only to the log."""
+async def error_response(connection: HTTPConnection, error: Exception) -> Response:
+    """Returns the response to any exception. An unexpected one is described only in the log."""
     headers: dict[str, str] = {}
     match error:
         case CouncilError():
             known, status = error, status_of(error.code)
         case HTTPException(status_code=status):
+            known = _routing_error(error)
             headers |= error.headers or {}
-            message = f"{error.detail.rstrip('.')}. /docs describes the routes."
-            known = CouncilError(HTTPStatus(status).name, message)
         case _:
-            message = "Something went wrong here. The operator's log says what."
-            known, status = CouncilError("INTERNAL_ERROR", message), 500
+            known, status = CouncilError("INTERNAL_ERROR.http"), 500
     if isinstance(known, RateLimited):
         headers["Retry-After"] = str(known.wait)
     if status == 401:
         headers["WWW-Authenticate"] = "Bearer"
     if connection.scope["path"] == ACTIONS_PATH:
-        return JsonReply(failure(known), status, headers)
-    return JsonReply(Refusal.json_of(known), status, headers)
+        return AsciiJSONResponse(failure(known), status, headers)
+    return AsciiJSONResponse(Refusal.json_of(known), status, headers)
+
+
+def _routing_error(error: HTTPException) -> CouncilError:
+    """Returns our error for one of Starlette's: no such route or method, or a malformed form."""
+    match error.status_code:
+        case 404:
+            return CouncilError("NOT_FOUND.http")
+        case 405:
+            return CouncilError("METHOD_NOT_ALLOWED.http")
+    return CouncilError("BAD_REQUEST.http", detail=error.detail.rstrip("."))
