@@ -27,7 +27,7 @@ def new_id() -> str:
 
 
 def escape(text: str) -> str:
-    """Markdown that shows exactly this text."""
+    """Returns Markdown that shows exactly this text."""
 
     def escaped(found: re.Match[str]) -> str:
         if found["link"]:
@@ -42,12 +42,12 @@ def escape(text: str) -> str:
 
 
 def plain(markdown: str) -> str:
-    """Without the escapes and bold names that we put in."""
+    """Returns Markdown without the escapes and bold names that we put in."""
     return re.sub(r"\\([^\w\s]|_)|\*\*", lambda found: found[1] or "", markdown)
 
 
 def inline(text: str, limit: int = 300) -> str:
-    """Plain text as part of a line of Markdown."""
+    """Returns plain text as part of a line of Markdown."""
     return escape(clip(text, limit))
 
 
@@ -60,7 +60,7 @@ def one_line(text: str) -> str:
 
 
 def clip(text: str, limit: int) -> str:
-    """One line of at most `limit` characters, ending in … where it was cut."""
+    """Returns one line of at most `limit` characters, ending in … where it was cut."""
     line = one_line(text)
     if len(line) <= limit:
         return line
@@ -70,12 +70,12 @@ def clip(text: str, limit: int) -> str:
 
 
 def words(text: str) -> tuple[str, ...]:
-    """What a text says, without its case, spacing or punctuation."""
+    """Returns a text's words, without their case, spacing or punctuation."""
     return tuple(_WORD.findall(unicodedata.normalize("NFKC", text).casefold()))
 
 
 def gist(text: str) -> tuple[str, ...]:
-    """Its words with the signs that change their meaning: 3 is not −3, nor x > 5 x < 5."""
+    """Returns a text's words and the signs that change their meaning, such as − and >."""
     spelled = unicodedata.normalize("NFKC", text).casefold().replace("−", "-")
     found = re.findall(rf"({_WORD.pattern})|(\S)", spelled)
     return tuple(word or other for word, other in found if word or _is_sign(other))

@@ -109,7 +109,7 @@ class SqlLedger:
 
 
 def _accounts(payer: Payer, at: float) -> dict[Scope, str]:
-    """Always in this order, so that two writers never wait for each other's rows."""
+    """Returns the sums to add to, in an order that keeps two writers from deadlocking."""
     day = int(at // DAY)
     parts: dict[Scope, list[object]] = {
         Scope.DEBATE: [payer.debate],
@@ -148,7 +148,7 @@ def _add_to_totals(accounts: int) -> TextClause:
 
 @cache
 def _spending(by: str, *, one_person: bool) -> Any:
-    """Whole days come from their sums, and only the part of a day before them from charges."""
+    """Selects spending: whole days from their sums, and the part of a day from charges."""
     periods = {
         daily_spending: daily_spending.c.day >= bindparam("day"),
         charges: (charges.c.at >= bindparam("since")) & (charges.c.at < bindparam("midnight")),

@@ -6,16 +6,14 @@ long enough to stall every debate.
 
 import asyncio
 import json
-import subprocess
 import sys
-import threading
 import time
-import weakref
+from asyncio.subprocess import DEVNULL, PIPE, Process
 from collections.abc import Sequence
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from importlib.util import find_spec
 from pathlib import Path
+from typing import Any
 
 from council_core.errors import MissingExtra
 from council_core.ports.documents import EmbeddingUnavailable
@@ -30,7 +28,7 @@ _ANSWER_SECONDS = 60
 
 
 class LocalEmbedder:
-    """Starts on first use, and ends with the program.
+    """Starts the model's process on first use.
 
     Callers wait for the model only during its first `patience` seconds. A slow download carries
     on behind them.
@@ -41,94 +39,68 @@ class LocalEmbedder:
     def __init__(self, cache_dir: Path, *, patience: float = 20) -> None:
         self._cache_dir = cache_dir
         self._patience = patience
-        self._process: _ModelProcess | None = None
-        # One thread asks and listens, so a cancelled call cannot leave its answer for the next.
-        self._line = ThreadPoolExecutor(1, thread_name_prefix="embeddings")
+        self._child: Process | None = None
+        self._loading: asyncio.Task[None] | None = None
+        self._started = 0.0
+        self._failure: Reason | None = None
+        self._turn = asyncio.Lock()
 
     async def embed(self, texts: Sequence[str]) -> list[list[float]]:
-        loop = asyncio.get_running_loop()
+        now = time.monotonic()
+        if self._loading is None or (self._failure and now > self._started + _RETRY_SECONDS):
+            if find_spec("fastembed") is None:
+                missing = MissingExtra("Search by meaning", "embeddings")
+                raise EmbeddingUnavailable.because(missing.reason)
+            self._started, self._failure = now, None
+            self._loading = asyncio.create_task(self._load())
+        _, busy = await asyncio.wait([self._loading], timeout=self._started + self._patience - now)
+        if busy:
+            raise EmbeddingUnavailable("EMBEDDING_UNAVAILABLE.loading", model=MODEL)
         vectors = []
         for start in range(0, len(texts), _BATCH):
-            batch = texts[start : start + _BATCH]
-            vectors += await loop.run_in_executor(self._line, self._embed, batch)
+            # Shielded, so that a cancelled call cannot leave its answer for the next.
+            vectors += await asyncio.shield(self._ask(texts[start : start + _BATCH]))
         return vectors
 
     async def aclose(self) -> None:
-        if process := self._process:
-            self._process = None
-            await asyncio.to_thread(process.end)
+        if self._loading and self._loading.cancel():
+            await asyncio.wait([self._loading])
+        await self._fail("EMBEDDING_UNAVAILABLE.stopped")
 
-    def _embed(self, texts: Sequence[str]) -> list[list[float]]:
-        if self._process is None or self._process.worth_replacing:
-            if find_spec("fastembed") is None:
-                raise EmbeddingUnavailable.because(
-                    MissingExtra("Search by meaning", "embeddings").reason
-                )
-            self._process = _ModelProcess(self._cache_dir, self._patience)
-        return self._process.embed(texts)
-
-
-class _ModelProcess:
-    def __init__(self, cache_dir: Path, patience: float) -> None:
-        self._child = subprocess.Popen(
-            [sys.executable, "-P", "-m", f"{__package__}.worker", MODEL, str(cache_dir)],
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
-            stderr=subprocess.DEVNULL,
-            start_new_session=True,  # Ctrl-C is for the bot, which then ends this in order.
-        )
-        self.end = weakref.finalize(self, _end, self._child)
-        self._started = time.monotonic()
-        self._wait_until = self._started + patience
-        self._failure: Reason | None = None
-        self._loading = threading.Thread(target=self._await_model, daemon=True)
-        self._loading.start()
-
-    @property
-    def worth_replacing(self) -> bool:
-        return self._failure is not None and time.monotonic() > self._started + _RETRY_SECONDS
-
-    def embed(self, texts: Sequence[str]) -> list[list[float]]:
-        self._loading.join(max(0, self._wait_until - time.monotonic()))
-        if self._loading.is_alive():
-            raise EmbeddingUnavailable("EMBEDDING_UNAVAILABLE.loading", model=MODEL)
-        if self._failure is None:
-            with suppress(OSError, ValueError):
-                return self._exchange(texts)
-        raise EmbeddingUnavailable.because(
-            self._failure or self._fail("EMBEDDING_UNAVAILABLE.stopped")
-        )
-
-    def _exchange(self, texts: Sequence[str]) -> list[list[float]]:
-        assert self._child.stdin
-        assert self._child.stdout
-        watchdog = threading.Timer(_ANSWER_SECONDS, self._child.kill)
-        watchdog.start()
+    async def _load(self) -> None:
         try:
-            # The tokenizer rejects lone surrogates.
-            encodable = [well_formed(text) for text in texts]
-            self._child.stdin.write(f"{json.dumps(encodable)}\n".encode())
-            self._child.stdin.flush()
-            vectors: list[list[float]] = json.loads(self._child.stdout.readline())
-        finally:
-            watchdog.cancel()
-        return vectors
-
-    def _await_model(self) -> None:
-        assert self._child.stdout
-        try:
-            cause = json.loads(self._child.stdout.readline())
-        except ValueError:
-            cause = "ProcessEnded"
+            self._child = await asyncio.create_subprocess_exec(
+                *(sys.executable, "-P", "-m", f"{__package__}.worker", MODEL, self._cache_dir),
+                stdin=PIPE,
+                stdout=PIPE,
+                stderr=DEVNULL,
+                start_new_session=True,  # Ctrl-C is for the bot, which then ends this in order.
+            )
+            cause = await self._answer()
+        except (OSError, ValueError) as error:
+            cause = type(error).__name__
         if cause:
-            self._fail("EMBEDDING_UNAVAILABLE.not_loaded", cause=cause)
+            await self._fail("EMBEDDING_UNAVAILABLE.not_loaded", cause=cause)
 
-    def _fail(self, key: str, **params: str) -> Reason:
-        self._failure = Reason.of(key, model=MODEL, minutes=_RETRY_SECONDS // 60, **params)
-        self.end()
-        return self._failure
+    async def _ask(self, texts: Sequence[str]) -> list[list[float]]:
+        async with self._turn:
+            if self._child and self._child.stdin and not self._failure:
+                self._child.stdin.write(f"{json.dumps([*map(well_formed, texts)])}\n".encode())
+                with suppress(TimeoutError, ValueError):
+                    return list(await asyncio.wait_for(self._answer(), _ANSWER_SECONDS))
+            failure = self._failure or await self._fail("EMBEDDING_UNAVAILABLE.stopped")
+            raise EmbeddingUnavailable.because(failure)
 
+    async def _answer(self) -> Any:
+        assert self._child
+        assert self._child.stdout
+        return json.loads(await self._child.stdout.readline())
 
-def _end(child: "subprocess.Popen[bytes]") -> None:
-    with suppress(BrokenPipeError), child:
-        child.kill()
+    async def _fail(self, key: str, **params: str) -> Reason:
+        """Ends the process, and returns what callers are told until it is started again."""
+        reason = self._failure = Reason.of(key, model=MODEL, minutes=_RETRY_SECONDS // 60, **params)
+        if child := self._child:
+            with suppress(ProcessLookupError):
+                child.kill()
+            await child.wait()
+        return reason

@@ -45,7 +45,7 @@ def describe(option: Option) -> str:
 
 
 def typer_command(command: Command, run: Callable[[list[Given], bool], int]) -> Any:
-    """Builds it. `run` takes each request's options and --json, and returns the exit status."""
+    """Returns the Typer command. `run` takes the requests and --json, and gives the status."""
 
     def callback(as_json: bool = False, **parsed: Any) -> None:
         raise typer.Exit(run(_requests(command, parsed), as_json))

@@ -30,7 +30,7 @@ HELD = "Anything that the council should know? Type it, or press Enter to go on"
 
 class Transcript:
     def __init__(self, screen: Screen, already: Debate | None = None) -> None:
-        """What the debate held `already` is not printed."""
+        """Starts after what the debate held `already`."""
         self._screen = screen
         self._printed = {post.key: post for post in _lasting(already)} if already else {}
         self._last: str | None = None

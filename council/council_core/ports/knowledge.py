@@ -91,7 +91,7 @@ class KnowledgeStore(Protocol):
     async def retire_debate(self, workspace: str, debate: str) -> dict[str, str | None]: ...
 
     async def retire_abandoned(self, before: float) -> dict[str, str | None]:
-        """Drafts begun before this time, and whatever was retired but never erased."""
+        """Retires drafts begun before this time, and returns all that is yet to be erased."""
         ...
 
     async def erase(self, documents: Sequence[str], /) -> None: ...
@@ -111,22 +111,22 @@ class KnowledgeStore(Protocol):
         ...
 
     async def by_words(self, scope: Scope, query: str, limit: int) -> list[Hit]:
-        """Best first. A score is the share of the query that the passage holds, 0 to 1.
+        """Returns hits, best first. A score is the share of the query that a passage holds.
 
         Rare words count for more. The query is only ever words, never search syntax.
         """
         ...
 
     async def by_meaning(self, scope: Scope, model: str, query: Vector, limit: int) -> list[Hit]:
-        """Best first. A score is a cosine."""
+        """Returns hits, best first. A score is a cosine."""
         ...
 
     async def has_vectors(self, model: str, scope: Scope | None = None) -> bool: ...
 
     async def without_vectors(self, model: str, after: str | None, limit: int) -> list[Passage]:
-        """In the order of their ids, from every workspace."""
+        """Returns passages that lack this model's vector, by id, from every workspace."""
         ...
 
     async def save_vectors(self, model: str, vectors: Mapping[str, Vector], /) -> None:
-        """By passage id, replacing any other model's. Erased passages are skipped."""
+        """Stores vectors by passage id, over any other model's. Erased passages are skipped."""
         ...

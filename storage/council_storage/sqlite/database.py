@@ -57,7 +57,7 @@ class SqliteDatabase(Database):
     dialect = "sqlite"
 
     def __init__(self, path: Path, vet: Work[object], if_alone: Work[object] | None) -> None:
-        """This blocks. See `open`."""
+        """Connects, and blocks while it does. Use `open`."""
         self.path = path
         self.label = str(path)
         self._engine = create_engine(
@@ -138,7 +138,7 @@ class SqliteDatabase(Database):
             return await to_the_end(self._writer.start(transaction, urgent=urgent))
 
     def lock(self, connection: Connection, name: str) -> None:
-        """The one writer already holds the whole file."""
+        """Does nothing, since the one writer already holds the whole file."""
 
     async def scrub(self) -> None:
         async def in_turn() -> None:

@@ -25,5 +25,5 @@ class SqlCases(Scoped):
         await self._database.write(work)
 
     async def latest(self, limit: int) -> list[Case]:
-        """Newest first. A corrected case keeps its place."""
+        """Returns them newest first. A corrected case keeps its place."""
         return await self._records(Case, _LATEST, limit=bounded(limit))

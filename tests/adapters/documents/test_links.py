@@ -131,7 +131,7 @@ async def test_a_page_is_reduced_to_its_article(trusting, site):
     )
     reading = await trusting.fetch(site.serve("/a.php", body=page, content_type="text/html"))
     assert reading.title == "Café report"
-    assert reading.sections == (
+    assert tuple(reading.sections) == (
         Section("Café report", "\n\n".join(["Café report", *story])),
         Section("Costs", "Costs\n\nRent rose by 12%."),
     )
@@ -140,7 +140,7 @@ async def test_a_page_is_reduced_to_its_article(trusting, site):
 async def test_a_file_behind_a_link_is_read_as_that_file(trusting, site):
     headers = {"Content-Disposition": 'attachment; filename="q3.pdf"'}
     reading = await trusting.fetch(site.serve("/get", body=samples.pdf(["Up"]), headers=headers))
-    assert (reading.title, reading.sections) == ("q3.pdf", (Section("page 1", "Up"),))
+    assert (reading.title, *reading.sections) == ("q3.pdf", Section("page 1", "Up"))
 
 
 def page(markup):

@@ -45,13 +45,16 @@ async def test_the_local_model_finds_meaning_even_after_a_cancelled_call():
     try:
         [question] = await embedder.embed(["How many customers leave us?"])
     except EmbeddingUnavailable as reason:
-        pytest.skip(str(reason))
+        pytest.skip(explain(reason))
     abandoned = asyncio.create_task(embedder.embed(["Something else"] * 40))
     await asyncio.sleep(0)
     abandoned.cancel()
 
     texts = ["The office is green.", "", "\ud800", "long " * 9000, "Subscriber churn rose to 7%."]
     vectors = np.array(await embedder.embed(texts))
+    embedder._child.kill()
+    with refused(kind=EmbeddingUnavailable, match="stopped"):
+        await embedder.embed(["text"])
     await embedder.aclose()
 
     assert np.linalg.norm(vectors, axis=1) == pytest.approx([1] * 5, abs=1e-4)
