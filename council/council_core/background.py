@@ -3,7 +3,7 @@
 import asyncio
 import logging
 from collections.abc import Coroutine, Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from typing import Any
 
 from council_core.errors import CouncilError
@@ -48,6 +48,12 @@ class Background:
         """Waits for the tasks that are running now. Being cancelled does not cancel them."""
         if self._tasks:
             await asyncio.wait(self._tasks)
+
+    async def finish(self, seconds: float) -> None:
+        """Gives the tasks so long to end, and cancels those that have not."""
+        with suppress(TimeoutError):
+            await asyncio.wait_for(self.drain(), seconds)
+        await self.cancel()
 
     async def cancel(self) -> None:
         for task in self._tasks:

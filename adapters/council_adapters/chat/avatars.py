@@ -8,6 +8,7 @@ _PICTURED = {WRITER.emoji: "✨"}
 
 
 def avatar_url(speaker: Speaker, emoji_url: str) -> str | None:
+    """Returns the address of the speaker's own picture, or else of its emoji's."""
     if speaker.avatar_url:
         return speaker.avatar_url
     symbol = _PICTURED.get(speaker.emoji, speaker.emoji)

@@ -18,10 +18,12 @@ PREFIX = "council:"
 MAX_ID = 100
 ASK_ABOUT = "Ask the council about this"
 """In a message's menu."""
+WATCH_LIVE = "Watch live"
+"""The label of the card's link to its room."""
 
 
 def button_id(command: str, options: Mapping[str, str]) -> str:
-    """It holds all that a press or a form needs, so it still works after a restart."""
+    """Returns an id that holds a command and its options, so a button works after a restart."""
     encoded = f"{PREFIX}{command}?{urlencode(options)}"
     if len(encoded) > MAX_ID:
         raise ValueError(f"a button of `{command}` needs over {MAX_ID} characters")
@@ -29,6 +31,7 @@ def button_id(command: str, options: Mapping[str, str]) -> str:
 
 
 def read_button_id(encoded: str) -> tuple[Command, dict[str, str]]:
+    """Returns the command and the options in an id that `button_id` made."""
     name, _, options = encoded.removeprefix(PREFIX).partition("?")
     if not encoded.startswith(PREFIX) or name not in COMMANDS:
         raise CouncilError("UNKNOWN_COMMAND.stale_button")
@@ -45,7 +48,7 @@ class FormField:
 
 
 async def form_fields(ctx: Context, command: Command, given: Mapping[str, str]) -> list[FormField]:
-    """What a form should ask for, the required first."""
+    """Returns the fields that a form should have, the required ones first."""
     found = []
     for option in command.offered:
         if option.name in given:
@@ -58,18 +61,18 @@ async def form_fields(ctx: Context, command: Command, given: Mapping[str, str]) 
 
 
 def question_about(text: str, limit: int) -> str:
-    """What the form behind `ASK_ABOUT` starts with."""
+    """Returns the question that the form behind `ASK_ABOUT` starts with."""
     text = text.strip()
     question = text if text.endswith("?") else f"What should we make of this?\n\n{text}".strip()
     return question if len(question) <= limit else question[: limit - 1] + "…"
 
 
 class Failure(View):
-    """The command was not carried out."""
+    """The answer to a command that was not carried out."""
 
 
 def error_view(error: CouncilError) -> View:
-    """Its text stays text, but for the `backticks` around names."""
+    """Returns a private view of the error, escaped but for the `backticks` around names."""
     parts = re.split(r"(`[\w /=-]+`)", explain(error))
     text = "".join(part if place % 2 else escape(part) for place, part in enumerate(parts))
     return Failure(f"⚠ {text}", private=True)

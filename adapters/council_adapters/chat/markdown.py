@@ -10,7 +10,7 @@ _BREAKS = ("\n\n", "\n", ". ", "。", " ")
 
 
 def unmask_links(markdown: str) -> str:
-    """Every link shows its address.
+    """Returns the Markdown with every link's address shown.
 
     Code is not spared: platforms disagree about where it ends, and a link could hide there.
     """
@@ -19,7 +19,7 @@ def unmask_links(markdown: str) -> str:
 
 
 def split_text(text: str, limit: int, size: Callable[[str], int] = len) -> list[str]:
-    """Parts of at most `limit`, cut at the best break. A code block goes on in the next part."""
+    """Cuts text at its best breaks into parts of at most `limit`, carrying a code block over."""
     parts = []
     while size(text) > limit:
         cut = _cut(text, limit - len(_FENCE) - 1, size)

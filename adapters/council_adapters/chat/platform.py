@@ -93,29 +93,29 @@ class Platform(Protocol):
     def surface(self) -> Surface: ...
 
     def split(self, view: View) -> Sequence[View]:
-        """Parts that each fit in one message. They come back as the views of `Content`."""
+        """Returns parts that each fit in one message. They come back as the views of `Content`."""
         ...
 
     def limits(self, call: Call, slot: Slot) -> Sequence[Limit]:
-        """The allowances that such a call draws on."""
+        """Returns the allowances that such a call draws on."""
         ...
 
     async def send(self, slot: Slot, content: Content) -> Sent: ...
 
     async def edit(self, slot: Slot, sent: Sent, content: Content) -> float | None:
-        """Returns when the edit appeared, if the platform says."""
+        """Changes a message, and returns when the edit appeared, if the platform says."""
         ...
 
     async def delete(self, slot: Slot, sent: Sent) -> bool:
-        """Returns True, or False if the message could only be replaced by a one-line note."""
+        """Deletes a message. Returns False if it could only be replaced by a one-line note."""
         ...
 
     async def find(self, slot: Slot, after: str | None) -> Sent | None:
-        """The message that a `send` with no answer left, if any. It is newer than `after`."""
+        """Returns the message, newer than `after`, that a `send` with no answer left, if any."""
         ...
 
     async def open_thread(self, place: Place, card: Sent, question: str) -> str:
-        """The id of the card's thread. It may be asked again for the same card."""
+        """Opens the card's thread, and returns its id. It is safe to repeat."""
         ...
 
     async def replies(self, place: Place, after: str) -> Sequence[Reply]:

@@ -24,6 +24,8 @@ CATCH_UP_PATIENCE = 3.0
 
 
 class Chat:
+    """Runs a platform's commands, takes its replies through `inbox`, and delivers its debates."""
+
     def __init__(
         self,
         app: App,
@@ -44,7 +46,7 @@ class Chat:
 
     @asynccontextmanager
     async def delivering(self) -> AsyncIterator[None]:
-        """Enter once the platform can be called, and before debates are resumed."""
+        """Keeps threads up to date. Enter it once the platform answers, before debates resume."""
         supervisor = asyncio.create_task(self._supervisor.run())
         try:
             # Or a debate could reach its brief before a reply from the downtime was read.
@@ -56,7 +58,7 @@ class Chat:
             await asyncio.shield(supervisor)
 
     def reconnected(self) -> None:
-        """Events may have been missed, so open threads are read back."""
+        """Has the open threads read back, since events may have been missed."""
         self._supervisor.wake(missed_events=True)
 
     async def run(
@@ -66,7 +68,7 @@ class Chat:
         given: Mapping[str, Any],
         progress: Callable[[int, int], Awaitable[None]] | None = None,
     ) -> View:
-        """The command's answer, or its error as a private view. Its debate is then delivered."""
+        """Runs a command, and returns its answer, or its error as a private view."""
         try:
             view = await command.run(self.app.context(caller, progress), given)
         except CouncilError as error:

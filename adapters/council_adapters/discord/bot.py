@@ -42,7 +42,7 @@ class Bot(Client):
         self.listening = asyncio.Event()
 
     async def on_shard_ready(self, shard_id: int) -> None:
-        """A new session. Unlike a resumed one, it replays nothing that was missed."""
+        """Reads threads back, since a new session, unlike a resumed one, replays nothing."""
         self.listening.set()
         self.chat.reconnected()
 
@@ -94,6 +94,7 @@ class Bot(Client):
                 await self.chat.inbox.deleted(place, str(message))
 
     async def _thread(self, guild_id: int | None, channel_id: int) -> Place | None:
+        """Returns the channel's place if a debate could be held in it."""
         if guild_id is None:
             return places.direct_place(channel_id) if self._config.direct_messages else None
         guild = self.get_guild(guild_id)

@@ -80,7 +80,7 @@ class _Connection:
             await asyncio.wait([*ends, ready], return_when=asyncio.FIRST_COMPLETED)
             if ready.done():
                 await stack.enter_async_context(bot.chat.delivering())
-                stack.push_async_callback(_drain, bot.answering)
+                stack.push_async_callback(bot.answering.finish, DRAIN)
                 logger.info("Discord is connected")
                 self._report(None)
                 await asyncio.wait(ends, return_when=asyncio.FIRST_COMPLETED)
@@ -126,12 +126,6 @@ async def _shards(bot: Bot) -> int:
         logger.error("Discord allows few more connections today, so the next is in %d s", wait)
         await asyncio.sleep(wait)
     return shards
-
-
-async def _drain(answering: Background) -> None:
-    with suppress(TimeoutError):
-        await asyncio.wait_for(answering.drain(), DRAIN)
-    await answering.cancel()
 
 
 def _operators_fault(error: Exception) -> CouncilError | None:

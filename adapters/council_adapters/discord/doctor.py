@@ -10,7 +10,7 @@ import discord
 from council_adapters.checks import Check, Health
 from council_adapters.discord import portal, private_api
 from council_adapters.discord.config import Client, Config
-from council_adapters.discord.places import INVITE, missing
+from council_adapters.discord.places import INVITE, missing_permissions
 from council_core.errors import CouncilError
 from council_core.presentation.messages import explain, message
 from council_core.reasons import Reason
@@ -64,7 +64,7 @@ def _findings(client: Client, servers: list[tuple[str, discord.Permissions]]) ->
         faults.append(Reason.of("INVALID_SETTING.discord_code_grant"))
     checks += [Check("Discord application", Health.BAD, explain(each)) for each in faults]
     for name, held in servers:
-        if not held.administrator and (lacking := missing(held)):
+        if not held.administrator and (lacking := missing_permissions(held)):
             text = (
                 f"In {name}, the bot lacks {listed(lacking)}. Invite it again, by the link below."
             )

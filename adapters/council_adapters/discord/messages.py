@@ -40,6 +40,7 @@ def reply_from(message: discord.Message, caller: Caller, bot_id: int) -> Reply:
 
 
 def text_of(message: discord.Message, content: str) -> str:
+    """Returns `content` with whatever the message forwards, and with names for mentions."""
     forwarded = [
         "\n".join(filter(None, [each.content, *map(embed_text, each.embeds)]))
         for each in message.message_snapshots
@@ -50,13 +51,13 @@ def text_of(message: discord.Message, content: str) -> str:
 
 
 def embed_text(embed: discord.Embed) -> str:
-    """Nothing for a link preview."""
+    """Returns what an embed says, or "" for a link preview."""
     parts = [embed.title, embed.description, *(f"{f.name}: {f.value}" for f in embed.fields)]
     return "\n".join(filter(None, parts)) if embed.type == "rich" else ""
 
 
 def with_names(text: str, people: Mapping[str, str], guild: discord.Guild | None) -> str:
-    """From what came with the event and the cache alone: a call would delay the evidence."""
+    """Returns the text with names for its mentions, with no call that would delay evidence."""
 
     def named(token: re.Match[str]) -> str:
         if token["emoji"]:
@@ -90,7 +91,7 @@ def upload_of(attachment: discord.Attachment) -> Upload:
 
 
 def _name_of(attachment: discord.Attachment) -> str:
-    """Discord cuts a file's name down to plain ASCII. What it was is in the title."""
+    """Returns the file's real name, which is in its title once Discord has cut it down to ASCII."""
     if not attachment.title:
         return attachment.filename
     extension = "".join(re.findall(r"\.\w+$", attachment.filename))

@@ -57,7 +57,7 @@ async def host_channel(client: discord.Client, channel: str) -> discord.TextChan
 
 
 def direct_place(channel_id: int) -> Place:
-    """A workspace of its own, whose one channel is its own thread."""
+    """Returns a direct message's place: a workspace of its own, whose channel is its thread."""
     channel = str(channel_id)
     return Place(
         surface=Surface.DISCORD,
@@ -76,13 +76,14 @@ def workspace_of(guild_id: int) -> str:
     return f"discord:{guild_id}"
 
 
-def missing(held: discord.Permissions, *, in_thread: bool = False) -> list[str]:
+def missing_permissions(held: discord.Permissions, *, in_thread: bool = False) -> list[str]:
+    """Returns the names, as Discord's settings show them, of those that a debate would lack."""
     spared = _ONLY_TO_OPEN_THREADS if in_thread else set()
     return [shown for name, shown in NEEDED.items() if not (name in spared or getattr(held, name))]
 
 
 def require_fit_for_debate(interaction: discord.Interaction) -> None:
-    """Before any money is spent."""
+    """Raises unless the bot can hold a debate where the command was given."""
     channel = interaction.channel
     if interaction.guild_id is None:
         return
@@ -96,6 +97,6 @@ def require_fit_for_debate(interaction: discord.Interaction) -> None:
     # Commands come from any private thread, but the gateway tells only of those that we are in.
     if channel.type is discord.ChannelType.private_thread and not guild.get_thread(channel.id):
         raise CouncilError("NOT_IN_CHANNEL.private_thread")
-    if lacking := missing(interaction.app_permissions, in_thread=in_thread):
+    if lacking := missing_permissions(interaction.app_permissions, in_thread=in_thread):
         key = "MISSING_PERMISSION.one" if len(lacking) == 1 else "MISSING_PERMISSION.several"
         raise CouncilError(key, permissions=lacking)

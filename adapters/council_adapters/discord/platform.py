@@ -23,7 +23,7 @@ from council_adapters.discord import error_codes
 from council_adapters.discord.error_codes import translated_errors
 from council_adapters.discord.messages import is_from_a_person, reply_from
 from council_adapters.discord.places import caller_of, host_channel, is_admin, is_direct
-from council_adapters.discord.rendering import draw, draw_new, fit
+from council_adapters.discord.rendering import draw, draw_new, split
 from council_adapters.discord.webhooks import WEBHOOK_NAME, Webhooks, username
 from council_core.conversation.reply import Reply
 from council_core.conversation.thread_history import CARD
@@ -56,7 +56,7 @@ class DiscordPlatform:
         self._emoji_url = emoji_url
 
     def split(self, view: View) -> Sequence[View]:
-        return fit(view)
+        return split(view)
 
     def limits(self, call: Call, slot: Slot) -> Sequence[Limit]:
         place = slot.place
@@ -148,12 +148,13 @@ class DiscordPlatform:
         return found
 
     async def tell(self, reply: Reply, view: View) -> None:
-        """In the thread: only an interaction can be answered privately."""
+        """Replies in the thread, since only an interaction can be answered privately."""
         channel = self._channel(reply.caller.place)
         about = channel.get_partial_message(int(reply.id)).to_reference(fail_if_not_exists=False)
-        await channel.send(reference=about, **draw_new(fit(view)[0]))
+        await channel.send(reference=about, **draw_new(split(view)[0]))
 
     async def _speak(self, webhook: discord.Webhook, place: Place, content: Content) -> Sent:
+        """Posts under the speaker's name, or with the name in the text if Discord refuses it."""
         assert content.speaker
 
         async def post(name: str, picture: str | None, *, named: bool) -> Sent:
@@ -180,6 +181,7 @@ class DiscordPlatform:
         as_bot: Callable[[discord.PartialMessage], Awaitable[T]],
         as_persona: Callable[[discord.Webhook, discord.Object], Awaitable[T]],
     ) -> T:
+        """Edits or deletes a message, by the webhook that posted it or else as the bot."""
         webhook = sent.via and sent.via.removesuffix(UNNAMED)
         with translated_errors():
             try:
@@ -209,7 +211,7 @@ class DiscordPlatform:
             )
 
     async def _author(self, message: discord.Message, place: Place) -> Caller:
-        """History leaves out nicknames and roles."""
+        """Looks up a message's author, since history leaves out nicknames and roles."""
         author = message.author
         if message.guild and not message.webhook_id:
             with suppress(discord.NotFound):
@@ -222,7 +224,7 @@ class DiscordPlatform:
         return self._client.user.id
 
     def _is_own(self, message: discord.Message) -> bool:
-        """Not an answer to a command or a reply."""
+        """Whether the bot posted it as itself, and not in answer to a command or a reply."""
         plain = message.type is discord.MessageType.default and message.webhook_id is None
         return plain and message.author.id == self._bot_id
 
@@ -243,7 +245,7 @@ class DiscordPlatform:
         return None
 
     def _readable(self, place: Place) -> discord.PartialMessageable:
-        """Without the permission, Discord answers with an empty history instead of an error."""
+        """Returns the channel. Raises if we may not read it: Discord would show it as empty."""
         if (held := self._permissions(place)) is not None and not held.read_message_history:
             raise Unreachable(error_codes.NO_PERMISSION)
         return self._channel(place)

@@ -8,7 +8,7 @@ from typing import Any
 import discord
 from discord import ui
 
-from council_adapters.chat.commands import button_id
+from council_adapters.chat.commands import WATCH_LIVE, button_id
 from council_adapters.chat.markdown import split_text, unmask_links
 from council_core.presentation.views.view import Field, View, lines
 from council_core.text import bold, clip, escape
@@ -19,7 +19,6 @@ NAME_AND_CURSOR = 200
 TITLE, DESCRIPTION, FIELD, FIELDS, EMBED = 256, 4000, 1024, 25, 6000
 FOOTER = 400
 LINK = 512
-ROOM = "Watch live"
 CONTINUED = "\u200b"
 """A field must have a name, and this one does not show."""
 
@@ -30,15 +29,15 @@ _STYLES = {
 }
 
 
-def fit(view: View) -> list[View]:
-    """Parts that `draw` can take, in Discord's Markdown. The last has the footer and buttons."""
+def split(view: View) -> list[View]:
+    """Returns parts that `draw` can take. The last has the footer and the buttons."""
     *first, last = _panels(view) if view.title else _messages(view)
     footer = clip(view.footer, FOOTER)
     return [*first, replace(last, footer=footer, buttons=view.buttons, file=view.file)]
 
 
 def draw(part: View, *, link: str | None = None) -> dict[str, Any]:
-    """Arguments that serve for an edit too, so whatever is absent is given as empty."""
+    """Returns the arguments for a post or an edit. Whatever is absent is given as empty."""
     drawn = {"view": _buttons(part, link), "allowed_mentions": discord.AllowedMentions.none()}
     if not part.title:
         return drawn | {"content": lines(part.text, _subtext(part.footer)) or "…", "embeds": []}
@@ -52,7 +51,7 @@ def draw(part: View, *, link: str | None = None) -> dict[str, Any]:
 
 
 def draw_new(part: View, *, link: str | None = None) -> dict[str, Any]:
-    """For a message's first posting. Link previews are off: a late one can undo an edit."""
+    """Returns the arguments for a post, with link previews off: a late one can undo an edit."""
     drawn = draw(part, link=link) | {"suppress_embeds": not part.title}
     return drawn | {"files": files(part)} if part.file else drawn
 
@@ -110,6 +109,6 @@ def _buttons(part: View, link: str | None) -> ui.View:
         custom_id = button_id(each.command, each.options)
         row.add_item(ui.Button(label=each.label, style=_STYLES[each.style], custom_id=custom_id))
     if link and len(link) <= LINK:
-        row.add_item(ui.Button(label=ROOM, url=link))
+        row.add_item(ui.Button(label=WATCH_LIVE, url=link))
     row.stop()  # presses are read from their ids, so discord.py must not keep it
     return row

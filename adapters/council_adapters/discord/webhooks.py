@@ -77,7 +77,7 @@ class Webhooks:
             return discord.utils.get(await self._listed(channel), id=int(webhook))
 
     async def is_lost(self, channel: str, webhook: str, error: discord.HTTPException) -> bool:
-        """Whether it was deleted, or moved: from another channel it finds none of our threads."""
+        """Whether the error means that the webhook was deleted, or moved to another channel."""
         if error.code not in {*error_codes.DEAD_WEBHOOK, error_codes.UNKNOWN_CHANNEL}:
             return False
         self._ours.pop(channel, None)

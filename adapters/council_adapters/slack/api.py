@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+import re
 from collections.abc import AsyncIterator, Awaitable, Callable
 from typing import Any, TypeVar
 from urllib.parse import urlsplit
@@ -63,24 +64,26 @@ class Api:
         return Api(self.session, self.base, token)
 
     async def once(self, method: str, /, **arguments: Any) -> Json:
-        """One attempt at a method of the SDK's client. The answer also has the token's `scopes`."""
+        """Calls a method of the SDK's client once. The answer also has the token's `scopes`."""
         try:
             answer = await getattr(self.client, method)(**arguments)
         except SlackApiError as error:
             raise _failure(error) from None
         except (aiohttp.ClientError, SlackRequestError, TimeoutError) as error:
             raise NoAnswer(type(error).__name__) from None
-        return {"scopes": answer.headers.get("x-oauth-scopes"), **answer.data}
+        scopes = answer.headers.get("x-oauth-scopes")
+        return {"scopes": None if scopes is None else re.findall(r"[^, ]+", scopes), **answer.data}
 
     async def read(self, method: str, /, **arguments: Any) -> Json:
-        """For a call that does no harm if it is made twice."""
+        """Calls a method that does no harm if made twice, and retries it if no answer comes."""
         return await with_retries(lambda: self.once(method, **arguments), repeatable=True)
 
     async def write(self, method: str, /, **arguments: Any) -> Json:
+        """Calls a method that must not be made twice, so it is retried only after a 429."""
         return await with_retries(lambda: self.once(method, **arguments), repeatable=False)
 
     async def pages(self, method: str, /, **arguments: Any) -> AsyncIterator[Json]:
-        """A page may be short, or empty, and still not be the last."""
+        """Yields every page of an answer. One may be short, or empty, and still not be the last."""
         cursor = None
         while cursor != "":
             page = await self.read(method, limit=PAGE, cursor=cursor, **arguments)
@@ -94,6 +97,7 @@ class Api:
 
 
 async def with_retries(call: Callable[[], Awaitable[T]], *, repeatable: bool) -> T:
+    """Makes a call, and again after a 429, or after no answer if it is `repeatable`."""
     for attempt in range(TRIES - 1):
         try:
             return await call()
@@ -112,7 +116,7 @@ def retry_later(headers: Any) -> RetryLater:
 
 
 def proxy_for(url: str) -> str | None:
-    """The SDK reads HTTPS_PROXY, but not NO_PROXY."""
+    """Returns the proxy to use, heeding NO_PROXY, which the SDK does not."""
     parts = urlsplit(url)
     return None if proxy_bypass(parts.netloc) else getproxies().get(parts.scheme)
 

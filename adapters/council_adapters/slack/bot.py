@@ -3,7 +3,7 @@
 import asyncio
 import logging
 from collections.abc import AsyncIterator, Callable
-from contextlib import AsyncExitStack, asynccontextmanager, suppress
+from contextlib import AsyncExitStack, asynccontextmanager
 from urllib.parse import urljoin
 
 import aiohttp
@@ -61,7 +61,7 @@ async def serving(
 
         stack.push_async_callback(chores.cancel)
         await stack.enter_async_context(chat.delivering())
-        stack.push_async_callback(_finish, work)
+        stack.push_async_callback(work.finish, DRAIN_SECONDS)
         if oauth:
             transports.offer_installs(http, bolt)
         if config.signing_secret:
@@ -73,7 +73,7 @@ async def serving(
 
 
 async def _try_tokens(api: Api, teams: Teams, config: Config) -> str | None:
-    """A refusal ends the start, and an outage does not. Returns where the socket may connect."""
+    """Returns where the socket may connect. A refused token raises, and an outage does not."""
     bad_token = BAD_BOT_TOKEN
     try:
         async with asyncio.timeout(START_SECONDS):
@@ -105,9 +105,3 @@ def _oauth(config: Config, installs: Installs, states: InstallStates) -> AsyncOA
         state_store=states,
         logger=library_logger,
     )
-
-
-async def _finish(work: Background) -> None:
-    with suppress(TimeoutError):
-        await asyncio.wait_for(work.drain(), DRAIN_SECONDS)
-    await work.cancel()

@@ -66,7 +66,7 @@ class _SlackCheck(ChannelCheck):
     def __init__(
         self,
         team: Team,
-        scopes: str | None,
+        scopes: list[str] | None,
         platform: SlackPlatform,
         place: Place,
         clock: Clock,
@@ -74,7 +74,7 @@ class _SlackCheck(ChannelCheck):
     ) -> None:
         super().__init__(platform, place, clock, report)
         self._team = team
-        self._scopes = None if scopes is None else scopes.replace(",", " ").split()
+        self._scopes = scopes
         self._history = "groups:history" if place.private_to else "channels:history"
         self._may_have_file = False
         self._file: str | None = None

@@ -80,9 +80,8 @@ async def _scopes(api: Api, config: Config) -> Check:
     if not me.get("bot_id"):
         raise Refused("not_a_bot_token")
     where = f"Signed in to {me.get('team') or me['team_id']}"
-    if me["scopes"] is None:
+    if (granted := me["scopes"]) is None:
         return Check(SUBJECT, Health.NOTE, f"{where}. Slack did not say which scopes it has.")
-    granted = me["scopes"].replace(",", " ").split()
     wanted = manifest.scopes(direct_messages=config.direct_messages)
     if missing := [f"{scope} (to {use})" for scope, use in wanted.items() if scope not in granted]:
         fix = "Paste the manifest below into the app's App Manifest page, and reinstall it."

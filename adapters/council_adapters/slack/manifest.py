@@ -26,12 +26,12 @@ _SCOPES = {
 
 
 def scopes(*, direct_messages: bool) -> dict[str, str]:
-    """Each scope that the bot uses, and what for."""
+    """Returns each scope that the bot uses, and what for."""
     return _SCOPES | ({"im:history": "hear replies in direct messages"} if direct_messages else {})
 
 
 def manifest(*, public_url: str, socket_mode: bool, oauth: bool, direct_messages: bool) -> Json:
-    """`public_url` goes unused by an app with Socket Mode and no OAuth."""
+    """Returns the app's manifest. With Socket Mode and no OAuth, `public_url` goes unused."""
     public_url = public_url.rstrip("/")
 
     def sent_to(key: str) -> dict[str, str]:

@@ -187,12 +187,15 @@ def _sent(message: Json) -> Sent:
 
 
 def _member(content: Content) -> Speaker | None:
-    """The officers' posts get edited, which no persona survives, so they are the bot's own."""
+    """Returns the speaker, unless it is the moderator or the synthesizer.
+
+    Their posts get edited, which no persona survives, so they are the bot's own.
+    """
     return None if content.speaker in {MODERATOR, WRITER} else content.speaker
 
 
 def _tag(slot: Slot) -> Json:
-    """Unseen, it tells after a lost response whether the post landed."""
+    """Returns the hidden metadata by which a post is found after a lost response."""
     return {"event_type": "council_post", "event_payload": {"debate": slot.debate, "key": slot.key}}
 
 

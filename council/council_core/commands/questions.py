@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from council_core.conversation.intake import Intake, Upload, links_to_read, named
+from council_core.conversation.intake import Intake, Upload, by_unique_name, links_to_read
 from council_core.debate.formats.deliberation.estimate import estimate
 from council_core.debate.formats.vote.ballot import poll_members
 from council_core.debate.member_questions import question_member
@@ -80,7 +80,7 @@ class Questions:
             remembers=remembers,
             estimate=expected,
         )
-        files = named(uploads)
+        files = by_unique_name(uploads)
         if unread := (*files, *links_to_read(question)):
             attached = ev.EvidenceAdded(number=0, author=caller.person, text="", unread=unread)
             debate = await engine.journal.load(await engine.journal.open(opened, attached))

@@ -52,16 +52,17 @@ class Upload:
 
 
 def links_in(text: str) -> list[str]:
+    """Returns the distinct addresses in a text, in order."""
     return list(dict.fromkeys(link.rstrip(".,;:!?'*_]”’") for link in _LINK.findall(text)))
 
 
 def links_to_read(text: str) -> list[str]:
-    """One past the limit is kept, to tell the author that the rest were not opened."""
+    """Returns the links to open, and one more, by which to tell the author of the limit."""
     return links_in(text)[: MAX_LINKS + 1]
 
 
-def named(uploads: Sequence[Upload]) -> dict[str, Upload]:
-    """By names that tell them apart: pasted screenshots are all called image.png."""
+def by_unique_name(uploads: Sequence[Upload]) -> dict[str, Upload]:
+    """Returns the uploads by names that tell them apart: pasted pictures are all image.png."""
     found: dict[str, Upload] = {}
     for place, upload in enumerate(uploads, 1):
         name = clip(upload.name, 200) or "file"
@@ -70,6 +71,8 @@ def named(uploads: Sequence[Upload]) -> dict[str, Upload]:
 
 
 class Intake:
+    """Stores evidence, and reads its files and links in the background."""
+
     def __init__(self, engine: Engine) -> None:
         self._engine = engine
         self._background = Background()
@@ -85,9 +88,9 @@ class Intake:
         origin: str | None = None,
         reopen: bool = True,
     ) -> tuple[Debate, Evidence]:
-        """Adding the same `origin` again adds nothing, but reads what a crash left unread."""
+        """Stores evidence. The same `origin` again only reads what a crash left unread."""
         _check_length(text)
-        files = named(uploads)
+        files = by_unique_name(uploads)
         unread = [*files, *_to_read(text)]
         debate = await self._engine.journal.amend(
             debate_id,
@@ -100,6 +103,7 @@ class Intake:
         return debate, piece
 
     async def correct(self, debate_id: str, number: int, text: str) -> Debate:
+        """Replaces a piece's text, and reads any links that are new in it."""
         _check_length(text)
 
         def rule(debate: Debate) -> list[ev.Event]:
@@ -116,7 +120,7 @@ class Intake:
         return debate
 
     def read(self, debate: Debate, piece: Evidence, files: dict[str, Upload]) -> None:
-        """Start on whatever is unread and to hand."""
+        """Starts reading whatever in the evidence is unread and to hand."""
         links = links_in(piece.text or debate.opened.question)
         for name in piece.unread:
             job = (debate.id, piece.number, piece.text if name == LONG_TEXT else name)

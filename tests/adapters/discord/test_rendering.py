@@ -2,7 +2,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from council_adapters.chat.avatars import avatar_url
-from council_adapters.discord.rendering import draw, fit
+from council_adapters.discord.rendering import draw, split
 from council_adapters.discord.webhooks import username
 from council_core.presentation.views.view import WRITER, Field, Speaker, View
 from tests.standins.discord import validation
@@ -26,7 +26,7 @@ def texts(longest):
     )
 )
 async def test_any_view_is_drawn_within_discords_limits(view):
-    for part in fit(view):
+    for part in split(view):
         drawn = draw(part)
         embeds = [embed.to_dict() for embed in drawn["embeds"]]
         message = Message("1", None, None, content=drawn["content"] or "", embeds=embeds)

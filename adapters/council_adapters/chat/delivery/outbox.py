@@ -20,12 +20,15 @@ from council_adapters.chat.platform import (
 )
 from council_core.conversation.thread_history import CARD
 from council_core.ports.stores import Deliveries, Delivery, Progress
+from council_core.presentation.messages import message
 from council_core.presentation.views.view import View
 
-REFUSED = "*This could not be posted here. The `export` command has the whole transcript.*"
+REFUSED = f"*{message('NOTICE.post_refused')}*"
 
 
 class Outbox:
+    """One debate's posts: makes each change to them, and records it."""
+
     def __init__(self, platform: Platform, store: Deliveries, debate: str) -> None:
         self._platform = platform
         self._store = store
@@ -46,6 +49,7 @@ class Outbox:
         return Sent(record.message, record.via)
 
     async def look_for(self, slot: Slot) -> None:
+        """Settles whether a post that is in doubt landed."""
         known = [record.message for record in self.records.values() if record.message]
         if found := await self._platform.find(slot, max(known, key=Decimal, default=None)):
             await self._landed(self.records[slot.key], found)
@@ -53,6 +57,7 @@ class Outbox:
             await self._forget(slot.key)
 
     async def apply(self, slot: Slot, change: Change) -> None:
+        """Makes the change. If its content is refused, a note is posted in its place."""
         if change.content is None:
             await self._delete(slot)
             return

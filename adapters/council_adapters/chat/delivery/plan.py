@@ -26,7 +26,7 @@ class Change:
 
 
 def wanted(debate: Debate, drafts: Mapping[str, Draft], split: Split) -> dict[str, Content]:
-    """By key, in order."""
+    """Returns the messages that the debate should have, by key and in order."""
     contents = {CARD: Content(split(card(debate))[0])}
     for post in thread(debate, drafts):
         if post.draft and not post.view.text.strip():
@@ -41,7 +41,7 @@ def wanted(debate: Debate, drafts: Mapping[str, Draft], split: Split) -> dict[st
 def changes(
     contents: Mapping[str, Content], records: Mapping[str, Delivery], *, running: bool
 ) -> list[Change]:
-    """The most pressing first: withdrawals, final text in order, then the card and drafts."""
+    """Returns the calls to make, in order: withdrawals, final text, then the card and drafts."""
     withdrawals = [
         Change(Call.DELETE, key)
         for key, record in records.items()
@@ -65,5 +65,5 @@ def _writes(
 
 
 def digest(content: Content) -> str:
-    """Without the link, which differs each time that it is made."""
+    """Returns a hash of the content, without its link, which differs each time that it is made."""
     return sha256(ascii((content.view, content.draft)).encode()).hexdigest()[:16]

@@ -31,7 +31,10 @@ ENDED_EVERY = 2.0
 
 
 class DeliverySupervisor:
-    """The lease covers the whole platform, because its rate limits do."""
+    """Runs a writer for each debate whose thread is behind, while this process holds the lease.
+
+    One lease covers the whole platform, because its rate limits do.
+    """
 
     def __init__(
         self,
@@ -65,7 +68,7 @@ class DeliverySupervisor:
         self._woken.set()
 
     async def run(self) -> None:
-        """Until `close` is called and the writers have finished their calls."""
+        """Delivers until `close` is called and the writers have finished their calls."""
         while not self._closing:
             self._woken.clear()
             with log_and_continue("delivery"):
@@ -117,6 +120,7 @@ class DeliverySupervisor:
             await self._app.clock.sleep(ENDED_EVERY)
 
     async def _hold_lease(self) -> bool:
+        """Takes or renews the lease, and returns whether this process has it."""
         now = self._app.clock.now()
         if now < self._leased_until - LEASE + SWEEP:
             return True
@@ -139,12 +143,11 @@ class DeliverySupervisor:
             del self._writers[debate]
 
     async def _hand_over(self) -> None:
+        """Stops the writers, and gives up the lease."""
         await self._reading.cancel()
         for writer in self._writers.values():
             writer.stop()
-        with suppress(TimeoutError):
-            await asyncio.wait_for(self._writing.drain(), DRAIN)
-        await self._writing.cancel()  # the process is ending, and the next will look for the post
+        await self._writing.finish(DRAIN)  # if a post is cut off, the next process looks for it
         if self._leased_until:
             with suppress(StorageUnavailable):
                 await self._claim(self._app.clock.now(), until=0)

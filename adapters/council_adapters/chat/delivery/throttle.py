@@ -17,7 +17,7 @@ class Throttle:
         """By bucket, when each call stops counting."""
 
     def delay(self, limits: Sequence[Limit], *, urgent: bool = True) -> float:
-        """Seconds until a call may be made."""
+        """Returns the seconds until a call may be made."""
         now, wait = self._clock.now(), 0.0
         for limit in limits:
             allowed = limit.calls if urgent else max(1, int(limit.calls * SPARE))
@@ -28,6 +28,7 @@ class Throttle:
 
     @contextmanager
     def spending(self, limits: Sequence[Limit]) -> Iterator[None]:
+        """Counts the call made inside the block against these limits."""
         began = self._clock.now()
         self._forget(began)
         for limit in limits:

@@ -71,13 +71,13 @@ class ThreadWriter:
         self._watch: Watch | None = None
 
     def stop(self) -> None:
-        """Once the call that is under way has ended."""
+        """Asks the writer to stop once the call that is under way has ended."""
         self._stopping.set()
         if self._watch:
             self._watch.wake()
 
     async def run(self) -> None:
-        """Until the debate has ended and all of it is shown."""
+        """Writes until the debate has ended and all of it is shown."""
         streams = self._deps.platform.surface.shows_drafts
         with self._app.debates.watch(self._id, drafts=streams) as self._watch:
             await self._outbox.load()
@@ -200,7 +200,7 @@ class ThreadWriter:
         self._thread_lost |= key != CARD or self._thread is None
 
     async def _rest(self, watch: Watch, debate: Debate, seconds: float) -> None:
-        """Until the time is up, or the log moves."""
+        """Sleeps until the time is up, or the log moves."""
         with suppress(TimeoutError):
             async with self._app.clock.timeout(seconds):
                 while watch.head.seq <= debate.seq and not self._stopping.is_set():

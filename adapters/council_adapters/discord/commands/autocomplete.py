@@ -17,7 +17,10 @@ LONGEST_CHOICE = 100
 _AFTER_THE_NAME = re.compile(r": | \(|…")
 
 
-async def offered(ctx: Context, option: Option, given: Mapping[str, Any]) -> list[Choice[str]]:
+async def suggestions_for(
+    ctx: Context, option: Option, given: Mapping[str, Any]
+) -> list[Choice[str]]:
+    """Returns what to suggest for the option that is being typed."""
     ctx.permissions.require_allowed_workspace()
     if option.suggest is None:
         return []
@@ -28,8 +31,13 @@ async def offered(ctx: Context, option: Option, given: Mapping[str, Any]) -> lis
     ]
 
 
-async def picked(ctx: Context, command: Command, given: Mapping[str, Any]) -> dict[str, Any]:
-    """Discord sends a pick's label for its value at times, as after a look at another channel."""
+async def labels_to_values(
+    ctx: Context, command: Command, given: Mapping[str, Any]
+) -> dict[str, Any]:
+    """Returns the options, with any suggestion's label replaced by its value.
+
+    Discord sometimes sends the label, as it does after a look at another channel.
+    """
     values = dict(given)
     for option in command.options:
         if option.suggest and isinstance(text := values.get(option.name), str):

@@ -17,7 +17,7 @@ TITLE = 45
 def form(
     title: str, custom_id: str, fields: Sequence[FormField], filled: Mapping[str, str]
 ) -> ui.Modal:
-    """Only what is required, and a file: the slash command has the rest."""
+    """Returns a modal for the required fields and a file. The slash command has the rest."""
     modal = ui.Modal(title=clip(title, TITLE), custom_id=custom_id)
     for field in fields:
         option = field.option
@@ -29,7 +29,7 @@ def form(
 
 
 def answers(components: Sequence[Mapping[str, Any]]) -> Iterator[tuple[str, str]]:
-    """By option. A file's value is its attachment's id."""
+    """Yields each option's name and value. A file's value is its attachment's id."""
     for wrapper in components:
         for entry in wrapper.get("components") or [wrapper.get("component", {})]:
             if value := entry.get("value") or next(iter(entry.get("values") or ()), None):

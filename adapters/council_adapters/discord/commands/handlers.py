@@ -38,7 +38,7 @@ OPENED = "opened"
 
 
 class InteractionHandler:
-    """One interaction."""
+    """Answers one interaction."""
 
     def __init__(self, chat: Chat, interaction: discord.Interaction, direct_messages: bool) -> None:
         self._chat = chat
@@ -84,7 +84,7 @@ class InteractionHandler:
             command, given = self._typed()
             [name] = [o["name"] for o in self._data["options"][0]["options"] if o.get("focused")]
             ctx = self._chat.app.context(self._caller())
-            return await autocomplete.offered(ctx, command.option(name), given)
+            return await autocomplete.suggestions_for(ctx, command.option(name), given)
         return []
 
     async def _press(self) -> None:
@@ -130,7 +130,7 @@ class InteractionHandler:
                 return None
             options = await self._options(command, given)
             if self._interaction.type is InteractionType.application_command:
-                options = await autocomplete.picked(
+                options = await autocomplete.labels_to_values(
                     self._chat.app.context(caller), command, options
                 )
             return await self._chat.run(caller, command, options, answer.progress)
@@ -138,7 +138,7 @@ class InteractionHandler:
         await answer.when_done(asyncio.create_task(work()))
 
     async def _is_ours(self) -> bool:
-        """Every process that holds the token hears every interaction, as during a deploy."""
+        """Whether this process claimed the interaction. During a deploy, two hear each one."""
         app = self._chat.app
         with suppress(StorageUnavailable):  # the command will say so
             key = f"discord:{self._interaction.id}"

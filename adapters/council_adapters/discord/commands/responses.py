@@ -7,18 +7,15 @@ from contextlib import suppress
 import discord
 
 from council_adapters.discord.error_codes import FILE_REFUSED, FILTERED
-from council_adapters.discord.rendering import draw, draw_new, files, fit
+from council_adapters.discord.rendering import draw, draw_new, files, split
+from council_core.presentation.messages import message
 from council_core.presentation.views.view import View
 
 GRACE = 0.7
 """Seconds that a command has to answer outright, before Discord is told that it is thinking."""
 PROGRESS_EVERY = 1.5
-BLOCKED = View("⚠ It was done, but this server's filter blocked the answer.", private=True)
-NO_FILE = View(
-    "⚠ Discord would not take the file: it is too large, or uploads are limited in this server. "
-    "The debate can still be read in its thread.",
-    private=True,
-)
+BLOCKED = View(message("NOTICE.discord_answer_blocked"), private=True)
+NO_FILE = View(message("NOTICE.discord_file_refused"), private=True)
 
 
 class Responder:
@@ -31,6 +28,7 @@ class Responder:
         self._told_at = 0.0
 
     async def when_done(self, work: asyncio.Future[View | None]) -> None:
+        """Gives the work's answer, and defers first if it is slow."""
         await asyncio.wait([work], timeout=GRACE)
         if not work.done():
             await self._interaction.response.defer(
@@ -49,11 +47,11 @@ class Responder:
         if self._thinking and time.monotonic() - self._told_at > PROGRESS_EVERY:
             self._told_at = time.monotonic()
             with suppress(discord.HTTPException):
-                text = f"Learning: {done:,} of {total:,} passages…"
+                text = message("NOTICE.discord_learning", done=done, total=total)
                 await self._interaction.edit_original_response(content=text)
 
     async def give(self, view: View) -> None:
-        interaction, (first, *rest) = self._interaction, fit(view)
+        interaction, (first, *rest) = self._interaction, split(view)
         replaces = view.replaces and self._pressed
         if not interaction.response.is_done():
             if replaces:

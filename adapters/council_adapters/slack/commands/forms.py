@@ -39,13 +39,13 @@ class FormState(Record):
 
 
 def needs_form(command: Command, given: Mapping[str, Any]) -> bool:
-    """A file cannot be typed, so `file=` asks for the form, as does `learn` with nothing."""
+    """Whether to open a form: an option is lacking, or a file, which cannot be typed, is wanted."""
     files = [option.name for option in command.offered if option.kind is Kind.FILE]
     return command.lacks(given) or bool(files and not given) or any(f in given for f in files)
 
 
 async def form(ctx: Context, command: Command, state: FormState, typed: Mapping[str, str]) -> Json:
-    """It asks for all but the `fixed` options, and starts with what was already `typed`."""
+    """Returns a form for all but the `fixed` options, starting with what was already `typed`."""
     asked = await form_fields(ctx, command, state.fixed)
     # A form cannot change as it is filled in, so no menu is shown that hangs on another answer.
     undecided = any(field.option.name == "debate" for field in asked)
@@ -65,7 +65,7 @@ async def form(ctx: Context, command: Command, state: FormState, typed: Mapping[
 
 
 def filled_in(view: Json) -> dict[str, Any]:
-    """The options of a submitted form, without those left empty."""
+    """Returns the options of a submitted form, without those left empty."""
     values: dict[str, Any] = {}
     for name, actions in view["state"]["values"].items():
         state = actions[_ACTION]
@@ -77,7 +77,7 @@ def filled_in(view: Json) -> dict[str, Any]:
 
 
 def mistakes(command: Command, values: Mapping[str, Any]) -> dict[str, str]:
-    """By option, what is wrong with a value in itself. Slack shows each under its input."""
+    """Returns what is wrong with each value in itself, for Slack to show under its input."""
     found = {}
     for name, value in values.items():
         try:

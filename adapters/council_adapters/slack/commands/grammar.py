@@ -10,6 +10,7 @@ from council_core.commands.table import Command, find_command
 from council_core.domain.councils.library import find_role
 from council_core.domain.councils.roles import Role
 from council_core.errors import CouncilError
+from council_core.presentation.messages import message
 from council_core.text import clip
 
 _DOUBLE, _SINGLE = '"“”„', "'‘’"
@@ -23,7 +24,7 @@ _DASHES = "(?:--|[—–])?"
 
 
 def parse(line: str, custom: Sequence[Role] = ()) -> tuple[Command, dict[str, str]]:
-    """The command that a line names, and its options as typed. An empty line asks for help."""
+    """Returns the command that a line names, and its options. An empty line asks for help."""
     line = _SPACES.sub(" ", line.translate(_UNSEEN)).strip()
     name, *rest = line.split(maxsplit=1) or ["help"]
     try:
@@ -38,20 +39,20 @@ def parse(line: str, custom: Sequence[Role] = ()) -> tuple[Command, dict[str, st
 
 
 def names_a_role(command: Command) -> bool:
-    """Then the workspace's own roles bear on how its line is read."""
+    """Whether the command takes a role, so that the workspace's roles bear on reading it."""
     return any(map(_is_role, command.offered))
 
 
 def quoting_advice(given: Mapping[str, str], custom: Sequence[Role]) -> str:
-    """An unknown role is often a word of something longer that was not quoted."""
+    """Returns a hint about quotes if the role is unknown, since it may be part of a longer name."""
     if "role" not in given or find_role(given["role"], custom):
         return ""
     name, role = (clip(given.get(each, ""), 40) for each in ("name", "role"))
-    return f'The name was read as "{name}" and the role as "{role}". Quote one that has spaces.'
+    return message("NOTICE.slack_quoting", name=name, role=role)
 
 
 def in_order(command: Command) -> Sequence[Option]:
-    """The options that are typed without their key. The last takes the rest of the line."""
+    """Returns the options that are typed without their key. The last takes the rest of the line."""
     unkeyed = [option for option in command.offered if option.required or option.bare]
     return unkeyed or command.offered[:1]
 
@@ -89,7 +90,7 @@ class _Line:
             raise _unclosed(found[0])
 
     def _role(self, name: str) -> str | None:
-        """The most words that name a known role, which so needs no quotes."""
+        """Takes the most words that name a known role, which therefore needs no quotes."""
         option, text = self._command.option(name), self._text
         if not (_is_role(option) and text[:1].isalnum()):
             return None

@@ -77,11 +77,11 @@ class Commands:
             await self._open_form(team, body, state, {"question": question})
 
     async def submitted(self, team: Team, state: FormState, values: dict[str, Any]) -> None:
-        """The form has closed, so an error gives back what was written in it."""
+        """Runs a form's command. The form has closed, so an error gives back what was in it."""
         written = {name: value for name, value in values.items() if isinstance(value, str)}
         async with self._answering(team, state.origin, written):
             if state.file and "file" not in values:
-                values["file"] = await files.named(team.api, {"id": state.file})
+                values["file"] = await files.with_name(team.api, {"id": state.file})
             given = {
                 name: value if name in written else files.upload(team.api, value)
                 for name, value in values.items()
@@ -100,7 +100,7 @@ class Commands:
         written: Mapping[str, str] | None = None,
         advice: str = "",
     ) -> None:
-        """`written` and `advice` are shown under an error."""
+        """Runs a command and answers it. `written` and `advice` are shown under an error."""
         async with notice_if_slow(team, origin, command):
             caller = await self._caller(team, origin, command)
             view = await self._chat.run(caller, command, given)
@@ -136,7 +136,7 @@ class Commands:
                 raise CouncilError("PLATFORM_UNAVAILABLE.slack_form") from None
 
     def _context(self, team: Team, origin: Origin) -> Context:
-        """For looking only. It takes no call, since a form must open within three seconds."""
+        """Returns a context for look-ups with no call, as a form must open in three seconds."""
         place = team.channels.place(origin.channel, origin.thread)
         return self._chat.app.context(Caller(person=Person(id=origin.user, name=""), place=place))
 

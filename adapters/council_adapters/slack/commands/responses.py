@@ -19,11 +19,12 @@ from council_adapters.slack.commands.forms import Origin
 from council_adapters.slack.rendering import blocks
 from council_adapters.slack.workspaces.teams import Team
 from council_core.errors import CouncilError
+from council_core.presentation.messages import message
 from council_core.presentation.views.view import File, View
 
 
 async def answer(team: Team, origin: Origin, view: View, *, replacing: bool = False) -> None:
-    """`replacing` puts it in place of the message whose button was pressed."""
+    """Shows a command's answer. `replacing` puts it in place of the pressed button's message."""
     if view.file:
         view = await _send_file(team, origin, view, view.file)
     for place, part in enumerate(blocks.split(view)):
@@ -48,7 +49,10 @@ async def _deliver(team: Team, origin: Origin, shown: Json, private: bool, repla
 
 
 async def _respond(team: Team, origin: Origin, shown: Json, private: bool, replacing: bool) -> bool:
-    """By the response URL, which works even where the bot is not a member, for 30 minutes."""
+    """Answers by the response URL, and returns whether that worked.
+
+    It works for 30 minutes, even where the bot is not a member.
+    """
     if not (url := origin.response_url):
         return False
     audience = "ephemeral" if private else "in_channel"
@@ -78,7 +82,7 @@ async def _post(team: Team, origin: Origin, shown: Json, private: bool) -> None:
 
 
 async def _send_file(team: Team, origin: Origin, view: View, file: File) -> View:
-    """An ephemeral message cannot hold a file, so it goes by direct message."""
+    """Sends a file by direct message, as no ephemeral one can hold it. Returns what to answer."""
     try:
         direct = (await team.api.read("conversations_open", users=origin.user))["channel"]["id"]
         comment = blocks.message(View(view.text))["text"]
@@ -89,4 +93,4 @@ async def _send_file(team: Team, origin: Origin, view: View, file: File) -> View
         )
     except FAILURES:
         return error_view(CouncilError("PLATFORM_UNAVAILABLE.slack_file_unanswered"))
-    return View(f"{view.text} is in your direct messages with Council.", private=True)
+    return View(message("NOTICE.slack_file_sent", file=view.text), private=True)

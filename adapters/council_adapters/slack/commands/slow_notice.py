@@ -14,19 +14,21 @@ from council_adapters.slack.commands.responses import answer
 from council_adapters.slack.rendering import blocks
 from council_adapters.slack.workspaces.teams import Team
 from council_core.commands.table import Command
+from council_core.presentation.messages import message
 from council_core.presentation.views.view import View
 
 SLOW_SECONDS = 2.0
-RECEIPT = View("📨 Got it. The answer follows.", private=True)
+RECEIPT = View(message("NOTICE.slack_receipt"), private=True)
 _UNDER_WAY = {
-    "vote": View("⏳ The council is voting…"),
-    "learn": View("⏳ The council is reading…"),
+    "vote": View(message("NOTICE.slack_voting")),
+    "learn": View(message("NOTICE.slack_reading")),
 }
 """Of the commands that take long, those whose answer the whole channel sees."""
 
 
 @asynccontextmanager
 async def notice_if_slow(team: Team, origin: Origin, command: Command) -> AsyncIterator[None]:
+    """Tells the caller that the command is under way, if the block takes long."""
     done = asyncio.Event()
 
     async def say_so() -> None:

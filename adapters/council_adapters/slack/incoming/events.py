@@ -17,7 +17,7 @@ BINDING_POLLS, BINDING_POLL = 100, 0.05
 
 
 def thread_of(event: Json) -> str | None:
-    """The thread that a message event matters to. Most, our own posts among them, have none."""
+    """Returns the thread that a message event matters to. Our own posts have none."""
     before, message = event.get("previous_message") or {}, _message(event)
     if _is_deletion(event):
         is_card = before.get("bot_id") and before.get("thread_ts") in {None, before.get("ts")}
@@ -70,5 +70,5 @@ def _message(event: Json) -> Json:
 
 
 def _is_deletion(event: Json) -> bool:
-    """A message with replies is not deleted, but changed into a tombstone."""
+    """Whether a message was deleted, or turned into a tombstone because it has replies."""
     return _message(event).get("subtype") in {"message_deleted", "tombstone"}

@@ -15,7 +15,7 @@ _TIMEOUT = aiohttp.ClientTimeout(total=120, connect=10)
 
 
 def upload(api: Api, file: Json) -> Upload:
-    """Slack is asked nothing until the file is wanted."""
+    """Returns a shared file as an upload, which calls Slack only once it is read."""
     name = file.get("name") or file.get("title") or "file"
 
     async def download() -> bytes:
@@ -29,8 +29,8 @@ def upload(api: Api, file: Json) -> Upload:
     return Upload(name, file.get("size", 0), download)
 
 
-async def named(api: Api, file: Json) -> Json:
-    """With its name, which says how it is to be read."""
+async def with_name(api: Api, file: Json) -> Json:
+    """Returns the file with its name, looked up if need be, which says how to read it."""
     try:
         return file if "name" in file else await _look_up(api, file["id"])
     except FAILURES:
@@ -38,6 +38,7 @@ async def named(api: Api, file: Json) -> Json:
 
 
 def may_have_token(url: str, api_base: str) -> bool:
+    """Whether the address is Slack's own or the API base's, so the token may be sent there."""
     asked, base = urlsplit(url), urlsplit(api_base)
     at_slack = asked.scheme == "https" and f".{asked.netloc}".endswith(_SLACK_HOSTS)
     plain = not any(mark in asked.netloc for mark in "@\\")

@@ -112,7 +112,7 @@ class Listeners:
             await self._teams.remove(request.context.team_id or "", unless_working=late)
 
     async def _other_event(self) -> None:
-        """Slack sends again whatever nobody listens to."""
+        """Acknowledges any other event, which Slack would otherwise send again."""
 
     def _start(self, work: Coroutine[Any, Any, None]) -> asyncio.Task[None]:
         async def counting_failures() -> None:

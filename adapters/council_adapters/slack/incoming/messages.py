@@ -25,7 +25,8 @@ async def reply(team: Team, message: Json, place: Place) -> Reply:
         text=await text_of(team, message | {"text": own}),
         at=float(message["ts"]),
         uploads=[
-            files.upload(team.api, await files.named(team.api, each)) for each in files_of(message)
+            files.upload(team.api, await files.with_name(team.api, each))
+            for each in files_of(message)
         ],
         mentions_bot=mentions > 0,
         edited="edited" in message,
@@ -33,7 +34,7 @@ async def reply(team: Team, message: Json, place: Place) -> Reply:
 
 
 async def text_of(team: Team, message: Json) -> str:
-    """With what it forwards, and without link previews."""
+    """Returns the message's text with whatever it forwards, and without link previews."""
     parts = [message.get("text", "").strip()]
     for shared in _forwarded(message):
         if text := shared.get("text"):

@@ -24,7 +24,7 @@ MAX_REQUEST_BYTES = 2**20
 async def socket(
     app: AsyncApp, app_token: str, url: str | None, connected: Callable[[], None]
 ) -> AsyncIterator[None]:
-    """It connects in the background, to `url` first, and again whenever the line drops."""
+    """Keeps a socket open in the background: to `url` first, and anew whenever it drops."""
     client: Any = AsyncSocketModeHandler(app, app_token, ping_interval=PING_SECONDS).client
     client.proxy, client.wss_uri = app.client.proxy, url
 

@@ -8,7 +8,7 @@ from dataclasses import replace
 import emoji
 
 from council_adapters.chat.avatars import avatar_url
-from council_adapters.chat.commands import button_id
+from council_adapters.chat.commands import WATCH_LIVE, button_id
 from council_adapters.chat.markdown import split_text
 from council_adapters.slack import Json
 from council_adapters.slack.rendering.markup import escape, plain_text
@@ -37,13 +37,13 @@ _SLACK_NAMES = {"🌧️": ":rain_cloud:", "🌪️": ":tornado:"}
 
 
 def message(view: View, link: str | None = None) -> Json:
-    """The arguments that show a view which `split` has passed."""
+    """Returns the arguments that show a part from `split`."""
     is_header = 0 < len(view.title) <= MAX_HEADER
     body = rich_text(view.text, "" if is_header else view.title)
     body += [block for each in view.fields for block in rich_text(each.text, each.title)]
     controls: list[Json] = [_button(place, each) for place, each in enumerate(view.buttons)]
     if link:
-        label = plain_text("Watch live", 75)
+        label = plain_text(WATCH_LIVE, 75)
         controls.append({"type": "button", "text": label, "action_id": ROOM, "url": link})
 
     header: Json = {"type": "header", "text": plain_text(view.title, 150)}
@@ -58,7 +58,7 @@ def message(view: View, link: str | None = None) -> Json:
 
 
 def split(view: View) -> Sequence[View]:
-    """The first part has the title, and the last the footer and the buttons."""
+    """Returns parts that each fit. The first has the title, and the last the footer and buttons."""
     most = MAX_BYTES
     while not all(map(_fits, parts := _split(view, most))) and most > LEAST_BYTES:
         most //= 2
@@ -90,7 +90,10 @@ def _split(view: View, most: int) -> list[View]:
 
 
 def persona(speaker: Speaker, emoji_url: str) -> Json:
-    """Slack has names of its own for a quarter of all emoji. Only the library's are known to us."""
+    """Returns the arguments that post under the speaker's name and face.
+
+    Slack has its own names for a quarter of all emoji, so only the library's go by name.
+    """
     name = {"username": speaker.name[:80]}
     if not speaker.avatar_url and any(role.emoji == speaker.emoji for role in roles().values()):
         code = _SLACK_NAMES.get(speaker.emoji) or emoji.demojize(speaker.emoji, language="alias")
@@ -100,7 +103,7 @@ def persona(speaker: Speaker, emoji_url: str) -> Json:
 
 
 def _size(text: str) -> int:
-    """In bytes, which is never too low: Slack does not say what it counts."""
+    """Returns the size in bytes, which is never too low: Slack does not say what it counts."""
     return len(text.encode(errors="replace"))
 
 

@@ -33,17 +33,17 @@ def as_typed(sent: str, names: Mapping[str, str] | None = None) -> str:
 
 
 def mentioned(sent: str) -> list[str]:
-    """The ids of the people whom a text mentions without naming."""
+    """Returns the ids of the people whom a text mentions without naming."""
     return list(dict.fromkeys(_MENTION.findall(sent)))
 
 
 def escape(text: str) -> str:
-    """For a message's `text`, where `<!channel>` would notify everyone."""
+    """Escapes a message's `text`, where `<!channel>` would notify everyone."""
     return text.replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;")
 
 
 def plain_text(text: str, limit: int) -> dict[str, object]:
-    """A text object in which Slack reads no mention, link or emoji code."""
+    """Returns a text object in which Slack reads no mention, link or emoji code."""
     text = _ENTITY.sub("&amp;", text) or " "
     text = text if len(text) <= limit else text[: limit - 1] + "…"
     return {"type": "plain_text", "text": text, "emoji": False}

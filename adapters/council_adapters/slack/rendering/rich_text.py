@@ -26,7 +26,7 @@ _SECTION = "rich_text_section"
 
 
 def rich_text(markdown: str, heading: str = "") -> list[Json]:
-    """One block, or none if there is nothing to show. `heading` is plain text."""
+    """Returns one block, or none if there is nothing to show. `heading` is plain text."""
     elements: list[Json] = []
     for node in SyntaxTreeNode(_PARSER.parse(markdown)).children:
         for element in _elements(node):
@@ -42,7 +42,7 @@ def rich_text(markdown: str, heading: str = "") -> list[Json]:
 
 
 def shown_text(node: Json) -> str:
-    """What a block says, without its styles."""
+    """Returns what a block says, without its styles."""
     if "elements" not in node:
         return str(node.get("text") or node.get("url", ""))
     between = "\n" if node["type"] in {"rich_text", "rich_text_list"} else ""
@@ -50,7 +50,7 @@ def shown_text(node: Json) -> str:
 
 
 def _append(elements: list[Json], element: Json, gap: str) -> None:
-    """Slack leaves no room between sections, so paragraphs share one, with a gap written in."""
+    """Adds an element. Paragraphs share a section, since Slack leaves no room between two."""
     before = elements[-1]["type"] if elements else None
     if element["type"] == _SECTION == before:
         elements[-1]["elements"] += [_text(gap), *element["elements"]]
@@ -73,7 +73,7 @@ def _elements(node: SyntaxTreeNode) -> Iterator[Json]:
 
 
 def _list(node: SyntaxTreeNode, indent: int) -> Iterator[Json]:
-    """Slack's lists do not nest. An inner one is a sibling, indented, and the outer goes on."""
+    """Yields a list, and any inner one as an indented sibling, since Slack's lists do not nest."""
     style, items = _LISTS[node.type], list[Json]()
     before = min(max(int(node.attrs.get("start", 1)) - 1, 0), 9_000)
 
@@ -121,7 +121,7 @@ def _joined(nodes: Sequence[SyntaxTreeNode], gap: str, styles: tuple[str, ...] =
 
 
 def _unmasked(node: SyntaxTreeNode, styles: tuple[str, ...]) -> list[Json]:
-    """A model can be talked into a link, so the reader always sees where one leads."""
+    """Returns a link's label with its address, since a model can be talked into a link."""
     address = str(node.attrs.get("href") or node.attrs.get("src") or "")
     label = _joined(node.children, "", styles)
     if not address or node.markup == "autolink":

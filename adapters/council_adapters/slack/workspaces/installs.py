@@ -80,7 +80,7 @@ class Installs(AsyncInstallationStore):
 
 
 class InstallStates(AsyncOAuthStateStore):
-    """A state proves itself, so a visit to the install page writes nothing. It works once."""
+    """Issues OAuth states that work once. They are signed, so issuing one stores nothing."""
 
     def __init__(self, app: App, secret: str) -> None:
         self._app, self._cipher = app, _cipher(secret, "slack install states")

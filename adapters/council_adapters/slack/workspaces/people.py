@@ -34,13 +34,13 @@ class People:
         self._listed = False
 
     def learn_names(self, background: Background) -> None:
-        """Once, ahead of need, so that even someone's first reply stops the round with no call."""
+        """Fetches people's names once, so that even a first reply stops the round with no call."""
         if not self._listed:
             self._listed = True
             background.spawn(self._list())
 
     async def refresh(self, user: str) -> None:
-        """If Slack does not answer, what was known stands."""
+        """Looks someone up unless that was done lately. If Slack fails, what was known stands."""
         known = self._known.get(user)
         if known is None or time.monotonic() - known.at > FRESH:
             with suppress(*FAILURES):

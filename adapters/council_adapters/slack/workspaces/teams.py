@@ -9,6 +9,8 @@ from council_adapters.slack.workspaces.people import People
 
 
 class Team:
+    """One workspace: its token, its people and its channels."""
+
     def __init__(self, api: Api, grant: Grant) -> None:
         self.grant = grant
         self.api = api.with_token(grant.token)
@@ -30,7 +32,7 @@ class Teams:
         self._installed: dict[str, Team] = {}
 
     async def sign_in(self) -> None:
-        """Learn whose the token in the settings is."""
+        """Finds out which workspace the token in the settings belongs to."""
         if self._token and self._own is None:
             me = await self._api.with_token(self._token).once("auth_test")
             if not me.get("bot_id"):
