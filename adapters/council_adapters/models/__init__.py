@@ -1,1 +1,1 @@
-"""Language models, reached through litellm. Start at `client.LiteLLMModels`."""
+"""Language models, through litellm or their own HTTP APIs. Start at `client.LiteLLMModels`."""

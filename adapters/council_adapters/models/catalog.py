@@ -1,12 +1,18 @@
 """Facts about models, from the map that litellm ships, read without importing litellm."""
 
 import json
-from collections.abc import Mapping
+import re
 from dataclasses import dataclass
 from functools import cache
 from importlib.util import find_spec
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from council_adapters.models.response import TokenCounts
+
+# The map files some models under an API or a family, which is no part of their prefix.
+_SUBDIVISION = re.compile(r"(?<=^bedrock)_converse|(?<=^vertex_ai)-.*")
 
 
 @dataclass(frozen=True, slots=True)
@@ -27,29 +33,37 @@ class Listing:
     output_price: float | None
     cache_read_price: float | None
     cache_write_price: float | None
+    cache_breakpoints: bool
+    """True for OpenAI's models that cache only up to a marked place, from GPT-5.6."""
 
-    def cost(self, usage: Mapping[str, Any]) -> float | None:
-        """The price of a call, given its usage in OpenAI's form."""
-        read, written = usage.get("prompt_tokens"), usage.get("completion_tokens")
-        if None in (read, written) or self.input_price is None or self.output_price is None:
+    def cost(self, counts: "TokenCounts") -> float | None:
+        """Returns the price of a call, or None if a price or a count is unknown."""
+        if counts.input is None or counts.output is None:
             return None
-        reused = (usage.get("prompt_tokens_details") or {}).get("cached_tokens") or 0
-        stored = usage.get("cache_creation_input_tokens") or 0
-        return float(
-            (usage["prompt_tokens"] - reused - stored) * self.input_price
-            + reused * (self.cache_read_price or self.input_price)
-            + stored * (self.cache_write_price or self.input_price)
-            + usage["completion_tokens"] * self.output_price
+        if self.input_price is None or self.output_price is None:
+            return None
+        return (
+            (counts.input - counts.cache_read - counts.cache_written) * self.input_price
+            + counts.cache_read * (self.cache_read_price or self.input_price)
+            + counts.cache_written * (self.cache_write_price or self.input_price)
+            + counts.output * self.output_price
         )
 
 
 def find(model: str) -> Listing | None:
-    """The map lists some models with their provider's prefix and some without."""
+    """Returns a model's listing. The map has some with their provider's prefix, some without."""
     if listing := listings().get(model):
         return listing
     provider, _, name = model.partition("/")
+    if provider == "bedrock":  # A route, a region or an ARN may stand before the model's id.
+        name = name.rpartition("/")[2]
     listing = listings().get(name)
     return listing if listing and listing.provider == provider else None
+
+
+def find_dated(model: str) -> Listing | None:
+    """Returns the listing of a model's snapshot, or else that of the model."""
+    return find(model) or find(re.sub(r"-\d{4}-\d\d-\d\d$", "", model))
 
 
 @cache
@@ -59,7 +73,7 @@ def listings() -> dict[str, Listing]:
     path = Path(spec.origin).with_name("model_prices_and_context_window_backup.json")
     return {
         model: Listing(
-            provider=entry["litellm_provider"],
+            provider=_SUBDIVISION.sub("", entry["litellm_provider"]),
             window=entry.get("max_input_tokens"),
             max_output=entry.get("max_output_tokens"),
             sees_images=bool(entry.get("supports_vision")),
@@ -71,6 +85,10 @@ def listings() -> dict[str, Listing]:
             output_price=entry.get("output_cost_per_token"),
             cache_read_price=entry.get("cache_read_input_token_cost"),
             cache_write_price=entry.get("cache_creation_input_token_cost"),
+            cache_breakpoints=bool(
+                re.match(r"gpt-|(azure|openrouter/openai)/", model)
+                and entry.get("cache_creation_input_token_cost")
+            ),
         )
         for model, entry in json.loads(path.read_bytes()).items()
         if entry.get("mode") in ("chat", "responses")

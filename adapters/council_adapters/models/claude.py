@@ -1,4 +1,4 @@
-"""Asking Claude for a turn in the words that Anthropic recommends.
+"""Asks Claude for a turn in the words that Anthropic recommends.
 
 Claude may refuse a request for a field called `reasoning`, which it takes to mean its private
 thinking. Ours is a short speech, and Anthropic's advice is to ask for an explanation.

@@ -1,42 +1,36 @@
-"""The `Models` port, over litellm.
+"""The `Models` port.
 
-`direct` and `litellm_transport` bring in aiohttp, so they are imported only for a call.
+The transports bring in aiohttp, so they are imported only once a model is needed.
 """
 
 import asyncio
-import re
-from collections.abc import Callable, Mapping
-from contextlib import suppress
-from http import HTTPStatus
+import math
+import threading
+import time
+from collections.abc import Awaitable, Callable, Mapping
+from contextlib import nullcontext, suppress
+from functools import cached_property
 from typing import TYPE_CHECKING
 
-from council_adapters.models import catalog, claude, litellm_loader, payload
+from cachetools import TTLCache
+
+from council_adapters.models import catalog, claude, payload
 from council_adapters.models.answer_text import read_answer
 from council_adapters.models.failures import Fault
-from council_adapters.models.payload import SchemaStyle
-from council_adapters.models.reply import Reply
-from council_adapters.models.routing import Route, Router, split
+from council_adapters.models.profiles import REMEMBERED_SECONDS, ModelFacts
+from council_adapters.models.prompt_cache import CacheGate
+from council_adapters.models.request_style import RequestStyle
+from council_adapters.models.response import ResponseReader, TokenCounts
+from council_adapters.models.routing import Route, Router
 from council_core.domain.failures import Cause
-from council_core.ports.models import Completion, Message, ModelFailed, ModelProfile, ModelRequest
+from council_core.ports.models import Completion, ModelFailed, ModelProfile, ModelRequest
 
 if TYPE_CHECKING:
-    from council_adapters.models.direct import Direct
+    from council_adapters.models.direct.transport import DirectTransport
 
-LOCAL_WINDOW = 8_192
-HOSTED_WINDOW = 128_000
-LIKELY_THINKING = 1_000
-
-_ABOUT_SCHEMA = re.compile(r"response_format|json_schema|grammar", re.IGNORECASE)
-# The last two are Google's words for a schema that is too much for it.
-_ABOUT_LIMITS = re.compile("|".join((*payload.LIMITS, "too many states", "an invalid argument")))
-_ABOUT_STREAMING = re.compile("must be verified to stream")
-_ABOUT_ONE_ANSWER = re.compile("json_validate_failed")
-_CHECK_SCHEMA = {
-    "type": "object",
-    "properties": {"ok": {"type": "boolean"}},
-    "required": ["ok"],
-    "additionalProperties": False,
-}
+_AFTER_A_SLOW_PROBE = 60
+"""Seconds before it is tried again, so that a hung server does not delay every call."""
+_IMPORTING = threading.Lock()
 
 
 class LiteLLMModels:
@@ -56,41 +50,32 @@ class LiteLLMModels:
         """
         self._router = Router(default_model, api_base, api_key, environ)
         self._window = window
-        self._direct: Direct | None = None
-        self._warming: asyncio.Future[None] | None = None
-        self._used_general = False
-        self._styles: dict[str, SchemaStyle] = {}
-        self._seen_thinking: set[str] = set()
-        self._unstreamed: set[str] = set()
+        self._facts: dict[str, ModelFacts] = {}
+        self._styles: TTLCache[str, RequestStyle] = TTLCache(1024, REMEMBERED_SECONDS)
+        self._cache_gate = CacheGate()
+        self._preparing: dict[str, asyncio.Task[None]] = {}
+        self._prepared_until: dict[str, float] = {}
+        self._closers: set[Callable[[], Awaitable[None]]] = set()
 
     def default_for(self, family: str | None, seat: int) -> str | None:
         return self._router.default_for(family, seat)
 
     def available(self) -> list[str]:
-        """The models that seats can get by default."""
+        """Returns the models that seats can get by default."""
         return self._router.available()
 
     def profile(self, model: str) -> ModelProfile:
-        listing = catalog.find(model)
-        _, base = self._router.base_for(split(model)[0])
-        listed = listing.window if listing else None
-        window = (self._window or listed or LOCAL_WINDOW) if base else (listed or HOSTED_WINDOW)
-        self_hosted = self._router.is_self_hosted(model)
-        thinks = model in self._seen_thinking or (listing.thinks if listing else not self_hosted)
-        return ModelProfile(
-            window,
-            sees_images=bool(listing and listing.sees_images),
-            input_price=listing.input_price if listing else None,
-            output_price=listing.output_price if listing else None,
-            server=self._router.server_of(model),
-            self_hosted=self_hosted,
-            caches_prompts=bool(listing and listing.cache_read_price),
-            thinking_tokens=LIKELY_THINKING if thinks else 0,
-        )
+        return self._facts_of(model).profile()
 
     async def ready(self, *models: str) -> None:
-        if models or self.available():
-            await self._warm()
+        now = time.monotonic()
+        due = [m for m in models or self.available() if now >= self._prepared_until.get(m, 0)]
+        for model in due:
+            if model not in self._preparing or self._preparing[model].done():
+                self._preparing[model] = asyncio.create_task(self._prepare(model))
+        for model in due:
+            # Shielded, so that one cancelled caller does not cancel it for the rest.
+            await asyncio.shield(self._preparing[model])
 
     async def complete(
         self,
@@ -98,127 +83,134 @@ class LiteLLMModels:
         on_text: Callable[[str], None] | None = None,
         on_activity: Callable[[], None] | None = None,
     ) -> Completion:
-        await self._warm()
-        route = self._router.route(request.model)
+        await self.ready(request.model)
+        route, facts = self._router.route(request.model), self._facts_of(request.model)
+        request = claude.reworded(request, route)
+        shares_cache = route.streams and facts.profile().caches_prompts
         try:
-            reply = await self._negotiate(
-                route, claude.reworded(request, route), on_text, on_activity
-            )
+            async with (
+                self._cache_gate.entered(request) if shares_cache else nullcontext() as began
+            ):
+                response, room = await self._ask(route, request, on_text, _both(began, on_activity))
         except Fault as fault:
+            facts.note_overflow(fault.window)
             raise fault.explain(route) from None
-        if reply.declined:
-            raise Fault(400, "its content filter stopped the answer").explain(route)
-        if reply.thought:
-            self._seen_thinking.add(route.model)
-        listing = catalog.find(route.model)
-        cost = reply.usage.get("cost") if route.provider == "openrouter" else None
+        if route.base and (window := facts.window_that_cut(request, response.counts.input)):
+            facts.note_overflow(window)
+            raise Fault(cause=Cause.TOO_LONG).explain(route)
+        if route.provider == "azure" and not facts.listing:
+            # A deployment's name says nothing of its model, but its answers do.
+            facts.listing = catalog.find_dated(f"azure/{response.model}")
+        truncated = response.ran_out_of(room)
+        facts.note_thinking(response, truncated=truncated)
         return Completion(
-            text=await read_answer(reply.text),
-            input_tokens=reply.usage.get("prompt_tokens"),
-            output_tokens=reply.usage.get("completion_tokens"),
-            cost=listing.cost(reply.usage) if listing and cost is None else cost,
-            truncated=reply.finish == "length",
+            text=await read_answer(response.text),
+            input_tokens=response.counts.input,
+            output_tokens=response.counts.output,
+            cost=_cost(route, facts.listing, response.counts),
+            truncated=truncated,
         )
 
-    async def check(self, model: str, timeout: float = 30) -> Completion:
-        """Make one tiny real call, to show that the address, the key and the model all work.
-
-        Raises:
-            ModelFailed: With the cause and the fix.
-        """
-        await self._warm()
-        question = Message("user", 'Answer with this JSON: {"ok": true}')
-        try:
-            async with asyncio.timeout(timeout):
-                return await self.complete(
-                    ModelRequest(model, [question], "check", _CHECK_SCHEMA, 32)
-                )
-        except TimeoutError:
-            raise Fault(cause=Cause.TIMEOUT).explain(self._router.route(model)) from None
-
     async def aclose(self) -> None:
-        if self._direct:
-            await self._direct.aclose()
-        if self._used_general:
+        for task in self._preparing.values():
+            task.cancel()
+        while self._closers:
+            await self._closers.pop()()
+
+    def _facts_of(self, model: str) -> ModelFacts:
+        if model not in self._facts:
+            self._facts[model] = ModelFacts(model, self._router, self._window)
+        return self._facts[model]
+
+    @cached_property
+    def _direct(self) -> "DirectTransport":
+        from council_adapters.models.direct.transport import DirectTransport
+
+        return DirectTransport()
+
+    async def _prepare(self, model: str) -> None:
+        """Loads what the model's calls need, and asks its server about it if that may help."""
+        good_for = math.inf
+        with suppress(ModelFailed):  # Its first call reports this.
+            if model not in self._prepared_until:
+                await asyncio.to_thread(self._warm_up, model)
+            route, facts = self._router.route(model), self._facts_of(model)
+            own_server = route.base and (route.is_direct or facts.profile().self_hosted)
+            if own_server or (route.provider == "openrouter" and not facts.listing):
+                self._closers.add(self._direct.aclose)
+                try:
+                    report = await self._direct.probe(route)
+                except TimeoutError:
+                    good_for = _AFTER_A_SLOW_PROBE
+                else:
+                    facts.report = report or facts.report
+                    good_for = REMEMBERED_SECONDS if report else 0
+        self._prepared_until[model] = time.monotonic() + good_for
+
+    def _warm_up(self, model: str) -> None:
+        """Does the imports and reads that would stall the event loop in a model's first call."""
+        with _IMPORTING:
             from council_adapters.models import litellm_transport
+            from council_adapters.models.direct.endpoint import endpoint_of
 
-            await litellm_transport.aclose()
+            catalog.listings()
+            route = self._router.route(model)
+            if route.is_direct or route.base:
+                endpoint_of(route)
+            if not route.is_direct:
+                litellm_transport.warm_up(route)
 
-    async def _warm(self) -> None:
-        if self._warming is None:
-            self._warming = asyncio.ensure_future(asyncio.to_thread(self._warm_up))
-        # Shielded, so that one cancelled caller does not cancel it for the rest.
-        await asyncio.shield(self._warming)
-
-    def _warm_up(self) -> None:
-        from council_adapters.models import direct, litellm_transport
-
-        litellm_loader.load()
-        catalog.listings()
-        for model in self.available():
-            with suppress(ModelFailed):  # Its first call reports this.
-                route = self._router.route(model)
-                (direct if direct.serves(route) else litellm_transport).warm_up(route)
-
-    async def _negotiate(
+    async def _ask(
         self,
         route: Route,
         request: ModelRequest,
         on_text: Callable[[str], None] | None,
         on_activity: Callable[[], None] | None,
-    ) -> Reply:
-        """Ask in the best way that the server takes. A refused request costs no tokens."""
-        from council_adapters.models import direct, litellm_transport
+    ) -> tuple[ResponseReader, int]:
+        """Returns the response and its room, asking in the best way that the server takes.
 
-        self._direct = self._direct or direct.Direct()
-        is_direct = direct.serves(route)
-        self._used_general |= not is_direct
-        send = self._direct.send if is_direct else litellm_transport.send
-        style = self._styles.get(route.model, SchemaStyle.ENFORCED)
+        A refused request costs no tokens.
+        """
+        from council_adapters.models import litellm_transport
+
+        transport = self._direct if route.is_direct else litellm_transport
+        self._closers.add(transport.aclose)
+        facts, listened_to = self._facts_of(route.model), bool(on_text or on_activity)
+        style = usual = self._styles.get(route.model, RequestStyle())
         lasting = True
         while True:
-            reply = Reply(
-                on_text,
-                on_activity,
-                may_stream=route.streams and route.model not in self._unstreamed,
-            )
+            sent = payload.build(request, route, facts, style, listened_to=listened_to)
+            response = ResponseReader(on_text, on_activity)
             try:
-                await send(route, payload.build(request, style, self._room(route, request)), reply)
+                await transport.send(route, sent, response)
+                break
             except Fault as fault:
-                if reply.text:
+                response.flush()  # What it wrote before it failed may be billed.
+                if response.length or not (other := style.avoiding(fault)):
                     raise
-                if reply.streamed and _ABOUT_STREAMING.search(fault.text):
-                    self._unstreamed.add(route.model)
-                elif plainer := _plainer(style, fault):
-                    style = plainer
-                    lasting &= not _ABOUT_ONE_ANSWER.search(fault.text)
-                else:
-                    raise
-            else:
-                # Only now is it certain that the schema was the trouble, and not something else.
-                if lasting:
-                    self._styles[route.model] = style
-                return reply
-
-    def _room(self, route: Route, request: ModelRequest) -> int:
-        listing = catalog.find(route.model)
-        # A hosted model too new to be listed very likely thinks. A local one has little room to
-        # spare, so it gets more only once it has been seen thinking.
-        thinks = listing.thinks if listing else route.base is None
-        extra = route.thinking_room if thinks or route.model in self._seen_thinking else 0
-        if route.base and not listing:
-            extra = min(extra, self.profile(route.model).window // 4)
-        room = request.max_tokens + extra
-        return min(room, listing.max_output) if listing and listing.max_output else room
+                style = other
+                lasting &= "json_validate_failed" not in fault.text  # It is about one answer.
+        # Only now is it certain that the style was the trouble, and not something else.
+        if lasting and style != usual:
+            self._styles[route.model] = style
+        response.close(sent.room)
+        return response, sent.room
 
 
-def _plainer(style: SchemaStyle, fault: Fault) -> SchemaStyle | None:
-    """The next way to ask, if the schema may have caused this fault."""
-    # Servers word a refusal too variously to match, and some crash with a 500 instead.
-    crashed = fault.cause is Cause.OUTAGE and _ABOUT_SCHEMA.search(fault.text)
-    refused = fault.cause is Cause.REFUSED and fault.status != HTTPStatus.FORBIDDEN
-    if style is SchemaStyle.IN_PROMPT or not (refused or crashed):
-        return None
-    if style is SchemaStyle.ENFORCED and _ABOUT_LIMITS.search(fault.text):
-        return SchemaStyle.WITHOUT_LIMITS
-    return SchemaStyle.IN_PROMPT
+def _both(
+    first: Callable[[], None] | None, second: Callable[[], None] | None
+) -> Callable[[], None] | None:
+    if not (first and second):
+        return first or second
+
+    def call_both() -> None:
+        first()
+        second()
+
+    return call_both
+
+
+def _cost(route: Route, listing: catalog.Listing | None, counts: TokenCounts) -> float | None:
+    if route.provider == "openrouter" and counts.dollars is not None:
+        return counts.dollars
+    return listing.cost(counts) if listing else None

@@ -1,4 +1,4 @@
-"""The way to any provider: `litellm.acompletion`."""
+"""Calls any provider through `litellm.acompletion`."""
 
 from base64 import b64encode
 from collections.abc import Iterator
@@ -12,24 +12,22 @@ from yarl import URL
 from council_adapters.models import litellm_loader
 from council_adapters.models.failures import Fault
 from council_adapters.models.payload import Payload
-from council_adapters.models.reply import Reply
+from council_adapters.models.response import ResponseReader
 from council_adapters.models.routing import Route
 from council_core.domain.failures import Cause
 
 
 def warm_up(route: Route) -> None:
-    """Make litellm do the imports that would stall the event loop in its first call."""
+    """Makes litellm do the imports that would stall the event loop in its first call."""
     litellm = litellm_loader.load()
     with suppress(Exception):  # The real call will report whatever is wrong with the model.
         messages = [{"role": "user", "content": "Ready?"}]
         litellm.completion(route.model, messages, api_key=route.key, mock_response="Yes.")
 
 
-async def send(route: Route, payload: Payload, reply: Reply) -> None:
+async def send(route: Route, payload: Payload, reader: ResponseReader) -> None:
     litellm = litellm_loader.load()
     options = deepcopy(payload.options)  # Some of litellm's translations edit the schema in place.
-    if reply.streamed:
-        options |= {"stream": True, "stream_options": {"include_usage": True}}
     if route.provider in litellm.openai_compatible_providers:
         # For some of these litellm drops max_retries, and the OpenAI client then tries three times.
         options["allowed_openai_params"] = ["max_retries"]
@@ -37,23 +35,28 @@ async def send(route: Route, payload: Payload, reply: Reply) -> None:
         response = await litellm.acompletion(
             model=route.model,
             messages=payload.messages,
-            max_tokens=payload.max_tokens,
             api_key=route.key,
             max_retries=0,
             **_address(route),
             **options,
         )
-    if not reply.streamed:
-        reply.add(response.model_dump(warnings=False))
+    if not payload.streamed:
+        reader.add(response.model_dump(warnings=False))
         return
     # Without `async with`, the socket outlives an exception raised in this loop.
     async with response as stream:
-        while True:
-            with _as_fault():
-                chunk = await anext(stream, None)
-            if chunk is None:
-                return
-            reply.add(chunk.model_dump(warnings=False))
+        while chunk := await _next_chunk(stream):
+            reader.add(chunk)
+            reader.flush()
+    # litellm makes up a clean ending for a stream in which it understood nothing.
+    if not reader.length and reader.finish == "stop":
+        raise Fault(text="it sent no answer")
+
+
+async def _next_chunk(stream: Any) -> Any:
+    with _as_fault():
+        chunk = await anext(stream, None)
+        return chunk and chunk.model_dump(warnings=False)
 
 
 async def aclose() -> None:

@@ -11,6 +11,7 @@ from council_adapters.models import catalog
 from council_core.domain.failures import Cause
 from council_core.errors import CouncilError
 from council_core.ports.models import ModelFailed
+from council_core.reasons import Reason
 
 THINKING_ROOM = 8_192
 """Further output tokens for a model that thinks first, since thinking counts against the limit."""
@@ -58,11 +59,23 @@ class Route:
     key_setting: str
 
     @property
-    def host(self) -> str:
+    def host(self) -> Reason | str:
         """Who serves the model, in words that are safe to post in a chat."""
         if self.base:
-            return f"the server at {self.base_setting}"
-        return PROVIDERS[self.provider].name if self.provider in PROVIDERS else self.provider
+            return Reason.of("MODEL_SERVER", setting=self.base_setting)
+        known = PROVIDERS.get(self.provider)
+        return known.name if known else self.provider.capitalize()
+
+    @property
+    def is_ollama(self) -> bool:
+        return self.provider in ("ollama", "ollama_chat")
+
+    @property
+    def is_direct(self) -> bool:
+        """Whether we call the server ourselves, and not through litellm."""
+        listing = catalog.find(self.model)
+        chat = listing.speaks_chat if listing else not self.name.startswith("responses/")
+        return chat and self.provider in ("openai", "openrouter", *_LOCAL_SERVERS)
 
     @property
     def streams(self) -> bool:
@@ -82,14 +95,10 @@ class Router:
         self._environ = {name: value.strip() for name, value in environ.items() if value.strip()}
         self._keyed = [p for p in PROVIDERS.values() if self._environ.keys() & p.keys]
         if self._base and not _is_web_address(self._base):
-            raise CouncilError("INVALID_SETTING", _not_an_address("COUNCIL_API_BASE"))
+            raise CouncilError("INVALID_SETTING.model_address", setting="COUNCIL_API_BASE")
         if self._base and self._keyed and not self._model:
             # Carrying on would send a local user's debates to whichever provider has a key.
-            raise CouncilError(
-                "INVALID_SETTING",
-                "COUNCIL_API_BASE is set but COUNCIL_MODEL is not. "
-                "Name the model that it serves, such as COUNCIL_MODEL=openai/local.",
-            )
+            raise CouncilError("INVALID_SETTING.base_without_model")
 
     def default_for(self, family: str | None, seat: int) -> str | None:
         if self._model or not self._keyed:
@@ -107,7 +116,7 @@ class Router:
         return list(dict.fromkeys(model for model in models if model))
 
     def base_for(self, provider: str) -> tuple[str, str | None]:
-        """The setting that holds a provider's address, and the address unless it is the usual."""
+        """Returns the setting for a provider's address, and the address unless it is the usual."""
         if self._base and self._is_chosen(provider):
             return "COUNCIL_API_BASE", self._base
         prefix = provider.removesuffix("_chat").upper()
@@ -125,27 +134,26 @@ class Router:
         provider, _ = split(model)
         if provider in _LOCAL_SERVERS:
             return True
-        return bool(self.base_for(provider)[1]) and provider != "azure" and not catalog.find(model)
+        in_a_cloud = provider.startswith(("azure", "bedrock", "vertex_ai"))
+        return bool(self.base_for(provider)[1]) and not (in_a_cloud or catalog.find(model))
 
     def route(self, model: str) -> Route:
-        """Raises `ModelFailed` when the settings cannot reach the model."""
+        """Returns the way to a model, or raises `ModelFailed` if the settings give none."""
         provider, name = split(model)
         if not (provider and name):
             raise ModelFailed(
-                Cause.UNKNOWN_MODEL,
-                f'"{model}" is not a known model: write it as provider/model, '
-                "such as openai/local for a server that speaks OpenAI's API.",
+                Cause.UNKNOWN_MODEL, Reason.of("MODEL_FAILED.no_provider", model=model)
             )
         base_setting, base = self.base_for(provider)
         if base and not _is_web_address(base):
-            raise ModelFailed(Cause.REFUSED, _not_an_address(base_setting))
+            reason = Reason.of("INVALID_SETTING.model_address", setting=base_setting)
+            raise ModelFailed(Cause.REFUSED, reason)
         key_setting, key = self._key_for(provider)
         if key is None and base is None and provider in PROVIDERS:
-            raise ModelFailed(Cause.BAD_KEY, f"There is no key for {model}: set {key_setting}.")
+            reason = Reason.of("MODEL_FAILED.no_key", model=model, key=key_setting)
+            raise ModelFailed(Cause.BAD_KEY, reason)
         if key and not (key.isascii() and key.isprintable()):
-            raise ModelFailed(
-                Cause.BAD_KEY, f"{key_setting} holds a character that no key has: paste it again."
-            )
+            raise ModelFailed(Cause.BAD_KEY, Reason.of("MODEL_FAILED.mangled_key", key=key_setting))
         if key is None and base_setting == "COUNCIL_API_BASE":
             key_setting = "COUNCIL_API_KEY"
         if key is None and base and (provider in PROVIDERS or provider in _LOCAL_SERVERS):
@@ -167,7 +175,7 @@ class Router:
 
 
 def split(model: str) -> tuple[str, str]:
-    """A model's provider, which is empty when unknown, and its name there."""
+    """Returns a model's provider, which is empty when unknown, and its name there."""
     provider, slash, name = model.partition("/")
     if slash:
         return provider, name
@@ -181,7 +189,3 @@ def _is_web_address(text: str) -> bool:
     except ValueError:
         return False
     return url.scheme in ("http", "https") and bool(url.host)
-
-
-def _not_an_address(setting: str) -> str:
-    return f"{setting} is not a web address: write it like http://127.0.0.1:8080/v1."

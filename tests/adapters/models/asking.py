@@ -16,11 +16,11 @@ SCHEMA = {
 }
 
 
-def ask(model, *, images=()):
+def ask(model, *, images=(), text="Ship on Friday?"):
     messages = [
         Message("system", "You sit on a council."),
         Message("system", "Your name is Carol.\nYou find errors."),
-        Message("user", "Ship on Friday?", images),
+        Message("user", text, images),
     ]
     return ModelRequest(model, messages, "turn", SCHEMA, max_tokens=120)
 

@@ -15,8 +15,8 @@ async def connect(server):
     """Makes clients whose COUNCIL_MODEL is served by the stand-in."""
     made = []
 
-    def make(model, *, base=server.url, key=server.key, environ=None):
-        made.append(LiteLLMModels(model, base, key, environ or {}))
+    def make(model, *, base=server.url, key=server.key, environ=None, window=None):
+        made.append(LiteLLMModels(model, base, key, environ or {}, window=window))
         return made[-1]
 
     yield make

@@ -5,23 +5,12 @@ import pytest
 from aiohttp import web
 from aiohttp.test_utils import RawTestServer
 
-from council_adapters.models import direct, litellm_loader
+from council_adapters.models import client, litellm_loader
 from council_adapters.models.catalog import find
-from council_adapters.models.routing import THINKING_ROOM
+from council_adapters.models.response import TokenCounts
+from council_adapters.models.routing import THINKING_ROOM, Route
 from council_core.ports.models import Completion, Image
 from tests.adapters.models.asking import SCHEMA, ask
-
-
-async def test_an_answer_comes_with_the_servers_token_counts(server, models, model, on_text):
-    completion = await models.complete(ask(model), on_text)
-
-    [call] = server.calls
-    assert (call.purpose, call.member, call.key) == ("turn", "Carol", server.key)
-    assert call.streamed == (on_text is not None)
-    assert completion.text == call.answer
-    assert completion.input_tokens == -(-len(call.prompt) // 4)
-    assert completion.output_tokens == -(-len(call.answer) // 4)
-    assert not completion.truncated
 
 
 async def test_text_arrives_before_the_answer_is_finished(server, models, model):
@@ -38,11 +27,6 @@ async def test_text_arrives_before_the_answer_is_finished(server, models, model)
     assert (await task).text == "".join(pieces) == server.calls[0].answer
 
 
-async def test_an_answer_that_ran_out_of_room_says_so(server, models, model, on_text):
-    server.on().say('{"reasoning": "Because', finish="length")
-    assert (await models.complete(ask(model), on_text)).truncated
-
-
 async def test_images_reach_the_model(server, models, model):
     await models.complete(ask(model, images=[Image("image/png", b"\x89PNG")]))
     assert server.calls[0].images == ["data:image/png;base64,iVBORw=="]
@@ -55,17 +39,10 @@ async def test_a_local_server_gets_the_schemas_limits_and_one_system_message(ser
     assert [message["role"] for message in server.calls[0].messages] == ["system", "user"]
 
 
-async def test_claude_gets_a_cache_mark_on_the_shared_text_and_no_limits(server, connect):
-    await connect("anthropic/claude-opus-5-5").complete(ask("anthropic/claude-opus-5-5"))
-
-    [call] = server.calls
-    assert ["cache_control" in block for block in call.body["system"]] == [True, False]
-    assert '"maxItems"' not in json.dumps(call.schema)
-    assert SCHEMA["properties"]["sources"]["maxItems"] == 2
-
-
 @pytest.mark.parametrize("model", ["openai/local", "xai/local"])
-async def test_a_refused_schema_moves_to_the_prompt_for_good(server, models, model, on_text):
+async def test_a_refused_schema_moves_to_the_prompt_for_later_calls_too(
+    server, models, model, on_text
+):
     server.refuse_response_format = True
 
     completion = await models.complete(ask(model), on_text)
@@ -74,6 +51,17 @@ async def test_a_refused_schema_moves_to_the_prompt_for_good(server, models, mod
     assert json.loads(completion.text)["stance"] == "affirm"
     assert ["response_format" in call.body for call in server.calls] == [True, False, False]
     assert server.calls[2].schema == SCHEMA
+
+
+async def test_a_refused_schema_is_tried_again_later(server, connect, monkeypatch):
+    monkeypatch.setattr(client, "REMEMBERED_SECONDS", 0)
+    models = connect("openai/local")
+    server.on().fail((400, "invalid_schema", "The schema could not be compiled."))
+
+    for _ in range(2):
+        await models.complete(ask("openai/local"))
+
+    assert ["response_format" in call.body for call in server.calls] == [True, False, True]
 
 
 @pytest.mark.parametrize("model", ["openai/local", "xai/local"])
@@ -96,16 +84,6 @@ async def test_a_model_that_thinks_gets_room_for_it(server, connect):
     assert server.calls[0].body["max_completion_tokens"] == 120 + THINKING_ROOM
 
 
-async def test_a_local_model_gets_room_once_it_is_seen_thinking(server, connect):
-    models = connect("openai/local")
-    server.on().say("<think>Let me see", finish="length")
-
-    await models.complete(ask("openai/local"))
-    await models.complete(ask("openai/local"))
-
-    assert [call.body["max_tokens"] for call in server.calls] == [120, 120 + 2048]
-
-
 @pytest.mark.parametrize(
     "model",
     [
@@ -120,18 +98,11 @@ async def test_a_local_model_gets_room_once_it_is_seen_thinking(server, connect)
 )
 async def test_the_direct_way_sends_what_litellm_would(server, models, model, monkeypatch):
     await models.complete(ask(model), print)
-    monkeypatch.setattr(direct, "serves", lambda route: False)
+    monkeypatch.setattr(Route, "is_direct", False)
     await models.complete(ask(model), print)
 
     ours, theirs = server.calls
     assert (ours.body, ours.key) == (theirs.body, theirs.key)
-
-
-async def test_ollama_is_asked_through_its_openai_api(server, connect):
-    await connect("ollama/llama3:70b", base=server.origin, key=None).complete(
-        ask("ollama/llama3:70b")
-    )
-    assert (server.calls[0].model, server.calls[0].schema) == ("llama3:70b", SCHEMA)
 
 
 async def test_cost_is_known_only_for_listed_models(connect, on_text):
@@ -152,7 +123,7 @@ def test_cached_tokens_are_priced_as_litellm_prices_them():
         cache_creation_input_tokens=500,
     )
     theirs = sum(litellm.cost_per_token(model, usage_object=usage))
-    assert find(model).cost(usage.model_dump()) == pytest.approx(theirs)
+    assert find(model).cost(TokenCounts.read(usage.model_dump())) == pytest.approx(theirs)
 
 
 async def test_no_pool_limit_queues_a_call(server, connect):

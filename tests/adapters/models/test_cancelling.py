@@ -2,8 +2,13 @@ import asyncio
 
 import pytest
 
-from council_adapters.models import direct, pacing
+from council_adapters.models.direct import bodies, pacing
 from tests.adapters.models.asking import ask
+
+
+@pytest.fixture(params=["openai/local", "ollama/local", "xai/local", "anthropic/claude-sonnet-5-5"])
+def model(request):
+    return request.param
 
 
 @pytest.mark.parametrize("before_headers", [True, False])
@@ -59,7 +64,7 @@ async def test_cancelling_one_call_during_start_up_spares_the_others(connect):
 
 
 async def test_a_crowd_of_streams_is_read_whole_and_closed_when_cancelled(server, connect):
-    models, crowd, text = connect("openai/local"), 4 * pacing.FEW_STREAMS, "It depends. " * 20
+    models, crowd, text = connect("openai/local"), 4 * pacing.FEW_STREAMS, "It depends." * 20
     server.token_delay = 0.002
     server.on(always=True).say(text)
     held = server.on(always=True).hold()
@@ -84,7 +89,7 @@ async def test_cancelling_closes_a_stream_that_is_resting(server, connect, monke
 
     def on_text(piece):
         text.extend(piece)
-        if len(text) > direct.FIRST_WORDS:
+        if len(text) > bodies.FIRST_WORDS:
             resting.set()
 
     task = asyncio.create_task(connect("openai/local").complete(ask("openai/local"), on_text))

@@ -2,9 +2,9 @@ import socket
 import traceback
 
 import pytest
-from aiohttp import web
-from aiohttp.test_utils import RawTestServer
 
+from council_adapters.models.failures import Fault
+from council_adapters.models.routing import Router
 from council_core.domain.failures import Cause
 from council_core.presentation.messages import explain
 from tests.adapters.models.asking import ask, failure_of
@@ -38,12 +38,6 @@ async def test_one_attempt_names_the_cause_and_fix(
     assert capfd.readouterr() == ("", "")
 
 
-@pytest.mark.parametrize("failure", [Failure.EARLY_END, Failure.ERROR_EVENT])
-async def test_half_a_stream_is_never_taken_for_an_answer(server, models, model, failure):
-    server.on().fail(failure)
-    assert (await failure_of(models.complete(ask(model), print))).cause is Cause.OUTAGE
-
-
 @pytest.mark.parametrize(
     ("header", "seconds"), [(7, 7), ("Wed, 21 Oct 2015 07:28:00 GMT", 0), ("soon", None)]
 )
@@ -65,7 +59,7 @@ async def test_retry_after_is_passed_on(server, models, model, on_text, header, 
 )
 async def test_other_providers_wordings_are_understood(server, connect, status, message, cause):
     server.on(always=True).fail((status, "error", message))
-    assert (await failure_of(connect("openai/local").check("openai/local"))).cause is cause
+    assert (await failure_of(connect("openai/local").complete(ask("openai/local")))).cause is cause
 
 
 async def test_an_odd_refusal_is_quoted_without_secrets(server, connect, model):
@@ -82,11 +76,6 @@ async def test_an_odd_refusal_is_quoted_without_secrets(server, connect, model):
     assert "JSON Schema" not in server.calls[-1].prompt, "the schema was not to blame"
 
 
-async def test_a_filtered_answer_is_a_refusal(server, models, model, on_text):
-    server.on().say("I", finish="content_filter")
-    assert (await failure_of(models.complete(ask(model), on_text))).cause is Cause.REFUSED
-
-
 async def test_a_server_that_is_down_is_named_by_its_setting(connect, model, on_text):
     with socket.socket() as unused:
         unused.bind(("127.0.0.1", 0))
@@ -98,40 +87,22 @@ async def test_a_server_that_is_down_is_named_by_its_setting(connect, model, on_
     assert "hunter2" not in explain(failed.reason)
 
 
-@pytest.mark.parametrize(
-    ("kind", "body"),
-    [
-        ("text/html", "<html>Sign in</html>"),
-        ("application/json", "{}"),
-        ("application/json", "[1]"),
-        ("application/json", '{"choices": [{"message": {"content": 5}}]}'),
-        ("text/event-stream", "data: {broken\n\n"),
-    ],
-)
-async def test_a_server_that_is_not_a_model_is_told_apart(connect, on_text, kind, body):
-    async def answer(request):
-        return web.Response(text=body, content_type=kind)
-
-    async with RawTestServer(answer) as other:
-        models = connect("openai/local", base=str(other.make_url("/v1")))
-        failed = await failure_of(models.complete(ask("openai/local"), on_text))
-
-    assert failed.cause is Cause.MALFORMED
-
-
 @pytest.mark.parametrize("name", ["no-such-model", "nobody/model", "openai/", ""])
 async def test_a_name_with_no_provider_is_an_unknown_model(server, connect, name):
-    assert (await failure_of(connect("openai/local").check(name))).cause is Cause.UNKNOWN_MODEL
+    assert (
+        await failure_of(connect("openai/local").complete(ask(name)))
+    ).cause is Cause.UNKNOWN_MODEL
     assert server.calls == []
-
-
-async def test_a_check_gives_up_on_a_hung_server(server, connect):
-    server.on().hold()
-    failed = await failure_of(connect("openai/local").check("openai/local", timeout=0.05))
-    assert failed.cause is Cause.TIMEOUT
 
 
 @pytest.mark.parametrize("model", ["deepinfra/x", "groq/x", "mistral/x", "nvidia_nim/x"])
 async def test_no_providers_client_retries_on_its_own(server, models, model):
     server.on().fail(Failure.OUTAGE)
     assert (await failure_of(models.complete(ask(model)))).cause is Cause.OUTAGE
+
+
+@pytest.mark.parametrize("base", [None, "http://127.0.0.1/v1"])
+@pytest.mark.parametrize("cause", sorted(set(Cause) - {Cause.OVER_BUDGET}))
+def test_every_cause_has_words_that_name_the_model(cause, base):
+    route = Router("openai/local", base, "key", {}).route("openai/local")
+    assert "openai/local" in explain(Fault(cause=cause).explain(route).reason)

@@ -13,8 +13,9 @@ from council_core.domain.failures import Cause
 from council_core.ports.models import Image, Message, ModelFailed, ModelRequest
 from council_core.presentation.messages import explain
 from council_core.services.model_calls.output_schema import Form
-from tests.adapters.models.asking import ask
+from tests.adapters.models.asking import ask, failure_of
 from tests.standins.models import Failure
+from tests.standins.models.cache import bill
 from tests.standins.models.dialects import tokens
 
 DEFAULTS = sorted({m for p in PROVIDERS.values() for m in (p.default, *p.families.values())})
@@ -120,6 +121,7 @@ async def test_google_is_asked_again_without_limits_when_it_gives_no_reason(serv
 
 
 GOOGLE_QUOTA = "You exceeded your current quota.\n* Quota exceeded for metric: requests, limit: "
+GOOGLE_DAILY = f"{GOOGLE_QUOTA}20\nquotaId: GenerateRequestsPerDayPerProjectPerModel-FreeTier"
 GROQ_QUOTA = "Request too large for model `x` on tokens per minute (TPM): Limit 8000"
 
 
@@ -144,6 +146,19 @@ GROQ_QUOTA = "Request too large for model `x` on tokens per minute (TPM): Limit 
             Cause.NO_CREDIT,
             "add credit",
         ),
+        (GEMINI, (429, "", GOOGLE_DAILY), Cause.NO_CREDIT, "the daily quota"),
+        (GROQ, (429, "", "Rate limit reached on tokens per day (TPD)"), Cause.NO_CREDIT, "daily"),
+        (OPENROUTER, (429, "", "Rate limit: free-models-per-day"), Cause.NO_CREDIT, "daily"),
+        (CLAUDE, (400, "", "Grammar compilation rate limit exceeded"), Cause.RATE_LIMIT, "wait"),
+        (CLAUDE, Failure.NO_CREDIT, Cause.NO_CREDIT, "“Your credit balance is too low”"),
+        (OPENAI, (404, "", "Your organization must be verified"), Cause.UNKNOWN_MODEL, "verified"),
+        (
+            OPENROUTER,
+            (404, "", "No endpoints match your data policy"),
+            Cause.UNKNOWN_MODEL,
+            "policy",
+        ),
+        (OPENAI, (403, "", "This project is archived"), Cause.BAD_KEY, "project is archived"),
         (OPENROUTER, (403, "", "Key limit exceeded"), Cause.NO_CREDIT, "add credit"),
         (OPENROUTER, (403, "", "x requires moderation on y"), Cause.REFUSED, "moderation"),
         (OPENAI, (403, "", "Country, region, or territory not supported"), Cause.REFUSED, "region"),
@@ -170,11 +185,48 @@ async def test_googles_wait_is_read_from_its_message(server, hosted, on_text):
     assert (caught.value.cause, caught.value.retry_after) == (Cause.RATE_LIMIT, 7.25)
 
 
-@pytest.mark.parametrize("failure", [Failure.EARLY_END, Failure.ERROR_EVENT])
-async def test_half_of_googles_stream_is_never_taken_for_an_answer(server, hosted, failure):
-    server.on().fail(failure)
+async def test_a_model_that_ollama_lacks_is_to_be_pulled(server, connect):
+    server.on().fail((404, "", "model 'qwen3' not found"))
+    attempt = connect("ollama/qwen3").complete(ask("ollama/qwen3"))
 
-    with pytest.raises(ModelFailed) as caught:
-        await hosted.complete(ask(GEMINI), print)
+    failed = await failure_of(attempt, "run ollama pull qwen3")
 
-    assert caught.value.cause is Cause.OUTAGE
+    assert "“model 'qwen3' not found”" in explain(failed.reason)
+
+
+async def test_an_azure_deployment_is_known_by_its_first_answer(server, connect, on_text):
+    models = connect("azure/prod", base=server.url_of("azure"))
+    assert models.profile("azure/prod").window == 128_000
+
+    completion = await models.complete(ask("azure/prod"), on_text)
+
+    profile = models.profile("azure/prod")
+    assert [call.status for call in server.calls] == [200]
+    assert (profile.window, profile.sees_images, profile.self_hosted) == (922_000, True, False)
+    assert completion.cost == pytest.approx(bill(server.calls[0]))
+
+
+async def test_a_server_that_wants_the_newer_limit_gets_it(server, connect):
+    models = connect("openai/prod", base=server.url_of("azure"))
+
+    for _ in range(2):
+        await models.complete(ask("openai/prod"))
+
+    assert [call.status for call in server.calls] == [400, 200, 200]
+    assert "response_format" in server.calls[2].body
+
+
+@pytest.mark.parametrize(
+    "model",
+    [
+        "bedrock/us.anthropic.claude-sonnet-5-5",
+        "bedrock/converse/global.anthropic.claude-sonnet-5-5",
+        "bedrock/arn:aws:bedrock:us-east-1:1:inference-profile/us.anthropic.claude-sonnet-5-5",
+        "azure/gpt-6.2-sol",
+        "vertex_ai/claude-sonnet-5-5",
+    ],
+)
+def test_a_clouds_name_for_a_model_has_its_price_window_and_vision(connect, model):
+    profile = connect(model, base=None).profile(model)
+    assert profile.output_price >= 1e-5
+    assert (profile.window > 900_000, profile.sees_images) == (True, True)

@@ -6,9 +6,9 @@ from council_adapters.models import catalog
 from council_adapters.models.client import LiteLLMModels
 from council_adapters.models.routing import PROVIDERS
 from council_core.domain.failures import Cause
-from council_core.errors import CouncilError
 from council_core.ports.models import ModelFailed, ModelProfile
 from tests.adapters.models.asking import ask, failure_of
+from tests.refusals import refused
 from tests.standins.models import ModelStandin
 
 PANEL = ["gpt", "opus", "gemini", "llama", "sonnet"]
@@ -63,7 +63,7 @@ def test_blank_settings_are_no_settings():
     [("openai/local", "localhost:8080"), ("openai/local", "http://["), (None, "http://localhost")],
 )
 def test_an_address_that_cannot_be_used_is_refused_at_once(model, base):
-    with pytest.raises(CouncilError, match="COUNCIL_API_BASE"):
+    with refused("INVALID_SETTING", match="COUNCIL_API_BASE"):
         LiteLLMModels(model, base, None, {"OPENAI_API_KEY": "stray"})
 
 
@@ -121,4 +121,4 @@ async def test_a_login_in_the_address_becomes_basic_authentication(connect, mode
         with pytest.raises(ModelFailed):
             await connect(model, base=str(base)).complete(ask(model))
 
-    assert seen == [["Basic Ym9iOnBAc3M="]]
+    assert {tuple(headers) for headers in seen} == {("Basic Ym9iOnBAc3M=",)}

@@ -8,12 +8,21 @@ from pathlib import Path
 UNUSED = """
 import asyncio, sys
 from council_adapters.models.client import LiteLLMModels
+from tests.adapters.models.asking import ask
+from tests.standins.models import ModelStandin
 
 keyed = LiteLLMModels(None, None, None, {"OPENAI_API_KEY": "key"})
 assert keyed.profile(keyed.default_for("gpt", 0)).input_price
 unset = LiteLLMModels(None, None, None, {})
 asyncio.run(unset.ready())
 asyncio.run(unset.aclose())
+async def use_a_local_model():
+    async with ModelStandin() as server:
+        local = LiteLLMModels("openai/local", server.url, None, {})
+        await local.complete(ask("openai/local"))
+        await local.aclose()
+
+asyncio.run(use_a_local_model())
 print("litellm" in sys.modules)
 """
 
@@ -55,7 +64,7 @@ def run(script):
     return subprocess.run([sys.executable, "-c", script], cwd=root, capture_output=True, text=True)
 
 
-def test_litellm_is_not_imported_until_a_model_is_needed():
+def test_litellm_is_not_imported_until_a_model_needs_it():
     result = run(UNUSED)
     assert (result.stdout, result.stderr) == ("False\n", "")
 

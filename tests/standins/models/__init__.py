@@ -1,4 +1,4 @@
-"""A scripted model server on loopback, speaking OpenAI's, Anthropic's and Google's APIs.
+"""A scripted model server on loopback, in OpenAI's, Anthropic's, Google's and Ollama's APIs.
 
 async with ModelStandin() as server:
     server.on(purpose="ballot", always=True).answer(confidence=0.9)

@@ -21,6 +21,8 @@ class Call:
     streamed: bool
     key: str | None = field(repr=False)
     messages: list = field(repr=False)
+    parts: list = field(repr=False)
+    """The texts and pictures of every message."""
     prompt: str = field(repr=False)
     """The text of every message, joined by newlines."""
     schema: dict | None = field(repr=False)
@@ -31,6 +33,10 @@ class Call:
     """The provider that the server is playing, if any."""
     thinking: int = 0
     """Tokens spent before the answer."""
+    thought: str = field(default="", repr=False)
+    """What is sent as thinking, apart from the answer."""
+    cache_read: int = 0
+    cache_written: int = 0
     answer: str = field(default="", repr=False)
     """The whole text that the server set out to send."""
     status: int = 200
@@ -49,7 +55,7 @@ class Call:
         messages = _from_google(body) if "contents" in body else body["messages"]
         if "system" in body:
             messages = [{"role": "system", "content": body["system"]}, *messages]
-        parts = [part for message in messages for part in _parts(message["content"])]
+        parts = [part for message in messages for part in _parts(message)]
         prompt = "\n".join(part["text"] for part in parts if part["type"] == "text")
         purpose, schema = _schema(body, prompt)
         member = _MEMBER.search(prompt + "\n")
@@ -61,21 +67,23 @@ class Call:
             streamed=bool(body.get("stream")) or path.get("method") == "streamGenerateContent",
             key=headers.get("x-api-key")
             or headers.get("x-goog-api-key")
+            or headers.get("api-key")
             or headers.get("Authorization", "")[7:]
             or None,
             messages=messages,
+            parts=parts,
             prompt=prompt,
             schema=schema,
             images=[_data_url(part) for part in parts if part["type"].startswith("image")],
             body=body,
-            host=path["base"].removesuffix("/v1/").partition("as/")[2] or None,
+            host=path["base"].partition("as/")[2].partition("/")[0] or None,
         )
 
     @property
     def room(self):
         """The most output tokens that were asked for."""
-        asked = self.body.get("generationConfig", self.body)
-        names = ("max_tokens", "max_completion_tokens", "max_output_tokens")
+        asked = self.body.get("generationConfig") or self.body.get("options") or self.body
+        names = ("max_tokens", "max_completion_tokens", "max_output_tokens", "num_predict")
         return next((asked[name] for name in names if name in asked), None)
 
     def times(self):
@@ -99,8 +107,12 @@ def _from_google(body):
     ]
 
 
-def _parts(content):
-    return [{"type": "text", "text": content}] if isinstance(content, str) else content
+def _parts(message):
+    if not isinstance(message["content"], str):
+        return message["content"]
+    urls = [f"data:image/png;base64,{data}" for data in message.get("images", ())]  # Ollama's
+    pictures = [{"type": "image_url", "image_url": {"url": url}} for url in urls]
+    return [*pictures, {"type": "text", "text": message["content"]}]
 
 
 def _data_url(part):
@@ -115,7 +127,11 @@ def _schema(body, prompt):
     if output := body.get("output_format") or body.get("output_config", {}).get("format"):
         return output["schema"].get("title"), output["schema"]
     config = body.get("generationConfig", {})
-    if schema := config.get("response_json_schema") or config.get("response_schema"):
+    if (
+        schema := body.get("format")
+        or config.get("response_json_schema")
+        or config.get("response_schema")
+    ):
         return schema.get("title"), schema
     if prompted := _PROMPTED_SCHEMA.findall(prompt):
         return prompted[-1][0], json.loads(prompted[-1][1])

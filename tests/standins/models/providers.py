@@ -38,7 +38,7 @@ def _faults(call):
     wanted = body.get("response_format", {}).get("json_schema", {})
     if "stream_options" in body and not call.streamed:
         yield "The 'stream_options' parameter is only allowed when 'stream' is enabled."
-    if call.host == "openai" and "max_tokens" in body:
+    if call.host in ("openai", "azure") and "max_tokens" in body:
         yield "'max_tokens' is not supported with this model. Use 'max_completion_tokens' instead."
     if call.host == "deepseek" and wanted:
         yield "This response_format type is unavailable now"

@@ -32,6 +32,10 @@ class Rule:
         self.finish = None
         self.failure = None
         self.retry_after = None
+        self.framing = None
+        self.thought = None
+        self.usage = None
+        self.shape = None
         self.held_at = None
         self.released = asyncio.Event()
         self.taken = asyncio.Event()
@@ -42,8 +46,23 @@ class Rule:
         return self
 
     def say(self, text, *, finish=None):
-        """Send this raw text. `finish` is an OpenAI finish reason, such as "length"."""
+        """Send this raw text, or list of pieces. `finish` is OpenAI's, such as "length"."""
         self.text, self.finish = text, finish
+        return self
+
+    def think(self, thought):
+        """Send this first, in the API's field for thinking."""
+        self.thought = thought
+        return self
+
+    def count(self, usage):
+        """Report these (input, output) counts, whatever they are, or this in place of them all."""
+        self.usage = usage
+        return self
+
+    def reshape(self, shape):
+        """Send `shape(text)` as the content, where the API has a plain string."""
+        self.shape = shape
         return self
 
     def hold(self, *, before_headers=False):
@@ -51,8 +70,12 @@ class Rule:
         self.held_at = "headers" if before_headers else "middle"
         return self
 
-    def fail(self, failure, *, retry_after=None):
-        """`failure` is a `Failure`, or a (status, code, message) of your own."""
+    def fail(self, failure, *, retry_after=None, framing=None):
+        """`failure` is a `Failure`, or a (status, code, message) of your own.
+
+        With a `framing`, such as "error: {}\\n\\n", the error is sent in that inside a 200.
+        """
+        self.framing = framing
         self.failure = failure.value if isinstance(failure, Failure) else failure
         self.retry_after = retry_after
         return self

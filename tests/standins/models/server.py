@@ -10,8 +10,9 @@ from aiohttp import web
 
 from tests.standins.models import providers
 from tests.standins.models.answers import default_answer, embedding
+from tests.standins.models.cache import PromptCache
 from tests.standins.models.calls import Call
-from tests.standins.models.dialects import Anthropic, Google, OpenAI, tokens
+from tests.standins.models.dialects import Anthropic, Google, Ollama, OpenAI, tokens
 from tests.standins.models.script import Failure, Rule, take
 
 
@@ -40,6 +41,11 @@ class ModelStandin:
         self.calls = []
         self.embedded = []
         """Every text sent to /embeddings."""
+        self.pages = {}
+        """What it says of itself, as JSON by path, such as "/props" or "/api/show"."""
+        self.looked_up = []
+        """Every path that was asked for there."""
+        self._cache = PromptCache()
         self._port = port
         self._rules = []
         self._answering = {}
@@ -50,9 +56,11 @@ class ModelStandin:
         app.router.add_post("/{base:.*}chat/completions", partial(self._complete, OpenAI))
         app.router.add_post("/{base:.*}messages", partial(self._complete, Anthropic))
         app.router.add_post("/{base:.*}models/{model}:{method}", partial(self._complete, Google))
+        app.router.add_post("/{base:.*}api/chat", partial(self._complete, Ollama))
         app.router.add_post("/{base:.*}embeddings", self._embed)
         app.router.add_get("/calls", self._report)
         app.router.add_delete("/calls", self._forget)
+        app.router.add_route("*", "/{path:.*}", self._describe)
         self._runner = web.AppRunner(app, handler_cancellation=True, access_log=None)
         await self._runner.setup()
         await web.TCPSite(self._runner, "127.0.0.1", self._port, backlog=1024).start()
@@ -147,21 +155,29 @@ class ModelStandin:
         rules = take(self._rules, call)
         call.thinking = providers.thinking(call)
         cut_short = providers.cut_short(call)
-        dialect = speak(call, cut_short or _last(rules, "finish"))
+        finish = cut_short or _last(rules, "finish")
+        dialect = speak(call, finish, _last(rules, "usage"), _last(rules, "shape"))
         failure = _last(rules, "failure")
         for rule in rules:
             if rule.held_at == "headers" or (rule.held_at and not call.streamed):
                 self._start(call)
                 await rule.released.wait()
+        if framing := _last(rules, "framing"):
+            kind = dialect.stream_type if call.streamed else "application/json"
+            text = framing.format(json.dumps(dialect.error(*failure)))
+            return web.Response(text=text, content_type=kind)
         if failure and failure[0] != 200:
             return _error(dialect, call, failure, _last(rules, "retry_after"))
-        call.answer = "" if cut_short else self._write(call, rules)
+        said = "" if cut_short else self._write(call, rules)
+        call.answer, call.thought = "".join(said), _last(rules, "thought") or ""
+        self._cache.look_up(call)
         if call.streamed:
-            return await self._stream(request, call, dialect, rules)
+            return await self._stream(request, call, dialect, rules, said)
         await asyncio.sleep(self.first_token_delay + self.token_delay * len(tokens(call.answer)))
         if failure:
             request.transport.abort()
         call.first_token_at = time.monotonic()
+        self._cache.store(call)
         return web.json_response(dialect.whole())
 
     def _write(self, call, rules):
@@ -174,14 +190,17 @@ class ModelStandin:
             answer = answer | {k: v(call) if callable(v) else v for k, v in rule.fields.items()}
         return json.dumps(answer, ensure_ascii=False)
 
-    async def _stream(self, request, call, dialect, rules):
-        response = web.StreamResponse(headers={"Content-Type": "text/event-stream"})
+    async def _stream(self, request, call, dialect, rules, said):
+        response = web.StreamResponse(headers={"Content-Type": dialect.stream_type})
         await response.prepare(request)
         await response.write(dialect.opening())
         await asyncio.sleep(self.first_token_delay)
-        pieces = [dialect.piece(token) for token in tokens(call.answer)]
+        pieces = [
+            dialect.piece(token) for token in (tokens(said) if isinstance(said, str) else said)
+        ]
         middle = (len(pieces) + 1) // 2
         call.first_token_at = time.monotonic()
+        self._cache.store(call)
         await self._pace(response, pieces[:1])
         self._start(call)
         await self._pace(response, pieces[1:middle])
@@ -221,6 +240,12 @@ class ModelStandin:
         return web.json_response(
             {"object": "list", "model": body["model"], "data": data, "usage": usage}
         )
+
+    async def _describe(self, request):
+        self.looked_up.append(request.path)
+        if request.path not in self.pages:
+            return web.json_response({"error": "not found"}, status=404)
+        return web.json_response(self.pages[request.path])
 
     async def _report(self, request):
         bodies = "bodies" in request.query

@@ -1,4 +1,4 @@
-"""Reading many streams in gulps.
+"""Reads many streams in gulps.
 
 Waking for a stream, and passing its news on to each reader, costs far more than the tokens do.
 So the more streams are open, the longer each is left to gather in its socket between reads.
