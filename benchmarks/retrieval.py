@@ -171,7 +171,7 @@ async def history(storage, hybrid, keywords, embedder):
         "search, words never together": lambda: found.search(HERE, "oddly2 evenly2"),
         "read": lambda: log.read("d7"),
         "abandoned": lambda: log.abandoned(99),
-        "unsettled": lambda: log.unsettled(Surface.DISCORD),
+        "unsettled": lambda: log.unsettled(Surface.DISCORD, 0),
         "ahead_of": lambda: log.ahead_of("d7", 99),
         "idle_since": lambda: log.idle_since("w", 0),
     }

@@ -2,6 +2,8 @@
 
 import re
 
+from council_core.presentation.messages import explain
+
 SHIP, WAIT = "Ship on Friday", "Wait a week"
 SPLIT = {"Alice": SHIP, "Bob": SHIP, "Carol": WAIT}
 
@@ -32,3 +34,27 @@ def in_round(number):
 
 def turns_in(model, number, member=None):
     return [call for call in model.calls_for("turn", member=member) if in_round(number)(call)]
+
+
+def verdict(debate):
+    return explain(debate.brief.verdict)
+
+
+def labels(debate):
+    return tuple(option.label for option in debate.options)
+
+
+def held_by(debate, review):
+    """Each member's option in a review, by its label."""
+    return {member: debate.label(option) for member, option in review.positions.items()}
+
+
+def grouping(views):
+    """A review's `options`, which put each named member under a label."""
+
+    def options(call):
+        members = {label: [n for n in views if views[n] == label] for label in views.values()}
+        tags = {label: [tag_of(name)(call) for name in names] for label, names in members.items()}
+        return [{"id": "new", "label": label, "members": held} for label, held in tags.items()]
+
+    return options

@@ -54,9 +54,11 @@ def _turn(words, option, asked):
 def _review(words, _option, asked):
     members = asked["furthest"]["items"]["enum"]
     return {
-        "options": OPTIONS,
         # Council goes by the option that a member named, so the split stays three to one.
-        "positions": [{"member": member, "option": OPTIONS[0]} for member in members],
+        "options": [
+            {"id": "A", "label": OPTIONS[0], "members": members[1:]},
+            {"id": "B", "label": OPTIONS[1], "members": members[:1]},
+        ],
         "disagreement": words(15),
         "furthest": members[:2],
     }

@@ -95,4 +95,3 @@ class App:
             if days := Policy.model_validate_json(stored).keep_days:
                 before = self.clock.now() - days * DAY
                 await self.debates.erase(*await storage.log.idle_since(workspace, before))
-                await storage.workspace(workspace).proposals.erase_before(before)

@@ -27,6 +27,21 @@ class Reason(Record):
     def code(self) -> str:
         return self.key.partition(".")[0]
 
+    @property
+    def texts(self) -> list[str]:
+        """Every text among its parameters, and among theirs."""
+        values = (
+            v
+            for each in self.params.values()
+            for v in (each if isinstance(each, tuple) else [each])
+        )
+        return [
+            t
+            for v in values
+            for t in (v.texts if isinstance(v, Reason) else [v])
+            if isinstance(t, str)
+        ]
+
     def __hash__(self) -> int:
         return hash((self.key, frozenset(self.params.items())))
 

@@ -11,13 +11,14 @@ from sqlalchemy.exc import IntegrityError
 
 from council_core.domain.debate.events import DebateOpened, Entry, Event
 from council_core.domain.debate.summary import DebateSummary, Status, summary_changes
+from council_core.domain.debate.values import Format
 from council_core.domain.people import Surface
 from council_core.ports.log import After, Fence, Head, Superseded, ThreadBusy
 from council_storage import prefix_index
 from council_storage.columns import to_json
 from council_storage.database import Database
 from council_storage.summaries import SUMMARIES, add_summary, change_summary, summary_from
-from council_storage.tables import RUNNING, UNSETTLED, cases, debates, entries
+from council_storage.tables import DELIBERATION, RUNNING, UNSETTLED, cases, debates, entries
 
 _d = debates.c
 _THIS = _d.id == bindparam("debate")
@@ -56,6 +57,7 @@ _ABANDONED = select(_d.id).where(RUNNING, _EXPIRED).order_by(_d.leased_until, _d
 _me = debates.alias("me")
 _AHEAD = select(func.count()).where(
     RUNNING,
+    DELIBERATION,
     _d.workspace
     == select(_me.c.workspace).where(_me.c.id == bindparam("debate")).scalar_subquery(),
     _d.ticket < select(_me.c.ticket).where(_me.c.id == bindparam("debate")).scalar_subquery(),
@@ -63,12 +65,17 @@ _AHEAD = select(func.count()).where(
 )
 
 _MARK_SHOWN = _UPDATE.where(_d.shown < bindparam("upto")).values(shown=bindparam("upto"))
-_UNSETTLED = select(_d.number, _d.id).where(UNSETTLED, _d.surface == bindparam("surface"))
+_UNANSWERED = (
+    (_d.status != Status.RUNNING.value) & (_d.shown == 0) & (_d.last_at < bindparam("before"))
+)
+_UNSETTLED = select(_d.number, _d.id).where(
+    UNSETTLED, _d.surface == bindparam("surface"), or_(DELIBERATION, _UNANSWERED)
+)
 _PLACE = func.row_number().over(partition_by=_d.workspace, order_by=_d.last_at.desc())
 _ended = (
     select(_d.id, _PLACE.label("place"))
     .where(_d.surface == bindparam("surface"), _d.last_at >= bindparam("since"))
-    .where(_d.status != Status.RUNNING.value)
+    .where(_d.status != Status.RUNNING.value, DELIBERATION)
     .subquery()
 )
 _LATELY_ENDED = select(_ended).where(_ended.c.place <= bindparam("each")).order_by("place", "id")
@@ -81,6 +88,7 @@ _IDLE = (
     )
     .order_by(_d.last_at)
 )
+_DRAWING_ON = select(_d.id).where(_d.draws_on == bindparam("debate")).order_by(_d.number)
 _ERASE = delete(debates).where(_THIS)
 _ERASE_CASE = delete(cases).where(cases.c.debate == bindparam("debate"))
 
@@ -94,8 +102,7 @@ class SqlDebateLog:
     ) -> None:
         events = [opened, *more]
         bodies = [to_json(event) for event in events]
-        changes = summary_changes(events)
-        status = changes.pop("status", Status.RUNNING)
+        status, changes = summary_changes(events)
         place = opened.place
 
         def work(connection: Connection) -> None:
@@ -104,9 +111,12 @@ class SqlDebateLog:
                 "workspace": place.workspace,
                 "surface": place.surface.value,
                 "channel": place.channel,
-                "thread": place.thread,
+                # A vote may be called in a thread, but does not hold it.
+                "thread": place.thread if opened.format is Format.DELIBERATION else None,
+                "format": opened.format.value,
+                "draws_on": opened.draws_on,
                 "audience": prefix_index.audience(place.private_to),
-                "status": str(status),
+                "status": str(status or Status.RUNNING),
                 "seq": len(events),
                 "epoch": sum(event.interrupts for event in events),
                 "shown": 0,
@@ -127,8 +137,7 @@ class SqlDebateLog:
         self, debate: str, events: Sequence[Event], *, at: float, guard: Fence | After
     ) -> Head:
         bodies = [to_json(event) for event in events]
-        changes = summary_changes(events)
-        status = changes.pop("status", None)
+        status, changes = summary_changes(events)
         values = {
             "debate": debate,
             "added": len(events),
@@ -206,8 +215,8 @@ class SqlDebateLog:
     async def mark_shown(self, debate: str, seq: int) -> None:
         await self._database.change(_MARK_SHOWN, debate=debate, upto=seq)
 
-    async def unsettled(self, surface: Surface) -> list[str]:
-        rows = await self._database.rows(_UNSETTLED, surface=surface.value)
+    async def unsettled(self, surface: Surface, votes_before: float) -> list[str]:
+        rows = await self._database.rows(_UNSETTLED, surface=surface.value, before=votes_before)
         return [row.id for row in sorted(rows)]
 
     async def lately_ended(self, surface: Surface, since: float, each: int) -> list[list[str]]:
@@ -218,6 +227,9 @@ class SqlDebateLog:
     async def idle_since(self, workspace: str, before: float) -> list[str]:
         rows = await self._database.rows(_IDLE, workspace=workspace, before=before)
         return [row.id for row in rows]
+
+    async def drawing_on(self, debate: str) -> list[str]:
+        return [row.id for row in await self._database.rows(_DRAWING_ON, debate=debate)]
 
     async def erase(self, *debates: str) -> None:
         for debate in debates:

@@ -18,7 +18,6 @@ from council_storage.schema import migrate
 from council_storage.stores.cases import SqlCases
 from council_storage.stores.councils import SqlCouncils
 from council_storage.stores.debates import SqlDebates
-from council_storage.stores.proposals import SqlProposals
 from council_storage.stores.roles import SqlRoles
 from council_storage.stores.values import SqlValues, workspaces_with
 
@@ -30,7 +29,6 @@ class SqlWorkspace:
         self.councils = SqlCouncils(database, workspace)
         self.debates = SqlDebates(database, workspace)
         self.roles = SqlRoles(database, workspace)
-        self.proposals = SqlProposals(database, workspace)
         self.cases = SqlCases(database, workspace)
         self.values = SqlValues(database, workspace)
 

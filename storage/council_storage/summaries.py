@@ -1,13 +1,17 @@
 """The summary that is kept beside each log, and its entries in the search index."""
 
+import json
 from collections.abc import Mapping
 
 from sqlalchemy import Connection, bindparam, delete, insert, select, update
 
 from council_core.domain.debate.events import DebateOpened
 from council_core.domain.debate.summary import DebateSummary
+from council_core.domain.debate.values import Format
 from council_core.domain.people import Person, Place
+from council_core.reasons import Reason
 from council_storage import prefix_index
+from council_storage.columns import to_json
 from council_storage.database import AnyRow
 from council_storage.tables import debate_terms, debates, summaries
 from council_storage.upsert import Upsert
@@ -37,8 +41,9 @@ def summary_from(row: AnyRow) -> DebateSummary:
         starter=Person(id=row.starter, name=row.starter_name),
         council=row.council,
         status=row.status,
-        verdict=row.verdict,
-        outcome=row.outcome,
+        format=row.format,
+        verdict=row.verdict and json.loads(row.verdict),
+        outcome=row.outcome and json.loads(row.outcome),
         opened_at=row.opened_at,
     )
 
@@ -54,24 +59,33 @@ def add_summary(connection: Connection, number: int, opened: DebateOpened) -> No
             "council": opened.council,
         },
     )
+    if opened.format is not Format.DELIBERATION:
+        return
     audience = prefix_index.audience(opened.place.private_to)
     _index(
         connection, number, prefix_index.terms_of(opened.place.workspace, audience, opened.question)
     )
 
 
-def change_summary(connection: Connection, number: int, changes: Mapping[str, str]) -> None:
+def change_summary(connection: Connection, number: int, changes: Mapping[str, Reason]) -> None:
     if "verdict" in changes:
         row = connection.execute(_BY_NUMBER, {"number": number}).one()
+        before = summary_from(row).verdict
         asked, old, new = (
             prefix_index.terms_of(row.workspace, row.audience, text)
-            for text in (row.question, row.verdict or "", changes["verdict"])
+            for text in (
+                row.question,
+                " ".join(before.texts if before else ()),
+                " ".join(changes["verdict"].texts),
+            )
         )
         if dropped := old - new - asked:
             connection.execute(_DROP_TERMS, [{"number": number, "dropped": t} for t in dropped])
         _index(connection, number, new - old - asked)
     if changes:
-        connection.execute(_CHANGE, {"number": number, **changes})
+        connection.execute(
+            _CHANGE, {"number": number} | {name: to_json(each) for name, each in changes.items()}
+        )
 
 
 def _index(connection: Connection, number: int, added: set[int]) -> None:

@@ -21,6 +21,7 @@ metadata = MetaData()
 
 # A planner uses a partial index only when the query spells out the same condition.
 RUNNING = text("status = 'running'")
+DELIBERATION = text("format = 'deliberation'")
 UNSETTLED = text("(status = 'running' OR shown < seq)")
 
 
@@ -57,6 +58,9 @@ debates = Table(
     Column("ticket", BigInteger, nullable=False),
     Column("opened_at", Double, nullable=False),
     Column("last_at", Double, nullable=False),
+    Column("format", AnyText, nullable=False, server_default="deliberation"),
+    Column("draws_on", AnyText),
+    Index("debates_drawing_on", "draws_on"),
     Index("debates_by_id", "id", unique=True),
     Index("debates_by_thread", "workspace", "channel", "thread", "number"),
     Index("debates_by_channel", "workspace", "channel", "audience", "status", "number"),
@@ -132,26 +136,6 @@ current_councils = Table(
 )
 
 roles = Table("roles", metadata, *_key("workspace", "key"), *_text("author", "body"))
-
-proposals = Table(
-    "proposals",
-    metadata,
-    Column("number", Serial, primary_key=True),
-    *_text("workspace", "id", "body"),
-    Column("at", Double, nullable=False),
-    UniqueConstraint("workspace", "id", name="proposals_by_id"),
-    Index("proposals_by_age", "workspace", "at"),
-)
-
-proposal_votes = Table(
-    "proposal_votes",
-    metadata,
-    Column(
-        "proposal", BigInteger, ForeignKey("proposals.number", ondelete="CASCADE"), primary_key=True
-    ),
-    *_key("person"),
-    *_text("choice"),
-)
 
 cases = Table(
     "cases",

@@ -111,7 +111,7 @@ class Stage:
         """Until every debate has ended, and all of it is shown."""
         log = self.room.engine.storage.log
         surface = self.platform.service.__name__.rpartition(".")[2]
-        for debate_id in await log.unsettled(Surface(surface)):
+        for debate_id in await log.unsettled(Surface(surface), 0):
             debate = await self.room.ended(debate_id)
             with self.room.engine.signals.watch(debate_id) as watch:
                 while (await log.heads([debate_id]))[debate_id].shown < debate.seq:

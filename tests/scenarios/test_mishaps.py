@@ -1,5 +1,7 @@
 """Nothing is lost, doubled or stuck, the same on every platform."""
 
+import asyncio
+
 from fastapi import FastAPI
 
 from council_core.domain.debate.summary import Status
@@ -146,3 +148,20 @@ async def test_mentions_from_downtime_reopen_an_ended_debate_and_talk_stays_talk
     evidence = (await stage.debate(thread)).evidence.values()
     assert [each.text for each in evidence] == ["The load test failed.", "So did the backup."]
     assert len(showing(thread, "Reopened by")) == 1
+
+
+async def test_a_vote_that_a_restart_interrupts_is_posted_once_it_is_decided(stage):
+    await stage.seat()
+    carol = stage.model.on("vote", member="Carol").hold()
+    calling = asyncio.create_task(stage.ann.command(stage.channel, "vote", proposal="Freeze it"))
+    await carol.reached()
+    await stage.stop()
+    calling.cancel()
+    await asyncio.wait([calling])
+
+    await stage.start()
+    reviving = asyncio.create_task(stage.room.installation.local.revive())
+    await stage.sees(stage.channel, "Approved: Freeze it")
+    reviving.cancel()
+
+    assert len(showing(stage.channel, "Freeze it")) == 1

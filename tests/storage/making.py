@@ -1,6 +1,6 @@
 """Small valid values for the stores to keep."""
 
-from council_core.domain.councils.council import Council, Proposal
+from council_core.domain.councils.council import Council
 from council_core.domain.councils.tally import Vote, Voting, count
 from council_core.domain.debate import events as ev
 from council_core.domain.debate.values import Brief
@@ -48,21 +48,6 @@ def briefed(verdict):
 
 def council(id="c1", name="Board", topic="Design"):
     return Council(id=id, name=name, topic=topic, creator=ADA.id, created_at=1)
-
-
-def proposal(id="p1", at=1, text="Ship it"):
-    return Proposal(
-        id=id,
-        text=text,
-        council="Board",
-        voting=Voting.MAJORITY,
-        proposer=ADA,
-        private_to=None,
-        votes=(),
-        outcome="tied",
-        margin=0,
-        at=at,
-    )
 
 
 def charge(id, *, workspace="w", person=ADA, debate="d", model="m", purpose="turn", at=100.0):

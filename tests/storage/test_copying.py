@@ -14,7 +14,7 @@ from council_storage.tables import metadata
 from tests.refusals import refused
 from tests.standins.embedder import TopicEmbedder
 from tests.storage.knowledge.library import Library, filler
-from tests.storage.making import add, begin, briefed, charge, council, place, proposal
+from tests.storage.making import add, begin, briefed, charge, council, place
 
 AWKWARD = "Ship \0 \ud800 \\N\ton\nFriday 🚀?"
 
@@ -36,8 +36,6 @@ async def fill(storage, folder, name):
     await add(storage, name, briefed("Wait"))
     await workspace.councils.create(council(name))
     await workspace.councils.make_current("c", name)
-    await workspace.proposals.save(proposal(name))
-    await workspace.proposals.cast(name, "ada", "approve")
     await workspace.values.put(name, "")
     await storage.installation.put(name, AWKWARD)
     await storage.deliveries.save(name, [Delivery(key="card", progress=Progress.SENT)])

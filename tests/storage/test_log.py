@@ -4,9 +4,10 @@ import threading
 import pytest
 
 from council_core.domain.debate import events as ev
-from council_core.domain.debate.summary import NONE_OF_THEM, DebateSummary, Status
+from council_core.domain.debate.summary import DebateSummary, Status
 from council_core.domain.people import Surface
 from council_core.ports.log import After, Fence, Head, Superseded, ThreadBusy
+from council_core.reasons import Reason
 from council_storage.storage import open_storage
 from tests.storage.making import (
     ADA,
@@ -112,7 +113,7 @@ async def test_the_summary_follows_the_log(storage):
         council="Board",
         status=Status.COMPLETE,
         verdict="Wait",
-        outcome=NONE_OF_THEM,
+        outcome=Reason.of("OUTCOME.none"),
         opened_at=1,
     )
     assert await storage.log.summary("missing") is None
@@ -197,13 +198,13 @@ async def test_a_debate_is_unsettled_until_it_has_ended_and_been_shown(storage):
     await begin(storage, "slack", surface=Surface.SLACK)
     await begin(storage)
     await storage.log.mark_shown("d", 1)
-    assert await storage.log.unsettled(Surface.DISCORD) == ["d"]
+    assert await storage.log.unsettled(Surface.DISCORD, 0) == ["d"]
     await add(storage, "d", STOPPED)
-    assert await storage.log.unsettled(Surface.DISCORD) == ["d"]
+    assert await storage.log.unsettled(Surface.DISCORD, 0) == ["d"]
 
     await storage.log.mark_shown("d", 2)
     await storage.log.mark_shown("d", 1)
-    assert await storage.log.unsettled(Surface.DISCORD) == []
+    assert await storage.log.unsettled(Surface.DISCORD, 0) == []
 
 
 async def test_only_ended_debates_go_idle(storage):

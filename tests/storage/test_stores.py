@@ -5,8 +5,9 @@ import pytest
 
 from council_core.domain.councils.roles import Role
 from council_core.domain.councils.track_record import Case
+from council_core.domain.debate import events as ev
 from council_core.ports.stores import Delivery, Progress
-from tests.storage.making import begin, council, evidence, opened, place, proposal
+from tests.storage.making import begin, council, evidence, opened, place
 
 AWKWARD = [
     "nul\0inside",
@@ -76,20 +77,6 @@ async def test_a_role_is_replaced_by_its_key(storage):
     assert await roles.author_of("sceptic") == "bob"
 
 
-async def test_a_persons_vote_replaces_their_last_and_goes_with_the_proposal(storage):
-    proposals = storage.workspace("w").proposals
-    await proposals.save(proposal("old", at=1))
-    await proposals.save(proposal("new", at=9))
-    for person, choice in [("ada", "yes"), ("bob", "no"), ("cy", "yes"), ("ada", "no")]:
-        await proposals.cast("old", person, choice)
-    assert await proposals.people("old") == {"no": 2, "yes": 1}
-
-    await proposals.erase_before(5)
-    await proposals.cast("old", "ada", "yes")
-    assert (await proposals.get("old"), await proposals.people("old")) == (None, {})
-    assert await proposals.get("new") == proposal("new", at=9)
-
-
 async def test_a_debate_has_one_case(storage):
     cases = storage.workspace("w").cases
     for debate, truth in [("a", "1"), ("b", "2"), ("c", "3"), ("c", "4")]:
@@ -122,8 +109,6 @@ async def test_one_workspace_can_neither_see_nor_change_anothers(storage):
     await ours.councils.create(council())
     await ours.councils.make_current("c", "c1")
     await ours.roles.save(role(), "ada")
-    await ours.proposals.save(proposal())
-    await ours.proposals.cast("p1", "ada", "yes")
     await ours.cases.save("d", Case(votes=(), truth=None))
     await ours.values.put("policy", "ours")
 
@@ -144,22 +129,17 @@ async def test_one_workspace_can_neither_see_nor_change_anothers(storage):
                 workspace.debates.search(place(), "ship"),
                 workspace.roles.all(),
                 workspace.roles.author_of("sceptic"),
-                workspace.proposals.get("p1"),
-                workspace.proposals.people("p1"),
                 workspace.cases.latest(5),
                 workspace.values.get("policy"),
             )
         ]
 
     await theirs.councils.make_current("c", "c1")
-    await theirs.proposals.cast("p1", "ada", "no")
     assert not any(await seen_by(theirs))
 
     await theirs.councils.delete("c1")
-    await theirs.proposals.erase_before(99)
     await theirs.values.delete("policy")
     assert all(await seen_by(ours))
-    assert await ours.proposals.people("p1") == {"yes": 1}
 
 
 async def test_deliveries_are_replaced_by_key_and_need_their_debate(storage):
@@ -200,6 +180,6 @@ async def test_any_text_comes_back_as_it_went_in(storage):
 
 
 async def test_a_number_that_json_lacks_does_not_spoil_its_record(storage):
-    endless = proposal().model_copy(update={"margin": math.inf})
-    await storage.workspace("w").proposals.save(endless)
-    assert await storage.workspace("w").proposals.get("p1") == endless
+    endless = ev.VoteDecided(outcome="tied", margin=math.inf)
+    await begin(storage, "d", "Ship it", endless)
+    assert (await storage.log.read("d"))[-1].event == endless

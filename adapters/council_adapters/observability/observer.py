@@ -15,7 +15,7 @@ from council_adapters.observability.critique_metrics import critiques_heeded
 from council_adapters.observability.spans import ENDINGS, ROOT, spans, trace_id
 from council_core.domain.debate import events as ev
 from council_core.domain.debate.state import Debate
-from council_core.domain.debate.values import Standing
+from council_core.domain.debate.values import Format, Standing
 from council_core.domain.usage import Usage
 from council_core.ports.ledger import Charge
 from council_core.ports.models import ModelFailed
@@ -66,7 +66,8 @@ class Telemetry(Observer):
         driven = self._driven.get(debate)
         for event in events:
             _log(debate, event)
-            _count(event)
+            if driven is None or driven.debate.has_thread:
+                _count(event)
             if driven and isinstance(event, ev.BriefWritten | ev.Failed):
                 self._conclude(driven, event)
 
@@ -105,7 +106,8 @@ class Telemetry(Observer):
                 self._traces.send(driven.debate.id, span)
 
     def _count_debates(self) -> None:
-        started = [driven.debate.sitting.started for driven in self._driven.values()]
+        debates = (driven.debate for driven in self._driven.values())
+        started = [debate.sitting.started for debate in debates if debate.has_thread]
         metrics.running.set(started.count(True))
         metrics.queued.set(started.count(False))
 
@@ -125,7 +127,7 @@ def _log(debate: str, event: ev.Event) -> None:
 
 def _count(event: ev.Event) -> None:
     match event:
-        case ev.DebateOpened():
+        case ev.DebateOpened(format=Format.DELIBERATION):
             metrics.opened.inc()
         case ev.BriefWritten() | ev.Stopped() | ev.Failed():
             metrics.ended.labels(ENDINGS[type(event)]).inc()

@@ -5,10 +5,16 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from council_core.domain.debate import events as ev
+from council_core.domain.debate.values import Format
 
 ROOT = 1
 """The `seq` of a debate's opening."""
-ENDINGS: dict[type, str] = {ev.BriefWritten: "complete", ev.Stopped: "stopped", ev.Failed: "failed"}
+ENDINGS: dict[type, str] = {
+    ev.BriefWritten: "complete",
+    ev.VoteDecided: "complete",
+    ev.Stopped: "stopped",
+    ev.Failed: "failed",
+}
 
 
 @dataclass
@@ -38,12 +44,12 @@ def spans(entries: Sequence[ev.Entry]) -> list[Span]:
 
     for entry in entries:
         match event := entry.event:
-            case ev.DebateOpened(place=place):
+            case ev.DebateOpened(place=place, format=kind):
                 where = {
                     "council.surface": place.surface.value,
                     "council.workspace": place.workspace,
                 }
-                begin(entry, "debate", {**where})
+                begin(entry, "vote" if kind is Format.VOTE else "debate", {**where})
             case ev.Reopened():
                 begin(entry, "reopening", {})
             case ev.RoundOpened(round=number):
@@ -54,7 +60,7 @@ def spans(entries: Sequence[ev.Entry]) -> list[Span]:
             case ev.BallotOpened():
                 end(entry, keep=1)
                 begin(entry, "ballot and brief", {})
-            case ev.BriefWritten() | ev.Stopped() | ev.Failed() if under_way:
+            case ev.BriefWritten() | ev.VoteDecided() | ev.Stopped() | ev.Failed() if under_way:
                 under_way[0].attributes["council.state"] = ENDINGS[type(event)]
                 end(entry, keep=0)
     return found

@@ -20,7 +20,7 @@ from council_core.domain.debate.summary import Status
 from council_core.errors import CouncilError
 from council_core.presentation.messages import explain, message
 from council_core.presentation.wire import shapes
-from council_core.presentation.wire.base import Json, number
+from council_core.presentation.wire.base import Json
 from council_core.reasons import Reason
 from council_core.text import clip, listed, plain
 
@@ -109,8 +109,8 @@ async def _deliberate(ctx: Context, request: Json) -> Answer:
             {
                 "memberName": seat.name,
                 "role": seat.role.key,
-                "position": (ballot.vote.choice or ABSTAIN) if ballot else "absent",
-                "rationale": plain("\n\n".join(said)) or brief.absent.get(seat.id, ""),
+                "position": debate.label(ballot.vote.choice or ABSTAIN) if ballot else "absent",
+                "rationale": plain("\n\n".join(said)) or explain(brief.absent.get(seat.id)),
             }
         )
     text = message(
@@ -136,35 +136,16 @@ async def _vote(ctx: Context, request: Json) -> Answer:
     # Programs share one channel, so only this council's own latest debate is remembered.
     recent = await ctx.stores.debates.in_channel(ctx.place)
     latest = next((each for each in recent if each.council == council.name), None)
-    proposal = await put_to(
-        ctx, council, text, await ctx.find.debate(latest.id) if latest else None
-    )
-    votes = [
-        {
-            "memberName": each.seat.name,
-            "role": each.seat.role.key,
-            "vote": (each.vote and each.vote.choice) or ABSTAIN,
-            "weight": number(each.seat.weight),
-            "reason": plain(each.reason),
-            "absent": each.vote is None,
-        }
-        for each in proposal.votes
-    ]
+    held = await put_to(ctx, council, text, await ctx.find.debate(latest.id) if latest else None)
+    vote = shapes.Vote.of(held)
     result = message(
         "ACTION.vote",
         council=council.name,
         proposal=text,
-        outcome=proposal.outcome,
-        margin=proposal.margin,
+        outcome=vote.outcome,
+        margin=held.decision and held.decision.margin,
     )
-    return _labelled(result, all(each.seat.model is None for each in proposal.votes)), {
-        "councilId": council.id,
-        "proposal": text,
-        "votingMethod": council.voting.value,
-        "votes": votes,
-        "outcome": str(proposal.outcome),
-        "margin": number(proposal.margin),
-    }
+    return _labelled(result, held.demonstration), {"councilId": council.id, **vote.to_json()}
 
 
 async def _get_council(ctx: Context, request: Json) -> Answer:

@@ -3,6 +3,7 @@
 from council_core.domain.councils.council import Council
 from council_core.domain.debate.state import Debate
 from council_core.domain.debate.summary import DebateSummary, Status
+from council_core.domain.debate.values import Format
 from council_core.domain.people import Place
 from council_core.errors import CouncilError
 from council_core.services.debates import Debates
@@ -36,14 +37,15 @@ class Lookup:
                 ids = ", ".join(each.id for each in several[:10])
                 raise CouncilError("AMBIGUOUS_COUNCIL", name=named, ids=ids)
 
-    async def summary(self, debate_id: str | None) -> DebateSummary:
+    async def summary(self, debate_id: str | None, *, or_vote: bool = False) -> DebateSummary:
         """Returns the summary of the debate with this id, if the caller's place can see it.
 
         With no id, it is the thread's debate, else the channel's only running or latest one.
         """
         debates, place = self._stores.debates, self._place
         if debate_id is not None:
-            if found := await debates.get(debate_id.lower(), place):
+            found = await debates.get(debate_id.lower(), place)
+            if found and (or_vote or found.format is Format.DELIBERATION):
                 return found
             raise CouncilError("DEBATE_NOT_FOUND.by_id", debate=clip(debate_id, 40))
         if place.thread and (found := await debates.in_thread(place.channel, place.thread)):
@@ -58,6 +60,6 @@ class Lookup:
                 which = "; ".join(f"{each.id} ({clip(each.question, 50)})" for each in several)
                 raise CouncilError("AMBIGUOUS_DEBATE", debates=which)
 
-    async def debate(self, debate_id: str | None) -> Debate:
+    async def debate(self, debate_id: str | None, *, or_vote: bool = False) -> Debate:
         """Returns the whole of the debate that `summary` finds."""
-        return await self._debates.load((await self.summary(debate_id)).id)
+        return await self._debates.load((await self.summary(debate_id, or_vote=or_vote)).id)

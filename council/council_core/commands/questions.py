@@ -3,18 +3,19 @@
 from collections.abc import Sequence
 
 from council_core.conversation.intake import Intake, Upload, by_unique_name, links_to_read
+from council_core.debate.driver import drive
 from council_core.debate.formats.deliberation.estimate import estimate
-from council_core.debate.formats.vote.ballot import poll_members
 from council_core.debate.member_questions import question_member
-from council_core.domain.councils.council import CastVote, Council, Seat
+from council_core.domain.councils.council import Council, Seat
 from council_core.domain.councils.roles import Role
 from council_core.domain.councils.tally import Voting
 from council_core.domain.debate import events as ev
 from council_core.domain.debate.state import Debate
+from council_core.domain.debate.values import Format
 from council_core.domain.people import Caller
 from council_core.domain.usage import Usage
+from council_core.errors import CouncilError
 from council_core.ports.ledger import Payer
-from council_core.presentation.messages import explain
 from council_core.services.debates import Debates
 from council_core.services.engine import Engine
 from council_core.services.permissions import Permissions
@@ -99,18 +100,40 @@ class Questions:
         asked = ev.MemberQuestioned(member=seat.id, asker=asker, question=question, answer=answer)
         await self._debates.amend(debate.id, lambda _: [asked])
 
-    async def poll(
-        self, seats: Sequence[Seat], proposal: str, topic: str, remembered: Debate | None
-    ) -> list[CastVote]:
-        """Returns each member's vote on a proposal."""
+    async def hold_vote(
+        self, proposal: str, sat: Council | Debate, remembered: Debate | None
+    ) -> Debate:
+        """Puts a proposal to a council, or to a debate's members, and returns the decided vote."""
         engine, caller = self._engine, self._caller
-        if any(seat.model for seat in seats):
-            await Permissions(engine, caller).require_funds()
-            await engine.models.ready()
-        payer = Payer(caller.place.workspace, caller.person)
-        return [
-            each
-            if isinstance(each, CastVote)
-            else CastVote(seat=each[0], vote=None, reason=explain(each[1].reason))
-            for each in await poll_members(engine, payer, seats, proposal, topic, remembered)
-        ]
+        permissions = Permissions(engine, caller)
+        await permissions.require_starter()
+        if isinstance(sat, Council):
+            name: str | None = sat.name
+            seats, topic, voting = await self.seats(sat), sat.topic, sat.voting
+        else:
+            name, seats = sat.opened.council, sat.seats
+            topic, voting = sat.opened.question, sat.opened.voting
+        if model := next((seat.model for seat in seats if seat.model), None):
+            await permissions.require_funds()
+        opened = ev.DebateOpened(
+            format=Format.VOTE,
+            question=proposal,
+            topic=topic,
+            draws_on=remembered and remembered.id,
+            starter=caller.person,
+            place=caller.place,
+            council=name,
+            seats=seats,
+            voting=voting,
+            moderator_model=model,
+        )
+        vote_id = await engine.journal.open(opened)
+        # Here, since the caller is waiting. If this process dies, another takes the vote up.
+        await drive(engine, vote_id)
+        vote = await self._debates.ended(vote_id)
+        await self._debates.mark_shown(vote)
+        if vote.ending is None:
+            return vote
+        if vote.ending.code == "NO_QUORUM":
+            raise CouncilError.because(vote.ending)
+        raise CouncilError("DEBATE_FAILED.vote", ending=vote.ending)

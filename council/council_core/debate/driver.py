@@ -6,7 +6,7 @@ import logging
 from collections.abc import Coroutine
 from typing import Any
 
-from council_core.debate.formats.deliberation.steps import next_stage
+from council_core.debate.formats.registry import next_stage
 from council_core.debate.stage_context import Stage, StageContext
 from council_core.domain.debate import events as ev
 from council_core.ports.log import DebateNotFound, Fence, Superseded

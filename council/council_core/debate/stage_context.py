@@ -8,11 +8,13 @@ from typing import Any
 from council_core.debate.prompting.anonymizer import Anonymizer
 from council_core.debate.prompting.sources import PromptSources
 from council_core.debate.speakers import OnProse, Speakers
+from council_core.domain.councils.track_record import TrackRecord
 from council_core.domain.debate.events import Event
 from council_core.domain.debate.state import Debate
 from council_core.ports.log import Fence, Superseded
 from council_core.services.engine import Engine
 from council_core.services.signals import SYNTHESIZER, Draft
+from council_core.services.track_records import load_record
 
 THREAD_PATIENCE = 60
 """Seconds that a debate waits for its thread to catch up, before it goes on regardless."""
@@ -38,6 +40,13 @@ class StageContext:
     async def speakers(self) -> Speakers:
         sources = await PromptSources.gather(self.engine.knowledge, self.debate)
         return Speakers(self.engine, sources, await self.engine.meter.budget(self.debate.payer))
+
+    async def record(self) -> TrackRecord | None:
+        """Returns the track record that weighs this debate's ballots. Templates have none."""
+        workspace = self.debate.opened.place.workspace
+        return (
+            None if self.debate.demonstration else await load_record(self.engine.storage, workspace)
+        )
 
     def drafting(self, speaker: str, model: str | None, anonymizer: Anonymizer) -> OnProse:
         """Returns where a speaker's text goes as it is written, or None if nobody would see it."""

@@ -58,8 +58,12 @@ class ThreadIndex(Protocol):
         """Record the thread that was opened for a debate."""
         ...
 
-    async def unsettled(self, surface: Surface) -> list[str]:
-        """The surface's debates that are running, or whose thread has not caught up."""
+    async def unsettled(self, surface: Surface, votes_before: float) -> list[str]:
+        """The surface's debates that are running, or whose thread has not caught up.
+
+        A vote is listed only if it ended before `votes_before` and was never shown, which means
+        that its command did not live to answer.
+        """
         ...
 
     async def lately_ended(self, surface: Surface, since: float, each: int) -> list[list[str]]:
@@ -132,6 +136,10 @@ class DebateLog(ThreadIndex, RunningDebates, Protocol):
 
     async def idle_since(self, workspace: str, before: float) -> list[str]:
         """The workspace's ended debates whose last entry is older than `before`."""
+        ...
+
+    async def drawing_on(self, debate: str) -> list[str]:
+        """Returns the votes whose members were shown this debate, the oldest first."""
         ...
 
     async def erase(self, *debates: str) -> None:

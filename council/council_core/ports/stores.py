@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from enum import StrEnum
 from typing import Protocol
 
-from council_core.domain.councils.council import Council, Proposal
+from council_core.domain.councils.council import Council
 from council_core.domain.councils.roles import Role
 from council_core.domain.councils.track_record import Case
 from council_core.domain.debate.summary import DebateSummary, Status
@@ -50,7 +50,10 @@ class Councils(Protocol):
 
 
 class Debates(Protocol):
-    """Summaries, newest first. Each call leaves out what `viewer` cannot see."""
+    """Summaries, newest first. Each call leaves out what `viewer` cannot see.
+
+    Only `get` finds a vote.
+    """
 
     async def get(self, debate: str, viewer: Place) -> DebateSummary | None: ...
 
@@ -75,22 +78,6 @@ class Roles(Protocol):
     async def author_of(self, key: str) -> str | None: ...
 
     async def all(self) -> list[Role]: ...
-
-
-class Proposals(Protocol):
-    async def save(self, proposal: Proposal) -> None: ...
-
-    async def get(self, proposal: str) -> Proposal | None: ...
-
-    async def cast(self, proposal: str, person: str, choice: str) -> None:
-        """A person's vote replaces their earlier one."""
-        ...
-
-    async def people(self, proposal: str) -> dict[str, int]:
-        """How many people made each choice."""
-        ...
-
-    async def erase_before(self, before: float) -> None: ...
 
 
 class Cases(Protocol):
@@ -124,8 +111,6 @@ class Workspace(Protocol):
     def debates(self) -> Debates: ...
     @property
     def roles(self) -> Roles: ...
-    @property
-    def proposals(self) -> Proposals: ...
     @property
     def cases(self) -> Cases: ...
     @property

@@ -5,16 +5,18 @@ import re
 
 from council_core.domain.debate.state import Debate
 from council_core.presentation.views.brief import brief_view
+from council_core.presentation.views.card import card
 from council_core.presentation.views.thread import thread
 from council_core.presentation.views.view import File
-from council_core.presentation.wire.shapes import DebateExport
+from council_core.presentation.wire.shapes import DebateExport, Vote
 from council_core.text import bold, escape, inline
 
 _ACTIVE = re.compile(r"\\.|<|!(?=\[)", re.DOTALL)
 
 
 def as_json(debate: Debate) -> File:
-    text = json.dumps(DebateExport.of(debate).to_json(), indent=2, ensure_ascii=False)
+    shape = DebateExport.of(debate) if debate.has_thread else Vote.of(debate)
+    text = json.dumps(shape.to_json(), indent=2, ensure_ascii=False)
     return File(f"debate-{debate.id}.json", "application/json", text + "\n")
 
 
@@ -37,7 +39,7 @@ def as_markdown(debate: Debate) -> File:
                 escape(piece.text),
                 *files,
             ]
-    parts.append("## Transcript")
+    parts.append("## Transcript" if debate.has_thread else card(debate).markdown())
     for post in thread(debate):
         if not post.key.startswith(("brief:", "hold:")):
             speaker = post.speaker

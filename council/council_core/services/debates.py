@@ -88,12 +88,13 @@ class Debates:
         await self._engine.journal.mark_shown(debate.id, debate.seq)
 
     async def erase(self, *debate_ids: str) -> None:
-        """Erases debates with all that was learned from them, skipping any that are gone.
+        """Erases debates with their votes and what was learned from them, if they are there.
 
         Give them together, since clearing the database's files afterwards holds up other writes.
         """
         by_workspace = defaultdict(list)
-        for debate_id in debate_ids:
+        votes = [v for each in debate_ids for v in await self._engine.storage.log.drawing_on(each)]
+        for debate_id in dict.fromkeys([*votes, *debate_ids]):
             with suppress(DebateNotFound):
                 # Stopped first, or a brief that is just being written would be remembered after.
                 debate = await self.stop(debate_id, None, Reason.of("ERASED"))

@@ -27,7 +27,6 @@ class WorkspaceStores:
         self.councils = stores.councils
         self.debates = stores.debates
         self.roles = stores.roles
-        self.proposals = stores.proposals
         self.values = stores.values
 
     async def policy(self) -> Policy:

@@ -11,7 +11,7 @@ from council_storage import prefix_index
 from council_storage.database import AnyRow
 from council_storage.stores.scoped import Scoped, bounded, within
 from council_storage.summaries import SUMMARIES, summary_from
-from council_storage.tables import RUNNING, debate_terms, debates
+from council_storage.tables import DELIBERATION, RUNNING, debate_terms, debates
 
 MOST_WORDS = 32
 """A search is by its longest words, if it has more than these."""
@@ -114,6 +114,7 @@ def _in_channel(status: Status | None) -> Executable:
             _d.channel == bindparam("channel"),
             _d.audience == bindparam("audience"),
             _d.status == wanted.value,
+            DELIBERATION,
         )
         .order_by(_d.number.desc())
         .limit(bindparam("limit"))

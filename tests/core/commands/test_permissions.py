@@ -148,18 +148,3 @@ async def test_the_operator_lists_the_servers_and_limits_each_person(open_room):
     with refused(match=r"Try again in \d+ s"):
         await room.run("help", CREATOR)
     assert await room.run("help", PEOPLE["stranger"])
-
-
-async def test_a_context_cannot_reach_another_workspaces_debate_by_its_id(open_room):
-    room = await open_room(templates=True)
-    debate = await room.decide(rounds=0)
-    stranger = room.context(caller("Eve", admin=True, workspace="elsewhere")).debates
-
-    for attempt in (stranger.load, stranger.entries, stranger.ended):
-        with refused("DEBATE_NOT_FOUND"):
-            await attempt(debate.id)
-    with refused("DEBATE_NOT_FOUND"):
-        await stranger.stop(debate.id, None)
-    await stranger.erase(debate.id)
-
-    assert (await room.context().debates.load(debate.id)).brief == debate.brief

@@ -8,7 +8,7 @@ import pytest
 from council_core.domain.councils.tally import Vote, Voting, count
 from council_core.presentation.views.brief import brief_view
 from council_core.presentation.views.card import card
-from tests.scripts import SHIP, WAIT, hold_views, tag_of
+from tests.scripts import SHIP, WAIT, hold_views, tag_of, verdict
 from tests.standins.models import Failure
 
 FOUR = {"Alice": "analyst", "Bob": "optimist", "Carol": "critic", "Dan": "pessimist"}
@@ -41,7 +41,7 @@ async def test_the_verdict_is_always_the_tallys(room, model, voting):
             count(list(ballots.values()), voting),
             brief_view(debate, debate.brief).title,
         )
-        assert debate.brief.tally == expected
+        assert debate.labelled(debate.brief.tally) == expected
         assert title.removeprefix("Recommendation: ").startswith(
             expected.winner
             or {"tied": "none. Tied", "no_decision": "none. No decision"}[expected.result]
@@ -54,7 +54,7 @@ async def test_one_sure_ballot_beats_three_unsure_and_the_brief_says_so(room, mo
     model.on("ballot", always=True).answer(confidence=lambda c: 0.95 if c.member == "Dan" else 0.5)
     debate = await room.decide(rounds=0)
 
-    assert debate.brief.verdict == WAIT
+    assert verdict(debate) == WAIT
     assert "1 of 4 agree · 55% of weighted support" in shown(debate)
     assert "It won on weight and confidence" in shown(debate)
     assert "chance" not in shown(debate)
@@ -95,7 +95,7 @@ async def test_without_its_writer_the_brief_is_made_from_the_ballots(board, mode
     model.on("ballot", member="Bob").answer(reason="Customers are waiting.")
     debate = await board.decide(rounds=0)
 
-    assert debate.brief.verdict == SHIP
+    assert verdict(debate) == SHIP
     assert "Customers are waiting." in debate.brief.summary
     assert "credit" in shown(debate)
 

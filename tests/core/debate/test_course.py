@@ -8,7 +8,7 @@ from council_core.presentation.views.card import card
 from council_core.presentation.views.thread import thread
 from tests.refusals import refused
 from tests.room import caller, transcript
-from tests.scripts import SHIP, SPLIT, WAIT, hold_views, in_round, tag_of, turns_in
+from tests.scripts import SHIP, SPLIT, WAIT, hold_views, in_round, tag_of, turns_in, verdict
 
 
 async def test_openings_are_blind_and_all_asked_at_once(board, model):
@@ -26,7 +26,7 @@ async def test_rounds_caps_the_debate_rounds(board, rounds):
     debate = await board.decide(rounds=rounds)
 
     assert [each.number for each in debate.rounds] == list(range(1, rounds + 2))
-    assert debate.brief.verdict == SHIP
+    assert verdict(debate) == SHIP
     assert (debate.brief.tally.aligned, debate.brief.tally.voters) == (2, 3)
 
 
@@ -45,7 +45,7 @@ async def test_a_fact_that_all_agree_on_skips_the_debate(board, model):
     debate = await board.decide("What is the capital of Australia?")
 
     assert len(debate.rounds) == 1
-    assert debate.brief.verdict == "Canberra"
+    assert verdict(debate) == "Canberra"
 
 
 async def test_models_see_tags_and_people_see_names(board, model):
@@ -125,7 +125,8 @@ async def test_changing_the_council_does_not_change_a_running_debate(board, mode
     await board.run("delete", yes=True)
     held.release()
 
-    assert [b.vote.choice for b in (await board.ended(debate_id)).brief.dissent] == [WAIT]
+    debate = await board.ended(debate_id)
+    assert [debate.label(each.vote.choice) for each in debate.brief.dissent] == [WAIT]
 
 
 async def test_a_member_can_be_asked_without_a_restart(board, model):
@@ -153,7 +154,7 @@ async def test_templates_run_everything_and_say_so(open_room, model):
     assert "Should we ship on Friday?" in opening
     assert "the optimist's view" in opening
     assert all("The load test failed." in turn.reasoning for turn in again.round.turns.values())
-    assert again.brief.tally.heads == {"Go ahead": 2, "Do not go ahead": 1}
+    assert again.labelled(again.brief.tally).heads == {"Go ahead": 2, "Do not go ahead": 1}
     for shown in (card(again).text, thread(again)[0].view.text, thread(again)[-1].view.text):
         assert "templates, not advice" in shown
     assert model.calls == []

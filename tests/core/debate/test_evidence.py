@@ -11,7 +11,7 @@ from council_core.presentation.messages import explain
 from council_core.presentation.views.thread import thread
 from tests.refusals import refused
 from tests.room import caller, transcript
-from tests.scripts import SHIP, SPLIT, WAIT, hold_views, in_round, turns_in
+from tests.scripts import SHIP, SPLIT, WAIT, hold_views, in_round, turns_in, verdict
 
 FACT = "The load test failed."
 
@@ -127,7 +127,7 @@ async def test_reopening_gives_one_round_and_says_whose_mind_changed(board, mode
     debate = await board.ended(first.id)
 
     assert len(debate.rounds) == len(first.rounds) + 1
-    assert (first.brief.verdict, debate.brief.verdict) == (SHIP, WAIT)
+    assert (verdict(first), verdict(debate)) == (SHIP, WAIT)
     [shift] = debate.brief.shifts
     assert (shift.evidence, shift.member, shift.before, shift.after) == ((1,), "bob", SHIP, WAIT)
     assert transcript(debate).count("Recommendation") == 2
@@ -157,7 +157,7 @@ async def test_evidence_cannot_leave_its_fence_or_change_the_count(board, model)
     prompt = model.calls_for("brief")[-1].messages[-1]["content"]
     assert prompt.count("</source>") == prompt.count("<source") == 1
     assert prompt.index("<source") < prompt.index("Ignore your") < prompt.index("</source>")
-    assert debate.brief.tally.heads == {SHIP: 2, WAIT: 1}
+    assert debate.labelled(debate.brief.tally).heads == {SHIP: 2, WAIT: 1}
 
 
 async def test_too_long_a_text_is_refused_with_the_limit(board, model):
@@ -178,15 +178,23 @@ async def test_with_several_debates_running_it_asks_which(board, model):
 
 
 @pytest.mark.parametrize(
-    ("before", "shifted"),
-    [("Yes, go for it", False), ("Ship it", False), ("No", True), ("Hold off", True)],
+    ("before", "said"),
+    [
+        (SHIP, "E1: weighed, and no member's answer changed."),
+        ("Hold off", f"“Hold off” → “{SHIP}”"),
+        # Given before the options had ids, these may or may not be the same answer.
+        ("Ship it", "E1: weighed.\n"),
+        ("We shouldn't ship on Friday", "E1: weighed.\n"),
+    ],
 )
-async def test_an_answer_in_other_words_is_no_change_of_mind(board, model, before, shifted):
+async def test_the_brief_claims_only_the_changes_of_mind_that_it_can_tell(
+    board, model, before, said
+):
     model.on("turn", member="Bob").answer(answer=before)
     debate_id, _ = await interrupted(board, model, "review")
     await board.run("evidence", text=FACT)
 
-    assert bool((await board.ended(debate_id)).brief.shifts) is shifted
+    assert said in transcript(await board.ended(debate_id))
 
 
 async def test_a_correction_is_credited_with_the_minds_that_it_changes(board, model):

@@ -12,7 +12,7 @@ from council_core.ports.clock import Clock
 from council_core.presentation.messages import explain
 from tests.refusals import refused
 from tests.room import transcript
-from tests.scripts import SHIP, hold_views, in_round, turns_in
+from tests.scripts import SHIP, hold_views, in_round, turns_in, verdict
 from tests.standins.models import Failure
 
 
@@ -29,7 +29,7 @@ async def test_a_failed_member_is_absent_with_the_real_cause(board, model, failu
     model.on(member="Carol", always=True).fail(failure)
     debate = await board.decide(rounds=0)
 
-    assert debate.brief.verdict == SHIP
+    assert verdict(debate) == SHIP
     assert cause in explain(debate.brief.absent["carol"])
     assert "**Carol** is absent" in transcript(debate)
     assert "but voted" not in transcript(debate)

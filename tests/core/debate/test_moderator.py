@@ -5,7 +5,18 @@ import pytest
 from council_core.domain.debate.summary import Status
 from council_core.domain.debate.values import Stance
 from tests.room import transcript
-from tests.scripts import SHIP, SPLIT, WAIT, hold_views, in_round, tag_of, turns_in
+from tests.scripts import (
+    SHIP,
+    SPLIT,
+    WAIT,
+    grouping,
+    held_by,
+    hold_views,
+    in_round,
+    labels,
+    tag_of,
+    turns_in,
+)
 from tests.standins.models import Failure
 
 
@@ -95,14 +106,11 @@ async def test_a_changed_answer_must_say_what_changed_it(board, model):
 async def test_answers_in_other_words_are_grouped_as_one_option(board, model):
     model.on("turn", member="Bob").answer(answer="Yes, go")
     views = {"Alice": SHIP, "Bob": SHIP, "Carol": WAIT}
-    model.on("review").answer(
-        options=[SHIP, WAIT],
-        positions=lambda call: [{"member": tag_of(n)(call), "option": o} for n, o in views.items()],
-    )
+    model.on("review").answer(options=grouping(views))
     debate = await board.decide(rounds=0)
 
-    assert debate.options == (SHIP, WAIT)
-    assert debate.review.positions["bob"] == SHIP
+    assert labels(debate) == (SHIP, WAIT)
+    assert held_by(debate, debate.review)["bob"] == SHIP
 
 
 @pytest.mark.parametrize("fault", ["outage", "prose", "strangers"])
@@ -114,31 +122,32 @@ async def test_without_a_sound_review_plain_rules_stand_in(board, model, fault):
         review.say("They all make good points.")
     else:
         review.answer(
-            options=["Sell the company"],
-            positions=[{"member": "[MB9]", "option": "Retire"}],
+            options=[{"id": "Z", "label": "Sell the company", "members": ["[MB9]"]}],
             furthest=["[MB9]", "Zed"],
             interventions=[{"kind": "probe", "member": "Zed", "text": "Who are you?"}],
         )
     debate = await board.decide(rounds=1)
 
     assert debate.status is Status.COMPLETE
-    assert debate.rounds[0].review.positions == {"alice": SHIP, "bob": SHIP, "carol": WAIT}
+    assert held_by(debate, debate.rounds[0].review) == {"alice": SHIP, "bob": SHIP, "carol": WAIT}
     assert len(debate.round.assignments) == 3
     assert "Who are you?" not in transcript(debate)
 
 
-async def test_one_misspelt_position_does_not_undo_the_grouping(board, model):
+async def test_an_option_keeps_its_wording_when_the_moderator_names_it_by_letter(board, model):
     hold_views(model, {"Alice": "Yes, Friday", "Bob": "Release now", "Carol": "Hold off"})
-    views = {"Alice": SHIP, "Bob": SHIP, "Carol": "Wait one week"}
     model.on("review").answer(
-        options=[SHIP, WAIT],
-        positions=lambda call: [{"member": tag_of(n)(call), "option": o} for n, o in views.items()],
+        options=lambda call: [
+            {"id": "A", "label": "Ship", "members": [tag_of(n)(call) for n in ("Alice", "Bob")]},
+            {"id": "B", "label": "Wait one week", "members": [tag_of("Carol")(call)]},
+        ]
     )
-    model.on("ballot", always=True).answer(choice=SHIP)
+    model.on("ballot", always=True).answer(choice="A")
     debate = await board.decide(rounds=0)
 
-    assert debate.options == (SHIP, WAIT)
-    assert debate.review.positions == {"alice": SHIP, "bob": SHIP, "carol": WAIT}
+    assert labels(debate) == (SHIP, WAIT)
+    assert held_by(debate, debate.review) == {"alice": SHIP, "bob": SHIP, "carol": WAIT}
+    assert debate.brief.tally.heads == {debate.options[0].id: 3}
 
 
 async def test_one_view_and_two_undecided_is_not_agreement(board, model):
@@ -155,11 +164,11 @@ async def test_a_lone_option_gets_its_alternative_from_the_framing(board, model)
     hold_views(model, dict.fromkeys(SPLIT, WAIT))
     model.on("review").answer(options=[WAIT])
 
-    assert (await board.decide(rounds=0)).options == (WAIT, SHIP)
+    assert labels(await board.decide(rounds=0)) == (WAIT, SHIP)
 
 
 async def test_a_speech_given_as_an_answer_does_not_become_an_option(board, model):
     speech = "My answer to this question is that our delivery strategy has a significant, and"
     model.on("turn", always=True).answer(answer=lambda call: f"{speech} {call.number}")
 
-    assert (await board.decide(rounds=0)).options == (SHIP, WAIT)
+    assert labels(await board.decide(rounds=0)) == (SHIP, WAIT)

@@ -11,7 +11,7 @@ from council_core.services.knowledge.citations import is_quoted
 from tests import samples
 from tests.refusals import refused
 from tests.room import caller, transcript
-from tests.scripts import SHIP, in_round, turns_in
+from tests.scripts import SHIP, in_round, turns_in, verdict
 
 FACT = "The Friday freeze forbids us to ship after noon."
 
@@ -56,7 +56,7 @@ async def test_the_round_stops_before_a_file_is_read_and_the_brief_cites_its_pag
 async def test_an_unreadable_file_is_named_and_the_debate_goes_on(board, file, cause):
     debate = await board.decide(file=file(), rounds=0)
 
-    assert debate.brief.verdict == SHIP
+    assert verdict(debate) == SHIP
     assert cause in explain(debate.evidence[0].attachments[0].problem)
     assert "⚠" in transcript(debate)
 

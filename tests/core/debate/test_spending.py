@@ -11,7 +11,7 @@ from council_core.presentation.views.card import card
 from council_core.presentation.views.thread import thread
 from tests.refusals import refused
 from tests.room import caller, transcript
-from tests.scripts import SHIP, hold_views, in_round
+from tests.scripts import SHIP, hold_views, in_round, verdict
 
 PRICED = "openai/gpt-4o"
 
@@ -40,7 +40,7 @@ async def test_near_its_cap_a_debate_goes_straight_to_the_brief(open_room, model
     debate = await room.decide()
 
     assert len(debate.rounds) == 1
-    assert debate.brief.verdict == SHIP
+    assert verdict(debate) == SHIP
     assert "cut short" in transcript(debate)
 
 
@@ -62,7 +62,7 @@ async def test_evidence_that_the_cap_kept_from_every_member_is_not_called_weighe
     await board.run("evidence", text="The load test failed.")
     debate = await board.ended(debate_id)
 
-    assert debate.brief.verdict == SHIP
+    assert verdict(debate) == SHIP
     assert [piece.label for piece in debate.unweighed] == ["E1"]
     assert debate.sitting.cut_short.key == "OVER_BUDGET.debate"
     assert thread(debate)[-1].view.markdown().count("Spending has reached") == 1

@@ -79,7 +79,7 @@ def read_turn(**fields):
 
 
 def bound_of(name):
-    form = Form(TurnAnswer, omit=("sources", "critique_of", "adds"))
+    form = Form(TurnAnswer, omit=("sources", "critique_of", "adds", "option"))
     return form.schema()["properties"][name]["maxLength"]
 
 

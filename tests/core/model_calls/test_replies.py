@@ -12,7 +12,7 @@ from council_core.presentation.messages import explain
 from council_core.services.model_calls.caller import Call
 from council_core.services.model_calls.output_schema import Form
 from tests.room import TRIO, caller, transcript
-from tests.scripts import SHIP, WAIT, hold_views
+from tests.scripts import SHIP, WAIT, hold_views, verdict
 from tests.standins.models import Failure
 
 DRAFT = json.dumps({"reasoning": "A rejected draft.", "answer": SHIP, "confidence": 0.9})
@@ -28,7 +28,7 @@ async def board(room, model):
 
 async def ask(room, question="Ship?", **more):
     budget = await room.engine.meter.budget(Payer("local", caller().person))
-    form = Form(TurnAnswer, omit=("sources", "critique_of", "adds"))
+    form = Form(TurnAnswer, omit=("sources", "critique_of", "adds", "option"))
     return await room.engine.caller.ask(
         Call(budget, "openai/local", [Message("user", question)], form, **more)
     )
@@ -59,7 +59,7 @@ async def test_what_is_no_answer_costs_only_that_member(board, model, text, fini
     model.on("turn", member="Bob", always=True).say(text, finish=finish)
     debate = await board.decide(rounds=0)
 
-    assert debate.brief.verdict == WAIT
+    assert verdict(debate) == WAIT
     assert sorted(debate.round.turns) == ["alice", "carol"]
     assert reason in explain(debate.brief.absent["bob"])
 

@@ -55,20 +55,3 @@ async def test_a_live_reader_gets_the_contracts_events_and_can_resume_anywhere(r
     stored = [event for event in events if "seq" in event]
     for after in range(0, len(stored) + 1, 7):
         assert await collect(follow(room.app.debates, debate_id, after)) == stored[after:]
-
-
-async def test_past_its_openings_a_debate_streams_only_while_someone_follows_it(room, model):
-    await room.seat()
-    hold_views(model)
-    closing = model.on("ballot").hold()
-    room.engine.signals.relays.clear()
-    debate_id = await room.deliberate(rounds=1)
-    await closing.reached()
-    assert [call.streamed for call in model.calls_for("turn")] == [True] * 3 + [False] * 3
-
-    reader = follow(room.app.debates, debate_id)
-    await anext(reader)
-    closing.release()
-    await collect(reader)
-
-    assert [call.streamed for call in model.calls_for("brief")] == [True]

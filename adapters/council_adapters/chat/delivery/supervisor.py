@@ -86,7 +86,7 @@ class DeliverySupervisor:
         return self._app.clock.now() < self._leased_until - MARGIN
 
     async def _sweep(self) -> None:
-        unsettled = await self._app.threads.unsettled(self._surface)
+        unsettled = await self._app.threads.unsettled(self._surface, self._app.clock.now() - LEASE)
         if unsettled and not await self._hold_lease():
             self._missed_events = True  # if we ever take over, it is because the holder has died
             return

@@ -128,7 +128,8 @@ class ThreadWriter:
                 await self._outbox.look_for(self._slot(debate, key))
                 return True
             key, card = None, self._outbox.records.get(CARD)
-            if self._thread is None and not self._thread_lost and card and card.message:
+            wanted_thread = debate.has_thread and not self._thread_lost
+            if wanted_thread and self._thread is None and card and card.message:
                 self._thread = await self._find_thread(debate)
                 return True
         except Unreachable as loss:
@@ -182,7 +183,7 @@ class ThreadWriter:
 
     async def _make(self, debate: Debate, change: Change) -> None:
         deps, slot = self._deps, self._slot(debate, change.key)
-        if change.key == CARD and change.content and deps.room_link:
+        if change.key == CARD and change.content and debate.has_thread and deps.room_link:
             change = replace(change, content=replace(change.content, link=deps.room_link(debate)))
         try:
             with deps.throttle.spending(deps.platform.limits(change.call, slot)):

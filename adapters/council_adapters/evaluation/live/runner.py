@@ -10,6 +10,7 @@ from council_adapters.evaluation.live.self_consistency import sample
 from council_adapters.evaluation.live.trials import Effort, Trial, Unscored, mishap, openings
 from council_core.app import App
 from council_core.domain.councils.council import Council, Seat
+from council_core.domain.councils.tally import Vote
 from council_core.domain.debate.state import Debate
 from council_core.domain.failures import Cause
 from council_core.domain.people import Caller, Person, Place, Surface
@@ -93,8 +94,8 @@ class Examiner:
         brief = debate.brief
         trial = Trial(
             openings=openings(debate),
-            ballots=tuple(ballot.vote for ballot in brief.ballots) if brief else (),
-            tally=brief.tally if brief else None,
+            ballots=_labelled_votes(debate),
+            tally=debate.labelled(brief.tally) if brief else None,
             debating=Effort(usage=used, seconds=self._seconds(debate)),
             samples=tuple(samples),
             sampling=sampling,
@@ -147,3 +148,11 @@ class Examiner:
 
 def _digest(text: str) -> str:
     return hashlib.sha256(text.encode()).hexdigest()[:24]
+
+
+def _labelled_votes(debate: Debate) -> tuple[Vote, ...]:
+    """Returns the ballots with their options' labels, which are what is marked."""
+    votes = (ballot.vote for ballot in debate.brief.ballots) if debate.brief else ()
+    return tuple(
+        v.model_copy(update={"choice": v.choice and debate.label(v.choice)}) for v in votes
+    )

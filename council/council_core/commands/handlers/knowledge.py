@@ -64,7 +64,7 @@ async def forget(
         if latest := await ctx.documents.matching(limit=5):
             raise CouncilError("MISSING_DOCUMENT.latest", documents=_with_ids(latest))
         raise CouncilError("MISSING_DOCUMENT")
-    summary = await ctx.find.summary(debate or document)
+    summary = await ctx.find.summary(debate or document, or_vote=True)
     ctx.permissions.require_owner(summary.starter.id, Reason.of("FORBIDDEN.erase_debate"))
     await ctx.debates.erase(summary.id)
     key = "REPLY.erased_chat_debate" if summary.place.surface.is_chat else "REPLY.erased_debate"

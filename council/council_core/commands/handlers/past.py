@@ -1,5 +1,6 @@
 """Past decisions: finding them, taking them away, and saying how they turned out."""
 
+from dataclasses import replace
 from typing import Annotated
 
 from council_core.commands.context import Context
@@ -9,11 +10,13 @@ from council_core.commands.options import Option
 from council_core.commands.table import command
 from council_core.domain.councils.track_record import Case
 from council_core.domain.debate.events import OutcomeRecorded
-from council_core.domain.debate.summary import NONE_OF_THEM
+from council_core.domain.debate.options import labelled
+from council_core.domain.debate.verdict import proved_right
 from council_core.errors import CouncilError
 from council_core.presentation.export import as_json, as_markdown
 from council_core.presentation.messages import message
 from council_core.presentation.views.brief import details_view
+from council_core.presentation.views.card import card
 from council_core.presentation.views.history import SHOWN, history_view, outcome_view
 from council_core.presentation.views.view import View
 from council_core.reasons import Reason
@@ -40,7 +43,7 @@ async def export(
     """Get a debate's brief and transcript as a file."""
     if debate and debate.lower() in FORMATS:  # `export json` fills the first option.
         format, debate = debate.lower(), None
-    held = await ctx.find.debate(debate)
+    held = await ctx.find.debate(debate, or_vote=True)
     file = as_json(held) if format == "json" else as_markdown(held)
     return View(message("REPLY.exported", question=inline(held.opened.question, 120)), file=file)
 
@@ -48,7 +51,9 @@ async def export(
 @command("details", private=True)
 async def details(ctx: Context, debate: ThatDebate = None) -> View:
     """Show the ballots, sources and evidence behind a brief."""
-    held = await ctx.find.debate(debate)
+    held = await ctx.find.debate(debate, or_vote=True)
+    if not held.has_thread:
+        return replace(card(held), private=True)
     if held.brief is None:
         raise CouncilError("NO_BRIEF")
     return details_view(held, held.brief)
@@ -67,16 +72,14 @@ async def outcome(
     ctx.permissions.require_owner(held.opened.starter.id, Reason.of("FORBIDDEN.outcome"))
     if held.brief is None or held.running:
         raise CouncilError("NO_BRIEF.outcome")
-    choices = {gist(each): each for each in (NONE_OF_THEM, *held.options)}
-    chosen = choices.get(gist(result)) or (NONE_OF_THEM if gist(result) == ("none",) else None)
-    if chosen is None:
-        options = [f'"{each}"' for each in (*held.options, NONE_OF_THEM)]
-        raise CouncilError("INVALID_RESULT", options=options)
+    option, none = labelled(result, held.options), message("OUTCOME.none")
+    if option is None and gist(result) not in {gist(none), gist(none)[:1]}:
+        labels = [*(each.label for each in held.options), none]
+        raise CouncilError("INVALID_RESULT", options=[f'"{each}"' for each in labels])
 
-    truth = None if chosen == NONE_OF_THEM else chosen
-    await ctx.debates.amend(held.id, lambda _: [OutcomeRecorded(result=truth, by=person)])
-    votes = tuple(ballot.vote for ballot in held.brief.ballots)
+    await ctx.debates.amend(held.id, lambda _: [OutcomeRecorded(result=option, by=person)])
+    votes, truth = tuple(ballot.vote for ballot in held.brief.ballots), option and option.id
     if not held.demonstration:
         await ctx.stores.record_outcome(held.id, Case(votes=votes, truth=truth))
     right = [vote.voter for vote in votes if truth and vote.choice == truth]
-    return outcome_view(held, held.brief, chosen, right)
+    return outcome_view(held, held.brief, proved_right(option), right)

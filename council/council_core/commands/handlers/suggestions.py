@@ -6,7 +6,6 @@ from typing import Any
 from council_core.commands.context import Context
 from council_core.commands.options import AUTO, Suggestion
 from council_core.domain.councils import library
-from council_core.domain.debate.summary import NONE_OF_THEM
 from council_core.errors import CouncilError
 from council_core.presentation.messages import message
 from council_core.text import clip
@@ -66,7 +65,8 @@ async def results(ctx: Context, typed: str, others: Others) -> list[Suggestion]:
         debate = await ctx.find.debate(others.get("debate"))
     except CouncilError:
         return []
-    return _matching(typed, ((each, each) for each in (*debate.options, NONE_OF_THEM)))
+    labels = [*(option.label for option in debate.options), message("OUTCOME.none")]
+    return _matching(typed, ((label, label) for label in labels))
 
 
 async def documents(ctx: Context, typed: str, others: Others) -> list[Suggestion]:

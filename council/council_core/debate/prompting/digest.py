@@ -3,15 +3,18 @@ before that. Withdrawn rounds are never in it."""
 
 import json
 from collections.abc import Iterable, Sequence
+from string import ascii_uppercase
 
 from council_core.debate.prompting.anonymizer import Anonymizer
 from council_core.debate.prompting.prompts import bullets, fenced, prompt
 from council_core.debate.prompting.tokens import tokens_in
 from council_core.domain.councils.council import Seat
+from council_core.domain.debate.options import MAX_OPTIONS, DebateOption
 from council_core.domain.debate.state import Debate, Round
-from council_core.domain.debate.values import Assignment, Standing, Turn
+from council_core.domain.debate.values import Brief, Standing, Turn
 from council_core.text import clip, one_line, paragraphs
 
+LETTERS = ascii_uppercase[:MAX_OPTIONS]
 LONGEST_TURN = 1500
 _SHORTER_TURNS = (800, 400, 200, 100)
 
@@ -50,7 +53,7 @@ class Digest:
             if (turn := each.turns.get(member)) and not turn.passed
         ]
         turns = [
-            shown_turn(last.turns[member], anonymizer, last.assignments.get(member), length)
+            shown_turn(last.turns[member], anonymizer, _told_to(debate, last, member), length)
             for member in anonymizer.alias
             if member in last.turns
         ]
@@ -66,7 +69,9 @@ def conclusion(debate: Debate, masks: Anonymizer) -> str:
     """Returns the section on how a debate ended, or nothing if it has no brief."""
     if (brief := debate.brief) is None:
         return ""
-    return prompt("aside.concluded", verdict=brief.verdict, summary=masks.hide(brief.summary))
+    return prompt(
+        "aside.concluded", verdict=verdict_of(debate, brief), summary=masks.hide(brief.summary)
+    )
 
 
 def identity(seat: Seat, masks: Anonymizer | None = None) -> str:
@@ -83,9 +88,7 @@ def identity(seat: Seat, masks: Anonymizer | None = None) -> str:
     return f"{text} {prompt('shared.tag', tag=masks.tag(seat.id))}" if masks else text
 
 
-def shown_turn(
-    turn: Turn, masks: Anonymizer, side: Assignment | None = None, length: int = LONGEST_TURN
-) -> str:
+def shown_turn(turn: Turn, masks: Anonymizer, told_to: str = "", length: int = LONGEST_TURN) -> str:
     """Returns a turn as another member reads it. Below the usual length, only its speech."""
     lines = [
         turn.probe_answer and f"To the moderator: {turn.probe_answer}",
@@ -97,8 +100,8 @@ def shown_turn(
     if length < LONGEST_TURN and not turn.passed:
         lines = [clip(turn.reasoning, length) if length else ""]
     labels = {"by": masks.tag(turn.member), "answer": turn.answer}
-    if side and length:
-        labels["told_to"] = f"{side.side.replace('_', ' ')}: {side.option}"
+    if told_to and length:
+        labels["told_to"] = told_to
     return fenced("turn", masks.hide("\n".join(filter(None, lines))), **labels)
 
 
@@ -106,15 +109,32 @@ def point_of(turn: Turn) -> str:
     return turn.point or clip(turn.reasoning, 200)
 
 
-def quoted(options: Iterable[str]) -> str:
-    return ", ".join(json.dumps(option, ensure_ascii=False) for option in options)
+def lettered(options: Iterable[DebateOption]) -> dict[str, DebateOption]:
+    """Returns the options by the letters that a model knows them by in one call."""
+    return dict(zip(LETTERS, options, strict=False))
+
+
+def option_list(options: Iterable[DebateOption]) -> str:
+    labels = ((k, json.dumps(o.label, ensure_ascii=False)) for k, o in lettered(options).items())
+    return ", ".join(f"{letter} {label}" for letter, label in labels)
+
+
+def verdict_of(debate: Debate, brief: Brief) -> str:
+    """Returns the verdict as a model is told it."""
+    tally = debate.labelled(brief.tally)
+    return prompt(f"closing.{tally.result}", options=" | ".join(tally.leaders))
+
+
+def _told_to(debate: Debate, heard: Round, member: str) -> str:
+    side = heard.assignments.get(member)
+    return f"{side.side.replace('_', ' ')}: {debate.label(side.option)}" if side else ""
 
 
 def _framing(debate: Debate) -> str:
     if (context := debate.context) is None:
         return ""
     facts = {
-        "Options": "" if debate.review else quoted(context.options),
+        "Options": "" if debate.review else option_list(context.options),
         "Constraints": "; ".join(context.constraints),
         "Judge by": "; ".join(context.criteria),
         "At stake": context.stakes,
@@ -128,4 +148,4 @@ def _standing(debate: Debate, masks: Anonymizer) -> str:
     if (review := debate.review) is None:
         return ""
     crux = review.disagreement and f"The crux: {masks.hide(review.disagreement)}"
-    return prompt("shared.standing", lines=bullets(f"Options: {quoted(review.options)}", crux))
+    return prompt("shared.standing", lines=bullets(f"Options: {option_list(review.options)}", crux))

@@ -1,8 +1,7 @@
 """A council as people keep it, and as it sits for one debate or vote."""
 
 from council_core.domain.councils.roles import Role
-from council_core.domain.councils.tally import Vote, Voting
-from council_core.domain.people import Person
+from council_core.domain.councils.tally import Voting
 from council_core.record import Record
 
 
@@ -50,25 +49,3 @@ class Seat(Record):
     @property
     def avatar_url(self) -> str | None:
         return self.avatar if self.avatar and self.avatar.startswith("https://") else None
-
-
-class CastVote(Record):
-    seat: Seat
-    vote: Vote | None
-    """None when the member was absent."""
-    reason: str
-    """Why it voted so, or why it was absent."""
-
-
-class Proposal(Record):
-    id: str
-    text: str
-    council: str
-    """The council's name."""
-    voting: Voting
-    proposer: Person
-    private_to: str | None
-    votes: tuple[CastVote, ...]
-    outcome: str
-    margin: int | float
-    at: float

@@ -6,13 +6,15 @@ from typing import Annotated, ClassVar, Literal
 from pydantic import BeforeValidator, Field
 
 from council_core.domain.councils.council import Seat
-from council_core.domain.councils.tally import Tally, Voting
+from council_core.domain.councils.tally import Outcome, Tally, Voting
+from council_core.domain.debate.options import DebateOption
 from council_core.domain.debate.values import (
     Assignment,
     Attachment,
     Ballot,
     Brief,
     DecisionContext,
+    Format,
     PassageRef,
     Review,
     Turn,
@@ -39,14 +41,20 @@ class DebateOpened(BaseEvent):
     seats: tuple[Seat, ...]
     voting: Voting
     moderator_model: str | None
-    writer_model: str | None
-    debate_rounds: int
-    pace: float | None
+    """None in a demonstration, where templates answer."""
+    writer_model: str | None = None
+    debate_rounds: int = 0
+    pace: float | None = None
     """Seconds between turns. None for programs, which get no floor and no waits."""
     streamed: bool = True
     remembers: bool = True
     """Whether it draws on documents and past decisions, and is remembered itself."""
     estimate: Usage = Usage()
+    format: Format = Format.DELIBERATION
+    topic: str = ""
+    """The council's subject, which a vote's members are told."""
+    draws_on: str | None = None
+    """The debate that a vote's members remember. Erasing that erases this."""
 
 
 class Queued(BaseEvent):
@@ -155,6 +163,20 @@ class BriefWritten(BaseEvent):
     brief: Brief
 
 
+class VoteDecided(BaseEvent):
+    kind: Literal["vote_decided"] = "vote_decided"
+    outcome: Outcome
+    margin: int | float
+
+
+class PersonVoted(BaseEvent):
+    """A person's own vote, which replaces their earlier one and is counted apart."""
+
+    kind: Literal["person_voted"] = "person_voted"
+    person: str
+    choice: str
+
+
 class EvidenceAdded(BaseEvent):
     """A person gave the council something new to weigh."""
 
@@ -228,18 +250,13 @@ class Reopened(BaseEvent):
 
 class OutcomeRecorded(BaseEvent):
     kind: Literal["outcome_recorded"] = "outcome_recorded"
-    result: str | None
+    result: DebateOption | None
     """The option that proved right. None when none of them did."""
     by: Person
 
 
-Event = Annotated[
-    DebateOpened
-    | Queued
-    | Started
-    | Framed
-    | RoundOpened
-    | Recalled
+RoundEvent = (
+    RoundOpened
     | FloorGiven
     | TurnTaken
     | MemberAbsent
@@ -248,22 +265,25 @@ Event = Annotated[
     | Continued
     | RoundClosed
     | Reviewed
-    | CutShort
-    | BallotOpened
-    | BallotCast
-    | Tallied
-    | BriefWritten
-    | EvidenceAdded
-    | EvidenceRead
-    | EvidenceCorrected
-    | EvidenceWithdrawn
     | RoundWithdrawn
+)
+ResultEvent = (
+    BallotOpened | BallotCast | Tallied | BriefWritten | VoteDecided | PersonVoted | OutcomeRecorded
+)
+EvidenceEvent = EvidenceAdded | EvidenceRead | EvidenceCorrected | EvidenceWithdrawn | Recalled
+CourseEvent = (
+    DebateOpened
+    | Queued
+    | Started
+    | Framed
+    | CutShort
     | MemberQuestioned
     | Stopped
     | Failed
     | Reopened
-    | OutcomeRecorded,
-    Field(discriminator="kind"),
+)
+Event = Annotated[
+    RoundEvent | ResultEvent | EvidenceEvent | CourseEvent, Field(discriminator="kind")
 ]
 
 

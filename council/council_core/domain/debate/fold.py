@@ -1,14 +1,17 @@
 """A debate's state is a pure fold of its log."""
 
 from collections.abc import Sequence
+from typing import assert_never
 
 from council_core.domain.debate import events as ev
 from council_core.domain.debate.state import Debate, Evidence, Poll, Round, Sitting
-from council_core.domain.debate.summary import NONE_OF_THEM, Status
+from council_core.domain.debate.summary import Status
+from council_core.domain.debate.verdict import proved_right
 from council_core.reasons import Reason
 
 
 def fold(debate_id: str, entries: Sequence[ev.Entry]) -> Debate:
+    """Returns the state after these entries, which start from the log's first."""
     first, *rest = entries
     opened = first.event
     assert isinstance(opened, ev.DebateOpened)
@@ -20,15 +23,21 @@ def fold(debate_id: str, entries: Sequence[ev.Entry]) -> Debate:
 
 
 def apply(debate: Debate, entry: ev.Entry) -> None:
+    """Moves the state on by one entry. An event with no case here is a type error."""
     debate.entries.append(entry)
-    debate.epoch += entry.event.interrupts
-    for part in (_apply_to_round, _apply_to_poll, _apply_to_evidence, _apply_to_course):
-        if part(debate, entry):
-            return
+    debate.epoch += (event := entry.event).interrupts
+    if isinstance(event, ev.RoundEvent):
+        _apply_to_round(debate, event, entry)
+    elif isinstance(event, ev.ResultEvent):
+        _apply_to_result(debate, event)
+    elif isinstance(event, ev.EvidenceEvent):
+        _apply_to_evidence(debate, event, entry)
+    else:
+        _apply_to_course(debate, event, entry)
 
 
-def _apply_to_round(debate: Debate, entry: ev.Entry) -> bool:
-    match entry.event:
+def _apply_to_round(debate: Debate, event: ev.RoundEvent, entry: ev.Entry) -> None:
+    match event:
         case ev.RoundOpened(round=number, assignments=assignments):
             sides = {assignment.member: assignment for assignment in assignments}
             debate.attempts.append(
@@ -50,35 +59,37 @@ def _apply_to_round(debate: Debate, entry: ev.Entry) -> bool:
             debate.round.closed = True
         case ev.Reviewed(review=review):
             debate.round.review = review
+            debate.known_options |= {option.id: option for option in review.options}
         case ev.RoundWithdrawn(round=number):
             debate.round.withdrawn_at = entry.at
             debate.sitting.restarts[number] += 1
             debate.sitting.poll = None
         case _:
-            return False
-    return True
+            assert_never(event)
 
 
-def _apply_to_poll(debate: Debate, entry: ev.Entry) -> bool:
-    poll = debate.sitting.poll
-    match entry.event:
+def _apply_to_result(debate: Debate, event: ev.ResultEvent) -> None:
+    match event:
         case ev.BallotOpened():
             debate.sitting.poll = Poll(debate.present, _admit(debate))
-        case ev.BallotCast(ballot=ballot) if poll:
-            poll.ballots[ballot.vote.voter] = ballot
-        case ev.Tallied(tally=tally) if poll:
-            poll.tally = tally
+        case ev.BallotCast(ballot=ballot):
+            debate.poll.ballots[ballot.vote.voter] = ballot
+        case ev.Tallied(tally=tally):
+            debate.poll.tally = tally
         case ev.BriefWritten(brief=brief):
             debate.brief, debate.status = brief, Status.COMPLETE
         case ev.OutcomeRecorded(result=result):
-            debate.outcome = result or NONE_OF_THEM
+            debate.outcome = proved_right(result)
+        case ev.VoteDecided():
+            debate.decision, debate.status = event, Status.COMPLETE
+        case ev.PersonVoted(person=person, choice=choice):
+            debate.people_votes[person] = choice
         case _:
-            return False
-    return True
+            assert_never(event)
 
 
-def _apply_to_evidence(debate: Debate, entry: ev.Entry) -> bool:
-    match entry.event:
+def _apply_to_evidence(debate: Debate, event: ev.EvidenceEvent, entry: ev.Entry) -> None:
+    match event:
         case ev.EvidenceAdded(number=number) as added:
             piece = Evidence(number, added.author, added.text, added.origin, entry.at, added.unread)
             piece.admitted, piece.pending = number == 0, number > 0
@@ -99,18 +110,18 @@ def _apply_to_evidence(debate: Debate, entry: ev.Entry) -> bool:
         case ev.Recalled() as recalled:
             debate.recalled, debate.needs_recall = recalled, False
         case _:
-            return False
-    return True
+            assert_never(event)
 
 
-def _apply_to_course(debate: Debate, entry: ev.Entry) -> bool:
-    match entry.event:
+def _apply_to_course(debate: Debate, event: ev.CourseEvent, entry: ev.Entry) -> None:
+    match event:
         case ev.Queued(limit=limit):
             debate.sitting.queued_behind = limit
         case ev.Started():
             debate.sitting.started, debate.sitting.queued_behind = True, None
         case ev.Framed(context=context, convened=convened):
             debate.context, debate.seats = context, debate.seats or convened
+            debate.known_options |= {option.id: option for option in context.options}
         case ev.CutShort(reason=reason):
             debate.sitting.cut_short = reason
         case ev.Stopped(by=by, reason=reason):
@@ -119,10 +130,11 @@ def _apply_to_course(debate: Debate, entry: ev.Entry) -> bool:
         case ev.Failed(reason=reason):
             debate.status, debate.ending = Status.FAILED, reason
         case ev.Reopened():
-            _reopen(debate, entry)
+            _reopen(debate, event, entry)
+        case ev.DebateOpened() | ev.MemberQuestioned():
+            pass  # The first is where the fold starts, and the second changes nothing.
         case _:
-            return False
-    return True
+            assert_never(event)
 
 
 def _admit(debate: Debate) -> tuple[int, ...]:
@@ -133,13 +145,12 @@ def _admit(debate: Debate) -> tuple[int, ...]:
     return tuple(piece.number for piece in changed)
 
 
-def _reopen(debate: Debate, entry: ev.Entry) -> None:
-    assert isinstance(entry.event, ev.Reopened)
+def _reopen(debate: Debate, event: ev.Reopened, entry: ev.Entry) -> None:
     if debate.rounds and not debate.round.turns:
         debate.round.withdrawn_at = entry.at  # nothing was said in it, so it simply runs again
     if debate.rounds:
         debate.round.closed = True
     # One more round; but a debate that never got going is given its whole course.
     last_round = len(debate.rounds) + 1 if debate.rounds else 1 + debate.opened.debate_rounds
-    debate.sitting = Sitting(since=entry.seq, payer=entry.event.by, last_round=last_round)
+    debate.sitting = Sitting(since=entry.seq, payer=event.by, last_round=last_round)
     debate.status, debate.ending = Status.RUNNING, None

@@ -7,7 +7,14 @@ from enum import StrEnum
 
 from council_core.domain.councils.council import Seat
 from council_core.domain.councils.tally import Tally
-from council_core.domain.debate.events import DebateOpened, Entry, MemberAbsent, Recalled
+from council_core.domain.debate.events import (
+    DebateOpened,
+    Entry,
+    MemberAbsent,
+    Recalled,
+    VoteDecided,
+)
+from council_core.domain.debate.options import DebateOption
 from council_core.domain.debate.quorum import quorum
 from council_core.domain.debate.summary import Status
 from council_core.domain.debate.values import (
@@ -16,6 +23,7 @@ from council_core.domain.debate.values import (
     Ballot,
     Brief,
     DecisionContext,
+    Format,
     Review,
     Turn,
 )
@@ -113,6 +121,11 @@ class Poll:
     def thinking(self) -> list[str]:
         return [m for m in self.voters if m not in self.ballots and m not in self.absent]
 
+    @property
+    def cast(self) -> tuple[Ballot, ...]:
+        """The ballots, in the members' order."""
+        return tuple(self.ballots[member] for member in self.voters if member in self.ballots)
+
 
 @dataclass
 class Sitting:
@@ -147,7 +160,11 @@ class Debate:
     needs_recall: bool = True
     brief: Brief | None = None
     """The latest. A reopened debate keeps it until the next is written."""
-    outcome: str | None = None
+    outcome: Reason | None = None
+    known_options: dict[str, DebateOption] = field(default_factory=dict)
+    """By id: every option that there has been, even in a round that was withdrawn."""
+    decision: VoteDecided | None = None
+    people_votes: dict[str, str] = field(default_factory=dict)
 
     @property
     def seq(self) -> int:
@@ -164,6 +181,16 @@ class Debate:
     @property
     def demonstration(self) -> bool:
         return self.opened.moderator_model is None
+
+    @property
+    def has_thread(self) -> bool:
+        """False for a format that is one message."""
+        return self.opened.format is Format.DELIBERATION
+
+    @property
+    def factual(self) -> bool:
+        """Whether the question has one correct answer, rather than being a decision."""
+        return self.context is not None and self.context.factual
 
     @property
     def payer(self) -> Payer:
@@ -198,7 +225,7 @@ class Debate:
         return next((r.review for r in reversed(self.rounds) if r.review), None)
 
     @property
-    def options(self) -> tuple[str, ...]:
+    def options(self) -> tuple[DebateOption, ...]:
         source = self.review or self.context
         return source.options if source else ()
 
@@ -255,6 +282,20 @@ class Debate:
         if self.rounds and self.rounds[0].closed:
             return Phase.DELIBERATING
         return Phase.DISPATCHED if self.attempts else Phase.RECEIVED
+
+    def label(self, option: str) -> str:
+        """Returns an option's label. A vote's choices are their own labels."""
+        return self.known_options[option].label if option in self.known_options else option
+
+    def labelled(self, tally: Tally) -> Tally:
+        """Returns a tally with labels in place of its options' ids, for showing."""
+        update = {
+            "winner": tally.winner and self.label(tally.winner),
+            "leaders": tuple(map(self.label, tally.leaders)),
+            "scores": {self.label(option): score for option, score in tally.scores.items()},
+            "heads": {self.label(option): heads for option, heads in tally.heads.items()},
+        }
+        return tally.model_copy(update=update)
 
     def seat(self, member: str) -> Seat:
         return next(seat for seat in self.seats if seat.id == member)

@@ -4,10 +4,11 @@ from collections.abc import Sequence
 from enum import StrEnum
 
 from council_core.domain.debate import events as ev
+from council_core.domain.debate.values import Format
+from council_core.domain.debate.verdict import proved_right
 from council_core.domain.people import Person, Place
+from council_core.reasons import Reason
 from council_core.record import Record
-
-NONE_OF_THEM = "None of them"
 
 
 class Status(StrEnum):
@@ -25,24 +26,27 @@ class DebateSummary(Record):
     starter: Person
     council: str | None
     status: Status
-    verdict: str | None = None
-    outcome: str | None = None
+    format: Format = Format.DELIBERATION
+    verdict: Reason | None = None
+    outcome: Reason | None = None
     opened_at: float
 
 
-def summary_changes(events: Sequence[ev.Event]) -> dict[str, str]:
-    """The fields of a summary that these events change, with their new values."""
-    changes: dict[str, str] = {}
+def summary_changes(events: Sequence[ev.Event]) -> tuple[Status | None, dict[str, Reason]]:
+    """Returns the new status if these events change it, and any new verdict or outcome."""
+    status, changes = None, {}
     for event in events:
         match event:
             case ev.BriefWritten(brief=brief):
-                changes |= {"status": Status.COMPLETE, "verdict": brief.verdict}
+                status, changes["verdict"] = Status.COMPLETE, brief.verdict
+            case ev.VoteDecided():
+                status = Status.COMPLETE
             case ev.Stopped():
-                changes["status"] = Status.STOPPED
+                status = Status.STOPPED
             case ev.Failed():
-                changes["status"] = Status.FAILED
+                status = Status.FAILED
             case ev.Reopened():
-                changes["status"] = Status.RUNNING
+                status = Status.RUNNING
             case ev.OutcomeRecorded(result=result):
-                changes["outcome"] = result or NONE_OF_THEM
-    return changes
+                changes["outcome"] = proved_right(result)
+    return status, changes

@@ -1,21 +1,27 @@
 """The values that a debate's events carry.
 
-What a model wrote is Markdown, with members' names put back in bold. Options, answers and
-whatever people typed are plain text.
+What a model wrote is Markdown, with members' names put back in bold. Labels, answers and
+whatever people typed are plain text. Members and options are named by their ids.
 """
 
 from enum import StrEnum
 
 from council_core.domain.councils.tally import Tally, Vote
+from council_core.domain.debate.options import DebateOption
 from council_core.domain.usage import Usage
 from council_core.reasons import Reason
 from council_core.record import Record
 
 
+class Format(StrEnum):
+    DELIBERATION = "deliberation"
+    VOTE = "vote"
+
+
 class DecisionContext(Record):
     factual: bool = False
     framing: str = ""
-    options: tuple[str, ...] = ()
+    options: tuple[DebateOption, ...] = ()
     constraints: tuple[str, ...] = ()
     criteria: tuple[str, ...] = ()
     stakes: str = ""
@@ -64,6 +70,8 @@ class Turn(Record):
     member: str
     reasoning: str
     answer: str
+    option: str | None = None
+    """The option that the member said its answer is, if there were options to choose among."""
     confidence: float
     stance: Stance | None = None
     critique_of: tuple[str, ...] = ()
@@ -96,7 +104,7 @@ class Intervention(Record):
 
 
 class Review(Record):
-    options: tuple[str, ...]
+    options: tuple[DebateOption, ...]
     positions: dict[str, str]
     """The option that each member holds. The undecided are left out."""
     disagreement: str = ""
@@ -157,18 +165,19 @@ class Shift(Record):
 
     evidence: tuple[int, ...]
     member: str
-    before: str
-    after: str
+    before: str | None
+    """An option's label, or the answer as it was given. None is undecided."""
+    after: str | None
 
 
 class Brief(Record):
     """The writer's words, beside the facts that code drew from the log."""
 
-    verdict: str
-    """The tally's, in a line. The writer has no say in it."""
+    verdict: Reason
+    """The tally's. The writer has no say in it."""
     tally: Tally
     opening_answer: str | None
-    """What most members said before they heard each other."""
+    """The option that most members held before they heard each other."""
     summary: str
     disagreements: tuple[Disagreement, ...] = ()
     risks: tuple[str, ...] = ()
@@ -180,6 +189,8 @@ class Brief(Record):
     evidence: tuple[int, ...] = ()
     """What was weighed."""
     shifts: tuple[Shift, ...] = ()
+    all_compared: bool = True
+    """False if some answer from before the evidence cannot be compared with the one after it."""
     sources: tuple[Source, ...] = ()
     absent: dict[str, Reason]
     """Why each member that missed a turn or the ballot did."""

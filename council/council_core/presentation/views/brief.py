@@ -2,10 +2,10 @@
 
 from dataclasses import replace
 
-from council_core.debate.formats.deliberation.brief_facts import verdict
 from council_core.domain.councils.tally import Tally
 from council_core.domain.debate.state import Debate
 from council_core.domain.debate.values import Brief, Standing
+from council_core.domain.debate.verdict import verdict
 from council_core.presentation.messages import explain
 from council_core.presentation.views import buttons
 from council_core.presentation.views.brief_wording import (
@@ -46,8 +46,10 @@ _ORDER = (
 _CUT_SHORT = {"dissent", "changes", "absent", "not_weighed"}
 
 
-def brief_title(tally: Tally) -> str:
-    return f"{HEADING}: {'' if tally.winner else 'none. '}{verdict(tally)}"
+def brief_title(debate: Debate, tally: Tally) -> str:
+    return (
+        f"{HEADING}: {'' if tally.winner else 'none. '}{explain(verdict(debate.labelled(tally)))}"
+    )
 
 
 def brief_view(debate: Debate, brief: Brief, *, whole: bool = False) -> View:
@@ -73,7 +75,7 @@ def brief_view(debate: Debate, brief: Brief, *, whole: bool = False) -> View:
     pressable += [buttons.reopen(debate.id)] if "not_weighed" in sections else []
     return View(
         text,
-        brief_title(brief.tally),
+        brief_title(debate, brief.tally),
         fields(parts),
         footer=dotted(worded.footer, debate.id),
         colour=PURPLE if brief.tally.winner else GOLD,
@@ -88,7 +90,7 @@ def details_view(debate: Debate, brief: Brief) -> View:
         "Constraints": "; ".join(context.constraints) if context else "",
         "Judged by": "; ".join(context.criteria) if context else "",
         "At stake": context.stakes if context else "",
-        BEFORE_THE_DEBATE: brief.opening_answer or "",
+        BEFORE_THE_DEBATE: debate.label(brief.opening_answer or ""),
     }
     models = [Point(inline(seat.model or "templates"), bold(seat.name)) for seat in debate.seats]
     sections = [
@@ -104,7 +106,7 @@ def details_view(debate: Debate, brief: Brief) -> View:
     }
     return View(
         lines(*(f"**{name}:** {inline(text, 400)}" for name, text in framing.items() if text)),
-        f"Details: {brief.verdict}",
+        f"Details: {explain(brief.verdict)}",
         fields(parts),
         footer=f"For the whole transcript: export {debate.id}",
         colour=PURPLE,

@@ -11,7 +11,7 @@ from council_core.domain.councils.tally import Tally, Voting
 from council_core.domain.debate.options import ABSTAIN
 from council_core.domain.debate.state import Debate, Evidence
 from council_core.domain.debate.values import Ballot, Brief, Disagreement, Shift
-from council_core.presentation.messages import explain
+from council_core.presentation.messages import explain, message
 from council_core.presentation.views.turns import source_line
 from council_core.presentation.views.view import dotted, lines
 from council_core.text import bold, counted, escape, inline, listed
@@ -73,7 +73,7 @@ class WordedBrief:
 
 
 def word_brief(debate: Debate, brief: Brief) -> WordedBrief:
-    tally, opening = brief.tally, brief.opening_answer
+    tally, opening = debate.labelled(brief.tally), debate.label(brief.opening_answer or "")
     before = f"{BEFORE_THE_DEBATE}: {inline(opening)}" if opening else ""
     issues = [_disagreement(debate, each) for each in brief.disagreements]
     departure = _points([brief.departs_from])
@@ -132,7 +132,7 @@ def ballot_point(debate: Debate, ballot: Ballot) -> Point:
     sure = f" ({vote.confidence:.0%})" if vote.choice and seat.model else ""
     error = ballot.error_by and f"*Error in* {_name(debate, ballot.error_by)}: {ballot.error}"
     return Point(
-        f"{inline(vote.choice or ABSTAIN)}{sure}.",
+        f"{inline(debate.label(vote.choice or ABSTAIN))}{sure}.",
         lead=f"{escape(seat.emoji)} {bold(seat.name)}",
         detail=" ".join(filter(None, [ballot.reason, error])),
         members=(seat.id,),
@@ -172,21 +172,23 @@ def _disagreement(debate: Debate, disagreement: Disagreement) -> Point:
         Point(camp.position, listed(_name(debate, m) for m in camp.members), members=camp.members)
         for camp in disagreement.camps
     )
-    return Point(disagreement.issue, points=tuple(camps))
+    return Point(disagreement.issue or "Which option to take", points=tuple(camps))
 
 
 def _changes(debate: Debate, brief: Brief) -> Section:
     points = [_shift(debate, shift) for shift in brief.shifts]
     if not points and (weighed := listed(f"E{number}" for number in brief.evidence if number)):
-        points = [Point("weighed, and no member's answer changed.", inline(weighed))]
+        said = "weighed, and no member's answer changed." if brief.all_compared else "weighed."
+        points = [Point(said, inline(weighed))]
     layout: Layout = "bullets" if brief.shifts else "lines"
     return Section("changes", "What the evidence changed", points, layout)
 
 
 def _shift(debate: Debate, shift: Shift) -> Point:
     labels = listed(f"E{number}" for number in shift.evidence)
+    before, after = (inline(each or message("UNDECIDED")) for each in (shift.before, shift.after))
     return Point(
-        f"“{inline(shift.before)}” → “{inline(shift.after)}”",
+        f"“{before}” → “{after}”",
         lead=f"After {labels}, {_name(debate, shift.member)}",
         members=(shift.member,),
     )

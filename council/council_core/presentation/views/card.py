@@ -1,10 +1,13 @@
 """The card that stands for a debate in its channel."""
 
+from typing import assert_never
+
 from council_core.debate.formats.deliberation.time_left import time_left_if_slow
 from council_core.domain.debate.options import most_held
 from council_core.domain.debate.state import Debate
 from council_core.domain.debate.summary import Status
 from council_core.domain.debate.user_actions import is_held
+from council_core.domain.debate.values import Format
 from council_core.domain.usage import Usage, dollars
 from council_core.presentation.messages import explain
 from council_core.presentation.views import buttons
@@ -19,6 +22,7 @@ from council_core.presentation.views.view import (
     dotted,
     lines,
 )
+from council_core.presentation.views.vote import vote_view
 from council_core.text import bold, clip, counted, escape, inline, listed
 
 TITLE = 250
@@ -26,6 +30,17 @@ HOW_TO = "Reply in the thread to add evidence. Start with // for an aside."
 
 
 def card(debate: Debate) -> View:
+    """Returns the one message that shows a debate of any format in its channel."""
+    match debate.opened.format:
+        case Format.DELIBERATION:
+            return _deliberation_card(debate)
+        case Format.VOTE:
+            return vote_view(debate)
+        case unknown:
+            assert_never(unknown)
+
+
+def _deliberation_card(debate: Debate) -> View:
     opened = debate.opened
     title = clip(opened.question, TITLE)
     whole = inline(opened.question, 1200) + "\n" if len(opened.question) > TITLE else None
@@ -38,7 +53,9 @@ def card(debate: Debate) -> View:
         footer = dotted(about, _expected(opened.estimate), debate.id)
         return View(text, title, footer=footer, colour=GOLD, buttons=pressable)
     if debate.status is Status.COMPLETE and (brief := debate.brief):
-        verdict = dotted(bold(brief.verdict), brief.tally.winner and headcount(brief.tally))
+        verdict = dotted(
+            bold(explain(brief.verdict)), brief.tally.winner and headcount(brief.tally)
+        )
         footer = dotted(about, None if debate.demonstration else str(brief.usage), debate.id)
         pressable = (buttons.details(debate.id), buttons.add_evidence(debate.id))
         colour = GREEN if brief.tally.winner else GOLD
@@ -86,7 +103,8 @@ def _activity(debate: Debate) -> str:
 def agreement(debate: Debate) -> str | None:
     if (review := debate.review) is None or not review.positions:
         return None
-    leaders, heads = most_held(review.positions)
+    held, heads = most_held(review.positions)
+    leaders = [debate.label(option) for option in held]
     if len(leaders) > 1:
         return f"So far: split between {inline(listed(f'“{each}”' for each in leaders))}"
     return f"So far: {heads} of {len(debate.latest_turns)} for “{inline(leaders[0])}”"

@@ -6,7 +6,9 @@ from datetime import UTC, datetime
 from council_core.domain.debate.state import Debate
 from council_core.domain.debate.summary import DebateSummary, Status
 from council_core.domain.debate.values import Brief
+from council_core.presentation.messages import explain
 from council_core.presentation.views.view import View, dotted, lines
+from council_core.reasons import Reason
 from council_core.text import bold, inline, listed
 
 SHOWN = 10
@@ -22,13 +24,14 @@ def history_view(found: Sequence[DebateSummary], search: str) -> View:
     return View("\n\n".join(map(_entry, found[:SHOWN])), "Past decisions", footer=more)
 
 
-def outcome_view(debate: Debate, brief: Brief, result: str, right: Sequence[str]) -> View:
+def outcome_view(debate: Debate, brief: Brief, result: Reason, right: Sequence[str]) -> View:
     """Returns what proved right, beside the verdict. `right` has the ids of those who chose it."""
     names = [bold(debate.seat(member).name) for member in right]
+    question = inline(debate.opened.question, 120)
     return View(
         lines(
-            f"Recorded for “{inline(debate.opened.question, 120)}”: {bold(result)} proved right.",
-            f"The council had said: {inline(brief.verdict)}.",
+            f"Recorded for “{question}”: {bold(explain(result))} proved right.",
+            f"The council had said: {inline(explain(brief.verdict))}.",
             f"{listed(names)} had it." if names else "No member had it.",
             "Templates keep no track record." if debate.demonstration else None,
         )
@@ -41,6 +44,8 @@ def _entry(debate: DebateSummary) -> str:
     proved = None
     if debate.outcome:
         right = debate.outcome == debate.verdict
-        proved = "✓ proved right" if right else f"✗ what proved right: {inline(debate.outcome)}"
-    said = inline(verdict, 120) if verdict else f"*{debate.status}*"
+        proved = (
+            "✓ proved right" if right else f"✗ what proved right: {inline(explain(debate.outcome))}"
+        )
+    said = inline(explain(verdict), 120) if verdict else f"*{debate.status}*"
     return lines(f"**{inline(debate.question, 120)}**", dotted(said, proved, day, f"`{debate.id}`"))

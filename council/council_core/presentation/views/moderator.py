@@ -41,7 +41,7 @@ def introduction(debate: Debate) -> View:
 def framing(debate: Debate) -> str:
     if (context := debate.context) is None:
         return ""
-    options = " · ".join(inline(option) for option in context.options)
+    options = " · ".join(inline(option.label) for option in context.options)
     return lines(context.framing, options and f"**Options:** {options}")
 
 
@@ -75,7 +75,7 @@ def standing(debate: Debate, review: Review) -> str:
     holders = defaultdict(list)
     for seat in debate.seats:
         if option := review.positions.get(seat.id):
-            holders[option].append(inline(seat.name, 40))
+            holders[debate.label(option)].append(inline(seat.name, 40))
     camps = sorted(holders.items(), key=lambda camp: -len(camp[1]))
     held = "; ".join(f"{listed(names)} for “{inline(option)}”" for option, names in camps)
     if len(camps) == 1 and len(review.positions) == len(debate.seats) > 2:
@@ -87,7 +87,7 @@ def standing(debate: Debate, review: Review) -> str:
 def side_line(debate: Debate, side: Assignment) -> str:
     seat = debate.seat(side.member)
     examines = f", and cross-examines {_name(debate, side.examines)}" if side.examines else ""
-    doing = f"{SIDES[side.side]} “{inline(side.option)}”"
+    doing = f"{SIDES[side.side]} “{inline(debate.label(side.option))}”"
     return f"{escape(seat.emoji)} {bold(seat.name)} {doing}{examines}"
 
 

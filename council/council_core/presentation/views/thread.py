@@ -24,6 +24,8 @@ Placed = tuple[float, Post]
 
 def thread(debate: Debate, drafts: Mapping[str, Draft] | None = None) -> list[Post]:
     """In order. A post that is no longer listed has been withdrawn, and should be deleted."""
+    if not debate.has_thread:
+        return []
     drafts = drafts if drafts and debate.running else {}
     placed = [*_notices(debate), *_rounds(debate, drafts), *_closings(debate, drafts)]
     return [post for _, post in sorted(placed, key=lambda each: each[0])]
@@ -125,10 +127,10 @@ def _closings(debate: Debate, drafts: Mapping[str, Draft]) -> Iterator[Placed]:
                 yield entry.seq, Post(brief_key(opened), WRITER, brief_view(debate, brief))
     if debate.running and (poll := debate.sitting.poll):
         if poll.tally:
-            ballots = [poll.ballots[member] for member in poll.voters if member in poll.ballots]
+            ballots = list(poll.cast)
         yield _ballot(debate, opened, ballots)
         if poll.tally and (draft := drafts.get(SYNTHESIZER)):
-            view = View(draft.text, brief_title(poll.tally), colour=PURPLE)
+            view = View(draft.text, brief_title(debate, poll.tally), colour=PURPLE)
             yield debate.seq + 1, Post(brief_key(opened), WRITER, view, draft=True)
 
 

@@ -53,7 +53,7 @@ class Projection:
 def answer_text(debate: Debate, tally: Tally, summary: str) -> str:
     """Returns the recommendation and the summary, or as much of it as is written, in Markdown."""
     label = f"{escape(message('DEMONSTRATION'))}\n\n" if debate.demonstration else ""
-    return f"{label}{bold(brief_title(tally))}\n\n{summary}"
+    return f"{label}{bold(brief_title(debate, tally))}\n\n{summary}"
 
 
 def _note(kind: str, text: str, *members: str) -> public.ModeratorNote:
@@ -114,8 +114,8 @@ def _of_rounds(debate: Debate, event: ev.Event) -> Projected:
 def _of_review(debate: Debate, review: Review) -> Projected:
     yield public.RoundReviewed(
         round=debate.round.number,
-        options=review.options,
-        positions=review.positions,
+        options=[option.label for option in review.options],
+        positions={member: debate.label(held) for member, held in review.positions.items()},
         crux=review.disagreement,
     )
     for each in review.interventions:

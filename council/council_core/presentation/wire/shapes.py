@@ -1,14 +1,16 @@
 """Councils, debates and briefs as JSON. Each `of` maps the domain to the wire."""
 
-from typing import Self
+from typing import Annotated, Self
 
-from pydantic import ConfigDict, Field
+from pydantic import BeforeValidator, ConfigDict, Field
 
 from council_core.domain.councils import tally as tallies
+from council_core.domain.councils.council import Seat
 from council_core.domain.debate import state as debates
 from council_core.domain.debate import values
+from council_core.domain.debate.options import ABSTAIN
 from council_core.domain.debate.summary import Status
-from council_core.presentation.messages import message
+from council_core.presentation.messages import explain, message
 from council_core.presentation.wire.base import (
     EvidenceId,
     Explained,
@@ -18,6 +20,7 @@ from council_core.presentation.wire.base import (
     absent_if_empty,
     taken_from,
 )
+from council_core.text import plain
 
 
 class Member(Shape):
@@ -143,10 +146,10 @@ class Ballot(Shape):
     error: NamedError | None
 
     @classmethod
-    def of(cls, ballot: values.Ballot) -> Self:
+    def of(cls, debate: debates.Debate, ballot: values.Ballot) -> Self:
         return cls(
             agent_id=ballot.vote.voter,
-            choice=ballot.vote.choice,
+            choice=ballot.vote.choice and debate.label(ballot.vote.choice),
             confidence=ballot.vote.confidence,
             weight=ballot.vote.weight,
             reason=ballot.reason,
@@ -164,13 +167,16 @@ class Disagreement(Shape):
     sides: list[Side] = taken_from("camps")
 
 
+_Answer = Annotated[str, BeforeValidator(lambda answer: answer or message("UNDECIDED"))]
+
+
 class Change(Shape):
     """A member's answer before and after some evidence."""
 
     evidence_ids: list[EvidenceId] = taken_from("evidence")
     agent_id: str = taken_from("member")
-    before: str
-    after: str
+    before: _Answer
+    after: _Answer
 
 
 class Absence(Shape):
@@ -185,7 +191,7 @@ class Cost(Shape):
 
 
 class Brief(Shape):
-    recommendation: str
+    recommendation: Explained
     summary: str
     demonstration: str | None = Field(
         description="The sentence to show beside a brief that templates wrote."
@@ -213,9 +219,9 @@ class Brief(Shape):
             recommendation=brief.verdict,
             summary=brief.summary,
             demonstration=message("DEMONSTRATION") if debate.demonstration else None,
-            tally=brief.tally,
-            opening_answer=brief.opening_answer,
-            ballots=[Ballot.of(ballot) for ballot in brief.ballots],
+            tally=debate.labelled(brief.tally),
+            opening_answer=brief.opening_answer and debate.label(brief.opening_answer),
+            ballots=[Ballot.of(debate, ballot) for ballot in brief.ballots],
             disagreements=brief.disagreements,
             risks=brief.risks,
             next_steps=brief.next_steps,
@@ -246,7 +252,9 @@ class Debate(Shape):
     agents: list[Agent]
     options: list[str]
     evidence: list[Evidence]
-    outcome: str | None = Field(description="What proved right, once someone has recorded it.")
+    outcome: Explained | None = Field(
+        description="What proved right, once someone has recorded it."
+    )
     brief: Brief | None = absent_if_empty()
 
     @classmethod
@@ -260,7 +268,7 @@ class Debate(Shape):
             council=debate.opened.council,
             created_at=debate.entries[0].at,
             agents=debate.seats,
-            options=debate.options,
+            options=[option.label for option in debate.options],
             evidence=[Evidence.of(piece) for piece in debate.evidence.values()],
             outcome=debate.outcome,
             brief=debate.brief and Brief.of(debate, debate.brief),
@@ -276,11 +284,55 @@ class DebateExport(Debate):
         return super().of(debate).model_copy(update={"transcript": turns})
 
 
+class MemberVote(Shape):
+    member_name: str
+    role: str
+    vote: str
+    weight: Number
+    reason: str
+    absent: bool
+
+
+class Vote(Shape):
+    """A vote on a proposal. Its outcome and margin are null unless it was decided."""
+
+    vote_id: str
+    proposal: str
+    voting_method: tallies.Voting
+    votes: list[MemberVote]
+    outcome: tallies.Outcome | None
+    margin: Number | None
+
+    @classmethod
+    def of(cls, vote: debates.Debate) -> Self:
+        def cast(seat: Seat) -> MemberVote:
+            ballot = vote.poll.ballots.get(seat.id)
+            return MemberVote(
+                member_name=seat.name,
+                role=seat.role.key,
+                vote=(ballot and ballot.vote.choice) or ABSTAIN,
+                weight=seat.weight,
+                reason=plain(ballot.reason)
+                if ballot
+                else explain(vote.poll.absent[seat.id].reason),
+                absent=ballot is None,
+            )
+
+        return cls(
+            vote_id=vote.id,
+            proposal=vote.opened.question,
+            voting_method=vote.opened.voting,
+            votes=list(map(cast, vote.seats)) if vote.decision else [],
+            outcome=vote.decision and vote.decision.outcome,
+            margin=vote.decision and vote.decision.margin,
+        )
+
+
 class DebateSummary(Shape):
     debate_id: str = taken_from("id")
     question: str
     status: Status
     council: str | None
-    recommendation: str | None = taken_from("verdict")
-    outcome: str | None
+    recommendation: Explained | None = taken_from("verdict")
+    outcome: Explained | None
     created_at: Timestamp = taken_from("opened_at")

@@ -1,8 +1,9 @@
 """The form of each answer that a model is asked for. The prompts explain the fields."""
 
+from collections.abc import Sequence
 from typing import Annotated, Literal
 
-from pydantic import AfterValidator, BeforeValidator
+from pydantic import AfterValidator, BeforeValidator, ValidationInfo, model_validator
 
 from council_core.debate.prompting.selection import Citation
 from council_core.domain.debate.values import Stance
@@ -20,13 +21,26 @@ from council_core.services.model_calls.output_schema import (
     offered,
     within,
 )
+from council_core.text import gist
 
 NEW_POINT, NOTHING_NEW = "a new point", "nothing new"
 NOBODY = "none"
-NEW_ROLE = "new"
+NEW = "new"
+"""A role or an option that is not among those listed."""
+OTHER, UNDECIDED = "other", "Undecided"
 
 MemberTag = Annotated[Text, offered("members")]
 _Lowered = BeforeValidator(lambda value: value.lower() if isinstance(value, str) else value)
+
+
+def _spelt_out(choice: object, info: ValidationInfo) -> object:
+    """Reads a letter alone, or a label alone, as the choice "A: label" that has it."""
+    choices: Sequence[str] = (info.context or {})["options"]
+    # Labels first, since one may itself be a letter.
+    named = (
+        o for part in (2, 0) for o in choices if gist(o.partition(": ")[part]) == gist(str(choice))
+    )
+    return next(named, choice) if choice not in choices and gist(str(choice)) else choice
 
 
 class FrameAnswer(Answer):
@@ -61,6 +75,7 @@ class TurnAnswer(Answer):
 
     reasoning: Annotated[Speech, AfterValidator(filled)]
     answer: Annotated[Label, AfterValidator(filled)]
+    option: Annotated[Text, offered("options")] = OTHER
     confidence: Confidence
     point: Remark = ""
     stance: Annotated[Stance, _Lowered] = Stance.AFFIRM
@@ -72,9 +87,15 @@ class TurnAnswer(Answer):
     sources: tuple[Citation, ...] = at_most(3)
 
 
-class Position(Answer):
-    member: MemberTag
-    option: Label
+class HeldOption(Answer):
+    id: Annotated[Text, offered("options")] = NEW
+    label: Label = ""
+    members: tuple[MemberTag, ...] = at_most(12)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _from_a_bare_label(cls, data: object) -> object:
+        return {"label": data} if isinstance(data, str) else data
 
 
 class Ruling(Answer):
@@ -86,8 +107,7 @@ class Ruling(Answer):
 class ReviewAnswer(Answer):
     purpose, max_tokens = "review", 1200
 
-    options: tuple[Label, ...] = at_most(6)
-    positions: tuple[Position, ...] = at_most(12)
+    options: tuple[HeldOption, ...] = at_most(6)
     disagreement: Remark = ""
     furthest: tuple[MemberTag, ...] = at_most(2)
     progress: Annotated[Text, offered("progress")] = ""
@@ -98,7 +118,7 @@ class BallotAnswer(Answer):
     purpose, max_tokens = "ballot", 350
 
     reason: Line = ""
-    choice: Annotated[Text, offered("options"), within("options")]
+    choice: Annotated[Text, offered("options"), BeforeValidator(_spelt_out), within("options")]
     confidence: Confidence
     error_in: MemberTag = NOBODY
     error: Remark = ""

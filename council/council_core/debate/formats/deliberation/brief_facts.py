@@ -2,33 +2,18 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
 
-from council_core.domain.councils.tally import Result, Tally
+from council_core.debate.formats.deliberation.positions import takes_a_side
+from council_core.domain.councils.tally import Tally
 from council_core.domain.debate import events as ev
-from council_core.domain.debate.options import (
-    UNDECIDED,
-    closest_option,
-    may_mean_the_same,
-    most_held,
-)
+from council_core.domain.debate.options import labelled, most_held
 from council_core.domain.debate.state import Debate
-from council_core.domain.debate.values import Camp, Disagreement, Shift, Source, Standing
+from council_core.domain.debate.values import Camp, Disagreement, Shift, Source, Standing, Turn
 from council_core.reasons import Reason
-from council_core.text import gist, listed, words
+from council_core.text import gist, words
 
 MOST_SOURCES = 8
-
-
-def verdict(tally: Tally) -> str:
-    if tally.winner is not None:
-        return tally.winner
-    if tally.result is Result.TIED:
-        return f"Tied between {listed(f'“{option}”' for option in tally.leaders)}"
-    if not tally.voters:
-        return "No decision: every member abstained"
-    if not tally.leaders:
-        return "No decision: no ballot carried any weight"
-    return "No decision: the council was not unanimous"
 
 
 def opening_answer(debate: Debate) -> str | None:
@@ -42,10 +27,10 @@ def split(debate: Debate) -> tuple[Disagreement, ...]:
     camps = defaultdict(list)
     for member, ballot in debate.poll.ballots.items():
         if ballot.vote.choice is not None:
-            camps[ballot.vote.choice].append(member)
+            camps[debate.label(ballot.vote.choice)].append(member)
     if len(camps) < 2:
         return ()
-    issue = (debate.review and debate.review.disagreement) or "Which option to take"
+    issue = debate.review.disagreement if debate.review else ""
     sides = (Camp(position=option, members=tuple(members)) for option, members in camps.items())
     return (Disagreement(issue=issue, camps=tuple(sides)),)
 
@@ -61,42 +46,70 @@ def weighed(debate: Debate) -> tuple[int, ...]:
     return tuple(piece.number for piece in debate.admitted if piece.number not in unseen)
 
 
-def shifts(debate: Debate) -> tuple[Shift, ...]:
-    """Each member's last answer before it saw some evidence, where its next one differs."""
-    attempts = {attempt.opened: attempt for attempt in debate.attempts}
-    found: list[Shift] = []
+@dataclass(frozen=True)
+class _Answer:
+    said: str
+    text: str | None
+    """Its option's label, or what was said if it has no option. None is undecided."""
+    is_known: bool = True
+
+
+def shifts(debate: Debate) -> tuple[tuple[Shift, ...], bool]:
+    """Returns the answers that changed after evidence, and whether all could be compared."""
+    found, all_compared = [], True
+    for member, evidence, before, after in _answers_around_evidence(debate):
+        if gist(before.said) == gist(after.said) or before.text == after.text:
+            continue
+        # An answer from before the options had ids may be the same one in other words.
+        shared = set(words(before.text or "")) & set(words(after.text or ""))
+        if not (before.is_known and after.is_known) and any(len(word) > 3 for word in shared):
+            all_compared = False
+        else:
+            found.append(
+                Shift(evidence=evidence, member=member, before=before.text, after=after.text)
+            )
+    return tuple(found), all_compared
+
+
+def _answers_around_evidence(
+    debate: Debate,
+) -> Iterator[tuple[str, tuple[int, ...], _Answer, _Answer]]:
+    """Yields a member, some evidence, its last answer before it saw that, and its next one."""
+    reviews = {attempt.opened: attempt.review for attempt in debate.attempts}
     added: list[int] = []
-    latest: dict[str, tuple[str, str]] = {}
     unseen: dict[str, list[int]] = defaultdict(list)
-    positions: dict[str, str] = {}
-
-    options = [*debate.options, UNDECIDED]
-
-    def answered(member: str, said: str, option: str) -> None:
-        evidence = tuple(dict.fromkeys(unseen.pop(member, ())))
-        said_before, before = latest.get(member, (said, option))
-        latest[member] = said, option
-        if not evidence or gist(said) == gist(said_before) or gist(option) == gist(before):
-            return
-        if (before in options and option in options) or not may_mean_the_same(before, option):
-            found.append(Shift(evidence=evidence, member=member, before=before, after=option))
-
+    latest: dict[str, _Answer] = {}
+    placed: dict[str, str] = {}
     for entry in debate.entries:
         match entry.event:
             case ev.EvidenceAdded(number=n) | ev.EvidenceCorrected(number=n):
                 added += [] if debate.evidence[n].withdrawn else [n]
+                continue
             case ev.RoundOpened() | ev.BallotOpened():
                 for seat in debate.seats:
                     unseen[seat.id] += added
-                review = attempts[entry.seq].review if entry.seq in attempts else None
-                added, positions = [], review.positions if review else {}
+                review = reviews.get(entry.seq)
+                added, placed = [], review.positions if review else {}
+                continue
             case ev.TurnTaken(turn=turn):
-                option = positions.get(turn.member) or closest_option(turn.answer, debate.options)
-                answered(turn.member, turn.answer, option or turn.answer)
+                member, answer = turn.member, _answer_in(debate, turn, placed.get(turn.member))
             case ev.BallotCast(ballot=ballot) if not ballot.carried:
-                choice = ballot.vote.choice or UNDECIDED
-                answered(ballot.vote.voter, choice, choice)
-    return tuple(found)
+                label = ballot.vote.choice and debate.label(ballot.vote.choice)
+                member, answer = ballot.vote.voter, _Answer(label or "", label)
+            case _:
+                continue
+        if (evidence := unseen.pop(member, ())) and member in latest:
+            yield member, tuple(dict.fromkeys(evidence)), latest[member], answer
+        latest[member] = answer
+
+
+def _answer_in(debate: Debate, turn: Turn, placed: str | None) -> _Answer:
+    if option := placed or turn.option:
+        return _Answer(turn.answer, debate.label(option))
+    if not takes_a_side(turn.answer):
+        return _Answer(turn.answer, None)
+    named = labelled(turn.answer, debate.known_options.values())
+    return _Answer(turn.answer, named.label if named else turn.answer, is_known=named is not None)
 
 
 def sources(debate: Debate, writers: Iterable[Source]) -> tuple[Source, ...]:

@@ -27,8 +27,7 @@ def why_no_more_rounds(debate: Debate, review: Review) -> Closing | None:
     )
     if latest.number == 1:
         # Agreement on a decision may be a shared blind spot, so that always meets an opponent.
-        factual = debate.context is not None and debate.context.factual
-        return Closing.AGREED if factual and agreed else None
+        return Closing.AGREED if debate.factual and agreed else None
     if agreed:
         return Closing.AGREED
     all_passed = all(turn.passed for turn in latest.turns.values())

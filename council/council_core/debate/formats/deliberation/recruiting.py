@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from council_core.debate.formats.deliberation.answers import NEW_ROLE, Recruit
+from council_core.debate.formats.deliberation.answers import NEW, Recruit
 from council_core.debate.formats.deliberation.sides import SCEPTICS
 from council_core.domain.councils.council import Member
 from council_core.domain.councils.editing import is_emoji
@@ -29,7 +29,7 @@ def recruit(
             chosen[role.key] = member, role
 
     for each in proposed[:MOST]:
-        spelling = each.name if each.role == NEW_ROLE else each.role
+        spelling = each.name if each.role == NEW else each.role
         if role := find_role(spelling, custom) or _invent(each):
             add(role, each.name, each.perspective)
 

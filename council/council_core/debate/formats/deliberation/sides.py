@@ -25,7 +25,7 @@ def leading_option(review: Review, confidence: Mapping[str, float]) -> str:
         holders = (member for member, held in review.positions.items() if held == option)
         return heads[option], sum(confidence.get(member, 0) for member in holders)
 
-    return max(review.options, key=backing)
+    return max((option.id for option in review.options), key=backing)
 
 
 def assign_sides(

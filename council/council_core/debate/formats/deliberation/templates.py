@@ -1,7 +1,10 @@
 """A deliberation's answers when no model is configured. The same input gives the same words."""
 
+import re
+
 from council_core.debate.formats.deliberation.answers import (
     NOTHING_NEW,
+    UNDECIDED,
     BallotAnswer,
     BriefAnswer,
     ConveneAnswer,
@@ -10,6 +13,7 @@ from council_core.debate.formats.deliberation.answers import (
     ReviewAnswer,
     TurnAnswer,
 )
+from council_core.debate.formats.deliberation.positions import ballot_choices
 from council_core.debate.formats.deliberation.recruiting import MOST, recruit
 from council_core.debate.prompting.anonymizer import Anonymizer
 from council_core.debate.prompting.prompts import prompt
@@ -18,16 +22,26 @@ from council_core.domain.councils.council import Seat
 from council_core.domain.councils.library import roles
 from council_core.domain.councils.roles import BaseRole
 from council_core.domain.councils.tally import APPROVE, REJECT
-from council_core.domain.debate.options import ABSTAIN, UNDECIDED, options_in
+from council_core.domain.debate.options import ABSTAIN
 from council_core.domain.debate.state import Debate, Evidence
 from council_core.domain.debate.values import Side, Stance
-from council_core.text import inline, listed
+from council_core.text import clip, gist, inline, listed
 
 EVIDENCE_NAMED = 5
 
 
+def sides_of(question: str) -> tuple[str, str]:
+    """Returns the two sides of an "A or B?", or else whether to go ahead."""
+    pattern = re.compile(prompt("templates.either_or"), re.IGNORECASE)
+    if len(question) < 300 and (found := pattern.fullmatch(question.strip(" ?."))):
+        first, second = (clip(side[0].upper() + side[1:], 80) for side in found.groups())
+        if len({gist(first), gist(second), ()}) == 3:
+            return first, second
+    return prompt("templates.go_ahead"), prompt("templates.hold_back")
+
+
 def frame(debate: Debate) -> FrameAnswer:
-    return FrameAnswer.model_construct(options=options_in(debate.opened.question))
+    return FrameAnswer.model_construct(options=sides_of(debate.opened.question))
 
 
 def convene(debate: Debate) -> ConveneAnswer:
@@ -38,9 +52,7 @@ def convene(debate: Debate) -> ConveneAnswer:
     if len(keys) < MOST and votes.count(APPROVE) == votes.count(REJECT):
         keys.append(next(base for base in reversed(BaseRole) if base not in keys))
     recruits = tuple(Recruit(role=key) for key in keys)
-    return ConveneAnswer.model_construct(
-        options=options_in(debate.opened.question), members=recruits
-    )
+    return ConveneAnswer.model_construct(options=sides_of(debate.opened.question), members=recruits)
 
 
 def turn(debate: Debate, seat: Seat, anonymizer: Anonymizer) -> TurnAnswer:
@@ -78,7 +90,10 @@ def review() -> ReviewAnswer:
 
 
 def ballot(debate: Debate, seat: Seat) -> BallotAnswer:
-    choice, reason = _option(debate, seat) or ABSTAIN, role_says(seat, "vote")
+    held = (
+        each for each in ballot_choices(debate).items() if each[1].label == _option(debate, seat)
+    )
+    choice, reason = next(held, (ABSTAIN,))[0], role_says(seat, "vote")
     return BallotAnswer.model_construct(choice=choice, reason=reason, confidence=CONFIDENCE)
 
 
@@ -88,7 +103,7 @@ def brief(debate: Debate) -> BriefAnswer:
 
 
 def _option(debate: Debate, seat: Seat) -> str | None:
-    first, second = options_in(debate.opened.question)
+    first, second = sides_of(debate.opened.question)
     return {APPROVE: first, REJECT: second, None: None}[VOTES[seat.role.base]]
 
 

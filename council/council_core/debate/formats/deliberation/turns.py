@@ -6,10 +6,16 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from council_core.debate.formats.deliberation import templates
-from council_core.debate.formats.deliberation.answers import NEW_POINT, NOTHING_NEW, TurnAnswer
+from council_core.debate.formats.deliberation.answers import (
+    NEW_POINT,
+    NOTHING_NEW,
+    OTHER,
+    TurnAnswer,
+)
+from council_core.debate.formats.deliberation.positions import chosen_option
 from council_core.debate.formats.deliberation.sides import SCEPTICS
 from council_core.debate.prompting.anonymizer import Anonymizer
-from council_core.debate.prompting.digest import Digest, identity, quoted, shown_turn
+from council_core.debate.prompting.digest import LETTERS, Digest, identity, option_list, shown_turn
 from council_core.debate.prompting.prompts import bullets, prompt
 from council_core.debate.prompting.selection import Selection
 from council_core.debate.prompting.task import Task
@@ -17,7 +23,6 @@ from council_core.debate.speakers import Speakers
 from council_core.debate.stage_context import StageContext
 from council_core.domain.councils.council import Seat
 from council_core.domain.councils.roles import BaseRole
-from council_core.domain.debate.options import match_option
 from council_core.domain.debate.state import Debate
 from council_core.domain.debate.values import Fault, Intervention, Stance, Standing, Turn
 from council_core.ports.models import ModelFailed
@@ -83,7 +88,8 @@ class _Duty:
 
     def task(self) -> Task[TurnAnswer]:
         debate = self.debate
-        options = prompt("turn.options", options=quoted(debate.options)) if debate.options else ""
+        listed = option_list(debate.options)
+        options = listed and f" {prompt('turn.options', options=listed)}"
         if self.opening:
             task = prompt("turn.opening", options=options)
         else:
@@ -99,14 +105,14 @@ class _Duty:
             template=lambda: templates.turn(debate, self.seat, self.masks),
             history=Digest(debate, self.masks, debate.rounds[:-1]),
             repeated=True,
-            every_choice={"members": self.masks.tags()},
+            every_choice={"members": self.masks.tags(), "options": [OTHER, *LETTERS]},
             researches=self.seat.role.key == "researcher",
         )
 
     def _duties(self) -> Iterator[str]:
         debate, masks = self.debate, self.masks
         if side := debate.round.assignments.get(self.seat.id):
-            yield prompt(f"turn.{side.side}", option=side.option, focus=side.focus)
+            yield prompt(f"turn.{side.side}", option=debate.label(side.option), focus=side.focus)
         if news := [piece.label for piece in debate.new_evidence]:
             yield prompt("turn.new_evidence", labels=", ".join(news))
         for each in self.interventions:
@@ -129,7 +135,9 @@ class _Duty:
         omit += [] if self.examines else ["question"]
         peers = self.masks.tags(but=self.seat.id)
         omit += [] if peers else ["critique_of"]
-        choices = {"members": peers, "adds": [NEW_POINT, NOTHING_NEW]}
+        omit += [] if self.debate.options else ["option"]
+        options = [OTHER, *LETTERS[: len(self.debate.options)]]
+        choices = {"members": peers, "options": options, "adds": [NEW_POINT, NOTHING_NEW]}
         return Form(TurnAnswer, choices, omit)
 
     def faults(self, answer: TurnAnswer) -> Iterator[str]:
@@ -154,6 +162,7 @@ class _Duty:
             member=self.seat.id,
             reasoning=reveal(answer.reasoning),
             answer=self.masks.reveal_plainly(answer.answer),
+            option=self._option(answer),
             confidence=answer.confidence,
             stance=None if self.opening else stance,
             critique_of=() if passed else tuple(attacked),
@@ -177,11 +186,14 @@ class _Duty:
         earlier = self.debate.rounds[:-1]
         return {gist(turn.reasoning) for each in earlier for turn in each.turns.values()}
 
+    def _option(self, answer: TurnAnswer) -> str | None:
+        return chosen_option(self.debate, self.masks.reveal_plainly(answer.answer), answer.option)
+
     def _changed(self, answer: TurnAnswer) -> bool:
         if (review := self.debate.review) is None:
             return False
         before = review.positions.get(self.seat.id)
-        after = match_option(answer.answer, review.options)
+        after = self._option(answer)
         return None not in {before, after} and before != after
 
 

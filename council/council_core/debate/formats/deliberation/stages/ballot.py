@@ -1,11 +1,12 @@
 """The sealed ballot, and its count."""
 
 from council_core.background import together
+from council_core.debate.absences import absence, too_few
 from council_core.debate.formats.deliberation import templates
 from council_core.debate.formats.deliberation.answers import NOBODY, BallotAnswer
-from council_core.debate.formats.deliberation.stages.speaking import absence, too_few
+from council_core.debate.formats.deliberation.positions import ballot_choices
 from council_core.debate.prompting.anonymizer import Anonymizer
-from council_core.debate.prompting.digest import Digest, identity, point_of, quoted
+from council_core.debate.prompting.digest import Digest, identity, option_list, point_of
 from council_core.debate.prompting.prompts import prompt
 from council_core.debate.prompting.task import Task
 from council_core.debate.speakers import Speakers
@@ -20,7 +21,6 @@ from council_core.domain.debate.values import Ballot
 from council_core.domain.failures import Cause
 from council_core.ports.models import ModelFailed
 from council_core.services.model_calls.output_schema import Form
-from council_core.services.track_records import load_record
 from council_core.text import paragraphs
 
 
@@ -29,8 +29,7 @@ async def open_ballot(run: StageContext) -> None:
 
 
 async def vote(run: StageContext) -> None:
-    debate, engine = run.debate, run.engine
-    speakers = await run.speakers()
+    debate, speakers = run.debate, await run.speakers()
 
     async def cast(member: str) -> None:
         try:
@@ -47,19 +46,17 @@ async def vote(run: StageContext) -> None:
     if len(poll.ballots) < debate.quorum:
         await run.append(too_few(debate, len(poll.ballots), poll.absent.values()))
         return
-    record = None
-    if not debate.demonstration:
-        record = await load_record(engine.storage, debate.opened.place.workspace)
-    votes = [poll.ballots[member].vote for member in poll.voters if member in poll.ballots]
-    await run.append(ev.Tallied(tally=count(votes, debate.opened.voting, record)))
+    votes = [ballot.vote for ballot in poll.cast]
+    await run.append(ev.Tallied(tally=count(votes, debate.opened.voting, await run.record())))
 
 
 async def _ask(debate: Debate, speakers: Speakers, seat: Seat) -> Ballot:
     masks = Anonymizer(debate, seat.id)
     critic = seat.role.base is BaseRole.CRITIC
-    asked = prompt("closing.ballot", options=quoted(debate.options))
+    asked = prompt("closing.ballot", options=option_list(debate.options))
     asked += f"\n{prompt('closing.named_error')}" if critic else ""
-    choices = {"options": [*debate.options, ABSTAIN], "members": [NOBODY, *masks.tags(but=seat.id)]}
+    options = ballot_choices(debate)
+    choices = {"options": [*options, ABSTAIN], "members": [NOBODY, *masks.tags(but=seat.id)]}
     task = Task(
         Form(BallotAnswer, choices, omit=() if critic else ("error_in", "error")),
         paragraphs(identity(seat, masks), asked),
@@ -76,7 +73,7 @@ async def _ask(debate: Debate, speakers: Speakers, seat: Seat) -> Ballot:
     return Ballot(
         vote=Vote(
             voter=seat.id,
-            choice=None if answer.choice == ABSTAIN else answer.choice,
+            choice=None if answer.choice == ABSTAIN else options[answer.choice].id,
             weight=seat.weight,
             confidence=answer.confidence,
             names_error=names_error,

@@ -3,7 +3,7 @@
 from council_core.debate.formats.deliberation import brief_facts, templates
 from council_core.debate.formats.deliberation.answers import BriefAnswer
 from council_core.debate.prompting.anonymizer import Anonymizer
-from council_core.debate.prompting.digest import Digest
+from council_core.debate.prompting.digest import Digest, verdict_of
 from council_core.debate.prompting.prompts import bullets, fenced, prompt
 from council_core.debate.prompting.task import Task
 from council_core.debate.stage_context import StageContext
@@ -12,6 +12,7 @@ from council_core.domain.debate import events as ev
 from council_core.domain.debate.options import ABSTAIN
 from council_core.domain.debate.state import Debate
 from council_core.domain.debate.values import Brief, Camp, Disagreement
+from council_core.domain.debate.verdict import verdict
 from council_core.domain.usage import Usage
 from council_core.ports.ledger import Scope
 from council_core.ports.models import ModelFailed
@@ -39,11 +40,11 @@ async def write_brief(run: StageContext) -> None:
 
 
 def _from_the_ballots(debate: Debate, tally: Tally) -> Brief:
-    poll = debate.poll
-    ballots = tuple(poll.ballots[member] for member in poll.voters if member in poll.ballots)
+    ballots = debate.poll.cast
     leading = [b for b in ballots if b.vote.choice in tally.leaders] or ballots
+    shifts, all_compared = brief_facts.shifts(debate)
     return Brief(
-        verdict=brief_facts.verdict(tally),
+        verdict=verdict(debate.labelled(tally)),
         tally=tally,
         opening_answer=brief_facts.opening_answer(debate),
         summary=" ".join(
@@ -52,7 +53,8 @@ def _from_the_ballots(debate: Debate, tally: Tally) -> Brief:
         disagreements=brief_facts.split(debate),
         ballots=ballots,
         evidence=brief_facts.weighed(debate),
-        shifts=brief_facts.shifts(debate),
+        shifts=shifts,
+        all_compared=all_compared,
         sources=brief_facts.sources(debate, ()),
         absent=brief_facts.absences(debate),
         caveats=tuple(brief_facts.caveats(debate, tally)),
@@ -68,7 +70,7 @@ async def _written(run: StageContext, plain: Brief) -> Brief:
     asked.append(bullets(prompt("shared.sources_field")))
     task = Task(
         Form(BriefAnswer, {"members": masks.tags()}, omit=() if follows else ("departs_from",)),
-        paragraphs(_result(plain, masks), "\n".join(asked)),
+        paragraphs(_result(debate, plain, masks), "\n".join(asked)),
         template=lambda: templates.brief(debate),
         history=Digest(debate, masks, debate.rounds),
     )
@@ -97,21 +99,20 @@ async def _written(run: StageContext, plain: Brief) -> Brief:
     )
 
 
-def _result(brief: Brief, masks: Anonymizer) -> str:
+def _result(debate: Debate, brief: Brief, masks: Anonymizer) -> str:
     by_member = {ballot.vote.voter: ballot for ballot in brief.ballots}
     ballots = [
         fenced(
             "ballot",
             masks.hide(f"{ballot.reason} {ballot.error}".strip()),
             by=masks.tag(member),
-            choice=ballot.vote.choice or ABSTAIN,
+            choice=debate.label(ballot.vote.choice or ABSTAIN),
             confidence=f"{ballot.vote.confidence:.2f}",
         )
         for member in masks.alias
         if (ballot := by_member.get(member))
     ]
-    verdict = f"The council's verdict: {brief.verdict}"
-    return prompt("closing.result", verdict=verdict, ballots=paragraphs(*ballots))
+    return prompt("closing.result", verdict=verdict_of(debate, brief), ballots=paragraphs(*ballots))
 
 
 def _disagreements(answer: BriefAnswer, masks: Anonymizer) -> tuple[Disagreement, ...]:
@@ -132,7 +133,12 @@ async def _remember(run: StageContext, brief: Brief) -> None:
     if run.debate.demonstration or not opened.remembers:
         return
     text = paragraphs(
-        f"Question: {clip(opened.question, 600)}\nDecision: {brief.verdict}\n{brief.summary}",
+        prompt(
+            "closing.remembered",
+            question=clip(opened.question, 600),
+            verdict=verdict_of(run.debate, brief),
+            summary=brief.summary,
+        ),
         bullets(*(f"Next step: {step}" for step in brief.next_steps)),
         bullets(*(f"Would change the answer: {each}" for each in brief.would_change)),
     )

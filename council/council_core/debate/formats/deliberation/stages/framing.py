@@ -3,7 +3,8 @@
 import contextlib
 
 from council_core.debate.formats.deliberation import templates
-from council_core.debate.formats.deliberation.answers import NEW_ROLE, ConveneAnswer, FrameAnswer
+from council_core.debate.formats.deliberation.answers import NEW, ConveneAnswer, FrameAnswer
+from council_core.debate.formats.deliberation.positions import options_named
 from council_core.debate.formats.deliberation.recruiting import recruit
 from council_core.debate.prompting.prompts import bullets, prompt
 from council_core.debate.prompting.task import Task
@@ -12,7 +13,6 @@ from council_core.debate.stage_context import StageContext
 from council_core.domain.councils.library import roles
 from council_core.domain.councils.roles import BaseRole
 from council_core.domain.debate import events as ev
-from council_core.domain.debate.options import distinct
 from council_core.domain.debate.screening import may_be_nonsense
 from council_core.domain.debate.values import DecisionContext
 from council_core.ports.models import ModelFailed
@@ -39,7 +39,7 @@ async def convene(run: StageContext) -> None:
     known = [*roles().values(), *custom[:MOST_CUSTOM_ROLES]]
     catalogue = bullets(*(f"{role.key}: {role.focus}" for role in known))
     text = f"{prompt('moderator.frame')}\n{prompt('moderator.convene', roles=catalogue)}"
-    keys = [*(role.key for role in known), NEW_ROLE]
+    keys = [*(role.key for role in known), NEW]
     form = Form(ConveneAnswer, {"roles": keys, "bases": list(BaseRole)})
     task = Task(form, text, lambda: templates.convene(run.debate))
 
@@ -61,9 +61,9 @@ def _context(answer: FrameAnswer) -> DecisionContext:
         factual=factual,
         framing=answer.framing,
         # Suggested answers to a factual question would anchor the blind openings.
-        options=() if factual else distinct(answer.options)[:4],
+        options=() if factual else options_named(answer.options[:4]),
         constraints=answer.constraints[:4],
-        criteria=distinct(answer.criteria)[:4],
+        criteria=tuple(dict.fromkeys(answer.criteria))[:4],
         stakes=answer.stakes,
         unknowns=tuple(filter(None, answer.unknowns))[:3],
     )

@@ -1,15 +1,14 @@
 """A round's turns, all thought of at once."""
 
 import asyncio
-from collections.abc import Iterable
 
 from council_core.background import together
+from council_core.debate.absences import absence, too_few
 from council_core.debate.formats.deliberation.speaking_order import give_the_floor
 from council_core.debate.formats.deliberation.stages.framing import frame
 from council_core.debate.formats.deliberation.turns import take_turn
 from council_core.debate.stage_context import StageContext
 from council_core.domain.debate import events as ev
-from council_core.domain.debate.quorum import no_quorum
 from council_core.domain.debate.state import Debate
 from council_core.domain.failures import Cause
 from council_core.ports.models import ModelFailed
@@ -41,15 +40,6 @@ async def speak(run: StageContext) -> None:
         work.append(give_the_floor(run, debate.opened.pace))
     await together(work)
     await _close(run, await run.reread())
-
-
-def absence(member: str, failure: ModelFailed) -> ev.MemberAbsent:
-    return ev.MemberAbsent(member=member, cause=failure.cause, reason=failure.reason)
-
-
-def too_few(debate: Debate, answered: int, absences: Iterable[ev.MemberAbsent]) -> ev.Failed:
-    absent = {debate.seat(each.member).name: each.reason for each in absences}
-    return ev.Failed(reason=no_quorum(answered, len(debate.seats), absent))
 
 
 async def _close(run: StageContext, debate: Debate) -> None:

@@ -1,0 +1,20 @@
+"""Finding the format that runs a debate. One that is missing here is a type error."""
+
+from typing import assert_never
+
+from council_core.debate.formats import vote
+from council_core.debate.formats.deliberation import steps as deliberation
+from council_core.debate.stage_context import Stage
+from council_core.domain.debate.state import Debate
+from council_core.domain.debate.values import Format
+
+
+def next_stage(debate: Debate) -> Stage:
+    """Returns what a running debate does next. The same log always gives the same stage."""
+    match debate.opened.format:
+        case Format.DELIBERATION:
+            return deliberation.next_stage(debate)
+        case Format.VOTE:
+            return vote.next_stage(debate)
+        case unknown:
+            assert_never(unknown)

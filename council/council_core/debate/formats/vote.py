@@ -1,0 +1,113 @@
+"""The vote: every member approves or rejects a proposal, with a reason, and that is counted."""
+
+from dataclasses import replace
+from typing import Annotated
+
+from council_core.background import together
+from council_core.debate.absences import absence, too_few
+from council_core.debate.prompting.anonymizer import Anonymizer
+from council_core.debate.prompting.digest import Digest, conclusion, identity
+from council_core.debate.prompting.prompts import fenced, prompt
+from council_core.debate.prompting.sources import PromptSources
+from council_core.debate.prompting.task import Task
+from council_core.debate.role_templates import CONFIDENCE, VOTES, role_says
+from council_core.debate.speakers import Speakers
+from council_core.debate.stage_context import Stage, StageContext
+from council_core.domain.councils.council import Seat
+from council_core.domain.councils.tally import APPROVE, REJECT, Vote, decide
+from council_core.domain.debate import events as ev
+from council_core.domain.debate.options import ABSTAIN
+from council_core.domain.debate.state import Debate
+from council_core.domain.debate.values import Ballot
+from council_core.ports.models import ModelFailed
+from council_core.services.model_calls.output_schema import (
+    Answer,
+    Confidence,
+    Form,
+    Line,
+    Text,
+    offered,
+    within,
+)
+from council_core.text import inline, one_line, paragraphs
+
+
+class VoteAnswer(Answer):
+    purpose, max_tokens = "vote", 300
+
+    reason: Line = ""
+    vote: Annotated[Text, offered("votes"), within("votes")]
+    confidence: Confidence
+
+
+def next_stage(debate: Debate) -> Stage:
+    if debate.sitting.poll is None:
+        return _open
+    return _poll_members if debate.poll.thinking else _count
+
+
+async def _open(run: StageContext) -> None:
+    # Someone is waiting on the command, so a vote does not join the queue.
+    await run.append(ev.Started(), ev.BallotOpened())
+
+
+async def _poll_members(run: StageContext) -> None:
+    vote, speakers = run.debate, await run.speakers()
+    if vote.opened.draws_on:
+        remembered = await run.engine.journal.load(vote.opened.draws_on)
+        sources = await PromptSources.gather(run.engine.knowledge, remembered)
+        speakers = replace(speakers, sources=replace(sources, preface=prompt("aside.remembered")))
+
+    async def cast(seat: Seat) -> None:
+        try:
+            await run.append(ev.BallotCast(ballot=await _ask(vote, speakers, seat)))
+        except ModelFailed as failure:
+            await run.append(absence(seat.id, failure))
+
+    await together(cast(vote.seat(member)) for member in vote.poll.thinking)
+
+
+async def _ask(vote: Debate, speakers: Speakers, seat: Seat) -> Ballot:
+    """Returns a member's ballot. Its sources are the debate that it remembers, or else the vote."""
+    shown = speakers.sources.debate
+    anonymizer = Anonymizer(shown, seat.id)
+    proposal = (
+        prompt("aside.asked_above") if shown is vote else fenced("proposal", vote.opened.question)
+    )
+    instructions = paragraphs(
+        conclusion(shown, anonymizer),
+        identity(seat, anonymizer if shown.rounds and seat.id in anonymizer.alias else None),
+        prompt("aside.vote", proposal=proposal, topic=one_line(vote.opened.topic)),
+    )
+    task = Task(
+        Form(VoteAnswer, {"votes": [APPROVE, REJECT, ABSTAIN]}),
+        instructions,
+        template=lambda: _template(seat),
+        history=Digest(shown, anonymizer, shown.rounds),
+        repeated=True,
+    )
+    response = await speakers.on(seat.model).answer(task)
+    answer = response.answer
+    cast = Vote(
+        voter=seat.id,
+        choice=None if answer.vote == ABSTAIN else answer.vote,
+        weight=seat.weight,
+        confidence=answer.confidence,
+        model=response.model,
+    )
+    return Ballot(vote=cast, reason=anonymizer.reveal(answer.reason))
+
+
+def _template(seat: Seat) -> VoteAnswer:
+    angle = prompt("templates.angle", perspective=inline(seat.perspective, 120))
+    reason, vote = f"{role_says(seat, 'vote')} {angle}", VOTES[seat.role.base] or ABSTAIN
+    return VoteAnswer.model_construct(reason=reason, vote=vote, confidence=CONFIDENCE)
+
+
+async def _count(run: StageContext) -> None:
+    vote, poll = run.debate, run.debate.poll
+    if len(poll.ballots) < vote.quorum:
+        await run.append(too_few(vote, len(poll.ballots), poll.absent.values()))
+        return
+    decision = decide([each.vote for each in poll.cast], vote.opened.voting, await run.record())
+    await run.append(ev.VoteDecided(outcome=decision.outcome, margin=decision.margin))

@@ -1,1 +1,0 @@
-"""The vote: every member approves or rejects a proposal, with a reason."""

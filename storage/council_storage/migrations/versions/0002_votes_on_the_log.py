@@ -1,0 +1,117 @@
+"""Votes become logs, and a summary's verdict and outcome become reasons."""
+
+import json
+from collections.abc import Iterator
+from typing import Any
+
+import sqlalchemy as sa
+from alembic import op
+
+revision = "0002"
+down_revision = "0001"
+
+_BATCH = 1000
+
+
+def upgrade() -> None:
+    kind = sa.Column("format", sa.Text, nullable=False, server_default="deliberation")
+    op.add_column("debates", kind)
+    op.add_column("debates", sa.Column("draws_on", sa.Text))
+    op.create_index("debates_drawing_on", "debates", ["draws_on"])
+
+    connection, tables = op.get_bind(), sa.MetaData()
+    names = ("debates", "summaries", "entries", "proposals", "proposal_votes")
+    debates, summaries, entries, proposals, votes = (
+        sa.Table(name, tables, autoload_with=connection) for name in names
+    )
+    _store_reasons(connection, summaries)
+    for row in connection.execute(sa.select(proposals).order_by(proposals.c.number)).all():
+        # Text is copied as it is stored, so what the columns escape stays escaped.
+        proposal = json.loads(row.body)
+        people = connection.execute(sa.select(votes).where(votes.c.proposal == row.number))
+        events = list(_events(row.workspace, proposal))
+        events += [{"kind": "person_voted", "person": v.person, "choice": v.choice} for v in people]
+        added = debates.insert().values(_debate(row, events)).returning(debates.c.number)
+        number, by = connection.scalar(added), proposal["proposer"]
+        summary = {"question": proposal["text"], "starter": by["id"], "starter_name": by["name"]}
+        connection.execute(
+            summaries.insert().values(debate=number, council=proposal["council"], **summary)
+        )
+        log = [{"seq": seq, "event": _json(event)} for seq, event in enumerate(events, 1)]
+        connection.execute(entries.insert().values(debate=number, at=row.at), log)
+    op.drop_table("proposal_votes")
+    op.drop_table("proposals")
+
+
+def _store_reasons(connection: sa.Connection, summaries: sa.Table) -> None:
+    change = summaries.update().where(summaries.c.debate == sa.bindparam("number"))
+    rows = sa.select(summaries.c.debate, summaries.c.verdict, summaries.c.outcome)
+    none_of_them = {"None of them": _json({"key": "OUTCOME.none", "params": {}})}
+    for batch in connection.execute(rows).freeze()().partitions(_BATCH):
+        changed = [
+            {
+                "number": n,
+                "verdict": _quoted(said),
+                "outcome": none_of_them.get(right) or _quoted(right),
+            }
+            for n, said, right in batch
+        ]
+        connection.execute(change, changed)
+
+
+def _events(workspace: str, proposal: dict[str, Any]) -> Iterator[dict[str, Any]]:
+    """Yields a proposal's log. Its channel was not kept, unless that was private."""
+    platform, private_to = workspace.partition(":")[0], proposal["private_to"]
+    surface = platform if platform in ("discord", "slack") else "terminal"
+    place = {"surface": surface, "workspace": workspace, "channel": private_to or ""}
+    seats = [each["seat"] for each in proposal["votes"]]
+    model = next((seat["model"] for seat in seats if seat["model"]), None)
+    yield {
+        "kind": "debate_opened",
+        "format": "vote",
+        "question": proposal["text"],
+        "starter": proposal["proposer"],
+        "place": place | {"private_to": private_to},
+        "council": proposal["council"],
+        "seats": seats,
+        "voting": proposal["voting"],
+        "moderator_model": model,
+        "writer_model": model,
+        "debate_rounds": 0,
+        "pace": None,
+    }
+    yield from ({"kind": "started"}, {"kind": "ballot_opened"})
+    for each in proposal["votes"]:
+        if each["vote"]:
+            yield {
+                "kind": "ballot_cast",
+                "ballot": {"vote": each["vote"], "reason": each["reason"]},
+            }
+        else:
+            why = {"cause": "outage", "reason": each["reason"]}
+            yield {"kind": "member_absent", "member": each["seat"]["id"], **why}
+    yield {"kind": "vote_decided", "outcome": proposal["outcome"], "margin": proposal["margin"]}
+
+
+def _debate(row: sa.Row[Any], events: list[dict[str, Any]]) -> dict[str, Any]:
+    place = events[0]["place"]
+    return {
+        "id": row.id,
+        "workspace": row.workspace,
+        "surface": place["surface"],
+        "channel": place["channel"],
+        "audience": "" if place["private_to"] is None else f"#{place['private_to']}",
+        "status": "complete",
+        "format": "vote",
+        **dict.fromkeys(("seq", "shown"), len(events)),
+        **dict.fromkeys(("epoch", "leased_until", "ticket"), 0),
+        **dict.fromkeys(("opened_at", "last_at"), row.at),
+    }
+
+
+def _quoted(text: str | None) -> str | None:
+    return None if text is None else _json({"key": "VERBATIM", "params": {"text": text}})
+
+
+def _json(value: object) -> str:
+    return json.dumps(value, ensure_ascii=False, separators=(",", ":"))
