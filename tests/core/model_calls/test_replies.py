@@ -84,12 +84,12 @@ async def test_an_unexpected_exception_is_only_a_failed_call(room):
 
 async def test_a_repair_never_outgrows_a_small_window(open_room, model):
     room = await open_room(COUNCIL_MODEL_WINDOW=2048)
-    model.on().say("I think that we should ship. " * 100)
+    model.on().say("I think that we should ship. " * 130)
     await ask(room, "Ship it? " * 400)
 
-    first, repair = ((len(call.prompt) / 4 + call.room) for call in model.calls)
-    assert repair <= first
-    assert "could not be used" in model.calls[1].prompt
+    _, repair = model.calls
+    assert len(repair.prompt) / 4 + repair.room <= 2048
+    assert "could not be used" in repair.prompt
 
 
 async def test_a_long_prompt_reaches_the_fallback_only_on_the_last_try(open_room, model):
