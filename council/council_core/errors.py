@@ -16,14 +16,10 @@ class CouncilError(Exception):
         super().__init__(key)
         self.code = key.partition(".")[0]
         self.reason = Reason.of(key, **params) if text is None else Reason.of(VERBATIM, text=text)
-        self.message = text or key
 
     @classmethod
     def because(cls, reason: Reason) -> Self:
         return cls(reason.key, None, **reason.params)
-
-    def __str__(self) -> str:
-        return self.message
 
 
 class MissingExtra(CouncilError):

@@ -66,7 +66,7 @@ async def fill(room, model):
     held = model.on("turn", member="Alice", when=in_round(2)).hold()
     running = await room.deliberate("Should we hire a release manager?", rounds=1)
     await held.reached()
-    await room.until(running, lambda debate: debate.round.thinking == ["alice"])
+    await room.until(running, lambda debate: debate.latest_round.thinking == ["alice"])
     ids = {
         "finished": finished,
         "running": running,

@@ -2,12 +2,12 @@
 
 import emoji
 
-from council_core.presentation.views.view import WRITER, Speaker
+from council_core.presentation.views.view import WRITER, Persona
 
 _PICTURED = {WRITER.emoji: "✨"}
 
 
-def avatar_url(speaker: Speaker, emoji_url: str) -> str | None:
+def avatar_url(speaker: Persona, emoji_url: str) -> str | None:
     """Returns the address of the speaker's own picture, or else of its emoji's."""
     if speaker.avatar_url:
         return speaker.avatar_url

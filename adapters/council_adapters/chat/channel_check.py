@@ -31,7 +31,7 @@ from council_core.domain.people import Place
 from council_core.errors import CouncilError
 from council_core.ports.clock import Clock
 from council_core.presentation.messages import message
-from council_core.presentation.views.view import GREY, File, Speaker, View
+from council_core.presentation.views.view import GREY, File, Persona, View
 from council_core.reasons import Reason
 from council_core.text import new_id
 
@@ -44,7 +44,7 @@ MARKER = "Council is checking this channel"
 """In every test message, and the thread's name."""
 FILE = File("council-check.txt", "text/plain", MARKER)
 _POST = Content(View(f"{MARKER}. This message will be removed."))
-_PERSONA_POST = replace(_POST, speaker=Speaker("Test Member", "🧪", GREY))
+_PERSONA_POST = replace(_POST, speaker=Persona("Test Member", "🧪", GREY))
 _FIXES = {
     Rejected: "CHANNEL_CHECK.rejected",
     RetryLater: "CHANNEL_CHECK.rate_limited",

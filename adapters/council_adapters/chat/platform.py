@@ -11,7 +11,7 @@ from typing import Protocol
 
 from council_core.conversation.reply import Reply
 from council_core.domain.people import Place, Surface
-from council_core.presentation.views.view import Speaker, View
+from council_core.presentation.views.view import Persona, View
 from council_core.reasons import Reason
 
 
@@ -27,7 +27,7 @@ class Slot:
 @dataclass(frozen=True)
 class Content:
     view: View
-    speaker: Speaker | None = None
+    speaker: Persona | None = None
     """None for the card, which the bot posts as itself."""
     draft: bool = False
     link: str | None = None

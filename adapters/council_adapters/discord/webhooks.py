@@ -12,7 +12,7 @@ from cachetools import LRUCache, TTLCache
 from council_adapters.chat.platform import RetryLater
 from council_adapters.discord import error_codes
 from council_adapters.discord.places import host_channel
-from council_core.presentation.views.view import Speaker
+from council_core.presentation.views.view import Persona
 from council_core.text import clip
 
 logger = logging.getLogger(__name__)
@@ -34,7 +34,7 @@ _BANNED = re.compile(
 )
 
 
-def username(speaker: Speaker) -> str:
+def username(speaker: Persona) -> str:
     """Returns the speaker's name, with a hair space inside each word that Discord bans."""
     return _BANNED.sub(_HAIR, clip(speaker.name, 80))[:80]
 

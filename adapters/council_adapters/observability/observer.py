@@ -15,7 +15,7 @@ from council_adapters.observability.critique_metrics import critiques_heeded
 from council_adapters.observability.spans import ENDINGS, ROOT, spans, trace_id
 from council_core.domain.debate import events as ev
 from council_core.domain.debate.state import Debate
-from council_core.domain.debate.values import Format, Standing
+from council_core.domain.debate.values import Format, QuoteStatus
 from council_core.domain.usage import Usage
 from council_core.ports.ledger import Charge
 from council_core.ports.models import ModelFailed
@@ -26,7 +26,7 @@ if TYPE_CHECKING:
 
 logger = logging.getLogger(__name__)
 
-_CHECKS = {Standing.VERIFIED: "passed", Standing.UNVERIFIED: "failed"}
+_CHECKS = {QuoteStatus.VERIFIED: "passed", QuoteStatus.UNVERIFIED: "failed"}
 _MILESTONES = (ev.DebateOpened, ev.Queued, ev.RoundWithdrawn, ev.CutShort, ev.Reopened, *ENDINGS)
 
 

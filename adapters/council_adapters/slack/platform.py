@@ -29,7 +29,7 @@ from council_core.conversation.thread_history import CARD
 from council_core.domain.people import Place, Surface
 from council_core.errors import CouncilError
 from council_core.ports.log import ThreadIndex
-from council_core.presentation.views.view import MODERATOR, WRITER, Speaker, View
+from council_core.presentation.views.view import MODERATOR, WRITER, Persona, View
 from council_core.reasons import Reason
 from council_core.text import bold, clip
 
@@ -186,7 +186,7 @@ def _sent(message: Json) -> Sent:
     return Sent(message["ts"], at=float(message["ts"]), as_persona="username" in message)
 
 
-def _member(content: Content) -> Speaker | None:
+def _member(content: Content) -> Persona | None:
     """Returns the speaker, unless it is the moderator or the synthesizer.
 
     Their posts get edited, which no persona survives, so they are the bot's own.

@@ -8,7 +8,7 @@ from rich.console import Console
 from rich.text import Text
 
 from council_adapters.terminal.markdown import Line, literal, styled
-from council_core.presentation.views.view import Speaker, View
+from council_core.presentation.views.view import Persona, View
 from council_core.text import one_line
 
 WIDEST = 100
@@ -50,7 +50,7 @@ class Screen(Console):
         return line.text.wrap(self, max(room, longest, 10))
 
 
-def nameplate(speaker: Speaker) -> Text:
+def nameplate(speaker: Persona) -> Text:
     return literal(one_line(f"{speaker.emoji} {speaker.name}"), f"bold {speaker.colour}")
 
 

@@ -15,8 +15,8 @@ from council_core.presentation.views.view import (
     GOLD,
     MODERATOR,
     RED,
+    Persona,
     Post,
-    Speaker,
     View,
     dotted,
 )
@@ -83,7 +83,7 @@ def _unprinted(view: View, printed: Post | None) -> View | None:
 
 
 def _withdrawal(debate: Debate, gone: list[Post]) -> Iterator[Text]:
-    speakers: dict[Speaker, None] = {p.speaker: None for p in gone if p.speaker != MODERATOR}
+    speakers: dict[Persona, None] = {p.speaker: None for p in gone if p.speaker != MODERATOR}
     withdrawn = [attempt for attempt in debate.attempts if attempt.withdrawn_at is not None]
     if speakers and withdrawn:
         names = listed(speaker.name for speaker in speakers)

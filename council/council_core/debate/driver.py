@@ -24,7 +24,7 @@ STORAGE_PATIENCE = 30
 
 
 async def drive(engine: Engine, debate_id: str) -> None:
-    """Run a debate to its end. Returns early if another process has it, or takes it."""
+    """Runs a debate to its end. Returns early if another process has it, or takes it."""
     driver = _Driver(engine, debate_id)
     try:
         if await driver.claim():
@@ -86,22 +86,22 @@ class _Driver:
         self.engine.observer.stepping(debate)
         if not debate.running:
             return False
-        run = StageContext(self.engine, debate, Fence(self.owner, debate.epoch))
+        ctx = StageContext(self.engine, debate, Fence(self.owner, debate.epoch))
         try:
-            await _first_of(_run_stage(next_stage(debate), run), _interrupted(watch, debate.epoch))
+            await _first_of(_run_stage(next_stage(debate), ctx), _interrupted(watch, debate.epoch))
         except Superseded:
             return not await self._lost_to_another()
         return True
 
 
-async def _run_stage(stage: Stage, run: StageContext) -> None:
+async def _run_stage(stage: Stage, ctx: StageContext) -> None:
     try:
-        await stage(run)
+        await stage(ctx)
     except (Superseded, StorageUnavailable, DebateNotFound):
         raise
     except Exception:
-        logger.exception("step failed", extra={"debate": run.debate.id, "step": stage.__name__})
-        await run.append(ev.Failed(reason=Reason.of("OWN_FAULT", debate=run.debate.id)))
+        logger.exception("step failed", extra={"debate": ctx.debate.id, "step": stage.__name__})
+        await ctx.append(ev.Failed(reason=Reason.of("OWN_FAULT", debate=ctx.debate.id)))
 
 
 async def _interrupted(watch: Watch, epoch: int) -> None:
@@ -110,7 +110,7 @@ async def _interrupted(watch: Watch, epoch: int) -> None:
 
 
 async def _first_of(*work: Coroutine[Any, Any, None]) -> None:
-    """Run until one ends, then cancel the rest and wait until they have cleaned up."""
+    """Runs all until one ends, then cancels the rest and waits until they have cleaned up."""
     tasks = [asyncio.create_task(each) for each in work]
     try:
         await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)

@@ -35,16 +35,18 @@ async def question_member(
         asked, angle = inline(question, 200), inline(seat.perspective, 120)
         return ReplyAnswer(reply=prompt("templates.reply", question=asked, perspective=angle))
 
-    masks = Anonymizer(debate, seat.id)
+    anonymizer = Anonymizer(debate, seat.id)
     instructions = paragraphs(
-        conclusion(debate, masks),
-        identity(seat, masks),
-        prompt("aside.reply", question=fenced("question", question)),
+        conclusion(debate, anonymizer),
+        identity(seat, anonymizer),
+        prompt("member_question.reply", question=fenced("question", question)),
     )
-    task = Task(Form(ReplyAnswer), instructions, template, Digest(debate, masks, debate.rounds))
+    task = Task(
+        Form(ReplyAnswer), instructions, template, Digest(debate, anonymizer, debate.rounds)
+    )
     sources = await PromptSources.gather(engine.knowledge, debate)
     speaker = Speakers(engine, sources, await engine.meter.budget(payer)).on(seat.model)
     try:
-        return masks.reveal((await speaker.answer(task)).answer.reply)
+        return anonymizer.reveal((await speaker.answer(task)).answer.reply)
     except ModelFailed as failure:
         raise CouncilError("MEMBER_ABSENT", name=seat.name, reason=failure.reason) from None

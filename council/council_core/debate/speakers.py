@@ -64,7 +64,7 @@ class ModelSpeaker:
             last_try = not shrinks or asked.tokens > room
             call = Call(self.budget, self.model, asked.messages, asked.form, on_prose, last_try)
             try:
-                got = await self.engine.caller.ask(call)
+                got = await self.engine.model_caller.ask(call)
             except ModelFailed as failure:
                 if failure.cause is not Cause.TOO_LONG or last_try:
                     raise

@@ -52,7 +52,7 @@ class StageContext:
         """Returns where a speaker's text goes as it is written, or None if nobody would see it."""
         if not (model and self.debate.opened.streamed and self._is_seen_writing(speaker, model)):
             return None
-        number, last = self.debate.round.number, ""
+        number, last = self.debate.latest_round.number, ""
 
         def show(text: str) -> None:
             nonlocal last
@@ -74,12 +74,14 @@ class StageContext:
             return True
         # A thread shows only the first to speak writing: the rest have finished by their turns.
         # But a self-hosted server streams anyway, and may take its calls in any order.
-        first = (m for m in debate.round.thinking if debate.round.examiner_of(m) is None)
+        first = (
+            m for m in debate.latest_round.thinking if debate.latest_round.examiner_of(m) is None
+        )
         has_floor = speaker in (SYNTHESIZER, next(first, None))
         return surface.shows_drafts and (has_floor or self.engine.models.profile(model).self_hosted)
 
     async def until_shown(self, seq: int) -> None:
-        """Wait until people can read this far, so that we never run ahead of the thread."""
+        """Waits until people can read this far, so that we never run ahead of the thread."""
         if not self.debate.opened.place.surface.is_chat:
             return
         engine, debate_id = self.engine, self.debate.id

@@ -131,7 +131,7 @@ class DebateLog(ThreadIndex, RunningDebates, Protocol):
         ...
 
     async def mark_shown(self, debate: str, seq: int) -> None:
-        """Never moves backwards."""
+        """Record how far the thread has caught up. It never moves backwards."""
         ...
 
     async def idle_since(self, workspace: str, before: float) -> list[str]:

@@ -67,12 +67,10 @@ class ModelProfile:
 class ModelFailed(Exception):
     """A call gave no answer. `reason` names the real cause and its fix, and holds no secret."""
 
-    def __init__(
-        self, cause: Cause, reason: Reason | str, retry_after: float | None = None
-    ) -> None:
+    def __init__(self, cause: Cause, reason: Reason, retry_after: float | None = None) -> None:
         super().__init__(cause)
         self.cause = cause
-        self.reason = Reason.model_validate(reason)
+        self.reason = reason
         self.retry_after = retry_after
 
 

@@ -11,7 +11,7 @@ from council_core.ports.ledger import Charge
 
 class Observer:
     def driving(self, debate: Debate) -> AbstractContextManager[object]:
-        """Around all that one process does for a debate."""
+        """Returns a context that surrounds all that one process does for a debate."""
         return nullcontext()
 
     def stepping(self, debate: Debate) -> None:

@@ -46,7 +46,7 @@ class Debates:
 
     def drafts(self, debate: Debate) -> dict[str, Draft]:
         """Returns the text that is being streamed in the latest round, by speaker."""
-        number = debate.round.number if debate.rounds else 0
+        number = debate.latest_round.number if debate.rounds else 0
         return self._engine.signals.drafts(debate.id, debate.epoch, number)
 
     async def follow(self, debate_id: str, *, drafts: bool = False) -> AsyncGenerator[Debate, None]:

@@ -41,4 +41,4 @@ class Engine:
         self.signals = Signals()
         self.journal = Journal(storage.log, self.signals, clock, observer)
         self.meter = Meter(models, storage, rules, clock, observer)
-        self.caller = ModelCaller(models, self.meter, rules, clock)
+        self.model_caller = ModelCaller(models, self.meter, rules, clock)

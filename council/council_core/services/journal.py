@@ -48,7 +48,7 @@ class Journal:
         return entries
 
     async def load(self, debate_id: str) -> Debate:
-        """The caller's own copy of the state, as of now."""
+        """Returns the caller's own copy of the state, as of now."""
         return fold(debate_id, await self.entries(debate_id))
 
     async def append(self, debate_id: str, events: Sequence[Event], guard: Fence | After) -> Head:
@@ -85,7 +85,7 @@ class Journal:
             self._signals.send(debate_id, None)
 
     async def notice_other_processes(self) -> None:
-        """For ever: signal what others have written, such as `council stop` in a terminal."""
+        """Signals, for ever, what other processes write, such as `council stop` in a terminal."""
         while True:
             await self._clock.sleep(POLL)
             if not (watched := self._signals.watched):

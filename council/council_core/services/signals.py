@@ -76,7 +76,7 @@ class Signals:
 
     @contextmanager
     def watch(self, debate: str, *, drafts: bool = False, follows: bool = False) -> Iterator[Watch]:
-        """Start watching before reading, so that nothing falls in between."""
+        """Watches a debate for changes. Enter it before reading, so that none is missed."""
         watch = Watch(drafts, follows)
         self._watches.setdefault(debate, set()).add(watch)
         try:
@@ -88,7 +88,7 @@ class Signals:
                 self._drafts.pop(debate, None)
 
     def drafts(self, debate: str, epoch: int, round_number: int) -> dict[str, Draft]:
-        """By speaker. A draft outlives its turn, so check the log for who has finished."""
+        """Returns the drafts by speaker. One outlives its turn, so ask the log who is done."""
         return {
             speaker: draft
             for speaker, draft in self._drafts.get(debate, {}).items()

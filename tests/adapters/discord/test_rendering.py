@@ -4,7 +4,7 @@ from hypothesis import strategies as st
 from council_adapters.chat.avatars import avatar_url
 from council_adapters.discord.rendering import draw, split
 from council_adapters.discord.webhooks import username
-from council_core.presentation.views.view import WRITER, Field, Speaker, View
+from council_core.presentation.views.view import WRITER, Field, Persona, View
 from tests.standins.discord import validation
 from tests.standins.discord.model import Message
 
@@ -36,13 +36,13 @@ async def test_any_view_is_drawn_within_discords_limits(view):
 
 def test_banned_names_are_made_acceptable():
     for name in ("Discord Expert", "CLYDE", "here", "everyone", "a```b", "discord" * 12):
-        validation.webhook_name(username(Speaker(name, "⚡", "#000000")))
-    assert username(Speaker("Where", "⚡", "#000000")) == "Where"
+        validation.webhook_name(username(Persona(name, "⚡", "#000000")))
+    assert username(Persona("Where", "⚡", "#000000")) == "Where"
 
 
 def test_a_face_is_its_emojis_picture():
     def pictured(symbol):
-        return avatar_url(Speaker("A", symbol, "#000000"), "{}.png")
+        return avatar_url(Persona("A", symbol, "#000000"), "{}.png")
 
     assert pictured("⚖️") == "2696.png"
     assert pictured("🧑‍⚖️") == "1f9d1-200d-2696-fe0f.png"

@@ -51,7 +51,7 @@ class Gateway(Room):
         held = self.model.on("turn", member="Carol", when=lambda c: question in c.prompt).hold()
         debate = await self.open(question)
         await held.reached(timeout=60)
-        await self.until(debate, lambda debate: len(debate.round.turns) == 2)
+        await self.until(debate, lambda debate: len(debate.latest_round.turns) == 2)
         return debate, held
 
     async def stalled_on_each_worker(self):
@@ -197,7 +197,7 @@ async def test_a_frozen_and_thawed_worker_doubles_no_turn(gateway, cluster, mode
 
     await gateway.assert_whole(debate)
     assert fresh.key != stale.calls[0].key
-    kept = (await gateway.ended(debate)).round.turns["carol"]
+    kept = (await gateway.ended(debate)).latest_round.turns["carol"]
     assert kept.reasoning == f"Carol speaks in call {fresh.number}."
 
 

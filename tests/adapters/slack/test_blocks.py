@@ -4,7 +4,7 @@ from hypothesis import strategies as st
 
 from council_adapters.slack.rendering.blocks import message, persona, split
 from council_adapters.slack.rendering.rich_text import rich_text
-from council_core.presentation.views.view import Button, Field, Speaker, View
+from council_core.presentation.views.view import Button, Field, Persona, View
 from council_core.text import escape
 from tests.standins.slack.blocks import checked_blocks
 from tests.standins.slack.interactions import content
@@ -94,9 +94,9 @@ def test_a_view_that_is_mostly_structure_is_split_sooner(line):
     [("⚡", ":zap:"), ("⚖️", ":scales:"), ("🌧️", ":rain_cloud:"), ("A", ":bust_in_silhouette:")],
 )
 def test_a_face_goes_by_slacks_name_for_it(face, code):
-    assert persona(Speaker("Ann", face, "#000000"), "{}.png")["icon_emoji"] == code
+    assert persona(Persona("Ann", face, "#000000"), "{}.png")["icon_emoji"] == code
 
 
 def test_a_face_from_outside_the_library_goes_by_its_picture():
-    shown = persona(Speaker("Ann", "🤔", "#000000"), "{}.png")  # :thinking_face: to Slack alone
+    shown = persona(Persona("Ann", "🤔", "#000000"), "{}.png")  # :thinking_face: to Slack alone
     assert shown == {"username": "Ann", "icon_url": "1f914.png"}

@@ -32,7 +32,7 @@ async def sitting(room, model, run, pipe_in, capfd):
     attending = run("deliberate", question="Should we ship on Friday?", rounds="0")
     call, printed = await held.reached(60), ""
     debate = await room.app.context(commands.operator()).find.debate(None)
-    await room.until(debate.id, lambda now: len(now.round.turns) == 2)
+    await room.until(debate.id, lambda now: len(now.latest_round.turns) == 2)
     while printed.count("% sure") < 2:
         await asyncio.sleep(0.005)  # Captured output gives no signal to wait on.
         printed += capfd.readouterr().out
@@ -63,7 +63,7 @@ async def test_ctrl_c_stops_the_debate_and_what_was_said_stays(sitting, room, ca
     assert await attending == 130
     await call.closed.wait()
     stopped = await room.engine.journal.load(debate)
-    assert (stopped.status, len(stopped.round.turns)) == (Status.STOPPED, 2)
+    assert (stopped.status, len(stopped.latest_round.turns)) == (Status.STOPPED, 2)
     assert "DEBATE_STOPPED" in capfd.readouterr().err
 
 

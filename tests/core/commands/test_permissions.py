@@ -71,7 +71,7 @@ async def made_by_the_creator(room):
         update={"paced": True, "place": CREATOR.place.model_copy(update={"surface": Surface.WEB})}
     )
     held = await room.deliberate("Is the secret plan late?", reader)
-    await room.until(held, lambda debate: debate.rounds and debate.round.held_at)
+    await room.until(held, lambda debate: debate.rounds and debate.latest_round.held_at)
     vote = await room.run("vote", CREATOR, proposal="The secret plan")
     return {
         "$council": (await room.context(CREATOR).find.council(None)).id,

@@ -80,12 +80,12 @@ def check_every_state(final, said):
                 prompt = said[turn.reasoning].prompt
                 assert debate.running
                 assert not debate.restarting
-                assert turn.member in debate.round.thinking
+                assert turn.member in debate.latest_round.thinking
                 assert all(piece.text in prompt for piece in debate.admitted)
                 assert not any(text in prompt for text in withdrawn)
             case ev.RoundWithdrawn(round=number):
                 assert debate.sitting.restarts[number] < 3
-                withdrawn |= {turn.reasoning for turn in debate.round.turns.values()}
+                withdrawn |= {turn.reasoning for turn in debate.latest_round.turns.values()}
         apply(debate, entry)
         posts = thread(debate)
         assert card(debate).text

@@ -76,11 +76,11 @@ async def test_a_slow_member_keeps_nobody_waiting(open_room, model):
     slow = model.on("turn", member="Alice").hold(before_headers=True)
     debate_id = await room.deliberate(by=caller(paced=True))
 
-    debate = await room.until(debate_id, lambda d: d.rounds and len(d.round.floor) == 2)
-    assert set(debate.round.floor) == {"bob", "carol"}
+    debate = await room.until(debate_id, lambda d: d.rounds and len(d.latest_round.floor) == 2)
+    assert set(debate.latest_round.floor) == {"bob", "carol"}
     assert (
         "thinking: Alice"
-        in card(await room.until(debate_id, lambda d: len(d.round.turns) == 2)).text
+        in card(await room.until(debate_id, lambda d: len(d.latest_round.turns) == 2)).text
     )
     slow.release()
     assert (await room.ended(debate_id)).rounds[0].floor[-1] == "alice"
@@ -91,7 +91,7 @@ async def test_a_round_can_be_paused_and_continued(open_room, model):
     await room.seat({"Alice": "analyst"})
     debate_id = await room.deliberate(by=caller(paced=True), rounds=0)
 
-    held = await room.until(debate_id, lambda d: d.rounds and d.round.held_at)
+    held = await room.until(debate_id, lambda d: d.rounds and d.latest_round.held_at)
     assert [button.label for button in thread(held)[-1].view.buttons] == ["Continue", "Pause"]
     await room.run("pause")
     assert "Paused" in transcript(await room.engine.journal.load(debate_id))
@@ -153,7 +153,9 @@ async def test_templates_run_everything_and_say_so(open_room, model):
     opening = first.rounds[0].turns["olive"].reasoning
     assert "Should we ship on Friday?" in opening
     assert "the optimist's view" in opening
-    assert all("The load test failed." in turn.reasoning for turn in again.round.turns.values())
+    assert all(
+        "The load test failed." in turn.reasoning for turn in again.latest_round.turns.values()
+    )
     assert again.labelled(again.brief.tally).heads == {"Go ahead": 2, "Do not go ahead": 1}
     for shown in (card(again).text, thread(again)[0].view.text, thread(again)[-1].view.text):
         assert "templates, not advice" in shown

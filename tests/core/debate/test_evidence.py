@@ -24,7 +24,7 @@ async def interrupted(room, model, purpose="turn", **matching):
 
 async def test_evidence_restarts_the_round(board, model):
     debate_id, call = await interrupted(board, model, member="Alice", when=in_round(2))
-    await board.until(debate_id, lambda debate: len(debate.round.turns) == 2)
+    await board.until(debate_id, lambda debate: len(debate.latest_round.turns) == 2)
     withdrawn = [json.loads(each.answer)["reasoning"] for each in turns_in(model, 2)]
     before = len(model.calls)
 

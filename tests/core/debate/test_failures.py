@@ -86,7 +86,7 @@ async def test_the_fallback_stands_in_and_is_named(open_room, model):
     )
     debate = await room.decide(rounds=0)
 
-    assert debate.round.turns["bob"].model == "openai/spare"
+    assert debate.latest_round.turns["bob"].model == "openai/spare"
     assert transcript(debate).count("answered by the fallback, openai/spare") == 1
 
 
@@ -105,7 +105,7 @@ async def test_another_process_resumes_without_paying_twice(board, open_room, mo
     held = model.on("turn", member="Alice", when=in_round(2)).hold()
     debate_id = await board.deliberate(rounds=1)
     await held.reached()
-    await board.until(debate_id, lambda debate: len(debate.round.turns) == 2)
+    await board.until(debate_id, lambda debate: len(debate.latest_round.turns) == 2)
     await board.installation.local.close()
 
     successor = await open_room()

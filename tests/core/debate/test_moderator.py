@@ -58,7 +58,7 @@ async def test_a_repeat_is_ruled_out_then_sent_back_then_a_pass(board, model):
 
     assert all("ruled this point out" in call.prompt for call in turns_in(model, 3))
     assert len(turns_in(model, 3, "Bob")) == 2
-    assert debate.round.turns["bob"].passed
+    assert debate.latest_round.turns["bob"].passed
     assert "now ruled out: Customers are waiting." in transcript(debate)
     assert "I pass" in transcript(debate)
 
@@ -70,7 +70,7 @@ async def test_a_contradiction_in_nearly_the_same_words_is_no_repeat(board, mode
     debate = await board.decide()
 
     assert len(turns_in(model, 3)) == 3
-    assert not any(turn.passed for turn in debate.round.turns.values())
+    assert not any(turn.passed for turn in debate.latest_round.turns.values())
 
 
 async def test_the_two_furthest_apart_cross_examine(board, model):
@@ -80,7 +80,7 @@ async def test_the_two_furthest_apart_cross_examine(board, model):
 
     assert "Who is on call?" in turns_in(model, 2, "Bob")[0].prompt
     assert "Who is on call?" not in turns_in(model, 2, "Alice")[0].prompt
-    assert debate.round.floor.index("carol") < debate.round.floor.index("bob")
+    assert debate.latest_round.floor.index("carol") < debate.latest_round.floor.index("bob")
     assert "cross-examines **Bob**" in transcript(debate)
     assert "*To* **Bob**: Who is on call?" in transcript(debate)
 
@@ -99,7 +99,7 @@ async def test_a_changed_answer_must_say_what_changed_it(board, model):
     debate = await board.decide(rounds=1)
 
     assert "names no evidence or error" in turns_in(model, 2, "Bob")[1].prompt
-    assert debate.round.turns["bob"].stance is Stance.REVISE
+    assert debate.latest_round.turns["bob"].stance is Stance.REVISE
     assert "*What changed my mind:* Nobody is on call." in transcript(debate)
 
 
@@ -130,7 +130,7 @@ async def test_without_a_sound_review_plain_rules_stand_in(board, model, fault):
 
     assert debate.status is Status.COMPLETE
     assert held_by(debate, debate.rounds[0].review) == {"alice": SHIP, "bob": SHIP, "carol": WAIT}
-    assert len(debate.round.assignments) == 3
+    assert len(debate.latest_round.assignments) == 3
     assert "Who are you?" not in transcript(debate)
 
 

@@ -5,7 +5,7 @@ import asyncio
 import pytest
 
 from council_core.conversation.intake import Upload
-from council_core.domain.debate.values import Standing
+from council_core.domain.debate.values import QuoteStatus
 from council_core.presentation.messages import explain
 from council_core.services.knowledge.citations import is_quoted
 from tests import samples
@@ -94,7 +94,7 @@ async def test_an_invented_quote_is_flagged_put_to_the_critic_and_kept_out(board
     debate = await board.decide(file=Upload.of("note.txt", FACT.encode()), rounds=1)
 
     standings = [source.standing for source in debate.rounds[0].turns["bob"].sources]
-    assert standings == [Standing.UNVERIFIED, Standing.VERIFIED, Standing.OWN_KNOWLEDGE]
+    assert standings == [QuoteStatus.UNVERIFIED, QuoteStatus.VERIFIED, QuoteStatus.OWN_KNOWLEDGE]
     assert "⚠ Unverified" in transcript(debate)
     assert "own knowledge" in transcript(debate)
     challenged = [c.member for c in turns_in(model, 2) if "those words are not there" in c.prompt]

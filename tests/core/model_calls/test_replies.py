@@ -29,7 +29,7 @@ async def board(room, model):
 async def ask(room, question="Ship?", **more):
     budget = await room.engine.meter.budget(Payer("local", caller().person))
     form = Form(TurnAnswer, omit=("sources", "critique_of", "adds", "option"))
-    return await room.engine.caller.ask(
+    return await room.engine.model_caller.ask(
         Call(budget, "openai/local", [Message("user", question)], form, **more)
     )
 
@@ -40,7 +40,7 @@ async def test_the_answer_that_was_meant_is_read_with_no_second_call(board, mode
     model.on("turn", member="Carol").say(MEANT.replace("ready.", "ready \\ud83d\\ude00 \\ud83d."))
     debate = await board.decide(rounds=0)
 
-    assert [turn.answer for turn in debate.round.turns.values()] == [WAIT] * 3
+    assert [turn.answer for turn in debate.latest_round.turns.values()] == [WAIT] * 3
     assert len(model.calls_for("turn")) == 3
     assert "ready 😀 \ufffd." in transcript(debate)
     assert "rejected" not in transcript(debate)
@@ -60,7 +60,7 @@ async def test_what_is_no_answer_costs_only_that_member(board, model, text, fini
     debate = await board.decide(rounds=0)
 
     assert verdict(debate) == WAIT
-    assert sorted(debate.round.turns) == ["alice", "carol"]
+    assert sorted(debate.latest_round.turns) == ["alice", "carol"]
     assert reason in explain(debate.brief.absent["bob"])
 
 

@@ -14,7 +14,7 @@ from council_adapters.slack import Json
 from council_adapters.slack.rendering.markup import escape, plain_text
 from council_adapters.slack.rendering.rich_text import rich_text, shown_text
 from council_core.domain.councils.library import roles
-from council_core.presentation.views.view import Button, Field, Speaker, View
+from council_core.presentation.views.view import Button, Field, Persona, View
 
 ROOM = "open_room"
 """The action of the card's link, which Slack reports like any other press."""
@@ -89,7 +89,7 @@ def _split(view: View, most: int) -> list[View]:
     return parts
 
 
-def persona(speaker: Speaker, emoji_url: str) -> Json:
+def persona(speaker: Persona, emoji_url: str) -> Json:
     """Returns the arguments that post under the speaker's name and face.
 
     Slack has its own names for a quarter of all emoji, so only the library's go by name.

@@ -46,23 +46,23 @@ def next_stage(debate: Debate) -> Stage:
     return _poll_members if debate.poll.thinking else _count
 
 
-async def _open(run: StageContext) -> None:
+async def _open(ctx: StageContext) -> None:
     # Someone is waiting on the command, so a vote does not join the queue.
-    await run.append(ev.Started(), ev.BallotOpened())
+    await ctx.append(ev.Started(), ev.BallotOpened())
 
 
-async def _poll_members(run: StageContext) -> None:
-    vote, speakers = run.debate, await run.speakers()
+async def _poll_members(ctx: StageContext) -> None:
+    vote, speakers = ctx.debate, await ctx.speakers()
     if vote.opened.draws_on:
-        remembered = await run.engine.journal.load(vote.opened.draws_on)
-        sources = await PromptSources.gather(run.engine.knowledge, remembered)
-        speakers = replace(speakers, sources=replace(sources, preface=prompt("aside.remembered")))
+        remembered = await ctx.engine.journal.load(vote.opened.draws_on)
+        sources = await PromptSources.gather(ctx.engine.knowledge, remembered)
+        speakers = replace(speakers, sources=replace(sources, preface=prompt("vote.remembered")))
 
     async def cast(seat: Seat) -> None:
         try:
-            await run.append(ev.BallotCast(ballot=await _ask(vote, speakers, seat)))
+            await ctx.append(ev.BallotCast(ballot=await _ask(vote, speakers, seat)))
         except ModelFailed as failure:
-            await run.append(absence(seat.id, failure))
+            await ctx.append(absence(seat.id, failure))
 
     await together(cast(vote.seat(member)) for member in vote.poll.thinking)
 
@@ -72,12 +72,12 @@ async def _ask(vote: Debate, speakers: Speakers, seat: Seat) -> Ballot:
     shown = speakers.sources.debate
     anonymizer = Anonymizer(shown, seat.id)
     proposal = (
-        prompt("aside.asked_above") if shown is vote else fenced("proposal", vote.opened.question)
+        prompt("vote.asked_above") if shown is vote else fenced("proposal", vote.opened.question)
     )
     instructions = paragraphs(
         conclusion(shown, anonymizer),
         identity(seat, anonymizer if shown.rounds and seat.id in anonymizer.alias else None),
-        prompt("aside.vote", proposal=proposal, topic=one_line(vote.opened.topic)),
+        prompt("vote.ballot", proposal=proposal, topic=one_line(vote.opened.topic)),
     )
     task = Task(
         Form(VoteAnswer, {"votes": [APPROVE, REJECT, ABSTAIN]}),
@@ -104,10 +104,10 @@ def _template(seat: Seat) -> VoteAnswer:
     return VoteAnswer.model_construct(reason=reason, vote=vote, confidence=CONFIDENCE)
 
 
-async def _count(run: StageContext) -> None:
-    vote, poll = run.debate, run.debate.poll
+async def _count(ctx: StageContext) -> None:
+    vote, poll = ctx.debate, ctx.debate.poll
     if len(poll.ballots) < vote.quorum:
-        await run.append(too_few(vote, len(poll.ballots), poll.absent.values()))
+        await ctx.append(too_few(vote, len(poll.ballots), poll.absent.values()))
         return
-    decision = decide([each.vote for each in poll.cast], vote.opened.voting, await run.record())
-    await run.append(ev.VoteDecided(outcome=decision.outcome, margin=decision.margin))
+    decision = decide([each.vote for each in poll.cast], vote.opened.voting, await ctx.record())
+    await ctx.append(ev.VoteDecided(outcome=decision.outcome, margin=decision.margin))

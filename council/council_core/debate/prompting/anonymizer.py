@@ -32,7 +32,7 @@ class Anonymizer:
         return [self.tag(member) for member in self.alias if member != but]
 
     def members(self, tags: Iterable[str]) -> list[str]:
-        """Each once, without the tags that are nobody's."""
+        """Returns the members that these tags name, each once."""
         found = (self.member.get(tag.strip("[]@ ").upper()) for tag in tags)
         return list(dict.fromkeys(filter(None, found)))
 
@@ -48,7 +48,7 @@ class Anonymizer:
         return _MENTION.sub(named, text)
 
     def reveal_plainly(self, text: str) -> str:
-        """For an answer or an option, which is not Markdown."""
+        """Puts names back in an answer or an option, which is not Markdown."""
         return _MENTION.sub(lambda found: plain(self.reveal(found[0])), text)
 
     def reveal_draft(self, text: str) -> str:

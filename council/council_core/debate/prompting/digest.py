@@ -11,7 +11,7 @@ from council_core.debate.prompting.tokens import tokens_in
 from council_core.domain.councils.council import Seat
 from council_core.domain.debate.options import MAX_OPTIONS, DebateOption
 from council_core.domain.debate.state import Debate, Round
-from council_core.domain.debate.values import Brief, Standing, Turn
+from council_core.domain.debate.values import Brief, QuoteStatus, Turn
 from council_core.text import clip, one_line, paragraphs
 
 LETTERS = ascii_uppercase[:MAX_OPTIONS]
@@ -19,9 +19,9 @@ LONGEST_TURN = 1500
 _SHORTER_TURNS = (800, 400, 200, 100)
 
 _STANDINGS = {
-    Standing.VERIFIED: "checked",
-    Standing.UNVERIFIED: "UNVERIFIED: these words are not in the source",
-    Standing.OWN_KNOWLEDGE: "from memory, unchecked",
+    QuoteStatus.VERIFIED: "checked",
+    QuoteStatus.UNVERIFIED: "UNVERIFIED: these words are not in the source",
+    QuoteStatus.OWN_KNOWLEDGE: "from memory, unchecked",
 }
 
 
@@ -65,16 +65,18 @@ class Digest:
         )
 
 
-def conclusion(debate: Debate, masks: Anonymizer) -> str:
+def conclusion(debate: Debate, anonymizer: Anonymizer) -> str:
     """Returns the section on how a debate ended, or nothing if it has no brief."""
     if (brief := debate.brief) is None:
         return ""
     return prompt(
-        "aside.concluded", verdict=verdict_of(debate, brief), summary=masks.hide(brief.summary)
+        "shared.concluded",
+        verdict=verdict_of(debate, brief),
+        summary=anonymizer.hide(brief.summary),
     )
 
 
-def identity(seat: Seat, masks: Anonymizer | None = None) -> str:
+def identity(seat: Seat, anonymizer: Anonymizer | None = None) -> str:
     """Returns the section that tells a member who it is."""
     role = seat.role
     style = f" {prompt('shared.thinker', thinker=role.after)}" if role.after else ""
@@ -85,10 +87,12 @@ def identity(seat: Seat, masks: Anonymizer | None = None) -> str:
         brief=role.brief + style,
         perspective=one_line(seat.perspective),
     )
-    return f"{text} {prompt('shared.tag', tag=masks.tag(seat.id))}" if masks else text
+    return f"{text} {prompt('shared.tag', tag=anonymizer.tag(seat.id))}" if anonymizer else text
 
 
-def shown_turn(turn: Turn, masks: Anonymizer, told_to: str = "", length: int = LONGEST_TURN) -> str:
+def shown_turn(
+    turn: Turn, anonymizer: Anonymizer, told_to: str = "", length: int = LONGEST_TURN
+) -> str:
     """Returns a turn as another member reads it. Below the usual length, only its speech."""
     lines = [
         turn.probe_answer and f"To the moderator: {turn.probe_answer}",
@@ -99,10 +103,10 @@ def shown_turn(turn: Turn, masks: Anonymizer, told_to: str = "", length: int = L
     ]
     if length < LONGEST_TURN and not turn.passed:
         lines = [clip(turn.reasoning, length) if length else ""]
-    labels = {"by": masks.tag(turn.member), "answer": turn.answer}
+    labels = {"by": anonymizer.tag(turn.member), "answer": turn.answer}
     if told_to and length:
         labels["told_to"] = told_to
-    return fenced("turn", masks.hide("\n".join(filter(None, lines))), **labels)
+    return fenced("turn", anonymizer.hide("\n".join(filter(None, lines))), **labels)
 
 
 def point_of(turn: Turn) -> str:
@@ -144,8 +148,8 @@ def _framing(debate: Debate) -> str:
     return lines and prompt("shared.context", lines=lines)
 
 
-def _standing(debate: Debate, masks: Anonymizer) -> str:
+def _standing(debate: Debate, anonymizer: Anonymizer) -> str:
     if (review := debate.review) is None:
         return ""
-    crux = review.disagreement and f"The crux: {masks.hide(review.disagreement)}"
+    crux = review.disagreement and f"The crux: {anonymizer.hide(review.disagreement)}"
     return prompt("shared.standing", lines=bullets(f"Options: {option_list(review.options)}", crux))

@@ -6,7 +6,7 @@ from typing import Annotated
 
 from council_core.debate.prompting.prompts import fenced, prompt
 from council_core.debate.prompting.tokens import TOKENS_AN_IMAGE, tokens_in
-from council_core.domain.debate.values import PassageKind, Source, Standing
+from council_core.domain.debate.values import PassageKind, QuoteStatus, Source
 from council_core.ports.models import Image
 from council_core.services.knowledge.citations import is_quoted
 from council_core.services.model_calls.output_schema import Answer, Remark, Text, offered
@@ -96,11 +96,11 @@ class Selection:
     def _check(self, citation: Citation) -> Source:
         ref, quote = words(citation.ref), citation.quote.strip("\"“”'‘’")
         if ref == words(OWN_KNOWLEDGE):
-            return Source(title=OWN_KNOWLEDGE, quote=quote, standing=Standing.OWN_KNOWLEDGE)
+            return Source(title=OWN_KNOWLEDGE, quote=quote, standing=QuoteStatus.OWN_KNOWLEDGE)
         # The right file with the wrong page is still a true quote: give it the right page.
         shown = [*self.exhibits, *self.research]
         named = [e for e in shown if ref[: len(words(e.part_of))] == words(e.part_of)]
         for exhibit in sorted(named, key=lambda e: words(e.title) != ref):
             if is_quoted(quote, exhibit.text):
-                return Source(title=exhibit.title, quote=quote, standing=Standing.VERIFIED)
-        return Source(title=clip(citation.ref, 120), quote=quote, standing=Standing.UNVERIFIED)
+                return Source(title=exhibit.title, quote=quote, standing=QuoteStatus.VERIFIED)
+        return Source(title=clip(citation.ref, 120), quote=quote, standing=QuoteStatus.UNVERIFIED)

@@ -15,7 +15,7 @@ def fold(debate_id: str, entries: Sequence[ev.Entry]) -> Debate:
     first, *rest = entries
     opened = first.event
     assert isinstance(opened, ev.DebateOpened)
-    sitting = Sitting(since=first.seq, payer=opened.starter, last_round=1 + opened.debate_rounds)
+    sitting = Sitting(since=first.seq, payer=opened.starter, final_round=1 + opened.debate_rounds)
     debate = Debate(debate_id, opened, opened.seats, sitting, [first])
     for entry in rest:
         apply(debate, entry)
@@ -44,24 +44,24 @@ def _apply_to_round(debate: Debate, event: ev.RoundEvent, entry: ev.Entry) -> No
                 Round(number, entry.seq, debate.present, sides, _admit(debate), debate.restarting)
             )
         case ev.FloorGiven(member=member):
-            debate.round.floor.append(member)
+            debate.latest_round.floor.append(member)
         case ev.TurnTaken(turn=turn):
-            debate.round.turns[turn.member] = turn
+            debate.latest_round.turns[turn.member] = turn
             if debate.opened.pace is None:
-                debate.round.floor.append(turn.member)
+                debate.latest_round.floor.append(turn.member)
         case ev.MemberAbsent(member=member) as absence:
-            (debate.sitting.poll or debate.round).absent[member] = absence
+            (debate.sitting.poll or debate.latest_round).absent[member] = absence
         case ev.RoundHeld():
-            debate.round.held_at = entry.at
+            debate.latest_round.held_at = entry.at
         case ev.Paused():
-            debate.round.paused_at = entry.at
+            debate.latest_round.paused_at = entry.at
         case ev.RoundClosed() | ev.Continued():
-            debate.round.closed = True
+            debate.latest_round.closed = True
         case ev.Reviewed(review=review):
-            debate.round.review = review
+            debate.latest_round.review = review
             debate.known_options |= {option.id: option for option in review.options}
         case ev.RoundWithdrawn(round=number):
-            debate.round.withdrawn_at = entry.at
+            debate.latest_round.withdrawn_at = entry.at
             debate.sitting.restarts[number] += 1
             debate.sitting.poll = None
         case _:
@@ -146,11 +146,13 @@ def _admit(debate: Debate) -> tuple[int, ...]:
 
 
 def _reopen(debate: Debate, event: ev.Reopened, entry: ev.Entry) -> None:
-    if debate.rounds and not debate.round.turns:
-        debate.round.withdrawn_at = entry.at  # nothing was said in it, so it simply runs again
+    if debate.rounds and not debate.latest_round.turns:
+        debate.latest_round.withdrawn_at = (
+            entry.at
+        )  # nothing was said in it, so it simply runs again
     if debate.rounds:
-        debate.round.closed = True
+        debate.latest_round.closed = True
     # One more round; but a debate that never got going is given its whole course.
-    last_round = len(debate.rounds) + 1 if debate.rounds else 1 + debate.opened.debate_rounds
-    debate.sitting = Sitting(since=entry.seq, payer=event.by, last_round=last_round)
+    final_round = len(debate.rounds) + 1 if debate.rounds else 1 + debate.opened.debate_rounds
+    debate.sitting = Sitting(since=entry.seq, payer=event.by, final_round=final_round)
     debate.status, debate.ending = Status.RUNNING, None

@@ -6,7 +6,7 @@ from council_core.reasons import Reason
 
 
 def quorum(members: int) -> int:
-    """Two or half, whichever is more. A council of one needs its one."""
+    """Returns how many must answer: two or half, whichever is more, or a lone member."""
     return min(members, max(2, -(-members // 2)))
 
 

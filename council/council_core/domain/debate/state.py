@@ -133,7 +133,7 @@ class Sitting:
 
     since: int
     payer: Person
-    last_round: int
+    final_round: int
     started: bool = False
     queued_behind: int | None = None
     restarts: Counter[int] = field(default_factory=Counter)
@@ -201,13 +201,13 @@ class Debate:
         return [attempt for attempt in self.attempts if attempt.withdrawn_at is None]
 
     @property
-    def current(self) -> Round | None:
+    def latest_attempt(self) -> Round | None:
         """The latest attempt at a round in this sitting, even if it was just withdrawn."""
         latest = self.attempts[-1] if self.attempts else None
         return latest if latest and latest.opened > self.sitting.since else None
 
     @property
-    def round(self) -> Round:
+    def latest_round(self) -> Round:
         """The last round that stands."""
         return self.rounds[-1]
 
@@ -218,7 +218,7 @@ class Debate:
 
     @property
     def restarting(self) -> bool:
-        return self.current is not None and self.current.withdrawn_at is not None
+        return self.latest_attempt is not None and self.latest_attempt.withdrawn_at is not None
 
     @property
     def review(self) -> Review | None:

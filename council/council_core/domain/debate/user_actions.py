@@ -21,7 +21,7 @@ def add_evidence(
     origin: str | None = None,
     reopen: bool = True,
 ) -> list[ev.Event]:
-    """Without `reopen`, an ended debate only lists the evidence as not weighed."""
+    """Adds evidence. Without `reopen`, an ended debate only lists it as not weighed."""
     if origin and debate.evidence_from(origin):
         return []
     number = max(debate.evidence, default=0) + 1
@@ -64,7 +64,7 @@ def reopen(debate: Debate, by: Person) -> list[ev.Event]:
 
 def pause(debate: Debate, by: Person) -> list[ev.Event]:
     _require_held(debate)
-    return [] if debate.round.paused_at else [ev.Paused(by=by)]
+    return [] if debate.latest_round.paused_at else [ev.Paused(by=by)]
 
 
 def resume(debate: Debate, by: Person) -> list[ev.Event]:
@@ -74,15 +74,15 @@ def resume(debate: Debate, by: Person) -> list[ev.Event]:
 
 def is_held(debate: Debate) -> bool:
     """Whether a round has been heard and is still open."""
-    current = debate.current
+    current = debate.latest_attempt
     if current is None or not debate.running or debate.restarting:
         return False
     return current.held_at is not None and not current.closed
 
 
 def _restart(debate: Debate) -> list[ev.Event]:
-    """Nothing, if the change can join a restart under way or has to wait for the next opening."""
-    current = debate.current
+    """Withdraws the round, unless the change joins a restart or must wait for the next round."""
+    current = debate.latest_attempt
     if current is None or not debate.running or debate.restarting or debate.sitting.cut_short:
         return []
     if debate.sitting.restarts[current.number] >= MAX_RESTARTS:

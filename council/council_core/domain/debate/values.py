@@ -53,7 +53,7 @@ class Stance(StrEnum):
     REVISE = "revise"
 
 
-class Standing(StrEnum):
+class QuoteStatus(StrEnum):
     VERIFIED = "verified"
     UNVERIFIED = "unverified"
     OWN_KNOWLEDGE = "own_knowledge"
@@ -63,7 +63,7 @@ class Source(Record):
     title: str
     """Such as "E2, report.pdf, page 40"."""
     quote: str
-    standing: Standing
+    standing: QuoteStatus
 
 
 class Turn(Record):
@@ -90,14 +90,14 @@ class Turn(Record):
     latency_ms: int = 0
 
 
-class Fault(StrEnum):
+class InterventionKind(StrEnum):
     REPETITION = "repetition"
     PROBE = "probe"
     OFF_TOPIC = "off_topic"
 
 
 class Intervention(Record):
-    kind: Fault
+    kind: InterventionKind
     member: str
     text: str
     """The point that is ruled out, the question to answer, or what to come back to."""

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from council_core.domain.councils.tally import Tally
 from council_core.domain.debate.state import Debate
-from council_core.domain.debate.values import Brief, Standing
+from council_core.domain.debate.values import Brief, QuoteStatus
 from council_core.domain.debate.verdict import verdict
 from council_core.presentation.messages import explain
 from council_core.presentation.views import buttons
@@ -121,7 +121,7 @@ def _abridged(sections: dict[str, Section], debate: Debate, brief: Brief) -> dic
         dissent = [ballot_point(debate, ballot) for ballot in brief.dissent]
         kept["dissent"] = Section("dissent", "Dissent", dissent, "lines")
     if sources := sections.get("sources"):
-        checked = [each.title for each in brief.sources if each.standing is Standing.VERIFIED]
+        checked = [each.title for each in brief.sources if each.standing is QuoteStatus.VERIFIED]
         recalled = len(brief.sources) - len(checked)
         titles = dotted(
             *(f"✓ {inline(title, 120)}" for title in checked),

@@ -78,7 +78,7 @@ def status(debate: Debate) -> str:
 
 
 def _activity(debate: Debate) -> str:
-    sitting, current = debate.sitting, debate.current
+    sitting, current = debate.sitting, debate.latest_attempt
     if limit := sitting.queued_behind:
         return f"**Queued.** At most {limit} debates run here at once. This one starts in its turn."
     if reading := [name for piece in debate.admitted for name in piece.unread]:

@@ -6,7 +6,13 @@ from council_core.debate.formats.deliberation.closing import Closing
 from council_core.domain.councils.council import Seat
 from council_core.domain.debate.state import LONG_TEXT, Debate, Evidence, Round
 from council_core.domain.debate.user_actions import MAX_RESTARTS
-from council_core.domain.debate.values import Assignment, Ballot, Fault, Intervention, Review
+from council_core.domain.debate.values import (
+    Assignment,
+    Ballot,
+    Intervention,
+    InterventionKind,
+    Review,
+)
 from council_core.presentation.messages import explain
 from council_core.presentation.views import buttons
 from council_core.presentation.views.brief_wording import ballot_point
@@ -94,11 +100,11 @@ def side_line(debate: Debate, side: Assignment) -> str:
 def intervention_line(debate: Debate, made: Intervention) -> str:
     name = _name(debate, made.member)
     match made.kind:
-        case Fault.PROBE:
+        case InterventionKind.PROBE:
             return f"{name}, answer this: {made.text}"
-        case Fault.REPETITION:
+        case InterventionKind.REPETITION:
             return f"{name}, we have heard this, and it is now ruled out: {made.text}"
-        case Fault.OFF_TOPIC:
+        case InterventionKind.OFF_TOPIC:
             return f"{name}, back to the question: {made.text}"
 
 
@@ -119,7 +125,7 @@ def ballot_heading(
 
 
 def receipt(debate: Debate, piece: Evidence, restarted: int | None) -> View:
-    """The author's proof that evidence was taken. `restarted` is the round that it withdrew."""
+    """Returns the proof that evidence was taken. `restarted` is the round that it withdrew."""
     who = f"**{piece.label}** from {bold(piece.author.name)}"
     if piece.withdrawn:
         return View(f"{who} is withdrawn.")
@@ -142,7 +148,7 @@ def _what_follows(debate: Debate, piece: Evidence, restarted: int | None) -> str
         return "Not weighed: the debate had ended."
     if restarted:
         return f"Round {restarted} is withdrawn, and runs again with it."
-    current = debate.current
+    current = debate.latest_attempt
     if not piece.pending or debate.restarting or current is None:
         return "Taken as evidence."
     if debate.sitting.poll:

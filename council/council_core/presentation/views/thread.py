@@ -13,7 +13,7 @@ from council_core.domain.debate.values import Ballot
 from council_core.presentation.messages import explain
 from council_core.presentation.views import buttons, moderator
 from council_core.presentation.views.brief import brief_title, brief_view
-from council_core.presentation.views.turns import speaker, turn_view
+from council_core.presentation.views.turns import persona, turn_view
 from council_core.presentation.views.view import MODERATOR, PURPLE, WRITER, Post, View
 from council_core.services.signals import SYNTHESIZER, Draft
 from council_core.text import bold, escape, inline
@@ -23,7 +23,7 @@ Placed = tuple[float, Post]
 
 
 def thread(debate: Debate, drafts: Mapping[str, Draft] | None = None) -> list[Post]:
-    """In order. A post that is no longer listed has been withdrawn, and should be deleted."""
+    """Returns a thread's posts in order. One that is no longer listed should be deleted."""
     if not debate.has_thread:
         return []
     drafts = drafts if drafts and debate.running else {}
@@ -45,7 +45,7 @@ def _notices(debate: Debate) -> Iterator[Placed]:
             case ev.MemberQuestioned() as aside:
                 asked = f"> {bold(aside.asker.name)} asks: {inline(aside.question, 400)}"
                 view = View(f"{asked}\n\n{aside.answer}", footer="An aside, not evidence")
-                yield seq, Post(f"aside:{seq}", speaker(debate.seat(aside.member)), view)
+                yield seq, Post(f"aside:{seq}", persona(debate.seat(aside.member)), view)
             case ev.Reopened(by=by):
                 yield (
                     seq,
@@ -93,30 +93,32 @@ def _rounds(debate: Debate, drafts: Mapping[str, Draft]) -> Iterator[Placed]:
                 )
                 view = View(f"{bold(debate.seat(member).name)} is absent{why}")
                 yield seq, Post(f"absent:{seq}", MODERATOR, view)
-            case ev.RoundHeld() if attempt and attempt is debate.current and _asks_in(debate):
+            case ev.RoundHeld() if (
+                attempt and attempt is debate.latest_attempt and _asks_in(debate)
+            ):
                 yield seq, Post(f"hold:{seq}", MODERATOR, moderator.hold(debate, attempt))
 
 
 def _needs_no_floor(debate: Debate, attempt: Round, member: str) -> bool:
-    """Unpaced, or finished but unheard when a debate that is now reopened was stopped."""
+    """Whether a turn shows once taken: in an unpaced debate, or if a stop left it unheard."""
     return debate.opened.pace is None or (attempt.closed and member not in attempt.floor)
 
 
 def _asks_in(debate: Debate) -> bool:
-    return is_held(debate) and bool(debate.opened.pace or debate.round.paused_at)
+    return is_held(debate) and bool(debate.opened.pace or debate.latest_round.paused_at)
 
 
 def _turn(debate: Debate, attempt: Round, member: str, drafts: Mapping[str, Draft]) -> Post | None:
-    key, who = f"turn:{attempt.opened}:{member}", speaker(debate.seat(member))
+    key, who = f"turn:{attempt.opened}:{member}", persona(debate.seat(member))
     if turn := attempt.turns.get(member):
         return Post(key, who, turn_view(debate, attempt, turn))
-    if attempt is debate.current and member in attempt.thinking and member in drafts:
+    if attempt is debate.latest_attempt and member in attempt.thinking and member in drafts:
         return Post(key, who, View(drafts[member].text), draft=True)
     return None
 
 
 def _closings(debate: Debate, drafts: Mapping[str, Draft]) -> Iterator[Placed]:
-    """Each ballot that led to a brief or is under way, and each brief."""
+    """Yields each ballot that led to a brief or is under way, and each brief."""
     opened, ballots = 0, list[Ballot]()
     for entry in debate.entries:
         match entry.event:

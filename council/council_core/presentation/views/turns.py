@@ -2,8 +2,8 @@
 
 from council_core.domain.councils.council import Seat
 from council_core.domain.debate.state import Debate, Round
-from council_core.domain.debate.values import Side, Source, Stance, Standing, Turn
-from council_core.presentation.views.view import Speaker, View, dotted
+from council_core.domain.debate.values import QuoteStatus, Side, Source, Stance, Turn
+from council_core.presentation.views.view import Persona, View, dotted
 from council_core.text import bold, inline, listed
 
 SIDES = {
@@ -15,8 +15,8 @@ SIDES = {
 }
 
 
-def speaker(seat: Seat) -> Speaker:
-    return Speaker(seat.name, seat.emoji, seat.colour, seat.avatar_url)
+def persona(seat: Seat) -> Persona:
+    return Persona(seat.name, seat.emoji, seat.colour, seat.avatar_url)
 
 
 def turn_view(debate: Debate, attempt: Round, turn: Turn) -> View:
@@ -35,11 +35,11 @@ def turn_view(debate: Debate, attempt: Round, turn: Turn) -> View:
 def source_line(source: Source, length: int) -> str:
     quote, title = inline(source.quote, length), inline(source.title, 120)
     match source.standing:
-        case Standing.VERIFIED:
+        case QuoteStatus.VERIFIED:
             return f"✓ {title}: “{quote}”"
-        case Standing.UNVERIFIED:
+        case QuoteStatus.UNVERIFIED:
             return f"⚠ Unverified, not found in {title}: “{quote}”"
-        case Standing.OWN_KNOWLEDGE:
+        case QuoteStatus.OWN_KNOWLEDGE:
             return f"From the model's own knowledge, unchecked: {quote}"
 
 

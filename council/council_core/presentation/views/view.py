@@ -64,15 +64,15 @@ class View:
 
 
 @dataclass(frozen=True)
-class Speaker:
+class Persona:
     name: str
     emoji: str
     colour: str
     avatar_url: str | None = None
 
 
-MODERATOR = Speaker("Moderator", "🎙️", GREY)
-WRITER = Speaker("Synthesizer", "✦", PURPLE)
+MODERATOR = Persona("Moderator", "🎙️", GREY)
+WRITER = Persona("Synthesizer", "✦", PURPLE)
 
 
 @dataclass(frozen=True)
@@ -81,7 +81,7 @@ class Post:
 
     key: str
     """The same for as long as the message should exist, whatever its content."""
-    speaker: Speaker
+    speaker: Persona
     view: View
     draft: bool = False
     """It is still being written."""
@@ -101,5 +101,5 @@ def dotted(*items: str | None) -> str:
 
 
 def fields(texts: Mapping[str, str]) -> tuple[Field, ...]:
-    """By title, leaving out those that have no text."""
+    """Returns a field for each title, leaving out those that have no text."""
     return tuple(Field(title, text.strip()) for title, text in texts.items() if text)

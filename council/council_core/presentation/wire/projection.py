@@ -66,14 +66,14 @@ def _of_members(debate: Debate, event: ev.Event) -> Projected:
         case ev.DebateOpened(seats=seats) | ev.Framed(convened=seats) if seats:
             yield public.CouncilSeated(agents=agents)
         case ev.TurnTaken(turn=turn):
-            yield public.AgentTurn.of(turn, debate.round.number)
+            yield public.AgentTurn.of(turn, debate.latest_round.number)
             if turn.stance:
                 point = turn.point or turn.reasoning
                 yield public.AgentDebate(agent_id=turn.member, stance=turn.stance, critique=point)
         case ev.MemberAbsent(member=member, reason=reason):
             voting = debate.sitting.poll is not None
             yield public.AgentAbsent(
-                agent_id=member, round=debate.round.number, ballot=voting, reason=reason
+                agent_id=member, round=debate.latest_round.number, ballot=voting, reason=reason
             )
         case ev.MemberQuestioned(member=member, asker=asker, question=question, answer=answer):
             yield public.AgentReply(
@@ -91,8 +91,10 @@ def _of_rounds(debate: Debate, event: ev.Event) -> Projected:
         case ev.Queued(limit=limit):
             yield public.SessionQueued(limit=limit)
         case ev.RoundOpened(round=number, assignments=sides):
-            kind = "round:restarted" if debate.round.rerun else "round:opened"
-            yield public.RoundOpened(type=kind, round=number, evidence_ids=debate.round.evidence)
+            kind = "round:restarted" if debate.latest_round.rerun else "round:opened"
+            yield public.RoundOpened(
+                type=kind, round=number, evidence_ids=debate.latest_round.evidence
+            )
             if sides:
                 text = lines(*(moderator.side_line(debate, side) for side in sides))
                 yield _note("assignment", text, *(side.member for side in sides))
@@ -104,16 +106,18 @@ def _of_rounds(debate: Debate, event: ev.Event) -> Projected:
         case ev.RoundWithdrawn(round=number):
             yield public.RoundWithdrawn(round=number)
         case ev.RoundHeld() | ev.Paused():
-            yield public.RoundHeld(round=debate.round.number, paused=isinstance(event, ev.Paused))
+            yield public.RoundHeld(
+                round=debate.latest_round.number, paused=isinstance(event, ev.Paused)
+            )
         case ev.RoundClosed() | ev.Continued():
-            yield public.RoundClosed(round=debate.round.number)
+            yield public.RoundClosed(round=debate.latest_round.number)
         case ev.Reviewed(review=review):
             yield from _of_review(debate, review)
 
 
 def _of_review(debate: Debate, review: Review) -> Projected:
     yield public.RoundReviewed(
-        round=debate.round.number,
+        round=debate.latest_round.number,
         options=[option.label for option in review.options],
         positions={member: debate.label(held) for member, held in review.positions.items()},
         crux=review.disagreement,

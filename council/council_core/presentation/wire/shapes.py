@@ -58,7 +58,7 @@ class Agent(Shape):
 class Source(Shape):
     title: str
     quote: str
-    standing: values.Standing
+    standing: values.QuoteStatus
 
 
 class Turn(Shape):

@@ -50,9 +50,9 @@ class _Pieces:
         self._sent: dict[str, str] = {}
 
     def of_drafts(self, debate: Debate, debates: Debates) -> Iterator[Piece]:
-        if not debate.running or debate.current is None or debate.restarting:
+        if not debate.running or debate.latest_attempt is None or debate.restarting:
             return
-        poll, current = debate.sitting.poll, debate.round
+        poll, current = debate.sitting.poll, debate.latest_round
         for who, draft in debates.drafts(debate).items():
             if who == SYNTHESIZER and poll and poll.tally:
                 text = answer_text(debate, poll.tally, draft.text)
@@ -86,6 +86,6 @@ class _Pieces:
                 debate_id=debate.id,
                 from_start=not grows,
                 agent_id=speaker,
-                round=debate.round.number,
+                round=debate.latest_round.number,
                 reasoning=piece,
             )

@@ -9,7 +9,7 @@ from council_core.domain.councils.tally import Tally
 from council_core.domain.debate import events as ev
 from council_core.domain.debate.options import labelled, most_held
 from council_core.domain.debate.state import Debate
-from council_core.domain.debate.values import Camp, Disagreement, Shift, Source, Standing, Turn
+from council_core.domain.debate.values import Camp, Disagreement, QuoteStatus, Shift, Source, Turn
 from council_core.reasons import Reason
 from council_core.text import gist, words
 
@@ -23,7 +23,7 @@ def opening_answer(debate: Debate) -> str | None:
 
 
 def split(debate: Debate) -> tuple[Disagreement, ...]:
-    """How the ballots divided, for when the writer names no disagreement."""
+    """Returns how the ballots divided, for when the writer names no disagreement."""
     camps = defaultdict(list)
     for member, ballot in debate.poll.ballots.items():
         if ballot.vote.choice is not None:
@@ -36,7 +36,7 @@ def split(debate: Debate) -> tuple[Disagreement, ...]:
 
 
 def weighed(debate: Debate) -> tuple[int, ...]:
-    """The evidence that a turn or a ballot was made with. A carried ballot saw nothing new."""
+    """Returns the evidence that a turn or a fresh ballot was made with."""
     unseen = set(debate.poll.evidence)
     if any(not ballot.carried for ballot in debate.poll.ballots.values()):
         unseen.clear()
@@ -113,15 +113,15 @@ def _answer_in(debate: Debate, turn: Turn, placed: str | None) -> _Answer:
 
 
 def sources(debate: Debate, writers: Iterable[Source]) -> tuple[Source, ...]:
-    """Each once, the checked ones first. A quote that failed its check supports nothing."""
+    """Returns each cited source once, the checked ones first, and none that failed its check."""
     cited = [s for each in reversed(debate.rounds) for t in each.turns.values() for s in t.sources]
     gone = {words(piece.label) for piece in debate.evidence.values() if piece.withdrawn}
     kept: dict[str, Source] = {}
     for source in [*writers, *cited]:
-        if source.standing is not Standing.UNVERIFIED and words(source.title)[:1] not in gone:
-            checked = source.standing is Standing.VERIFIED
+        if source.standing is not QuoteStatus.UNVERIFIED and words(source.title)[:1] not in gone:
+            checked = source.standing is QuoteStatus.VERIFIED
             kept.setdefault(source.title if checked else source.quote, source)
-    ranked = sorted(kept.values(), key=lambda source: source.standing is not Standing.VERIFIED)
+    ranked = sorted(kept.values(), key=lambda source: source.standing is not QuoteStatus.VERIFIED)
     return tuple(ranked[:MOST_SOURCES])
 
 

@@ -8,19 +8,19 @@ from council_core.domain.debate.values import Review
 
 class Closing(Enum):
     CAP = auto()
-    LAST_ROUND = auto()
+    FINAL_ROUND = auto()
     AGREED = auto()
     NOTHING_NEW = auto()
 
 
 def why_no_more_rounds(debate: Debate, review: Review) -> Closing | None:
     """Returns why the ballot follows the review of the latest round, or None if a round does."""
-    latest = debate.round
+    latest = debate.latest_round
     if debate.sitting.cut_short:
         return Closing.CAP
-    if latest.number >= debate.sitting.last_round:
-        return Closing.LAST_ROUND
-    if debate.current is None or debate.pending:
+    if latest.number >= debate.sitting.final_round:
+        return Closing.FINAL_ROUND
+    if debate.latest_attempt is None or debate.pending:
         return None
     agreed = (
         len(set(review.positions.values())) == 1 and latest.turns.keys() <= review.positions.keys()

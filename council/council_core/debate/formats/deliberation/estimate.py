@@ -15,7 +15,7 @@ _TURN, _REVIEW, _BALLOT, _BRIEF = 260, 300, 80, 450
 def estimate(
     models: Models, members: Sequence[str], officer: str, *, rounds: int, characters: int
 ) -> Usage:
-    """For this many rounds with their reviews, a ballot and a brief.
+    """Returns the likely usage of this many rounds with their reviews, a ballot and a brief.
 
     `members` are the members' models, and `characters` the length of the question and evidence.
     """

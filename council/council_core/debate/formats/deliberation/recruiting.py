@@ -16,7 +16,7 @@ FEWEST, MOST = 3, 5
 def recruit(
     question: str, proposed: Sequence[Recruit], custom: Sequence[Role]
 ) -> tuple[list[Member], list[Role]]:
-    """Three to five members with a sceptic among them, and the roles that were invented."""
+    """Returns three to five members, one of them a sceptic, and the roles that were invented."""
     chosen: dict[str, tuple[Member, Role]] = {}
 
     def add(role: Role, name: str = "", perspective: str = "") -> None:

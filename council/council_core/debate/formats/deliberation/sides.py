@@ -34,12 +34,12 @@ def assign_sides(
     confidence: Mapping[str, float],
     criteria: Sequence[str] = (),
 ) -> tuple[Assignment, ...]:
-    """A lone member opposes: its opening was the case in favour."""
+    """Returns each member's side. A lone member opposes, as its opening was the case in favour."""
     leading = leading_option(review, confidence)
     sceptics = {seat.id for seat in seats if seat.role.base in SCEPTICS}
 
     def warmth(member: str) -> tuple[int, bool, float]:
-        """How well a member would defend the leading option."""
+        """Returns how well a member would defend the leading option."""
         held = review.positions.get(member)
         lean = 0 if held is None else 1 if held == leading else -1
         return lean, member not in sceptics, lean * confidence.get(member, 0)

@@ -30,7 +30,7 @@ def next_stage(debate: Debate) -> Stage:
 
 
 def _stage_in_round(debate: Debate) -> Stage:
-    latest = debate.round
+    latest = debate.latest_round
     if not latest.closed:
         return rounds.hold if latest.held_at else speaking.speak
     if latest.review is None:

@@ -56,7 +56,7 @@ def convene(debate: Debate) -> ConveneAnswer:
 
 
 def turn(debate: Debate, seat: Seat, anonymizer: Anonymizer) -> TurnAnswer:
-    current = debate.round
+    current = debate.latest_round
     answer = _option(debate, seat) or UNDECIDED
     fresh = debate.admitted if current.number == 1 else debate.new_evidence
     evidence = [_weighing(piece) for piece in fresh[-EVIDENCE_NAMED:]]

@@ -53,8 +53,8 @@ def _work_left(debate: Debate) -> float:
     sitting = debate.sitting
     if sitting.poll:
         return len(sitting.poll.thinking) * _BALLOT + _BRIEF
-    rounds = 0 if sitting.cut_short else max(sitting.last_round - len(debate.rounds), 0)
+    rounds = 0 if sitting.cut_short else max(sitting.final_round - len(debate.rounds), 0)
     work = turns_of_work(len(debate.present), rounds)
-    if debate.rounds and debate.round.review is None:
-        work += len(debate.round.thinking) + _REVIEW
+    if debate.rounds and debate.latest_round.review is None:
+        work += len(debate.latest_round.thinking) + _REVIEW
     return work

@@ -24,7 +24,13 @@ from council_core.debate.stage_context import StageContext
 from council_core.domain.councils.council import Seat
 from council_core.domain.councils.roles import BaseRole
 from council_core.domain.debate.state import Debate
-from council_core.domain.debate.values import Fault, Intervention, Stance, Standing, Turn
+from council_core.domain.debate.values import (
+    Intervention,
+    InterventionKind,
+    QuoteStatus,
+    Stance,
+    Turn,
+)
 from council_core.ports.models import ModelFailed
 from council_core.services.model_calls.output_schema import Form
 from council_core.text import gist, paragraphs
@@ -33,17 +39,17 @@ _DEBATE_ONLY = ("stance", "critique_of", "adds", "changed_by")
 
 
 async def take_turn(
-    run: StageContext, speakers: Speakers, seat: Seat, examination: Turn | None
+    ctx: StageContext, speakers: Speakers, seat: Seat, examination: Turn | None
 ) -> Turn:
     """Returns a member's turn. `examination` is that of whoever has just cross-examined it.
 
     Raises:
         ModelFailed: The member is absent from this round.
     """
-    clock, speaker = run.engine.clock, speakers.on(seat.model)
-    duty = _Duty(run.debate, seat, examination)
+    clock, speaker = ctx.engine.clock, speakers.on(seat.model)
+    duty = _Duty(ctx.debate, seat, examination)
     task, started = duty.task(), clock.now()
-    response = await speaker.answer(task, run.drafting(seat.id, seat.model, duty.masks))
+    response = await speaker.answer(task, ctx.drafting(seat.id, seat.model, duty.anonymizer))
     usage = response.usage
     if faults := " ".join(duty.faults(response.answer)):
         with suppress(ModelFailed):  # A flawed turn is better than none.
@@ -64,26 +70,28 @@ class _Duty:
     examination: Turn | None
 
     @cached_property
-    def masks(self) -> Anonymizer:
+    def anonymizer(self) -> Anonymizer:
         return Anonymizer(self.debate, self.seat.id)
 
     @property
     def opening(self) -> bool:
-        return self.debate.round.number == 1
+        return self.debate.latest_round.number == 1
 
     @cached_property
     def interventions(self) -> list[Intervention]:
-        """A point that is ruled out binds everyone. The rest are for one member."""
+        """The moderator's interventions for this member, and the points ruled out for everyone."""
         made = self.debate.review.interventions if self.debate.review else ()
-        return [i for i in made if i.member == self.seat.id or i.kind is Fault.REPETITION]
+        return [
+            i for i in made if i.member == self.seat.id or i.kind is InterventionKind.REPETITION
+        ]
 
     @property
     def probed(self) -> bool:
-        return any(each.kind is Fault.PROBE for each in self.interventions)
+        return any(each.kind is InterventionKind.PROBE for each in self.interventions)
 
     @property
     def examines(self) -> str | None:
-        side = self.debate.round.assignments.get(self.seat.id)
+        side = self.debate.latest_round.assignments.get(self.seat.id)
         return side.examines if side else None
 
     def task(self) -> Task[TurnAnswer]:
@@ -94,46 +102,48 @@ class _Duty:
             task = prompt("turn.opening", options=options)
         else:
             duties = paragraphs(*self._duties())
-            task = prompt("turn.debate", number=debate.round.number, duties=duties, options=options)
+            task = prompt(
+                "turn.debate", number=debate.latest_round.number, duties=duties, options=options
+            )
         instructions = paragraphs(
-            identity(self.seat, None if self.opening else self.masks),
+            identity(self.seat, None if self.opening else self.anonymizer),
             f"{task}\n{bullets(prompt('shared.sources_field'))}",
         )
         return Task(
             self._form(),
             instructions,
-            template=lambda: templates.turn(debate, self.seat, self.masks),
-            history=Digest(debate, self.masks, debate.rounds[:-1]),
+            template=lambda: templates.turn(debate, self.seat, self.anonymizer),
+            history=Digest(debate, self.anonymizer, debate.rounds[:-1]),
             repeated=True,
-            every_choice={"members": self.masks.tags(), "options": [OTHER, *LETTERS]},
+            every_choice={"members": self.anonymizer.tags(), "options": [OTHER, *LETTERS]},
             researches=self.seat.role.key == "researcher",
         )
 
     def _duties(self) -> Iterator[str]:
-        debate, masks = self.debate, self.masks
-        if side := debate.round.assignments.get(self.seat.id):
+        debate, anonymizer = self.debate, self.anonymizer
+        if side := debate.latest_round.assignments.get(self.seat.id):
             yield prompt(f"turn.{side.side}", option=debate.label(side.option), focus=side.focus)
         if news := [piece.label for piece in debate.new_evidence]:
             yield prompt("turn.new_evidence", labels=", ".join(news))
         for each in self.interventions:
-            yield prompt(f"turn.{each.kind}", text=masks.hide(each.text))
+            yield prompt(f"turn.{each.kind}", text=anonymizer.hide(each.text))
         if self.seat == _checker(debate):
             for turn in debate.rounds[-2].turns.values():
                 for source in turn.sources:
-                    if source.standing is Standing.UNVERIFIED:
-                        member = masks.tag(turn.member)
+                    if source.standing is QuoteStatus.UNVERIFIED:
+                        member = anonymizer.tag(turn.member)
                         yield prompt("turn.unverified", member=member, **source.model_dump())
         if self.examines:
-            yield prompt("turn.examine", member=masks.tag(self.examines))
+            yield prompt("turn.examine", member=anonymizer.tag(self.examines))
         if asked := self.examination:
-            examiner = masks.tag(asked.member)
-            yield prompt("turn.examined", member=examiner, turn=shown_turn(asked, masks))
+            examiner = anonymizer.tag(asked.member)
+            yield prompt("turn.examined", member=examiner, turn=shown_turn(asked, anonymizer))
 
     def _form(self) -> Form[TurnAnswer]:
         omit = [*(_DEBATE_ONLY if self.opening else ())]
         omit += [] if self.probed else ["probe_answer"]
         omit += [] if self.examines else ["question"]
-        peers = self.masks.tags(but=self.seat.id)
+        peers = self.anonymizer.tags(but=self.seat.id)
         omit += [] if peers else ["critique_of"]
         omit += [] if self.debate.options else ["option"]
         options = [OTHER, *LETTERS[: len(self.debate.options)]]
@@ -151,8 +161,8 @@ class _Duty:
             yield prompt("turn.unasked")
 
     def turn(self, answer: TurnAnswer, selection: Selection) -> Turn:
-        reveal, changed = self.masks.reveal, self._changed(answer)
-        attacked = [m for m in self.masks.members(answer.critique_of) if m != self.seat.id]
+        reveal, changed = self.anonymizer.reveal, self._changed(answer)
+        attacked = [m for m in self.anonymizer.members(answer.critique_of) if m != self.seat.id]
         # Why some evidence changes nothing is worth hearing, though it adds no point.
         declined = answer.adds == NOTHING_NEW and not self.debate.new_evidence
         empty = declined or self._repeats(answer)
@@ -161,7 +171,7 @@ class _Duty:
         return Turn(
             member=self.seat.id,
             reasoning=reveal(answer.reasoning),
-            answer=self.masks.reveal_plainly(answer.answer),
+            answer=self.anonymizer.reveal_plainly(answer.answer),
             option=self._option(answer),
             confidence=answer.confidence,
             stance=None if self.opening else stance,
@@ -175,10 +185,12 @@ class _Duty:
         )
 
     def _repeats(self, answer: TurnAnswer) -> bool:
-        """Only the very same words. Likeness proves nothing: contradictions look most alike."""
-        ruled_out = [each.text for each in self.interventions if each.kind is Fault.REPETITION]
-        said = gist(self.masks.reveal(answer.reasoning))
-        point = gist(self.masks.reveal(answer.point))
+        """Whether it repeats the very same words. Mere likeness is highest in contradictions."""
+        ruled_out = [
+            each.text for each in self.interventions if each.kind is InterventionKind.REPETITION
+        ]
+        said = gist(self.anonymizer.reveal(answer.reasoning))
+        point = gist(self.anonymizer.reveal(answer.point))
         return said in self._said_before or any(gist(text) in {said, point} for text in ruled_out)
 
     @cached_property
@@ -187,7 +199,9 @@ class _Duty:
         return {gist(turn.reasoning) for each in earlier for turn in each.turns.values()}
 
     def _option(self, answer: TurnAnswer) -> str | None:
-        return chosen_option(self.debate, self.masks.reveal_plainly(answer.answer), answer.option)
+        return chosen_option(
+            self.debate, self.anonymizer.reveal_plainly(answer.answer), answer.option
+        )
 
     def _changed(self, answer: TurnAnswer) -> bool:
         if (review := self.debate.review) is None:
@@ -198,6 +212,6 @@ class _Duty:
 
 
 def _checker(debate: Debate) -> Seat:
-    """Who is handed failed quotes: the critic, or the nearest to one."""
-    seats = [debate.seat(member) for member in debate.round.speakers]
+    """Returns who is handed failed quotes: the critic, or the nearest to one."""
+    seats = [debate.seat(member) for member in debate.latest_round.speakers]
     return max(seats, key=lambda s: (s.role.base is BaseRole.CRITIC, s.role.base in SCEPTICS))

@@ -13,7 +13,7 @@ _FENCE = re.compile(r"<(?=\s*/?\s*(?:question|source|turn|proposal|ballot)\b)", 
 
 
 def prompt(name: str, /, **values: object) -> str:
-    """The fragment `file.fragment`. Values go in once, so a `$` in them is only text."""
+    """Returns the fragment `file.fragment`, filled in. A `$` in a value is only text."""
     file, fragment = name.split(".")
     return _fragments(file)[fragment].substitute(values)
 

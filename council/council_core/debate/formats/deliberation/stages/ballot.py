@@ -24,51 +24,51 @@ from council_core.services.model_calls.output_schema import Form
 from council_core.text import paragraphs
 
 
-async def open_ballot(run: StageContext) -> None:
-    await run.append(ev.BallotOpened())
+async def open_ballot(ctx: StageContext) -> None:
+    await ctx.append(ev.BallotOpened())
 
 
-async def vote(run: StageContext) -> None:
-    debate, speakers = run.debate, await run.speakers()
+async def vote(ctx: StageContext) -> None:
+    debate, speakers = ctx.debate, await ctx.speakers()
 
     async def cast(member: str) -> None:
         try:
             ballot = await _ask(debate, speakers, debate.seat(member))
         except ModelFailed as failure:
             if failure.cause is not Cause.OVER_BUDGET or member not in debate.latest_turns:
-                await run.append(absence(member, failure))
+                await ctx.append(absence(member, failure))
                 return
             ballot = _carried(debate, debate.seat(member))
-        await run.append(ev.BallotCast(ballot=ballot))
+        await ctx.append(ev.BallotCast(ballot=ballot))
 
     await together(cast(member) for member in debate.poll.thinking)
-    poll = (await run.reread()).poll
+    poll = (await ctx.reread()).poll
     if len(poll.ballots) < debate.quorum:
-        await run.append(too_few(debate, len(poll.ballots), poll.absent.values()))
+        await ctx.append(too_few(debate, len(poll.ballots), poll.absent.values()))
         return
     votes = [ballot.vote for ballot in poll.cast]
-    await run.append(ev.Tallied(tally=count(votes, debate.opened.voting, await run.record())))
+    await ctx.append(ev.Tallied(tally=count(votes, debate.opened.voting, await ctx.record())))
 
 
 async def _ask(debate: Debate, speakers: Speakers, seat: Seat) -> Ballot:
-    masks = Anonymizer(debate, seat.id)
+    anonymizer = Anonymizer(debate, seat.id)
     critic = seat.role.base is BaseRole.CRITIC
     asked = prompt("closing.ballot", options=option_list(debate.options))
     asked += f"\n{prompt('closing.named_error')}" if critic else ""
     options = ballot_choices(debate)
-    choices = {"options": [*options, ABSTAIN], "members": [NOBODY, *masks.tags(but=seat.id)]}
+    choices = {"options": [*options, ABSTAIN], "members": [NOBODY, *anonymizer.tags(but=seat.id)]}
     task = Task(
         Form(BallotAnswer, choices, omit=() if critic else ("error_in", "error")),
-        paragraphs(identity(seat, masks), asked),
+        paragraphs(identity(seat, anonymizer), asked),
         template=lambda: templates.ballot(debate, seat),
-        history=Digest(debate, masks, debate.rounds),
+        history=Digest(debate, anonymizer, debate.rounds),
         repeated=True,
-        every_choice={"members": [NOBODY, *masks.tags()]},
+        every_choice={"members": [NOBODY, *anonymizer.tags()]},
     )
     reply = await speakers.on(seat.model).answer(task)
 
     answer = reply.answer
-    blamed = next(iter(masks.members([answer.error_in])), None)
+    blamed = next(iter(anonymizer.members([answer.error_in])), None)
     names_error = bool(answer.error) and blamed != seat.id and blamed in debate.latest_turns
     return Ballot(
         vote=Vote(
@@ -79,8 +79,8 @@ async def _ask(debate: Debate, speakers: Speakers, seat: Seat) -> Ballot:
             names_error=names_error,
             model=reply.model,
         ),
-        reason=masks.reveal(answer.reason),
-        error=masks.reveal(answer.error) if names_error else "",
+        reason=anonymizer.reveal(answer.reason),
+        error=anonymizer.reveal(answer.error) if names_error else "",
         error_by=blamed if names_error else None,
     )
 

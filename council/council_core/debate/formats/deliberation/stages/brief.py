@@ -22,12 +22,12 @@ from council_core.services.signals import SYNTHESIZER
 from council_core.text import bold, clip, paragraphs
 
 
-async def write_brief(run: StageContext) -> None:
-    debate, engine = run.debate, run.engine
+async def write_brief(ctx: StageContext) -> None:
+    debate, engine = ctx.debate, ctx.engine
     assert debate.poll.tally
     brief = _from_the_ballots(debate, debate.poll.tally)
     try:
-        brief = await _written(run, brief)
+        brief = await _written(ctx, brief)
     except ModelFailed as failure:
         told = failure.reason == debate.sitting.cut_short
         caveat = Reason.of("CAVEAT.no_writer", reason=None if told else failure.reason)
@@ -35,8 +35,8 @@ async def write_brief(run: StageContext) -> None:
     spent = (await engine.meter.totals(debate.payer)).get(Scope.DEBATE, Usage())
     brief = brief.model_copy(update={"usage": spent})
     # First, so that a question asked the moment that the brief appears can follow it up.
-    await _remember(run, brief)
-    await run.append(ev.BriefWritten(brief=brief))
+    await _remember(ctx, brief)
+    await ctx.append(ev.BriefWritten(brief=brief))
 
 
 def _from_the_ballots(debate: Debate, tally: Tally) -> Brief:
@@ -61,24 +61,26 @@ def _from_the_ballots(debate: Debate, tally: Tally) -> Brief:
     )
 
 
-async def _written(run: StageContext, plain: Brief) -> Brief:
+async def _written(ctx: StageContext, plain: Brief) -> Brief:
     """Returns the brief with the synthesizer's words in it. Raises ModelFailed."""
-    debate, speakers = run.debate, await run.speakers()
-    masks, model = Anonymizer(debate, SYNTHESIZER), debate.opened.writer_model
+    debate, speakers = ctx.debate, await ctx.speakers()
+    anonymizer, model = Anonymizer(debate, SYNTHESIZER), debate.opened.writer_model
     follows = speakers.sources.has_decision
     asked = [prompt("closing.brief"), *([prompt("closing.departs")] if follows else [])]
     asked.append(bullets(prompt("shared.sources_field")))
     task = Task(
-        Form(BriefAnswer, {"members": masks.tags()}, omit=() if follows else ("departs_from",)),
-        paragraphs(_result(debate, plain, masks), "\n".join(asked)),
+        Form(
+            BriefAnswer, {"members": anonymizer.tags()}, omit=() if follows else ("departs_from",)
+        ),
+        paragraphs(_result(debate, plain, anonymizer), "\n".join(asked)),
         template=lambda: templates.brief(debate),
-        history=Digest(debate, masks, debate.rounds),
+        history=Digest(debate, anonymizer, debate.rounds),
     )
-    response = await speakers.on(model).answer(task, run.drafting(SYNTHESIZER, model, masks))
+    response = await speakers.on(model).answer(task, ctx.drafting(SYNTHESIZER, model, anonymizer))
     answer, selection = response.answer, response.shown
 
     def lines(texts: tuple[str, ...]) -> tuple[str, ...]:
-        return tuple(masks.reveal(text) for text in texts if text)[:3]
+        return tuple(anonymizer.reveal(text) for text in texts if text)[:3]
 
     caveats = plain.caveats
     if partial := list(dict.fromkeys(selection.partial)):
@@ -87,60 +89,60 @@ async def _written(run: StageContext, plain: Brief) -> Brief:
         caveats += (Reason.of("CAVEAT.left_out", first=unseen[0], last=unseen[-1]),)
     return plain.model_copy(
         update={
-            "summary": masks.reveal(answer.summary),
-            "disagreements": _disagreements(answer, masks) or plain.disagreements,
+            "summary": anonymizer.reveal(answer.summary),
+            "disagreements": _disagreements(answer, anonymizer) or plain.disagreements,
             "risks": lines(answer.risks),
             "next_steps": lines(answer.next_steps),
             "would_change": lines(answer.would_change),
-            "departs_from": masks.reveal(answer.departs_from),
+            "departs_from": anonymizer.reveal(answer.departs_from),
             "sources": brief_facts.sources(debate, selection.check(answer.sources)),
             "caveats": caveats,
         }
     )
 
 
-def _result(debate: Debate, brief: Brief, masks: Anonymizer) -> str:
+def _result(debate: Debate, brief: Brief, anonymizer: Anonymizer) -> str:
     by_member = {ballot.vote.voter: ballot for ballot in brief.ballots}
     ballots = [
         fenced(
             "ballot",
-            masks.hide(f"{ballot.reason} {ballot.error}".strip()),
-            by=masks.tag(member),
+            anonymizer.hide(f"{ballot.reason} {ballot.error}".strip()),
+            by=anonymizer.tag(member),
             choice=debate.label(ballot.vote.choice or ABSTAIN),
             confidence=f"{ballot.vote.confidence:.2f}",
         )
-        for member in masks.alias
+        for member in anonymizer.alias
         if (ballot := by_member.get(member))
     ]
     return prompt("closing.result", verdict=verdict_of(debate, brief), ballots=paragraphs(*ballots))
 
 
-def _disagreements(answer: BriefAnswer, masks: Anonymizer) -> tuple[Disagreement, ...]:
+def _disagreements(answer: BriefAnswer, anonymizer: Anonymizer) -> tuple[Disagreement, ...]:
     found = []
     for dispute in answer.disagreements[:2]:
         camps = tuple(
-            Camp(position=masks.reveal(camp.position), members=tuple(members))
+            Camp(position=anonymizer.reveal(camp.position), members=tuple(members))
             for camp in dispute.camps[:3]
-            if (members := masks.members(camp.members))
+            if (members := anonymizer.members(camp.members))
         )
         if len(camps) > 1:
-            found.append(Disagreement(issue=masks.reveal(dispute.issue), camps=camps))
+            found.append(Disagreement(issue=anonymizer.reveal(dispute.issue), camps=camps))
     return tuple(found)
 
 
-async def _remember(run: StageContext, brief: Brief) -> None:
-    opened = run.debate.opened
-    if run.debate.demonstration or not opened.remembers:
+async def _remember(ctx: StageContext, brief: Brief) -> None:
+    opened = ctx.debate.opened
+    if ctx.debate.demonstration or not opened.remembers:
         return
     text = paragraphs(
         prompt(
             "closing.remembered",
             question=clip(opened.question, 600),
-            verdict=verdict_of(run.debate, brief),
+            verdict=verdict_of(ctx.debate, brief),
             summary=brief.summary,
         ),
         bullets(*(f"Next step: {step}" for step in brief.next_steps)),
         bullets(*(f"Would change the answer: {each}" for each in brief.would_change)),
     )
     title = f"Earlier decision: {clip(opened.question, 60)}"
-    await run.engine.knowledge.remember(opened.place, opened.starter, run.debate.id, title, text)
+    await ctx.engine.knowledge.remember(opened.place, opened.starter, ctx.debate.id, title, text)

@@ -23,36 +23,36 @@ from council_core.services.seating import seat_members
 MOST_CUSTOM_ROLES = 30
 
 
-async def frame(run: StageContext, speakers: Speakers) -> None:
+async def frame(ctx: StageContext, speakers: Speakers) -> None:
     """Has the moderator frame the question. It runs beside the openings, which do not wait."""
-    debate, answer = run.debate, FrameAnswer()
+    debate, answer = ctx.debate, FrameAnswer()
     task = Task(Form(FrameAnswer), prompt("moderator.frame"), lambda: templates.frame(debate))
     with contextlib.suppress(ModelFailed):
         answer = (await speakers.on(debate.opened.moderator_model).answer(task)).answer
-    await run.append(ev.Framed(context=_context(answer)))
+    await ctx.append(ev.Framed(context=_context(answer)))
 
 
-async def convene(run: StageContext) -> None:
+async def convene(ctx: StageContext) -> None:
     """Has the moderator frame the question and pick members for it."""
-    engine, opened = run.engine, run.debate.opened
+    engine, opened = ctx.engine, ctx.debate.opened
     custom = await engine.storage.workspace(opened.place.workspace).roles.all()
     known = [*roles().values(), *custom[:MOST_CUSTOM_ROLES]]
     catalogue = bullets(*(f"{role.key}: {role.focus}" for role in known))
     text = f"{prompt('moderator.frame')}\n{prompt('moderator.convene', roles=catalogue)}"
     keys = [*(role.key for role in known), NEW]
     form = Form(ConveneAnswer, {"roles": keys, "bases": list(BaseRole)})
-    task = Task(form, text, lambda: templates.convene(run.debate))
+    task = Task(form, text, lambda: templates.convene(ctx.debate))
 
     answer = ConveneAnswer()
     with contextlib.suppress(ModelFailed):
-        moderator = (await run.speakers()).on(opened.moderator_model)
+        moderator = (await ctx.speakers()).on(opened.moderator_model)
         answer = (await moderator.answer(task)).answer
     if answer.kind == "nonsense" and may_be_nonsense(opened.question):
-        await run.append(ev.Failed(reason=Reason.of("NOT_A_QUESTION")))
+        await ctx.append(ev.Failed(reason=Reason.of("NOT_A_QUESTION")))
         return
     members, invented = recruit(opened.question, answer.members, custom)
     seats = seat_members(members, [*custom, *invented], engine.models)
-    await run.append(ev.Framed(context=_context(answer), convened=seats))
+    await ctx.append(ev.Framed(context=_context(answer), convened=seats))
 
 
 def _context(answer: FrameAnswer) -> DecisionContext:

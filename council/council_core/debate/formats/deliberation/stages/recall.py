@@ -14,12 +14,12 @@ READING_PATIENCE = 120
 """Seconds that a round waits for its files and links to be read."""
 
 
-async def recall(run: StageContext) -> None:
-    debate = await _once_read(run)
-    engine, opened = run.engine, debate.opened
+async def recall(ctx: StageContext) -> None:
+    debate = await _once_read(ctx)
+    engine, opened = ctx.engine, debate.opened
     documents = [a.document for e in debate.admitted for a in e.attachments if a.document]
     if not (documents or opened.remembers):
-        await run.append(ev.Recalled(passages=()))
+        await ctx.append(ev.Recalled(passages=()))
         return
 
     latest = engine.storage.workspace(opened.place.workspace).debates.in_channel
@@ -37,24 +37,24 @@ async def recall(run: StageContext) -> None:
         for passage in found.passages
         if opened.remembers or passage.kind is PassageKind.EVIDENCE
     )
-    await run.append(ev.Recalled(passages=passages, caveat=found.caveat))
+    await ctx.append(ev.Recalled(passages=passages, caveat=found.caveat))
 
 
-async def _once_read(run: StageContext) -> Debate:
-    debate, clock = run.debate, run.engine.clock
+async def _once_read(ctx: StageContext) -> Debate:
+    debate, clock = ctx.debate, ctx.engine.clock
     if not (unread := [piece for piece in debate.admitted if piece.unread]):
         return debate
     deadline = max(piece.changed_at for piece in unread) + READING_PATIENCE
-    with run.engine.signals.watch(debate.id) as watch, contextlib.suppress(TimeoutError):
+    with ctx.engine.signals.watch(debate.id) as watch, contextlib.suppress(TimeoutError):
         async with clock.timeout(deadline - clock.now()):
-            while any(piece.unread for piece in (await run.reread()).admitted):
+            while any(piece.unread for piece in (await ctx.reread()).admitted):
                 await watch.changed()
 
-    for piece in (await run.reread()).admitted:
+    for piece in (await ctx.reread()).admitted:
         late = tuple(
             Attachment(name=name, problem=Reason.of("NOT_READ.in_time", name=name))
             for name in piece.unread
         )
         if late:
-            await run.append(ev.EvidenceRead(number=piece.number, attachments=late))
-    return await run.reread()
+            await ctx.append(ev.EvidenceRead(number=piece.number, attachments=late))
+    return await ctx.reread()

@@ -15,40 +15,44 @@ from council_core.debate.prompting.task import Task
 from council_core.debate.stage_context import StageContext
 from council_core.domain.debate import events as ev
 from council_core.domain.debate.state import Debate
-from council_core.domain.debate.values import Fault, Intervention, Review
+from council_core.domain.debate.values import Intervention, InterventionKind, Review
 from council_core.ports.models import ModelFailed
 from council_core.reasons import Reason
 from council_core.services.model_calls.meter import Budget
 from council_core.services.model_calls.output_schema import Form
 
 MOST_INTERVENTIONS = 3
-_FAULTS = [Fault.PROBE, Fault.REPETITION, Fault.OFF_TOPIC]
+_FAULTS = [InterventionKind.PROBE, InterventionKind.REPETITION, InterventionKind.OFF_TOPIC]
 
 
-async def review(run: StageContext) -> None:
-    debate, speakers = run.debate, await run.speakers()
-    last = debate.round.number >= debate.sitting.last_round
-    if not (last or debate.sitting.cut_short) and (reason := await _near_cap(run, speakers.budget)):
-        await run.append(ev.CutShort(reason=reason))
+async def review(ctx: StageContext) -> None:
+    debate, speakers = ctx.debate, await ctx.speakers()
+    last = debate.latest_round.number >= debate.sitting.final_round
+    if not (last or debate.sitting.cut_short) and (reason := await _near_cap(ctx, speakers.budget)):
+        await ctx.append(ev.CutShort(reason=reason))
         return
 
-    masks = Anonymizer(debate, "moderator")
-    result = _reviewed(debate, ReviewAnswer(), masks)
+    anonymizer = Anonymizer(debate, "moderator")
+    result = _reviewed(debate, ReviewAnswer(), anonymizer)
     # After the last round only the options matter, and they may be plain already.
     if not (last and debate.review is not None and result.options == debate.review.options):
         with contextlib.suppress(ModelFailed):
-            response = await speakers.on(debate.opened.moderator_model).answer(_task(debate, masks))
-            result = _reviewed(debate, response.answer, masks)
+            response = await speakers.on(debate.opened.moderator_model).answer(
+                _task(debate, anonymizer)
+            )
+            result = _reviewed(debate, response.answer, anonymizer)
     if why_no_more_rounds(debate, result):
         # Nobody could answer a question now.
-        kept = tuple(each for each in result.interventions if each.kind is Fault.REPETITION)
+        kept = tuple(
+            each for each in result.interventions if each.kind is InterventionKind.REPETITION
+        )
         result = result.model_copy(update={"interventions": kept})
-    await run.append(ev.Reviewed(review=result))
+    await ctx.append(ev.Reviewed(review=result))
 
 
-async def _near_cap(run: StageContext, budget: Budget) -> Reason | None:
-    """Why one more round cannot be afforded along with the ballot and the brief."""
-    debate, engine = run.debate, run.engine
+async def _near_cap(ctx: StageContext, budget: Budget) -> Reason | None:
+    """Returns why one more round cannot be afforded along with the ballot and the brief."""
+    debate, engine = ctx.debate, ctx.engine
     if (officer := debate.opened.moderator_model) is None:
         return None
     members = [debate.seat(member).model or officer for member in debate.present]
@@ -58,41 +62,43 @@ async def _near_cap(run: StageContext, budget: Budget) -> Reason | None:
     return Reason.of("NEAR_CAP", cap=budget.describe(scope)) if scope else None
 
 
-def _task(debate: Debate, masks: Anonymizer) -> Task[ReviewAnswer]:
+def _task(debate: Debate, anonymizer: Anonymizer) -> Task[ReviewAnswer]:
     choices: dict[str, Sequence[str]] = {
-        "members": masks.tags(),
+        "members": anonymizer.tags(),
         "options": [NEW, *LETTERS[: len(debate.options)]],
         "faults": _FAULTS,
         "progress": ["new arguments", NOTHING_NEW],
     }
     return Task(
         Form(ReviewAnswer, choices),
-        prompt("moderator.review", number=debate.round.number),
+        prompt("moderator.review", number=debate.latest_round.number),
         templates.review,
-        history=Digest(debate, masks, debate.rounds),
+        history=Digest(debate, anonymizer, debate.rounds),
         repeated=debate.opened.debate_rounds > 1,
         every_choice={"options": [NEW, *LETTERS]},
     )
 
 
-def _reviewed(debate: Debate, answer: ReviewAnswer, masks: Anonymizer) -> Review:
+def _reviewed(debate: Debate, answer: ReviewAnswer, anonymizer: Anonymizer) -> Review:
     """Returns a review made of whatever in the answer is about real members and options."""
-    spoke = debate.round.turns
+    spoke = debate.latest_round.turns
     rulings = {
-        member: Intervention(kind=Fault(each.kind), member=member, text=masks.reveal(each.text))
+        member: Intervention(
+            kind=InterventionKind(each.kind), member=member, text=anonymizer.reveal(each.text)
+        )
         for each in answer.interventions[:MOST_INTERVENTIONS]
-        for member in masks.members([each.member])
+        for member in anonymizer.members([each.member])
         if member in spoke and each.kind in _FAULTS and each.text
         # Blind openings cannot repeat each other.
-        if each.kind != Fault.REPETITION or debate.round.number > 1
+        if each.kind != InterventionKind.REPETITION or debate.latest_round.number > 1
     }
-    furthest = [member for member in masks.members(answer.furthest) if member in spoke]
-    options, held = positions(debate, answer.options, masks)
+    furthest = [member for member in anonymizer.members(answer.furthest) if member in spoke]
+    options, held = positions(debate, answer.options, anonymizer)
     crux_before = debate.review.disagreement if debate.review else ""
     return Review(
         options=options,
         positions=held,
-        disagreement=masks.reveal(answer.disagreement) or crux_before,
+        disagreement=anonymizer.reveal(answer.disagreement) or crux_before,
         anything_new=answer.progress != NOTHING_NEW,
         interventions=tuple(rulings.values()),
         furthest=(furthest[0], furthest[1]) if len(furthest) == 2 else None,

@@ -12,23 +12,23 @@ QUIET = 1.5
 LONGEST_BURST = 6
 
 
-async def open_round(run: StageContext) -> None:
-    await run.append(_next_round(run.debate))
+async def open_round(ctx: StageContext) -> None:
+    await ctx.append(_next_round(ctx.debate))
 
 
-async def hold(run: StageContext) -> None:
-    current, clock = run.debate.round, run.engine.clock
+async def hold(ctx: StageContext) -> None:
+    current, clock = ctx.debate.latest_round, ctx.engine.clock
     if current.paused_at:
         until = current.paused_at + LONGEST_PAUSE
     else:
-        until = (current.held_at or 0) + HOLD_IN_PACES * (run.debate.opened.pace or 0)
+        until = (current.held_at or 0) + HOLD_IN_PACES * (ctx.debate.opened.pace or 0)
     await clock.sleep(until - clock.now())
-    await run.append(ev.RoundClosed())
+    await ctx.append(ev.RoundClosed())
 
 
-async def restart(run: StageContext) -> None:
-    """Wait for a burst of replies to end, so that they cause one restart between them."""
-    clock, debate = run.engine.clock, run.debate
+async def restart(ctx: StageContext) -> None:
+    """Opens the round again once a burst of replies has ended, so that they cause one restart."""
+    clock, debate = ctx.engine.clock, ctx.debate
     withdrawn_at = debate.attempts[-1].withdrawn_at or 0
     while True:
         latest = max([withdrawn_at, *(piece.changed_at for piece in debate.pending)])
@@ -36,8 +36,8 @@ async def restart(run: StageContext) -> None:
         if wait <= 0:
             break
         await clock.sleep(wait)
-        debate = await run.reread()
-    await run.append(_next_round(run.debate))
+        debate = await ctx.reread()
+    await ctx.append(_next_round(ctx.debate))
 
 
 def _next_round(debate: Debate) -> ev.RoundOpened:

@@ -14,9 +14,9 @@ from council_core.domain.failures import Cause
 from council_core.ports.models import ModelFailed
 
 
-async def speak(run: StageContext) -> None:
-    debate, current = run.debate, run.debate.round
-    speakers = await run.speakers()
+async def speak(ctx: StageContext) -> None:
+    debate, current = ctx.debate, ctx.debate.latest_round
+    speakers = await ctx.speakers()
     turns = dict(current.turns)
     finished = {member: asyncio.Event() for member in current.thinking}
 
@@ -25,32 +25,32 @@ async def speak(run: StageContext) -> None:
         if examiner in finished:
             await finished[examiner].wait()
         try:
-            turn = await take_turn(run, speakers, debate.seat(member), turns.get(examiner))
+            turn = await take_turn(ctx, speakers, debate.seat(member), turns.get(examiner))
         except ModelFailed as failure:
-            await run.append(absence(member, failure))
+            await ctx.append(absence(member, failure))
         else:
-            await run.append(ev.TurnTaken(turn=turn))
+            await ctx.append(ev.TurnTaken(turn=turn))
             turns[member] = turn
         finished[member].set()
 
     work = [think(member) for member in current.thinking]
     if debate.context is None:
-        work.append(frame(run, speakers))
+        work.append(frame(ctx, speakers))
     if debate.opened.pace is not None:
-        work.append(give_the_floor(run, debate.opened.pace))
+        work.append(give_the_floor(ctx, debate.opened.pace))
     await together(work)
-    await _close(run, await run.reread())
+    await _close(ctx, await ctx.reread())
 
 
-async def _close(run: StageContext, debate: Debate) -> None:
-    current = debate.round
+async def _close(ctx: StageContext, debate: Debate) -> None:
+    current = debate.latest_round
     unpaid = next((a for a in current.absent.values() if a.cause is Cause.OVER_BUDGET), None)
     if unpaid and len(debate.latest_turns) >= debate.quorum:
-        await run.append(ev.CutShort(reason=unpaid.reason), ev.RoundClosed())
+        await ctx.append(ev.CutShort(reason=unpaid.reason), ev.RoundClosed())
     elif len(current.turns) < debate.quorum:
-        await run.append(too_few(debate, len(current.turns), current.absent.values()))
+        await ctx.append(too_few(debate, len(current.turns), current.absent.values()))
     elif debate.opened.pace is None:
-        await run.append(ev.RoundClosed())
+        await ctx.append(ev.RoundClosed())
     else:
-        await run.until_shown(debate.seq)
-        await run.append(ev.RoundHeld())
+        await ctx.until_shown(debate.seq)
+        await ctx.append(ev.RoundHeld())
