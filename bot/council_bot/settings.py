@@ -39,7 +39,9 @@ Amount = Annotated[float, Field(ge=0, allow_inf_nan=False)]
 
 
 class Settings(BaseModel):
-    model_config = ConfigDict(frozen=True, str_strip_whitespace=True, use_attribute_docstrings=True)
+    model_config = ConfigDict(
+        frozen=True, str_strip_whitespace=True, use_attribute_docstrings=True, validate_default=True
+    )
     _env_file: Mapping[str, str | None] = PrivateAttr(default_factory=dict)
 
     council_model: str | None = None

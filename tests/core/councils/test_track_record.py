@@ -10,6 +10,7 @@ from council_adapters.minimiser import minimise
 from council_core.domain.councils import track_record
 from council_core.domain.councils.tally import Result, Vote, Voting, count, decide
 from council_core.domain.councils.track_record import Case, TrackRecord
+from council_core.services.track_records import fit_operators_record, load_record
 
 SKILL = {"sage": 0.9, "fair": 0.45, "poor": 0.35}
 
@@ -200,3 +201,9 @@ def test_another_supporter_never_hurts(record, ballot, weight):
     before = tally(ballot, record).scores.get("A", 0)
     after = tally([*ballot, Vote(voter="poor", choice="A", weight=weight)], record).scores["A"]
     assert after >= before * (1 - 1e-9) - 1e-300
+
+
+async def test_the_record_for_live_debates_credits_no_trust_to_a_subject(sqlite_storage):
+    await fit_operators_record(sqlite_storage, cases(60, subject="law"), minimise)
+
+    assert await load_record(sqlite_storage, "w") == fit(cases(60))
