@@ -50,7 +50,7 @@ class Splitter:
         while waiting or (last and self._held):
             try:
                 if not waiting or self._is_overtaken_by(waiting[0][1]):
-                    raise CouncilError("JSON_FAULT.unclosed")
+                    raise CouncilError("INVALID_JSON.unclosed")
                 yield from self._take(*waiting.popleft())
             except CouncilError as fault:
                 (number, first), *rest = self._held
@@ -67,9 +67,9 @@ class Splitter:
         self._held.append((number, line))
         text = "".join(f"{each}\n" for _, each in self._held)
         if len(text) > LONGEST_LINE + 1 or len(self._held) > MOST_LINES:
-            raise CouncilError("JSON_FAULT.too_long", characters=LONGEST_LINE, lines=MOST_LINES)
+            raise CouncilError("INVALID_JSON.too_long", characters=LONGEST_LINE, lines=MOST_LINES)
         if _NOT_UTF8.search(line):
-            raise CouncilError("JSON_FAULT.not_utf8")
+            raise CouncilError("INVALID_JSON.not_utf8")
         try:
             value = _parse(text)
         except json.JSONDecodeError as error:
@@ -77,7 +77,7 @@ class Splitter:
                 return
             at, cause = self._held[0][0] + error.lineno - 1, error.msg.removesuffix(" at")
             raise CouncilError(
-                "JSON_FAULT.syntax", cause=cause, line=at, column=error.colno
+                "INVALID_JSON.syntax", cause=cause, line=at, column=error.colno
             ) from None
         self._held = []
         yield value
@@ -94,7 +94,7 @@ class Splitter:
 
 def _parse(text: str) -> Any:
     """Returns the JSON value. NaN is let through, so that a weight gets its own error."""
-    too_deep = CouncilError("JSON_FAULT.too_deep", limit=DEEPEST)
+    too_deep = CouncilError("INVALID_JSON.too_deep", limit=DEEPEST)
     try:
         value = json.loads(text, parse_int=lambda n: int(n) if len(n) < 100 else float(n))
     except RecursionError:
