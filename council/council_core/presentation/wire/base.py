@@ -48,7 +48,8 @@ class Shape(BaseModel):
     def to_text(self) -> str:
         """Returns the JSON as one line of ASCII."""
         try:
-            return self.model_dump_json(ensure_ascii=True)
+            # Each streamed piece passes here, and `model_dump_json` is slower by its options.
+            return self.__pydantic_serializer__.to_json(self, ensure_ascii=True).decode()
         except ValueError:  # pydantic's quicker writer refuses half of a surrogate pair.
             return json.dumps(self.to_json())
 
