@@ -11,7 +11,6 @@ from typing import Any
 from council_core.commands import COMMANDS
 from council_core.commands.context import Context
 from council_core.commands.handlers.councils import Roster
-from council_core.commands.handlers.votes import put_to
 from council_core.commands.options import Kind, Option
 from council_core.domain.councils import editing
 from council_core.domain.councils.council import Council
@@ -132,16 +131,18 @@ async def _deliberate(ctx: Context, request: Json) -> Answer:
 
 async def _vote(ctx: Context, request: Json) -> Answer:
     council = await _council(ctx, request)
-    text = COMMANDS["vote"].option("proposal").read(request.get("proposal"))
     # Programs share one channel, so only this council's own latest debate is remembered.
     recent = await ctx.stores.debates.in_channel(ctx.place)
-    latest = next((each for each in recent if each.council == council.name), None)
-    held = await put_to(ctx, council, text, await ctx.find.debate(latest.id) if latest else None)
+    latest = next((each.id for each in recent if each.council == council.name), None)
+    given = {"proposal": request.get("proposal"), "council": council.id, "debate": latest}
+    view = await COMMANDS["vote"].run(replace(ctx, votes_recall_the_channel=False), given)
+    assert view.debate
+    held = await ctx.debates.load(view.debate)
     vote = shapes.Vote.of(held)
     result = message(
         "ACTION.vote",
         council=council.name,
-        proposal=text,
+        proposal=held.opened.question,
         outcome=vote.outcome,
         margin=held.decision and held.decision.margin,
     )

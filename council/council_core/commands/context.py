@@ -31,6 +31,8 @@ class Context:
     """False leaves a debate that is opened or reopened for the surface to start."""
     screens_questions: bool = True
     """False lets a debate open on what is plainly not a question."""
+    votes_recall_the_channel: bool = True
+    """False lets a vote draw only on a debate that is named, and not on the channel's latest."""
 
     @property
     def place(self) -> Place:

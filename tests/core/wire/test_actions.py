@@ -126,6 +126,20 @@ async def test_only_a_model_is_spared_what_is_not_a_question(act, room):
     assert (await perform(room.context(), request))["metadata"]["error"] == "NOT_A_QUESTION"
 
 
+async def test_a_vote_draws_only_on_its_own_councils_debate(act, room, model):
+    ours = await council(act, [("analyst", 1)])
+    theirs = (await act("create_council", name="Other", topic="Hiring"))["councilId"]
+    await act("add_member", councilId=theirs, member=MEMBER)
+    await act("deliberate", councilId=ours, question="Adopt the zebra plan?")
+
+    async def prompt_of_a_vote(council_id):
+        await perform(room.context(), {"action": "vote", "councilId": council_id, "proposal": "Go"})
+        return model.calls[-1].prompt
+
+    assert "zebra" in await prompt_of_a_vote(ours)
+    assert "zebra" not in await prompt_of_a_vote(theirs)
+
+
 async def test_councils_are_listed_by_cursor(act):
     made = [await council(act) for _ in range(3)]
     first = await act("list_councils", limit=2)

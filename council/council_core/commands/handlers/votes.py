@@ -7,7 +7,6 @@ from council_core.commands.context import Context
 from council_core.commands.handlers.shared_options import MAX_QUESTION, ThatDebate, WhichCouncil
 from council_core.commands.options import Kind, Option
 from council_core.commands.table import command
-from council_core.domain.councils.council import Council
 from council_core.domain.councils.editing import require_members
 from council_core.domain.debate.events import PersonVoted
 from council_core.domain.debate.state import Debate
@@ -30,8 +29,12 @@ async def vote(
     current = await ctx.stores.councils.current(ctx.place.channel)
     # Under a debate's own button, or with no other council to ask, its members vote.
     if latest and latest.seats and not council and (debate or not (current and current.members)):
-        return vote_view(await ctx.questions.hold_vote(proposal, latest, latest))
-    return vote_view(await put_to(ctx, await ctx.find.council(council), proposal, latest))
+        held = await ctx.questions.hold_vote(proposal, latest, latest)
+    else:
+        chosen = await ctx.find.council(council)
+        require_members(chosen)
+        held = await ctx.questions.hold_vote(proposal, chosen, latest)
+    return replace(vote_view(held), debate=held.id)
 
 
 @command("cast")
@@ -53,15 +56,9 @@ async def cast(
     return replace(vote_view(held), replaces=True)
 
 
-async def put_to(
-    ctx: Context, council: Council, proposal: str, remembered: Debate | None
-) -> Debate:
-    """Holds a vote of a council that must have members."""
-    require_members(council)
-    return await ctx.questions.hold_vote(proposal, council, remembered)
-
-
 async def _latest_debate(ctx: Context) -> Debate | None:
+    if not ctx.votes_recall_the_channel:
+        return None
     debates, place = ctx.stores.debates, ctx.place
     here = place.thread and await debates.in_thread(place.channel, place.thread)
     latest = here or next(iter(await debates.in_channel(place, limit=1)), None)
