@@ -100,6 +100,7 @@ async def test_the_surface_is_what_was_released(open_room, tmp_path):
     finished = json.loads((folder / "expected.json").read_text())["finished"]
     stored = [event.to_json() async for event in follow(room.app.debates, finished, fresh=True)]
     codes = {*written_codes(errors=True), *option_codes(), *await routing_codes(room.installation)}
+    codes.discard("JSON_FAULT")  # It is always caught, and shown as INVALID_JSON.
     # Some errors begin as a reason. Most reasons never become one, so none has to be listed.
     reasons = {f"error {code}" for code in written_codes(errors=False)}
 
