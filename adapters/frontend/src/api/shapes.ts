@@ -26,6 +26,7 @@ export type AnyShape =
   | Phase
   | Preset
   | PresetMember
+  | QuoteStatus
   | Refusal
   | Result
   | Role
@@ -34,7 +35,6 @@ export type AnyShape =
   | Side
   | Source
   | Stance
-  | Standing
   | Status
   | Tally
   | Turn
@@ -73,7 +73,7 @@ export type AnyShape =
 export type BaseRole = "analyst" | "critic" | "optimist" | "pessimist" | "domain_expert" | "devil_advocate";
 export type Voting = "majority" | "unanimous" | "weighted" | "confidence";
 export type Result = "decided" | "tied" | "no_decision";
-export type Standing = "verified" | "unverified" | "own_knowledge";
+export type QuoteStatus = "verified" | "unverified" | "own_knowledge";
 export type Phase = "RECEIVED" | "DISPATCHED" | "DELIBERATING" | "SYNTHESIZING" | "COMPLETE" | "STOPPED" | "FAILED";
 export type Stance = "affirm" | "critique" | "revise";
 export type Status = "running" | "complete" | "stopped" | "failed";
@@ -220,7 +220,7 @@ export interface Change {
 export interface Source {
   title: string;
   quote: string;
-  standing: Standing;
+  standing: QuoteStatus;
 }
 export interface Cost {
   dollars: number;
