@@ -13,7 +13,7 @@ from council_bot.settings import Settings
 from council_bot.wiring import open_installation
 from tests.adapters.web.site import Site
 from tests.room import TRIO, FastClock, Room, caller
-from tests.scripts import SHIP, WAIT, hold_views
+from tests.scripts import SHIP, WAIT, grouping, hold_views
 from tests.standins.models import Failure, ModelStandin
 
 RECORDING = Path(__file__).parents[3] / "adapters/frontend/src/debate/recording.json"
@@ -81,6 +81,7 @@ async def record(site, model):
         await heard.until("round:restarted")
         await heard.until_all_speak()
         model.on("turn", member="Alice").answer(answer=f"{SHIP}, with care")
+        model.on("review").answer(options=grouping({"Alice": SHIP, "Carol": WAIT}))
         model.on("turn", member="Bob").fail(Failure.RETIRED)
         writing = model.on("brief").hold()
         await add_evidence("A rival ships on Monday.")
