@@ -5,7 +5,7 @@ import asyncio
 import os
 import sys
 
-from benchmarks.bench import alone, crowd, lasting, latency
+from benchmarks.bench import alone, crowd, lasting, latency, slack_crowd
 from benchmarks.bench.table import markdown
 
 PARTS = {
@@ -13,6 +13,7 @@ PARTS = {
     "latency": latency.first_moments,
     "evidence": crowd.interrupted,
     "crowd": crowd.all_at_once,
+    "slack": slack_crowd.all_at_once,
     "history": lasting.long_history,
     "memory": lasting.memory,
 }

@@ -77,7 +77,7 @@ class Council:
         return (int(user) + int(system)) / os.sysconf("SC_CLK_TCK")
 
     async def until_idle(self):
-        """It loads litellm in the background, for a few seconds after it starts to listen."""
+        """Waits until it has got its models ready, which it does after it starts to listen."""
         before = -1
         while (now := self.cpu_seconds()) - before > 0.02:
             before = now
@@ -88,10 +88,11 @@ class Council:
 
 
 @asynccontextmanager
-async def council_serve(models=None, folder=None):
+async def council_serve(models=None, folder=None, settings=None):
     """Without a folder, a new installation that has the panel as its current council."""
     with nullcontext(folder) if folder else TemporaryDirectory() as data:
-        async with Server(Path(data), _NO_LIMITS | (models.env if models else {})) as server:
+        env = _NO_LIMITS | (models.env if models else {}) | (settings or {})
+        async with Server(Path(data), env) as server:
             token = (await server.run("token")).strip()
             async with aiohttp.ClientSession(
                 server.url,

@@ -23,16 +23,20 @@ async def all_at_once():
         debates = await asyncio.gather(*(council.debate() for _ in range(DEBATES)))
         cpu, peak = council.cpu_seconds() - before, council.megabytes(peak=True)
         calls = await models.take_calls()
+    return crowd_rows("debates", alone, [debate.seconds for debate in debates], cpu, peak, calls)
+
+
+def crowd_rows(kind, alone, times, cpu, peak, calls):
     assert len({len(each) for each in calls.values()}) == 1, "the debates were not all alike"
-    slow = percentile([debate.seconds for debate in debates], 95)
+    slow, crowd = percentile(times, 95), f"{len(times)} {kind} at once"
     return [
         Row(
-            f"{DEBATES} debates at once: 95th-percentile time ÷ one alone",
+            f"{crowd}: 95th-percentile time ÷ one alone",
             slow / alone,
             most=1.5,
-            detail=f"{slow:.2f} s and {alone:.2f} s. {cpu / DEBATES:.2f} s of CPU a debate",
+            detail=f"{slow:.2f} s and {alone:.2f} s. {cpu / len(times):.2f} s of CPU a debate",
         ),
-        Row(f"{DEBATES} debates at once: peak resident memory", peak, 700, "MB"),
+        Row(f"{crowd}: peak resident memory", peak, 700, "MB"),
     ]
 
 

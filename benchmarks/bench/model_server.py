@@ -29,7 +29,7 @@ class ModelServer:
         await self.forget_calls()
         calls = {}
         for fields in report["calls"]:
-            call = SimpleNamespace(**fields, prompt=str(fields["body"]["messages"][-1]["content"]))
+            call = SimpleNamespace(**fields)
             asked = _QUESTION.search(call.prompt)
             calls.setdefault(asked and asked[1], []).append(call)
         return calls

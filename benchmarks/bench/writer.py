@@ -40,8 +40,10 @@ def _frame(words, _option, _asked):
 
 def _turn(words, option, asked):
     peers = asked["critique_of"]["items"]["enum"] if "critique_of" in asked else []
+    speech = " ".join([words(10), *peers[:1], words(TURN_WORDS - 10 - len(peers[:1]))])
     return {
-        "reasoning": " ".join([words(10), *peers[:1], words(TURN_WORDS - 10 - len(peers[:1]))]),
+        "reasoning": speech,
+        "explanation": speech,  # Claude's name for it
         "answer": option,
         "point": words(12),
         "stance": "critique",

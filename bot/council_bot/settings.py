@@ -60,7 +60,8 @@ class Settings(BaseModel):
     """Seconds for which a model's server may be silent before a call is late. A call that is
     queued behind Council's other calls on a self-hosted server is not late."""
     council_model_window: Annotated[int, Field(ge=2048)] | None = None
-    """Tokens of context on the server at COUNCIL_API_BASE. 8,192 is assumed."""
+    """Tokens of context on a self-hosted server. Without it the server is asked, and 8,192 is
+    assumed if it cannot say. On Ollama it sets the size."""
     council_embedding_model: str | None = None
     """A litellm embedding model, or none for keyword search alone. Without it, a small local
     model is used if the embeddings extra is installed."""

@@ -52,7 +52,7 @@ class HostedEmbedder:
 
 @cache
 def _warm_up(model: str) -> None:
-    """Make litellm do the imports that would stall the event loop in its first call."""
+    """Makes litellm do the imports that would stall the event loop in its first call."""
     with suppress(Exception):  # The real call will report whatever is wrong with the model.
         litellm_loader.load().embedding(model, ["Ready?"], mock_response=[1.0])
         import openai.resources  # noqa: F401

@@ -131,7 +131,7 @@ class LiteLLMModels:
     async def _prepare(self, model: str) -> None:
         """Loads what the model's calls need, and asks its server about it if that may help."""
         good_for = math.inf
-        with suppress(ModelFailed):  # Its first call reports this.
+        with suppress(ModelFailed, Fault):  # Its first call reports this.
             if model not in self._prepared_until:
                 await asyncio.to_thread(self._warm_up, model)
             route, facts = self._router.route(model), self._facts_of(model)
@@ -155,9 +155,9 @@ class LiteLLMModels:
 
             catalog.listings()
             route = self._router.route(model)
-            if route.is_direct or route.base:
+            if route.is_direct:
                 endpoint_of(route)
-            if not route.is_direct:
+            else:
                 litellm_transport.warm_up(route)
 
     async def _ask(

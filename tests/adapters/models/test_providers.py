@@ -204,6 +204,8 @@ async def test_an_azure_deployment_is_known_by_its_first_answer(server, connect,
     assert [call.status for call in server.calls] == [200]
     assert (profile.window, profile.sees_images, profile.self_hosted) == (922_000, True, False)
     assert completion.cost == pytest.approx(bill(server.calls[0]))
+    await models.complete(ask("azure/prod"), on_text)
+    assert server.calls[1].body["prompt_cache_options"] == {"mode": "explicit"}
 
 
 async def test_a_server_that_wants_the_newer_limit_gets_it(server, connect):

@@ -8,6 +8,16 @@ from dataclasses import dataclass, field
 
 _MEMBER = re.compile(r"Your name is (.+?)\.\n")
 _PROMPTED_SCHEMA = re.compile(r'JSON Schema, named "(\w+)":\n(\{.*\})')
+_TELLING_FIELDS = {
+    "members": "convene",
+    "framing": "frame",
+    "answer": "turn",
+    "furthest": "review",
+    "choice": "ballot",
+    "summary": "brief",
+    "vote": "vote",
+    "reply": "reply",
+}
 
 
 @dataclass(eq=False)
@@ -15,7 +25,7 @@ class Call:
     number: int
     """Counts from 1."""
     purpose: str | None
-    """The schema's name. Only OpenAI's API has a field for it, so elsewhere it is the title."""
+    """The schema's name. Only OpenAI's API has a field for it, so elsewhere it is inferred."""
     model: str
     member: str | None
     streamed: bool
@@ -125,14 +135,19 @@ def _schema(body, prompt):
     if named := body.get("response_format", {}).get("json_schema"):
         return named["name"], named["schema"]
     if output := body.get("output_format") or body.get("output_config", {}).get("format"):
-        return output["schema"].get("title"), output["schema"]
+        return _purpose_of(output["schema"]), output["schema"]
     config = body.get("generationConfig", {})
     if (
         schema := body.get("format")
         or config.get("response_json_schema")
         or config.get("response_schema")
     ):
-        return schema.get("title"), schema
+        return _purpose_of(schema), schema
     if prompted := _PROMPTED_SCHEMA.findall(prompt):
         return prompted[-1][0], json.loads(prompted[-1][1])
     return None, None
+
+
+def _purpose_of(schema):
+    told = (kind for name, kind in _TELLING_FIELDS.items() if name in schema.get("properties", ()))
+    return schema.get("title") or next(told, None)

@@ -193,7 +193,6 @@ class ModelStandin:
     async def _stream(self, request, call, dialect, rules, said):
         response = web.StreamResponse(headers={"Content-Type": dialect.stream_type})
         await response.prepare(request)
-        await response.write(dialect.opening())
         await asyncio.sleep(self.first_token_delay)
         pieces = [
             dialect.piece(token) for token in (tokens(said) if isinstance(said, str) else said)
@@ -201,6 +200,7 @@ class ModelStandin:
         middle = (len(pieces) + 1) // 2
         call.first_token_at = time.monotonic()
         self._cache.store(call)
+        await response.write(dialect.opening())
         await self._pace(response, pieces[:1])
         self._start(call)
         await self._pace(response, pieces[1:middle])
@@ -249,7 +249,9 @@ class ModelStandin:
 
     async def _report(self, request):
         bodies = "bodies" in request.query
-        calls = [c.times() | ({"body": c.body} if bodies else {}) for c in self.calls]
+        calls = [
+            c.times() | ({"body": c.body, "prompt": c.prompt} if bodies else {}) for c in self.calls
+        ]
         return web.json_response({"open": self.open, "calls": calls})
 
     async def _forget(self, request):

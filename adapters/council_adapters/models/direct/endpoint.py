@@ -10,7 +10,9 @@ from urllib.request import getproxies, proxy_bypass
 import httpx2
 from yarl import URL
 
+from council_adapters.models.failures import Fault
 from council_adapters.models.routing import Route
+from council_core.domain.failures import Cause
 
 _HOSTED = {"openai": "https://api.openai.com/v1", "openrouter": "https://openrouter.ai/api/v1"}
 
@@ -53,4 +55,9 @@ def endpoint_of(route: Route) -> Endpoint:
 def _tls() -> SSLContext:
     """Returns TLS settings that obey SSL_VERIFY and SSL_CERT_FILE, as litellm's do."""
     verify = os.environ.get("SSL_VERIFY", "").lower() != "false"
-    return httpx2.create_ssl_context(verify=verify)
+    try:
+        return httpx2.create_ssl_context(verify=verify)
+    except OSError:
+        raise Fault(
+            403, "SSL_CERT_FILE names no readable certificates", cause=Cause.REFUSED
+        ) from None
