@@ -75,7 +75,7 @@ class App:
         """
         engine, blind = self._engine, fold(debate.id, debate.entries[: debate.rounds[0].opened])
         stage = StageContext(engine, blind, Fence("", blind.epoch))
-        sources = await PromptSources.gather(engine.knowledge, blind)
+        sources = await PromptSources.gather(engine, blind)
         speakers = Speakers(engine, sources, await engine.meter.budget(payer))
         return await take_turn(stage, speakers, blind.seats[0], None)
 

@@ -44,7 +44,7 @@ async def question_member(
     task = Task(
         Form(ReplyAnswer), instructions, template, Digest(debate, anonymizer, debate.rounds)
     )
-    sources = await PromptSources.gather(engine.knowledge, debate)
+    sources = await PromptSources.gather(engine, debate)
     speaker = Speakers(engine, sources, await engine.meter.budget(payer)).on(seat.model)
     try:
         return anonymizer.reveal((await speaker.answer(task)).answer.reply)

@@ -38,7 +38,7 @@ class StageContext:
         return debate
 
     async def speakers(self) -> Speakers:
-        sources = await PromptSources.gather(self.engine.knowledge, self.debate)
+        sources = await PromptSources.gather(self.engine, self.debate)
         return Speakers(self.engine, sources, await self.engine.meter.budget(self.debate.payer))
 
     async def record(self) -> TrackRecord | None:

@@ -55,7 +55,7 @@ async def _poll_members(ctx: StageContext) -> None:
     vote, speakers = ctx.debate, await ctx.speakers()
     if vote.opened.draws_on:
         remembered = await ctx.engine.journal.load(vote.opened.draws_on)
-        sources = await PromptSources.gather(ctx.engine.knowledge, remembered)
+        sources = await PromptSources.gather(ctx.engine, remembered)
         speakers = replace(speakers, sources=replace(sources, preface=prompt("vote.remembered")))
 
     async def cast(seat: Seat) -> None:

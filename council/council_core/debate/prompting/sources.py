@@ -12,7 +12,7 @@ from council_core.domain.debate.state import LONG_TEXT, Debate, Evidence
 from council_core.domain.debate.values import Attachment, PassageKind
 from council_core.ports.knowledge import Passage
 from council_core.ports.models import Image
-from council_core.services.knowledge.service import Knowledge
+from council_core.services.engine import Engine
 from council_core.text import clip, paragraphs
 
 MOST_IMAGES = 6
@@ -34,7 +34,8 @@ class PromptSources:
     preface: str = ""
 
     @classmethod
-    async def gather(cls, knowledge: Knowledge, debate: Debate) -> "PromptSources":
+    async def gather(cls, engine: Engine, debate: Debate) -> "PromptSources":
+        knowledge = engine.knowledge
         ids = [passage.id for passage in debate.recalled.passages] if debate.recalled else []
         passages = await knowledge.passages(debate.opened.place.workspace, ids) if ids else []
         pictures = [a for piece in debate.admitted for a in piece.attachments if a.image]

@@ -74,6 +74,42 @@ class Framed(BaseEvent):
     convened: tuple[Seat, ...] = ()
 
 
+class Reframed(BaseEvent):
+    """A review has restated the framing, with the evidence that came after it."""
+
+    kind: Literal["reframed"] = "reframed"
+    context: DecisionContext
+
+
+class QuestionsAsked(BaseEvent):
+    """The moderator needs the asker's facts first. Openings that were under way are dropped."""
+
+    interrupts = True
+    kind: Literal["questions_asked"] = "questions_asked"
+    questions: tuple[str, ...]
+
+
+class Parked(BaseEvent):
+    """Nothing drives the debate until this time, unless a person wakes it."""
+
+    kind: Literal["parked"] = "parked"
+    until: float
+
+
+class WaitEnded(BaseEvent):
+    """The debate goes on with whatever answers have come, from the back of the queue."""
+
+    interrupts = True
+    kind: Literal["wait_ended"] = "wait_ended"
+    by: Person | None = None
+
+
+class ReviewOpened(BaseEvent):
+    """It admits the evidence that had to wait, which is still new to the next round."""
+
+    kind: Literal["review_opened"] = "review_opened"
+
+
 class RoundOpened(BaseEvent):
     """It admits all the evidence that is earlier in the log."""
 
@@ -282,8 +318,10 @@ CourseEvent = (
     | Failed
     | Reopened
 )
+ModeratorEvent = QuestionsAsked | Parked | WaitEnded | ReviewOpened | Reframed
 Event = Annotated[
-    RoundEvent | ResultEvent | EvidenceEvent | CourseEvent, Field(discriminator="kind")
+    ModeratorEvent | RoundEvent | ResultEvent | EvidenceEvent | CourseEvent,
+    Field(discriminator="kind"),
 ]
 
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import assert_never
 
 from council_core.domain.debate import events as ev
-from council_core.domain.debate.state import Debate, Evidence, Poll, Round, Sitting
+from council_core.domain.debate.state import Debate, Evidence, Poll, Round, Sitting, Wait
 from council_core.domain.debate.summary import Status
 from council_core.domain.debate.verdict import proved_right
 from council_core.reasons import Reason
@@ -32,6 +32,8 @@ def apply(debate: Debate, entry: ev.Entry) -> None:
         _apply_to_result(debate, event)
     elif isinstance(event, ev.EvidenceEvent):
         _apply_to_evidence(debate, event, entry)
+    elif isinstance(event, ev.ModeratorEvent):
+        _apply_to_moderator(debate, event)
     else:
         _apply_to_course(debate, event, entry)
 
@@ -40,8 +42,9 @@ def _apply_to_round(debate: Debate, event: ev.RoundEvent, entry: ev.Entry) -> No
     match event:
         case ev.RoundOpened(round=number, assignments=assignments):
             sides = {assignment.member: assignment for assignment in assignments}
+            evidence, rerun = _admit(debate), debate.restarting
             debate.attempts.append(
-                Round(number, entry.seq, debate.present, sides, _admit(debate), debate.restarting)
+                Round(number, entry.seq, debate.present, sides, evidence, rerun, debate.review)
             )
         case ev.FloorGiven(member=member):
             debate.latest_round.floor.append(member)
@@ -94,6 +97,8 @@ def _apply_to_evidence(debate: Debate, event: ev.EvidenceEvent, entry: ev.Entry)
             piece = Evidence(number, added.author, added.text, added.origin, entry.at, added.unread)
             piece.admitted, piece.pending = number == 0, number > 0
             debate.evidence[number] = piece
+            if debate.wait:
+                debate.wait.parked = False
         case ev.EvidenceRead(number=number, attachments=attachments):
             piece = debate.evidence[number]
             read = {attachment.name for attachment in attachments}
@@ -103,12 +108,32 @@ def _apply_to_evidence(debate: Debate, event: ev.EvidenceEvent, entry: ev.Entry)
             piece = debate.evidence[number]
             piece.text, piece.unread = correction.text, correction.unread
             piece.attachments = tuple(a for a in piece.attachments if a.name in correction.kept)
-            piece.pending, piece.changed_at = True, entry.at
+            piece.pending, piece.previewed, piece.changed_at = True, False, entry.at
         case ev.EvidenceWithdrawn(number=number):
             piece = debate.evidence[number]
             piece.withdrawn, piece.pending, piece.changed_at = True, piece.admitted, entry.at
+            piece.previewed = False
         case ev.Recalled() as recalled:
             debate.recalled, debate.needs_recall = recalled, False
+        case _:
+            assert_never(event)
+
+
+def _apply_to_moderator(debate: Debate, event: ev.ModeratorEvent) -> None:
+    match event:
+        case ev.QuestionsAsked(questions=questions):
+            debate.wait = Wait(questions)
+            debate.attempts.clear()
+        case ev.Parked(until=until):
+            assert debate.wait
+            debate.wait.until, debate.wait.parked = until, True
+        case ev.WaitEnded():
+            _end_wait(debate)
+        case ev.ReviewOpened():
+            debate.latest_round.review_opened = True
+            _preview(debate)
+        case ev.Reframed(context=context):
+            debate.context, debate.framing_outdated = context, False
         case _:
             assert_never(event)
 
@@ -138,14 +163,32 @@ def _apply_to_course(debate: Debate, event: ev.CourseEvent, entry: ev.Entry) -> 
 
 
 def _admit(debate: Debate) -> tuple[int, ...]:
+    _preview(debate)
     changed = debate.pending
     for piece in changed:
-        piece.admitted, piece.pending = True, False
-        debate.needs_recall = True
+        piece.pending = piece.previewed = False
     return tuple(piece.number for piece in changed)
 
 
+def _preview(debate: Debate) -> None:
+    """Puts pending evidence in the prompts, and outdates what the moderator wrote without it."""
+    if not (unseen := [piece for piece in debate.pending if not piece.previewed]):
+        return
+    for piece in unseen:
+        piece.admitted = piece.previewed = True
+    debate.needs_recall, debate.framing_outdated = True, debate.context is not None
+    for each in debate.rounds:
+        each.review = each.review and each.review.outdated()
+
+
+def _end_wait(debate: Debate) -> None:
+    if debate.wait and not debate.wait.over:
+        debate.wait.over, debate.sitting.started = True, False
+        _preview(debate)
+
+
 def _reopen(debate: Debate, event: ev.Reopened, entry: ev.Entry) -> None:
+    _end_wait(debate)
     if debate.rounds and not debate.latest_round.turns:
         debate.latest_round.withdrawn_at = (
             entry.at

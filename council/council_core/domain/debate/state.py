@@ -57,9 +57,11 @@ class Evidence:
     unread: tuple[str, ...] = ()
     attachments: tuple[Attachment, ...] = ()
     admitted: bool = False
-    """A round or ballot has opened with it, so it is in every prompt."""
+    """A step has opened with it, so it is in every prompt."""
     pending: bool = True
-    """It was added, corrected or withdrawn since the last one opened."""
+    """It was added, corrected or withdrawn since the last round or ballot opened."""
+    previewed: bool = False
+    """It is pending, but the moderator has been shown it as it stands."""
     withdrawn: bool = False
 
     @property
@@ -84,6 +86,8 @@ class Round:
     evidence: tuple[int, ...]
     """The evidence that was new, corrected or withdrawn when it opened."""
     rerun: bool
+    review_before: Review | None = None
+    """The last review, as it stood when this opened."""
     turns: dict[str, Turn] = field(default_factory=dict)
     """In the order that they were finished."""
     absent: dict[str, MemberAbsent] = field(default_factory=dict)
@@ -92,6 +96,7 @@ class Round:
     held_at: float | None = None
     paused_at: float | None = None
     closed: bool = False
+    review_opened: bool = False
     review: Review | None = None
     withdrawn_at: float | None = None
 
@@ -128,6 +133,16 @@ class Poll:
 
 
 @dataclass
+class Wait:
+    """The moderator's wait for answers before the openings. A debate has one at most."""
+
+    questions: tuple[str, ...]
+    until: float = 0
+    parked: bool = False
+    over: bool = False
+
+
+@dataclass
 class Sitting:
     """From the opening, or a reopening, to a brief."""
 
@@ -153,6 +168,9 @@ class Debate:
     ending: Reason | None = None
     """Why it stopped or failed."""
     context: DecisionContext | None = None
+    framing_outdated: bool = False
+    """The evidence has changed since the context was written."""
+    wait: Wait | None = None
     attempts: list[Round] = field(default_factory=list)
     """Withdrawn ones too. Prompts and tallies use `rounds`."""
     evidence: dict[int, Evidence] = field(default_factory=dict)
@@ -177,6 +195,22 @@ class Debate:
     @property
     def running(self) -> bool:
         return self.status is Status.RUNNING
+
+    @property
+    def awaits_answers(self) -> bool:
+        """Whether the moderator has asked its questions, and is waiting for answers."""
+        return self.running and self.wait is not None and not self.wait.over
+
+    @property
+    def answers(self) -> list[Evidence]:
+        """The evidence that has come while the moderator waits."""
+        return [e for e in self.pending if not e.withdrawn] if self.awaits_answers else []
+
+    @property
+    def parked_until(self) -> float | None:
+        """When the debate is due to wake, if it is parked."""
+        parked = self.wait and self.wait.parked and self.awaits_answers and not self.answers
+        return self.wait.until if self.wait and parked else None
 
     @property
     def demonstration(self) -> bool:

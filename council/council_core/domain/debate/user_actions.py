@@ -68,6 +68,8 @@ def pause(debate: Debate, by: Person) -> list[ev.Event]:
 
 
 def resume(debate: Debate, by: Person) -> list[ev.Event]:
+    if debate.awaits_answers:
+        return [ev.WaitEnded(by=by)]
     _require_held(debate)
     return [ev.Continued(by=by)]
 

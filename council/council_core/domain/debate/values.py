@@ -26,6 +26,10 @@ class DecisionContext(Record):
     criteria: tuple[str, ...] = ()
     stakes: str = ""
     unknowns: tuple[str, ...] = ()
+    assumptions: tuple[str, ...] = ()
+    """What stands in for the answers that the moderator waited for, and did not get."""
+    language: str = ""
+    """The question's, as a code such as `es`. Empty if it is not known."""
 
 
 class Side(StrEnum):
@@ -111,6 +115,11 @@ class Review(Record):
     anything_new: bool = True
     interventions: tuple[Intervention, ...] = ()
     furthest: tuple[str, str] | None = None
+
+    def outdated(self) -> "Review":
+        """Returns it without the crux and the probes, which newer evidence may have answered."""
+        kept = tuple(i for i in self.interventions if i.kind is not InterventionKind.PROBE)
+        return self.model_copy(update={"disagreement": "", "interventions": kept})
 
 
 class Ballot(Record):
