@@ -105,6 +105,7 @@ async def open_installation(
 
             listening.spawn(Broadcast(storage.database).relay(engine.signals))
         stack.push_async_callback(app.intake.close)
+        stack.push_async_callback(app.answers.close)
         stack.push_async_callback(local.close)
         if runner is not local:
             stack.push_async_callback(runner.close)

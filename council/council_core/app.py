@@ -12,6 +12,7 @@ now, such as bringing a chat thread up to date.
 
 from council_core.background import log_and_continue
 from council_core.commands.context import Context
+from council_core.conversation.answering import Answers
 from council_core.conversation.conversations import Conversations
 from council_core.conversation.intake import Intake
 from council_core.debate.formats.deliberation.turns import take_turn
@@ -42,7 +43,9 @@ class App:
         """Loads, watches, changes and stops any workspace's debate, by its id."""
         self.intake = Intake(engine)
         """Stores evidence, and reads its files and links."""
-        self.conversations = Conversations(engine, self.debates, self.intake)
+        self.answers = Answers(engine)
+        """Answers people's questions and requests."""
+        self.conversations = Conversations(engine, self.debates, self.intake, self.answers)
         """Acts on people's replies, edits and deletions in debates' threads."""
         self.threads: ThreadIndex = engine.storage.log
         """Which chat thread holds each debate, and which threads are behind."""
@@ -53,7 +56,7 @@ class App:
 
     def context(self, caller: Caller, progress: Progress | None = None) -> Context:
         """Returns what a command needs in order to run for this caller."""
-        return Context(self._engine, self._runner, self.intake, caller, progress)
+        return Context(self._engine, self._runner, self.intake, self.answers, caller, progress)
 
     def workspace(self, workspace: str) -> WorkspaceStores:
         """Returns one workspace's stores. Its name must come from a verified fact."""

@@ -38,7 +38,12 @@ class Inbox:
             self._wake_delivery()
 
     async def catch_up(self, debate_id: str) -> None:
-        """Reads a thread back, for what happened in it while nobody was listening."""
+        """Reads a thread back for what was missed, then answers the questions that still wait."""
+        await self._read_back_patiently(debate_id)
+        with suppress(CouncilError):  # its writer tries again
+            self._app.answers.resume(await self._app.debates.load(debate_id))
+
+    async def _read_back_patiently(self, debate_id: str) -> None:
         for attempt in range(CATCH_UP_TRIES):
             try:
                 with suppress(DebateNotFound, Unreachable):  # its writer will find that out too

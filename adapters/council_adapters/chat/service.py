@@ -35,6 +35,7 @@ class Chat:
         count_error: Callable[[str], None] = lambda kind: None,
     ) -> None:
         self.app = app
+        app.answers.thread_readers[platform.surface] = platform.replies
         self.inbox = Inbox(app, platform, lambda: self._supervisor.wake())
         self._supervisor: DeliverySupervisor = DeliverySupervisor(
             app,

@@ -28,6 +28,7 @@ def reply_from(message: discord.Message, caller: Caller, bot_id: int) -> Reply:
     role = message.guild and message.guild.self_role
     ours = f"<@!?{bot_id}>" + (f"|{role.mention}" if role else "")
     content, mentions = re.subn(rf"(?:{ours})[,:]? ?", "", message.content)
+    replied = message.reference if message.type is discord.MessageType.reply else None
     return Reply(
         id=str(message.id),
         caller=caller,
@@ -36,6 +37,8 @@ def reply_from(message: discord.Message, caller: Caller, bot_id: int) -> Reply:
         uploads=uploads_of(message),
         mentions_bot=mentions > 0,
         edited=message.edited_at is not None,
+        forwarded=bool(message.message_snapshots),
+        reference=str(replied.message_id) if replied else None,
     )
 
 

@@ -5,6 +5,7 @@ from functools import cached_property
 
 from council_core.commands.lookup import Lookup
 from council_core.commands.questions import Questions
+from council_core.conversation.answering import Answers
 from council_core.conversation.intake import Intake
 from council_core.conversation.participant import Participant
 from council_core.domain.people import Caller, Place
@@ -24,6 +25,7 @@ class Context:
     _engine: Engine
     _runner: Runner
     intake: Intake
+    answers: Answers
     caller: Caller
     progress: Progress | None = None
     """Is told how much of a long job is done, and of how much."""
@@ -69,7 +71,9 @@ class Context:
 
     @cached_property
     def participant(self) -> Participant:
-        return Participant(self.caller.person, self.permissions, self.debates, self.intake)
+        return Participant(
+            self.caller.person, self.permissions, self.debates, self.intake, self.answers
+        )
 
     def now(self) -> float:
         return self._engine.clock.now()

@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from council_core.conversation.intake import Intake, Upload, by_unique_name, links_to_read
 from council_core.debate.driver import drive
 from council_core.debate.formats.deliberation.estimate import estimate
-from council_core.debate.member_questions import question_member
 from council_core.domain.councils.council import Council, Seat
 from council_core.domain.councils.roles import Role
 from council_core.domain.councils.tally import Voting
@@ -15,7 +14,6 @@ from council_core.domain.debate.values import Format
 from council_core.domain.people import Caller
 from council_core.domain.usage import Usage
 from council_core.errors import CouncilError
-from council_core.ports.ledger import Payer
 from council_core.services.debates import Debates
 from council_core.services.engine import Engine
 from council_core.services.permissions import Permissions
@@ -91,14 +89,6 @@ class Questions:
             debate_id = await engine.journal.open(opened)
         await self._debates.start(debate_id)
         return debate_id
-
-    async def ask_member(self, debate: Debate, seat: Seat, question: str) -> None:
-        """Asks one member a question, and adds it with the answer to the debate's log."""
-        asker = self._caller.person
-        payer = Payer(self._caller.place.workspace, asker, debate.id)
-        answer = await question_member(self._engine, payer, debate, seat, question)
-        asked = ev.MemberQuestioned(member=seat.id, asker=asker, question=question, answer=answer)
-        await self._debates.amend(debate.id, lambda _: [asked])
 
     async def hold_vote(
         self, proposal: str, sat: Council | Debate, remembered: Debate | None

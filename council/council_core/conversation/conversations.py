@@ -10,6 +10,8 @@ from decimal import Decimal
 from typing import assert_never
 from weakref import WeakValueDictionary
 
+from council_core.conversation.addressing import with_replied_post
+from council_core.conversation.answering import Answers
 from council_core.conversation.intake import Intake
 from council_core.conversation.participant import Participant
 from council_core.conversation.reply import Reply
@@ -43,16 +45,17 @@ class KnownThread:
     card: str
     """The id of the debate's card. Its replies come after it."""
     messages: frozenset[str]
-    """The ids of the replies that gave evidence."""
+    """The ids of the replies that gave evidence or asked something."""
 
 
 class Conversations:
     """Whatever happens in a thread that holds no debate is ignored."""
 
-    def __init__(self, engine: Engine, debates: Debates, intake: Intake) -> None:
+    def __init__(self, engine: Engine, debates: Debates, intake: Intake, answers: Answers) -> None:
         self._engine = engine
         self._debates = debates
         self._intake = intake
+        self._answers = answers
         self._deliveries = engine.storage.deliveries
         self._locks: WeakValueDictionary[str | None, asyncio.Lock] = WeakValueDictionary()
 
@@ -68,6 +71,8 @@ class Conversations:
                     permissions = Permissions(self._engine, reply.caller)
                     permissions.require_allowed_workspace()
                     debate = await self._debates.load(summary.id)
+                    if reply.reference:
+                        reply = with_replied_post(reply, await self._deliveries.all(debate.id))
                     action = await self._decide(debate, reply)
                     current = summary.model_copy(update={"status": debate.status})
                     await self._act(action, reply, permissions, debate, current)
@@ -82,6 +87,8 @@ class Conversations:
                     debate = await self._debates.load(summary.id)
                     if pieces := evidence_from(debate, message):
                         await self._withdraw(debate, pieces[-1])
+                        return Action.WITHDRAW
+                    if await self._answers.withdraw(debate, message):
                         return Action.WITHDRAW
         return Action.IGNORE
 
@@ -111,8 +118,9 @@ class Conversations:
         card = next((each.message for each in records if each.key == CARD), None)
         if not (summary and summary.place.thread and card):
             return None
-        pieces = (await self._debates.load(debate_id)).evidence.values()
-        messages = {message_of(piece) for piece in pieces if piece.origin}
+        debate = await self._debates.load(debate_id)
+        messages = {message_of(piece) for piece in debate.evidence.values() if piece.origin}
+        messages |= {each.asked.origin for each in debate.exchanges.values() if each.asked.origin}
         replies = frozenset(each for each in messages if Decimal(each) > Decimal(card))
         return KnownThread(summary.place, card, replies)
 
@@ -141,7 +149,9 @@ class Conversations:
         debate: Debate,
         summary: DebateSummary,
     ) -> None:
-        author = Participant(reply.caller.person, permissions, self._debates, self._intake)
+        author = Participant(
+            reply.caller.person, permissions, self._debates, self._intake, self._answers
+        )
         earlier = evidence_from(debate, reply.id)
         match action:
             case Action.ADD | Action.ADD_AND_REOPEN:

@@ -2,8 +2,11 @@
 
 from collections.abc import Sequence
 
+from council_core.conversation.addressing import addressee
+from council_core.conversation.answering import Answers
 from council_core.conversation.intake import Intake, Upload
 from council_core.domain.debate import user_actions
+from council_core.domain.debate.events import CouncilAsked
 from council_core.domain.debate.state import Evidence
 from council_core.domain.debate.summary import DebateSummary, Status
 from council_core.domain.people import Person
@@ -12,17 +15,25 @@ from council_core.ports.log import ThreadBusy
 from council_core.services.debates import Debates
 from council_core.services.permissions import Permissions
 
+MAX_ASKED = 4000
+
 
 class Participant:
     """Each method raises a CouncilError if the person may not."""
 
     def __init__(
-        self, person: Person, permissions: Permissions, debates: Debates, intake: Intake
+        self,
+        person: Person,
+        permissions: Permissions,
+        debates: Debates,
+        intake: Intake,
+        answers: Answers,
     ) -> None:
         self._person = person
         self._permissions = permissions
         self._debates = debates
         self._intake = intake
+        self._answers = answers
 
     async def give_evidence(
         self,
@@ -58,6 +69,36 @@ class Participant:
     async def correct_evidence(self, debate: DebateSummary, number: int, text: str) -> None:
         await self._permissions.require_witness(debate.starter.id)
         await self._intake.correct(debate.id, number, text)
+
+    async def ask_council(
+        self,
+        summary: DebateSummary,
+        text: str,
+        *,
+        request: bool,
+        member: str | None,
+        origin: str | None,
+        replies_to: str | None = None,
+    ) -> None:
+        """Stores a question or request, and returns without waiting for its answer.
+
+        A question goes to the member that it names or whose post it `replies_to`, else to `member`
+        (an id). It counts against the person's rate limit. The same `origin` again does nothing.
+        """
+        debate = await self._debates.load(summary.id)
+        if origin and debate.exchange_from(origin):
+            return
+        if len(text) > MAX_ASKED:
+            raise CouncilError("TEXT_TOO_LONG.asked", limit=MAX_ASKED, length=len(text))
+        await self._permissions.admit()
+        await self._permissions.require_asker(debate)
+        member = None if request else addressee(debate, text, replies_to, member)
+        asked = CouncilAsked(
+            asker=self._person, text=text, member=member, request=request, origin=origin
+        )
+        self._answers.resume(
+            await self._debates.amend(debate.id, lambda now: user_actions.ask(now, asked))
+        )
 
     async def reopen(self, debate_id: str) -> None:
         await self._permissions.require_reopener(debate_id)

@@ -22,3 +22,9 @@ class Reply:
     mentions_bot: bool = False
     edited: bool = False
     """Its author has changed it. A link preview is no edit."""
+    forwarded: bool = False
+    """It forwards or shares another message."""
+    reference: str | None = None
+    """The platform's id of the message that it replies to. Slack has none inside a thread."""
+    replies_to: str | None = None
+    """The key of that message, if it is a post of ours. Such a reply counts as a mention."""

@@ -15,6 +15,14 @@ def brief_key(ballot_opened: int) -> str:
     return f"brief:{ballot_opened}"
 
 
+def turn_key(round_opened: int, member: str) -> str:
+    return f"turn:{round_opened}:{member}"
+
+
+def answer_key(seq: int) -> str:
+    return f"aside:{seq}"
+
+
 def ending_key(seq: int) -> str:
     return f"ended:{seq}"
 
@@ -55,6 +63,12 @@ class ThreadHistory:
         *_, latest = self._endings()
         record = self._records.get(latest)
         return record.final_at if record and record.message else None
+
+    def ending_message(self) -> str | None:
+        """Returns the id of the post that says that the debate is over, once that is posted."""
+        *_, latest = self._endings()
+        record = self._records.get(latest)
+        return record.message if record else None
 
     def was_edited_out(self, piece: Evidence) -> bool:
         return edited_out_key(piece) in self._records

@@ -1,23 +1,33 @@
-"""A person's question to one member, which is answered outside the debate's course."""
+"""Writes the answer to a person's question or request, from all that a debate holds."""
 
+from collections.abc import Sequence
+from copy import copy
+from dataclasses import dataclass, replace
 from typing import Annotated
 
 from pydantic import AfterValidator
 
 from council_core.debate.prompting.anonymizer import Anonymizer
-from council_core.debate.prompting.digest import Digest, conclusion, identity
-from council_core.debate.prompting.prompts import fenced, prompt
+from council_core.debate.prompting.digest import LONGEST_TURN, Digest, conclusion, identity
+from council_core.debate.prompting.digest import shown_turn as turn_text
+from council_core.debate.prompting.prompts import bullets, fenced, prompt
 from council_core.debate.prompting.sources import PromptSources
 from council_core.debate.prompting.task import Task
+from council_core.debate.prompting.tokens import shortened, tokens_in
 from council_core.debate.speakers import Speakers
-from council_core.domain.councils.council import Seat
+from council_core.domain.debate.events import CouncilAsked
+from council_core.domain.debate.options import ABSTAIN
 from council_core.domain.debate.state import Debate
-from council_core.errors import CouncilError
+from council_core.domain.debate.values import PassageKind
 from council_core.ports.ledger import Payer
-from council_core.ports.models import ModelFailed
 from council_core.services.engine import Engine
-from council_core.services.model_calls.output_schema import Answer, Form, Speech, filled
-from council_core.text import inline, paragraphs
+from council_core.services.model_calls.output_schema import Answer, Form, Speech, Text, filled
+from council_core.services.signals import SYNTHESIZER
+from council_core.text import clip, inline, paragraphs
+
+MOST_MESSAGES = 100
+LEAST_FOR_TALK = 400
+"""Tokens that people's latest messages get, and the latest exchanges, however small the window."""
 
 
 class ReplyAnswer(Answer):
@@ -26,27 +36,155 @@ class ReplyAnswer(Answer):
     reply: Annotated[Speech, AfterValidator(filled)]
 
 
-async def question_member(
-    engine: Engine, payer: Payer, debate: Debate, seat: Seat, question: str
+class RequestAnswer(ReplyAnswer):
+    purpose, max_tokens = "request", 3000
+
+    reply: Annotated[Text, AfterValidator(filled)]
+
+
+@dataclass(frozen=True)
+class ThreadMessage:
+    """What someone said after the debate's end. It goes into one prompt, and is never stored."""
+
+    author: str
+    text: str
+    files: Sequence[str] = ()
+
+
+async def write_answer(
+    engine: Engine, debate: Debate, asked: CouncilAsked, said: Sequence[ThreadMessage] | None
 ) -> str:
-    """Returns the member's answer, as Markdown."""
+    """Returns the answer as Markdown, at the asker's cost. `said` is None if it is unknown.
 
-    def template() -> ReplyAnswer:
-        asked, angle = inline(question, 200), inline(seat.perspective, 120)
-        return ReplyAnswer(reply=prompt("templates.reply", question=asked, perspective=angle))
-
-    anonymizer = Anonymizer(debate, seat.id)
+    Raises:
+        ModelFailed: No usable answer could be had.
+    """
+    seat = debate.seat(asked.member) if asked.member else None
+    anonymizer = Anonymizer(debate, asked.member or SYNTHESIZER)
+    question = fenced("question", asked.text, by=asked.asker.name)
     instructions = paragraphs(
-        conclusion(debate, anonymizer),
-        identity(seat, anonymizer),
-        prompt("member_question.reply", question=fenced("question", question)),
+        _brief(debate, anonymizer),
+        identity(seat, anonymizer) if seat else prompt("member_question.synthesizer"),
+        _names(debate, anonymizer, asked.text),
+        prompt("member_question.unread") if said is None else None,
+        prompt(f"member_question.{'request' if asked.request else 'reply'}", question=question),
     )
-    task = Task(
-        Form(ReplyAnswer), instructions, template, Digest(debate, anonymizer, debate.rounds)
-    )
+
+    def history(tokens: int) -> str:
+        share = max(tokens // 4, LEAST_FOR_TALK)
+        talk = paragraphs(_exchanges(debate, anonymizer, share), _messages(said or (), share))
+        return paragraphs(_turns(debate, anonymizer, max(tokens - tokens_in(talk), 0)), talk)
+
+    form = Form[ReplyAnswer](RequestAnswer if asked.request else ReplyAnswer)
+    task = Task(form, instructions, lambda: _template(debate, asked), history)
+    budget = await engine.meter.budget(Payer(debate.opened.place.workspace, asked.asker, debate.id))
+    speakers = Speakers(engine, await _sources(engine, debate, asked.text), budget)
+    response = await speakers.on(seat.model if seat else debate.opened.writer_model).answer(task)
+    return anonymizer.reveal(response.answer.reply)
+
+
+async def _sources(engine: Engine, debate: Debate, question: str) -> PromptSources:
+    """Returns the debate's sources with the evidence that is still waiting, and its files."""
+    debate = copy(debate)
+    debate.evidence = {
+        number: replace(piece, admitted=piece.admitted or not piece.withdrawn)
+        for number, piece in debate.evidence.items()
+    }
     sources = await PromptSources.gather(engine, debate)
-    speaker = Speakers(engine, sources, await engine.meter.budget(payer)).on(seat.model)
-    try:
-        return anonymizer.reveal((await speaker.answer(task)).answer.reply)
-    except ModelFailed as failure:
-        raise CouncilError("MEMBER_ABSENT", name=seat.name, reason=failure.reason) from None
+    documents = [a.document for piece in debate.admitted for a in piece.attachments if a.document]
+    if not documents:
+        return sources
+    query = f"{clip(question, 1000)} {clip(debate.opened.question, 1000)}"
+    found = await engine.knowledge.recall(
+        debate.opened.place, query, debate=debate.id, evidence=documents, follows=None
+    )
+    closest = [each for each in found.passages if each.kind is PassageKind.EVIDENCE]
+    passages = {each.id: each for each in [*closest, *sources.passages]}
+    return replace(sources, passages=list(passages.values()))
+
+
+def _turns(debate: Debate, anonymizer: Anonymizer, tokens: int) -> str:
+    """Returns every standing turn if they fit, and otherwise the digest."""
+    heard = [each for each in debate.rounds if each.turns]
+    digest = Digest(debate, anonymizer, heard[-1:])(tokens)
+    for length in (LONGEST_TURN, LONGEST_TURN // 3):
+        earlier = (
+            prompt(
+                "shared.turns",
+                number=each.number,
+                turns=paragraphs(
+                    *(turn_text(t, anonymizer, "", length) for t in each.turns.values())
+                ),
+            )
+            for each in heard[:-1]
+        )
+        if tokens_in(whole := paragraphs(*earlier, digest)) <= tokens:
+            return whole
+    return Digest(debate, anonymizer, heard)(tokens)
+
+
+def _brief(debate: Debate, anonymizer: Anonymizer) -> str:
+    if (brief := debate.brief) is None:
+        return ""
+    details = bullets(
+        *(
+            f"{anonymizer.tag(each.vote.voter)} voted for "
+            f"{debate.label(each.vote.choice or ABSTAIN)}: {each.reason}"
+            for each in brief.ballots
+        ),
+        *(f"Risk: {each}" for each in brief.risks),
+        *(f"Next step: {each}" for each in brief.next_steps),
+        *(f"Would change the answer: {each}" for each in brief.would_change),
+    )
+    reopened = prompt("member_question.reopened") if debate.running else None
+    return paragraphs(conclusion(debate, anonymizer), anonymizer.hide(details), reopened)
+
+
+def _names(debate: Debate, anonymizer: Anonymizer, question: str) -> str:
+    """Returns the tags of the members that the question names. The others stay anonymous."""
+    named = [seat for seat in debate.seats if seat.name.casefold() in question.casefold()]
+    names = ", ".join(f"{seat.name} is {anonymizer.tag(seat.id)}" for seat in named)
+    return names and prompt("member_question.names", names=names)
+
+
+def _exchanges(debate: Debate, anonymizer: Anonymizer, tokens: int) -> str:
+    earlier = [
+        paragraphs(
+            fenced("question", shortened(each.asked.text, tokens // 4), by=each.asked.asker.name),
+            fenced(
+                "turn",
+                shortened(anonymizer.hide(each.answer.text), tokens // 2),
+                by=anonymizer.tag(each.asked.member) if each.asked.member else SYNTHESIZER,
+            ),
+        )
+        for each in debate.exchanges.values()
+        if each.answer and each.answer.text and not each.withdrawn
+    ]
+    return _latest("member_question.exchanges", earlier, tokens)
+
+
+def _messages(said: Sequence[ThreadMessage], tokens: int) -> str:
+    def shown(message: ThreadMessage) -> str:
+        files = (prompt("member_question.file", name=clip(name, 80)) for name in message.files)
+        text = shortened(paragraphs(message.text, *files), tokens // 2)
+        return fenced("source", text, by=message.author)
+
+    return _latest("member_question.said_since", [shown(each) for each in said], tokens)
+
+
+def _latest(section: str, items: Sequence[str], tokens: int) -> str:
+    """Returns a section with the latest items that fit, and a notice if others do not."""
+    kept: list[str] = []
+    for item in reversed(items[-MOST_MESSAGES:]):
+        if (tokens := tokens - tokens_in(item)) < 0 and kept:
+            break
+        kept.insert(0, item)
+    notice = prompt("member_question.left_out") if len(kept) < len(items) else None
+    return prompt(section, items=paragraphs(notice, *kept)) if kept else ""
+
+
+def _template(debate: Debate, asked: CouncilAsked) -> ReplyAnswer:
+    if asked.member:
+        angle = inline(debate.seat(asked.member).perspective, 120)
+        return ReplyAnswer(reply=prompt("member_question.reply_template", perspective=angle))
+    return ReplyAnswer(reply=prompt("member_question.request_template"))

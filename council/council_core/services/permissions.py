@@ -1,5 +1,6 @@
 """What a caller may do."""
 
+from council_core.domain.debate.state import Debate
 from council_core.domain.people import Caller
 from council_core.domain.usage import Usage
 from council_core.errors import CouncilError
@@ -66,6 +67,14 @@ class Permissions:
         budget = await meter.budget(Payer(self._place.workspace, self._caller.person, debate_id))
         if scope := await meter.cap_reached(budget, Usage()):
             raise CouncilError.because(budget.refusal(scope))
+
+    async def require_asker(self, debate: Debate) -> None:
+        """Requires someone who may put a question to this debate's council, and can pay for it."""
+        await self.require_witness(debate.opened.starter.id)
+        if not debate.running:
+            await self.require_starter()
+        if not debate.demonstration:
+            await self.require_funds(debate.id)
 
     async def require_reopener(self, debate_id: str) -> None:
         """Requires someone who may start debates, and can still pay for this one."""

@@ -41,6 +41,8 @@ CARD_EVERY = 3.0
 GLANCE = 0.25
 """Seconds between looks at the drafts. Planning again for each token would be waste."""
 LONGEST_BACKOFF = 30.0
+ANSWER_PATIENCE = 60.0
+"""Seconds before we answer a question ourselves, in case the process that took it has died."""
 
 
 @dataclass(frozen=True)
@@ -101,14 +103,19 @@ class ThreadWriter:
         if await self._prepare(debate):
             return True
         due = self._due(debate)
-        if debate.seq > self._shown and not any(change.urgent for change in due):
+        # An ended debate that owes an answer stays unsettled, which is how a restart finds it.
+        owes = bool(debate.unanswered) and not debate.running
+        if debate.seq > self._shown and not owes and not any(change.urgent for change in due):
             await self._app.debates.mark_shown(debate)
             self._shown = debate.seq
         if not due:
             if debate.running:
                 await watch.changed()
                 await self._rest(watch, debate, GLANCE)
-            return debate.running
+            elif owes:
+                await self._rest(watch, debate, ANSWER_PATIENCE)
+                self._app.answers.resume(debate)
+            return debate.running or owes
         # Final text keeps its order, and nothing passing gets ahead of it.
         candidates = due[:1] if due[0].urgent else due
         if due[0].urgent and due[0].call is Call.EDIT:  # waiting for one holds up no new post

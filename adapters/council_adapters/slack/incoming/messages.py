@@ -30,6 +30,7 @@ async def reply(team: Team, message: Json, place: Place) -> Reply:
         ],
         mentions_bot=mentions > 0,
         edited="edited" in message,
+        forwarded=bool(_forwarded(message)),
     )
 
 

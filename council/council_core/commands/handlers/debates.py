@@ -15,6 +15,7 @@ from council_core.commands.table import command
 from council_core.conversation.intake import MAX_TEXT
 from council_core.domain.councils.editing import same_name
 from council_core.domain.debate import user_actions
+from council_core.domain.debate.events import CouncilAsked
 from council_core.domain.debate.screening import screen
 from council_core.domain.debate.summary import Status
 from council_core.errors import CouncilError
@@ -123,13 +124,12 @@ async def ask(
 ) -> View:
     """Ask one member a question, without restarting the round."""
     held = await ctx.find.debate(debate)
-    await ctx.permissions.require_witness(held.opened.starter.id)
-    if not held.running:
-        await ctx.permissions.require_starter()
+    await ctx.permissions.require_asker(held)
     seat = next((s for s in held.seats if s.id == member or same_name(s.name, member)), None)
     if seat is None:
         if not held.seats:
             raise CouncilError("MEMBER_NOT_FOUND.not_convened")
         raise CouncilError("MEMBER_NOT_FOUND.in_debate", names=[each.name for each in held.seats])
-    await ctx.questions.ask_member(held, seat, question)
+    asked = CouncilAsked(asker=ctx.caller.person, text=question, member=seat.id)
+    await ctx.answers.answer_now(held, asked)
     return View(message("REPLY.answered", member=bold(seat.name)), debate=held.id)

@@ -256,13 +256,42 @@ class RoundWithdrawn(BaseEvent):
 
 
 class MemberQuestioned(BaseEvent):
-    """An aside between a person and one member. It reaches no later prompt."""
+    """A question with its answer, as 0.1.0 stored them."""
 
     kind: Literal["member_questioned"] = "member_questioned"
     member: str
     asker: Person
     question: str
     answer: str
+
+
+class CouncilAsked(BaseEvent):
+    """A person's question or request. It reaches later answers, but no turn, ballot or brief."""
+
+    kind: Literal["council_asked"] = "council_asked"
+    asker: Person
+    text: str
+    member: str | None
+    """Who is to answer. None is the synthesizer."""
+    request: bool = False
+    """It asks for something to be written, such as a table or an email."""
+    origin: str | None = None
+    """The chat message that it came in."""
+
+
+class CouncilAnswered(BaseEvent):
+    kind: Literal["council_answered"] = "council_answered"
+    number: int
+    """The `seq` of the question."""
+    text: str = ""
+    failure: Reason | None = None
+    thread_unread: bool = False
+    """What people had said since the debate ended could not be read."""
+
+
+class QuestionWithdrawn(BaseEvent):
+    kind: Literal["question_withdrawn"] = "question_withdrawn"
+    number: int
 
 
 class Stopped(BaseEvent):
@@ -307,20 +336,11 @@ ResultEvent = (
     BallotOpened | BallotCast | Tallied | BriefWritten | VoteDecided | PersonVoted | OutcomeRecorded
 )
 EvidenceEvent = EvidenceAdded | EvidenceRead | EvidenceCorrected | EvidenceWithdrawn | Recalled
-CourseEvent = (
-    DebateOpened
-    | Queued
-    | Started
-    | Framed
-    | CutShort
-    | MemberQuestioned
-    | Stopped
-    | Failed
-    | Reopened
-)
+ExchangeEvent = CouncilAsked | CouncilAnswered | QuestionWithdrawn | MemberQuestioned
+CourseEvent = DebateOpened | Queued | Started | Framed | CutShort | Stopped | Failed | Reopened
 ModeratorEvent = QuestionsAsked | Parked | WaitEnded | ReviewOpened | Reframed
 Event = Annotated[
-    ModeratorEvent | RoundEvent | ResultEvent | EvidenceEvent | CourseEvent,
+    ModeratorEvent | RoundEvent | ResultEvent | EvidenceEvent | ExchangeEvent | CourseEvent,
     Field(discriminator="kind"),
 ]
 

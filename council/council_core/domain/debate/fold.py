@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import assert_never
 
 from council_core.domain.debate import events as ev
+from council_core.domain.debate.exchanges import apply_to_exchanges
 from council_core.domain.debate.state import Debate, Evidence, Poll, Round, Sitting, Wait
 from council_core.domain.debate.summary import Status
 from council_core.domain.debate.verdict import proved_right
@@ -34,6 +35,8 @@ def apply(debate: Debate, entry: ev.Entry) -> None:
         _apply_to_evidence(debate, event, entry)
     elif isinstance(event, ev.ModeratorEvent):
         _apply_to_moderator(debate, event)
+    elif isinstance(event, ev.ExchangeEvent):
+        apply_to_exchanges(debate.exchanges, event, entry.seq)
     else:
         _apply_to_course(debate, event, entry)
 
@@ -156,8 +159,8 @@ def _apply_to_course(debate: Debate, event: ev.CourseEvent, entry: ev.Entry) -> 
             debate.status, debate.ending = Status.FAILED, reason
         case ev.Reopened():
             _reopen(debate, event, entry)
-        case ev.DebateOpened() | ev.MemberQuestioned():
-            pass  # The first is where the fold starts, and the second changes nothing.
+        case ev.DebateOpened():
+            pass  # It is where the fold starts.
         case _:
             assert_never(event)
 

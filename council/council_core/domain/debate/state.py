@@ -14,6 +14,7 @@ from council_core.domain.debate.events import (
     Recalled,
     VoteDecided,
 )
+from council_core.domain.debate.exchanges import Exchange
 from council_core.domain.debate.options import DebateOption
 from council_core.domain.debate.quorum import quorum
 from council_core.domain.debate.summary import Status
@@ -174,6 +175,7 @@ class Debate:
     attempts: list[Round] = field(default_factory=list)
     """Withdrawn ones too. Prompts and tallies use `rounds`."""
     evidence: dict[int, Evidence] = field(default_factory=dict)
+    exchanges: dict[int, Exchange] = field(default_factory=dict)
     recalled: Recalled | None = None
     needs_recall: bool = True
     brief: Brief | None = None
@@ -290,6 +292,10 @@ class Debate:
         return [e for e in pieces if e.pending or not (e.withdrawn or e.number in weighed)]
 
     @property
+    def unanswered(self) -> list[Exchange]:
+        return [each for each in self.exchanges.values() if each.waiting]
+
+    @property
     def quorum(self) -> int:
         return quorum(len(self.seats))
 
@@ -333,6 +339,9 @@ class Debate:
 
     def seat(self, member: str) -> Seat:
         return next(seat for seat in self.seats if seat.id == member)
+
+    def exchange_from(self, origin: str) -> Exchange | None:
+        return next((e for e in self.exchanges.values() if e.asked.origin == origin), None)
 
     def evidence_from(self, origin: str) -> Evidence | None:
         return next((e for e in self.evidence.values() if e.origin == origin), None)

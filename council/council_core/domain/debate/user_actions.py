@@ -54,6 +54,14 @@ def withdraw_evidence(debate: Debate, number: int) -> list[ev.Event]:
     return [ev.EvidenceWithdrawn(number=number), *(_restart(debate) if piece.admitted else ())]
 
 
+def ask(debate: Debate, asked: ev.CouncilAsked) -> list[ev.Event]:
+    return [] if asked.origin and debate.exchange_from(asked.origin) else [asked]
+
+
+def withdraw_question(debate: Debate, number: int) -> list[ev.Event]:
+    return [] if debate.exchanges[number].withdrawn else [ev.QuestionWithdrawn(number=number)]
+
+
 def stop(debate: Debate, by: Person | None, reason: Reason | None = None) -> list[ev.Event]:
     return [ev.Stopped(by=by, reason=reason)] if debate.running else []
 

@@ -145,6 +145,14 @@ class Attachment(Record):
     problem: Reason | None = None
 
 
+class RepliedTo(Record):
+    """The member's post that a person replied to."""
+
+    member: str
+    attempt: int | None = None
+    """The `seq` at which its round opened. None if it was an answer to a question."""
+
+
 class PassageKind(StrEnum):
     EVIDENCE = "evidence"
     DOCUMENT = "document"

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
 
-from council_core.conversation.thread_history import brief_key, ending_key, reopening_key
+from council_core.conversation.thread_history import brief_key, ending_key, reopening_key, turn_key
 from council_core.debate.formats.deliberation.closing import why_no_more_rounds
 from council_core.domain.debate import events as ev
 from council_core.domain.debate.fold import fold
@@ -12,6 +12,7 @@ from council_core.domain.debate.user_actions import is_held
 from council_core.domain.debate.values import Ballot
 from council_core.presentation.messages import explain
 from council_core.presentation.views import buttons, moderator
+from council_core.presentation.views.answers import answer_posts
 from council_core.presentation.views.brief import brief_title, brief_view
 from council_core.presentation.views.turns import persona, turn_view
 from council_core.presentation.views.view import MODERATOR, PURPLE, WRITER, Post, View
@@ -28,6 +29,7 @@ def thread(debate: Debate, drafts: Mapping[str, Draft] | None = None) -> list[Po
         return []
     drafts = drafts if drafts and debate.running else {}
     placed = [*_notices(debate), *_rounds(debate, drafts), *_closings(debate, drafts)]
+    placed += answer_posts(debate)
     return [post for _, post in sorted(placed, key=lambda each: each[0])]
 
 
@@ -42,10 +44,6 @@ def _notices(debate: Debate) -> Iterator[Placed]:
                 restarted = after.round if isinstance(after, ev.RoundWithdrawn) else None
                 view = moderator.receipt(debate, debate.evidence[number], restarted)
                 yield seq, Post(f"evidence:{number}", MODERATOR, view)
-            case ev.MemberQuestioned() as aside:
-                asked = f"> {bold(aside.asker.name)} asks: {inline(aside.question, 400)}"
-                view = View(f"{asked}\n\n{aside.answer}", footer="An aside, not evidence")
-                yield seq, Post(f"aside:{seq}", persona(debate.seat(aside.member)), view)
             case ev.Reopened(by=by):
                 yield (
                     seq,
@@ -109,7 +107,7 @@ def _asks_in(debate: Debate) -> bool:
 
 
 def _turn(debate: Debate, attempt: Round, member: str, drafts: Mapping[str, Draft]) -> Post | None:
-    key, who = f"turn:{attempt.opened}:{member}", persona(debate.seat(member))
+    key, who = turn_key(attempt.opened, member), persona(debate.seat(member))
     if turn := attempt.turns.get(member):
         return Post(key, who, turn_view(debate, attempt, turn))
     if attempt is debate.latest_attempt and member in attempt.thinking and member in drafts:

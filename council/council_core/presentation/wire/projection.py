@@ -11,13 +11,14 @@ from council_core.domain.debate.fold import apply, fold
 from council_core.domain.debate.options import most_held
 from council_core.domain.debate.state import Debate, Phase
 from council_core.domain.debate.values import Review
-from council_core.presentation.messages import message
+from council_core.presentation.messages import explain, message
 from council_core.presentation.views import moderator
 from council_core.presentation.views.brief import brief_title
 from council_core.presentation.views.brief_wording import word_brief
 from council_core.presentation.views.view import lines
 from council_core.presentation.wire import events as public
 from council_core.presentation.wire.shapes import Brief
+from council_core.services.signals import SYNTHESIZER
 from council_core.text import bold, escape
 
 Projected = Iterator[public.Stored]
@@ -60,6 +61,17 @@ def _note(kind: str, text: str, *members: str) -> public.ModeratorNote:
     return public.ModeratorNote(kind=kind, text=text, agent_ids=members)
 
 
+def _reply(debate: Debate, number: int) -> public.AgentReply:
+    asked, answer = debate.exchanges[number].asked, debate.exchanges[number].answer
+    assert answer
+    return public.AgentReply(
+        agent_id=asked.member or SYNTHESIZER,
+        author=asked.asker.name,
+        question=asked.text,
+        text=answer.text or escape(explain(answer.failure)),
+    )
+
+
 def _of_members(debate: Debate, event: ev.Event) -> Projected:
     agents = debate.seats
     match event:
@@ -75,10 +87,10 @@ def _of_members(debate: Debate, event: ev.Event) -> Projected:
             yield public.AgentAbsent(
                 agent_id=member, round=debate.latest_round.number, ballot=voting, reason=reason
             )
-        case ev.MemberQuestioned(member=member, asker=asker, question=question, answer=answer):
-            yield public.AgentReply(
-                agent_id=member, author=asker.name, question=question, text=answer
-            )
+        case ev.CouncilAnswered(number=number):
+            yield _reply(debate, number)
+        case ev.MemberQuestioned():
+            yield _reply(debate, debate.seq)
     if isinstance(event, ev.Framed):
         convened = None if debate.opened.council else "I convened this council to fit the question."
         label = escape(message("DEMONSTRATION")) if debate.demonstration else None

@@ -1,0 +1,49 @@
+"""The council's answers to people's questions and requests."""
+
+from collections.abc import Iterator
+
+from council_core.conversation.thread_history import answer_key
+from council_core.domain.debate.exchanges import Exchange
+from council_core.domain.debate.state import Debate
+from council_core.presentation.messages import explain, message
+from council_core.presentation.views.turns import persona
+from council_core.presentation.views.view import MODERATOR, WRITER, Post, View, dotted
+from council_core.reasons import Reason
+from council_core.text import bold, inline, paragraphs
+
+RECENT = 3
+"""Entries of the log within which an answer is taken to stand just below its question."""
+
+
+def answer_posts(debate: Debate) -> Iterator[tuple[int, Post]]:
+    """Yields each answer, with its place in the log. A failure that repeats is said once."""
+    failures: dict[str, Reason | None] = {}
+    for exchange in debate.exchanges.values():
+        if (answer := exchange.answer) is None:
+            continue
+        asked, seq = exchange.asked, exchange.answered_seq
+        if answer.failure is None:
+            speaker = persona(debate.seat(asked.member)) if asked.member else WRITER
+            text = paragraphs(_reminder(debate, exchange), answer.text)
+            yield seq, Post(answer_key(seq), speaker, View(text, footer=_note(debate, exchange)))
+        elif answer.failure != failures.get(asked.asker.id):
+            yield seq, Post(answer_key(seq), MODERATOR, View(inline(explain(answer.failure), 300)))
+        failures[asked.asker.id] = answer.failure
+
+
+def _reminder(debate: Debate, exchange: Exchange) -> str | None:
+    """Returns the question as a quote, unless the asker's own message stands just above."""
+    asked = exchange.asked
+    if asked.origin and exchange.answered_seq - exchange.number <= RECENT:
+        return None
+    return f"> {bold(asked.asker.name)} asks: {inline(asked.text, 80 if asked.origin else 400)}"
+
+
+def _note(debate: Debate, exchange: Exchange) -> str:
+    member = exchange.asked.member
+    model = debate.seat(member).model if member else debate.opened.writer_model
+    unread = exchange.answer and exchange.answer.thread_unread
+    return dotted(
+        None if model else message("ANSWER.template"),
+        message("ANSWER.thread_unread") if unread else None,
+    )
