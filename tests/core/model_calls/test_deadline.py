@@ -9,7 +9,7 @@ from council_core.ports.clock import Clock
 from council_core.services.model_calls.deadline import Deadline, ServerQueue
 
 TIMEOUT = 90
-SHORT, LONG = 500, 4500
+SHORT, LONG = 500, 2250
 
 
 class Server(Clock):
@@ -116,3 +116,12 @@ def test_an_endless_stream_and_an_endless_queue_end(server):
     for server.time, call in [(20 * TIMEOUT, endless), (40 * TIMEOUT, queued)]:
         endless.heard()
         assert call.seconds_left() == 0
+
+
+@pytest.mark.parametrize(("seconds", "timeouts"), [(1, 1), (10, 2), (80, 3)])
+def test_a_server_that_has_read_quickly_gets_less_time_for_a_long_prompt(server, seconds, timeouts):
+    with (timed := server.deadline()).attempt(SHORT):
+        server.time = seconds
+        timed.heard()
+
+    assert server.send(LONG).seconds_left() == pytest.approx(timeouts * TIMEOUT)

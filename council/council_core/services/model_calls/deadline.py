@@ -18,11 +18,13 @@ from council_core.ports.clock import Clock
 from council_core.ports.models import ModelFailed
 from council_core.reasons import Reason
 
-TOKENS_READ_IN_A_TIMEOUT = 1500
-"""A CPU is silent while it reads a prompt. By default this allows for 17 tokens a second."""
+TOKENS_READ_IN_A_TIMEOUT = 750
+"""A CPU is silent while it reads a prompt. By default this allows for 8 tokens a second."""
+READING_MARGIN = 4
+"""A server that has been timed may take this many times as long as its slowest reading so far."""
 
 # Upper bounds, in multiples of the timeout.
-LONGEST_READING = 6
+LONGEST_READING = 10
 LONGEST_WRITING = 20
 LONGEST_QUEUING = 40
 
@@ -42,6 +44,8 @@ class ServerQueue:
     calls: set["Deadline"] = field(default_factory=set)
     busy_until: float = -math.inf
     """Until when it may still be reading a prompt that we cancelled."""
+    slowest_reading: float | None = None
+    """The most seconds that it has taken to begin an answer, for each token of the prompt."""
 
 
 class Deadline:
@@ -57,6 +61,7 @@ class Deadline:
         self._sent_at = clock.now()
         self._waiting_since = max(self._sent_at, self._queue.busy_until)
         self._reading = 0.0
+        self._prompt_tokens = 1
         self._begun_at: float | None = None
         self._heard_at = -math.inf
         self._expired: Reason | None = None
@@ -80,9 +85,11 @@ class Deadline:
     def attempt(self, prompt_tokens: int) -> Iterator[None]:
         """Holds a place at the back of the server's queue for one request."""
         self._sent_at = self._clock.now()
+        self._prompt_tokens = max(prompt_tokens, 1)
         if self._self_hosted:
-            timeouts = min(prompt_tokens / TOKENS_READ_IN_A_TIMEOUT, LONGEST_READING)
-            self._reading = timeouts * self._timeout
+            pace, timed = self._timeout / TOKENS_READ_IN_A_TIMEOUT, self._queue.slowest_reading
+            pace = pace if timed is None else min(pace, READING_MARGIN * timed)
+            self._reading = min(prompt_tokens * pace, LONGEST_READING * self._timeout)
         self._queue.calls.add(self)
         try:
             yield
@@ -104,6 +111,8 @@ class Deadline:
         self._heard_at = self._clock.now()
         if self._begun_at is None:
             self._begun_at = self._heard_at
+            pace = (self._begun_at - self._sent_at) / self._prompt_tokens
+            self._queue.slowest_reading = max(pace, self._queue.slowest_reading or 0)
 
     def seconds_left(self) -> float:
         return min(self._limits()).due - self._clock.now()

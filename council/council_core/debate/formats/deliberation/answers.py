@@ -44,7 +44,7 @@ def _spelt_out(choice: object, info: ValidationInfo) -> object:
 
 
 class FrameAnswer(Answer):
-    purpose, max_tokens = "frame", 600
+    purpose, max_tokens = "frame", 800
 
     kind: Annotated[Literal["decision", "factual", "nonsense"], _Lowered] = "decision"
     framing: Paragraph = ""
@@ -71,7 +71,7 @@ class ConveneAnswer(FrameAnswer):
 
 
 class TurnAnswer(Answer):
-    purpose, max_tokens, prose = "turn", 1000, "reasoning"
+    purpose, max_tokens, prose = "turn", 1200, "reasoning"
 
     reasoning: Annotated[Speech, AfterValidator(filled)]
     answer: Annotated[Label, AfterValidator(filled)]
