@@ -16,6 +16,8 @@ from council_core.ports.log import DebateNotFound
 logger = logging.getLogger(__name__)
 
 CATCH_UP_TRIES = 6
+ONCE_A_PERSON = {"TOO_MUCH_EVIDENCE"}
+"""Refusals that every later reply in the thread would get too."""
 
 
 class Inbox:
@@ -65,7 +67,9 @@ class Inbox:
 
     async def _show_refusal(self, reply: Reply, refusal: CouncilError) -> None:
         """Tells the reply's author, only once however often the reply is heard."""
-        key = f"refused:{reply.caller.place.channel}:{reply.id}:{refusal.code}"
+        place, person = reply.caller.place, reply.caller.person
+        about = f"{place.thread}:{person.id}" if refusal.code in ONCE_A_PERSON else reply.id
+        key = f"refused:{place.channel}:{about}:{refusal.code}"
         first = True
         with suppress(CouncilError):  # if storage is what failed, its author must still hear
             first = await self._app.deliveries.first_sight(key, self._app.clock.now())

@@ -22,6 +22,8 @@ class Slot:
     debate: str
     key: str
     place: Place
+    as_bot: bool = False
+    """The bot may post it as itself, where that spares the allowance that personas share."""
 
 
 @dataclass(frozen=True)
@@ -32,6 +34,8 @@ class Content:
     draft: bool = False
     link: str | None = None
     """To the debate's room, for the card to show."""
+    secondary: bool = False
+    """As in `Post`."""
 
 
 @dataclass(frozen=True)

@@ -60,7 +60,7 @@ class DiscordPlatform:
 
     def limits(self, call: Call, slot: Slot) -> Sequence[Limit]:
         place = slot.place
-        if slot.key == CARD or is_direct(place):
+        if slot.key == CARD or slot.as_bot or is_direct(place):
             return _GLOBAL, Limit(f"{call.name}:{place.thread or place.channel}", 5, 5)
         # Discord documents neither, so we take the strictest reading: threads share them.
         calls, posts = Limit(f"hook:{place.channel}", 5, 2), Limit(f"posts:{place.channel}", 30, 60)
@@ -69,7 +69,7 @@ class DiscordPlatform:
     async def send(self, slot: Slot, content: Content) -> Sent:
         place = slot.place
         with translated_errors():
-            speaks = content.speaker and not is_direct(place)
+            speaks = content.speaker and not (slot.as_bot or is_direct(place))
             if speaks and (webhook := await self._webhooks.to_post(place.channel)):
                 return await self._speak(webhook, place, content)
             drawn = draw_new(_shown(content, named=True), link=content.link)
@@ -151,7 +151,7 @@ class DiscordPlatform:
         """Replies in the thread, since only an interaction can be answered privately."""
         channel = self._channel(reply.caller.place)
         about = channel.get_partial_message(int(reply.id)).to_reference(fail_if_not_exists=False)
-        await channel.send(reference=about, **draw_new(split(view)[0]))
+        await channel.send(reference=about, silent=True, **draw_new(split(view)[0]))
 
     async def _speak(self, webhook: discord.Webhook, place: Place, content: Content) -> Sent:
         """Posts under the speaker's name, or with the name in the text if Discord refuses it."""

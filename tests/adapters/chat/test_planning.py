@@ -1,12 +1,12 @@
 from dataclasses import replace
 
-from council_adapters.chat.delivery.plan import changes, digest
+from council_adapters.chat.delivery.plan import candidates, changes, digest
 from council_adapters.chat.delivery.throttle import Throttle
 from council_adapters.chat.platform import Call, Content, Limit
 from council_core.conversation.thread_history import CARD
 from council_core.ports.clock import Clock
 from council_core.ports.stores import Delivery, Progress
-from council_core.presentation.views.view import View
+from council_core.presentation.views.view import Button, Field, View
 
 
 class SetClock(Clock):
@@ -20,20 +20,40 @@ def sent(key, content, progress=Progress.SENT):
     return Delivery(key=key, progress=progress, message="1", digest=digest(content))
 
 
+def order_of_calls(contents, records):
+    due, made = changes(contents, records, running=True), []
+    while due:
+        due.remove(change := candidates(due)[0])
+        made.append((change.call, change.key))
+    return made
+
+
 def test_withdrawals_come_first_and_status_and_drafts_last():
     old, new = Content(View("old")), Content(View("new"))
     contents = {CARD: new, "draft": replace(new, draft=True), "a": new, "b": new, "same": old}
     records = {key: sent(key, old) for key in (CARD, "a", "same", "withdrawn")}
 
-    planned = changes(contents, records, running=True)
-
-    assert [(change.call, change.key, change.urgent) for change in planned] == [
-        (Call.DELETE, "withdrawn", True),
-        (Call.EDIT, "a", True),
-        (Call.SEND, "b", True),
-        (Call.EDIT, CARD, False),
-        (Call.SEND, "draft", False),
+    assert order_of_calls(contents, records) == [
+        (Call.DELETE, "withdrawn"),
+        (Call.EDIT, "a"),
+        (Call.SEND, "b"),
+        (Call.EDIT, CARD),
+        (Call.SEND, "draft"),
     ]
+
+
+def test_a_turn_can_pass_every_receipt_and_goes_before_their_edits():
+    old, receipt = Content(View("old")), Content(View("new"), secondary=True)
+    contents = {"e1": receipt, "e2": receipt, "e3": receipt, "e4": receipt, "turn": old}
+    due = changes(contents, {key: sent(key, old) for key in ("e1", "e2")}, running=True)
+
+    assert [change.key for change in candidates(due)] == ["e3", "turn", "e2", "e1"]
+
+
+def test_a_post_has_the_digest_that_the_first_release_stored_for_it():
+    view = View("text", "title", (Field("a", "b"),), buttons=(Button("Stop", "stop", {"a": "1"}),))
+
+    assert digest(Content(view)) == "3536a82164a58780"
 
 
 def test_only_what_we_deleted_ourselves_is_posted_again():
@@ -64,7 +84,7 @@ def test_drafts_leave_room_for_final_text_and_calls_count_from_their_end():
 
     for _ in range(3):
         call()
-    assert (throttle.delay(limits), throttle.delay(limits, urgent=False)) == (0, 8)
+    assert (throttle.delay(limits), throttle.delay(limits, share=0.6)) == (0, 8)
     for _ in range(2):
         call()
     assert throttle.delay(limits) == 6

@@ -6,9 +6,6 @@ from contextlib import contextmanager
 from council_adapters.chat.platform import Limit
 from council_core.ports.clock import Clock
 
-SPARE = 0.6
-"""The share of an allowance that drafts and status may fill. The rest is kept for final text."""
-
 
 class Throttle:
     def __init__(self, clock: Clock) -> None:
@@ -16,11 +13,11 @@ class Throttle:
         self._taken: dict[str, list[float]] = {}
         """By bucket, when each call stops counting."""
 
-    def delay(self, limits: Sequence[Limit], *, urgent: bool = True) -> float:
-        """Returns the seconds until a call may be made."""
+    def delay(self, limits: Sequence[Limit], *, share: float = 1) -> float:
+        """Returns the seconds until a call may be made, if it may fill this share of each limit."""
         now, wait = self._clock.now(), 0.0
         for limit in limits:
-            allowed = limit.calls if urgent else max(1, int(limit.calls * SPARE))
+            allowed = max(1, int(limit.calls * share))
             taken = sorted(self._taken.get(limit.bucket, ()))
             if len(taken) >= allowed:
                 wait = max(wait, taken[-allowed] - now)

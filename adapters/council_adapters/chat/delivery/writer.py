@@ -6,7 +6,6 @@ releases the webhook's lock.
 
 import asyncio
 import logging
-import math
 import random
 from collections.abc import Callable
 from contextlib import suppress
@@ -14,7 +13,7 @@ from dataclasses import dataclass, replace
 from traceback import extract_tb
 
 from council_adapters.chat.delivery.outbox import Outbox
-from council_adapters.chat.delivery.plan import Change, changes, wanted
+from council_adapters.chat.delivery.plan import Change, Priority, candidates, changes, wanted
 from council_adapters.chat.delivery.throttle import Throttle
 from council_adapters.chat.platform import (
     Call,
@@ -38,11 +37,17 @@ logger = logging.getLogger(__name__)
 
 DRAFT_EVERY = 1.2
 CARD_EVERY = 3.0
+RECEIPT_EVERY = 4.0
+"""Seconds between two edits of one receipt, which a crowd would change every second."""
 GLANCE = 0.25
 """Seconds between looks at the drafts. Planning again for each token would be waste."""
 LONGEST_BACKOFF = 30.0
 ANSWER_PATIENCE = 60.0
 """Seconds before we answer a question ourselves, in case the process that took it has died."""
+LONG_WAIT = 10
+"""Seconds. An allowance that is counted over more would stall the debate if it ran out."""
+PERSONA_SHARE = 0.4
+"""How full such an allowance may be for a receipt or an answer still to draw on it."""
 
 
 @dataclass(frozen=True)
@@ -68,7 +73,8 @@ class ThreadWriter:
         self._thread_lost = False
         self._card_lost = False
         self._shown = 0
-        self._written_at: dict[str, float] = {}
+        self._not_before: dict[str | Call, float] = {}
+        """When a message may next change, or a kind of call be made, for less than final text."""
         self._stopping = asyncio.Event()
         self._watch: Watch | None = None
 
@@ -105,7 +111,9 @@ class ThreadWriter:
         due = self._due(debate)
         # An ended debate that owes an answer stays unsettled, which is how a restart finds it.
         owes = bool(debate.unanswered) and not debate.running
-        if debate.seq > self._shown and not owes and not any(change.urgent for change in due):
+        # Once an ended debate is marked, no writer comes back to it, so its receipts count too.
+        behind = any(each.priority is Priority.FINAL or not debate.running for each in due)
+        if debate.seq > self._shown and not (behind or owes):
             await self._app.debates.mark_shown(debate)
             self._shown = debate.seq
         if not due:
@@ -116,13 +124,10 @@ class ThreadWriter:
                 await self._rest(watch, debate, ANSWER_PATIENCE)
                 self._app.answers.resume(debate)
             return debate.running or owes
-        # Final text keeps its order, and nothing passing gets ahead of it.
-        candidates = due[:1] if due[0].urgent else due
-        if due[0].urgent and due[0].call is Call.EDIT:  # waiting for one holds up no new post
-            candidates += [each for each in due if each.urgent and each.call is Call.SEND][:1]
-        change = min(candidates, key=lambda each: self._delay(debate, each))
+        change = min(candidates(due), key=lambda each: self._delay(debate, each))
         if (delay := self._delay(debate, change)) > 0:
-            await self._rest(watch, debate, delay if change.urgent else min(delay, 2 * GLANCE))
+            drafts_may_move = debate.running and change.priority is not Priority.FINAL
+            await self._rest(watch, debate, min(delay, 2 * GLANCE) if drafts_may_move else delay)
         else:
             await self._make(debate, change)
         return True
@@ -166,7 +171,7 @@ class ThreadWriter:
         due = changes(contents, self._outbox.records, running=debate.running)
         due = [change for change in due if self._is_reachable(change.key)]
         if not debate.running and self._thread:  # the card points to the brief, so it comes last
-            due.sort(key=lambda change: change.key == CARD)
+            return [change for change in due if change.key != CARD] or due
         return due
 
     def _is_reachable(self, key: str) -> bool:
@@ -179,17 +184,26 @@ class ThreadWriter:
         assert place, "the thread is not open"
         return Slot(self._id, key, place)
 
+    def _slot_for(self, debate: Debate, change: Change) -> Slot:
+        """Returns the change's slot, where a secondary post leaves a busy allowance to turns."""
+        slot, deps = self._slot(debate, change.key), self._deps
+        if change.priority is not Priority.SECONDARY or change.call is not Call.SEND:
+            return slot
+        lasting = [
+            each for each in deps.platform.limits(Call.SEND, slot) if each.seconds > LONG_WAIT
+        ]
+        return replace(slot, as_bot=deps.throttle.delay(lasting, share=PERSONA_SHARE) > 0)
+
     def _delay(self, debate: Debate, change: Change) -> float:
-        limits = self._deps.platform.limits(change.call, self._slot(debate, change.key))
-        delay = self._deps.throttle.delay(limits, urgent=change.urgent)
-        if change.urgent:
+        limits = self._deps.platform.limits(change.call, self._slot_for(debate, change))
+        delay = self._deps.throttle.delay(limits, share=change.priority.value)
+        if change.priority is Priority.FINAL:
             return delay
-        every = CARD_EVERY if change.key == CARD else DRAFT_EVERY
-        since = self._app.clock.now() - self._written_at.get(change.key, -math.inf)
-        return max(delay, every - since)
+        not_before = max(self._not_before.get(each, 0) for each in (change.key, change.call))
+        return max(delay, not_before - self._app.clock.now())
 
     async def _make(self, debate: Debate, change: Change) -> None:
-        deps, slot = self._deps, self._slot(debate, change.key)
+        deps, slot = self._deps, self._slot_for(debate, change)
         if change.key == CARD and change.content and debate.has_thread and deps.room_link:
             change = replace(change, content=replace(change.content, link=deps.room_link(debate)))
         try:
@@ -197,7 +211,12 @@ class ThreadWriter:
                 await self._outbox.apply(slot, change)
         except Unreachable as loss:
             await self._give_up(loss.cause, change.key)
-        self._written_at[change.key] = self._app.clock.now()
+        except RetryLater as refusal:
+            if change.priority is Priority.FINAL or change.call is Call.SEND:
+                raise
+            deps.count_error("rate_limited")  # edits have an allowance apart, so turns go on
+            self._not_before[change.call] = self._app.clock.now() + refusal.seconds
+        self._not_before[change.key] = self._app.clock.now() + _rest_after(change)
 
     async def _give_up(self, cause: Reason, key: str | None) -> None:
         """Stop a debate that nobody can read. Its card says why, if that can still be reached."""
@@ -229,3 +248,10 @@ class ThreadWriter:
         with suppress(TimeoutError):
             async with self._app.clock.timeout(seconds):
                 await self._stopping.wait()
+
+
+def _rest_after(change: Change) -> float:
+    """Returns the seconds for which a message is left alone, unless it gets its final text."""
+    if change.priority is Priority.SECONDARY:
+        return RECEIPT_EVERY if change.call is Call.EDIT else 0
+    return CARD_EVERY if change.key == CARD else DRAFT_EVERY

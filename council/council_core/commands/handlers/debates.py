@@ -20,6 +20,7 @@ from council_core.domain.debate.screening import screen
 from council_core.domain.debate.summary import Status
 from council_core.errors import CouncilError
 from council_core.presentation.messages import message
+from council_core.presentation.views.receipts import which_to_withdraw
 from council_core.presentation.views.view import View
 from council_core.reasons import Reason
 from council_core.text import bold
@@ -87,13 +88,22 @@ async def withdraw(
     ctx: Context,
     number: Annotated[int, Option("The evidence's number", Kind.INTEGER, least=1)],
     debate: ThatDebate = None,
+    last: Annotated[
+        int | None,
+        Option("The last number on a shared receipt", Kind.INTEGER, least=1, hidden=True),
+    ] = None,
 ) -> View:
     """Withdraw a piece of evidence."""
-    held = await ctx.find.debate(debate)
-    piece = user_actions.numbered(held, number)
-    if ctx.caller.person.id != held.opened.starter.id:
-        ctx.permissions.require_owner(piece.author.id, Reason.of("FORBIDDEN.withdraw"))
-    await ctx.debates.amend(held.id, lambda now: user_actions.withdraw_evidence(now, number))
+    held, person = await ctx.find.debate(debate), ctx.caller.person.id
+    user_actions.numbered(held, number)
+    may_withdraw_any = ctx.caller.admin or person == held.opened.starter.id
+    shared = [e for e in held.evidence.values() if number <= e.number <= (last or number)]
+    if not (allowed := [e for e in shared if may_withdraw_any or e.author.id == person]):
+        raise CouncilError("FORBIDDEN.withdraw")
+    piece, *others = [e for e in allowed if not e.withdrawn] or allowed[:1]
+    if others:
+        return which_to_withdraw(held, [piece, *others])
+    await ctx.debates.amend(held.id, lambda now: user_actions.withdraw_evidence(now, piece.number))
     return View(message("REPLY.withdrawn", label=piece.label), debate=held.id)
 
 

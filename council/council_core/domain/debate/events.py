@@ -116,6 +116,8 @@ class RoundOpened(BaseEvent):
     kind: Literal["round_opened"] = "round_opened"
     round: int
     assignments: tuple[Assignment, ...] = ()
+    crowded: bool = False
+    """Evidence was coming too thick for it ever to finish, so none restarts it."""
 
 
 class Recalled(BaseEvent):
@@ -225,6 +227,8 @@ class EvidenceAdded(BaseEvent):
     """The files and links that are still to be read."""
     origin: str | None = None
     """The chat message that it came in, by which edits, deletions and repeats are matched."""
+    shares_receipt: bool = False
+    """With the rest of its burst. 0.1.0 posted a receipt for each piece, and those must stay."""
 
 
 class EvidenceRead(BaseEvent):

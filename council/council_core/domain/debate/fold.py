@@ -49,6 +49,7 @@ def _apply_to_round(debate: Debate, event: ev.RoundEvent, entry: ev.Entry) -> No
             debate.attempts.append(
                 Round(number, entry.seq, debate.present, sides, evidence, rerun, debate.review)
             )
+            debate.latest_round.crowded = event.crowded
         case ev.FloorGiven(member=member):
             debate.latest_round.floor.append(member)
         case ev.TurnTaken(turn=turn):

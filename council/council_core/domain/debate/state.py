@@ -89,6 +89,7 @@ class Round:
     rerun: bool
     review_before: Review | None = None
     """The last review, as it stood when this opened."""
+    crowded: bool = False
     turns: dict[str, Turn] = field(default_factory=dict)
     """In the order that they were finished."""
     absent: dict[str, MemberAbsent] = field(default_factory=dict)

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from council_core.domain.debate import events as ev
-from council_core.domain.debate.state import Debate, Evidence
+from council_core.domain.debate.state import Debate, Evidence, Round
 from council_core.domain.people import Person
 from council_core.errors import CouncilError
 from council_core.reasons import Reason
@@ -28,7 +28,12 @@ def add_evidence(
     if number > MAX_EVIDENCE:
         raise CouncilError("TOO_MUCH_EVIDENCE", limit=MAX_EVIDENCE)
     added = ev.EvidenceAdded(
-        number=number, author=author, text=text, unread=tuple(unread), origin=origin
+        number=number,
+        author=author,
+        text=text,
+        unread=tuple(unread),
+        origin=origin,
+        shares_receipt=True,
     )
     if reopen and not debate.running:
         return [added, ev.Reopened(by=author)]
@@ -90,12 +95,16 @@ def is_held(debate: Debate) -> bool:
     return current.held_at is not None and not current.closed
 
 
+def is_out_of_restarts(debate: Debate, current: Round) -> bool:
+    return current.crowded or debate.sitting.restarts[current.number] >= MAX_RESTARTS
+
+
 def _restart(debate: Debate) -> list[ev.Event]:
     """Withdraws the round, unless the change joins a restart or must wait for the next round."""
     current = debate.latest_attempt
     if current is None or not debate.running or debate.restarting or debate.sitting.cut_short:
         return []
-    if debate.sitting.restarts[current.number] >= MAX_RESTARTS:
+    if is_out_of_restarts(debate, current):
         return []
     return [ev.RoundWithdrawn(round=current.number)]
 

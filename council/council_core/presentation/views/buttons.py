@@ -7,8 +7,14 @@ def add_evidence(debate: str) -> Button:
     return Button("Add evidence", "evidence", {"debate": debate}, "primary")
 
 
-def not_evidence(debate: str, number: int) -> Button:
-    return Button("Not evidence", "withdraw", {"debate": debate, "number": str(number)})
+def not_evidence(debate: str, number: int, last: int | None = None) -> Button:
+    """Returns the button for one piece or, with `last`, for those that share a receipt."""
+    span = {"number": str(number)} | ({"last": str(last)} if last else {})
+    return Button("Not evidence", "withdraw", {"debate": debate} | span)
+
+
+def withdraw(debate: str, number: int) -> Button:
+    return Button(f"Withdraw E{number}", "withdraw", {"debate": debate, "number": str(number)})
 
 
 def ask(debate: str) -> Button:

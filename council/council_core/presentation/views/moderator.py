@@ -4,8 +4,7 @@ from collections import defaultdict
 
 from council_core.debate.formats.deliberation.closing import Closing
 from council_core.domain.councils.council import Seat
-from council_core.domain.debate.state import LONG_TEXT, Debate, Evidence, Round
-from council_core.domain.debate.user_actions import MAX_RESTARTS
+from council_core.domain.debate.state import Debate, Round
 from council_core.domain.debate.values import (
     Assignment,
     Ballot,
@@ -13,7 +12,6 @@ from council_core.domain.debate.values import (
     InterventionKind,
     Review,
 )
-from council_core.presentation.messages import explain
 from council_core.presentation.views import buttons
 from council_core.presentation.views.brief_wording import ballot_point
 from council_core.presentation.views.turns import SIDES
@@ -122,40 +120,6 @@ def ballot_heading(
     rulings = [intervention_line(debate, each) for each in review.interventions] if review else []
     cast = [ballot_point(debate, each).markdown() for each in ballots] if ballots else [VOTING]
     return View(paragraphs(lines(*rulings, why and escape(why)), lines("**Sealed ballot**", *cast)))
-
-
-def receipt(debate: Debate, piece: Evidence, restarted: int | None) -> View:
-    """Returns the proof that evidence was taken. `restarted` is the round that it withdrew."""
-    who = f"**{piece.label}** from {bold(piece.author.name)}"
-    if piece.withdrawn:
-        return View(f"{who} is withdrawn.")
-    files = [a.name for a in piece.attachments if a.name != LONG_TEXT and not a.problem]
-    files += [f"{name} (reading)" for name in piece.unread if name != LONG_TEXT]
-    problems = [f"⚠ {inline(explain(a.problem), 400)}" for a in piece.attachments if a.problem]
-    text = lines(
-        f"{who}: {inline(piece.text, 160)}" if piece.text else who,
-        f"📎 {inline(listed(files), 300)}" if files else None,
-        *problems,
-    )
-    pressable = [buttons.not_evidence(debate.id, piece.number)] if piece.number else []
-    if piece.pending and not debate.running:
-        pressable.insert(0, buttons.reopen(debate.id))
-    return View(text, footer=_what_follows(debate, piece, restarted), buttons=tuple(pressable))
-
-
-def _what_follows(debate: Debate, piece: Evidence, restarted: int | None) -> str:
-    if piece.pending and not debate.running:
-        return "Not weighed: the debate had ended."
-    if restarted:
-        return f"Round {restarted} is withdrawn, and runs again with it."
-    current = debate.latest_attempt
-    if not piece.pending or debate.restarting or current is None:
-        return "Taken as evidence."
-    if debate.sitting.poll:
-        return "The ballot has begun. The brief will list this as not weighed, and offer to reopen."
-    if debate.sitting.restarts[current.number] >= MAX_RESTARTS:
-        return f"This round has restarted {MAX_RESTARTS} times, so it waits for the next step."
-    return "It will be weighed in the ballot."
 
 
 def _name(debate: Debate, member: str) -> str:

@@ -14,6 +14,7 @@ from council_core.presentation.messages import explain
 from council_core.presentation.views import buttons, moderator
 from council_core.presentation.views.answers import answer_posts
 from council_core.presentation.views.brief import brief_title, brief_view
+from council_core.presentation.views.receipts import receipts
 from council_core.presentation.views.turns import persona, turn_view
 from council_core.presentation.views.view import MODERATOR, PURPLE, WRITER, Post, View
 from council_core.services.signals import SYNTHESIZER, Draft
@@ -34,16 +35,12 @@ def thread(debate: Debate, drafts: Mapping[str, Draft] | None = None) -> list[Po
 
 
 def _notices(debate: Debate) -> Iterator[Placed]:
-    for entry, following in zip(debate.entries, [*debate.entries[1:], None], strict=True):
+    yield from receipts(debate)
+    for entry in debate.entries:
         seq = entry.seq
         match entry.event:
             case ev.DebateOpened(seats=seats) | ev.Framed(convened=seats) if seats:
                 yield seq, Post("introduction", MODERATOR, moderator.introduction(debate))
-            case ev.EvidenceAdded(number=number):
-                after = following and following.event
-                restarted = after.round if isinstance(after, ev.RoundWithdrawn) else None
-                view = moderator.receipt(debate, debate.evidence[number], restarted)
-                yield seq, Post(f"evidence:{number}", MODERATOR, view)
             case ev.Reopened(by=by):
                 yield (
                     seq,

@@ -85,6 +85,8 @@ class Post:
     view: View
     draft: bool = False
     """It is still being written."""
+    secondary: bool = False
+    """It responds to a person, as a receipt does. Neither the debate nor its turns wait for it."""
 
 
 def demonstration_notice() -> str:

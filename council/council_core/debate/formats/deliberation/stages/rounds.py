@@ -1,51 +1,74 @@
 """Opening, holding and restarting rounds. No model is called here."""
 
+from itertools import pairwise
+
 from council_core.debate.formats.deliberation.sides import assign_sides
 from council_core.debate.stage_context import StageContext
 from council_core.domain.debate import events as ev
 from council_core.domain.debate.state import Debate
+from council_core.domain.debate.user_actions import is_out_of_restarts
 
 HOLD_IN_PACES = 5
 LONGEST_PAUSE = 30 * 60
 QUIET = 1.5
 """Seconds without more evidence after which a withdrawn round runs again."""
 LONGEST_BURST = 6
+"""Seconds that a round waits for quiet, over all of its restarts."""
+CROWD = 5
+"""How many people's evidence must have waited for a round, for it to open as crowded."""
 
 
 async def open_round(ctx: StageContext) -> None:
-    await ctx.append(_next_round(ctx.debate))
+    debate = ctx.debate
+    waited = {piece.author.id for piece in debate.pending} if debate.latest_attempt else set()
+    await ctx.append(_next_round(debate, crowded=len(waited) >= CROWD))
 
 
 async def hold(ctx: StageContext) -> None:
-    current, clock = ctx.debate.latest_round, ctx.engine.clock
+    """Keeps the round open for evidence, but only briefly if some is waiting for it to close."""
+    debate, current, clock = ctx.debate, ctx.debate.latest_round, ctx.engine.clock
     if current.paused_at:
         until = current.paused_at + LONGEST_PAUSE
     else:
-        until = (current.held_at or 0) + HOLD_IN_PACES * (ctx.debate.opened.pace or 0)
+        paces = 1 if debate.pending and is_out_of_restarts(debate, current) else HOLD_IN_PACES
+        until = (current.held_at or 0) + paces * (debate.opened.pace or 0)
     await clock.sleep(until - clock.now())
     await ctx.append(ev.RoundClosed())
 
 
 async def restart(ctx: StageContext) -> None:
-    """Opens the round again once a burst of replies has ended, so that they cause one restart."""
+    """Opens the round again once a burst of replies has ended, so that they cause one restart.
+
+    A burst that does not end has had its restart, so the round then opens as crowded.
+    """
     clock, debate = ctx.engine.clock, ctx.debate
     withdrawn_at = debate.attempts[-1].withdrawn_at or 0
+    deadline = withdrawn_at + max(QUIET, LONGEST_BURST - _time_waited(debate))
     while True:
-        latest = max([withdrawn_at, *(piece.changed_at for piece in debate.pending)])
-        wait = min(latest + QUIET, withdrawn_at + LONGEST_BURST) - clock.now()
-        if wait <= 0:
+        quiet_at = max([withdrawn_at, *(piece.changed_at for piece in debate.pending)]) + QUIET
+        if (wait := min(quiet_at, deadline) - clock.now()) <= 0:
             break
         await clock.sleep(wait)
         debate = await ctx.reread()
-    await ctx.append(_next_round(ctx.debate))
+    await ctx.append(_next_round(ctx.debate, crowded=quiet_at > clock.now()))
 
 
-def _next_round(debate: Debate) -> ev.RoundOpened:
+def _time_waited(debate: Debate) -> float:
+    """Returns the seconds that the current round's earlier restarts took."""
+    number = debate.attempts[-1].number
+    tries = [a for a in debate.attempts if a.number == number and a.opened > debate.sitting.since]
+    return sum(
+        debate.entries[again.opened - 1].at - (before.withdrawn_at or 0)
+        for before, again in pairwise(tries)
+    )
+
+
+def _next_round(debate: Debate, *, crowded: bool) -> ev.RoundOpened:
     number = len(debate.rounds) + 1
     if debate.review is None:
-        return ev.RoundOpened(round=number)
+        return ev.RoundOpened(round=number, crowded=crowded)
     seats = [debate.seat(member) for member in debate.present]
     confidence = {member: turn.confidence for member, turn in debate.latest_turns.items()}
     criteria = debate.context.criteria if debate.context else ()
     sides = assign_sides(seats, debate.review, confidence, criteria)
-    return ev.RoundOpened(round=number, assignments=sides)
+    return ev.RoundOpened(round=number, assignments=sides, crowded=crowded)

@@ -1,0 +1,151 @@
+"""Receipts, which show people that their evidence was taken, and what follows from it."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+from council_core.domain.debate import events as ev
+from council_core.domain.debate.state import LONG_TEXT, Debate, Evidence
+from council_core.domain.debate.user_actions import MAX_RESTARTS
+from council_core.presentation.messages import explain, message
+from council_core.presentation.views import buttons
+from council_core.presentation.views.view import MODERATOR, Post, View, lines
+from council_core.text import bold, inline, listed
+
+BURST_GAP = 5
+"""Seconds after one piece of evidence within which the next shares its receipt."""
+BURST_SPAN = 20
+"""Seconds for which a receipt grows. By then a crowd's replies have pushed it off the screen."""
+BURST_SIZE = 25
+"""Each piece may need a button to be withdrawn by, and neither platform takes more."""
+FIRST_QUOTE, LATER_QUOTE = 160, 60
+TAKEN = "Taken as evidence."
+
+
+@dataclass
+class _Burst:
+    entries: list[ev.Entry] = field(default_factory=list)
+    pieces: list[Evidence] = field(default_factory=list)
+    is_open: bool = True
+
+    def takes(self, entry: ev.Entry) -> bool:
+        close = entry.at - self.entries[-1].at <= BURST_GAP
+        young = entry.at - self.entries[0].at <= BURST_SPAN
+        return self.is_open and close and young and len(self.entries) < BURST_SIZE
+
+
+def receipts(debate: Debate) -> Iterator[tuple[int, Post]]:
+    """Yields each burst's receipt, with its place in the log. Its first piece gives its key."""
+    for burst in _bursts(debate):
+        first, key = burst.entries[0], f"evidence:{burst.pieces[0].number}"
+        yield first.seq, Post(key, MODERATOR, _receipt(debate, burst), secondary=True)
+
+
+def which_to_withdraw(debate: Debate, pieces: list[Evidence]) -> View:
+    """Returns the choice that a shared receipt's button gives someone who may withdraw several."""
+    choices = (_acknowledgement(piece, LATER_QUOTE) for piece in pieces)
+    pressable = tuple(buttons.withdraw(debate.id, piece.number) for piece in pieces)
+    return View(lines(message("REPLY.which_to_withdraw"), *choices), buttons=pressable)
+
+
+def quoted(piece: Evidence, limit: int = FIRST_QUOTE) -> str:
+    """Returns the start of what a piece says, as part of a line of Markdown."""
+    return inline(piece.text, limit)
+
+
+def _bursts(debate: Debate) -> list[_Burst]:
+    """Groups the evidence. Only earlier entries decide a piece's group, so it never moves."""
+    bursts: list[_Burst] = []
+    for entry in debate.entries:
+        match entry.event:
+            case ev.EvidenceAdded(number=number, shares_receipt=shares):
+                if not (shares and bursts and bursts[-1].takes(entry)):
+                    bursts.append(_Burst(is_open=shares))
+                bursts[-1].entries.append(entry)
+                bursts[-1].pieces.append(debate.evidence[number])
+            case ev.RoundOpened() | ev.BallotOpened() | ev.BriefWritten() | ev.Stopped() if bursts:
+                bursts[-1].is_open = False  # what comes next has another fate
+    return bursts
+
+
+def _receipt(debate: Debate, burst: _Burst) -> View:
+    first, *later = burst.pieces
+    text = lines(
+        _acknowledgement(first, FIRST_QUOTE),
+        *(_acknowledgement(each, LATER_QUOTE) for each in later),
+    )
+    if not (standing := [piece for piece in burst.pieces if not piece.withdrawn]):
+        return View(text)
+    last = later[-1].number if later else None
+    pressable = [buttons.not_evidence(debate.id, first.number, last)] if first.number else []
+    if not debate.running and any(piece.pending for piece in standing):
+        pressable.insert(0, buttons.reopen(debate.id))
+    return View(text, footer=_what_follows(debate, burst, standing), buttons=tuple(pressable))
+
+
+def _acknowledgement(piece: Evidence, quote_limit: int) -> str:
+    who = f"**{piece.label}** from {bold(piece.author.name)}"
+    if piece.withdrawn:
+        return f"{who} is withdrawn."
+    files = [a.name for a in piece.attachments if a.name != LONG_TEXT and not a.problem]
+    files += [f"{name} (reading)" for name in piece.unread if name != LONG_TEXT]
+    return lines(
+        f"{who}: {quoted(piece, quote_limit)}" if piece.text else who,
+        f"📎 {inline(listed(files), 300)}" if files else None,
+        *(f"⚠ {inline(explain(a.problem), 400)}" for a in piece.attachments if a.problem),
+    )
+
+
+def _what_follows(debate: Debate, burst: _Burst, standing: list[Evidence]) -> str:
+    waiting = [piece for piece in standing if piece.pending]
+    if not waiting:
+        return _what_followed(debate, burst, "it" if len(standing) == 1 else "them")
+    # One that was corrected may be waiting again, beside others that have been weighed.
+    which = "" if waiting == standing else f"{listed(piece.label for piece in waiting)}: "
+    return which + _what_awaits(debate, several=len(waiting) > 1)
+
+
+def _what_awaits(debate: Debate, *, several: bool) -> str:
+    it, this, it_waits = ("them", "these", "they wait") if several else ("it", "this", "it waits")
+    if not debate.running:
+        return "Not weighed: the debate had ended."
+    if (current := debate.latest_attempt) is None:
+        return TAKEN
+    if debate.restarting:
+        return _reruns(current.number, it)
+    if debate.sitting.poll:
+        return (
+            f"The ballot has begun. The brief will list {this} as not weighed, and offer to reopen."
+        )
+    if debate.sitting.cut_short:
+        return f"The ballot will weigh {it}."
+    why = (
+        "The thread is busy"
+        if current.crowded
+        else f"This round has restarted {MAX_RESTARTS} times"
+    )
+    return f"{why}, so {it_waits} for the next round or the ballot."
+
+
+def _what_followed(debate: Debate, burst: _Burst, it: str) -> str:
+    """Returns what became of evidence that has been weighed: a restart, or a wait."""
+    added = burst.entries[0]
+    assert isinstance(added.event, ev.EvidenceAdded)
+    if not added.event.shares_receipt:  # worded as it was posted, so that it is not edited
+        after = debate.entries[added.seq].event if added.seq < debate.seq else None
+        return _reruns(after.round, it) if isinstance(after, ev.RoundWithdrawn) else TAKEN
+    met = next((each for each in reversed(debate.attempts) if each.opened < added.seq), None)
+    for entry in debate.entries[added.seq :] if met else ():
+        match entry.event:
+            case ev.Reopened():
+                break
+            case ev.RoundOpened(round=number) if met and number == met.number:
+                return _reruns(number, it)
+            case ev.RoundOpened(round=number):
+                return f"Had to wait: members saw {it} from round {number}."
+            case ev.BallotOpened():
+                return f"Had to wait: members saw {it} at the ballot."
+    return TAKEN
+
+
+def _reruns(number: int, it: str) -> str:
+    return f"Round {number} is withdrawn, and runs again with {it}."
