@@ -6,10 +6,6 @@ from dataclasses import dataclass
 from functools import cache
 from importlib.util import find_spec
 from pathlib import Path
-from typing import TYPE_CHECKING
-
-if TYPE_CHECKING:
-    from council_adapters.models.response import TokenCounts
 
 # The map files some models under an API or a family, which is no part of their prefix.
 _SUBDIVISION = re.compile(r"(?<=^bedrock)_converse|(?<=^vertex_ai)-.*")
@@ -35,19 +31,6 @@ class Listing:
     cache_write_price: float | None
     cache_breakpoints: bool
     """True for OpenAI's models that cache only up to a marked place, from GPT-5.6."""
-
-    def cost(self, counts: "TokenCounts") -> float | None:
-        """Returns the price of a call, or None if a price or a count is unknown."""
-        if counts.input is None or counts.output is None:
-            return None
-        if self.input_price is None or self.output_price is None:
-            return None
-        return (
-            (counts.input - counts.cache_read - counts.cache_written) * self.input_price
-            + counts.cache_read * (self.cache_read_price or self.input_price)
-            + counts.cache_written * (self.cache_write_price or self.input_price)
-            + counts.output * self.output_price
-        )
 
 
 def find(model: str) -> Listing | None:

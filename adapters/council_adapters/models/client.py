@@ -213,4 +213,4 @@ def _both(
 def _cost(route: Route, listing: catalog.Listing | None, counts: TokenCounts) -> float | None:
     if route.provider == "openrouter" and counts.dollars is not None:
         return counts.dollars
-    return listing.cost(counts) if listing else None
+    return counts.cost(listing) if listing else None

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
+from council_adapters.models.catalog import Listing
 from council_adapters.models.failures import Fault
 from council_core.domain.failures import Cause
 from council_core.text import well_formed
@@ -41,6 +42,19 @@ class TokenCounts:
             cache_written=min(written or 0, (prompt or 0) - read),
             thinking=_count(usage, "completion_tokens_details", "reasoning_tokens") or 0,
             dollars=_number(usage, "cost", most=_MOST_DOLLARS),
+        )
+
+    def cost(self, listing: Listing) -> float | None:
+        """Returns the price of the call, or None if a price or a count is unknown."""
+        if self.input is None or self.output is None:
+            return None
+        if listing.input_price is None or listing.output_price is None:
+            return None
+        return (
+            (self.input - self.cache_read - self.cache_written) * listing.input_price
+            + self.cache_read * (listing.cache_read_price or listing.input_price)
+            + self.cache_written * (listing.cache_write_price or listing.input_price)
+            + self.output * listing.output_price
         )
 
 

@@ -17,7 +17,7 @@ from council_adapters.slack.commands.handlers import Commands
 from council_adapters.slack.config import BAD_APP_TOKEN, BAD_BOT_TOKEN, Config
 from council_adapters.slack.incoming import transports
 from council_adapters.slack.incoming.events import Events
-from council_adapters.slack.incoming.listeners import Listeners
+from council_adapters.slack.listeners import Listeners
 from council_adapters.slack.platform import SlackPlatform
 from council_adapters.slack.workspaces.installs import Installs, InstallStates
 from council_adapters.slack.workspaces.teams import Teams

@@ -123,7 +123,7 @@ def test_cached_tokens_are_priced_as_litellm_prices_them():
         cache_creation_input_tokens=500,
     )
     theirs = sum(litellm.cost_per_token(model, usage_object=usage))
-    assert find(model).cost(TokenCounts.read(usage.model_dump())) == pytest.approx(theirs)
+    assert TokenCounts.read(usage.model_dump()).cost(find(model)) == pytest.approx(theirs)
 
 
 async def test_no_pool_limit_queues_a_call(server, connect):

@@ -1,1 +1,1 @@
-"""What Slack sends us: the transports, the listeners, and people's messages and files."""
+"""What Slack sends us: the transports, and people's messages and files."""
