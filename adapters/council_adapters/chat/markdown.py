@@ -1,7 +1,11 @@
 """Markdown on its way to a chat."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
+from functools import lru_cache
+
+from council_adapters.markdown_tables import Table, segments
 
 _MASKED = re.compile(r"!?\[([^\[\]\n]*)\]\(\s*<?(https?://[^\s()<>]+)>?\s*\)")
 _DEFINITION = re.compile(r"(?<=\]):(?=\s*\S{0,200}[/:.]\w)")
@@ -28,6 +32,51 @@ def split_text(text: str, limit: int, size: Callable[[str], int] = len) -> list[
             head, text = f"{head}\n{_FENCE}", f"{_FENCE}\n{text}"
         parts.append(head)
     return [part for part in [*parts, text] if part.strip()] or [""]
+
+
+@dataclass(frozen=True)
+class TableStyle:
+    """How a platform shows a table."""
+
+    draw: Callable[[Table], str]
+    most_rows: int = 1000
+    one_a_message: bool = False
+
+
+def split_with_tables(
+    text: str, limit: int, style: TableStyle, size: Callable[[str], int] = len
+) -> list[str]:
+    """Splits as `split_text` does, but cuts a table only if it must, and repeats its header."""
+    return list(_packed(text, limit, style, size)) if "|" in text else split_text(text, limit, size)
+
+
+@lru_cache(maxsize=64)  # Every post is split again whenever its debate moves.
+def _packed(text: str, limit: int, style: TableStyle, size: Callable[[str], int]) -> list[str]:
+    parts: list[str] = []
+    has_table = False
+    for segment in segments(text):
+        is_table = isinstance(segment, Table)
+        drawn = [segment] if isinstance(segment, str) else _pages(segment, limit, style, size)
+        for piece in (piece for each in drawn for piece in split_text(each, limit, size)):
+            crowded = is_table and has_table and style.one_a_message
+            if parts and not crowded and size(joined := f"{parts[-1]}\n\n{piece}") <= limit:
+                parts[-1], has_table = joined, has_table or is_table
+            else:
+                parts.append(piece)
+                has_table = is_table
+    return parts
+
+
+def _pages(
+    table: Table, limit: int, style: TableStyle, size: Callable[[str], int]
+) -> Iterator[str]:
+    """Yields the table as drawn, halving its rows until each part fits."""
+    drawn, rows = style.draw(table), table.rows
+    if len(rows) < 2 or (size(drawn) <= limit and len(rows) <= style.most_rows):
+        yield drawn
+        return
+    for half in (rows[: len(rows) // 2], rows[len(rows) // 2 :]):
+        yield from _pages(replace(table, rows=half), limit, style, size)
 
 
 def _cut(text: str, limit: int, size: Callable[[str], int]) -> int:

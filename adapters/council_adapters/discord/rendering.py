@@ -9,7 +9,8 @@ import discord
 from discord import ui
 
 from council_adapters.chat.commands import WATCH_LIVE, button_id
-from council_adapters.chat.markdown import split_text, unmask_links
+from council_adapters.chat.markdown import TableStyle, split_text, split_with_tables, unmask_links
+from council_adapters.markdown_tables import Table
 from council_core.presentation.views.view import Field, View, lines
 from council_core.text import bold, clip, escape
 
@@ -21,6 +22,8 @@ FOOTER = 400
 LINK = 512
 CONTINUED = "\u200b"
 """A field must have a name, and this one does not show."""
+PHONE = 40
+"""Characters of a code block that a phone shows on a line. A longer one wraps, and is ruined."""
 
 _STYLES = {
     "plain": discord.ButtonStyle.secondary,
@@ -65,15 +68,25 @@ def files(part: View) -> list[discord.File]:
 def _messages(view: View) -> list[View]:
     blocks = [view.text, *(lines(bold(each.title), each.text) for each in view.fields)]
     room = MESSAGE - NAME_AND_CURSOR - len(_subtext(clip(view.footer, FOOTER)))
-    text = unmask_links("\n\n".join(filter(None, blocks)))
-    return [View(part) for part in split_text(text, room)]
+    return [View(part) for part in _split("\n\n".join(filter(None, blocks)), room)]
+
+
+def _split(markdown: str, limit: int) -> list[str]:
+    return split_with_tables(unmask_links(markdown), limit, TableStyle(_table))
+
+
+def _table(table: Table) -> str:
+    """Returns a table as a code block, since Discord has none, or as a list if it is too wide."""
+    if (aligned := table.aligned(PHONE)) is None:
+        return table.as_list()
+    return lines("```", unmask_links(lines(*aligned)).replace("`", "\u02cb"), "```")
 
 
 def _panels(view: View) -> list[View]:
     title, later = _heading(view.title, TITLE), _heading(view.title, 60) + " (continued)"
     panels = [
         View(text, later if number else title, colour=view.colour)
-        for number, text in enumerate(split_text(unmask_links(view.text), DESCRIPTION))
+        for number, text in enumerate(_split(view.text, DESCRIPTION))
     ]
     for field in _fields(view):
         last = panels[-1]

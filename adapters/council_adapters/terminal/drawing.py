@@ -34,7 +34,8 @@ class Screen(Console):
         edge = Text(indent)
         if view.title and self.is_terminal:
             edge.append("▌ ", view.colour or "dim")
-        for line in _lines(view, self.is_terminal and not self.no_color):
+        width = min(self.width, WIDEST) - len(edge) - 1 if self.is_terminal else WIDEST
+        for line in _lines(view, self.is_terminal and not self.no_color, width):
             for place, part in enumerate(self.wrap(line, len(edge))):
                 lead = " " * len(line.lead) if place else line.lead
                 whole = Text.assemble(edge, (lead, "dim"), part)
@@ -54,8 +55,8 @@ def nameplate(speaker: Persona) -> Text:
     return literal(one_line(f"{speaker.emoji} {speaker.name}"), f"bold {speaker.colour}")
 
 
-def _lines(view: View, in_colour: bool) -> Iterator[Line]:
-    marked = partial(styled, in_colour=in_colour)
+def _lines(view: View, in_colour: bool, width: int) -> Iterator[Line]:
+    marked = partial(styled, in_colour=in_colour, width=width)
     blocks = [
         [Line(literal(one_line(view.title), f"bold {view.colour or ''}"))] if view.title else [],
         marked(view.text),

@@ -10,6 +10,7 @@ from markdown_it import MarkdownIt
 from markdown_it.tree import SyntaxTreeNode
 from rich.text import Text
 
+from council_adapters.markdown_tables import RULED, Table, segments
 from council_adapters.terminal.output import harmless
 
 _PARSER = MarkdownIt("commonmark", {"html": False})
@@ -22,7 +23,19 @@ class Line(NamedTuple):
     """What stands before it, such as a bullet. The rest of a wrapped line hangs from there."""
 
 
-def styled(markdown: str, *, in_colour: bool) -> list[Line]:
+def styled(markdown: str, *, in_colour: bool, width: int) -> list[Line]:
+    """Returns lines that are still to be wrapped, but for tables, which are fitted to `width`."""
+    lines: list[Line] = []
+    for segment in segments(markdown):
+        lines += [Line(Text())] if lines else []
+        if isinstance(segment, Table) and (aligned := segment.aligned(width, RULED)):
+            lines += [Line(literal(line)) for line in aligned]
+        else:
+            lines += _prose(segment if isinstance(segment, str) else segment.as_list(), in_colour)
+    return lines
+
+
+def _prose(markdown: str, in_colour: bool) -> list[Line]:
     tree = SyntaxTreeNode(_PARSER.parse(markdown))
     for node in tree.walk():
         if node.type == "code_inline" and node.token and not in_colour:

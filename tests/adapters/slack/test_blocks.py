@@ -49,7 +49,6 @@ def test_a_numbered_list_goes_on_after_an_inner_one():
         ("[https://a.example](https://a.example)", "https://a.example"),
         ("<https://a.example/?a=1&b=2>", "https://a.example/?a=1&b=2"),
         ("one\ntwo\n\nthree", "one\ntwo\n\nthree"),
-        ("|a|b|\n|-|-|\n|1|2|", "a  |  b\n1  |  2"),
         ("```py\nif a < b: ...\n```", "if a < b: ..."),
         (escape("*a* _b_ <!channel> &amp; [c](d)"), "*a* _b_ <!channel> &amp; [c](d)"),
     ],

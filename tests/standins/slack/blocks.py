@@ -178,7 +178,10 @@ BLOCKS = {
     ),
     "rich_text": block({"elements": many(RICH)}),
 }
-MESSAGE = many(typed(markdown=block({"text": string(12_000)}), **BLOCKS), 50, least=0)
+CELL = typed(raw_text=Shape({"text": string(10_000)}), rich_text=BLOCKS["rich_text"])
+COLUMN = Shape({}, {"align": among("left", "center", "right"), "is_wrapped": FLAG})
+TABLE = block({"rows": many(many(CELL, 20), 100)}, column_settings=many(COLUMN, 20))
+MESSAGE = many(typed(markdown=block({"text": string(12_000)}), table=TABLE, **BLOCKS), 50, least=0)
 MODAL = typed(
     modal=Shape(
         {"title": plain(24), "blocks": many(typed(**BLOCKS), 100, least=0)},
@@ -218,6 +221,10 @@ def checked_blocks(blocks):
         MESSAGE(blocks, "blocks")
         markdown = sum(len(item["text"]) for item in blocks if item["type"] == "markdown")
         expect(markdown <= 12_000, "blocks", f"{markdown} characters of Markdown, over 12000")
+        tables = [item for item in blocks if item["type"] == "table"]
+        expect(len(tables) <= 1, "blocks", "only_one_table_allowed")
+        cells = sum(len(node.get("text", "")) for node in walk([each["rows"] for each in tables]))
+        expect(cells <= 10_000, "blocks", f"{cells} characters in a table, over 10000")
         expect(not has_file_input(blocks), "blocks", "file_input works only in modals")
         return _with_ids(blocks)
     except Invalid as problem:

@@ -75,7 +75,7 @@ def _rich_as_seen(node, names):
             return f"@{node['range']}"
         case "emoji":
             return f":{node['name']}:"
-        case "text" | "link" | "date":
+        case "text" | "raw_text" | "link" | "date":
             return node.get("text") or node.get("url") or node.get("fallback", "")
     return "".join(_rich_as_seen(item, names) for item in node["elements"])
 
@@ -94,13 +94,18 @@ def blocks_as_seen(blocks, names):
                 lines.append(re.sub(r"\\([!-/:-@\[-`{-~])", r"\1", text))
             case "rich_text":
                 lines.append(_rich_as_seen(node, names))
+            case "table":
+                lines += [" │ ".join(_rich_as_seen(c, names) for c in row) for row in node["rows"]]
     return "\n".join(lines)
 
 
 def pinged(text, blocks, names, *, link_names=False):
     """Who a message notifies, as `@Ann` or `@channel`. Markdown is assumed to ping as well."""
-    found = []
-    for node in [{"type": "mrkdwn", "text": text, "verbatim": not link_names}, *walk(blocks)]:
+    found, cells = [], [node.get("rows") for node in walk(blocks)]
+    for node in [
+        {"type": "mrkdwn", "text": text, "verbatim": not link_names},
+        *walk([blocks, cells]),
+    ]:
         kind = node.get("type")
         if kind in ("user", "usergroup", "broadcast"):
             found.append(_rich_as_seen(node, names))

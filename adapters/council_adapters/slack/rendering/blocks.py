@@ -9,10 +9,11 @@ import emoji
 
 from council_adapters.chat.avatars import avatar_url
 from council_adapters.chat.commands import WATCH_LIVE, button_id
-from council_adapters.chat.markdown import split_text
+from council_adapters.chat.markdown import split_text, split_with_tables
 from council_adapters.slack import Json
 from council_adapters.slack.rendering.markup import escape, plain_text
-from council_adapters.slack.rendering.rich_text import rich_text, shown_text
+from council_adapters.slack.rendering.rich_text import rich_text
+from council_adapters.slack.rendering.tables import SLACK_TABLES, blocks_of, said_in
 from council_core.domain.councils.library import roles
 from council_core.presentation.views.view import Button, Field, Persona, View
 
@@ -39,7 +40,7 @@ _SLACK_NAMES = {"🌧️": ":rain_cloud:", "🌪️": ":tornado:"}
 def message(view: View, link: str | None = None) -> Json:
     """Returns the arguments that show a part from `split`."""
     is_header = 0 < len(view.title) <= MAX_HEADER
-    body = rich_text(view.text, "" if is_header else view.title)
+    body = blocks_of(view.text, "" if is_header else view.title)
     body += [block for each in view.fields for block in rich_text(each.text, each.title)]
     controls: list[Json] = [_button(place, each) for place, each in enumerate(view.buttons)]
     if link:
@@ -53,7 +54,7 @@ def message(view: View, link: str | None = None) -> Json:
     if controls:
         blocks.append({"type": "actions", "elements": controls})
     # Beside blocks, `text` is what notifications show and screen readers read.
-    said = "\n".join(filter(None, [view.title * is_header, *map(shown_text, body)]))
+    said = "\n".join(filter(None, [view.title * is_header, *map(said_in, body)]))
     return {"text": split_text(escape(said), MAX_NOTIFICATION, _size)[0] or "…", "blocks": blocks}
 
 
@@ -75,7 +76,7 @@ def _fits(part: View) -> bool:
 
 
 def _split(view: View, most: int) -> list[View]:
-    first, *rest = split_text(view.text, most, _size)
+    first, *rest = split_with_tables(view.text, most, SLACK_TABLES, _size)
     parts = [View(first, view.title), *map(View, rest)]
     for field in view.fields:
         for place, text in enumerate(split_text(field.text, most, _size)):

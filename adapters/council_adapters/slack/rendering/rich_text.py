@@ -17,7 +17,7 @@ MAX_URL = 3000
 MAX_INDENT = 8
 
 # References are off: a few characters could repeat a long address past any limit.
-_PARSER = MarkdownIt("commonmark", {"html": False}).enable(["strikethrough", "table"])
+_PARSER = MarkdownIt("commonmark", {"html": False}).enable("strikethrough")
 _PARSER.disable("reference")
 _STYLES = {"strong": "bold", "em": "italic", "s": "strike"}
 _LISTS = {"bullet_list": "bullet", "ordered_list": "ordered"}
@@ -39,6 +39,11 @@ def rich_text(markdown: str, heading: str = "") -> list[Json]:
             _append(opening, element, "\n")
         elements = opening + elements
     return [{"type": "rich_text", "elements": elements}] if elements else []
+
+
+def inline_text(markdown: str, styles: tuple[str, ...] = ()) -> Json:
+    """Returns one section, in which nothing is read as a list, a quote or a heading."""
+    return _section(_spans(SyntaxTreeNode(_PARSER.parseInline(markdown)), styles))
 
 
 def shown_text(node: Json) -> str:
@@ -102,10 +107,8 @@ def _spans(node: SyntaxTreeNode, styles: tuple[str, ...] = ()) -> list[Json]:
             return [_text(node.content.rstrip("\n") or " ", (*styles, "code"))]
         case "link" | "image":
             return _unmasked(node, styles)
-        case "heading" | "th":
+        case "heading":
             return _joined(node.children, "", (*styles, "bold"))
-        case "tr":
-            return _joined(node.children, "  |  ", styles)
         case "list_item":
             return [_text("• "), *_joined(node.children, "\n", styles)]
         case "strong" | "em" | "s":
