@@ -11,7 +11,7 @@ from council_core.debate.prompting.tokens import TOKENS_AN_IMAGE, shortened, tok
 from council_core.domain.debate.state import LONG_TEXT, Debate, Evidence
 from council_core.domain.debate.values import Attachment, PassageKind
 from council_core.ports.knowledge import Passage
-from council_core.ports.models import Image
+from council_core.ports.models import Image, ModelProfile
 from council_core.services.engine import Engine
 from council_core.text import clip, paragraphs
 
@@ -20,6 +20,8 @@ SHORTEST_TEXT, LONGEST_CUT_TEXT = 160, 330
 """Tokens of a reply that is cut. Rather than cut replies shorter, the oldest are left out."""
 
 _PASSAGES = {PassageKind.EVIDENCE: 16, PassageKind.DOCUMENT: 4, PassageKind.DECISION: 4}
+_CACHED_PASSAGES = _PASSAGES | {PassageKind.EVIDENCE: 32}
+"""Where a repeated prefix is cheap, everyone is shown twice as much of the evidence's files."""
 _RESEARCHER_FACTOR = 3
 _HEADINGS = 80
 """Tokens of the headings that the first passage of each kind brings with it."""
@@ -50,11 +52,11 @@ class PromptSources:
     def has_decision(self) -> bool:
         return any(passage.kind is PassageKind.DECISION for passage in self.passages)
 
-    def select(self, room: int, *, sees_images: bool) -> Selection:
+    def select(self, room: int, profile: ModelProfile) -> Selection:
         """Returns what fits in `room` tokens, with a notice of whatever evidence does not."""
         own = [piece for piece in self.debate.admitted if piece.number == 0]
         replies = [piece for piece in self.debate.admitted if piece.number]
-        seen = room * 2 // 3 // TOKENS_AN_IMAGE if sees_images else 0
+        seen = room * 2 // 3 // TOKENS_AN_IMAGE if profile.sees_images else 0
         images = dict(self.images[-seen:] if seen else ())
         # Passages are added last, so a third of what the pictures leave is kept for them.
         kept = (room - TOKENS_AN_IMAGE * len(images)) // 3 if self.passages else 0
@@ -67,7 +69,8 @@ class PromptSources:
             fewer = range(len(replies) - 1)  # The newest is never left out.
             oldest = bisect_left(fewer, True, key=lambda n: without(n).tokens <= room - kept)
             selection = without(oldest)
-        self._add_passages(selection, [*own, *replies[oldest:]], room)
+        most = _CACHED_PASSAGES if profile.caches_prompts else _PASSAGES
+        self._add_passages(selection, [*own, *replies[oldest:]], room, most)
         return selection
 
     def _evidence(
@@ -93,7 +96,9 @@ class PromptSources:
         _add_replies(selection, [piece for piece in shown if piece.text], room - selection.tokens)
         return selection
 
-    def _add_passages(self, selection: Selection, shown: list[Evidence], room: int) -> None:
+    def _add_passages(
+        self, selection: Selection, shown: list[Evidence], room: int, most: dict[PassageKind, int]
+    ) -> None:
         """Adds the best passages that fit, and says which files are shown only in part."""
         files = {
             each.document: (piece, each)
@@ -107,7 +112,7 @@ class PromptSources:
         kinds, documents = Counter[PassageKind](), Counter[str]()
         further = []
         for passage, exhibit in _exhibits(self.passages, files):
-            if kinds[passage.kind] >= _PASSAGES[passage.kind]:
+            if kinds[passage.kind] >= most[passage.kind]:
                 further.append(exhibit)
             elif exhibit.tokens <= room:
                 selection.exhibits.append(exhibit)
