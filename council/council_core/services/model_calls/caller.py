@@ -3,6 +3,7 @@
 import random
 from collections import defaultdict
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import Generic
 
@@ -12,7 +13,7 @@ from council_core.ports.clock import Clock
 from council_core.ports.models import Completion, Message, ModelFailed, ModelRequest, Models
 from council_core.reasons import Reason
 from council_core.services.model_calls.charges import prompt_tokens
-from council_core.services.model_calls.deadline import Deadline, ServerQueue
+from council_core.services.model_calls.deadline import Deadline, Overtaken, ServerQueue
 from council_core.services.model_calls.meter import Budget, Meter
 from council_core.services.model_calls.output_schema import A, Form, Malformed
 from council_core.services.model_calls.repair import CUT_OFF, repair_request
@@ -38,6 +39,8 @@ class Call(Generic[A]):
     """Gets the streamed field so far. It starts again when the call does."""
     last_try: bool = True
     """False if the asker will shorten a prompt that proves too long, so no fallback is needed."""
+    urgent: bool = False
+    """It is small and people are waiting on it, so it goes ahead of calls that have not begun."""
 
 
 @dataclass(frozen=True)
@@ -86,9 +89,11 @@ class ModelCaller:
         await self._models.ready(call.model)
         profile = self._models.profile(call.model)
         queue = self._queues[profile.server] if profile.self_hosted else None
-        deadline = Deadline(call.model, self._rules.model_timeout, queue, self._clock)
-        async with deadline.enforced():
-            return await self._ask_and_repair(call, deadline)
+        while True:
+            deadline = Deadline(call.model, self._rules.model_timeout, queue, self._clock)
+            with suppress(Overtaken):
+                async with deadline.enforced(urgent=call.urgent):
+                    return await self._ask_and_repair(call, deadline)
 
     async def _ask_and_repair(self, call: Call[A], deadline: Deadline) -> CallResult[A]:
         form, spent = call.form, Usage()
@@ -146,6 +151,7 @@ class ModelCaller:
                 request,
                 on_text if call.on_prose or self_hosted else None,
                 deadline.heard if self_hosted else None,
+                urgent=call.urgent,
             )
         if streamed and not completion.truncated:
             self._begins_thinking[call.model] = closed_thinking(streamed, completion.text)

@@ -4,6 +4,9 @@ A self-hosted server may take one call at a time, and says nothing to the others
 call that has not begun is kept alive by whatever the server writes to the calls ahead of it. Once
 it has begun, only what it is sent itself counts. Errors never count, so a server that hangs
 costs one deadline, however many calls and retries wait on it.
+
+An urgent call that is kept waiting overtakes: the calls ahead of it that have not begun hang up,
+and are sent again behind it.
 """
 
 import asyncio
@@ -27,6 +30,13 @@ READING_MARGIN = 4
 LONGEST_READING = 10
 LONGEST_WRITING = 20
 LONGEST_QUEUING = 40
+
+OVERTAKE_AFTER = 1.5
+"""Seconds. A server that takes calls side by side has begun a small one by then."""
+
+
+class Overtaken(Exception):
+    """The call gave up its place in the server's queue, and should be sent again."""
 
 
 class _Limit(NamedTuple):
@@ -65,18 +75,23 @@ class Deadline:
         self._begun_at: float | None = None
         self._heard_at = -math.inf
         self._expired: Reason | None = None
+        self._scope: asyncio.Timeout | None = None
+        self._urgent = self._overtaken = False
 
     @asynccontextmanager
-    async def enforced(self) -> AsyncIterator[None]:
-        """Cancels the block when the call is late, and raises ModelFailed."""
+    async def enforced(self, *, urgent: bool = False) -> AsyncIterator[None]:
+        """Cancels the block and raises ModelFailed when the call is late, or else Overtaken."""
+        self._urgent = urgent
         try:
-            async with asyncio.timeout(None) as scope:
-                watchdog = asyncio.create_task(self._expire_when_late(scope))
+            async with asyncio.timeout(None) as self._scope:
+                watchdog = asyncio.create_task(self._expire_when_late())
                 try:
                     yield
                 finally:
                     watchdog.cancel()
         except TimeoutError:
+            if self._overtaken:
+                raise Overtaken from None
             if self._expired is None:
                 raise
             raise ModelFailed(Cause.TIMEOUT, self._expired) from None
@@ -91,17 +106,22 @@ class Deadline:
             pace = pace if timed is None else min(pace, READING_MARGIN * timed)
             self._reading = min(prompt_tokens * pace, LONGEST_READING * self._timeout)
         self._queue.calls.add(self)
+        overtaking = None
+        if self._urgent:
+            overtaking = asyncio.get_running_loop().call_later(OVERTAKE_AFTER, self._overtake)
         try:
             yield
             self.heard()
         except asyncio.CancelledError:
-            if self._begun_at is None and self._expired is None:
+            if self._begun_at is None and self._expired is None and not self._overtaken:
                 # A server notices that we have gone only when it has something to write.
                 busy_until = self._clock.now() + self._reading
                 self._queue.busy_until = max(self._queue.busy_until, busy_until)
                 self._excuse_silence_until(busy_until)
             raise
         finally:
+            if overtaking:
+                overtaking.cancel()
             self._excuse_silence_until(self._heard_at)
             self._queue.calls.remove(self)
             self._begun_at = None
@@ -143,10 +163,26 @@ class Deadline:
         for call in filter(self._may_be_ahead_of, self._queue.calls):
             call._waiting_since = max(call._waiting_since, moment)
 
-    async def _expire_when_late(self, scope: asyncio.Timeout) -> None:
+    def _overtake(self) -> None:
+        if self._begun_at is not None:
+            return
+        calls = sorted(self._queue.calls, key=lambda call: call._sent_at)
+        waiting = [call for call in calls if call._begun_at is None]
+        if waiting == calls:
+            del waiting[0]  # Nothing is being written, so the server is reading this one.
+        for call in waiting:
+            if call._sent_at <= self._sent_at and not call._urgent:
+                call._overtaken = True
+                call._cancel()
+
+    def _cancel(self) -> None:
+        if self._scope and not self._scope.expired():
+            self._scope.reschedule(asyncio.get_running_loop().time())
+
+    async def _expire_when_late(self) -> None:
         # The due time can come closer, when the call begins, so no sleep outlasts one timeout.
         while (left := self.seconds_left()) > 0:
             await self._clock.sleep(min(left, self._timeout))
         passed = min(self._limits())
         self._expired = Reason.of(passed.key, model=self._model, seconds=passed.seconds)
-        scope.reschedule(asyncio.get_running_loop().time())
+        self._cancel()

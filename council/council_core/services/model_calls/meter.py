@@ -85,10 +85,8 @@ class Meter:
     async def cap_reached(self, budget: Budget, more: Usage) -> Scope | None:
         """Returns the first cap that spending this much more would reach."""
         totals = await self.totals(budget.payer)
-        for scope, cap in budget.caps.items():
-            held = self._reservations.held(budget.payer, scope)
-            raised = Cap(cap.dollars + held.cost, cap.unpriced_tokens + held.unpriced_tokens)
-            if raised.reached_by(totals.get(scope, Usage()) + more):
+        for scope, cap in self._reservations.raised(budget.payer, budget.caps).items():
+            if cap.reached_by(totals.get(scope, Usage()) + more):
                 return scope
         return None
 
@@ -105,6 +103,8 @@ class Meter:
         request: ModelRequest,
         on_text: Callable[[str], None] | None,
         on_activity: Callable[[], None] | None,
+        *,
+        urgent: bool = False,
     ) -> tuple[Completion, Usage]:
         """Makes one attempt, and pays for it. `on_text` gets all the text so far, as it grows."""
         profile = self._models.profile(request.model)
@@ -114,7 +114,8 @@ class Meter:
         used, fault = Usage(), None
         try:
             most = most_usage(profile, request)
-            if scope := await self._reservations.reserve(charge, most, budget.caps):
+            reserve = self._reservations.reserve_now if urgent else self._reservations.reserve
+            if scope := await reserve(charge, most, budget.caps):
                 raise ModelFailed(Cause.OVER_BUDGET, budget.refusal(scope))
             sent_at = self._clock.now()
             try:

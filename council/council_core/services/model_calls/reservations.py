@@ -28,6 +28,25 @@ class Reservations:
                 return scope
             await settled.wait()
 
+    async def reserve_now(
+        self, charge: Charge, most: Usage, caps: Mapping[Scope, Cap]
+    ) -> Scope | None:
+        """Like `reserve`, but borrows from the open reservations instead of waiting for them.
+
+        It counts as spent at once, so that nothing can borrow from it in turn.
+        """
+        return await self._ledger.reserve(charge, most, self.raised(charge.payer, caps))
+
+    def raised(self, payer: Payer, caps: Mapping[Scope, Cap]) -> dict[Scope, Cap]:
+        """Returns the caps, each raised by what is held against it."""
+        held = {scope: self.held(payer, scope) for scope in caps}
+        return {
+            scope: Cap(
+                cap.dollars + held[scope].cost, cap.unpriced_tokens + held[scope].unpriced_tokens
+            )
+            for scope, cap in caps.items()
+        }
+
     def settle(self, charge: Charge, used: Usage) -> None:
         """Records what was used, in the background, so that a cancelled round need not wait."""
         self._settling.spawn(self._settle(charge, used))

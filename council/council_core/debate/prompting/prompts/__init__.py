@@ -9,7 +9,7 @@ from functools import cache
 from importlib.resources import files
 from string import Template
 
-_FENCE = re.compile(r"<(?=\s*/?\s*(?:question|source|turn|proposal|ballot)\b)", re.IGNORECASE)
+_FENCE = re.compile(r"<(?=\s*/?\s*(?:question|reply|source|turn|proposal|ballot)\b)", re.IGNORECASE)
 
 
 def prompt(name: str, /, **values: object) -> str:

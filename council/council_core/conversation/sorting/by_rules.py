@@ -1,0 +1,106 @@
+"""Sorts a reply by its words alone. Pure."""
+
+import re
+import unicodedata
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from council_core.conversation.intake import links_in
+from council_core.conversation.phrases import Words, phrases, plain_words
+from council_core.conversation.reply_filter import NAMES, says_something, without_emoji
+from council_core.domain.debate.replies import ReplyKind
+
+LONGEST_TALK = 2000
+"""Characters. A longer reply is evidence, so a model is never asked about part of one."""
+SHORTEST_FACT = 3
+"""Words that a statement beside a question needs, to be taken for a fact if it has no figure."""
+
+_SENTENCE_END = re.compile(r"(?<=[.!?؟])\s+|(?<=[。।])|(?<=[!?])(?=[^\x00-\x7f])|\n|(?=¿)")
+_LAST_CLAUSE = re.compile(r"(.*\S)(?:[,;:]\s|\s[-–—]\s|[,、](?=[^\x00-\x7f]))(.+)", re.S)
+_QUESTION_MARK = re.compile("[?¿؟]")
+_NUMBER = re.compile(r"(?<![A-Za-z\d#_.-])-?\d")
+"""The start of a number that is no part of a name, such as E1 or r6g."""
+
+
+@dataclass(frozen=True)
+class _Sentence:
+    text: str
+
+    @property
+    def words(self) -> Words:
+        return plain_words(self.text)
+
+    @property
+    def requests(self) -> bool:
+        return self._is_marked("request")
+
+    @property
+    def asks(self) -> bool:
+        return bool(_QUESTION_MARK.search(self.text)) or self._is_marked("question")
+
+    @property
+    def states(self) -> bool:
+        return not (self.asks or self.requests) and says_something(self.text)
+
+    @property
+    def may_hold_a_fact(self) -> bool:
+        return self._is_marked("tells") or (self.states and len(self.words) >= SHORTEST_FACT)
+
+    @property
+    def surely_states(self) -> bool:
+        return self.states and not self._is_marked("unsure")
+
+    @property
+    def states_a_figure(self) -> bool:
+        before = (plain_words(self.text[: each.start()]) for each in _NUMBER.finditer(self.text))
+        return not all(phrases("label").end(words) for words in before) and self.surely_states
+
+    def _is_marked(self, cue: str) -> bool:
+        unadorned = phrases("polite").stripped_from(self.words)
+        return phrases(cue).mark(self.words) or phrases(cue).mark(unadorned)
+
+
+def sure_kind(text: str) -> ReplyKind | None:
+    """Returns what a text is, if that is beyond doubt."""
+    if len(text) > LONGEST_TALK:
+        return ReplyKind.EVIDENCE
+    if not says_something(text):
+        return ReplyKind.CHATTER
+    bare = without_emoji(text)
+    if _is_pause(plain_words(bare)) and not _QUESTION_MARK.search(_normalized(bare)):
+        return ReplyKind.PAUSE
+    if links_in(bare) or any(each.states_a_figure for each in _sentences(text)):
+        return ReplyKind.EVIDENCE
+    return None
+
+
+def likely_kind(text: str, members: Sequence[str] = ()) -> ReplyKind:
+    """Returns the best guess at a text, for when no model is asked. In doubt it is evidence."""
+    if sure := sure_kind(text):
+        return sure
+    sentences = list(_sentences(text))
+    if any(each.may_hold_a_fact for each in sentences):
+        return ReplyKind.EVIDENCE
+    if not any(each.asks or each.requests for each in sentences):
+        return ReplyKind.EVIDENCE
+    if NAMES.match(text) and not text[1:].casefold().startswith(tuple(map(str.casefold, members))):
+        return ReplyKind.CHATTER  # It asks something of another person.
+    return ReplyKind.REQUEST if any(each.requests for each in sentences) else ReplyKind.QUESTION
+
+
+def _is_pause(words: Words) -> bool:
+    return phrases("pause", "polite").make_up(words) and not phrases("polite").make_up(words)
+
+
+def _sentences(text: str) -> Iterator[_Sentence]:
+    """Yields the sentences. In "We pay $90, is that a lot?" the fact is one of its own."""
+    for sentence in _SENTENCE_END.split(_normalized(NAMES.sub(" ", without_emoji(text)))):
+        clauses = _LAST_CLAUSE.fullmatch(sentence)
+        if clauses and _Sentence(clauses[2]).asks and _Sentence(clauses[1]).surely_states:
+            yield from map(_Sentence, clauses.groups())
+        else:
+            yield _Sentence(sentence)
+
+
+def _normalized(text: str) -> str:
+    return unicodedata.normalize("NFKC", text)
