@@ -1,5 +1,6 @@
 """People's replies, the same on every platform."""
 
+from tests.scenarios.slack import SLACK
 from tests.scenarios.stage import showing, turns
 
 NEWS = "The load test failed at 2000 users."
@@ -166,3 +167,19 @@ async def test_a_bare_mention_reopens_but_thanks_does_not(stage):
     [notice] = showing(thread, "Reopened by")
     assert "Ann" in notice.text
     assert (await stage.debate(thread)).evidence == {}
+
+
+async def test_a_private_channel_is_named_only_inside_itself(stage):
+    secret = stage.space.add_channel("layoffs", private=True)
+    both = f"<#{secret.id}> and <#{stage.channel.id}>"
+    if stage.platform is SLACK:  # which makes the tokens itself
+        both = "#layoffs and #general"
+    thread, _ = await stage.held_debate(question=f"Should we merge {both}?")
+
+    await stage.ben.say(thread, f"We have 9 people in {both}.")
+    await stage.sees(thread, "E1", "in #private-channel and #general.")
+    await stage.brief(thread)
+    assert not any("layoffs" in call.prompt for call in stage.model.calls)
+
+    inside = await stage.deliberate(f"Should we merge {both}?", secret)
+    assert "#layoffs and #general" in inside.starter.text

@@ -1,11 +1,15 @@
-"""Markdown on its way to a chat."""
+"""Text on its way to and from a chat."""
 
 import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
+from datetime import UTC, datetime
 from functools import lru_cache
 
 from council_adapters.markdown_tables import Table, segments
+
+HIDDEN_CHANNEL = "private-channel"
+"""In place of a name that not everyone in the thread may know."""
 
 _MASKED = re.compile(r"!?\[([^\[\]\n]*)\]\(\s*<?(https?://[^\s()<>]+)>?\s*\)")
 _DEFINITION = re.compile(r"(?<=\]):(?=\s*\S{0,200}[/:.]\w)")
@@ -87,3 +91,12 @@ def _cut(text: str, limit: int, size: Callable[[str], int]) -> int:
         if (found := text.rfind(mark, end // 2, end)) > 0:
             return found + len(mark)
     return end - 1 if text[end - 1] == "\\" else end
+
+
+def moment(seconds: str) -> str:
+    """Returns a chat's timestamp in words. Each reader saw it in their own zone, so this is UTC."""
+    try:
+        at = datetime.fromtimestamp(int(seconds), UTC)
+    except (ValueError, OverflowError, OSError):
+        return "(an invalid date)"
+    return f"{at:%A} {at.day} {at:%B %Y, %H:%M}{f':{at:%S}' if at.second else ''} UTC"

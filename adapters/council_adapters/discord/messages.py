@@ -6,16 +6,26 @@ from collections.abc import Mapping
 import aiohttp
 import discord
 
+from council_adapters.chat.markdown import HIDDEN_CHANNEL, moment
+from council_adapters.discord.places import place_of
 from council_core.conversation.intake import Upload
 from council_core.conversation.reply import Reply
 from council_core.domain.people import Caller
 from council_core.errors import CouncilError
+from council_core.text import counted
 
 PLURALKIT = 466378653216014359
 """It reposts a person's message by webhook and deletes the original, so the repost must count."""
 
 _SPOKEN = {discord.MessageType.default, discord.MessageType.reply}
-_TOKEN = re.compile(r"<(?P<kind>@[!&]?|#)(?P<id>\d+)>|<a?(?P<emoji>:\w+:)\d+>")
+_TOKEN = re.compile(
+    r"(?P<code>```.+?```|`[^`]+`)"
+    r"|<(?P<kind>@[!&]?|#)(?P<id>\d+)>"
+    r"|<a?(?P<emoji>:\w+:)\d+>"
+    r"|<(?P<command>/[\w -]+):\d+>"
+    r"|<t:(?P<seconds>-?\d{1,17})(?::[a-zA-Z])?>",
+    re.DOTALL,
+)
 
 
 def is_from_a_person(message: discord.Message) -> bool:
@@ -37,20 +47,30 @@ def reply_from(message: discord.Message, caller: Caller, bot_id: int) -> Reply:
         uploads=uploads_of(message),
         mentions_bot=mentions > 0,
         edited=message.edited_at is not None,
-        forwarded=bool(message.message_snapshots),
+        forwarded=bool(message.message_snapshots or message.poll),
         reference=str(replied.message_id) if replied else None,
     )
 
 
 def text_of(message: discord.Message, content: str) -> str:
-    """Returns `content` with whatever the message forwards, and with names for mentions."""
+    """Returns `content` as people saw it, with the message's poll and whatever it forwards."""
     forwarded = [
         "\n".join(filter(None, [each.content, *map(embed_text, each.embeds)]))
         for each in message.message_snapshots
     ]
-    text = "\n\n".join([content, *(f"Forwarded: {each}" for each in forwarded if each)])
+    parts = [content, _poll_text(message.poll) if message.poll else ""]
+    parts += [f"Forwarded: {each}" for each in forwarded if each]
     people = {str(each.id): each.display_name for each in message.mentions}
-    return with_names(text, people, message.guild).strip()
+    return as_seen("\n\n".join(filter(None, parts)), people, message.channel).strip()
+
+
+def _poll_text(poll: discord.Poll) -> str:
+    lines = [f"Poll: {poll.question}"]
+    for answer in poll.answers:
+        emoji = str(answer.emoji or "")
+        votes = f"({counted(answer.vote_count, 'vote')})" if poll.total_votes else None
+        lines.append(" ".join(filter(None, ["-", emoji, answer.text, votes])))
+    return "\n".join(lines)
 
 
 def embed_text(embed: discord.Embed) -> str:
@@ -59,21 +79,35 @@ def embed_text(embed: discord.Embed) -> str:
     return "\n".join(filter(None, parts)) if embed.type == "rich" else ""
 
 
-def with_names(text: str, people: Mapping[str, str], guild: discord.Guild | None) -> str:
-    """Returns the text with names for its mentions, with no call that would delay evidence."""
+def as_seen(text: str, people: Mapping[str, str], channel: object) -> str:
+    """Returns the text with its tokens as this channel shows them, with no call to delay evidence.
 
-    def named(token: re.Match[str]) -> str:
-        if token["emoji"]:
-            return token["emoji"]
+    Spoilers keep their bars, by which our own posts know not to quote them.
+    """
+    here = channel if isinstance(channel, discord.abc.GuildChannel | discord.Thread) else None
+
+    def shown(token: re.Match[str]) -> str:
+        if literal := token["code"] or token["emoji"] or token["command"]:
+            return literal
+        if token["seconds"]:
+            return moment(token["seconds"])
         if token["kind"] == "#":
-            channel = guild and guild.get_channel_or_thread(int(token["id"]))
-            return f"#{channel.name if channel else 'channel'}"
+            return f"#{_channel_name(int(token['id']), here) if here else HIDDEN_CHANNEL}"
         if token["kind"] == "@&":
-            role = guild and guild.get_role(int(token["id"]))
+            role = here and here.guild.get_role(int(token["id"]))
             return f"@{role.name if role else 'role'}"
         return f"@{people.get(token['id'], 'someone')}"
 
-    return _TOKEN.sub(named, text)
+    return _TOKEN.sub(shown, text)
+
+
+def _channel_name(channel_id: int, here: discord.abc.GuildChannel | discord.Thread) -> str:
+    """Returns the channel's name, unless someone who can read `here` might not see it."""
+    if (channel := here.guild.get_channel_or_thread(channel_id)) is None:
+        return "channel"
+    place = place_of(here)
+    is_seen = place_of(channel).private_to in {None, place.channel, place.thread}
+    return channel.name if is_seen else HIDDEN_CHANNEL
 
 
 def uploads_of(message: discord.Message) -> list[Upload]:

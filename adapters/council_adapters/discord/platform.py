@@ -28,7 +28,7 @@ from council_adapters.discord.webhooks import WEBHOOK_NAME, Webhooks, username
 from council_core.conversation.reply import Reply
 from council_core.conversation.thread_history import CARD
 from council_core.domain.people import Caller, Place, Surface
-from council_core.presentation.views.view import View, lines
+from council_core.presentation.views.view import View, lines, without_spoilers
 from council_core.text import bold, clip, escape
 
 THREAD_NAME = 100
@@ -121,6 +121,7 @@ class DiscordPlatform:
         return None
 
     async def open_thread(self, place: Place, card: Sent, question: str) -> str:
+        question = without_spoilers(question, self.surface)
         for name in (clip(question, THREAD_NAME), PLAIN_THREAD_NAME):
             with suppress(Rejected), translated_errors():
                 try:

@@ -23,7 +23,7 @@ class Reply:
     edited: bool = False
     """Its author has changed it. A link preview is no edit."""
     forwarded: bool = False
-    """It forwards or shares another message."""
+    """It forwards or shares another message, or holds a pasted table or a poll."""
     reference: str | None = None
     """The platform's id of the message that it replies to. Slack has none inside a thread."""
     replies_to: str | None = None

@@ -134,6 +134,7 @@ class Message:
     nonce: Any = None
     reply_to: Any = None
     forwarded: Any = None
+    poll: dict | None = None
     mentions: list = field(default_factory=list)
     viewer: User | None = None
     """Whose interaction this answers: the only one to see it, if it is ephemeral."""

@@ -165,7 +165,7 @@ def message(it, content_intent=None):
             if users
         ],
     }
-    for key in ("webhook_id", "application_id", "nonce"):
+    for key in ("webhook_id", "application_id", "nonce", "poll"):
         if getattr(it, key) is not None:
             data[key] = getattr(it, key)
     if it.thread and not it.thread.deleted:

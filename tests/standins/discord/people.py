@@ -3,6 +3,7 @@
 import asyncio
 from contextlib import suppress
 from dataclasses import replace
+from datetime import UTC, datetime, timedelta
 
 from . import payloads
 from .channels import Channel
@@ -45,6 +46,20 @@ class Person(User):
 
     async def forward(self, message, channel):
         return await self._post(channel.draft(self, forwarded=replace(message)))
+
+    async def poll(self, channel, question, votes):
+        """`votes` has each answer with its count so far."""
+        numbered = list(enumerate(votes.items(), 1))
+        counts = [{"id": n, "count": count, "me_voted": False} for n, (_, count) in numbered]
+        poll = {
+            "question": {"text": question},
+            "answers": [
+                {"answer_id": n, "poll_media": {"text": text}} for n, (text, _) in numbered
+            ],
+            "expiry": (datetime.now(UTC) + timedelta(days=1)).isoformat(),
+            "results": {"is_finalized": False, "answer_counts": counts},
+        }
+        return await self._post(channel.draft(self, poll=poll))
 
     async def say_through_pluralkit(self, channel, text, name, *, delay=0.0):
         """Say it, have it reposted by webhook as `name`, and lose the original `delay` later."""

@@ -18,6 +18,8 @@ class File:
     name: str
     data: bytes | None = field(repr=False)
     shared: bool = False
+    stated: dict = field(default_factory=dict)
+    """What Slack says of it, where that is not what its name and data suggest."""
 
     def payload(self):
         url = f"{self.space.chat.url}/files/{self.id}"
@@ -32,7 +34,7 @@ class File:
             "url_private": url,
             "url_private_download": f"{url}?download=1",
             "permalink": url,
-        }
+        } | self.stated
 
 
 @dataclass(eq=False, repr=False)

@@ -152,8 +152,25 @@ class Person:
             "text": message.raw_text,
             "fallback": f"{message.author}: {message.raw_text}",
             "files": [file.payload() for file in message.uploads],
+            "attachments": message.attachments,
         }
         return await self._post(where, text, attachments=[shared])
+
+    async def paste_table(self, where, rows, text=""):
+        """Each cell is as Slack sends it, or else plain text."""
+        cells = [
+            [{"type": "raw_text", "text": c} if isinstance(c, str) else c for c in r] for r in rows
+        ]
+        pasted = {"id": 1, "blocks": [{"type": "table", "rows": cells}]}
+        return await self._post(where, text, attachments=[pasted])
+
+    async def share_canvas(self, where, title, html):
+        file = self.space.add_file(
+            "canvas", f'<div class="quip-canvas-content">{html}</div>'.encode()
+        )
+        link = f"https://acme.slack.com/docs/{self.space.id}/{file.id}"
+        file.stated = {"title": title, "filetype": "quip", "mimetype": "text/html", "size": 7}
+        return await self._post(where, f"See {link}", uploads=[file])
 
     async def join(self, channel):
         """Leave the system notice that Slack shows for a newcomer."""

@@ -75,6 +75,7 @@ class ThreadWriter:
         self._shown = 0
         self._not_before: dict[str | Call, float] = {}
         """When a message may next change, or a kind of call be made, for less than final text."""
+        self._just_posted_secondary = False
         self._stopping = asyncio.Event()
         self._watch: Watch | None = None
 
@@ -187,7 +188,7 @@ class ThreadWriter:
     def _slot_for(self, debate: Debate, change: Change) -> Slot:
         """Returns the change's slot, where a secondary post leaves a busy allowance to turns."""
         slot, deps = self._slot(debate, change.key), self._deps
-        if change.priority is not Priority.SECONDARY or change.call is not Call.SEND:
+        if not _is_secondary_post(change):
             return slot
         lasting = [
             each for each in deps.platform.limits(Call.SEND, slot) if each.seconds > LONG_WAIT
@@ -196,7 +197,9 @@ class ThreadWriter:
 
     def _delay(self, debate: Debate, change: Change) -> float:
         limits = self._deps.platform.limits(change.call, self._slot_for(debate, change))
-        delay = self._deps.throttle.delay(limits, share=change.priority.value)
+        # So that a lone receipt keeps its place. The second in a row lets turns pass.
+        keeps_place = _is_secondary_post(change) and not self._just_posted_secondary
+        delay = self._deps.throttle.delay(limits, share=1 if keeps_place else change.priority.value)
         if change.priority is Priority.FINAL:
             return delay
         not_before = max(self._not_before.get(each, 0) for each in (change.key, change.call))
@@ -217,6 +220,8 @@ class ThreadWriter:
             deps.count_error("rate_limited")  # edits have an allowance apart, so turns go on
             self._not_before[change.call] = self._app.clock.now() + refusal.seconds
         self._not_before[change.key] = self._app.clock.now() + _rest_after(change)
+        if change.call is Call.SEND:
+            self._just_posted_secondary = _is_secondary_post(change)
 
     async def _give_up(self, cause: Reason, key: str | None) -> None:
         """Stop a debate that nobody can read. Its card says why, if that can still be reached."""
@@ -248,6 +253,10 @@ class ThreadWriter:
         with suppress(TimeoutError):
             async with self._app.clock.timeout(seconds):
                 await self._stopping.wait()
+
+
+def _is_secondary_post(change: Change) -> bool:
+    return change.priority is Priority.SECONDARY and change.call is Call.SEND
 
 
 def _rest_after(change: Change) -> float:

@@ -158,7 +158,7 @@ class InteractionHandler:
                 attachment = private_api.resolved_attachment(interaction, data)
                 given[option.name] = messages.upload_of(attachment)
             elif isinstance(value, str):
-                given[option.name] = messages.with_names(value, people, interaction.guild)
+                given[option.name] = messages.as_seen(value, people, interaction.channel)
         if about and "file" not in given and interaction.channel_id:
             channel = interaction.client.get_partial_messageable(interaction.channel_id)
             with suppress(discord.NotFound):

@@ -39,7 +39,7 @@ class Commands:
         )
         async with self._answering(team, origin):
             self._require_allowed(origin, body.get("channel_name", ""))
-            line = await team.people.as_typed(body.get("text", ""))
+            line = await team.as_typed(body.get("text", ""), origin.channel)
             command, given = grammar.parse(line)
             advice = ""
             if grammar.names_a_role(command):
@@ -72,7 +72,9 @@ class Commands:
         async with self._answering(team, origin):
             self._require_allowed(origin, body["channel"].get("name", ""))
             file = next((each["id"] for each in messages.files_of(message)), None)
-            question = question_about(await messages.text_of(team, message), forms.MAX_INPUT)
+            question = question_about(
+                await messages.text_of(team, message, origin.channel), forms.MAX_INPUT
+            )
             state = FormState(command=DELIBERATE.name, origin=origin, fixed={}, file=file)
             await self._open_form(team, body, state, {"question": question})
 

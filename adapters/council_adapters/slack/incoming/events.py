@@ -6,6 +6,7 @@ from weakref import WeakValueDictionary
 from council_adapters.chat.service import Chat
 from council_adapters.slack import Json
 from council_adapters.slack.incoming import messages
+from council_adapters.slack.incoming.tables import tables_in
 from council_adapters.slack.workspaces.installs import workspace_of
 from council_adapters.slack.workspaces.teams import Team
 from council_core.domain.debate.summary import Status
@@ -24,7 +25,7 @@ def thread_of(event: Json) -> str | None:
         if is_card:
             return before.get("ts")
         message = before
-    elif before and before.get("text") == message.get("text"):
+    elif before and _written(before) == _written(message):
         return None  # a link preview, or a count of replies
     thread: str | None = message.get("thread_ts")
     return thread if messages.is_from_a_person(message) and thread != message["ts"] else None
@@ -67,6 +68,10 @@ class Events:
 
 def _message(event: Json) -> Json:
     return event.get("message") or event
+
+
+def _written(message: Json) -> list[str]:
+    return [message.get("text", ""), *tables_in(message)]
 
 
 def _is_deletion(event: Json) -> bool:

@@ -4,9 +4,11 @@ import re
 
 from council_adapters.slack import Json
 from council_adapters.slack.incoming import files
+from council_adapters.slack.incoming.tables import tables_in
 from council_adapters.slack.workspaces.teams import Team
 from council_core.conversation.reply import Reply
 from council_core.domain.people import Place
+from council_core.text import paragraphs
 
 _SAID = {None, "file_share", "thread_broadcast", "me_message"}
 
@@ -22,7 +24,7 @@ async def reply(team: Team, message: Json, place: Place) -> Reply:
     return Reply(
         id=message["ts"],
         caller=await team.people.caller(message["user"], place),
-        text=await text_of(team, message | {"text": own}),
+        text=await text_of(team, message | {"text": own}, place.channel),
         at=float(message["ts"]),
         uploads=[
             files.upload(team.api, await files.with_name(team.api, each))
@@ -30,17 +32,26 @@ async def reply(team: Team, message: Json, place: Place) -> Reply:
         ],
         mentions_bot=mentions > 0,
         edited="edited" in message,
-        forwarded=bool(_forwarded(message)),
+        forwarded=bool(_forwarded(message) or tables_in(message)),
     )
 
 
-async def text_of(team: Team, message: Json) -> str:
-    """Returns the message's text with whatever it forwards, and without link previews."""
-    parts = [message.get("text", "").strip()]
+async def text_of(team: Team, message: Json, channel: str) -> str:
+    """Returns the message as people saw it, with its tables and forwards but no link previews."""
+    parts = [_with_tables(message)]
     for shared in _forwarded(message):
-        if text := shared.get("text"):
+        if text := _with_tables(shared):
             parts.append(f"Forwarded from {shared.get('author_name') or 'someone'}: {text}")
-    return await team.people.as_typed("\n\n".join(filter(None, parts)))
+    sent = "\n\n".join(filter(None, parts))
+    # A shared canvas is read as a file. Its link would lead only to a login page.
+    for canvas in filter(files.is_canvas, files_of(message)):
+        link = rf"<https://[^<>|]*/{re.escape(canvas['id'])}\b[^<>]*>"
+        sent = canvas.get("title", "a canvas").join(re.split(link, sent))
+    return await team.as_typed(sent, channel)
+
+
+def _with_tables(message: Json) -> str:
+    return paragraphs(message.get("text", "").strip(), *tables_in(message))
 
 
 def files_of(message: Json) -> list[Json]:

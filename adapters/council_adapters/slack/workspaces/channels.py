@@ -1,9 +1,13 @@
 """Whether a channel is private, and getting into one."""
 
+import asyncio
+from collections.abc import Sequence
 from contextlib import suppress
 
 from cachetools import TTLCache
 
+from council_adapters.chat.markdown import HIDDEN_CHANNEL
+from council_adapters.slack import Json
 from council_adapters.slack.api import FAILURES, Api, Refused
 from council_adapters.slack.workspaces.installs import workspace_of
 from council_core.domain.people import Place, Surface
@@ -11,6 +15,7 @@ from council_core.errors import CouncilError
 
 FRESH = 60.0
 MOST_KEPT = 1000
+MOST_NAMED = 10
 
 
 def is_direct(channel: str, name: str = "") -> bool:
@@ -21,6 +26,7 @@ class Channels:
     def __init__(self, api: Api, team: str) -> None:
         self._api, self._team = api, team
         self._private: TTLCache[str, bool] = TTLCache(MOST_KEPT, FRESH)
+        self._found: TTLCache[str, Json] = TTLCache(MOST_KEPT, FRESH)
 
     def place(self, channel: str, thread: str | None = None, *, private: bool = True) -> Place:
         return Place(
@@ -57,6 +63,33 @@ class Channels:
         found = (await self._api.read("conversations_info", channel=channel))["channel"]
         self._private[channel] = private = bool(found.get("is_private"))
         return bool(found.get("is_member", private))  # only members are shown a private one
+
+    async def names(self, channels: Sequence[str], here: str) -> dict[str, str]:
+        """Returns the names to show `here`, hiding any that someone there might not see."""
+        if not channels:
+            return {}
+        asked = list(dict.fromkeys([here, *channels[:MOST_NAMED]]))
+        found = dict(zip(asked, await asyncio.gather(*map(self._look_up, asked)), strict=True))
+        has_outsiders = found[here].get("is_ext_shared")
+
+        def name(channel: str) -> str:
+            if not (about := found.get(channel)):
+                return "channel"
+            is_seen = channel == here or not (about.get("is_private") or has_outsiders)
+            return about.get("name", HIDDEN_CHANNEL) if is_seen else HIDDEN_CHANNEL
+
+        return {channel: name(channel) for channel in channels}
+
+    async def _look_up(self, channel: str) -> Json:
+        """Returns what Slack says of a channel, or nothing. It tries once, as evidence waits."""
+        if channel not in self._found:
+            try:
+                answer = await self._api.once("conversations_info", channel=channel)
+                self._found[channel] = answer["channel"]
+            except FAILURES as failure:
+                if failure.args == ("channel_not_found",):  # as any private one without the bot
+                    self._found[channel] = {"is_private": True}
+        return self._found.get(channel, {})
 
     async def _require_own_conversation(self, channel: str, user: str) -> None:
         if (await self._api.read("conversations_open", users=user))["channel"]["id"] != channel:

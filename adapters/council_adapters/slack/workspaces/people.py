@@ -2,6 +2,7 @@
 
 import math
 import time
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 
@@ -9,7 +10,6 @@ from cachetools import LRUCache
 
 from council_adapters.slack import Json
 from council_adapters.slack.api import FAILURES, Api
-from council_adapters.slack.rendering.markup import as_typed, mentioned
 from council_core.background import Background
 from council_core.domain.people import Caller, Person, Place
 
@@ -50,9 +50,8 @@ class People:
         known = await self._find(user)
         return Caller(person=Person(id=user, name=known.name), place=place, admin=known.admin)
 
-    async def as_typed(self, sent: str) -> str:
-        names = {user: (await self._find(user)).name for user in mentioned(sent)[:MOST_MENTIONS]}
-        return as_typed(sent, names)
+    async def names(self, users: Sequence[str]) -> dict[str, str]:
+        return {user: (await self._find(user)).name for user in users[:MOST_MENTIONS]}
 
     async def _list(self) -> None:
         with suppress(*FAILURES):

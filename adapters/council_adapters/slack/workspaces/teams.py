@@ -3,6 +3,7 @@
 from collections.abc import AsyncIterator
 
 from council_adapters.slack.api import SIGNED_OUT, Api, Refused
+from council_adapters.slack.rendering.markup import as_typed, channels_in, mentioned
 from council_adapters.slack.workspaces.channels import Channels
 from council_adapters.slack.workspaces.installs import Grant, Installs
 from council_adapters.slack.workspaces.people import People
@@ -16,6 +17,11 @@ class Team:
         self.api = api.with_token(grant.token)
         self.people = People(self.api, grant.team)
         self.channels = Channels(self.api, grant.team)
+
+    async def as_typed(self, sent: str, channel: str) -> str:
+        """Returns a text as people in the channel saw it, with names for its mentions."""
+        people = await self.people.names(mentioned(sent))
+        return as_typed(sent, people | await self.channels.names(channels_in(sent), channel))
 
     async def is_signed_in(self) -> bool:
         try:

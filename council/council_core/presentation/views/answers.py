@@ -7,7 +7,14 @@ from council_core.domain.debate.exchanges import Exchange
 from council_core.domain.debate.state import Debate
 from council_core.presentation.messages import explain, message
 from council_core.presentation.views.turns import persona
-from council_core.presentation.views.view import MODERATOR, WRITER, Post, View, dotted
+from council_core.presentation.views.view import (
+    MODERATOR,
+    WRITER,
+    Post,
+    View,
+    dotted,
+    without_spoilers,
+)
 from council_core.reasons import Reason
 from council_core.text import bold, inline, paragraphs
 
@@ -25,9 +32,25 @@ def answer_posts(debate: Debate) -> Iterator[tuple[int, Post]]:
         if answer.failure is None:
             speaker = persona(debate.seat(asked.member)) if asked.member else WRITER
             text = paragraphs(_reminder(debate, exchange), answer.text)
-            yield seq, Post(answer_key(seq), speaker, View(text, footer=_note(debate, exchange)))
+            yield (
+                seq,
+                Post(
+                    answer_key(seq),
+                    speaker,
+                    View(text, footer=_note(debate, exchange)),
+                    secondary=True,
+                ),
+            )
         elif answer.failure != failures.get(asked.asker.id):
-            yield seq, Post(answer_key(seq), MODERATOR, View(inline(explain(answer.failure), 300)))
+            yield (
+                seq,
+                Post(
+                    answer_key(seq),
+                    MODERATOR,
+                    View(inline(explain(answer.failure), 300)),
+                    secondary=True,
+                ),
+            )
         failures[asked.asker.id] = answer.failure
 
 
@@ -36,7 +59,8 @@ def _reminder(debate: Debate, exchange: Exchange) -> str | None:
     asked = exchange.asked
     if asked.origin and exchange.answered_seq - exchange.number <= RECENT:
         return None
-    return f"> {bold(asked.asker.name)} asks: {inline(asked.text, 80 if asked.origin else 400)}"
+    question = without_spoilers(asked.text, debate.opened.place.surface)
+    return f"> {bold(asked.asker.name)} asks: {inline(question, 80 if asked.origin else 400)}"
 
 
 def _note(debate: Debate, exchange: Exchange) -> str:

@@ -95,7 +95,9 @@ def details_view(debate: Debate, brief: Brief) -> View:
     models = [Point(inline(seat.model or "templates"), bold(seat.name)) for seat in debate.seats]
     sections = [
         *word_brief(debate, brief).sections,
-        Section("evidence", "Evidence", [evidence_point(piece) for piece in debate.admitted]),
+        Section(
+            "evidence", "Evidence", [evidence_point(debate, piece) for piece in debate.admitted]
+        ),
         Section("models", "Models", models),
     ]
     by_key, most = {each.key: each for each in sections}, {"evidence": 10, "changes": 12}

@@ -13,7 +13,7 @@ from council_core.domain.debate.state import Debate, Evidence
 from council_core.domain.debate.values import Ballot, Brief, Disagreement, Shift
 from council_core.presentation.messages import explain, message
 from council_core.presentation.views.turns import source_line
-from council_core.presentation.views.view import dotted, lines
+from council_core.presentation.views.view import dotted, lines, without_spoilers
 from council_core.text import bold, counted, escape, inline, listed
 
 HEADING = "Recommendation"
@@ -94,7 +94,9 @@ def word_brief(debate: Debate, brief: Brief) -> WordedBrief:
         Section("sources", "Sources", _points(source_line(each, 200) for each in brief.sources)),
         Section("absent", "Absent", absent),
         Section(
-            "not_weighed", "Not weighed", [*map(evidence_point, _late_evidence(debate, brief))]
+            "not_weighed",
+            "Not weighed",
+            [evidence_point(debate, piece) for piece in _late_evidence(debate, brief)],
         ),
     ]
     footer = dotted(f"Cost: {brief.usage}", f"{tally.voting} voting")
@@ -139,8 +141,9 @@ def ballot_point(debate: Debate, ballot: Ballot) -> Point:
     )
 
 
-def evidence_point(piece: Evidence) -> Point:
-    said = piece.text or listed([*(a.name for a in piece.attachments), *piece.unread])
+def evidence_point(debate: Debate, piece: Evidence) -> Point:
+    said = without_spoilers(piece.text, debate.opened.place.surface)
+    said = said or listed([*(a.name for a in piece.attachments), *piece.unread])
     what = "withdrawn after it was weighed" if piece.withdrawn else inline(said, 120)
     return Point(what, lead=f"**{piece.label}** from {inline(piece.author.name, 40)}")
 

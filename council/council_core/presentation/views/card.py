@@ -21,6 +21,7 @@ from council_core.presentation.views.view import (
     demonstration_notice,
     dotted,
     lines,
+    without_spoilers,
 )
 from council_core.presentation.views.vote import vote_view
 from council_core.text import bold, clip, counted, escape, inline, listed
@@ -42,8 +43,9 @@ def card(debate: Debate) -> View:
 
 def _deliberation_card(debate: Debate) -> View:
     opened = debate.opened
-    title = clip(opened.question, TITLE)
-    whole = inline(opened.question, 1200) + "\n" if len(opened.question) > TITLE else None
+    question = without_spoilers(opened.question, opened.place.surface)
+    title = clip(question, TITLE)
+    whole = inline(question, 1200) + "\n" if len(question) > TITLE else None
     label = demonstration_notice() if debate.demonstration else None
     about = dotted(f"Asked by {opened.starter.name}", opened.council)
 

@@ -8,7 +8,14 @@ from council_core.domain.debate.state import LONG_TEXT, Debate, Evidence
 from council_core.domain.debate.user_actions import MAX_RESTARTS
 from council_core.presentation.messages import explain, message
 from council_core.presentation.views import buttons
-from council_core.presentation.views.view import MODERATOR, Post, View, lines
+from council_core.presentation.views.view import (
+    MODERATOR,
+    SPOILER,
+    Post,
+    View,
+    lines,
+    without_spoilers,
+)
 from council_core.text import bold, inline, listed
 
 BURST_GAP = 5
@@ -42,14 +49,9 @@ def receipts(debate: Debate) -> Iterator[tuple[int, Post]]:
 
 def which_to_withdraw(debate: Debate, pieces: list[Evidence]) -> View:
     """Returns the choice that a shared receipt's button gives someone who may withdraw several."""
-    choices = (_acknowledgement(piece, LATER_QUOTE) for piece in pieces)
+    choices = (_acknowledgement(debate, piece, LATER_QUOTE) for piece in pieces)
     pressable = tuple(buttons.withdraw(debate.id, piece.number) for piece in pieces)
     return View(lines(message("REPLY.which_to_withdraw"), *choices), buttons=pressable)
-
-
-def quoted(piece: Evidence, limit: int = FIRST_QUOTE) -> str:
-    """Returns the start of what a piece says, as part of a line of Markdown."""
-    return inline(piece.text, limit)
 
 
 def _bursts(debate: Debate) -> list[_Burst]:
@@ -70,8 +72,8 @@ def _bursts(debate: Debate) -> list[_Burst]:
 def _receipt(debate: Debate, burst: _Burst) -> View:
     first, *later = burst.pieces
     text = lines(
-        _acknowledgement(first, FIRST_QUOTE),
-        *(_acknowledgement(each, LATER_QUOTE) for each in later),
+        _acknowledgement(debate, first, FIRST_QUOTE),
+        *(_acknowledgement(debate, each, LATER_QUOTE) for each in later),
     )
     if not (standing := [piece for piece in burst.pieces if not piece.withdrawn]):
         return View(text)
@@ -82,16 +84,26 @@ def _receipt(debate: Debate, burst: _Burst) -> View:
     return View(text, footer=_what_follows(debate, burst, standing), buttons=tuple(pressable))
 
 
-def _acknowledgement(piece: Evidence, quote_limit: int) -> str:
+def _acknowledgement(debate: Debate, piece: Evidence, quote_limit: int) -> str:
     who = f"**{piece.label}** from {bold(piece.author.name)}"
     if piece.withdrawn:
         return f"{who} is withdrawn."
-    files = [a.name for a in piece.attachments if a.name != LONG_TEXT and not a.problem]
-    files += [f"{name} (reading)" for name in piece.unread if name != LONG_TEXT]
+    surface = debate.opened.place.surface
+    source = piece.text if piece.number else debate.opened.question
+    said = without_spoilers(source, surface)
+
+    def unspoiled(name: str, about: str) -> str:
+        hidden = name.startswith("SPOILER_") or (name in source and name not in said)
+        return about.replace(name, SPOILER) if hidden else about
+
+    read = [each for each in piece.attachments if each.name != LONG_TEXT and not each.problem]
+    files = [unspoiled(each.name, each.name) for each in read]
+    files += [unspoiled(name, f"{name} (reading)") for name in piece.unread if name != LONG_TEXT]
+    problems = [unspoiled(a.name, explain(a.problem)) for a in piece.attachments if a.problem]
     return lines(
-        f"{who}: {quoted(piece, quote_limit)}" if piece.text else who,
+        f"{who}: {inline(said, quote_limit)}" if piece.text else who,
         f"📎 {inline(listed(files), 300)}" if files else None,
-        *(f"⚠ {inline(explain(a.problem), 400)}" for a in piece.attachments if a.problem),
+        *(f"⚠ {inline(problem, 400)}" for problem in problems),
     )
 
 

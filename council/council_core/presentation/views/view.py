@@ -4,14 +4,19 @@ A `text` is CommonMark in which a line break is a line break. Everything else is
 the surface escapes.
 """
 
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Literal
 
+from council_core.domain.people import Surface
 from council_core.presentation.messages import message
 from council_core.text import bold, escape
 
 GOLD, GREEN, RED, GREY, PURPLE = "#c9a84c", "#38b06f", "#e84c3d", "#8a8f98", "#9b59b6"
+SPOILER = "(spoiler)"
+
+_SPOILER = re.compile(r"(?P<code>```.+?```|`[^`]+`)|\|\|.+?\|\|", re.DOTALL)
 
 
 @dataclass(frozen=True)
@@ -92,6 +97,13 @@ class Post:
 def demonstration_notice() -> str:
     """Returns the Markdown that labels whatever was made from templates."""
     return f"*{escape(message('DEMONSTRATION'))}*"
+
+
+def without_spoilers(text: str, surface: Surface) -> str:
+    """Returns a person's text for us to quote, with a note in place of whatever they hid."""
+    if surface is not Surface.DISCORD:
+        return text
+    return _SPOILER.sub(lambda found: found["code"] or SPOILER, text)
 
 
 def lines(*items: str | None) -> str:
