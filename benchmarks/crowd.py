@@ -22,6 +22,7 @@ from collections import Counter
 from itertools import count, pairwise
 from pathlib import Path
 
+from council_bot.settings import Settings
 from tests.room import TRIO
 from tests.scripts import hold_views
 from tests.serving import Server
@@ -145,7 +146,8 @@ async def run(folder, seed, mix):
             | model.env()
             | {"COUNCIL_DATABASE_URL": f"sqlite:///{folder}/council.db"}
         )
-        async with Server(folder, env):
+        pace = Settings.model_fields["council_pace"].default
+        async with Server(folder, env | {"COUNCIL_PACE": pace}):
             debates = (debate_in(space, seed, mix) for space in spaces)
             return dict(zip(chats, await asyncio.gather(*debates), strict=True))
 

@@ -16,6 +16,8 @@ from council_core.ports.log import DebateNotFound
 logger = logging.getLogger(__name__)
 
 CATCH_UP_TRIES = 6
+BINDING_POLLS, BINDING_POLL = 100, 0.05
+"""How often, and how many seconds apart, an adapter looks for the debate of a new thread."""
 ONCE_A_PERSON = {"TOO_MUCH_EVIDENCE"}
 """Refusals that every later reply in the thread would get too."""
 

@@ -4,10 +4,12 @@ import asyncio
 import logging
 from collections.abc import Callable, Iterable
 from contextlib import suppress
+from datetime import timedelta
 
 import aiohttp
 import discord
 
+from council_adapters.chat.inbox import BINDING_POLL, BINDING_POLLS
 from council_adapters.chat.service import Chat
 from council_adapters.discord import messages, places
 from council_adapters.discord.commands.handlers import InteractionHandler
@@ -19,9 +21,12 @@ from council_core.app import App
 from council_core.background import Background
 from council_core.domain.debate.state import Debate
 from council_core.domain.people import Place, Surface
+from council_core.ports.stores import StorageUnavailable
 from council_core.reasons import Reason
 
 logger = logging.getLogger(__name__)
+
+JUST_OPENED = timedelta(seconds=30)
 
 
 class Bot(Client):
@@ -102,4 +107,19 @@ class Bot(Client):
         if channel is None:  # archived threads are not cached
             with suppress(discord.NotFound, discord.Forbidden):
                 channel = await self.fetch_channel(channel_id)
-        return places.place_of(channel) if isinstance(channel, discord.Thread) else None
+        if not isinstance(channel, discord.Thread):
+            return None
+        place = places.place_of(channel)
+        is_new = discord.utils.utcnow() - discord.utils.snowflake_time(channel.id) < JUST_OPENED
+        if is_new and channel.owner_id == channel.guild.me.id:
+            await self._until_bound(place)
+        return place
+
+    async def _until_bound(self, place: Place) -> None:
+        """Waits for our new thread to be stored as its debate's, which a reply can outrun."""
+        debates = self.chat.app.workspace(place.workspace).debates
+        with suppress(StorageUnavailable):  # the inbox will say so
+            for _ in range(BINDING_POLLS):
+                if await debates.in_thread(place.channel, place.thread or ""):
+                    return
+                await asyncio.sleep(BINDING_POLL)

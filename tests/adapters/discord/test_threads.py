@@ -202,3 +202,14 @@ async def test_a_link_that_discord_refuses_costs_only_its_button(open_stage):
 
     assert QUESTION in thread.starter.text
     assert thread.starter.buttons == ["Add evidence", "Stop"]
+
+
+async def test_a_reply_that_outruns_the_answer_about_its_thread_is_heard(stage):
+    stage.chat.faults.lose_response(lambda call: "thread" in call.name)
+    stage.model.on("turn").hold(before_headers=True)
+    await stage.seat()
+    thread = await stage.deliberate()
+
+    await stage.ben.say(thread, "We have 9 bugs.")
+
+    await stage.sees(thread, "E1", "We have 9 bugs.")

@@ -3,6 +3,7 @@
 import asyncio
 from weakref import WeakValueDictionary
 
+from council_adapters.chat.inbox import BINDING_POLL, BINDING_POLLS
 from council_adapters.chat.service import Chat
 from council_adapters.slack import Json
 from council_adapters.slack.incoming import messages
@@ -14,7 +15,6 @@ from council_core.domain.people import Place
 from council_core.reasons import Reason
 
 CARD_DELETED = Reason.of("UNREACHABLE.card_deleted")
-BINDING_POLLS, BINDING_POLL = 100, 0.05
 
 
 def thread_of(event: Json) -> str | None:
