@@ -9,7 +9,7 @@ from council_core.domain.debate import events as ev
 from council_core.domain.debate import user_actions
 from council_core.domain.debate.fold import fold
 from council_core.presentation.views.receipts import receipts
-from tests.room import caller
+from tests.room import caller, transcript
 
 ANN = caller().person
 OPENED = ev.DebateOpened(
@@ -100,3 +100,4 @@ async def test_a_round_that_a_crowd_waited_for_follows_at_once_and_is_not_restar
     closed = next(entry for entry in debate.entries if isinstance(entry.event, ev.RoundClosed))
     assert 10 <= closed.at - debate.rounds[0].held_at < 50
     assert [each.crowded for each in debate.rounds] == [False, True]
+    assert "Round 2, with E1 to E5" in transcript(debate)

@@ -3,8 +3,9 @@
 Each of those chooses which sections to show and how to lay them out, and words nothing itself.
 """
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from itertools import groupby
 from typing import Literal
 
 from council_core.domain.councils.tally import Tally, Voting
@@ -141,6 +142,14 @@ def ballot_point(debate: Debate, ballot: Ballot) -> Point:
     )
 
 
+def labels(debate: Debate, numbers: Sequence[int]) -> Iterator[str]:
+    """Yields evidence's labels. Where there was a crowd, a long run of them is "E1 to E9"."""
+    crowded = any(attempt.crowded for attempt in debate.attempts)
+    for _, places in groupby(range(len(numbers)), lambda place: numbers[place] - place):
+        run = [f"E{numbers[place]}" for place in places]
+        yield from [f"{run[0]} to {run[-1]}"] if crowded and len(run) > 3 else run
+
+
 def evidence_point(debate: Debate, piece: Evidence) -> Point:
     said = without_spoilers(piece.text, debate.opened.place.surface)
     said = said or listed([*(a.name for a in piece.attachments), *piece.unread])
@@ -180,7 +189,7 @@ def _disagreement(debate: Debate, disagreement: Disagreement) -> Point:
 
 def _changes(debate: Debate, brief: Brief) -> Section:
     points = [_shift(debate, shift) for shift in brief.shifts]
-    if not points and (weighed := listed(f"E{number}" for number in brief.evidence if number)):
+    if not points and (weighed := listed(labels(debate, [n for n in brief.evidence if n]))):
         said = "weighed, and no member's answer changed." if brief.all_compared else "weighed."
         points = [Point(said, inline(weighed))]
     layout: Layout = "bullets" if brief.shifts else "lines"

@@ -4,7 +4,7 @@ from collections import defaultdict
 
 from council_core.debate.formats.deliberation.closing import Closing
 from council_core.domain.councils.council import Seat
-from council_core.domain.debate.state import Debate, Evidence, Round
+from council_core.domain.debate.state import Debate, Round
 from council_core.domain.debate.values import (
     Assignment,
     Ballot,
@@ -13,7 +13,7 @@ from council_core.domain.debate.values import (
     Review,
 )
 from council_core.presentation.views import buttons
-from council_core.presentation.views.brief_wording import ballot_point
+from council_core.presentation.views.brief_wording import ballot_point, labels
 from council_core.presentation.views.turns import SIDES
 from council_core.presentation.views.view import View, demonstration_notice, lines
 from council_core.text import bold, escape, inline, listed, paragraphs
@@ -58,7 +58,7 @@ def round_heading(debate: Debate, attempt: Round, before: Review | None) -> View
     # Earlier attempts' headings were withdrawn with them, so their evidence is named here too.
     tries = [a for a in debate.attempts if a.number == attempt.number]
     changes = [debate.evidence[n] for n in sorted({n for each in tries for n in each.evidence})]
-    added = _labels([piece for piece in changes if not piece.withdrawn], as_range=attempt.crowded)
+    added = listed(labels(debate, [piece.number for piece in changes if not piece.withdrawn]))
     gone = listed(piece.label for piece in changes if piece.withdrawn)
     heading = f"Round {attempt.number}{' again' if attempt.rerun else ''}"
     heading += f", with {added}" if added else ""
@@ -73,13 +73,6 @@ def round_heading(debate: Debate, attempt: Round, before: Review | None) -> View
         ),
         footer="Sides bind the speeches, not the ballot.",
     )
-
-
-def _labels(pieces: list[Evidence], *, as_range: bool) -> str:
-    """Returns the pieces' labels, as "E1 to E9" for a crowd's if none between is left out."""
-    if as_range and len(pieces) > 3 and pieces[-1].number - pieces[0].number == len(pieces) - 1:
-        return f"{pieces[0].label} to {pieces[-1].label}"
-    return listed(piece.label for piece in pieces)
 
 
 def standing(debate: Debate, review: Review) -> str:

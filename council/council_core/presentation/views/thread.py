@@ -14,6 +14,7 @@ from council_core.presentation.messages import explain
 from council_core.presentation.views import buttons, moderator
 from council_core.presentation.views.answers import answer_posts
 from council_core.presentation.views.brief import brief_title, brief_view
+from council_core.presentation.views.brief_wording import labels
 from council_core.presentation.views.receipts import receipts
 from council_core.presentation.views.turns import persona, turn_view
 from council_core.presentation.views.view import MODERATOR, PURPLE, WRITER, Post, View
@@ -136,6 +137,6 @@ def _ballot(debate: Debate, opened: int, ballots: list[Ballot]) -> Placed:
     closing = then.review and why_no_more_rounds(then, then.review)
     why = explain(then.sitting.cut_short) or (closing and moderator.CLOSINGS.get(closing))
     view = moderator.ballot_heading(debate, then.review, why or None, ballots)
-    if late := [piece.label for piece in then.pending if not piece.withdrawn]:
-        view = replace(view, footer=f"With {', '.join(late)}")
+    if late := [piece.number for piece in then.pending if not piece.withdrawn]:
+        view = replace(view, footer=f"With {', '.join(labels(then, late))}")
     return opened, Post(f"ballot:{opened}", MODERATOR, view)
