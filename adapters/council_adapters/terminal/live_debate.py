@@ -68,12 +68,19 @@ class LiveDebate:
     async def _print_thread(self, already: Debate | None) -> None:
         debates, prompt = self._ctx.debates, self._prompt
         transcript = Transcript(self._screen, already)
+
+        def show(debate: Debate) -> None:
+            if news := list(transcript.news(debate)):
+                (prompt.print if prompt else self._screen.show)(news)
+            if prompt and debate.running:
+                prompt.set_status(transcript.status_lines(debate, debates.drafts(debate)))
+
         async with aclosing(debates.follow(self._id, drafts=prompt is not None)) as states:
             async for debate in states:
-                if news := list(transcript.news(debate)):
-                    (prompt.print if prompt else self._screen.show)(news)
-                if prompt and debate.running:
-                    prompt.set_status(transcript.status_lines(debate, debates.drafts(debate)))
+                show(debate)
+        if debate.unanswered and not self._interrupted:
+            await self._ctx.answers.drain()
+            show(await debates.load(self._id))
 
     async def _listen(self, source: Lines | Prompt) -> None:
         while not (source.ended or self._full):

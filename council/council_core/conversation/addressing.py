@@ -30,10 +30,12 @@ def replied_to(debate: Debate, key: str | None) -> RepliedTo | None:
     for attempt in debate.attempts:
         for member in attempt.speakers:
             if key == turn_key(attempt.opened, member):
-                return RepliedTo(member=member, attempt=attempt.opened)
+                return RepliedTo(
+                    member=member, name=debate.seat(member).name, attempt=attempt.opened
+                )
     for each in debate.exchanges.values():
         if each.asked.member and key == answer_key(each.answered_seq):
-            return RepliedTo(member=each.asked.member)
+            return RepliedTo(member=each.asked.member, name=debate.seat(each.asked.member).name)
     return None
 
 

@@ -10,7 +10,7 @@ from decimal import Decimal
 from typing import assert_never
 from weakref import WeakValueDictionary
 
-from council_core.conversation.addressing import with_replied_post
+from council_core.conversation.addressing import replied_to, with_replied_post
 from council_core.conversation.answering import Answers
 from council_core.conversation.intake import Intake
 from council_core.conversation.participant import Participant
@@ -157,7 +157,12 @@ class Conversations:
             case Action.ADD | Action.ADD_AND_REOPEN:
                 origin, reopen = next_origin(debate, reply.id), action is Action.ADD_AND_REOPEN
                 await author.give_evidence(
-                    summary, reply.text, reply.uploads, origin=origin, reopen=reopen
+                    summary,
+                    reply.text,
+                    reply.uploads,
+                    origin=origin,
+                    reopen=reopen,
+                    replies_to=replied_to(debate, reply.replies_to),
                 )
             case Action.REOPEN:
                 await permissions.admit()  # it stands for a command, and is counted as one

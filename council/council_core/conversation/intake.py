@@ -11,7 +11,7 @@ from council_core.background import Background
 from council_core.domain.debate import events as ev
 from council_core.domain.debate import user_actions
 from council_core.domain.debate.state import LONG_TEXT, Debate, Evidence
-from council_core.domain.debate.values import Attachment
+from council_core.domain.debate.values import Attachment, RepliedTo
 from council_core.domain.people import Person
 from council_core.errors import CouncilError
 from council_core.ports.documents import MAX_FILE_BYTES, Reading, Section, Unreadable
@@ -117,6 +117,7 @@ class Intake:
         *,
         origin: str | None = None,
         reopen: bool = True,
+        replies_to: RepliedTo | None = None,
     ) -> tuple[Debate, Evidence]:
         """Stores evidence. The same `origin` again only reads what a crash left unread."""
         _check_length(text)
@@ -125,7 +126,13 @@ class Intake:
         debate = await self._engine.journal.amend(
             debate_id,
             lambda debate: user_actions.add_evidence(
-                debate, author, text, unread=unread, origin=origin, reopen=reopen
+                debate,
+                author,
+                text,
+                unread=unread,
+                origin=origin,
+                reopen=reopen,
+                replies_to=replies_to,
             ),
         )
         piece = (origin and debate.evidence_from(origin)) or debate.evidence[max(debate.evidence)]

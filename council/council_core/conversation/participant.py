@@ -9,6 +9,7 @@ from council_core.domain.debate import user_actions
 from council_core.domain.debate.events import CouncilAsked
 from council_core.domain.debate.state import Evidence
 from council_core.domain.debate.summary import DebateSummary, Status
+from council_core.domain.debate.values import RepliedTo
 from council_core.domain.people import Person
 from council_core.errors import CouncilError
 from council_core.ports.log import ThreadBusy
@@ -43,13 +44,20 @@ class Participant:
         *,
         origin: str | None = None,
         reopen: bool = True,
+        replies_to: RepliedTo | None = None,
     ) -> Evidence:
         """Adds evidence. If an ended debate cannot be reopened, it is kept before this raises."""
         await self._permissions.require_witness(debate.starter.id)
 
         async def add(*, reopen: bool) -> Evidence:
             after, piece = await self._intake.add(
-                debate.id, self._person, text, uploads, origin=origin, reopen=reopen
+                debate.id,
+                self._person,
+                text,
+                uploads,
+                origin=origin,
+                reopen=reopen,
+                replies_to=replies_to,
             )
             if after.running:
                 await self._debates.start(debate.id)

@@ -59,6 +59,7 @@ async def write_answer(
     Raises:
         ModelFailed: No usable answer could be had.
     """
+    debate = _with_waiting_evidence(debate)
     seat = debate.seat(asked.member) if asked.member else None
     anonymizer = Anonymizer(debate, asked.member or SYNTHESIZER)
     question = fenced("question", asked.text, by=asked.asker.name)
@@ -83,13 +84,18 @@ async def write_answer(
     return anonymizer.reveal(response.answer.reply)
 
 
-async def _sources(engine: Engine, debate: Debate, question: str) -> PromptSources:
-    """Returns the debate's sources with the evidence that is still waiting, and its files."""
+def _with_waiting_evidence(debate: Debate) -> Debate:
+    """Returns a copy in which the evidence that no round has weighed yet is in the prompts."""
     debate = copy(debate)
     debate.evidence = {
         number: replace(piece, admitted=piece.admitted or not piece.withdrawn)
         for number, piece in debate.evidence.items()
     }
+    return debate
+
+
+async def _sources(engine: Engine, debate: Debate, question: str) -> PromptSources:
+    """Returns the debate's sources, with the passages of its files that suit this question."""
     sources = await PromptSources.gather(engine, debate)
     documents = [a.document for piece in debate.admitted for a in piece.attachments if a.document]
     if not documents:

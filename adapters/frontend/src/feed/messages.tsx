@@ -16,7 +16,7 @@ export function PersonMessage({ label, children }: { label: ReactNode; children:
 }
 
 interface MemberProps {
-  agent: Agent;
+  agent: Pick<Agent, "name" | "colour">;
   active?: boolean;
   note?: string;
   children: ReactNode;

@@ -19,7 +19,10 @@ export function AskMember({ debate, agents }: { debate: string; agents: Agent[] 
       <Field
         name="member"
         label="Member"
-        choices={agents.map((a) => ({ value: a.id, label: a.name }))}
+        choices={[
+          ...agents.map((a) => ({ value: a.id, label: a.name })),
+          { value: "Synthesizer", label: "Synthesizer: writes a table or a draft" },
+        ]}
       />
       <Field name="question" label="Question" type="paragraph" required />
     </CommandForm>

@@ -21,7 +21,7 @@ from council_core.domain.debate.summary import Status
 from council_core.errors import CouncilError
 from council_core.presentation.messages import message
 from council_core.presentation.views.receipts import which_to_withdraw
-from council_core.presentation.views.view import View
+from council_core.presentation.views.view import WRITER, View
 from council_core.reasons import Reason
 from council_core.text import bold
 
@@ -132,14 +132,17 @@ async def ask(
     question: Annotated[str, Option("Your question", Kind.TEXT, 1000)],
     debate: ThatDebate = None,
 ) -> View:
-    """Ask one member a question, without restarting the round."""
+    """Ask a member a question, or the synthesizer to write something. Nothing restarts."""
     held = await ctx.find.debate(debate)
     await ctx.permissions.require_asker(held)
     seat = next((s for s in held.seats if s.id == member or same_name(s.name, member)), None)
-    if seat is None:
+    request = seat is None and same_name(member, WRITER.name)
+    if seat is None and not request:
         if not held.seats:
             raise CouncilError("MEMBER_NOT_FOUND.not_convened")
         raise CouncilError("MEMBER_NOT_FOUND.in_debate", names=[each.name for each in held.seats])
-    asked = CouncilAsked(asker=ctx.caller.person, text=question, member=seat.id)
+    asked = CouncilAsked(
+        asker=ctx.caller.person, text=question, member=seat and seat.id, request=request
+    )
     await ctx.answers.answer_now(held, asked)
-    return View(message("REPLY.answered", member=bold(seat.name)), debate=held.id)
+    return View(message("REPLY.answered", member=bold((seat or WRITER).name)), debate=held.id)

@@ -8,6 +8,7 @@ from council_core.commands.options import AUTO, Suggestion
 from council_core.domain.councils import library
 from council_core.errors import CouncilError
 from council_core.presentation.messages import message
+from council_core.presentation.views.view import WRITER
 from council_core.text import clip
 
 MOST = 25
@@ -37,7 +38,8 @@ async def seats(ctx: Context, typed: str, others: Others) -> list[Suggestion]:
         debate = await ctx.find.debate(others.get("debate"))
     except CouncilError:
         return []
-    return _matching(typed, ((seat.name, seat.id) for seat in debate.seats))
+    members = [(seat.name, seat.id) for seat in debate.seats]
+    return _matching(typed, [*members, (message("ANSWER.writer_choice"), WRITER.name)])
 
 
 async def roles(ctx: Context, typed: str, others: Others) -> list[Suggestion]:

@@ -11,7 +11,7 @@ from council_core.debate.prompting.tokens import tokens_in
 from council_core.domain.councils.council import Seat
 from council_core.domain.debate.options import MAX_OPTIONS, DebateOption
 from council_core.domain.debate.state import Debate, Round
-from council_core.domain.debate.values import Brief, QuoteStatus, Turn
+from council_core.domain.debate.values import Brief, QuoteStatus, RepliedTo, Turn
 from council_core.text import clip, one_line, paragraphs
 
 LETTERS = ascii_uppercase[:MAX_OPTIONS]
@@ -42,7 +42,7 @@ class Digest:
     def _with_turns_of(self, length: int) -> str:
         """Returns the account with each turn cut to this many characters."""
         debate, anonymizer = self._debate, self._anonymizer
-        framing = _framing(debate) if length else ""
+        framing = paragraphs(_framing(debate), _replies(debate, anonymizer)) if length else ""
         if not self._heard:
             return framing
         *earlier, last = self._heard
@@ -146,6 +146,19 @@ def _framing(debate: Debate) -> str:
     }
     lines = bullets(context.framing, *(f"{k}: {v}" for k, v in facts.items() if v))
     return lines and prompt("shared.context", lines=lines)
+
+
+def _replies(debate: Debate, anonymizer: Anonymizer) -> str:
+    """Returns which post each piece of evidence replies to, and never that post's words."""
+    standing = {each.opened: each.number for each in debate.rounds}
+
+    def line(label: str, to: RepliedTo) -> str:
+        number = standing.get(to.attempt or 0)
+        post = "turn" if number else "withdrawn_turn" if to.attempt else "answer"
+        tag = anonymizer.tag(to.member)
+        return prompt(f"shared.replies_to_{post}", label=label, tag=tag, number=number)
+
+    return bullets(*(line(e.label, e.replies_to) for e in debate.admitted if e.replies_to))
 
 
 def _standing(debate: Debate, anonymizer: Anonymizer) -> str:

@@ -16,6 +16,7 @@ from council_core.domain.debate.values import (
     DecisionContext,
     Format,
     PassageRef,
+    RepliedTo,
     Review,
     Turn,
 )
@@ -229,6 +230,7 @@ class EvidenceAdded(BaseEvent):
     """The chat message that it came in, by which edits, deletions and repeats are matched."""
     shares_receipt: bool = False
     """With the rest of its burst. 0.1.0 posted a receipt for each piece, and those must stay."""
+    replies_to: RepliedTo | None = None
 
 
 class EvidenceRead(BaseEvent):

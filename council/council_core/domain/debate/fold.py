@@ -100,6 +100,7 @@ def _apply_to_evidence(debate: Debate, event: ev.EvidenceEvent, entry: ev.Entry)
         case ev.EvidenceAdded(number=number) as added:
             piece = Evidence(number, added.author, added.text, added.origin, entry.at, added.unread)
             piece.admitted, piece.pending = number == 0, number > 0
+            piece.replies_to = added.replies_to
             debate.evidence[number] = piece
             if debate.wait:
                 debate.wait.parked = False

@@ -25,6 +25,7 @@ from council_core.domain.debate.values import (
     Brief,
     DecisionContext,
     Format,
+    RepliedTo,
     Review,
     Turn,
 )
@@ -64,6 +65,7 @@ class Evidence:
     previewed: bool = False
     """It is pending, but the moderator has been shown it as it stands."""
     withdrawn: bool = False
+    replies_to: RepliedTo | None = None
 
     @property
     def label(self) -> str:

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from council_core.domain.debate import events as ev
 from council_core.domain.debate.state import Debate, Evidence, Round
+from council_core.domain.debate.values import RepliedTo
 from council_core.domain.people import Person
 from council_core.errors import CouncilError
 from council_core.reasons import Reason
@@ -20,6 +21,7 @@ def add_evidence(
     unread: Sequence[str] = (),
     origin: str | None = None,
     reopen: bool = True,
+    replies_to: RepliedTo | None = None,
 ) -> list[ev.Event]:
     """Adds evidence. Without `reopen`, an ended debate only lists it as not weighed."""
     if origin and debate.evidence_from(origin):
@@ -34,6 +36,7 @@ def add_evidence(
         unread=tuple(unread),
         origin=origin,
         shares_receipt=True,
+        replies_to=replies_to,
     )
     if reopen and not debate.running:
         return [added, ev.Reopened(by=author)]

@@ -149,6 +149,7 @@ class RepliedTo(Record):
     """The member's post that a person replied to."""
 
     member: str
+    name: str
     attempt: int | None = None
     """The `seq` at which its round opened. None if it was an answer to a question."""
 

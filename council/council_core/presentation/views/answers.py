@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from council_core.conversation.thread_history import answer_key
+from council_core.domain.debate import events as ev
 from council_core.domain.debate.exchanges import Exchange
 from council_core.domain.debate.state import Debate
 from council_core.presentation.messages import explain, message
@@ -18,8 +19,16 @@ from council_core.presentation.views.view import (
 from council_core.reasons import Reason
 from council_core.text import bold, inline, paragraphs
 
-RECENT = 3
-"""Entries of the log within which an answer is taken to stand just below its question."""
+_POSTED = (
+    ev.FloorGiven
+    | ev.RoundOpened
+    | ev.EvidenceAdded
+    | ev.BallotOpened
+    | ev.BriefWritten
+    | ev.CouncilAsked
+    | ev.CouncilAnswered
+)
+"""Events that put a message in the thread."""
 
 
 def answer_posts(debate: Debate) -> Iterator[tuple[int, Post]]:
@@ -57,7 +66,8 @@ def answer_posts(debate: Debate) -> Iterator[tuple[int, Post]]:
 def _reminder(debate: Debate, exchange: Exchange) -> str | None:
     """Returns the question as a quote, unless the asker's own message stands just above."""
     asked = exchange.asked
-    if asked.origin and exchange.answered_seq - exchange.number <= RECENT:
+    between = debate.entries[exchange.number : exchange.answered_seq - 1]
+    if asked.origin and not any(isinstance(each.event, _POSTED) for each in between):
         return None
     question = without_spoilers(asked.text, debate.opened.place.surface)
     return f"> {bold(asked.asker.name)} asks: {inline(question, 80 if asked.origin else 400)}"

@@ -88,6 +88,7 @@ def _acknowledgement(debate: Debate, piece: Evidence, quote_limit: int) -> str:
     who = f"**{piece.label}** from {bold(piece.author.name)}"
     if piece.withdrawn:
         return f"{who} is withdrawn."
+    who += f", replying to {bold(piece.replies_to.name)}" if piece.replies_to else ""
     surface = debate.opened.place.surface
     source = piece.text if piece.number else debate.opened.question
     said = without_spoilers(source, surface)

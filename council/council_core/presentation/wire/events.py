@@ -101,7 +101,7 @@ class AgentAbsent(Stored):
 
 
 class AgentReply(Stored):
-    """A member's answer to a person's question."""
+    """A member's answer to a person's question, or what the synthesizer wrote for a request."""
 
     type: Literal["agent:reply"] = "agent:reply"
     agent_id: str
