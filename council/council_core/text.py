@@ -1,5 +1,6 @@
 """Small things done to text everywhere."""
 
+import hashlib
 import re
 import secrets
 import unicodedata
@@ -24,6 +25,12 @@ def well_formed(text: str) -> str:
 def new_id() -> str:
     """Returns a random id, short enough to type, and to fit in a button."""
     return "".join(secrets.choice(_ID_ALPHABET) for _ in range(10))
+
+
+def id_for(key: str) -> str:
+    """Returns an id like `new_id`'s that is always the same for this key."""
+    digest = hashlib.sha256(key.encode()).digest()
+    return "".join(_ID_ALPHABET[byte % len(_ID_ALPHABET)] for byte in digest[:10])
 
 
 def escape(text: str) -> str:

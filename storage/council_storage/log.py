@@ -13,7 +13,7 @@ from council_core.domain.debate.events import DebateOpened, Entry, Event
 from council_core.domain.debate.summary import DebateSummary, Status, summary_changes
 from council_core.domain.debate.values import Format
 from council_core.domain.people import Surface
-from council_core.ports.log import After, Fence, Head, Superseded, ThreadBusy
+from council_core.ports.log import After, AlreadyOpen, Fence, Head, Superseded, ThreadBusy
 from council_storage import prefix_index
 from council_storage.columns import to_json
 from council_storage.database import Database
@@ -69,7 +69,7 @@ _UNANSWERED = (
     (_d.status != Status.RUNNING.value) & (_d.shown == 0) & (_d.last_at < bindparam("before"))
 )
 _UNSETTLED = select(_d.number, _d.id).where(
-    UNSETTLED, _d.surface == bindparam("surface"), or_(DELIBERATION, _UNANSWERED)
+    UNSETTLED, _d.surface == bindparam("surface"), or_(_d.format != Format.VOTE.value, _UNANSWERED)
 )
 _PLACE = func.row_number().over(partition_by=_d.workspace, order_by=_d.last_at.desc())
 _ended = (
@@ -106,12 +106,16 @@ class SqlDebateLog:
         place = opened.place
 
         def work(connection: Connection) -> None:
+            ticket = self._next_ticket(connection, place.workspace)
+            # Under the ticket's lock, so that two who open the same id cannot both get past.
+            if connection.scalar(_WORKSPACE, {"debate": debate}):
+                raise AlreadyOpen
             row = {
                 "id": debate,
                 "workspace": place.workspace,
                 "surface": place.surface.value,
                 "channel": place.channel,
-                # A vote may be called in a thread, but does not hold it.
+                # A format that is one message may be called in a thread, but does not hold it.
                 "thread": place.thread if opened.format is Format.DELIBERATION else None,
                 "format": opened.format.value,
                 "draws_on": opened.draws_on,
@@ -121,7 +125,7 @@ class SqlDebateLog:
                 "epoch": sum(event.interrupts for event in events),
                 "shown": 0,
                 "leased_until": until,
-                "ticket": self._next_ticket(connection, place.workspace),
+                "ticket": ticket,
                 "opened_at": at,
                 "last_at": at,
             }

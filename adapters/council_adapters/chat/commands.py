@@ -18,6 +18,9 @@ PREFIX = "council:"
 MAX_ID = 100
 ASK_ABOUT = "Ask the council about this"
 """In a message's menu."""
+OPEN_DEBATES = {"deliberate", "debate_this"}
+READ_DISCUSSIONS = {"deliberate", "quick"}
+"""The commands that are given the discussion in which they are used."""
 WATCH_LIVE = "Watch live"
 """The label of the card's link to its room."""
 

@@ -36,6 +36,8 @@ class Content:
     """To the debate's room, for the card to show."""
     secondary: bool = False
     """As in `Post`."""
+    answers: str | None = None
+    """The id of the message that it replies to, where a platform shows that."""
 
 
 @dataclass(frozen=True)
@@ -120,6 +122,10 @@ class Platform(Protocol):
 
     async def open_thread(self, place: Place, card: Sent, question: str) -> str:
         """Opens the card's thread, and returns its id. It is safe to repeat."""
+        ...
+
+    async def link(self, place: Place) -> str:
+        """Returns the address of the place's thread, or "" if it has none that people can open."""
         ...
 
     async def replies(self, place: Place, after: str) -> Sequence[Reply]:

@@ -4,14 +4,17 @@ import asyncio
 import logging
 from collections.abc import AsyncIterator, Awaitable, Callable, Mapping
 from contextlib import asynccontextmanager, suppress
+from dataclasses import replace
 from typing import Any
 
 from council_adapters.chat.commands import error_view
 from council_adapters.chat.delivery.supervisor import DeliverySupervisor
 from council_adapters.chat.inbox import Inbox
+from council_adapters.chat.mentions import Mentions
 from council_adapters.chat.platform import Platform
 from council_core.app import App
 from council_core.commands.table import Command
+from council_core.conversation.summons import Summons
 from council_core.domain.debate.state import Debate
 from council_core.domain.people import Caller
 from council_core.errors import CouncilError
@@ -37,6 +40,7 @@ class Chat:
         self.app = app
         app.answers.thread_readers[platform.surface] = platform.replies
         self.inbox = Inbox(app, platform, lambda: self._supervisor.wake())
+        self.mentions = Mentions(app, platform, lambda: self._supervisor.wake())
         self._supervisor: DeliverySupervisor = DeliverySupervisor(
             app,
             platform,
@@ -68,10 +72,12 @@ class Chat:
         command: Command,
         given: Mapping[str, Any],
         progress: Callable[[int, int], Awaitable[None]] | None = None,
+        summons: Summons | None = None,
     ) -> View:
         """Runs a command, and returns its answer, or its error as a private view."""
+        ctx = replace(self.app.context(caller, progress), summons=summons or Summons())
         try:
-            view = await command.run(self.app.context(caller, progress), given)
+            view = await command.run(ctx, given)
         except CouncilError as error:
             view = error_view(error)
         except Exception:

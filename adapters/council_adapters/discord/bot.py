@@ -12,6 +12,7 @@ import discord
 from council_adapters.chat.inbox import BINDING_POLL, BINDING_POLLS
 from council_adapters.chat.service import Chat
 from council_adapters.discord import messages, places
+from council_adapters.discord.commands import discussions
 from council_adapters.discord.commands.handlers import InteractionHandler
 from council_adapters.discord.config import Client, Config
 from council_adapters.discord.error_codes import DELETED
@@ -62,6 +63,23 @@ class Bot(Client):
             admin = guild_id is None or places.is_admin(message.author)
             caller = places.caller_of(message.author, place, admin=admin)
             await self.chat.inbox.heard(messages.reply_from(message, caller, self.user.id))
+        await self._hear_mention(message, self.user.id)
+
+    async def _hear_mention(self, message: discord.Message, bot_id: int) -> None:
+        """Passes on a mention, or a reply to a quick answer, which stands for one."""
+        follows_up = messages.quick_answer_in(messages.replied_to(message))
+        if not (follows_up or messages.names_the_bot(message, bot_id)):
+            return
+        channel = await self._channel(message.guild, message.channel.id)
+        if isinstance(channel, discord.abc.GuildChannel | discord.Thread):
+            place, admin = places.place_of(channel), places.is_admin(message.author)
+        elif message.guild is None and self._config.direct_messages:
+            place, admin = places.direct_place(message.channel.id), True
+        else:
+            return
+        caller = places.caller_of(message.author, place, admin=admin)
+        mention = messages.reply_from(message, caller, bot_id)
+        await self.chat.mentions.heard(mention, discussions.in_channel(channel, message))
 
     async def on_raw_message_edit(self, event: discord.RawMessageUpdateEvent) -> None:
         if event.message.edited_at:  # link previews and pins are updates too
@@ -102,11 +120,7 @@ class Bot(Client):
         """Returns the channel's place if a debate could be held in it."""
         if guild_id is None:
             return places.direct_place(channel_id) if self._config.direct_messages else None
-        guild = self.get_guild(guild_id)
-        channel: object = guild and guild.get_channel_or_thread(channel_id)
-        if channel is None:  # archived threads are not cached
-            with suppress(discord.NotFound, discord.Forbidden):
-                channel = await self.fetch_channel(channel_id)
+        channel = await self._channel(self.get_guild(guild_id), channel_id)
         if not isinstance(channel, discord.Thread):
             return None
         place = places.place_of(channel)
@@ -114,6 +128,13 @@ class Bot(Client):
         if is_new and channel.owner_id == channel.guild.me.id:
             await self._until_bound(place)
         return place
+
+    async def _channel(self, guild: discord.Guild | None, channel_id: int) -> object:
+        channel: object = guild and guild.get_channel_or_thread(channel_id)
+        if channel is None:  # archived threads are not cached
+            with suppress(discord.NotFound, discord.Forbidden):
+                channel = await self.fetch_channel(channel_id)
+        return channel
 
     async def _until_bound(self, place: Place) -> None:
         """Waits for our new thread to be stored as its debate's, which a reply can outrun."""

@@ -12,6 +12,7 @@ from council_core.conversation.intake import Upload
 from council_core.conversation.reply import Reply
 from council_core.domain.people import Caller
 from council_core.errors import CouncilError
+from council_core.presentation.views.formats.quick import id_in_footer
 from council_core.text import counted
 
 PLURALKIT = 466378653216014359
@@ -33,10 +34,39 @@ def is_from_a_person(message: discord.Message) -> bool:
     return message.type in _SPOKEN and (by_person or message.application_id == PLURALKIT)
 
 
-def reply_from(message: discord.Message, caller: Caller, bot_id: int) -> Reply:
+def is_ours(message: discord.Message) -> bool:
+    """Whether the bot posted it, as itself or as a member. A bot has its application's id."""
+    channel = message.channel
+    me = message.guild.me if message.guild else getattr(channel, "me", None)
+    return me is not None and me.id in {message.author.id, message.application_id}
+
+
+def replied_to(message: discord.Message) -> discord.Message | None:
+    """Returns the message that this replies to, if Discord sent it along."""
+    found = message.reference and message.reference.resolved
+    is_reply = message.type is discord.MessageType.reply
+    return found if is_reply and isinstance(found, discord.Message) else None
+
+
+def quick_answer_in(message: discord.Message | None) -> str | None:
+    """Returns the id of the quick answer that a message of ours shows, if it is one."""
+    if message is None or not (message.embeds and is_ours(message)):
+        return None
+    return id_in_footer(message.embeds[0].footer.text or "")
+
+
+def names_the_bot(message: discord.Message, bot_id: int) -> bool:
+    return re.search(_our_names(message, bot_id), message.content) is not None
+
+
+def _our_names(message: discord.Message, bot_id: int) -> str:
     # Its role is offered beside the bot when people type @, and they pick either.
     role = message.guild and message.guild.self_role
-    ours = f"<@!?{bot_id}>" + (f"|{role.mention}" if role else "")
+    return f"<@!?{bot_id}>" + (f"|{role.mention}" if role else "")
+
+
+def reply_from(message: discord.Message, caller: Caller, bot_id: int) -> Reply:
+    ours = _our_names(message, bot_id)
     content, mentions = re.subn(rf"(?:{ours})[,:]? ?", "", message.content)
     replied = message.reference if message.type is discord.MessageType.reply else None
     return Reply(

@@ -82,14 +82,16 @@ def missing_permissions(held: discord.Permissions, *, in_thread: bool = False) -
     return [shown for name, shown in NEEDED.items() if not (name in spared or getattr(held, name))]
 
 
-def require_fit_for_debate(interaction: discord.Interaction) -> None:
-    """Raises unless the bot can hold a debate where the command was given."""
+def require_fit_for_debate(interaction: discord.Interaction, *, one_message: bool = False) -> None:
+    """Raises unless the bot can hold a debate, or post one message, where the command was given."""
     channel = interaction.channel
     if interaction.guild_id is None:
         return
     if (guild := interaction.client.get_guild(interaction.guild_id)) is None:
         raise CouncilError("MISSING_PERMISSION.no_bot")
-    if not isinstance(channel, discord.TextChannel | discord.Thread):
+    if channel is None or not (
+        one_message or isinstance(channel, discord.TextChannel | discord.Thread)
+    ):
         raise CouncilError("NO_THREADS.kind_of_channel")
     in_thread = isinstance(channel, discord.Thread)
     if isinstance(channel, discord.Thread) and channel.locked:
@@ -97,6 +99,11 @@ def require_fit_for_debate(interaction: discord.Interaction) -> None:
     # Commands come from any private thread, but the gateway tells only of those that we are in.
     if channel.type is discord.ChannelType.private_thread and not guild.get_thread(channel.id):
         raise CouncilError("NOT_IN_CHANNEL.private_thread")
-    if lacking := missing_permissions(interaction.app_permissions, in_thread=in_thread):
+    lacking = missing_permissions(interaction.app_permissions, in_thread=in_thread)
+    if one_message:
+        posting = "send_messages_in_threads" if in_thread else "send_messages"
+        needed = {NEEDED[name] for name in ("view_channel", posting, "embed_links")}
+        lacking = [each for each in lacking if each in needed]
+    if lacking:
         key = "MISSING_PERMISSION.one" if len(lacking) == 1 else "MISSING_PERMISSION.several"
         raise CouncilError(key, permissions=lacking)

@@ -3,7 +3,7 @@
 from collections.abc import Awaitable, Callable, Sequence
 from contextlib import suppress
 from dataclasses import replace
-from typing import TypeVar, cast
+from typing import Any, TypeVar, cast
 
 import discord
 
@@ -21,7 +21,7 @@ from council_adapters.chat.platform import (
 )
 from council_adapters.discord import error_codes
 from council_adapters.discord.error_codes import translated_errors
-from council_adapters.discord.messages import is_from_a_person, reply_from
+from council_adapters.discord.messages import is_from_a_person, quick_answer_in, reply_from
 from council_adapters.discord.places import caller_of, host_channel, is_admin, is_direct
 from council_adapters.discord.rendering import draw, draw_new, split
 from council_adapters.discord.webhooks import WEBHOOK_NAME, Webhooks, username
@@ -73,7 +73,9 @@ class DiscordPlatform:
             if speaks and (webhook := await self._webhooks.to_post(place.channel)):
                 return await self._speak(webhook, place, content)
             drawn = draw_new(_shown(content, named=True), link=content.link)
-            return _sent(await self._channel(place).send(**drawn))
+            return _sent(
+                await self._channel(place).send(**drawn, **self._replying(place, content.answers))
+            )
 
     async def edit(self, slot: Slot, sent: Sent, content: Content) -> float | None:
         named = sent.via is None or sent.via.endswith(UNNAMED)
@@ -109,12 +111,13 @@ class DiscordPlatform:
             if slot.key == CARD:
                 async for message in channel.history(limit=CARD_SEARCH):
                     footers = (embed.footer.text or "" for embed in message.embeds)
-                    if self._is_own(message) and any(slot.debate in each for each in footers):
+                    own = message.author.id == self._bot_id and message.webhook_id is None
+                    if own and any(slot.debate in each for each in footers):
                         return _sent(message)
                 return None
             # Posts go one at a time, so the first of ours that we have no record of is the one.
             async for message in channel.history(limit=None, after=discord.Object(after or 0)):
-                if self._is_own(message):
+                if self._is_own(message) and not quick_answer_in(message):
                     return _sent(message)
                 if self._is_persona(message):
                     return _sent(message, str(message.webhook_id))
@@ -135,6 +138,9 @@ class DiscordPlatform:
                 return card.id  # a thread has the id of the message that it grew from
         raise Unreachable("UNREACHABLE.discord_no_thread")
 
+    async def link(self, place: Place) -> str:
+        return self._channel(place).jump_url if place.thread else ""
+
     async def replies(self, place: Place, after: str) -> Sequence[Reply]:
         await self._server_known(place)
         history = self._readable(place).history(limit=None, after=discord.Object(after))
@@ -150,9 +156,18 @@ class DiscordPlatform:
 
     async def tell(self, reply: Reply, view: View) -> None:
         """Replies in the thread, since only an interaction can be answered privately."""
-        channel = self._channel(reply.caller.place)
-        about = channel.get_partial_message(int(reply.id)).to_reference(fail_if_not_exists=False)
-        await channel.send(reference=about, silent=True, **draw_new(split(view)[0]))
+        place = reply.caller.place
+        await self._channel(place).send(
+            silent=True, **draw_new(split(view)[0]), **self._replying(place, reply.id)
+        )
+
+    def _replying(self, place: Place, message: str | None) -> dict[str, Any]:
+        """Returns the arguments that make a post a reply, which takes Read Message History."""
+        held = self._permissions(place)
+        if message is None or (held is not None and not held.read_message_history):
+            return {}
+        about = self._channel(place).get_partial_message(int(message))
+        return {"reference": about.to_reference(fail_if_not_exists=False)}
 
     async def _speak(self, webhook: discord.Webhook, place: Place, content: Content) -> Sent:
         """Posts under the speaker's name, or with the name in the text if Discord refuses it."""

@@ -12,6 +12,7 @@ ROOT = 1
 ENDINGS: dict[type, str] = {
     ev.BriefWritten: "complete",
     ev.VoteDecided: "complete",
+    ev.QuickAnswered: "complete",
     ev.Stopped: "stopped",
     ev.Failed: "failed",
 }
@@ -49,7 +50,7 @@ def spans(entries: Sequence[ev.Entry]) -> list[Span]:
                     "council.surface": place.surface.value,
                     "council.workspace": place.workspace,
                 }
-                begin(entry, "vote" if kind is Format.VOTE else "debate", {**where})
+                begin(entry, "debate" if kind is Format.DELIBERATION else kind.value, {**where})
             case ev.Reopened():
                 begin(entry, "reopening", {})
             case ev.RoundOpened(round=number):
@@ -60,7 +61,7 @@ def spans(entries: Sequence[ev.Entry]) -> list[Span]:
             case ev.BallotOpened():
                 end(entry, keep=1)
                 begin(entry, "ballot and brief", {})
-            case ev.BriefWritten() | ev.VoteDecided() | ev.Stopped() | ev.Failed() if under_way:
+            case _ if under_way and type(event) in ENDINGS:
                 under_way[0].attributes["council.state"] = ENDINGS[type(event)]
                 end(entry, keep=0)
     return found

@@ -15,7 +15,7 @@ from council_adapters.slack import Json
 from council_adapters.slack.api import FAILURES, Api, library_logger
 from council_adapters.slack.commands import forms
 from council_adapters.slack.commands.handlers import Commands
-from council_adapters.slack.incoming.events import Events, thread_of
+from council_adapters.slack.incoming.events import Events, is_mention, thread_of
 from council_adapters.slack.manifest import SHORTCUT
 from council_adapters.slack.workspaces.teams import Teams
 from council_core.background import Background
@@ -99,11 +99,15 @@ class Listeners:
 
     async def _message(self, context: AsyncBoltContext, event: Json) -> None:
         if thread := thread_of(event):
-            # Until it is acknowledged Slack would send it again, so a crash here loses nothing.
             taking = self._start(self._events.message(context["team"], event, thread))
-            await asyncio.wait([taking], timeout=COMMIT_WAIT)
-            if taking.done():
-                taking.result()  # nor is a failure acknowledged
+        elif is_mention(context["team"], event):
+            taking = self._start(self._events.mention(context["team"], event))
+        else:
+            return
+        # Until it is acknowledged Slack would send it again, so a crash here loses nothing.
+        await asyncio.wait([taking], timeout=COMMIT_WAIT)
+        if taking.done():
+            taking.result()  # nor is a failure acknowledged
 
     async def _removed(self, request: AsyncBoltRequest, event: Json) -> None:
         if event["type"] == "app_uninstalled" or event.get("tokens", {}).get("bot"):

@@ -153,6 +153,16 @@ class SlackPlatform:
     async def open_thread(self, place: Place, card: Sent, question: str) -> str:
         return card.id
 
+    async def link(self, place: Place) -> str:
+        with suppress(*FAILURES, Unreachable):  # the debate's id is shown in its place
+            if place.thread:
+                api = (await self._team(place)).api
+                found = await api.read(
+                    "chat_getPermalink", channel=place.channel, message_ts=place.thread
+                )
+                return str(found["permalink"])
+        return ""
+
     async def replies(self, place: Place, after: str) -> Sequence[Reply]:
         with _translated_errors():
             team = await self._team(place)

@@ -5,9 +5,11 @@ from functools import cached_property
 
 from council_core.commands.lookup import Lookup
 from council_core.commands.questions import Questions
+from council_core.commands.quick_answers import QuickAnswers
 from council_core.conversation.answering import Answers
 from council_core.conversation.intake import Intake
 from council_core.conversation.participant import Participant
+from council_core.conversation.summons import Summons
 from council_core.domain.people import Caller, Place
 from council_core.ports.runner import Runner
 from council_core.services.debates import Debates
@@ -35,6 +37,7 @@ class Context:
     """False lets a debate open on what is plainly not a question."""
     votes_recall_the_channel: bool = True
     """False lets a vote draw only on a debate that is named, and not on the channel's latest."""
+    summons: Summons = Summons()  # noqa: RUF009  (it is frozen)
 
     @property
     def place(self) -> Place:
@@ -67,7 +70,11 @@ class Context:
 
     @cached_property
     def questions(self) -> Questions:
-        return Questions(self._engine, self.caller, self.debates, self.intake)
+        return Questions(self._engine, self.caller, self.debates, self.intake, self.summons)
+
+    @cached_property
+    def quick_answers(self) -> QuickAnswers:
+        return QuickAnswers(self._engine, self.debates, self.questions, self.summons.mention)
 
     @cached_property
     def participant(self) -> Participant:

@@ -10,6 +10,9 @@ from council_core.services.debates import Debates
 from council_core.services.workspace import WorkspaceStores
 from council_core.text import clip
 
+AUTO = "auto"
+"""In place of a council's name: convene one."""
+
 
 class Lookup:
     """Each method raises a CouncilError if nothing fits, or if several do."""
@@ -36,6 +39,12 @@ class Lookup:
             case several:
                 ids = ", ".join(each.id for each in several[:10])
                 raise CouncilError("AMBIGUOUS_COUNCIL", name=named, ids=ids)
+
+    async def council_to_ask(self, named: str | None) -> Council | None:
+        """Returns the named council or the current one, or None if members are to be fitted."""
+        if named is None:
+            return await self._stores.councils.current(self._place.channel)
+        return None if named.lower() == AUTO else await self.council(named)
 
     async def summary(self, debate_id: str | None, *, or_vote: bool = False) -> DebateSummary:
         """Returns the summary of the debate with this id, if the caller's place can see it.

@@ -12,9 +12,6 @@ from council_core.errors import CouncilError
 from council_core.reasons import Reason
 from council_core.text import clip, one_line, well_formed
 
-AUTO = "auto"
-"""In place of a council's name: convene one."""
-
 LONG = 5000
 """Characters. A text that may be longer than this can be sent as a file instead."""
 

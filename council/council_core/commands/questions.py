@@ -2,13 +2,15 @@
 
 from collections.abc import Sequence
 
-from council_core.conversation.intake import Intake, Upload, by_unique_name, links_to_read
+from council_core.conversation.intake import Intake, Upload, links_to_read
+from council_core.conversation.summons import Summons, read_discussion
 from council_core.debate.driver import drive
 from council_core.debate.formats.deliberation.estimate import estimate
 from council_core.domain.councils.council import Council, Seat
 from council_core.domain.councils.roles import Role
 from council_core.domain.councils.tally import Voting
 from council_core.domain.debate import events as ev
+from council_core.domain.debate.discussion import EarlierAnswer
 from council_core.domain.debate.state import Debate
 from council_core.domain.debate.values import Format
 from council_core.domain.people import Caller
@@ -19,12 +21,16 @@ from council_core.services.engine import Engine
 from council_core.services.permissions import Permissions
 from council_core.services.seating import officers_model, seat_members
 from council_core.services.workspace import WorkspaceStores
+from council_core.text import paragraphs
 
 TYPICAL_COUNCIL = 4
 
 
 class Questions:
-    def __init__(self, engine: Engine, caller: Caller, debates: Debates, intake: Intake) -> None:
+    def __init__(
+        self, engine: Engine, caller: Caller, debates: Debates, intake: Intake, summons: Summons
+    ) -> None:
+        self._summons = summons
         self._engine = engine
         self._caller = caller
         self._debates = debates
@@ -52,8 +58,23 @@ class Questions:
         remembers: bool = True,
     ) -> str:
         """Opens a debate, and returns its id at once. It convenes members if it is given none."""
-        engine, caller, place = self._engine, self._caller, self._caller.place
         seats = await self.seats(council) if council else ()
+        opened = await self.opening(question, seats, council, rounds=rounds, remembers=remembers)
+        debate_id = await self.open(opened, uploads)
+        await self._debates.start(debate_id)
+        return debate_id
+
+    async def opening(
+        self,
+        question: str,
+        seats: tuple[Seat, ...],
+        council: Council | None = None,
+        *,
+        rounds: int = 2,
+        remembers: bool = True,
+    ) -> ev.DebateOpened:
+        """Returns the first event of a debate here. Raises if the caller cannot pay for one."""
+        engine, caller, place = self._engine, self._caller, self._caller.place
         officer, expected = self.moderator_model(seats), Usage()
         if officer:
             await Permissions(engine, caller).require_funds()
@@ -64,7 +85,7 @@ class Questions:
             )
         policy = await self._stores.policy()
         pace = engine.rules.pace if policy.pace is None else policy.pace
-        opened = ev.DebateOpened(
+        return ev.DebateOpened(
             question=question,
             starter=caller.person,
             place=place,
@@ -76,19 +97,42 @@ class Questions:
             debate_rounds=rounds,
             pace=pace if caller.paced else None,
             streamed=caller.streamed,
-            remembers=remembers,
+            remembers=remembers and self._summons.remembers,
             estimate=expected,
+            called_from=self._summons.thread,
         )
-        files = by_unique_name(uploads)
-        if unread := (*files, *links_to_read(question)):
-            attached = ev.EvidenceAdded(number=0, author=caller.person, text="", unread=unread)
-            debate = await engine.journal.load(await engine.journal.open(opened, attached))
-            self._intake.read(debate, debate.evidence[0], files)
-            debate_id = debate.id
-        else:
-            debate_id = await engine.journal.open(opened)
-        await self._debates.start(debate_id)
-        return debate_id
+
+    async def open(
+        self, opened: ev.DebateOpened, uploads: Sequence[Upload], debate_id: str = ""
+    ) -> str:
+        """Starts a log with the discussion that it was called into, and begins to read its files.
+
+        Raises:
+            AlreadyOpen: The given id is taken.
+        """
+        journal, read = self._engine.journal, await read_discussion(self._summons, uploads)
+        opened = opened.model_copy(update={"discussion": read.discussion})
+        if read.quick_answer:
+            opened = await self._following(opened, read.quick_answer)
+        if not (unread := (*read.files, *links_to_read(opened.question))):
+            return await journal.open(opened, debate_id=debate_id)
+        attached = ev.EvidenceAdded(number=0, author=opened.starter, text="", unread=unread)
+        debate = await journal.load(await journal.open(opened, attached, debate_id=debate_id))
+        self._intake.read(debate, debate.evidence[0], read.files)
+        return debate.id
+
+    async def _following(self, opened: ev.DebateOpened, quick_id: str) -> ev.DebateOpened:
+        """Returns the opening with an earlier quick answer in its discussion, if that is kept."""
+        if not (opened.discussion and await self._stores.debates.get(quick_id, opened.place)):
+            return opened
+        earlier = await self._debates.load(quick_id)
+        if (answer := earlier.quick_answer) is None:
+            return opened
+        said = paragraphs(answer.headline, answer.why)
+        follows = EarlierAnswer(question=earlier.opened.question, answer=said)
+        discussion = opened.discussion.model_copy(update={"follows": follows})
+        draws_on = quick_id if opened.format is Format.QUICK else None
+        return opened.model_copy(update={"discussion": discussion, "draws_on": draws_on})
 
     async def hold_vote(
         self, proposal: str, sat: Council | Debate, remembered: Debate | None

@@ -7,7 +7,8 @@ from difflib import get_close_matches
 from typing import Any, TypeVar, get_args
 
 from council_core.commands.context import Context
-from council_core.commands.options import AUTO, Option
+from council_core.commands.lookup import AUTO
+from council_core.commands.options import Option
 from council_core.errors import CouncilError
 from council_core.presentation.views.view import View
 from council_core.reasons import Reason

@@ -34,6 +34,8 @@ class Passage(Record):
     title: str
     locator: str
     text: str
+    debate: str | None = None
+    """The debate whose evidence or decision it is."""
 
 
 def passage_id(document: str, position: int) -> str:

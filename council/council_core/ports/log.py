@@ -39,6 +39,10 @@ class Superseded(Exception):
     """The guard no longer holds, or the debate is gone. Nothing was written."""
 
 
+class AlreadyOpen(Exception):
+    """There is a debate with this id. Nothing was written."""
+
+
 class DebateNotFound(CouncilError):
     def __init__(self) -> None:
         super().__init__("DEBATE_NOT_FOUND")
@@ -91,6 +95,7 @@ class DebateLog(ThreadIndex, RunningDebates, Protocol):
         """Start a log with `opened` and then `more`. It is unowned, but leased until `until`.
 
         Raises:
+            AlreadyOpen: The id is taken.
             ThreadBusy: The place's thread holds a running debate.
         """
         ...
@@ -139,7 +144,7 @@ class DebateLog(ThreadIndex, RunningDebates, Protocol):
         ...
 
     async def drawing_on(self, debate: str) -> list[str]:
-        """Returns the votes whose members were shown this debate, the oldest first."""
+        """Returns the votes and quick answers that were shown this one, the oldest first."""
         ...
 
     async def erase(self, *debates: str) -> None:

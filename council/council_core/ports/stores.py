@@ -71,6 +71,10 @@ class Debates(Protocol):
         """Those whose question or verdict holds every word, or a word that starts with it."""
         ...
 
+    async def closest(self, viewer: Place, text: str) -> DebateSummary | None:
+        """Returns the decided debate that shares the most telling words with the text, if any."""
+        ...
+
 
 class Roles(Protocol):
     async def save(self, role: Role, author: str) -> None: ...

@@ -2,20 +2,28 @@
 
 import json
 import re
+from collections.abc import Callable
 
 from council_core.domain.debate.state import Debate
+from council_core.domain.debate.values import Format
 from council_core.presentation.views.brief import brief_view
 from council_core.presentation.views.card import card
 from council_core.presentation.views.thread import thread
 from council_core.presentation.views.view import File
-from council_core.presentation.wire.shapes import DebateExport, Vote
+from council_core.presentation.wire.base import Shape
+from council_core.presentation.wire.shapes import DebateExport, QuickExport, Vote
 from council_core.text import bold, escape, inline
 
 _ACTIVE = re.compile(r"\\.|<|!(?=\[)", re.DOTALL)
+_SHAPES: dict[Format, Callable[[Debate], Shape]] = {
+    Format.DELIBERATION: DebateExport.of,
+    Format.VOTE: Vote.of,
+    Format.QUICK: QuickExport.of,
+}
 
 
 def as_json(debate: Debate) -> File:
-    shape = DebateExport.of(debate) if debate.has_thread else Vote.of(debate)
+    shape = _SHAPES[debate.opened.format](debate)
     text = json.dumps(shape.to_json(), indent=2, ensure_ascii=False)
     return File(f"debate-{debate.id}.json", "application/json", text + "\n")
 

@@ -88,7 +88,7 @@ class Debates:
         await self._engine.journal.mark_shown(debate.id, debate.seq)
 
     async def erase(self, *debate_ids: str) -> None:
-        """Erases debates with their votes and what was learned from them, if they are there.
+        """Erases debates with their votes, quick answers and what was learned, if they are there.
 
         Give them together, since clearing the database's files afterwards holds up other writes.
         """
@@ -98,6 +98,8 @@ class Debates:
             with suppress(DebateNotFound):
                 # Stopped first, or a brief that is just being written would be remembered after.
                 debate = await self.stop(debate_id, None, Reason.of("ERASED"))
+                if debate.opened.continues:
+                    await self.erase(debate.opened.continues)
                 by_workspace[debate.opened.place.workspace].append(debate_id)
         for workspace, stopped in by_workspace.items():
             # The logs last, so that a crash in between leaves something to ask about again.

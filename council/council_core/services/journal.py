@@ -29,8 +29,9 @@ class Journal:
         # Logs only grow, so entries that were read once never need reading again.
         self._known: OrderedDict[str, list[Entry]] = OrderedDict()
 
-    async def open(self, opened: DebateOpened, *more: Event) -> str:
-        debate_id, now = new_id(), self._clock.now()
+    async def open(self, opened: DebateOpened, *more: Event, debate_id: str = "") -> str:
+        """Starts a log, and returns its id. Raises AlreadyOpen if a given id is taken."""
+        debate_id, now = debate_id or new_id(), self._clock.now()
         await self._log.open(debate_id, opened, more, at=now, until=now + LEASE)
         self._observer.logged(debate_id, [opened, *more])
         return debate_id

@@ -13,6 +13,7 @@ PASSAGES = select(
     passages.c.document,
     documents.c.kind,
     documents.c.title,
+    documents.c.debate,
     passages.c.locator,
     passages.c.text,
 ).join_from(passages, documents)

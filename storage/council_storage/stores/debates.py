@@ -1,5 +1,6 @@
 """Finding a workspace's debates. Each query walks an index from the newest, and stops."""
 
+from collections import defaultdict
 from collections.abc import Iterable
 from functools import cache
 
@@ -9,6 +10,7 @@ from council_core.domain.debate.summary import DebateSummary, Status
 from council_core.domain.people import Place
 from council_storage import prefix_index
 from council_storage.database import AnyRow
+from council_storage.knowledge.terms import terms
 from council_storage.stores.scoped import Scoped, bounded, within
 from council_storage.summaries import SUMMARIES, summary_from
 from council_storage.tables import DELIBERATION, RUNNING, debate_terms, debates
@@ -86,6 +88,19 @@ class SqlDebates(Scoped):
 
         return self._visible(await self._database.read(work), viewer)
 
+    async def closest(self, viewer: Place, text: str) -> DebateSummary | None:
+        scores: dict[str, float] = defaultdict(float)
+        found = []
+        telling = [word for word in sorted(prefix_index.words_in(text)) if terms(word)]
+        for word in sorted(telling, key=len, reverse=True)[:MOST_WORDS]:
+            holding = await self.search(viewer, word, limit=_COMMON)
+            for summary in holding:
+                # A short word is only the start of many others.
+                if summary.verdict and (len(word) > 3 or word in _words_asked(summary)):
+                    scores[summary.id] += len(word) / len(holding)
+                    found.append(summary)
+        return max(found, key=lambda each: (scores[each.id], each.opened_at), default=None)
+
     def _visible(self, rows: Iterable[AnyRow], viewer: Place) -> list[DebateSummary]:
         return [
             summary
@@ -93,6 +108,10 @@ class SqlDebates(Scoped):
             if summary.place.workspace == self._workspace
             and viewer.can_see(summary.place.private_to)
         ]
+
+
+def _words_asked(summary: DebateSummary) -> set[str]:
+    return prefix_index.words_in(summary.question)
 
 
 def _audiences(viewer: Place) -> set[str]:

@@ -33,6 +33,8 @@ TABLE = {
     "role": (OWNERS | {"outsider"}, {"name": "Steward", "brief": "Think anew."}),
     "keep": (INSIDERS, {"debate": "$ended"}),
     "deliberate": (INSIDERS, {"question": "Ship it?", "council": "$council"}),
+    "quick": (INSIDERS, {"question": "Ship it?", "council": "$council"}),
+    "debate_this": (INSIDERS, {"answer": "$quick"}),
     "evidence": (INSIDERS, {"text": "A fact.", "debate": "$held"}),
     "stop": (OWNERS, {"debate": "$held"}),
     "reopen": (INSIDERS, {"debate": "$ended"}),
@@ -72,11 +74,13 @@ async def made_by_the_creator(room):
     )
     held = await room.deliberate("Is the secret plan late?", reader)
     await room.until(held, lambda debate: debate.rounds and debate.latest_round.held_at)
+    quick = await room.run("quick", CREATOR, question="Is the secret plan dear?")
     vote = await room.run("vote", CREATOR, proposal="The secret plan")
     return {
         "$council": (await room.context(CREATOR).find.council(None)).id,
         "$ended": ended.id,
         "$held": held,
+        "$quick": (await room.ended(quick.debate)).id,
         "$proposal": vote.buttons[0].options["proposal"],
     }
 

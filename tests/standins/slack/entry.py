@@ -5,6 +5,7 @@ REQUIRED = {
     "add": ("name", "role", "perspective"),
     "remove": ("name",),
     "deliberate": ("question",),
+    "quick": ("question",),
     "vote": ("proposal",),
     "evidence": ("text",),
     "role": ("name",),

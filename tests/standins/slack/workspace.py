@@ -81,6 +81,8 @@ class Channel:
         self.by_ts = {}
         self.restricted = False
         """Its posting permissions leave the bot out."""
+        self.shared = False
+        """With another organisation."""
         space.channels[self.id] = self
 
     @property
@@ -114,6 +116,7 @@ class Channel:
             "is_private": self.private,
             "is_member": self.bot_is_member,
             "is_archived": self.archived,
+            "is_ext_shared": self.shared,
         }
 
     async def other_bot_says(self, text, *, thread=None, name="Deploy bot"):

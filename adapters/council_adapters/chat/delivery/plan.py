@@ -8,11 +8,16 @@ from hashlib import sha256
 from council_adapters.chat.platform import Call, Content
 from council_core.conversation.thread_history import CARD
 from council_core.domain.debate.state import Debate
+from council_core.domain.people import Place
 from council_core.ports.stores import Delivery, Progress
 from council_core.presentation.views.card import card
+from council_core.presentation.views.discussion import pointer
 from council_core.presentation.views.thread import thread
 from council_core.presentation.views.view import View
 from council_core.services.signals import Draft
+
+POINTER = "pointer"
+"""The key of the post that leads to a debate from the discussion that asked for it."""
 
 Split = Callable[[View], Sequence[View]]
 
@@ -41,9 +46,16 @@ class Change:
     priority: Priority = Priority.FINAL
 
 
-def wanted(debate: Debate, drafts: Mapping[str, Draft], split: Split) -> dict[str, Content]:
-    """Returns the messages that the debate should have, by key and in order."""
-    contents = {CARD: Content(split(card(debate))[0])}
+def wanted(
+    debate: Debate, drafts: Mapping[str, Draft], split: Split, link: str = ""
+) -> dict[str, Content]:
+    """Returns the messages that the debate should have, by key and in order.
+
+    `link` leads to the thread that `linked_thread` names.
+    """
+    contents = {CARD: Content(split(card(debate, link))[0], answers=debate.opened.mention)}
+    if debate.opened.called_from and debate.has_thread:
+        contents[POINTER] = Content(split(pointer(debate, link))[0])
     for post in thread(debate, drafts):
         if post.draft and not post.view.text.strip():
             continue
@@ -52,6 +64,13 @@ def wanted(debate: Debate, drafts: Mapping[str, Draft], split: Split) -> dict[st
         for number, part in enumerate(() if post.draft else rest, 2):
             contents[f"{post.key}#{number}"] = Content(part, post.speaker, secondary=post.secondary)
     return contents
+
+
+def linked_thread(debate: Debate, own: Place | None) -> Place | None:
+    """Returns the thread that a post links to: a past decision's, or else the debate's `own`."""
+    if decision := debate.quick_answer and debate.quick_answer.decision:
+        return decision.place if decision.place.surface is debate.opened.place.surface else None
+    return own if debate.opened.called_from else None
 
 
 def changes(

@@ -13,7 +13,15 @@ from dataclasses import dataclass, replace
 from traceback import extract_tb
 
 from council_adapters.chat.delivery.outbox import Outbox
-from council_adapters.chat.delivery.plan import Change, Priority, candidates, changes, wanted
+from council_adapters.chat.delivery.plan import (
+    POINTER,
+    Change,
+    Priority,
+    candidates,
+    changes,
+    linked_thread,
+    wanted,
+)
 from council_adapters.chat.delivery.throttle import Throttle
 from council_adapters.chat.platform import (
     Call,
@@ -72,6 +80,8 @@ class ThreadWriter:
         self._thread: Place | None = None
         self._thread_lost = False
         self._card_lost = False
+        self._pointer_lost = False
+        self._link: str | None = None
         self._shown = 0
         self._not_before: dict[str | Call, float] = {}
         """When a message may next change, or a kind of call be made, for less than final text."""
@@ -145,6 +155,9 @@ class ThreadWriter:
             if wanted_thread and self._thread is None and card and card.message:
                 self._thread = await self._find_thread(debate)
                 return True
+            if self._link is None and (linked := linked_thread(debate, self._thread)):
+                self._link = await self._deps.platform.link(linked)
+                return True
         except Unreachable as loss:
             await self._give_up(loss.cause, key)
             return True
@@ -168,7 +181,7 @@ class ThreadWriter:
     def _due(self, debate: Debate) -> list[Change]:
         drafts = self._app.debates.drafts(debate)
         drafts = drafts if self._deps.platform.surface.shows_drafts else {}
-        contents = wanted(debate, drafts, self._deps.platform.split)
+        contents = wanted(debate, drafts, self._deps.platform.split, self._link or "")
         due = changes(contents, self._outbox.records, running=debate.running)
         due = [change for change in due if self._is_reachable(change.key)]
         if not debate.running and self._thread:  # the card points to the brief, so it comes last
@@ -178,10 +191,13 @@ class ThreadWriter:
     def _is_reachable(self, key: str) -> bool:
         if key == CARD:
             return not self._card_lost
+        if key == POINTER:
+            return self._thread is not None and not self._pointer_lost
         return self._thread is not None and not self._thread_lost
 
     def _slot(self, debate: Debate, key: str) -> Slot:
         place = debate.opened.place if key == CARD else self._thread
+        place = debate.opened.called_from if key == POINTER else place
         assert place, "the thread is not open"
         return Slot(self._id, key, place)
 
@@ -226,6 +242,9 @@ class ThreadWriter:
     async def _give_up(self, cause: Reason, key: str | None) -> None:
         """Stop a debate that nobody can read. Its card says why, if that can still be reached."""
         self._deps.count_error("unreachable")
+        if key == POINTER:  # the debate's own thread may still be read
+            self._pointer_lost = True
+            return
         logger.warning("debate cannot be shown: %s", explain(cause), extra={"debate": self._id})
         await self._app.conversations.stop_unreachable(self._id, cause)
         self._card_lost |= key == CARD

@@ -11,6 +11,8 @@ from discord.app_commands import Choice
 
 from council_adapters.chat.commands import (
     ASK_ABOUT,
+    OPEN_DEBATES,
+    READ_DISCUSSIONS,
     button_id,
     error_view,
     form_fields,
@@ -19,7 +21,7 @@ from council_adapters.chat.commands import (
 )
 from council_adapters.chat.service import Chat
 from council_adapters.discord import messages, places, private_api
-from council_adapters.discord.commands import autocomplete, forms
+from council_adapters.discord.commands import autocomplete, discussions, forms
 from council_adapters.discord.commands.responses import Responder
 from council_core.commands import COMMANDS
 from council_core.commands.options import Kind
@@ -30,9 +32,9 @@ from council_core.ports.stores import StorageUnavailable
 from council_core.presentation.views.view import View
 
 DELIBERATE = COMMANDS["deliberate"]
-NEED_A_THREAD = {"deliberate", "reopen"}
+POST_A_CARD = {*OPEN_DEBATES, "reopen", "quick"}
 ABOUT = "about"
-"""In a form's id: the message whose file goes with the question."""
+"""In a form's id: the message whose menu opened it."""
 OPENED = "opened"
 """In a filled form's id, to make it new: phones show what they first saw under an id."""
 
@@ -108,8 +110,7 @@ class InteractionHandler:
         message = private_api.resolved_message(self._interaction, target)
         said = "\n".join([message.content, *map(messages.embed_text, message.embeds)])
         question = question_about(messages.text_of(message, said), forms.LONGEST_INPUT)
-        given = {ABOUT: str(message.id)} if messages.uploads_of(message) else {}
-        given[OPENED] = str(self._interaction.id)
+        given = {ABOUT: str(message.id), OPENED: str(self._interaction.id)}
         await self._open_form(ASK_ABOUT, DELIBERATE, given, {"question": question})
 
     async def _open_form(
@@ -121,19 +122,24 @@ class InteractionHandler:
 
     async def _run(self, command: Command, given: dict[str, Any]) -> None:
         caller = self._caller()
-        if command.name in NEED_A_THREAD:
-            places.require_fit_for_debate(self._interaction)
-        answer = Responder(self._interaction, private=command.private or command is DELIBERATE)
+        if posts := command.name in POST_A_CARD:
+            places.require_fit_for_debate(self._interaction, one_message=command.name == "quick")
+        answer = Responder(self._interaction, private=command.private or posts)
+        channel, summons = self._interaction.channel, None
+        if about := given.pop(ABOUT, None):
+            summons = discussions.about(channel, int(about), caller.place)
+        elif command.name in READ_DISCUSSIONS:
+            summons = discussions.in_channel(channel)
 
         async def work() -> View | None:
             if not await self._is_ours():
                 return None
-            options = await self._options(command, given)
+            options = self._options(command, given)
             if self._interaction.type is InteractionType.application_command:
                 options = await autocomplete.labels_to_values(
                     self._chat.app.context(caller), command, options
                 )
-            return await self._chat.run(caller, command, options, answer.progress)
+            return await self._chat.run(caller, command, options, answer.progress, summons)
 
         await answer.when_done(asyncio.create_task(work()))
 
@@ -145,8 +151,8 @@ class InteractionHandler:
             return await app.deliveries.first_sight(key, app.clock.now())
         return True
 
-    async def _options(self, command: Command, given: dict[str, Any]) -> dict[str, Any]:
-        interaction, about = self._interaction, given.pop(ABOUT, None)
+    def _options(self, command: Command, given: dict[str, Any]) -> dict[str, Any]:
+        interaction = self._interaction
         people = {
             key: user.get("global_name") or user["username"]
             for key, user in self._resolved.get("users", {}).items()
@@ -159,9 +165,4 @@ class InteractionHandler:
                 given[option.name] = messages.upload_of(attachment)
             elif isinstance(value, str):
                 given[option.name] = messages.as_seen(value, people, interaction.channel)
-        if about and "file" not in given and interaction.channel_id:
-            channel = interaction.client.get_partial_messageable(interaction.channel_id)
-            with suppress(discord.NotFound):
-                uploads = messages.uploads_of(await channel.fetch_message(int(about)))
-                given["file"] = next(iter(uploads), None)
         return given

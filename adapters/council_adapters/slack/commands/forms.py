@@ -34,8 +34,8 @@ class FormState(Record):
     command: str
     origin: Origin
     fixed: dict[str, str]
-    file: str | None = None
-    """The id of the file in the message that the form is about."""
+    about: str | None = None
+    """The thread of the message whose menu opened the form."""
 
 
 def needs_form(command: Command, given: Mapping[str, Any]) -> bool:

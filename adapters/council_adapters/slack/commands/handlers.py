@@ -4,9 +4,17 @@ import asyncio
 from collections.abc import AsyncIterator, Mapping
 from contextlib import asynccontextmanager
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
-from council_adapters.chat.commands import Failure, error_view, question_about, read_button_id
+from council_adapters.chat.commands import (
+    OPEN_DEBATES,
+    READ_DISCUSSIONS,
+    Failure,
+    error_view,
+    question_about,
+    read_button_id,
+)
 from council_adapters.chat.service import Chat
 from council_adapters.slack import Json
 from council_adapters.slack.api import FAILURES
@@ -14,13 +22,14 @@ from council_adapters.slack.commands import forms, grammar
 from council_adapters.slack.commands.forms import FormState, Origin
 from council_adapters.slack.commands.responses import answer
 from council_adapters.slack.commands.slow_notice import notice_if_slow
-from council_adapters.slack.incoming import files, messages
+from council_adapters.slack.incoming import discussions, files, messages
 from council_adapters.slack.rendering.blocks import ROOM
 from council_adapters.slack.workspaces.channels import is_direct
 from council_adapters.slack.workspaces.teams import Team
 from council_core.commands import COMMANDS
 from council_core.commands.context import Context
 from council_core.commands.table import Command
+from council_core.conversation.summons import Summons
 from council_core.domain.people import Caller, Person
 from council_core.errors import CouncilError
 from council_core.presentation.views.view import View, dotted, fields
@@ -71,25 +80,25 @@ class Commands:
         origin, message = _origin(body), body["message"]
         async with self._answering(team, origin):
             self._require_allowed(origin, body["channel"].get("name", ""))
-            file = next((each["id"] for each in messages.files_of(message)), None)
             question = question_about(
                 await messages.text_of(team, message, origin.channel), forms.MAX_INPUT
             )
-            state = FormState(command=DELIBERATE.name, origin=origin, fixed={}, file=file)
+            about = message.get("thread_ts") or message["ts"]
+            state = FormState(command=DELIBERATE.name, origin=origin, fixed={}, about=about)
             await self._open_form(team, body, state, {"question": question})
 
     async def submitted(self, team: Team, state: FormState, values: dict[str, Any]) -> None:
         """Runs a form's command. The form has closed, so an error gives back what was in it."""
         written = {name: value for name, value in values.items() if isinstance(value, str)}
         async with self._answering(team, state.origin, written):
-            if state.file and "file" not in values:
-                values["file"] = await files.with_name(team.api, {"id": state.file})
             given = {
                 name: value if name in written else files.upload(team.api, value)
                 for name, value in values.items()
             }
             command = COMMANDS[state.command]
-            await self._run(team, state.origin, command, given | state.fixed, written=written)
+            await self._run(
+                team, state.origin, command, given | state.fixed, written=written, about=state.about
+            )
 
     async def _run(
         self,
@@ -101,11 +110,13 @@ class Commands:
         pressed: bool = False,
         written: Mapping[str, str] | None = None,
         advice: str = "",
+        about: str | None = None,
     ) -> None:
         """Runs a command and answers it. `written` and `advice` are shown under an error."""
         async with notice_if_slow(team, origin, command):
             caller = await self._caller(team, origin, command)
-            view = await self._chat.run(caller, command, given)
+            summons = _summons(team, caller, command, about or origin.thread)
+            view = await self._chat.run(caller, command, given, summons=summons)
         if isinstance(view, Failure):
             view = replace(_giving_back(view, written), footer=advice)
         elif not (view.private or view.buttons):  # Slack shows the others nothing of a command
@@ -115,13 +126,13 @@ class Commands:
 
     async def _caller(self, team: Team, origin: Origin, command: Command) -> Caller:
         channels = team.channels
-        if command is DELIBERATE:
+        if command.name in {*OPEN_DEBATES, "quick"}:
             self._context(team, origin).permissions.require_allowed_workspace()
             await channels.enter(origin.channel, origin.user)
         private, _ = await asyncio.gather(
             channels.is_private(origin.channel), team.people.refresh(origin.user)
         )
-        thread = None if command is DELIBERATE else origin.thread
+        thread = None if command.name in OPEN_DEBATES else origin.thread
         place = channels.place(origin.channel, thread, private=private)
         return await team.people.caller(origin.user, place)
 
@@ -154,6 +165,17 @@ class Commands:
             yield
         except CouncilError as error:
             await answer(team, origin, _giving_back(error_view(error), written))
+
+
+def _summons(team: Team, caller: Caller, command: Command, thread: str | None) -> Summons:
+    """Returns the thread that a command was given in. A debate gets a thread of its own."""
+    if thread is None:
+        return Summons()
+    read = partial(discussions.read, team, caller.place.channel, thread)
+    return Summons(
+        read if command.name in READ_DISCUSSIONS else None,
+        thread=caller.place.model_copy(update={"thread": thread}),
+    )
 
 
 def _origin(body: Json) -> Origin:

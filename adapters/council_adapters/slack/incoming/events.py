@@ -1,15 +1,18 @@
-"""What people do in a debate's thread, passed on to the chat layer."""
+"""What people do in a debate's thread, and their mentions elsewhere."""
 
 import asyncio
+import re
+from functools import partial
 from weakref import WeakValueDictionary
 
 from council_adapters.chat.inbox import BINDING_POLL, BINDING_POLLS
 from council_adapters.chat.service import Chat
 from council_adapters.slack import Json
-from council_adapters.slack.incoming import messages
+from council_adapters.slack.incoming import discussions, messages
 from council_adapters.slack.incoming.tables import tables_in
 from council_adapters.slack.workspaces.installs import workspace_of
 from council_adapters.slack.workspaces.teams import Team
+from council_core.conversation.summons import Summons
 from council_core.domain.debate.summary import Status
 from council_core.domain.people import Place
 from council_core.reasons import Reason
@@ -31,9 +34,15 @@ def thread_of(event: Json) -> str | None:
     return thread if messages.is_from_a_person(message) and thread != message["ts"] else None
 
 
+def is_mention(team: Team, event: Json) -> bool:
+    """Whether a message event is a person's new message that mentions the bot."""
+    named = re.search(rf"<@{team.grant.user}[|>]", event.get("text", ""))
+    return bool(named) and messages.is_from_a_person(event)
+
+
 class Events:
     def __init__(self, chat: Chat) -> None:
-        self._inbox, self._app = chat.inbox, chat.app
+        self._inbox, self._mentions, self._app = chat.inbox, chat.mentions, chat.app
         self._locks: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
 
     async def message(self, team: Team, event: Json, thread: str) -> None:
@@ -41,6 +50,8 @@ class Events:
         # In order, or a deletion could overtake a reply whose author is being looked up.
         async with self._locks.setdefault(thread, asyncio.Lock()):
             if (place := await self._place_of_debate(team, event["channel"], thread)) is None:
+                if is_mention(team, event):
+                    await self.mention(team, event, thread)
                 return
             if not _is_deletion(event):
                 await self._inbox.heard(await messages.reply(team, message, place))
@@ -50,6 +61,22 @@ class Events:
                 await self._inbox.deleted(place, deleted)
         if not _is_deletion(event):
             await team.people.refresh(message["user"])
+
+    async def mention(self, team: Team, event: Json, thread: str | None = None) -> None:
+        """Passes on a mention. Its answer goes in its thread, or starts one."""
+        channel, channels = event["channel"], team.channels
+        private, _ = await asyncio.gather(
+            channels.is_private(channel), team.people.refresh(event["user"])
+        )
+        mention = await messages.reply(
+            team, event, channels.place(channel, thread, private=private)
+        )
+        read = partial(discussions.read, team, channel, thread, mention.id) if thread else None
+        await self._mentions.heard(
+            mention,
+            Summons(read, remembers=not await channels.is_shared(channel)),
+            answer_in=channels.place(channel, thread or mention.id, private=private),
+        )
 
     async def _place_of_debate(self, team: Team, channel: str, thread: str) -> Place | None:
         debates = self._app.workspace(workspace_of(team.grant.team)).debates

@@ -44,6 +44,13 @@ class Channels:
                 await self.has_bot(channel)
         return self._private.get(channel, True)
 
+    async def is_shared(self, channel: str) -> bool:
+        """Whether another organisation is in the channel. In doubt it is."""
+        if is_direct(channel):
+            return False
+        found = await self._look_up(channel)
+        return not found or bool(found.get("is_ext_shared"))
+
     async def enter(self, channel: str, user: str) -> None:
         """Joins the channel if need be, or raises. The bot hears replies only as a member."""
         try:
@@ -62,6 +69,7 @@ class Channels:
         """Asks Slack whether the bot is a member, and remembers whether the channel is private."""
         found = (await self._api.read("conversations_info", channel=channel))["channel"]
         self._private[channel] = private = bool(found.get("is_private"))
+        self._found[channel] = found
         return bool(found.get("is_member", private))  # only members are shown a private one
 
     async def names(self, channels: Sequence[str], here: str) -> dict[str, str]:

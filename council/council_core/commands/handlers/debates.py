@@ -7,10 +7,11 @@ from council_core.commands.handlers import suggestions
 from council_core.commands.handlers.shared_options import (
     MAX_QUESTION,
     AFile,
+    CouncilOrAuto,
     ThatDebate,
     WhichDebate,
 )
-from council_core.commands.options import AUTO, Kind, Option
+from council_core.commands.options import Kind, Option
 from council_core.commands.table import command
 from council_core.conversation.intake import MAX_TEXT
 from council_core.domain.councils.editing import same_name
@@ -30,19 +31,13 @@ from council_core.text import bold
 async def deliberate(
     ctx: Context,
     question: Annotated[str, Option("What should the council decide", Kind.TEXT, MAX_QUESTION)],
-    council: Annotated[
-        str | None,
-        Option("A council's name or id, or auto", suggest=suggestions.councils_or_auto),
-    ] = None,
+    council: CouncilOrAuto = None,
     rounds: Annotated[int, Option("The most debate rounds: 0, 1 or 2", Kind.INTEGER, most=2)] = 2,
     file: AFile = None,
 ) -> View:
     """Debate a question, and end in a brief."""
     await ctx.permissions.require_starter()
-    if council is None:
-        chosen = await ctx.stores.councils.current(ctx.place.channel)
-    else:
-        chosen = None if council.lower() == AUTO else await ctx.find.council(council)
+    chosen = await ctx.find.council_to_ask(council)
     if ctx.screens_questions:
         screen(question)
     uploads = [file] if file else []

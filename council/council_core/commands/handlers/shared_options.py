@@ -13,6 +13,9 @@ WhichCouncil = Annotated[
     str | None,
     Option("A council's name or id. Left out, the current one", suggest=suggestions.councils),
 ]
+CouncilOrAuto = Annotated[
+    str | None, Option("A council's name or id, or auto", suggest=suggestions.councils_or_auto)
+]
 WhichDebate = Annotated[
     str | None,
     Option("A debate's id. Left out, the one here", suggest=suggestions.debates),

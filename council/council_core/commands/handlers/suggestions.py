@@ -4,7 +4,8 @@ from collections.abc import Iterable, Mapping
 from typing import Any
 
 from council_core.commands.context import Context
-from council_core.commands.options import AUTO, Suggestion
+from council_core.commands.lookup import AUTO
+from council_core.commands.options import Suggestion
 from council_core.domain.councils import library
 from council_core.errors import CouncilError
 from council_core.presentation.messages import message

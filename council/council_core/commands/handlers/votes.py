@@ -13,8 +13,8 @@ from council_core.domain.debate.state import Debate
 from council_core.domain.debate.summary import Status
 from council_core.domain.debate.values import Format
 from council_core.errors import CouncilError
+from council_core.presentation.views.formats.vote import CHOICES, vote_view
 from council_core.presentation.views.view import View
-from council_core.presentation.views.vote import CHOICES, vote_view
 
 
 @command("vote", example={"proposal": "Freeze new features for one sprint"})

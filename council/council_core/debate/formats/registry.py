@@ -2,7 +2,7 @@
 
 from typing import assert_never
 
-from council_core.debate.formats import vote
+from council_core.debate.formats import quick, vote
 from council_core.debate.formats.deliberation import steps as deliberation
 from council_core.debate.stage_context import Stage
 from council_core.domain.debate.state import Debate
@@ -16,5 +16,7 @@ def next_stage(debate: Debate) -> Stage:
             return deliberation.next_stage(debate)
         case Format.VOTE:
             return vote.next_stage(debate)
+        case Format.QUICK:
+            return quick.next_stage(debate)
         case unknown:
             assert_never(unknown)

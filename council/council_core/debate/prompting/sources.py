@@ -5,9 +5,11 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
+from council_core.debate.prompting.discussion import add_discussion
 from council_core.debate.prompting.prompts import fenced, prompt
 from council_core.debate.prompting.selection import Exhibit, Selection
 from council_core.debate.prompting.tokens import TOKENS_AN_IMAGE, shortened, tokens_in
+from council_core.domain.debate.discussion import Discussion
 from council_core.domain.debate.state import LONG_TEXT, Debate, Evidence
 from council_core.domain.debate.values import Attachment, PassageKind
 from council_core.ports.knowledge import Passage
@@ -81,6 +83,7 @@ class PromptSources:
         question = fenced("question", shortened(debate.opened.question, room * 2 // 3))
         heading = prompt("shared.question", question=question, day=debate.day)
         selection = Selection(debate.opened.question, paragraphs(self.preface, heading))
+        add_discussion(selection, debate.opened.discussion, (room - selection.tokens) * 2 // 3)
         if left_out:
             selection.left_out = [piece.label for piece in left_out]
             first, last = selection.left_out[0], selection.left_out[-1]
@@ -111,7 +114,7 @@ class PromptSources:
         room -= selection.tokens + tokens_in(*notices.values()) + _HEADINGS
         kinds, documents = Counter[PassageKind](), Counter[str]()
         further = []
-        for passage, exhibit in _exhibits(self.passages, files):
+        for passage, exhibit in _exhibits(self.passages, files, self.debate.opened.discussion):
             if kinds[passage.kind] >= most[passage.kind]:
                 further.append(exhibit)
             elif exhibit.tokens <= room:
@@ -154,7 +157,9 @@ def _add_replies(selection: Selection, typed: list[Evidence], room: int) -> None
 
 
 def _exhibits(
-    passages: Sequence[Passage], files: dict[str, tuple[Evidence, Attachment]]
+    passages: Sequence[Passage],
+    files: dict[str, tuple[Evidence, Attachment]],
+    discussion: Discussion | None,
 ) -> Iterator[tuple[Passage, Exhibit]]:
     for passage in passages:
         title = part_of = clip(passage.title, 80)
@@ -164,6 +169,8 @@ def _exhibits(
                 continue
             piece, attachment = files[passage.document]
             title, part_of, author = piece.title_of(attachment), piece.label, piece.author.name
+            if discussion and piece.number == 0:
+                author = discussion.sharer_of(attachment.name) or author
         title += f", {clip(passage.locator, 60)}" if passage.locator else ""
         yield passage, Exhibit(title.replace('"', "'"), part_of, passage.kind, passage.text, author)
 

@@ -7,7 +7,9 @@ from pydantic import BeforeValidator, Field
 
 from council_core.domain.councils.council import Seat
 from council_core.domain.councils.tally import Outcome, Tally, Voting
+from council_core.domain.debate.discussion import Discussion
 from council_core.domain.debate.options import DebateOption
+from council_core.domain.debate.quick_answer import QuickAnswer
 from council_core.domain.debate.values import (
     Assignment,
     Attachment,
@@ -55,7 +57,17 @@ class DebateOpened(BaseEvent):
     topic: str = ""
     """The council's subject, which a vote's members are told."""
     draws_on: str | None = None
-    """The debate that a vote's members remember. Erasing that erases this."""
+    """The debate that a vote remembers, or the quick answer that this follows up. Erasing that
+    erases this."""
+    discussion: Discussion | None = None
+    mention: str | None = None
+    """The id of the chat message that asked."""
+    called_from: Place | None = None
+    """The thread that it was asked in, if it runs elsewhere. That thread gets a link to it."""
+    bench: tuple[Seat, ...] = ()
+    """The members that a quick answer leaves out, and that a debate on it calls."""
+    continues: str | None = None
+    """The quick answer whose openings it goes on from. Erasing this erases that."""
 
 
 class Queued(BaseEvent):
@@ -208,6 +220,11 @@ class VoteDecided(BaseEvent):
     margin: int | float
 
 
+class QuickAnswered(BaseEvent):
+    kind: Literal["quick_answered"] = "quick_answered"
+    answer: QuickAnswer
+
+
 class PersonVoted(BaseEvent):
     """A person's own vote, which replaces their earlier one and is counted apart."""
 
@@ -339,7 +356,14 @@ RoundEvent = (
     | RoundWithdrawn
 )
 ResultEvent = (
-    BallotOpened | BallotCast | Tallied | BriefWritten | VoteDecided | PersonVoted | OutcomeRecorded
+    BallotOpened
+    | BallotCast
+    | Tallied
+    | BriefWritten
+    | VoteDecided
+    | QuickAnswered
+    | PersonVoted
+    | OutcomeRecorded
 )
 EvidenceEvent = EvidenceAdded | EvidenceRead | EvidenceCorrected | EvidenceWithdrawn | Recalled
 ExchangeEvent = CouncilAsked | CouncilAnswered | QuestionWithdrawn | MemberQuestioned

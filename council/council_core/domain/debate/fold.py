@@ -89,6 +89,8 @@ def _apply_to_result(debate: Debate, event: ev.ResultEvent) -> None:
             debate.outcome = proved_right(result)
         case ev.VoteDecided():
             debate.decision, debate.status = event, Status.COMPLETE
+        case ev.QuickAnswered(answer=answer):
+            debate.quick_answer, debate.status = answer, Status.COMPLETE
         case ev.PersonVoted(person=person, choice=choice):
             debate.people_votes[person] = choice
         case _:

@@ -16,6 +16,7 @@ from council_core.domain.debate.events import (
 )
 from council_core.domain.debate.exchanges import Exchange
 from council_core.domain.debate.options import DebateOption
+from council_core.domain.debate.quick_answer import QuickAnswer
 from council_core.domain.debate.quorum import quorum
 from council_core.domain.debate.summary import Status
 from council_core.domain.debate.values import (
@@ -187,6 +188,7 @@ class Debate:
     known_options: dict[str, DebateOption] = field(default_factory=dict)
     """By id: every option that there has been, even in a round that was withdrawn."""
     decision: VoteDecided | None = None
+    quick_answer: QuickAnswer | None = None
     people_votes: dict[str, str] = field(default_factory=dict)
 
     @property

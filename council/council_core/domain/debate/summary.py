@@ -39,7 +39,7 @@ def summary_changes(events: Sequence[ev.Event]) -> tuple[Status | None, dict[str
         match event:
             case ev.BriefWritten(brief=brief):
                 status, changes["verdict"] = Status.COMPLETE, brief.verdict
-            case ev.VoteDecided():
+            case ev.VoteDecided() | ev.QuickAnswered():
                 status = Status.COMPLETE
             case ev.Stopped():
                 status = Status.STOPPED

@@ -16,6 +16,7 @@ from council_core.record import Record
 class Format(StrEnum):
     DELIBERATION = "deliberation"
     VOTE = "vote"
+    QUICK = "quick"
 
 
 class DecisionContext(Record):

@@ -12,6 +12,8 @@ from council_core.domain.usage import Usage, dollars
 from council_core.presentation.messages import explain
 from council_core.presentation.views import buttons
 from council_core.presentation.views.brief_wording import headcount
+from council_core.presentation.views.formats.quick import quick_view
+from council_core.presentation.views.formats.vote import vote_view
 from council_core.presentation.views.view import (
     GOLD,
     GREEN,
@@ -23,20 +25,24 @@ from council_core.presentation.views.view import (
     lines,
     without_spoilers,
 )
-from council_core.presentation.views.vote import vote_view
 from council_core.text import bold, clip, counted, escape, inline, listed
 
 TITLE = 250
 HOW_TO = "Reply in the thread to add evidence. Start with // for an aside."
 
 
-def card(debate: Debate) -> View:
-    """Returns the one message that shows a debate of any format in its channel."""
+def card(debate: Debate, link: str = "") -> View:
+    """Returns the one message that shows a debate of any format in its channel.
+
+    `link` leads to the earlier debate that a quick answer names.
+    """
     match debate.opened.format:
         case Format.DELIBERATION:
             return _deliberation_card(debate)
         case Format.VOTE:
             return vote_view(debate)
+        case Format.QUICK:
+            return quick_view(debate, link)
         case unknown:
             assert_never(unknown)
 

@@ -14,6 +14,7 @@ from council_core.domain.debate.values import (
 )
 from council_core.presentation.views import buttons
 from council_core.presentation.views.brief_wording import ballot_point, labels
+from council_core.presentation.views.discussion import what_was_read
 from council_core.presentation.views.turns import SIDES
 from council_core.presentation.views.view import View, demonstration_notice, lines
 from council_core.text import bold, escape, inline, listed, paragraphs
@@ -32,6 +33,7 @@ def introduction(debate: Debate) -> View:
     text = paragraphs(
         demonstration_notice() if debate.demonstration else None,
         framing(debate),
+        what_was_read(debate) if debate.opened.discussion else None,
         lines(heading, *map(seat_line, debate.seats)),
         lines("**Reply if you know**", *(f"- {each}" for each in unknowns)) if unknowns else None,
     )

@@ -43,6 +43,8 @@ class _Burst:
 def receipts(debate: Debate) -> Iterator[tuple[int, Post]]:
     """Yields each burst's receipt, with its place in the log. Its first piece gives its key."""
     for burst in _bursts(debate):
+        if debate.opened.discussion and not burst.pieces[-1].number:
+            continue  # a discussion's files are context, which the introduction accounts for
         first, key = burst.entries[0], f"evidence:{burst.pieces[0].number}"
         yield first.seq, Post(key, MODERATOR, _receipt(debate, burst), secondary=True)
 

@@ -284,6 +284,20 @@ class DebateExport(Debate):
         return super().of(debate).model_copy(update={"transcript": turns})
 
 
+class QuickExport(DebateExport):
+    answer: str | None = None
+    why: str | None = None
+    dissents: dict[str, str] = Field(default={}, description="Why each differs, by member's id.")
+
+    @classmethod
+    def of(cls, debate: debates.Debate) -> Self:
+        if (given := debate.quick_answer) is None:
+            return super().of(debate)
+        dissents = {each.member: each.why for each in given.dissents}
+        said = {"answer": given.headline, "why": given.why, "dissents": dissents}
+        return super().of(debate).model_copy(update=said)
+
+
 class MemberVote(Shape):
     member_name: str
     role: str

@@ -25,6 +25,7 @@ async def recall(ctx: StageContext) -> None:
     latest = engine.storage.workspace(opened.place.workspace).debates.in_channel
     before = await latest(opened.place, Status.COMPLETE, limit=1)
     said = [clip(piece.text, 400) for piece in reversed(debate.admitted)]
+    said += opened.discussion.subject if opened.discussion else []
     found = await engine.knowledge.recall(
         opened.place,
         " ".join([clip(opened.question, 2000), *said]),

@@ -1,0 +1,109 @@
+"""Asking for a quick answer, and going on from one to a debate."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+
+from council_core.commands.questions import Questions
+from council_core.conversation.intake import Upload
+from council_core.conversation.reply import Reply
+from council_core.conversation.summons import answer_id
+from council_core.debate.driver import drive
+from council_core.debate.formats.quick import choose_members, fitting_members
+from council_core.domain.councils.council import Council
+from council_core.domain.debate import events as ev
+from council_core.domain.debate.state import Debate
+from council_core.domain.debate.values import Attachment, Format
+from council_core.errors import CouncilError
+from council_core.ports.documents import Reading, Section
+from council_core.ports.knowledge import passage_id
+from council_core.ports.log import AlreadyOpen
+from council_core.ports.models import Image
+from council_core.reasons import Reason
+from council_core.services.debates import Debates
+from council_core.services.engine import Engine
+from council_core.services.seating import seat_members
+from council_core.services.track_records import load_record
+from council_core.text import id_for, new_id
+
+
+class QuickAnswers:
+    def __init__(
+        self, engine: Engine, debates: Debates, questions: Questions, mention: Reply | None
+    ) -> None:
+        self._engine = engine
+        self._debates = debates
+        self._questions = questions
+        self._mention = mention
+
+    async def open(self, question: str, council: Council | None, uploads: Sequence[Upload]) -> str:
+        """Opens a quick answer, and returns its id. With no members, plain rules pick some."""
+        engine, mention = self._engine, self._mention
+        council = council if council and council.members else None
+        if council:
+            seats = await self._questions.seats(council)
+        else:
+            seats = seat_members(fitting_members(question), (), engine.models)
+        opened = await self._questions.opening(question, seats, council, rounds=0)
+        chosen = choose_members(seats, await load_record(engine.storage, opened.place.workspace))
+        quick = {
+            "format": Format.QUICK,
+            "seats": chosen,
+            "bench": tuple(seat for seat in seats if council and seat not in chosen),
+            "mention": mention and mention.id,
+            "pace": None,
+            "streamed": False,
+        }
+        quick_id = answer_id(mention) if mention else new_id()
+        with suppress(AlreadyOpen):
+            await self._questions.open(opened.model_copy(update=quick), uploads, quick_id)
+        return quick_id
+
+    async def answered(self, quick_id: str) -> Debate:
+        """Runs a quick answer here, for a caller who is waiting, and returns it."""
+        await drive(self._engine, quick_id)
+        quick = await self._debates.ended(quick_id)
+        if quick.ending is None:
+            return quick
+        if quick.ending.code == "NO_QUORUM":
+            raise CouncilError.because(quick.ending)
+        raise CouncilError("DEBATE_FAILED.quick", ending=quick.ending)
+
+    async def debate(self, quick: Debate) -> tuple[str, bool]:
+        """Opens a debate on a quick answer's openings. Returns its id, and whether it is new."""
+        asked, debate_id = quick.opened, id_for(f"debate on {quick.id}")
+        seats = (*asked.seats, *asked.bench)
+        opened = await self._questions.opening(asked.question, seats, remembers=asked.remembers)
+        same = {name: getattr(asked, name) for name in ("council", "voting", "discussion")}
+        opened = opened.model_copy(update=same | {"continues": quick.id})
+
+        files = quick.evidence[0].attachments if quick.evidence else ()
+        names = tuple(each.name for each in files)
+        attached = ev.EvidenceAdded(number=0, author=asked.starter, text="", unread=names)
+        turns = (ev.TurnTaken(turn=turn) for turn in quick.latest_round.turns.values())
+        events: list[ev.Event] = [attached] if files else []
+        events += [ev.RoundOpened(round=1), *turns]
+        try:
+            await self._engine.journal.open(opened, *events, debate_id=debate_id)
+        except AlreadyOpen:
+            return debate_id, False
+        if files:
+            copies = tuple([await self._copy(each, opened, debate_id) for each in files])
+            read = ev.EvidenceRead(number=0, attachments=copies)
+            await self._debates.amend(debate_id, lambda _: [read])
+        await self._debates.start(debate_id)
+        return debate_id, True
+
+    async def _copy(self, file: Attachment, opened: ev.DebateOpened, debate: str) -> Attachment:
+        """Returns a file as the new debate's own, since evidence is found and erased by debate."""
+        knowledge, place, author = self._engine.knowledge, opened.place, opened.starter
+        if file.image and (data := await knowledge.image(file.image)):
+            picture = Reading(file.name, image=Image(file.media_type or "image/png", data))
+            key = await knowledge.keep_image(place, author, picture, debate=debate)
+            return file.model_copy(update={"image": key})
+        ids = [passage_id(file.document or "", number) for number in range(file.passages)]
+        if passages := await knowledge.passages(place.workspace, ids):
+            text = Reading(passages[0].title, [Section(p.locator, p.text) for p in passages])
+            kept = await knowledge.learn(place, author, text, debate=debate)
+            return file.model_copy(update={"document": kept.id, "passages": kept.passages})
+        problem = file.problem or Reason.of("NOT_READ.fault", name=file.name)
+        return Attachment(name=file.name, problem=problem)

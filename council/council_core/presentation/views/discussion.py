@@ -1,0 +1,40 @@
+"""What is said about the discussion that the council was called into."""
+
+from council_core.domain.debate.state import Debate
+from council_core.presentation.messages import explain, message
+from council_core.presentation.views.view import View, dotted, lines
+from council_core.text import bold, escape, inline
+
+
+def pointer(debate: Debate, link: str) -> View:
+    """Returns the post that leads from a discussion to the debate that it asked for."""
+    question = inline(debate.opened.question, 120)
+    if debate.running:
+        text = message("DISCUSSION.pointer", question=question)
+    else:
+        verdict = explain(debate.ending or (debate.brief.verdict if debate.brief else None))
+        text = message("DISCUSSION.pointer_done", question=question, verdict=bold(verdict))
+    return View(lines(text, link), footer=dotted(_messages_read(debate), debate.id))
+
+
+def what_was_read(debate: Debate) -> str:
+    """Returns how much of the discussion was read, and which of the question's files were not."""
+    files = debate.evidence[0].attachments if 0 in debate.evidence else ()
+    problems = (f"⚠ {inline(explain(each.problem), 300)}" for each in files if each.problem)
+    return lines(escape(_messages_read(debate)), *problems)
+
+
+def _messages_read(debate: Debate) -> str:
+    discussion = debate.opened.discussion
+    if discussion and discussion.unreadable:
+        return f"⚠ {message('DISCUSSION.unreadable')}"
+    if not (discussion and discussion.messages):
+        return ""
+    shared, files = {name for each in discussion.messages for name in each.files}, ""
+    if shared and (own := debate.evidence.get(0)):
+        read = shared & {*own.unread, *(a.name for a in own.attachments if a.document or a.image)}
+        files = message("DISCUSSION.files", files=len(read))
+        if read != shared:
+            files = message("DISCUSSION.some_files", files=len(read), shared=len(shared))
+    key = "DISCUSSION.read" if discussion.whole else "DISCUSSION.read_latest"
+    return message(key, messages=len(discussion.messages), files=files)

@@ -1,0 +1,1 @@
+"""The formats whose whole result is one message."""
