@@ -9,6 +9,7 @@ from council_core.commands.quick_answers import QuickAnswers
 from council_core.conversation.answering import Answers
 from council_core.conversation.intake import Intake
 from council_core.conversation.participant import Participant
+from council_core.conversation.reopen_offer import ReopenOffer
 from council_core.conversation.summons import Summons
 from council_core.domain.people import Caller, Place
 from council_core.ports.runner import Runner
@@ -81,6 +82,10 @@ class Context:
         return Participant(
             self.caller.person, self.permissions, self.debates, self.intake, self.answers
         )
+
+    @cached_property
+    def reopen_offer(self) -> ReopenOffer:
+        return ReopenOffer(self._engine, self.caller, self.debates, self.intake, self.answers)
 
     def now(self) -> float:
         return self._engine.clock.now()

@@ -76,6 +76,33 @@ class Answers:
             task.cancel()
         return True
 
+    async def said_since_the_end(self, debate: Debate) -> list[Reply] | None:
+        """Reads what people have said since the debate ended, or returns None if it cannot.
+
+        Asides, sure chatter, and whatever the log already holds are left out.
+        """
+        storage, read = self._engine.storage, self.thread_readers.get(debate.opened.place.surface)
+        if debate.running or read is None:
+            return []
+        ending = ThreadHistory(debate, await storage.deliveries.all(debate.id)).ending_message()
+        summary = await storage.log.summary(debate.id)
+        if not (ending and summary):
+            return []
+        try:
+            async with asyncio.timeout(READING_PATIENCE):
+                replies = await read(summary.place, ending)
+        except Exception as error:
+            kind = type(error).__name__
+            logger.warning("thread was not read: %s", kind, extra={"debate": debate.id})
+            return None
+        return [
+            each
+            for each in replies
+            if not (debate.exchange_from(each.id) or debate.evidence_from(each.id))
+            and not is_aside(each.text)
+            and (each.uploads or says_something(each.text))
+        ]
+
     async def drain(self) -> None:
         await self._background.drain()
 
@@ -111,8 +138,9 @@ class Answers:
         """Returns the answer, or why there is none."""
         asked, number = exchange.asked, exchange.number
         try:
-            said = await self._said_since_the_end(debate)
-            text = await write_answer(self._engine, debate, asked, said)
+            said = [] if debate.demonstration else await self.said_since_the_end(debate)
+            messages = None if said is None else [_as_data(each) for each in said]
+            text = await write_answer(self._engine, debate, asked, messages)
             return ev.CouncilAnswered(number=number, text=text, thread_unread=said is None)
         except StorageUnavailable:
             raise
@@ -125,26 +153,6 @@ class Answers:
         absence = Reason.of("MEMBER_ABSENT", name=name, reason=reason)
         return ev.CouncilAnswered(number=number, failure=absence)
 
-    async def _said_since_the_end(self, debate: Debate) -> list[ThreadMessage] | None:
-        """Reads what people have said since the debate ended. None if that cannot be read."""
-        storage, read = self._engine.storage, self.thread_readers.get(debate.opened.place.surface)
-        if debate.running or debate.demonstration or read is None:
-            return []
-        ending = ThreadHistory(debate, await storage.deliveries.all(debate.id)).ending_message()
-        summary = await storage.log.summary(debate.id)
-        if not (ending and summary):
-            return []
-        try:
-            async with asyncio.timeout(READING_PATIENCE):
-                replies = await read(summary.place, ending)
-        except Exception as error:
-            kind = type(error).__name__
-            logger.warning("thread was not read: %s", kind, extra={"debate": debate.id})
-            return None
-        return [
-            ThreadMessage(each.caller.person.name, each.text, [f.name for f in each.uploads])
-            for each in replies
-            if not (debate.exchange_from(each.id) or debate.evidence_from(each.id))
-            and not is_aside(each.text)
-            and (each.uploads or says_something(each.text))
-        ]
+
+def _as_data(reply: Reply) -> ThreadMessage:
+    return ThreadMessage(reply.caller.person.name, reply.text, [f.name for f in reply.uploads])

@@ -14,6 +14,7 @@ from council_core.conversation.addressing import replied_to, with_replied_post
 from council_core.conversation.answering import Answers
 from council_core.conversation.intake import Intake
 from council_core.conversation.participant import Participant
+from council_core.conversation.reopen_offer import offer_to_reopen
 from council_core.conversation.reply import Reply
 from council_core.conversation.rules import Action, decide, evidence_from, message_of, next_origin
 from council_core.conversation.thread_history import (
@@ -76,6 +77,7 @@ class Conversations:
                     action = await self._decide(debate, reply)
                     current = summary.model_copy(update={"status": debate.status})
                     await self._act(action, reply, permissions, debate, current)
+                    await offer_to_reopen(self._engine, debate, reply)
                     return action
         return Action.IGNORE
 

@@ -71,10 +71,19 @@ async def stop(ctx: Context, debate: WhichDebate = None) -> View:
 
 
 @command("reopen", private=True)
-async def reopen(ctx: Context, debate: ThatDebate = None) -> View:
+async def reopen(
+    ctx: Context,
+    debate: ThatDebate = None,
+    replies: Annotated[
+        bool, Option("Take the facts posted since the brief as evidence", Kind.FLAG, hidden=True)
+    ] = False,
+) -> View:
     """Reopen a debate for one round and a revised brief."""
     summary = await ctx.find.summary(debate)
-    await ctx.participant.reopen(summary.id)
+    if replies:
+        await ctx.reopen_offer.accept(await ctx.debates.load(summary.id))
+    else:
+        await ctx.participant.reopen(summary.id)
     return View(message("REPLY.reopened"), debate=summary.id)
 
 

@@ -336,6 +336,12 @@ class Reopened(BaseEvent):
     by: Person
 
 
+class ReopenOffered(BaseEvent):
+    """Someone seems to have posted facts that the brief asked for. Their words are not kept."""
+
+    kind: Literal["reopen_offered"] = "reopen_offered"
+
+
 class OutcomeRecorded(BaseEvent):
     kind: Literal["outcome_recorded"] = "outcome_recorded"
     result: DebateOption | None
@@ -367,7 +373,17 @@ ResultEvent = (
 )
 EvidenceEvent = EvidenceAdded | EvidenceRead | EvidenceCorrected | EvidenceWithdrawn | Recalled
 ExchangeEvent = CouncilAsked | CouncilAnswered | QuestionWithdrawn | MemberQuestioned
-CourseEvent = DebateOpened | Queued | Started | Framed | CutShort | Stopped | Failed | Reopened
+CourseEvent = (
+    DebateOpened
+    | Queued
+    | Started
+    | Framed
+    | CutShort
+    | Stopped
+    | Failed
+    | Reopened
+    | ReopenOffered
+)
 ModeratorEvent = QuestionsAsked | Parked | WaitEnded | ReviewOpened | Reframed
 Event = Annotated[
     ModeratorEvent | RoundEvent | ResultEvent | EvidenceEvent | ExchangeEvent | CourseEvent,

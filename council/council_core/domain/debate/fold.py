@@ -161,6 +161,8 @@ def _apply_to_course(debate: Debate, event: ev.CourseEvent, entry: ev.Entry) -> 
             debate.ending = Reason.of("STOPPED_BY", name=by.name) if by else reason
         case ev.Failed(reason=reason):
             debate.status, debate.ending = Status.FAILED, reason
+        case ev.ReopenOffered():
+            debate.sitting.offered_at = entry.seq
         case ev.Reopened():
             _reopen(debate, event, entry)
         case ev.DebateOpened():

@@ -159,6 +159,8 @@ class Sitting:
     restarts: Counter[int] = field(default_factory=Counter)
     cut_short: Reason | None = None
     poll: Poll | None = None
+    offered_at: int | None = None
+    """The `seq` of the offer to reopen that followed its brief."""
 
 
 @dataclass

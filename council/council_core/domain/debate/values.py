@@ -202,6 +202,8 @@ class Brief(Record):
     risks: tuple[str, ...] = ()
     next_steps: tuple[str, ...] = ()
     would_change: tuple[str, ...] = ()
+    missing_facts: tuple[str, ...] = ()
+    """What it asks people to tell the council."""
     departs_from: str = ""
     """How this differs from an earlier decision."""
     ballots: tuple[Ballot, ...]

@@ -1,4 +1,4 @@
-"""The council's answers to people's questions and requests."""
+"""The council's answers to people's questions and requests, and its offer to reopen."""
 
 from collections.abc import Iterator
 
@@ -7,6 +7,7 @@ from council_core.domain.debate import events as ev
 from council_core.domain.debate.exchanges import Exchange
 from council_core.domain.debate.state import Debate
 from council_core.presentation.messages import explain, message
+from council_core.presentation.views import buttons
 from council_core.presentation.views.turns import persona
 from council_core.presentation.views.view import (
     MODERATOR,
@@ -61,6 +62,13 @@ def answer_posts(debate: Debate) -> Iterator[tuple[int, Post]]:
                 ),
             )
         failures[asked.asker.id] = answer.failure
+
+
+def offer_posts(debate: Debate) -> Iterator[tuple[int, Post]]:
+    """Yields the offer to reopen, until the debate is reopened."""
+    if seq := debate.sitting.offered_at:
+        view = View(message("ANSWER.offer"), buttons=(buttons.reopen_with_replies(debate.id),))
+        yield seq, Post(f"offer:{seq}", MODERATOR, view)
 
 
 def _reminder(debate: Debate, exchange: Exchange) -> str | None:

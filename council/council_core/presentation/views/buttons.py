@@ -41,6 +41,10 @@ def reopen(debate: str) -> Button:
     return Button("Reopen", "reopen", {"debate": debate})
 
 
+def reopen_with_replies(debate: str) -> Button:
+    return Button("Reopen with this", "reopen", {"debate": debate, "replies": "1"}, "primary")
+
+
 def details(debate: str) -> Button:
     return Button("Details", "details", {"debate": debate})
 

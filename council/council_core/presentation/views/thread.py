@@ -12,7 +12,7 @@ from council_core.domain.debate.user_actions import is_held
 from council_core.domain.debate.values import Ballot
 from council_core.presentation.messages import explain
 from council_core.presentation.views import buttons, moderator
-from council_core.presentation.views.answers import answer_posts
+from council_core.presentation.views.answers import answer_posts, offer_posts
 from council_core.presentation.views.brief import brief_title, brief_view
 from council_core.presentation.views.brief_wording import labels
 from council_core.presentation.views.receipts import receipts
@@ -31,7 +31,7 @@ def thread(debate: Debate, drafts: Mapping[str, Draft] | None = None) -> list[Po
         return []
     drafts = drafts if drafts and debate.running else {}
     placed = [*_notices(debate), *_rounds(debate, drafts), *_closings(debate, drafts)]
-    placed += answer_posts(debate)
+    placed += [*answer_posts(debate), *offer_posts(debate)]
     return [post for _, post in sorted(placed, key=lambda each: each[0])]
 
 

@@ -140,6 +140,7 @@ class BriefAnswer(Answer):
     summary: Annotated[Paragraph, AfterValidator(filled)]
     disagreements: tuple[Dispute, ...] = at_most(2)
     risks: tuple[Remark, ...] = at_most(3)
+    missing_facts: tuple[Remark, ...] = at_most(3)
     next_steps: tuple[Remark, ...] = at_most(3)
     would_change: tuple[Remark, ...] = at_most(2)
     departs_from: Remark = ""

@@ -92,6 +92,7 @@ async def _written(ctx: StageContext, plain: Brief) -> Brief:
             "summary": anonymizer.reveal(answer.summary),
             "disagreements": _disagreements(answer, anonymizer) or plain.disagreements,
             "risks": lines(answer.risks),
+            "missing_facts": lines(answer.missing_facts),
             "next_steps": lines(answer.next_steps),
             "would_change": lines(answer.would_change),
             "departs_from": anonymizer.reveal(answer.departs_from),
