@@ -165,3 +165,24 @@ async def test_a_vote_that_a_restart_interrupts_is_posted_once_it_is_decided(sta
     reviving.cancel()
 
     assert len(showing(stage.channel, "Freeze it")) == 1
+
+
+async def test_an_upgrade_redraws_only_what_the_log_has_changed_since(stage):
+    await stage.seat()
+    thread = await stage.deliberate()
+    await stage.brief(thread)
+    await stage.stop()
+    deliveries, debate = stage.room.app.deliveries, await stage.debate(thread)
+    older = {"digest": "other words", "wording": 0}
+    records = await deliveries.all(debate.id)
+    await deliveries.save(debate.id, [each.model_copy(update=older) for each in records])
+    edits = {post: post.edits for post in thread.messages if not post.buttons}
+
+    await stage.start()
+    await stage.ben.say(thread, f"{stage.chat.bot_mention} We have 9 bugs.")
+    await stage.sees(thread, "Reopened by")
+    await stage.brief(thread, 2)
+
+    assert len(edits) > 3
+    assert {post: post.edits for post in thread.messages if post in edits} == edits
+    assert len(showing(thread, "Alice speaks")) == 2

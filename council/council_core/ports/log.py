@@ -62,6 +62,10 @@ class ThreadIndex(Protocol):
         """Record the thread that was opened for a debate."""
         ...
 
+    async def heads(self, debates: Collection[str]) -> dict[str, Head]:
+        """Where these logs end, in one query. Erased debates are left out."""
+        ...
+
     async def unsettled(self, surface: Surface, votes_before: float) -> list[str]:
         """The surface's debates that are running, or whose thread has not caught up.
 
@@ -117,10 +121,6 @@ class DebateLog(ThreadIndex, RunningDebates, Protocol):
 
     async def read(self, debate: str, after: int = 0) -> list[Entry] | None:
         """The entries past `after`, or None if there is no such debate."""
-        ...
-
-    async def heads(self, debates: Collection[str]) -> dict[str, Head]:
-        """Where these logs end, in one query. Erased debates are left out."""
         ...
 
     async def claim(self, debate: str, owner: str, *, now: float, until: float) -> bool:

@@ -140,6 +140,8 @@ class Delivery(Record):
     """Whatever the platform needs to change it again, such as the webhook's id."""
     final_at: float | None = None
     """When it first stood as more than a draft, by the wall clock that platforms keep."""
+    wording: int = 0
+    """Which edition of our wording the digest is of. 0.1.0 had the first, and stored none."""
 
 
 class Deliveries(Protocol):

@@ -6,7 +6,7 @@ from council_adapters.chat.platform import Call, Content, Limit
 from council_core.conversation.thread_history import CARD
 from council_core.ports.clock import Clock
 from council_core.ports.stores import Delivery, Progress
-from council_core.presentation.views.view import Button, Field, View
+from council_core.presentation.views.view import View
 
 
 class SetClock(Clock):
@@ -48,12 +48,6 @@ def test_a_turn_can_pass_every_receipt_and_goes_before_their_edits():
     due = changes(contents, {key: sent(key, old) for key in ("e1", "e2")}, running=True)
 
     assert [change.key for change in candidates(due)] == ["e3", "turn", "e2", "e1"]
-
-
-def test_a_post_has_the_digest_that_the_first_release_stored_for_it():
-    view = View("text", "title", (Field("a", "b"),), buttons=(Button("Stop", "stop", {"a": "1"}),))
-
-    assert digest(Content(view)) == "3536a82164a58780"
 
 
 def test_only_what_we_deleted_ourselves_is_posted_again():

@@ -1,6 +1,7 @@
 """Making one change on a platform, and keeping our record of it true whatever happens."""
 
 import time
+from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import replace
 from decimal import Decimal
@@ -24,6 +25,8 @@ from council_core.presentation.messages import message
 from council_core.presentation.views.view import View
 
 REFUSED = f"*{message('NOTICE.post_refused')}*"
+WORDING = 1
+"""Raise it in a release that words or draws posts differently, so that old ones are left alone."""
 
 
 class Outbox:
@@ -42,6 +45,21 @@ class Outbox:
     def in_doubt(self) -> list[str]:
         """The keys of posts that may or may not have landed."""
         return [key for key, each in self.records.items() if each.progress is Progress.SENDING]
+
+    @property
+    def in_older_wording(self) -> list[Delivery]:
+        """The finished posts that an earlier release made."""
+        posted = (each for each in self.records.values() if each.progress is Progress.SENT)
+        return [each for each in posted if each.final_at and each.wording < WORDING]
+
+    async def adopt(self, shown: Mapping[str, Content]) -> None:
+        """Records an earlier release's posts as having this content, so that they are left."""
+        adopted = []
+        for record in self.in_older_wording:
+            current = digest(shown[record.key]) if record.key in shown else record.digest
+            adopted.append(record.model_copy(update={"digest": current, "wording": WORDING}))
+        await self._store.save(self._debate, adopted)
+        await self.load()
 
     def sent(self, key: str) -> Sent:
         record = self.records[key]
@@ -66,6 +84,7 @@ class Outbox:
             key=slot.key,
             progress=Progress.SENDING,
             digest=digest(change.content),
+            wording=WORDING,
             final_at=None if change.content.draft else time.time(),
         )
         # A note stands in under the refused content's digest, so that it is not tried again.

@@ -1,7 +1,7 @@
 """What stands between the messages that a debate should have and those that it has. Pure."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, fields
+from dataclasses import dataclass
 from enum import Enum
 from hashlib import sha256
 
@@ -20,11 +20,6 @@ POINTER = "pointer"
 """The key of the post that leads to a debate from the discussion that asked for it."""
 
 Split = Callable[[View], Sequence[View]]
-
-_ALWAYS_HASHED = {
-    *("text", "title", "fields", "footer", "colour", "buttons"),
-    *("file", "private", "replaces", "asks", "debate"),
-}
 
 
 class Priority(Enum):
@@ -102,16 +97,8 @@ def candidates(due: Sequence[Change]) -> list[Change]:
 
 
 def digest(content: Content) -> str:
-    """Returns a hash of the content, without its link, which differs each time that it is made.
-
-    Digests are stored, so a field that `View` has gained counts only where it is set. Otherwise
-    every post of an older thread would seem to have changed.
-    """
-    described = ascii((content.view, content.draft))
-    for field in fields(View):
-        if field.name not in _ALWAYS_HASHED:
-            described = described.replace(f", {field.name}={field.default!a}", "")
-    return sha256(described.encode()).hexdigest()[:16]
+    """Returns a hash of the content, without its link, which differs each time that it is made."""
+    return sha256(ascii((content.view, content.draft)).encode()).hexdigest()[:16]
 
 
 def _first_post(due: Sequence[Change]) -> list[Change]:

@@ -10,6 +10,7 @@ import random
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from functools import lru_cache
 from traceback import extract_tb
 
 from council_adapters.chat.delivery.outbox import Outbox
@@ -25,6 +26,7 @@ from council_adapters.chat.delivery.plan import (
 from council_adapters.chat.delivery.throttle import Throttle
 from council_adapters.chat.platform import (
     Call,
+    Content,
     MessageGone,
     Platform,
     RetryLater,
@@ -33,6 +35,7 @@ from council_adapters.chat.platform import (
 )
 from council_core.app import App
 from council_core.conversation.thread_history import CARD
+from council_core.domain.debate.fold import fold
 from council_core.domain.debate.state import Debate
 from council_core.domain.people import Place
 from council_core.ports.log import DebateNotFound
@@ -50,6 +53,7 @@ RECEIPT_EVERY = 4.0
 GLANCE = 0.25
 """Seconds between looks at the drafts. Planning again for each token would be waste."""
 LONGEST_BACKOFF = 30.0
+SPLITS_KEPT = 512
 ANSWER_PATIENCE = 60.0
 """Seconds before we answer a question ourselves, in case the process that took it has died."""
 LONG_WAIT = 10
@@ -77,6 +81,8 @@ class ThreadWriter:
         self._app = deps.app
         self._id = debate_id
         self._outbox = Outbox(deps.platform, self._app.deliveries, debate_id)
+        # The thread is planned again after every call, and most of it has not changed.
+        self._split = lru_cache(SPLITS_KEPT)(deps.platform.split)
         self._thread: Place | None = None
         self._thread_lost = False
         self._card_lost = False
@@ -145,6 +151,8 @@ class ThreadWriter:
 
     async def _prepare(self, debate: Debate) -> bool:
         """Settle what must be known before anything is posted. Returns whether there was any."""
+        if self._outbox.in_older_wording:
+            await self._outbox.adopt(await self._already_shown(debate))
         key = None
         try:
             for key in filter(self._is_reachable, self._outbox.in_doubt):
@@ -162,6 +170,17 @@ class ThreadWriter:
             await self._give_up(loss.cause, key)
             return True
         return False
+
+    async def _already_shown(self, debate: Debate) -> dict[str, Content]:
+        """Returns the messages that the thread was last known to hold, as we now word them."""
+        head = (await self._app.threads.heads([self._id])).get(self._id)
+        if not (head and head.shown):
+            return {}
+        then = fold(self._id, debate.entries[: head.shown])
+        contents = wanted(then, {}, self._split)
+        if then.running:
+            del contents[CARD]  # its status may have been behind
+        return contents
 
     async def _find_thread(self, debate: Debate) -> Place:
         log = self._app.threads
@@ -181,7 +200,7 @@ class ThreadWriter:
     def _due(self, debate: Debate) -> list[Change]:
         drafts = self._app.debates.drafts(debate)
         drafts = drafts if self._deps.platform.surface.shows_drafts else {}
-        contents = wanted(debate, drafts, self._deps.platform.split, self._link or "")
+        contents = wanted(debate, drafts, self._split, self._link or "")
         due = changes(contents, self._outbox.records, running=debate.running)
         due = [change for change in due if self._is_reachable(change.key)]
         if not debate.running and self._thread:  # the card points to the brief, so it comes last

@@ -25,7 +25,7 @@ class Button:
 
     label: str
     command: str
-    options: Mapping[str, str] = field(default_factory=dict)
+    options: Mapping[str, str] = field(default_factory=dict, hash=False)
     """Ids and numbers, so that the whole button fits in 100 characters."""
     style: Literal["plain", "primary", "danger"] = "plain"
 
