@@ -92,3 +92,10 @@ async def test_a_demonstration_seats_one_more_rather_than_tie(open_room):
 
     assert len(debate.seats) == 5
     assert debate.brief.tally.winner
+
+
+@pytest.mark.parametrize("tag", ["mb1", "[MB2]", "Member MB3"])
+async def test_a_member_that_a_weak_model_names_by_a_tag_takes_its_roles_title(room, model, tag):
+    model.on("convene").answer(members=[{"role": "critic", "name": tag}])
+
+    assert (await room.decide(rounds=0)).seats[0].name == "Critic"

@@ -14,6 +14,11 @@ _MENTION = re.compile(rf"(?=[*M\[@])(?:\*\*{_TAG}\*\*|{_TAG})")
 _UNFINISHED = re.compile(r"\s*\**(?:\bMember)? ?(?:[\[@]M?B?\d*|\bMB?\d*)?\Z")
 
 
+def looks_like_a_tag(name: str) -> bool:
+    """Whether a model has given one of the tags as a name, as weak ones do."""
+    return re.fullmatch(_TAG, name, re.IGNORECASE) is not None
+
+
 class Anonymizer:
     def __init__(self, debate: Debate, reader: str) -> None:
         def shuffled(member: str) -> bytes:

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from council_core.debate.formats.deliberation.answers import NEW, Recruit
 from council_core.debate.formats.deliberation.sides import SCEPTICS
+from council_core.debate.prompting.anonymizer import looks_like_a_tag
 from council_core.domain.councils.council import Member
 from council_core.domain.councils.editing import is_emoji
 from council_core.domain.councils.library import find_role, fit_roles, role_key
@@ -28,7 +29,8 @@ def recruit(
             member = Member(name=name, role=role.key, perspective=perspective or role.focus)
             chosen[role.key] = member, role
 
-    for each in proposed[:MOST]:
+    for given in proposed[:MOST]:
+        each = given.model_copy(update={"name": ""}) if looks_like_a_tag(given.name) else given
         spelling = each.name if each.role == NEW else each.role
         if role := find_role(spelling, custom) or _invent(each):
             add(role, each.name, each.perspective)
