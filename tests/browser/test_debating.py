@@ -108,6 +108,10 @@ async def test_steer_a_debate_from_a_phone(open_site, model, open_page):
     await expect(page.get_by_role("status")).to_have_text("Openings: paused")
     await fill_in(page, "Ask a member", {"Question": "Why?"}, "Ask")
     await expect(page.get_by_text("Because the tests pass.")).to_be_in_viewport()
+    model.on("request").answer(reply="| Item | Cost |\n|-|-|\n| Disks | $690 |")
+    await site.room.run("ask", OPERATOR, member="Synthesizer", question="A table?", debate=debate)
+    written = page.get_by_role("article", name="Synthesizer")
+    await expect(written.get_by_role("cell", name="$690")).to_be_visible()
     await assert_usable(page)
 
     await page.get_by_role("textbox", name="Evidence").fill(FACT)

@@ -8,8 +8,13 @@ from typing import Annotated
 from pydantic import AfterValidator
 
 from council_core.debate.prompting.anonymizer import Anonymizer
-from council_core.debate.prompting.digest import LONGEST_TURN, Digest, conclusion, identity
-from council_core.debate.prompting.digest import shown_turn as turn_text
+from council_core.debate.prompting.digest import (
+    LONGEST_TURN,
+    Digest,
+    conclusion,
+    identity,
+    shown_turn,
+)
 from council_core.debate.prompting.prompts import bullets, fenced, prompt
 from council_core.debate.prompting.sources import PromptSources
 from council_core.debate.prompting.task import Task
@@ -17,7 +22,7 @@ from council_core.debate.prompting.tokens import shortened, tokens_in
 from council_core.debate.speakers import Speakers
 from council_core.domain.debate.events import CouncilAsked
 from council_core.domain.debate.options import ABSTAIN
-from council_core.domain.debate.state import Debate
+from council_core.domain.debate.state import Debate, Round
 from council_core.domain.debate.values import PassageKind
 from council_core.ports.ledger import Payer
 from council_core.services.engine import Engine
@@ -113,17 +118,13 @@ def _turns(debate: Debate, anonymizer: Anonymizer, tokens: int) -> str:
     """Returns every standing turn if they fit, and otherwise the digest."""
     heard = [each for each in debate.rounds if each.turns]
     digest = Digest(debate, anonymizer, heard[-1:])(tokens)
+
+    def whole_round(each: Round, length: int) -> str:
+        turns = (shown_turn(turn, anonymizer, length=length) for turn in each.turns.values())
+        return prompt("shared.turns", number=each.number, turns=paragraphs(*turns))
+
     for length in (LONGEST_TURN, LONGEST_TURN // 3):
-        earlier = (
-            prompt(
-                "shared.turns",
-                number=each.number,
-                turns=paragraphs(
-                    *(turn_text(t, anonymizer, "", length) for t in each.turns.values())
-                ),
-            )
-            for each in heard[:-1]
-        )
+        earlier = (whole_round(each, length) for each in heard[:-1])
         if tokens_in(whole := paragraphs(*earlier, digest)) <= tokens:
             return whole
     return Digest(debate, anonymizer, heard)(tokens)

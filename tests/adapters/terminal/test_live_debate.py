@@ -55,6 +55,21 @@ async def test_a_line_withdraws_the_round_and_the_end_of_input_is_no_stop(sittin
     assert "thinking aloud" not in model.calls[-1].prompt
 
 
+async def test_an_answer_that_outlasts_the_debate_is_still_shown(sitting, room, model, capfd):
+    attending, _, _, debate_id = sitting
+    slow = model.on("request").answer(reply="| Item | Cost |\n|-|-|\n| Disks | $690 |").hold()
+    ctx = room.app.context(commands.operator())
+    summary = await ctx.find.summary(debate_id)
+    await ctx.participant.ask_council(summary, "A table?", request=True, member=None, origin=None)
+    await slow.reached()
+
+    await room.app.debates.stop(debate_id, ctx.caller.person)
+    slow.release()
+
+    await attending
+    assert "Disks │ $690" in capfd.readouterr().out
+
+
 async def test_ctrl_c_stops_the_debate_and_what_was_said_stays(sitting, room, capfd):
     attending, _, call, debate = sitting
 

@@ -459,7 +459,7 @@ export interface AgentDebate {
   critique: string;
 }
 /**
- * A member's answer to a person's question.
+ * A member's answer to a person's question, or what the synthesizer wrote for a request.
  */
 export interface AgentReply {
   type: "agent:reply";

@@ -42,25 +42,11 @@ def answer_posts(debate: Debate) -> Iterator[tuple[int, Post]]:
         if answer.failure is None:
             speaker = persona(debate.seat(asked.member)) if asked.member else WRITER
             text = paragraphs(_reminder(debate, exchange), answer.text)
-            yield (
-                seq,
-                Post(
-                    answer_key(seq),
-                    speaker,
-                    View(text, footer=_note(debate, exchange)),
-                    secondary=True,
-                ),
-            )
+            view = View(text, footer=_note(debate, exchange))
+            yield seq, Post(answer_key(seq), speaker, view, secondary=True)
         elif answer.failure != failures.get(asked.asker.id):
-            yield (
-                seq,
-                Post(
-                    answer_key(seq),
-                    MODERATOR,
-                    View(inline(explain(answer.failure), 300)),
-                    secondary=True,
-                ),
-            )
+            view = View(inline(explain(answer.failure), 300))
+            yield seq, Post(answer_key(seq), MODERATOR, view, secondary=True)
         failures[asked.asker.id] = answer.failure
 
 
@@ -68,7 +54,7 @@ def offer_posts(debate: Debate) -> Iterator[tuple[int, Post]]:
     """Yields the offer to reopen, until the debate is reopened."""
     if seq := debate.sitting.offered_at:
         view = View(message("ANSWER.offer"), buttons=(buttons.reopen_with_replies(debate.id),))
-        yield seq, Post(f"offer:{seq}", MODERATOR, view)
+        yield seq, Post(f"offer:{seq}", MODERATOR, view, secondary=True)
 
 
 def _reminder(debate: Debate, exchange: Exchange) -> str | None:
