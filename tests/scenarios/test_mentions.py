@@ -303,7 +303,8 @@ async def test_a_command_in_a_thread_reads_it(stage, command):
 @pytest.mark.parametrize("stage", ["discord"], indirect=True)
 async def test_the_menu_in_a_channel_brings_a_message_and_what_it_replies_to(stage):
     await stage.seat()
-    first = await stage.ben.say(stage.channel, "late nights take $340")
+    oldest = await stage.root.say(stage.channel, "how are late nights going?")
+    first = await stage.ben.say(stage.channel, "late nights take $340", reply_to=oldest)
     await stage.root.say(stage.channel, "who has my pump")
     second = await stage.ann.say(stage.channel, "worth keeping?", reply_to=first)
 
@@ -313,7 +314,7 @@ async def test_the_menu_in_a_channel_brings_a_message_and_what_it_replies_to(sta
         lambda: next((m for m in stage.channel.messages if m.thread), None)
     )
     await stage.brief(card.thread)
-    assert showing(card.thread, "Read 2 messages.")
+    assert showing(card.thread, "Read 3 messages.")
     assert "Ben: late nights take $340" in stage.model.calls[0].prompt
     assert "pump" not in stage.model.calls[0].prompt
 
@@ -335,3 +336,36 @@ async def test_a_forum_post_is_read_with_its_first_message(stage):
     await mention(stage, post, "what do you think?")
 
     await stage.sees(post, ANSWER, "Read 1 message.")
+    assert "Ann: Late opening\n  \n  Late opening at the bike shop" in stage.model.calls[0].prompt
+
+
+@pytest.mark.parametrize("stage", ["discord"], indirect=True)
+async def test_a_mention_that_pluralkit_reposts_is_answered_once(stage):
+    text = f"{stage.chat.bot_mention} should we open late?"
+    await stage.ann.say_through_pluralkit(stage.channel, text, "Annie")
+
+    await stage.sees(stage.channel, ANSWER)
+    await stage.settled()
+    assert len(stage.model.calls) == 4
+
+
+@pytest.mark.parametrize("stage", ["discord"], indirect=True)
+async def test_a_command_is_acknowledged_before_a_slow_thread_is_read(stage):
+    thread, _ = await discussion(stage)
+    stage.chat.acknowledge_within = 3
+    stage.chat.faults.rate_limit("get_history", retry_after=3.1)
+
+    await stage.ann.command(thread, "quick", question="Which nights should we keep?")
+
+    await stage.sees(thread, ANSWER, "Read 6 messages")
+
+
+@pytest.mark.parametrize("stage", ["slack"], indirect=True)
+async def test_mentions_need_nothing_that_the_first_manifest_lacked(stage):
+    stage.space.scopes.discard("app_mentions:read")
+    stage.chat.bot_events = {"message.channels", "message.groups"}
+    thread = await new_thread(stage, channel=stage.space.add_channel("board", private=True))
+
+    await mention(stage, thread, "what do you think?")
+
+    await stage.sees(thread, ANSWER, "Read 1 message.")

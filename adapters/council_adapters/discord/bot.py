@@ -68,7 +68,8 @@ class Bot(Client):
     async def _hear_mention(self, message: discord.Message, bot_id: int) -> None:
         """Passes on a mention, or a reply to a quick answer, which stands for one."""
         follows_up = messages.quick_answer_in(messages.replied_to(message))
-        if not (follows_up or messages.names_the_bot(message, bot_id)):
+        is_repost = message.webhook_id is not None  # PluralKit's, whose original was heard
+        if is_repost or not (follows_up or messages.names_the_bot(message, bot_id)):
             return
         channel = await self._channel(message.guild, message.channel.id)
         if isinstance(channel, discord.abc.GuildChannel | discord.Thread):

@@ -32,7 +32,7 @@ def says_something(text: str) -> bool:
     # A name alone may answer a question. In "thanks @Bob" it adds nothing.
     unnamed = NAMES.sub(" ", bare)
     said = plain_words(_LAUGHTER.sub(" ", unnamed if plain_words(unnamed) else bare))
-    return len(said) > LONGEST_CHATTER or not phrases("chatter").make_up(said)
+    return len(said) > LONGEST_CHATTER or not phrases("chatter", "greeting").make_up(said)
 
 
 def without_emoji(text: str) -> str:

@@ -7,10 +7,11 @@ from dataclasses import dataclass
 from enum import Enum, auto
 
 from council_core.conversation.intake import MAX_FILES, Upload, by_unique_name
+from council_core.conversation.phrases import phrases, plain_words
 from council_core.conversation.reply import Reply
 from council_core.conversation.reply_filter import is_aside, says_something
 from council_core.domain.debate.discussion import ChatMessage, Discussion
-from council_core.domain.debate.screening import is_greeting, is_small_talk
+from council_core.domain.debate.screening import is_small_talk
 from council_core.domain.people import Place
 from council_core.text import id_for, well_formed
 
@@ -70,11 +71,11 @@ def wanted_by(mention: Reply) -> Wanted:
     """Returns what a mention of the bot calls for, in a place that holds no debate."""
     if mention.edited or is_aside(mention.text):
         return Wanted.NOTHING
-    if is_greeting(mention.text):
-        return Wanted.HELP
-    if not says_something(mention.text):
-        return Wanted.NOTHING
-    return Wanted.HELP if is_small_talk(mention.text) else Wanted.ANSWER
+    if says_something(mention.text):
+        return Wanted.HELP if is_small_talk(mention.text) else Wanted.ANSWER
+    is_bare = not mention.text.strip(" ?!.,")
+    greets = phrases("greeting").mark(plain_words(mention.text))
+    return Wanted.HELP if is_bare or greets else Wanted.NOTHING
 
 
 def answer_id(mention: Reply) -> str:

@@ -143,3 +143,13 @@ def test_evidence_shows_the_debate_that_it_reopens_and_reports_a_bad_file(counci
     assert "load.pdf" in ran.err
     assert "Reopened by Operator" in ran.out
     assert ran.out.count("Recommendation:") == 1
+
+
+def test_a_quick_answer_is_printed_whole(council, tmp_path):
+    (tmp_path / "menu.txt").write_text("Tea sells best.")
+
+    ran = council("quick", "Tea or coffee?", "--file", "menu.txt")
+
+    assert ran.status == 0
+    assert "Demonstration made from templates" in ran.out
+    assert "Quick answer" in ran.out

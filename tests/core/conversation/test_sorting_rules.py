@@ -85,6 +85,7 @@ def test_every_listed_phrase_of_chatter_or_pause_is_sorted_as_that():
     for language in tomllib.loads(file.read_text("utf-8")).values():
         for kind in ("chatter", "pause"):
             assert [each for each in language[kind].split(",") if sure_kind(each) != kind] == []
+        assert {sure_kind(each) for each in language["greeting"].split(",")} == {"chatter"}
 
 
 @pytest.mark.parametrize("answer", ["yes", "no", "sí", "oui", "ja", "да", "是", "不", "はい", "네"])

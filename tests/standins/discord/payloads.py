@@ -178,4 +178,6 @@ def message(it, content_intent=None):
     if it.type == REPLY:
         gone = it.reply_to.deleted
         data["referenced_message"] = None if gone else message(it.reply_to, content_intent)
+        # Discord resolves only one step of a chain of replies.
+        (data["referenced_message"] or {}).pop("referenced_message", None)
     return data

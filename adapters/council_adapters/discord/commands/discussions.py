@@ -1,6 +1,7 @@
 """Reading the discussion that the council is called into: a thread, or a chain of replies."""
 
 from contextlib import suppress
+from dataclasses import replace
 from functools import partial
 
 import discord
@@ -10,6 +11,7 @@ from council_adapters.discord import messages
 from council_adapters.discord.error_codes import NO_PERMISSION
 from council_core.conversation.summons import MOST_SCANNED, Posted, Summons
 from council_core.domain.people import Place
+from council_core.text import paragraphs
 
 MOST_IN_A_CHAIN = 6
 """How far replies are followed back. Each step is a call."""
@@ -51,7 +53,11 @@ async def _thread(thread: discord.Thread, before: discord.Message | None) -> lis
         with suppress(discord.NotFound):
             holder = host if isinstance(host, discord.TextChannel) else thread
             said.insert(0, await holder.fetch_message(thread.id))
-    return [_posted(each) for each in said]
+    posted = [_posted(each) for each in said]
+    if isinstance(host, discord.ForumChannel):  # a post's title often is its question
+        first = posted.pop(0) if said and said[0].id == thread.id else Posted(host.name)
+        posted.insert(0, replace(first, text=paragraphs(thread.name, first.text)))
+    return posted
 
 
 async def _chain(last: discord.Message) -> list[Posted]:

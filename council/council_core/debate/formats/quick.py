@@ -15,7 +15,7 @@ from council_core.debate.formats.deliberation.sides import SCEPTICS
 from council_core.debate.formats.deliberation.stages.recall import recall
 from council_core.debate.formats.deliberation.turns import take_turn
 from council_core.debate.prompting.anonymizer import Anonymizer
-from council_core.debate.prompting.digest import Digest, point_of
+from council_core.debate.prompting.digest import Digest
 from council_core.debate.prompting.prompts import fenced, prompt
 from council_core.debate.prompting.task import Task
 from council_core.debate.speakers import Speakers
@@ -123,8 +123,7 @@ async def _sum_up(ctx: StageContext) -> None:
         debates = ctx.engine.storage.workspace(place.workspace).debates
         searches = quick.opened.mention and quick.opened.remembers
         found = await debates.closest(place, quick.opened.question) if searches else None
-        update = {"why": prompt("quick.template"), "decision": found and _decision(found)}
-        answer = answer.model_copy(update=update)
+        answer = answer.model_copy(update={"decision": found and _decision(found)})
     else:
         try:
             answer = await _written(ctx)
@@ -142,7 +141,7 @@ def _by_headcount(quick: Debate) -> QuickAnswer:
     lead = max(turns, key=lambda t: (takes_a_side(t.answer), heads[gist(t.answer)], t.confidence))
     others = (turn for turn in turns if gist(turn.answer) != gist(lead.answer))
     dissents = tuple(Dissent(member=turn.member, why=escape(turn.answer)) for turn in others)
-    return QuickAnswer(headline=lead.answer, why=point_of(lead), dissents=dissents)
+    return QuickAnswer(headline=lead.answer, why=lead.point or lead.reasoning, dissents=dissents)
 
 
 async def _written(ctx: StageContext) -> QuickAnswer:

@@ -5,13 +5,10 @@ import re
 from council_core.errors import CouncilError
 from council_core.text import words
 
-_GREETINGS = words(
-    "hi hello hey yo sup hiya howdy hola hallo bonjour salut ciao olá oi привет 你好 こんにちは "
-    "안녕하세요 مرحبا morning evening ping help"
-)
-_SMALL_TALK = _GREETINGS + words(
-    "there all everyone council bot good test testing thanks ok okay lol hmm blah foo bar how are "
-    "you"
+_SMALL_TALK = words(
+    "hi hello hey yo sup hiya howdy hola hallo bonjour salut ciao привет 你好 こんにちは there all "
+    "everyone council bot good morning evening test testing ping thanks ok okay lol hmm blah foo "
+    "bar how are you"
 )
 _KEYBOARD = "qwertyuiop asdfghjkl zxcvbnm poiuytrewq lkjhgfdsa"
 _UNSAYABLE = re.compile(r"[bcdfghjklmnpqrstvwxz]{7}|\A([a-z]{1,4})\1{2,}\Z")
@@ -26,12 +23,6 @@ def is_small_talk(text: str) -> bool:
     said = words(text)
     lone_word = len(said) == 1 and text.isascii() and "?" not in text
     return lone_word or all(word in _SMALL_TALK or _is_mashed(word) for word in said)
-
-
-def is_greeting(text: str) -> bool:
-    """Whether the text only says hello, or nothing at all."""
-    hails = not set(_GREETINGS).isdisjoint(words(text))
-    return not text.strip(" ?!.,") or (hails and is_small_talk(text))
 
 
 def may_be_nonsense(question: str) -> bool:
