@@ -58,3 +58,13 @@ def grouping(views):
         return [{"id": "new", "label": label, "members": held} for label, held in tags.items()]
 
     return options
+
+
+def sort_as(model, kinds):
+    """A reply that holds one of these texts is sorted as its kind, and any other as evidence."""
+
+    def kind(call):
+        reply = call.prompt.rpartition("<reply>")[2]
+        return next((kind for text, kind in kinds.items() if text in reply), "evidence")
+
+    return model.on("triage", always=True).answer(kind=kind)

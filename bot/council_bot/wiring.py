@@ -107,6 +107,7 @@ async def open_installation(
         stack.push_async_callback(app.intake.close)
         stack.push_async_callback(app.answers.close)
         stack.push_async_callback(local.close)
+        stack.push_async_callback(app.conversations.sorter.close)
         if runner is not local:
             stack.push_async_callback(runner.close)
         yield Installation(settings, app, storage, models, embedder, local, runner)

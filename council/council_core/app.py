@@ -56,7 +56,15 @@ class App:
 
     def context(self, caller: Caller, progress: Progress | None = None) -> Context:
         """Returns what a command needs in order to run for this caller."""
-        return Context(self._engine, self._runner, self.intake, self.answers, caller, progress)
+        return Context(
+            self._engine,
+            self._runner,
+            self.conversations.sorter,
+            self.intake,
+            self.answers,
+            caller,
+            progress,
+        )
 
     def workspace(self, workspace: str) -> WorkspaceStores:
         """Returns one workspace's stores. Its name must come from a verified fact."""

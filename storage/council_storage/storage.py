@@ -7,6 +7,7 @@ from sqlalchemy import Connection, text
 from council_core.ports.knowledge import KnowledgeStore
 from council_core.ports.ledger import Ledger
 from council_core.ports.log import DebateLog
+from council_core.ports.replies import UnsortedReplies
 from council_core.ports.stores import Deliveries, Values, Workspace
 from council_storage.connect import connect
 from council_storage.database import Database
@@ -18,6 +19,7 @@ from council_storage.schema import migrate
 from council_storage.stores.cases import SqlCases
 from council_storage.stores.councils import SqlCouncils
 from council_storage.stores.debates import SqlDebates
+from council_storage.stores.replies import SqlUnsortedReplies, release_replies
 from council_storage.stores.roles import SqlRoles
 from council_storage.stores.values import SqlValues, workspaces_with
 
@@ -39,6 +41,7 @@ class SqlStorage:
         self.log: DebateLog = SqlDebateLog(database)
         self.ledger: Ledger = SqlLedger(database)
         self.deliveries: Deliveries = SqlDeliveries(database)
+        self.replies: UnsortedReplies = SqlUnsortedReplies(database)
         self.installation: Values = SqlValues(database)
         self.knowledge: KnowledgeStore = SqlKnowledge(database)
 
@@ -75,3 +78,4 @@ def _end_leases(connection: Connection) -> None:
     """Ends the leases of processes that have died, so that a restart need not wait them out."""
     release_debates(connection)
     release_platforms(connection)
+    release_replies(connection)

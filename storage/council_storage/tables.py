@@ -107,6 +107,15 @@ debate_terms = Table(
 
 deliveries = Table("deliveries", metadata, _debate(), *_key("key"), *_text("body"))
 
+unsorted_replies = Table(
+    "unsorted_replies",
+    metadata,
+    _debate(),
+    *_key("message"),
+    *_text("body"),
+    Column("leased_until", Double, nullable=False),
+)
+
 sightings = Table(
     "sightings",
     metadata,

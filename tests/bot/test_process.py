@@ -99,6 +99,10 @@ async def test_a_person_types_evidence_and_stops(tmp_path):
         await screen.until("✗ Round 1 withdrawn")
         await screen.until("The load test failed")
         await screen.until("Round 1 again")
+        os.write(screen.keys, b"good point\r")
+        await screen.until("not evidence; enter !")
+        os.write(screen.keys, b"!\r")
+        await screen.until("E2")
         os.write(screen.keys, b"\x03")
         await screen.until("What was said stays")
 

@@ -16,7 +16,7 @@ from council_core.text import escape
 
 PREFIX = "council:"
 MAX_ID = 100
-ASK_ABOUT = "Ask the council about this"
+ASK_ABOUT, USE_AS_EVIDENCE = "Ask the council about this", "Use as evidence"
 """In a message's menu."""
 OPEN_DEBATES = {"deliberate", "debate_this"}
 READ_DISCUSSIONS = {"deliberate", "quick"}

@@ -3,15 +3,18 @@
 import logging
 from collections.abc import Callable
 from contextlib import suppress
+from functools import partial
 
 from council_adapters.chat.commands import error_view
 from council_adapters.chat.platform import Platform, RetryLater, Unreachable
 from council_core.app import App
 from council_core.conversation.reply import Reply
 from council_core.conversation.rules import Action
-from council_core.domain.people import Place
+from council_core.domain.people import Caller, Place
 from council_core.errors import CouncilError
 from council_core.ports.log import DebateNotFound
+from council_core.presentation.messages import message
+from council_core.presentation.views.view import View
 
 logger = logging.getLogger(__name__)
 
@@ -31,15 +34,29 @@ class Inbox:
     async def heard(self, reply: Reply) -> None:
         """Takes a new reply, or an edited one."""
         try:
-            if await self._app.conversations.hear(reply) is not Action.IGNORE:
+            tell = partial(self._show_refusal, reply)
+            if await self._app.conversations.hear(reply, tell) is not Action.IGNORE:
                 self._wake_delivery()
         except CouncilError as refusal:
             self._wake_delivery()  # evidence may have been kept all the same
             await self._show_refusal(reply, refusal)
 
-    async def deleted(self, place: Place, message: str) -> None:
-        if await self._app.conversations.message_deleted(place, message) is not Action.IGNORE:
+    async def deleted(self, place: Place, message_id: str) -> None:
+        if await self._app.conversations.message_deleted(place, message_id) is not Action.IGNORE:
             self._wake_delivery()
+
+    async def use_as_evidence(self, by: Caller, reply: Reply | None) -> View:
+        """Overrules a message's sorting, and returns the answer. None is a message by no person."""
+        try:
+            if reply is None or not (reply.text or reply.uploads):
+                raise CouncilError("INVALID_MESSAGE.not_a_reply")
+            piece, is_new = await self._app.conversations.use_as_evidence(by, reply)
+        except CouncilError as refusal:
+            return error_view(refusal)
+        finally:
+            self._wake_delivery()
+        key = "REPLY.evidence" if is_new else "REPLY.already_evidence"
+        return View(message(key, label=piece.label), private=True)
 
     async def catch_up(self, debate_id: str) -> None:
         """Reads a thread back for what was missed, then answers the questions that still wait."""
@@ -62,8 +79,8 @@ class Inbox:
     async def _read_back(self, debate_id: str) -> None:
         if known := await self._app.conversations.known_thread(debate_id):
             replies = await self._platform.replies(known.place, known.card)
-            for message in known.messages - {reply.id for reply in replies}:
-                await self.deleted(known.place, message)
+            for gone in known.messages - {reply.id for reply in replies}:
+                await self.deleted(known.place, gone)
             for reply in replies:
                 await self.heard(reply)
 

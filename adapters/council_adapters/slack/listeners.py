@@ -16,7 +16,7 @@ from council_adapters.slack.api import FAILURES, Api, library_logger
 from council_adapters.slack.commands import forms
 from council_adapters.slack.commands.handlers import Commands
 from council_adapters.slack.incoming.events import Events, is_mention, thread_of
-from council_adapters.slack.manifest import SHORTCUT
+from council_adapters.slack.manifest import EVIDENCE_SHORTCUT, SHORTCUT
 from council_adapters.slack.workspaces.teams import Teams
 from council_core.background import Background
 from council_core.commands import COMMANDS
@@ -69,6 +69,7 @@ class Listeners:
         app.command(ANY)(self._command)
         app.action(ANY)(self._action)
         app.shortcut({"type": "message_action", "callback_id": SHORTCUT})(self._shortcut)
+        app.shortcut({"type": "message_action", "callback_id": EVIDENCE_SHORTCUT})(self._overrule)
         app.view(forms.FORM)(self._form)
         app.event("message")(self._message)
         app.event("app_uninstalled")(self._removed)
@@ -87,6 +88,10 @@ class Listeners:
     async def _shortcut(self, ack: AsyncAck, context: AsyncBoltContext, body: Json) -> None:
         await ack()
         self._start(self._commands.asked_about(context["team"], body))
+
+    async def _overrule(self, ack: AsyncAck, context: AsyncBoltContext, body: Json) -> None:
+        await ack()
+        self._start(self._commands.used_as_evidence(context["team"], body))
 
     async def _form(self, ack: AsyncAck, context: AsyncBoltContext, view: Json) -> None:
         state = forms.FormState.model_validate_json(view["private_metadata"])

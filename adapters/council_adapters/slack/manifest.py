@@ -1,16 +1,16 @@
 """The app as Slack must be told of it: one manifest to paste."""
 
-from council_adapters.chat.commands import ASK_ABOUT
+from council_adapters.chat.commands import ASK_ABOUT, USE_AS_EVIDENCE
 from council_adapters.slack import Json
 
 COMMAND = "/council"
-SHORTCUT = "ask_council"
+SHORTCUT, EVIDENCE_SHORTCUT = "ask_council", "use_as_evidence"
 EVENTS_PATH = "/slack/events"
 INSTALL_PATH = "/slack/install"
 REDIRECT_PATH = "/slack/oauth_redirect"
 
 _SCOPES = {
-    "commands": "offer /council and the message shortcut",
+    "commands": "offer /council and the message shortcuts",
     "chat:write": "post debates",
     "chat:write.customize": "give each member its own name and face",
     "channels:history": "hear replies in public channels",
@@ -51,6 +51,11 @@ def manifest(*, public_url: str, socket_mode: bool, oauth: bool, direct_messages
         "callback_id": SHORTCUT,
         "description": ASK_ABOUT,
     }
+    overrule = shortcut | {
+        "name": USE_AS_EVIDENCE,
+        "callback_id": EVIDENCE_SHORTCUT,
+        "description": "Have this thread's debate weigh the message",
+    }
     return {
         "display_information": {
             "name": "Council",
@@ -63,7 +68,7 @@ def manifest(*, public_url: str, socket_mode: bool, oauth: bool, direct_messages
                 "messages_tab_read_only_enabled": not direct_messages,
             },
             "bot_user": {"display_name": "council", "always_online": True},
-            "shortcuts": [shortcut],
+            "shortcuts": [shortcut, overrule],
             "slash_commands": [command | sent_to("url")],
         },
         "oauth_config": {"scopes": {"bot": list(scopes(direct_messages=direct_messages))}}

@@ -1,4 +1,4 @@
-"""Shows a debate to its end, and takes what is typed or piped as evidence."""
+"""Shows a debate to its end, sorts what is typed, and takes what is piped as evidence."""
 
 import asyncio
 from contextlib import AsyncExitStack, aclosing, suppress
@@ -14,15 +14,18 @@ from council_adapters.terminal.transcript import Transcript
 from council_core.background import Background
 from council_core.commands import COMMANDS
 from council_core.commands.context import Context
+from council_core.conversation.sorting.typed import TypedReply
 from council_core.domain.debate import user_actions
+from council_core.domain.debate.replies import ReplyKind
 from council_core.domain.debate.state import Debate
 from council_core.domain.debate.summary import Status
 from council_core.errors import CouncilError
-from council_core.presentation.messages import explain
+from council_core.presentation.messages import explain, message
 from council_core.presentation.views.view import RED
 from council_core.presentation.wire.stream import follow
 
 ASIDE = "//"
+OVERRULE = "!"
 INTERRUPTED = 130
 
 
@@ -35,6 +38,8 @@ class LiveDebate:
         self._prompt: Prompt | None = None
         self._tasks = Background()
         self._taking = asyncio.Lock()
+        self._passed_over: str | None = None
+        """The last typed line, if it was not taken as evidence."""
         self._interrupted = self._refused = self._full = False
 
     async def run(self, piped: Lines | None, already: Debate | None = None) -> int:
@@ -103,15 +108,31 @@ class LiveDebate:
             if self._prompt:
                 self._prompt.print([literal(f"\n{line} (an aside, not evidence)", "dim")])
         elif line:
-            text = COMMANDS["evidence"].option("text").read(line)
-            await ctx.participant.give_evidence(
-                await ctx.find.summary(self._id), text, reopen=False
-            )
+            overruled = self._passed_over if line == OVERRULE else None
+            text, self._passed_over = COMMANDS["evidence"].option("text").read(line), None
+            summary = await ctx.find.summary(self._id)
+            if self._prompt and not overruled:
+                typed = await ctx.reply(summary, text, reopens=False)
+                self._tasks.spawn(self._show_sorting(typed, self._prompt))
+            else:
+                await ctx.participant.give_evidence(summary, overruled or text, reopen=False)
         else:
             await replace(ctx, starts_debates=False).debates.amend(
                 self._id,
-                lambda now: user_actions.resume(now, person) if user_actions.is_held(now) else [],
+                lambda now: user_actions.resume(now, person) if _waits_for_enter(now) else [],
             )
+
+    async def _show_sorting(self, typed: TypedReply, prompt: Prompt) -> None:
+        try:
+            kind = await typed.kind()
+        except CouncilError as error:
+            self._refuse(error)
+            return
+        if kind is not ReplyKind.EVIDENCE:
+            self._passed_over = typed.text
+        if kind is ReplyKind.CHATTER:
+            notice = message("NOTICE.not_evidence", key=OVERRULE)
+            prompt.print([literal(f"\n{typed.text} ({notice})", "dim")])
 
     def _refuse(self, error: CouncilError) -> None:
         if self._prompt:
@@ -139,3 +160,7 @@ class LiveDebate:
             return int(self._refused)
         report(CouncilError(f"DEBATE_{debate.status.name}.terminal", ending=debate.ending))
         return INTERRUPTED if self._interrupted else 1
+
+
+def _waits_for_enter(debate: Debate) -> bool:
+    return user_actions.is_held(debate) or user_actions.is_paused(debate)

@@ -8,7 +8,7 @@ from rich.text import Text
 from council_adapters.terminal.drawing import Screen, nameplate
 from council_adapters.terminal.markdown import literal
 from council_core.domain.debate.state import Debate
-from council_core.domain.debate.user_actions import is_held
+from council_core.domain.debate.user_actions import is_held, is_paused
 from council_core.presentation.views.card import agreement, status
 from council_core.presentation.views.thread import thread
 from council_core.presentation.views.view import (
@@ -24,7 +24,7 @@ from council_core.services.signals import Draft
 from council_core.text import clip, listed
 
 INDENT = "  "
-HOW_TO = "Type a fact to add evidence · // for an aside · Ctrl-C stops"
+HOW_TO = "Type a fact or a question · // for an aside · Ctrl-C stops"
 HELD = "Anything that the council should know? Type it, or press Enter to go on"
 
 
@@ -54,9 +54,9 @@ class Transcript:
         """Returns what stands under the transcript: the words being written, and the status."""
         lines: list[Text] = []
         for post in thread(debate, drafts):
-            if post.draft:
+            if post.draft and not debate.replies.silent_until:
                 lines += [Text(), nameplate(post.speaker), *self._screen.draw(post.view, INDENT)]
-        hint = HELD if is_held(debate) else HOW_TO
+        hint = HELD if is_held(debate) or is_paused(debate) else HOW_TO
         state = View(dotted(status(debate), agreement(debate)), footer=hint)
         lines += [Text(), *self._screen.draw(state)]
         return lines[-max(3, self._screen.height - 4) :]

@@ -9,7 +9,12 @@ from council_adapters.web.bodies import openapi_body, read_options
 from council_adapters.web.paging import Offset, next_offset
 from council_core.commands import COMMANDS
 from council_core.commands.options import Kind, Option
-from council_core.presentation.wire.answers import DebatePage, DebateStarted, EvidenceTaken
+from council_core.presentation.wire.answers import (
+    DebatePage,
+    DebateStarted,
+    EvidenceTaken,
+    ReplyTaken,
+)
 from council_core.presentation.wire.shapes import Debate, DebateExport
 
 PAGE = 25
@@ -61,6 +66,15 @@ async def add_evidence(debate: str, request: Request, access: Authorized) -> Evi
     summary = await access.debate(debate)
     piece = await access.ctx.participant.give_evidence(summary, text, files)
     return EvidenceTaken(debate_id=summary.id, evidence_id=piece.label)
+
+
+@router.post("/{debate}/replies", openapi_extra=openapi_body([_TEXT]))
+async def reply(debate: str, request: Request, access: Authorized) -> ReplyTaken:
+    """Sorts the text as a reply in a thread is sorted, acts on it, and says what it was."""
+    ctx, given = access.whole_workspace(), await read_options(request)
+    summary = await access.debate(debate)
+    typed = await ctx.reply(summary, _TEXT.read(given.get("text")), reopens=True)
+    return ReplyTaken(debate_id=summary.id, kind=await typed.kind())
 
 
 @router.get(

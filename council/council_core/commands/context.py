@@ -10,7 +10,10 @@ from council_core.conversation.answering import Answers
 from council_core.conversation.intake import Intake
 from council_core.conversation.participant import Participant
 from council_core.conversation.reopen_offer import ReopenOffer
+from council_core.conversation.sorting.sorter import Sorter
+from council_core.conversation.sorting.typed import TypedReply
 from council_core.conversation.summons import Summons
+from council_core.domain.debate.summary import DebateSummary
 from council_core.domain.people import Caller, Place
 from council_core.ports.runner import Runner
 from council_core.services.debates import Debates
@@ -27,6 +30,7 @@ class Context:
 
     _engine: Engine
     _runner: Runner
+    _sorter: Sorter
     intake: Intake
     answers: Answers
     caller: Caller
@@ -86,6 +90,12 @@ class Context:
     @cached_property
     def reopen_offer(self) -> ReopenOffer:
         return ReopenOffer(self._engine, self.caller, self.debates, self.intake, self.answers)
+
+    async def reply(self, debate: DebateSummary, text: str, *, reopens: bool) -> TypedReply:
+        """Hands over a typed reply to be sorted, and returns without waiting for that."""
+        typed = TypedReply(self._sorter, debate.id, text)
+        await typed.send(self.caller, self.now(), reopens=reopens)
+        return typed
 
     def now(self) -> float:
         return self._engine.clock.now()

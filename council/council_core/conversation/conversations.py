@@ -4,7 +4,8 @@ It knows no platform, so no platform call can come before the commit that stops 
 """
 
 import asyncio
-from contextlib import suppress
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager, suppress
 from dataclasses import dataclass
 from decimal import Decimal
 from typing import assert_never
@@ -17,6 +18,8 @@ from council_core.conversation.participant import Participant
 from council_core.conversation.reopen_offer import offer_to_reopen
 from council_core.conversation.reply import Reply
 from council_core.conversation.rules import Action, decide, evidence_from, message_of, next_origin
+from council_core.conversation.sorting.sorter import Sorter, Tell, tell_nobody
+from council_core.conversation.sorting.typed import is_typed
 from council_core.conversation.thread_history import (
     CARD,
     ThreadHistory,
@@ -26,7 +29,8 @@ from council_core.conversation.thread_history import (
 from council_core.domain.debate import user_actions
 from council_core.domain.debate.state import Debate, Evidence
 from council_core.domain.debate.summary import DebateSummary, Status
-from council_core.domain.people import Place
+from council_core.domain.people import Caller, Person, Place
+from council_core.errors import CouncilError
 from council_core.ports.log import DebateNotFound
 from council_core.ports.stores import Delivery, Progress
 from council_core.reasons import Reason
@@ -46,7 +50,7 @@ class KnownThread:
     card: str
     """The id of the debate's card. Its replies come after it."""
     messages: frozenset[str]
-    """The ids of the replies that gave evidence or asked something."""
+    """The ids of the replies that gave evidence, asked something or are unsorted."""
 
 
 class Conversations:
@@ -57,42 +61,67 @@ class Conversations:
         self._debates = debates
         self._intake = intake
         self._answers = answers
+        self.sorter = Sorter(engine, debates, intake, answers)
         self._deliveries = engine.storage.deliveries
         self._locks: WeakValueDictionary[str | None, asyncio.Lock] = WeakValueDictionary()
 
-    async def hear(self, reply: Reply) -> Action:
+    async def hear(self, reply: Reply, tell: Tell = tell_nobody) -> Action:
         """Does what a new or edited reply calls for, and returns what that was.
+
+        If it has to be sorted, that goes on afterwards, and any refusal then goes to `tell`.
 
         Raises:
             CouncilError: It was refused, and its author should be told.
         """
         with suppress(DebateNotFound):
-            async with self._in_order(reply.caller.place):
-                if summary := await self._debate_in(reply.caller.place):
-                    permissions = Permissions(self._engine, reply.caller)
-                    permissions.require_allowed_workspace()
-                    debate = await self._debates.load(summary.id)
-                    if reply.reference:
-                        reply = with_replied_post(reply, await self._deliveries.all(debate.id))
-                    action = await self._decide(debate, reply)
-                    current = summary.model_copy(update={"status": debate.status})
-                    await self._act(action, reply, permissions, debate, current)
-                    await offer_to_reopen(self._engine, debate, reply)
-                    return action
+            async with self._holding(reply.caller.place) as (summary, debate):
+                permissions = Permissions(self._engine, reply.caller)
+                permissions.require_allowed_workspace()
+                if reply.reference:
+                    reply = with_replied_post(reply, await self._deliveries.all(debate.id))
+                action = await self._decide(debate, reply)
+                await self._act(action, reply, permissions, debate, summary, tell)
+                await offer_to_reopen(self._engine, debate, reply)
+                return action
         return Action.IGNORE
 
     async def message_deleted(self, place: Place, message: str) -> Action:
-        """Withdraws the evidence that the message gave, if any, and returns what was done."""
+        """Withdraws whatever the message gave or asked, and returns what was done."""
         with suppress(DebateNotFound):
-            async with self._in_order(place):
-                if summary := await self._debate_in(place):
-                    debate = await self._debates.load(summary.id)
-                    if pieces := evidence_from(debate, message):
-                        await self._withdraw(debate, pieces[-1])
-                        return Action.WITHDRAW
-                    if await self._answers.withdraw(debate, message):
-                        return Action.WITHDRAW
+            async with self._holding(place) as (_, debate):
+                discarded = await self._discard(debate, message)
+                if pieces := evidence_from(debate, message):
+                    await self._withdraw(debate, pieces[-1])
+                if pieces or discarded:
+                    return Action.WITHDRAW
         return Action.IGNORE
+
+    async def use_as_evidence(self, by: Caller, reply: Reply) -> tuple[Evidence, bool]:
+        """Overrules a reply's sorting. Returns its evidence, and whether that is new.
+
+        It is its author's evidence, but `by` must be permitted, and pays for any reopening.
+        """
+        permissions = Permissions(self._engine, by)
+        await permissions.admit()
+        if await self._debate_in(by.place) is None:
+            raise CouncilError("DEBATE_NOT_FOUND.for_message")
+        async with self._holding(by.place) as (summary, debate):
+            if (earlier := evidence_from(debate, reply.id)) and not earlier[-1].withdrawn:
+                return earlier[-1], False
+            if reply.reference:
+                reply = with_replied_post(reply, await self._deliveries.all(debate.id))
+            piece = await self._participant(reply.caller.person, permissions).give_evidence(
+                summary,
+                reply.text,
+                reply.uploads,
+                origin=next_origin(debate, reply.id),
+                reopen=False,
+                replies_to=replied_to(debate, reply.replies_to),
+            )
+            await self.sorter.discard(debate, reply.id)
+            if not debate.running:
+                await self._participant(by.person, permissions).reopen(debate.id)
+            return piece, True
 
     async def thread_lost(self, place: Place, cause: Reason) -> None:
         """Stops the thread's debate now, rather than at its next post."""
@@ -123,7 +152,8 @@ class Conversations:
         debate = await self._debates.load(debate_id)
         messages = {message_of(piece) for piece in debate.evidence.values() if piece.origin}
         messages |= {each.asked.origin for each in debate.exchanges.values() if each.asked.origin}
-        replies = frozenset(each for each in messages if Decimal(each) > Decimal(card))
+        posted = (each for each in {*messages, *debate.replies.unsorted} if not is_typed(each))
+        replies = frozenset(each for each in posted if Decimal(each) > Decimal(card))
         return KnownThread(summary.place, card, replies)
 
     async def _decide(self, debate: Debate, reply: Reply) -> Action:
@@ -150,22 +180,16 @@ class Conversations:
         permissions: Permissions,
         debate: Debate,
         summary: DebateSummary,
+        tell: Tell,
     ) -> None:
-        author = Participant(
-            reply.caller.person, permissions, self._debates, self._intake, self._answers
-        )
+        author = self._participant(reply.caller.person, permissions)
         earlier = evidence_from(debate, reply.id)
         match action:
             case Action.ADD | Action.ADD_AND_REOPEN:
-                origin, reopen = next_origin(debate, reply.id), action is Action.ADD_AND_REOPEN
-                await author.give_evidence(
-                    summary,
-                    reply.text,
-                    reply.uploads,
-                    origin=origin,
-                    reopen=reopen,
-                    replies_to=replied_to(debate, reply.replies_to),
-                )
+                reopens = action is Action.ADD_AND_REOPEN
+                await self.sorter.take(debate, reply, reopens=reopens, tell=tell)
+            case Action.DISCARD:
+                await self._discard(debate, reply.id)
             case Action.REOPEN:
                 await permissions.admit()  # it stands for a command, and is counted as one
                 await author.reopen(debate.id)
@@ -189,6 +213,11 @@ class Conversations:
                 debate.id, piece.author, reply.text, reply.uploads, origin=piece.origin
             )
 
+    async def _discard(self, debate: Debate, message: str) -> bool:
+        """Drops a reply that is unsorted or a question, and returns whether it was either."""
+        unsorted = await self.sorter.discard(debate, message)
+        return await self._answers.withdraw(debate, message) or unsorted
+
     async def _withdraw(self, debate: Debate, piece: Evidence) -> None:
         await self._debates.amend(
             debate.id, lambda now: user_actions.withdraw_evidence(now, piece.number)
@@ -203,6 +232,14 @@ class Conversations:
         debates = self._engine.storage.workspace(place.workspace).debates
         return await debates.in_thread(place.channel, place.thread)
 
-    def _in_order(self, place: Place) -> asyncio.Lock:
-        """Returns the thread's lock, without which a deletion could overtake its reply."""
-        return self._locks.setdefault(place.thread, asyncio.Lock())
+    @asynccontextmanager
+    async def _holding(self, place: Place) -> AsyncIterator[tuple[DebateSummary, Debate]]:
+        """Gives the thread's debate to one at a time, or a deletion could overtake its reply."""
+        async with self._locks.setdefault(place.thread, asyncio.Lock()):
+            if (summary := await self._debate_in(place)) is None:
+                raise DebateNotFound
+            async with self.sorter.holding(summary.id) as debate:
+                yield summary.model_copy(update={"status": debate.status}), debate
+
+    def _participant(self, person: Person, permissions: Permissions) -> Participant:
+        return Participant(person, permissions, self._debates, self._intake, self._answers)

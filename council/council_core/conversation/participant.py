@@ -87,18 +87,21 @@ class Participant:
         member: str | None,
         origin: str | None,
         replies_to: str | None = None,
+        counted: bool = False,
     ) -> None:
         """Stores a question or request, and returns without waiting for its answer.
 
         A question goes to the member that it names or whose post it `replies_to`, else to `member`
-        (an id). It counts against the person's rate limit. The same `origin` again does nothing.
+        (an id). It counts against the person's rate limit, unless sorting has `counted` it. The
+        same `origin` again does nothing.
         """
         debate = await self._debates.load(summary.id)
         if origin and debate.exchange_from(origin):
             return
         if len(text) > MAX_ASKED:
             raise CouncilError("TEXT_TOO_LONG.asked", limit=MAX_ASKED, length=len(text))
-        await self._permissions.admit()
+        if not counted:
+            await self._permissions.admit()
         await self._permissions.require_asker(debate)
         member = None if request else addressee(debate, text, replies_to, member)
         asked = CouncilAsked(
@@ -107,6 +110,10 @@ class Participant:
         self._answers.resume(
             await self._debates.amend(debate.id, lambda now: user_actions.ask(now, asked))
         )
+
+    async def pause(self, debate: DebateSummary) -> None:
+        await self._permissions.require_witness(debate.starter.id)
+        await self._debates.amend(debate.id, lambda now: user_actions.pause(now, self._person))
 
     async def reopen(self, debate_id: str) -> None:
         await self._permissions.require_reopener(debate_id)

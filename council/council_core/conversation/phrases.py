@@ -59,5 +59,10 @@ class Phrases:
 @cache
 def phrases(*lists: str) -> Phrases:
     """Returns the phrases in these lists of the file, in every language."""
-    languages = tomllib.loads((files(__package__) / "phrases.toml").read_text("utf-8")).values()
-    return Phrases(each for table in languages for name in lists for each in table[name].split(","))
+    texts = (language[name] for language in _languages().values() for name in lists)
+    return Phrases(each for text in texts for each in text.split(","))
+
+
+@cache
+def _languages() -> dict[str, dict[str, str]]:
+    return tomllib.loads((files(__package__) / "phrases.toml").read_text("utf-8"))

@@ -14,8 +14,11 @@ from council_core.domain.debate.state import Debate, Evidence
 class Action(Enum):
     IGNORE = auto()
     ADD = auto()
-    """As evidence. A debate that has ended lists it as not weighed."""
+    """As whatever the sorter finds it to be. An ended debate lists evidence as not weighed."""
     ADD_AND_REOPEN = auto()
+    """The same, but evidence reopens the debate."""
+    DISCARD = auto()
+    """It was unsorted or a question, and an edit has left nothing of that."""
     REOPEN = auto()
     CORRECT = auto()
     WITHDRAW = auto()
@@ -34,6 +37,9 @@ def decide(debate: Debate, reply: Reply, history: ThreadHistory, *, may_wait: bo
     earlier = evidence_from(debate, reply.id)
     if earlier and not earlier[-1].withdrawn:
         return _revision(earlier[-1], reply, counts=counts)
+    is_open = reply.id in debate.replies.unsorted or debate.exchange_from(reply.id)
+    if is_open and reply.edited and not counts:
+        return Action.DISCARD
     if earlier and not history.was_edited_out(earlier[-1]):
         return Action.IGNORE  # the button or a deletion withdrew it, and no edit undoes that
     if not earlier and _is_outside_sittings(reply, history):
@@ -60,10 +66,8 @@ def next_origin(debate: Debate, message: str) -> str:
 
 
 def _revision(piece: Evidence, reply: Reply, *, counts: bool) -> Action:
-    if reply.edited and not counts:
-        return Action.WITHDRAW
     if reply.edited and reply.text != piece.text:
-        return Action.CORRECT
+        return Action.CORRECT if counts else Action.WITHDRAW
     return Action.FINISH_READING if piece.unread else Action.IGNORE
 
 

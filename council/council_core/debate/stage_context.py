@@ -9,7 +9,7 @@ from council_core.debate.prompting.anonymizer import Anonymizer
 from council_core.debate.prompting.sources import PromptSources
 from council_core.debate.speakers import OnProse, Speakers
 from council_core.domain.councils.track_record import TrackRecord
-from council_core.domain.debate.events import Event
+from council_core.domain.debate.events import BriefWritten, Event
 from council_core.domain.debate.state import Debate
 from council_core.ports.log import Fence, Superseded
 from council_core.services.engine import Engine
@@ -27,7 +27,13 @@ class StageContext:
     fence: Fence
 
     async def append(self, *events: Event) -> int:
-        """Returns the last one's `seq`. Raises Superseded if the debate was interrupted."""
+        """Stores events once no reply is being sorted, and returns the last one's `seq`.
+
+        Raises:
+            Superseded: The debate was interrupted.
+        """
+        if self.debate.opened.pace is not None or isinstance(events[-1], BriefWritten):
+            await self._until_sorted()
         return (await self.engine.journal.append(self.debate.id, events, self.fence)).seq
 
     async def reread(self) -> Debate:
@@ -79,6 +85,14 @@ class StageContext:
         )
         has_floor = speaker in (SYNTHESIZER, next(first, None))
         return surface.shows_drafts and (has_floor or self.engine.models.profile(model).self_hosted)
+
+    async def _until_sorted(self) -> None:
+        clock = self.engine.clock
+        with self.engine.signals.watch(self.debate.id) as watch:
+            while (seconds := (await self.reread()).replies.silent_until - clock.now()) > 0:
+                with contextlib.suppress(TimeoutError):
+                    async with clock.timeout(seconds):
+                        await watch.changed()
 
     async def until_shown(self, seq: int) -> None:
         """Waits until people can read this far, so that we never run ahead of the thread."""

@@ -4,6 +4,7 @@ from typing import Protocol
 
 from council_core.ports.ledger import Ledger
 from council_core.ports.log import DebateLog
+from council_core.ports.replies import UnsortedReplies
 from council_core.ports.stores import Deliveries, Values, Workspace
 
 
@@ -14,6 +15,8 @@ class Storage(Protocol):
     def ledger(self) -> Ledger: ...
     @property
     def deliveries(self) -> Deliveries: ...
+    @property
+    def replies(self) -> UnsortedReplies: ...
     @property
     def installation(self) -> Values: ...
 

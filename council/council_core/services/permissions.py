@@ -18,7 +18,7 @@ class Permissions:
         self._caller = caller
         self._place = caller.place
 
-    async def admit(self) -> None:
+    async def admit(self, refusal: str = "RATE_LIMITED.commands") -> None:
         """Counts a chat command against its caller's rate limit, if their server is allowed.
 
         The web limits every request itself, and the terminal is the operator's.
@@ -28,7 +28,7 @@ class Permissions:
         self.require_allowed_workspace()
         key = f"{self._place.workspace}/{self._caller.person.id}"
         if wait := await self._engine.limiter.hit(key):
-            raise CouncilError("RATE_LIMITED.commands", seconds=wait)
+            raise CouncilError(refusal, seconds=wait)
 
     def require_allowed_workspace(self) -> None:
         """Requires a server on the operator's list, if there is a list."""

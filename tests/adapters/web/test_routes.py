@@ -49,6 +49,23 @@ async def test_pages_of_debates_meet(site, monkeypatch):
     assert last["nextOffset"] is None
 
 
+async def test_a_reply_is_sorted_but_what_the_evidence_route_gets_is_not(site):
+    debate = await site.decide()
+    path = f"/api/debates/{debate}"
+
+    for text, kind in {
+        "thanks": "chatter",
+        "// It is 4%.": "chatter",
+        "It is 4%.": "evidence",
+    }.items():
+        answer = await site.post(f"{path}/replies", json={"text": text})
+        assert answer.json() == {"debateId": debate, "kind": kind}
+    await site.post(f"{path}/evidence", json={"text": "thanks"})
+
+    evidence = (await site.room.ended(debate)).evidence.values()
+    assert [piece.text for piece in evidence] == ["It is 4%.", "thanks"]
+
+
 async def test_files_come_with_a_question_as_evidence_and_to_learn(site):
     form = {"question": QUESTION, "rounds": "0"}
     opened = await site.post("/api/debates", data=form, files={"file": ("plan.txt", b"Ship it.")})

@@ -51,7 +51,10 @@ class SlackStandin:
         self.time_scale, self.distributed = time_scale, distributed
         self.page_size = 15 if distributed else 1000
         self.scopes, self.bot_events = set(SCOPES), set(EVENTS)
-        self.shortcuts = {"Ask the council about this": "ask_council"}
+        self.shortcuts = {
+            "Ask the council about this": "ask_council",
+            "Use as evidence": "use_as_evidence",
+        }
         self.calls, self.refusals, self.pings, self.scopes_used = [], [], [], set()
         self.faults, self.oauth = Faults(), OAuth(self)
         self.interactions, self.forms, self.waiting = {}, {}, []

@@ -203,6 +203,8 @@ class ThreadWriter:
         contents = wanted(debate, drafts, self._split, self._link or "")
         due = changes(contents, self._outbox.records, running=debate.running)
         due = [change for change in due if self._is_reachable(change.key)]
+        if debate.replies.silent_until:
+            due = [change for change in due if not (change.content and change.content.draft)]
         if not debate.running and self._thread:  # the card points to the brief, so it comes last
             return [change for change in due if change.key != CARD] or due
         return due

@@ -13,6 +13,7 @@ from council_adapters.chat.commands import (
     ASK_ABOUT,
     OPEN_DEBATES,
     READ_DISCUSSIONS,
+    USE_AS_EVIDENCE,
     button_id,
     error_view,
     form_fields,
@@ -61,6 +62,9 @@ class InteractionHandler:
                 command, given = read_button_id(self._data["custom_id"])
                 given.pop(OPENED, None)
                 await self._run(command, given | dict(forms.answers(self._data["components"])))
+            elif self._data.get("name") == USE_AS_EVIDENCE:
+                answer = Responder(interaction, private=True)
+                await answer.when_done(asyncio.create_task(self._use_as_evidence(self._caller())))
             elif "target_id" in self._data:
                 await self._ask_about()
             else:
@@ -112,6 +116,16 @@ class InteractionHandler:
         question = question_about(messages.text_of(message, said), forms.LONGEST_INPUT)
         given = {ABOUT: str(message.id), OPENED: str(self._interaction.id)}
         await self._open_form(ASK_ABOUT, DELIBERATE, given, {"question": question})
+
+    async def _use_as_evidence(self, caller: Caller) -> View | None:
+        if not await self._is_ours():
+            return None
+        target = self._resolved["messages"][self._data["target_id"]]
+        message, reply = private_api.resolved_message(self._interaction, target), None
+        if (bot := self._interaction.client.user) and messages.is_from_a_person(message):
+            author = places.caller_of(message.author, caller.place, admin=False)
+            reply = messages.reply_from(message, author, bot.id)
+        return await self._chat.inbox.use_as_evidence(caller, reply)
 
     async def _open_form(
         self, title: str, command: Command, given: Mapping[str, str], filled: Mapping[str, str]

@@ -6,7 +6,7 @@ from typing import Any
 from discord import AppCommandOptionType as Type
 from discord import AppCommandType
 
-from council_adapters.chat.commands import ASK_ABOUT
+from council_adapters.chat.commands import ASK_ABOUT, USE_AS_EVIDENCE
 from council_core.commands import COMMANDS
 from council_core.commands.options import Kind, Option
 from council_core.commands.table import Command
@@ -37,9 +37,9 @@ def application_commands(*, direct_messages: bool) -> list[Any]:
         "description": "Have a council of AI agents debate a decision",
         "options": [_subcommand(each) for each in COMMANDS.values() if each.listed],
     }
-    menu = {"type": AppCommandType.message.value, "name": ASK_ABOUT}
+    menu = [{"type": AppCommandType.message.value, "name": n} for n in (ASK_ABOUT, USE_AS_EVIDENCE)]
     where = {"contexts": contexts, "integration_types": [SERVER_INSTALL]}
-    return [each | where for each in (slash, menu)]
+    return [each | where for each in (slash, *menu)]
 
 
 def _subcommand(command: Command) -> dict[str, Any]:

@@ -87,6 +87,15 @@ class Commands:
             state = FormState(command=DELIBERATE.name, origin=origin, fixed={}, about=about)
             await self._open_form(team, body, state, {"question": question})
 
+    async def used_as_evidence(self, team: Team, body: Json) -> None:
+        origin, message, reply = _origin(body), body["message"], None
+        async with self._answering(team, origin):
+            self._require_allowed(origin, body["channel"].get("name", ""))
+            caller = await self._caller(team, origin, COMMANDS["evidence"])
+            if messages.is_from_a_person(message):
+                reply = await messages.reply(team, message, caller.place)
+            await answer(team, origin, await self._chat.inbox.use_as_evidence(caller, reply))
+
     async def submitted(self, team: Team, state: FormState, values: dict[str, Any]) -> None:
         """Runs a form's command. The form has closed, so an error gives back what was in it."""
         written = {name: value for name, value in values.items() if isinstance(value, str)}

@@ -6,6 +6,7 @@ import type {
   DebateStarted,
   EvidenceTaken,
   Identity,
+  ReplyTaken,
   RoleLibrary,
   View,
 } from "./shapes";
@@ -40,6 +41,9 @@ export const readHeading = (debate: string, token?: string) =>
 
 export const addEvidence = (debate: string, text: string, file?: File) =>
   json<EvidenceTaken>(`${debatePath(debate)}/evidence`, { debate, options: { text, file } });
+
+export const sendReply = (debate: string, text: string) =>
+  json<ReplyTaken>(`${debatePath(debate)}/replies`, { debate, options: { text } });
 
 export const runCommand = (name: string, options: Options) =>
   json<View>(`commands/${name}`, { options });

@@ -91,6 +91,9 @@ const RULES: { [T in EventType]: Rule<T> } = {
     amendRound(debate, { status: "withdrawn" });
     cancelBallot(debate);
   },
+  "session:paused"(debate, { paused }) {
+    debate.paused = paused;
+  },
   "round:held"(debate, { paused }) {
     amendRound(debate, { status: paused ? "paused" : "held" });
   },

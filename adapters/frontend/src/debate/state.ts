@@ -63,6 +63,8 @@ export interface Debate {
   /** Why it stopped or failed. */
   ending?: string;
   queuedBehind?: number;
+  /** In the middle of a step. A held round's pause is in its status. */
+  paused?: boolean;
   agents: Agent[];
   frame?: string;
   entries: Entry[];

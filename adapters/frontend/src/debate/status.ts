@@ -23,6 +23,7 @@ const DOING = {
 export function debateStatus(debate: Debate): string {
   const ending = ENDINGS[debate.phase];
   if (ending) return ending;
+  if (debate.paused) return "Paused";
   if (debate.queuedBehind) return `Queued: at most ${debate.queuedBehind} debates run at once`;
   if (debate.agents.length === 0) return "Convening a council";
   if (debate.phase === "SYNTHESIZING") return "Writing the brief";
@@ -50,6 +51,7 @@ export function memberStatus(debate: Debate, agent: Agent): { text: string; acti
     if (!ballot) return idle("Absent");
     return idle(ballot.choice === null ? "Abstained" : `Voted: ${ballot.choice}`);
   }
+  if (debate.paused && isRunning(debate)) return idle("Paused");
   if (debate.ballot?.absent.includes(agent.id)) return idle("Absent");
   if (debate.phase === "SYNTHESIZING") return idle("Has voted");
   if (debate.ballot) return { text: "Voting…", active: true };

@@ -1,26 +1,50 @@
 import { Pause, Play, Square } from "lucide-react";
-import { addEvidence } from "../api/routes";
+import { useState } from "react";
+import { addEvidence, sendReply } from "../api/routes";
 import { isRunning, latestAttempt } from "../debate/state";
 import { useIsGuest, useRoom } from "../debate/store";
 import { CommandButton } from "../forms/CommandButton";
 import { AskMember, EraseDebate, Vote } from "../forms/debateForms";
 import { MessageBox } from "../forms/MessageBox";
+import { TaskButton } from "../ui/TaskButton";
 
 export function Composer({ debateId, onActed }: { debateId: string; onActed: () => void }) {
   const agents = useRoom((room) => room.debate.agents);
   const running = useRoom((room) => isRunning(room.debate));
   const guest = useIsGuest();
   const given = { debate: debateId };
+  const [passedOver, setPassedOver] = useState<string>();
+
+  async function giveEvidence(text: string, file?: File) {
+    await addEvidence(debateId, text, file);
+    setPassedOver(undefined);
+    onActed();
+  }
+
+  async function send(text: string, file?: File) {
+    if (file || guest) return giveEvidence(text, file);
+    const { kind } = await sendReply(debateId, text);
+    setPassedOver(kind === "evidence" || kind === "pause" ? undefined : text);
+    onActed();
+  }
 
   return (
     <div className="border-t border-line print:hidden">
       <div className="mx-auto max-w-4xl space-y-1.5 p-3 sm:px-6">
         {!guest && <Hold debate={debateId} />}
+        {passedOver && (
+          <div role="status" className="flex items-center gap-2 pl-3 text-[13px] text-soft">
+            <p className="min-w-0 flex-1 truncate">Not evidence: {passedOver}</p>
+            <TaskButton tone="quiet" task={() => giveEvidence(passedOver)}>
+              Use as evidence
+            </TaskButton>
+          </div>
+        )}
         <MessageBox
           label="Evidence"
-          placeholder={running ? "Add evidence…" : "Add evidence to reopen…"}
+          placeholder={`Add evidence${running ? "" : " to reopen"}${guest ? "" : ", or ask"}…`}
           action="Send"
-          onSend={(text, file) => addEvidence(debateId, text, file).then(onActed)}
+          onSend={send}
         />
         <div hidden={guest} className="-mb-1.5 flex items-center gap-1">
           {agents.length > 0 && <AskMember debate={debateId} agents={agents} />}
@@ -45,7 +69,9 @@ export function Composer({ debateId, onActed }: { debateId: string; onActed: () 
 }
 
 function Hold({ debate }: { debate: string }) {
-  const status = useRoom((room) => latestAttempt(room.debate)?.status);
+  const status = useRoom(({ debate }) =>
+    debate.paused && isRunning(debate) ? "paused" : latestAttempt(debate)?.status,
+  );
   if (status !== "held" && status !== "paused") return null;
   return (
     <div className="mb-2 flex flex-wrap items-center justify-end gap-2 rounded-sm border border-gold/30 bg-gold/8 py-1.5 pr-1.5 pl-3 motion-safe:animate-rise">

@@ -115,8 +115,7 @@ async def withdraw(
 async def pause(ctx: Context, debate: ThatDebate = None) -> View:
     """Keep the round open."""
     summary = await ctx.find.summary(debate)
-    await ctx.permissions.require_witness(summary.starter.id)
-    await ctx.debates.amend(summary.id, lambda now: user_actions.pause(now, ctx.caller.person))
+    await ctx.participant.pause(summary)
     return View(message("REPLY.paused"), debate=summary.id)
 
 

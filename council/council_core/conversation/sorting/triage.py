@@ -41,6 +41,7 @@ class Sorting:
     kind: ReplyKind
     member: str | None = None
     """The id of the member who is best placed to answer."""
+    by_model: bool = False
 
 
 async def triage(
@@ -56,7 +57,7 @@ async def triage(
     form = Form(TriageAnswer, choices, omit=() if ids else ("member",))
     messages = [Message("system", prompt("triage.system")), Message("user", _asking(setting, text))]
     answer = (await caller.ask(Call(budget, model, messages, form, urgent=True))).answer
-    return Sorting(ReplyKind(answer.kind), ids.get(answer.member))
+    return Sorting(ReplyKind(answer.kind), ids.get(answer.member), by_model=True)
 
 
 def _asking(setting: Setting, text: str) -> str:

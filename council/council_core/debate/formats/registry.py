@@ -4,6 +4,7 @@ from typing import assert_never
 
 from council_core.debate.formats import quick, vote
 from council_core.debate.formats.deliberation import steps as deliberation
+from council_core.debate.pausing import wait_out_pause
 from council_core.debate.stage_context import Stage
 from council_core.domain.debate.state import Debate
 from council_core.domain.debate.values import Format
@@ -11,6 +12,8 @@ from council_core.domain.debate.values import Format
 
 def next_stage(debate: Debate) -> Stage:
     """Returns what a running debate does next. The same log always gives the same stage."""
+    if debate.sitting.pause:
+        return wait_out_pause
     match debate.opened.format:
         case Format.DELIBERATION:
             return deliberation.next_stage(debate)

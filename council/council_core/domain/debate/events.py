@@ -174,7 +174,8 @@ class Paused(BaseEvent):
 class Continued(BaseEvent):
     interrupts = True
     kind: Literal["continued"] = "continued"
-    by: Person
+    by: Person | None = None
+    """None when a pause has run out."""
 
 
 class RoundClosed(BaseEvent):
@@ -317,6 +318,22 @@ class QuestionWithdrawn(BaseEvent):
     number: int
 
 
+class ReplyHeard(BaseEvent):
+    """A reply is being sorted, and the thread is silent. Its words are kept outside the log."""
+
+    kind: Literal["reply_heard"] = "reply_heard"
+    message: str
+    fingerprint: str
+
+
+class ReplySorted(BaseEvent):
+    """Whatever the reply called for has been done, so hearing it again changes nothing."""
+
+    kind: Literal["reply_sorted"] = "reply_sorted"
+    message: str
+    fingerprint: str
+
+
 class Stopped(BaseEvent):
     interrupts = True
     kind: Literal["stopped"] = "stopped"
@@ -373,6 +390,7 @@ ResultEvent = (
 )
 EvidenceEvent = EvidenceAdded | EvidenceRead | EvidenceCorrected | EvidenceWithdrawn | Recalled
 ExchangeEvent = CouncilAsked | CouncilAnswered | QuestionWithdrawn | MemberQuestioned
+SortingEvent = ReplyHeard | ReplySorted
 CourseEvent = (
     DebateOpened
     | Queued
@@ -386,7 +404,13 @@ CourseEvent = (
 )
 ModeratorEvent = QuestionsAsked | Parked | WaitEnded | ReviewOpened | Reframed
 Event = Annotated[
-    ModeratorEvent | RoundEvent | ResultEvent | EvidenceEvent | ExchangeEvent | CourseEvent,
+    ModeratorEvent
+    | RoundEvent
+    | ResultEvent
+    | EvidenceEvent
+    | ExchangeEvent
+    | SortingEvent
+    | CourseEvent,
     Field(discriminator="kind"),
 ]
 

@@ -7,6 +7,7 @@ from council_core.domain.debate import events as ev
 from council_core.domain.debate.exchanges import apply_to_exchanges
 from council_core.domain.debate.state import Debate, Evidence, Poll, Round, Sitting, Wait
 from council_core.domain.debate.summary import Status
+from council_core.domain.debate.user_actions import is_held
 from council_core.domain.debate.verdict import proved_right
 from council_core.reasons import Reason
 
@@ -27,7 +28,11 @@ def apply(debate: Debate, entry: ev.Entry) -> None:
     """Moves the state on by one entry. An event with no case here is a type error."""
     debate.entries.append(entry)
     debate.epoch += (event := entry.event).interrupts
-    if isinstance(event, ev.RoundEvent):
+    if isinstance(event, ev.Paused) and not is_held(debate):
+        debate.sitting.pause = entry
+    elif isinstance(event, ev.Continued) and debate.sitting.pause:
+        debate.sitting.pause = None
+    elif isinstance(event, ev.RoundEvent):
         _apply_to_round(debate, event, entry)
     elif isinstance(event, ev.ResultEvent):
         _apply_to_result(debate, event)
@@ -37,6 +42,10 @@ def apply(debate: Debate, entry: ev.Entry) -> None:
         _apply_to_moderator(debate, event)
     elif isinstance(event, ev.ExchangeEvent):
         apply_to_exchanges(debate.exchanges, event, entry.seq)
+    elif isinstance(event, ev.ReplyHeard):
+        debate.replies.hear(event.message, event.fingerprint, entry.at)
+    elif isinstance(event, ev.ReplySorted):
+        debate.replies.settle(event.message, event.fingerprint)
     else:
         _apply_to_course(debate, event, entry)
 
@@ -104,6 +113,7 @@ def _apply_to_evidence(debate: Debate, event: ev.EvidenceEvent, entry: ev.Entry)
             piece.admitted, piece.pending = number == 0, number > 0
             piece.replies_to = added.replies_to
             debate.evidence[number] = piece
+            debate.sitting.pause = None
             if debate.wait:
                 debate.wait.parked = False
         case ev.EvidenceRead(number=number, attachments=attachments):
@@ -135,6 +145,7 @@ def _apply_to_moderator(debate: Debate, event: ev.ModeratorEvent) -> None:
             assert debate.wait
             debate.wait.until, debate.wait.parked = until, True
         case ev.WaitEnded():
+            debate.sitting.pause = None
             _end_wait(debate)
         case ev.ReviewOpened():
             debate.latest_round.review_opened = True

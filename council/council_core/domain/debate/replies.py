@@ -40,6 +40,12 @@ class Replies:
         times = (each.heard_at for each in self.unsorted.values() if each.silences)
         return max((at + LONGEST_SILENCE for at in times), default=0)
 
+    def knows(self, message: str, fingerprint: str) -> bool:
+        """Whether the reply was last heard just as it now reads."""
+        if message in self.unsorted:
+            return self.is_unsorted(message, fingerprint)
+        return self.sorted.get(message) == fingerprint
+
     def is_unsorted(self, message: str, fingerprint: str) -> bool:
         return message in self.unsorted and self.unsorted[message].fingerprint == fingerprint
 

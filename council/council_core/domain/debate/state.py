@@ -18,6 +18,7 @@ from council_core.domain.debate.exchanges import Exchange
 from council_core.domain.debate.options import DebateOption
 from council_core.domain.debate.quick_answer import QuickAnswer
 from council_core.domain.debate.quorum import quorum
+from council_core.domain.debate.replies import Replies
 from council_core.domain.debate.summary import Status
 from council_core.domain.debate.values import (
     Assignment,
@@ -161,6 +162,8 @@ class Sitting:
     poll: Poll | None = None
     offered_at: int | None = None
     """The `seq` of the offer to reopen that followed its brief."""
+    pause: Entry | None = None
+    """The entry that paused it. A pause of a held round is in that round instead."""
 
 
 @dataclass
@@ -182,6 +185,7 @@ class Debate:
     """Withdrawn ones too. Prompts and tallies use `rounds`."""
     evidence: dict[int, Evidence] = field(default_factory=dict)
     exchanges: dict[int, Exchange] = field(default_factory=dict)
+    replies: Replies = field(default_factory=Replies)
     recalled: Recalled | None = None
     needs_recall: bool = True
     brief: Brief | None = None

@@ -10,6 +10,8 @@ from council_core.errors import CouncilError
 from council_core.reasons import Reason
 
 MAX_RESTARTS = 3
+MAX_RESTARTS_IN_ALL = 12
+"""With those that were given back, so that posting and withdrawing cannot go on for ever."""
 MAX_EVIDENCE = 200
 
 
@@ -59,7 +61,22 @@ def withdraw_evidence(debate: Debate, number: int) -> list[ev.Event]:
     piece = numbered(debate, number)
     if piece.withdrawn:
         return []
-    return [ev.EvidenceWithdrawn(number=number), *(_restart(debate) if piece.admitted else ())]
+    restart = _restart(debate, without=piece) if piece.admitted else []
+    return [ev.EvidenceWithdrawn(number=number), *restart]
+
+
+def hear_reply(debate: Debate, message: str, fingerprint: str, *, sure: bool) -> list[ev.Event]:
+    """Marks a reply as unsorted. If it is `sure` evidence, the round stops before it is filed."""
+    if debate.replies.knows(message, fingerprint):
+        return []
+    heard = ev.ReplyHeard(message=message, fingerprint=fingerprint)
+    return [heard, *(_restart(debate) if sure else ())]
+
+
+def settle_reply(debate: Debate, message: str, fingerprint: str) -> list[ev.Event]:
+    if message not in debate.replies.unsorted and debate.replies.knows(message, fingerprint):
+        return []
+    return [ev.ReplySorted(message=message, fingerprint=fingerprint)]
 
 
 def ask(debate: Debate, asked: ev.CouncilAsked) -> list[ev.Event]:
@@ -79,15 +96,23 @@ def reopen(debate: Debate, by: Person) -> list[ev.Event]:
 
 
 def pause(debate: Debate, by: Person) -> list[ev.Event]:
-    _require_held(debate)
-    return [] if debate.latest_round.paused_at else [ev.Paused(by=by)]
+    if not debate.running:
+        raise CouncilError("ROUND_NOT_OPEN")
+    return [] if is_paused(debate) else [ev.Paused(by=by)]
 
 
 def resume(debate: Debate, by: Person) -> list[ev.Event]:
     if debate.awaits_answers:
         return [ev.WaitEnded(by=by)]
-    _require_held(debate)
+    if not (is_held(debate) or is_paused(debate)):
+        raise CouncilError("ROUND_NOT_OPEN")
     return [ev.Continued(by=by)]
+
+
+def is_paused(debate: Debate) -> bool:
+    if is_held(debate) and debate.latest_round.paused_at:
+        return True
+    return debate.running and debate.sitting.pause is not None
 
 
 def is_held(debate: Debate) -> bool:
@@ -98,23 +123,27 @@ def is_held(debate: Debate) -> bool:
     return current.held_at is not None and not current.closed
 
 
-def is_out_of_restarts(debate: Debate, current: Round) -> bool:
-    return current.crowded or debate.sitting.restarts[current.number] >= MAX_RESTARTS
+def is_out_of_restarts(debate: Debate, current: Round, without: Evidence | None = None) -> bool:
+    """Whether evidence must wait. A restart is given back once all that caused it is withdrawn.
+
+    `without` is a piece that is about to be.
+    """
+    standing = {e.number for e in debate.evidence.values() if not e.withdrawn and e is not without}
+    tries = [a for a in debate.attempts if a.number == current.number]
+    reruns = [a for a in tries if a.rerun and a.opened > debate.sitting.since]
+    used = sum(not standing.isdisjoint(rerun.evidence) for rerun in reruns)
+    in_all = debate.sitting.restarts[current.number]
+    return current.crowded or used >= MAX_RESTARTS or in_all >= MAX_RESTARTS_IN_ALL
 
 
-def _restart(debate: Debate) -> list[ev.Event]:
+def _restart(debate: Debate, without: Evidence | None = None) -> list[ev.Event]:
     """Withdraws the round, unless the change joins a restart or must wait for the next round."""
     current = debate.latest_attempt
     if current is None or not debate.running or debate.restarting or debate.sitting.cut_short:
         return []
-    if is_out_of_restarts(debate, current):
+    if is_out_of_restarts(debate, current, without):
         return []
     return [ev.RoundWithdrawn(round=current.number)]
-
-
-def _require_held(debate: Debate) -> None:
-    if not is_held(debate):
-        raise CouncilError("ROUND_NOT_OPEN")
 
 
 def numbered(debate: Debate, number: int) -> Evidence:

@@ -28,7 +28,7 @@ from council_core.presentation.views.view import (
 from council_core.text import bold, clip, counted, escape, inline, listed
 
 TITLE = 250
-HOW_TO = "Reply in the thread to add evidence. Start with // for an aside."
+HOW_TO = "Reply in the thread with evidence or a question. Start with // for an aside."
 
 
 def card(debate: Debate, link: str = "") -> View:
@@ -87,6 +87,8 @@ def status(debate: Debate) -> str:
 
 def _activity(debate: Debate) -> str:
     sitting, current = debate.sitting, debate.latest_attempt
+    if sitting.pause:
+        return "**Paused**"
     if limit := sitting.queued_behind:
         return f"**Queued.** At most {limit} debates run here at once. This one starts in its turn."
     if reading := [name for piece in debate.admitted for name in piece.unread]:

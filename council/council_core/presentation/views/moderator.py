@@ -40,7 +40,7 @@ def introduction(debate: Debate) -> View:
     pressable = [buttons.add_evidence(debate.id), buttons.ask(debate.id), buttons.vote(debate.id)]
     pressable += [] if council else [buttons.keep(debate.id)]
     pressable += [buttons.stop(debate.id)] if debate.running else []
-    footer = "Round 1: openings, made blind. A reply is evidence, unless it starts with //."
+    footer = "Round 1: openings, made blind. Reply with a fact or a question."
     return View(text, footer=footer, buttons=tuple(pressable))
 
 
@@ -110,10 +110,14 @@ def intervention_line(debate: Debate, made: Intervention) -> str:
 
 def hold(debate: Debate, attempt: Round) -> View:
     if attempt.paused_at:
-        text = "Paused. Reply with evidence, or continue. It goes on by itself after 30 minutes."
-        return View(text, buttons=(buttons.resume(debate.id),))
+        return paused(debate)
     text = f"Round {attempt.number} stays open for a moment. Anything that the council should know?"
     return View(text, buttons=(buttons.resume(debate.id), buttons.pause(debate.id)))
+
+
+def paused(debate: Debate) -> View:
+    text = "Paused. Reply with evidence, or continue. It goes on by itself after 30 minutes."
+    return View(text, buttons=(buttons.resume(debate.id), buttons.stop(debate.id)))
 
 
 def ballot_heading(

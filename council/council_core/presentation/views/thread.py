@@ -37,6 +37,8 @@ def thread(debate: Debate, drafts: Mapping[str, Draft] | None = None) -> list[Po
 
 def _notices(debate: Debate) -> Iterator[Placed]:
     yield from receipts(debate)
+    if debate.running and (pause := debate.sitting.pause):
+        yield pause.seq, Post(f"hold:{pause.seq}", MODERATOR, moderator.paused(debate))
     for entry in debate.entries:
         seq = entry.seq
         match entry.event:

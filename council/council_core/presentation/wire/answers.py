@@ -5,6 +5,7 @@ from typing import Literal
 from pydantic import ConfigDict, Field
 
 from council_core.domain.councils.roles import BaseRole
+from council_core.domain.debate.replies import ReplyKind
 from council_core.presentation.wire.base import Explained, Shape, Timestamp, taken_from
 from council_core.presentation.wire.shapes import Agent, Council, DebateSummary
 
@@ -23,6 +24,11 @@ class DebateStarted(Shape):
 class EvidenceTaken(Shape):
     debate_id: str
     evidence_id: str
+
+
+class ReplyTaken(Shape):
+    debate_id: str
+    kind: ReplyKind
 
 
 class DebatePage(Shape):

@@ -135,6 +135,13 @@ class RoundHeld(Stored):
     paused: bool
 
 
+class SessionPaused(Stored):
+    """Someone has paused the debate in the middle of a step, or that pause has ended."""
+
+    type: Literal["session:paused"] = "session:paused"
+    paused: bool
+
+
 class RoundClosed(Stored):
     type: Literal["round:closed"] = "round:closed"
     round: int
@@ -219,6 +226,7 @@ DebateEvent = Annotated[
     | EvidenceChanged
     | RoundWithdrawn
     | RoundHeld
+    | SessionPaused
     | RoundClosed
     | RoundReviewed
     | CouncilConfidence

@@ -32,7 +32,7 @@ class Projection:
 
     def events(self, entry: ev.Entry) -> list[public.Stored]:
         """Returns the events of the log's next entry. Give it each in turn, the first included."""
-        debate = self.debate
+        debate, was_paused = self.debate, self.debate.sitting.pause is not None
         if entry.seq > debate.seq:
             apply(debate, entry)
         found = [
@@ -40,6 +40,10 @@ class Projection:
             for part in (_of_members, _of_rounds, _of_evidence, _of_the_close)
             for each in part(debate, entry.event)
         ]
+        if (paused := debate.sitting.pause is not None) != was_paused:
+            if isinstance(entry.event, ev.Paused | ev.Continued):
+                found.clear()  # They neither hold nor close a round.
+            found.append(public.SessionPaused(paused=paused))
         if debate.phase is not self._phase:
             self._phase = debate.phase
             state = public.SessionState(state=debate.phase, reason=debate.ending)
@@ -117,11 +121,11 @@ def _of_rounds(debate: Debate, event: ev.Event) -> Projected:
                     yield _note("cross_examine", f"{text}.", *pair)
         case ev.RoundWithdrawn(round=number):
             yield public.RoundWithdrawn(round=number)
-        case ev.RoundHeld() | ev.Paused():
+        case ev.RoundHeld() | ev.Paused() if debate.rounds:
             yield public.RoundHeld(
                 round=debate.latest_round.number, paused=isinstance(event, ev.Paused)
             )
-        case ev.RoundClosed() | ev.Continued():
+        case ev.RoundClosed() | ev.Continued() if debate.rounds:
             yield public.RoundClosed(round=debate.latest_round.number)
         case ev.Reviewed(review=review):
             yield from _of_review(debate, review)

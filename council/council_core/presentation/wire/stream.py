@@ -52,6 +52,8 @@ class _Pieces:
     def of_drafts(self, debate: Debate, debates: Debates) -> Iterator[Piece]:
         if not debate.running or debate.latest_attempt is None or debate.restarting:
             return
+        if debate.replies.silent_until:
+            return
         poll, current = debate.sitting.poll, debate.latest_round
         for who, draft in debates.drafts(debate).items():
             if who == SYNTHESIZER and poll and poll.tally:

@@ -17,11 +17,11 @@ def turns_of_work(members: int, rounds: int) -> float:
 
 def time_left_if_slow(debate: Debate) -> float | None:
     """Returns the seconds left if every round is held, or None unless the model is slow."""
-    pace = _seconds_a_turn(debate)
+    pace = seconds_a_turn(debate)
     return pace * _work_left(debate) if pace >= SLOW else None
 
 
-def _seconds_a_turn(debate: Debate) -> float:
+def seconds_a_turn(debate: Debate) -> float:
     """Times the gaps between finished calls, which holds whether or not they run side by side."""
     waited, work, since = 0.0, 0.0, 0.0
     for entry in debate.entries[debate.sitting.since :]:

@@ -3,13 +3,13 @@
 from itertools import pairwise
 
 from council_core.debate.formats.deliberation.sides import assign_sides
+from council_core.debate.pausing import LONGEST_PAUSE
 from council_core.debate.stage_context import StageContext
 from council_core.domain.debate import events as ev
 from council_core.domain.debate.state import Debate
 from council_core.domain.debate.user_actions import is_out_of_restarts
 
 HOLD_IN_PACES = 5
-LONGEST_PAUSE = 30 * 60
 QUIET = 1.5
 """Seconds without more evidence after which a withdrawn round runs again."""
 LONGEST_BURST = 6
