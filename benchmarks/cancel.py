@@ -33,7 +33,7 @@ async def one_reply(chat, model, ann, channel):
     await model.until(lambda: sum(c.started.is_set() for c in round_.calls) == len(MEMBERS))
 
     sent = time.monotonic()
-    await ann.say(thread, "The load test failed.")
+    await ann.say(thread, "The load test failed at 2,000 users.")
     await model.until(lambda: all(call.closed_at for call in round_.calls))
 
     assert all(call.cancelled for call in round_.calls)

@@ -83,7 +83,7 @@ async def streaming_debate(slack, model, ann, question):
 async def time_reply(model, person, card, calls):
     """Milliseconds."""
     sent = time.monotonic()
-    await person.say(card.thread, "The load test failed.")
+    await person.say(card.thread, "The load test failed at 2,000 users.")
     await model.until(lambda: all(call.closed_at for call in calls))
     assert all(call.cancelled for call in calls)
     return (max(call.closed_at for call in calls) - sent) * 1000

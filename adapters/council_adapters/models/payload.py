@@ -54,7 +54,8 @@ def build(
     messages = list(request.messages)
     if style.schema is SchemaStyle.IN_PROMPT:
         schema = json.dumps(request.schema)
-        messages.append(Message("user", _SCHEMA_IN_PROMPT.format(request.purpose, schema)))
+        place = -1 if messages[-1].stands_last else len(messages)
+        messages.insert(place, Message("user", _SCHEMA_IN_PROMPT.format(request.purpose, schema)))
     # Many local chat templates reject two messages in a row from one role.
     runs = groupby(messages, lambda message: message.role)
     wire = [{"role": role, "content": _content(list(run), mark)} for role, run in runs]

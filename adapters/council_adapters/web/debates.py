@@ -71,9 +71,9 @@ async def add_evidence(debate: str, request: Request, access: Authorized) -> Evi
 @router.post("/{debate}/replies", openapi_extra=openapi_body([_TEXT]))
 async def reply(debate: str, request: Request, access: Authorized) -> ReplyTaken:
     """Sorts the text as a reply in a thread is sorted, acts on it, and says what it was."""
-    ctx, given = access.whole_workspace(), await read_options(request)
-    summary = await access.debate(debate)
-    typed = await ctx.reply(summary, _TEXT.read(given.get("text")), reopens=True)
+    ctx, summary = access.whole_workspace(), await access.debate(debate)
+    text = _TEXT.read((await read_options(request)).get("text"))
+    typed = await ctx.reply(summary, text, reopens=True)
     return ReplyTaken(debate_id=summary.id, kind=await typed.kind())
 
 

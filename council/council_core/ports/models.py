@@ -21,6 +21,8 @@ class Message:
     images: Sequence[Image] = ()
     ends_shared_prefix: bool = False
     """Other calls with this schema start with the same messages up to here, so cache them."""
+    stands_last: bool = False
+    """A schema that has to go in the prompt goes before it."""
 
 
 @dataclass(frozen=True)
@@ -28,7 +30,7 @@ class ModelRequest:
     model: str
     messages: Sequence[Message]
     purpose: str
-    """Names the schema: convene, frame, turn, review, ballot, brief, vote or reply."""
+    """Names the schema: convene, frame, turn, review, ballot, brief, vote, reply or triage."""
     schema: dict[str, Any]
     """A JSON Schema in the strict subset: every property required, no others allowed."""
     max_tokens: int

@@ -8,7 +8,7 @@ from tests.standins.models import Failure
 
 
 async def test_every_command_is_offered_with_its_options_and_suggestions(stage):
-    [slash, _] = stage.chat.commands[None]
+    [slash, _, _] = stage.chat.commands[None]
     offered = {sub["name"]: [o["name"] for o in sub["options"]] for sub in slash["options"]}
     assert offered.keys() == {name for name, each in COMMANDS.items() if each.listed}
     assert offered["add"] == ["name", "role", "perspective", "weight", "model", "avatar", "council"]
@@ -157,7 +157,7 @@ async def test_a_private_thread_must_let_the_bot_in_first(stage):
 
 
 async def test_commands_are_for_servers_that_have_the_bot(stage):
-    assert [each["integration_types"] for each in stage.chat.commands[None]] == [[0], [0]]
+    assert [each["integration_types"] for each in stage.chat.commands[None]] == [[0], [0], [0]]
     stage.chat.gateway.dispatch("GUILD_DELETE", {"id": stage.space.id}, stage.space)
 
     refused = await stage.ann.command(stage.channel, "deliberate", question=QUESTION)

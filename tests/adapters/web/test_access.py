@@ -85,7 +85,7 @@ async def test_another_workspace_and_a_private_channel_are_not_found(site):
 
     for hidden in (local, private.id):
         routes = [route for route in await api_routes(site, hidden) if hidden in route[1]]
-        assert len(routes) == 4
+        assert len(routes) == 5
         for method, path in routes:
             assert refusal(await site.client.request(method, path)) == (404, "DEBATE_NOT_FOUND")
         assert await socket_status(site, hidden, token=token) == 404

@@ -148,6 +148,18 @@ async def test_a_reply_that_the_model_does_not_sort_is_evidence(
     assert all(call.prompt.count("</reply>") == 1 for call in triage.calls)
 
 
+async def test_the_reply_stands_last_even_if_the_schema_goes_in_the_prompt(thread, model):
+    model.on("triage", when=lambda call: "response_format" in call.body, always=True).fail(
+        Failure.NO_RESPONSE_FORMAT
+    )
+    await thread.say(FACT)
+    await thread.sorted()
+
+    prompt = model.calls_for("triage")[-1].prompt
+    assert "JSON Schema" in prompt
+    assert prompt.endswith(f"{FACT}\n</reply>")
+
+
 async def test_an_edit_of_an_unsorted_reply_is_sorted_in_its_place(thread, model):
     slow = model.on("triage").hold(before_headers=True)
     first = await thread.say("Legal has said yes.")

@@ -28,6 +28,8 @@ export type AnyShape =
   | PresetMember
   | QuoteStatus
   | Refusal
+  | ReplyKind
+  | ReplyTaken
   | Result
   | Role
   | RoleLibrary
@@ -63,6 +65,7 @@ export type AnyShape =
   | RoundOpened
   | RoundReviewed
   | RoundWithdrawn
+  | SessionPaused
   | SessionQueued
   | SessionState
   | WordedBrief
@@ -77,6 +80,7 @@ export type QuoteStatus = "verified" | "unverified" | "own_knowledge";
 export type Phase = "RECEIVED" | "DISPATCHED" | "DELIBERATING" | "SYNTHESIZING" | "COMPLETE" | "STOPPED" | "FAILED";
 export type Stance = "affirm" | "critique" | "revise";
 export type Status = "running" | "complete" | "stopped" | "failed";
+export type ReplyKind = "evidence" | "question" | "request" | "chatter" | "pause";
 export type DebateEvent =
   | SessionState
   | SessionQueued
@@ -92,6 +96,7 @@ export type DebateEvent =
   | EvidenceChanged
   | RoundWithdrawn
   | RoundHeld
+  | SessionPaused
   | RoundClosed
   | RoundReviewed
   | CouncilConfidence
@@ -386,6 +391,10 @@ export interface Refusal {
   error: string;
   message: string;
 }
+export interface ReplyTaken {
+  debateId: string;
+  kind: ReplyKind;
+}
 export interface Role {
   key: string;
   title: string;
@@ -649,6 +658,15 @@ export interface RoundWithdrawn {
   debateId: string;
   seq: number;
   round: number;
+}
+/**
+ * Someone has paused the debate in the middle of a step, or that pause has ended.
+ */
+export interface SessionPaused {
+  type: "session:paused";
+  debateId: string;
+  seq: number;
+  paused: boolean;
 }
 /**
  * The workspace has `limit` debates running, and this one waits.

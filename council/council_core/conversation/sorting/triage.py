@@ -55,7 +55,10 @@ async def triage(
     ids = {seat.name: seat.id for seat in setting.seats}
     choices = {"kinds": [kind.value for kind in KINDS], "members": list(ids)}
     form = Form(TriageAnswer, choices, omit=() if ids else ("member",))
-    messages = [Message("system", prompt("triage.system")), Message("user", _asking(setting, text))]
+    messages = [
+        Message("system", prompt("triage.system")),
+        Message("user", _asking(setting, text), stands_last=True),
+    ]
     answer = (await caller.ask(Call(budget, model, messages, form, urgent=True))).answer
     return Sorting(ReplyKind(answer.kind), ids.get(answer.member), by_model=True)
 
