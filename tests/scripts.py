@@ -6,6 +6,9 @@ from council_core.presentation.messages import explain
 
 SHIP, WAIT = "Ship on Friday", "Wait a week"
 SPLIT = {"Alice": SHIP, "Bob": SHIP, "Carol": WAIT}
+VAGUE = "should I take the job?"
+ASKED = ["What does it pay, and what do you earn now?", "When must you answer?"]
+ASSUMED = "It pays about what you earn now."
 
 
 def hold_views(model, views=SPLIT):
@@ -68,3 +71,13 @@ def sort_as(model, kinds):
         return next((kind for text, kind in kinds.items() if text in reply), "evidence")
 
     return model.on("triage", always=True).answer(kind=kind)
+
+
+def ask_first(model):
+    """The moderator asks whenever it is let, and assumes a salary unless it is told one."""
+    for purpose in ("frame", "convene"):
+        model.on(purpose, always=True).answer(
+            too_vague=True,
+            unknowns=ASKED,
+            assumptions=lambda call: [] if "$118k" in call.prompt else [ASSUMED],
+        )

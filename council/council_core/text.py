@@ -103,3 +103,8 @@ def listed(items: Iterable[str], last: str = "and") -> str:
 
 def counted(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def figures(text: str) -> list[str]:
+    """Returns the numbers in a text, as they are written."""
+    return re.findall(r"\d+(?:[.,]\d+)*", text)

@@ -10,13 +10,20 @@ from sqlalchemy import Connection, bindparam, delete, func, insert, or_, select,
 from sqlalchemy.exc import IntegrityError
 
 from council_core.domain.debate.events import DebateOpened, Entry, Event
-from council_core.domain.debate.summary import DebateSummary, Status, summary_changes
+from council_core.domain.debate.summary import (
+    DebateSummary,
+    Status,
+    due_changes,
+    rejoins_queue,
+    summary_changes,
+)
 from council_core.domain.debate.values import Format
 from council_core.domain.people import Surface
 from council_core.ports.log import After, AlreadyOpen, Fence, Head, Superseded, ThreadBusy
 from council_storage import prefix_index
 from council_storage.columns import to_json
 from council_storage.database import Database
+from council_storage.due_times import PARKED, PARKED_AND_NOT_DUE, change_due_times
 from council_storage.summaries import SUMMARIES, add_summary, change_summary, summary_from
 from council_storage.tables import DELIBERATION, RUNNING, UNSETTLED, cases, debates, entries
 
@@ -53,7 +60,12 @@ _EXPIRED = _d.leased_until <= bindparam("now")
 _CLAIM = _UPDATE.where(RUNNING, or_(_d.owner.is_(None), _OURS, _EXPIRED))
 _RELEASE = _UPDATE.where(_OURS).values(owner=None, leased_until=0)
 _RELEASE_ALL = update(debates).where(RUNNING).values(owner=None, leased_until=0)
-_ABANDONED = select(_d.id).where(RUNNING, _EXPIRED).order_by(_d.leased_until, _d.ticket, _d.number)
+_ABANDONED = (
+    select(_d.id)
+    .where(RUNNING, _EXPIRED, ~PARKED_AND_NOT_DUE)
+    .order_by(_d.leased_until, _d.ticket, _d.number)
+)
+_ACTIVE = select(_d.id).where(_THIS, RUNNING, ~PARKED)
 _me = debates.alias("me")
 _AHEAD = select(func.count()).where(
     RUNNING,
@@ -62,6 +74,7 @@ _AHEAD = select(func.count()).where(
     == select(_me.c.workspace).where(_me.c.id == bindparam("debate")).scalar_subquery(),
     _d.ticket < select(_me.c.ticket).where(_me.c.id == bindparam("debate")).scalar_subquery(),
     ~_EXPIRED,
+    ~PARKED,
 )
 
 _MARK_SHOWN = _UPDATE.where(_d.shown < bindparam("upto")).values(shown=bindparam("upto"))
@@ -156,7 +169,7 @@ class SqlDebateLog:
             values |= {"seen": guard.seq}
 
         def work(connection: Connection) -> Head:
-            if status == Status.RUNNING:
+            if requeued := rejoins_queue(events):
                 # The queue's lock comes before the row's, as in `open`, or the two could deadlock.
                 workspace = connection.scalar(_WORKSPACE, {"debate": debate})
                 ticket = self._next_ticket(connection, workspace or "")
@@ -168,8 +181,11 @@ class SqlDebateLog:
                 moved: dict[str, object] = {"debate": debate, "status": str(status)}
                 if status == Status.RUNNING:
                     owner = None
-                    moved |= {"owner": None, "leased_until": at, "ticket": ticket}
+                    moved |= {"owner": None, "leased_until": at}
                 connection.execute(_UPDATE, moved)
+            if requeued:
+                connection.execute(_UPDATE, {"debate": debate, "ticket": ticket})
+            change_due_times(connection, row.number, due_changes(events))
             _add_entries(connection, row.number, bodies, at, last=row.seq)
             change_summary(connection, row.number, changes)
             return Head(row.seq, row.epoch, row.shown, owner)
@@ -208,6 +224,9 @@ class SqlDebateLog:
 
     async def abandoned(self, now: float) -> list[str]:
         return [row.id for row in await self._database.rows(_ABANDONED, now=now)]
+
+    async def is_active(self, debate: str) -> bool:
+        return bool(await self._database.rows(_ACTIVE, debate=debate))
 
     async def ahead_of(self, debate: str, now: float) -> int:
         return int(await self._database.value(_AHEAD, debate=debate, now=now))

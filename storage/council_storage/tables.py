@@ -96,6 +96,15 @@ entries = Table(
     *_text("event"),
 )
 
+due_times = Table(
+    "due_times",
+    metadata,
+    _debate(),
+    *_key("purpose"),
+    Column("at", Double, nullable=False),
+    Index("due_times_in_order", "purpose", "at"),
+)
+
 debate_terms = Table(
     "debate_terms",
     metadata,

@@ -17,7 +17,7 @@ from tests.browser.visitor import (
     region,
     say,
 )
-from tests.scripts import SHIP, WAIT, hold_views, in_round
+from tests.scripts import ASKED, ASSUMED, SHIP, WAIT, ask_first, hold_views, in_round
 from tests.standins.models import Failure
 
 FACT = "The load test failed."
@@ -92,6 +92,21 @@ async def test_ask_watch_reload_add_evidence_and_read_the_brief(site, model, ope
 
     await page.get_by_role("switch", name="Internal debate visible").press("Space")
     await expect(region(page, "Live Deliberation")).to_be_hidden()
+
+
+async def test_go_on_without_answering_the_moderator(open_site, model, open_page):
+    site = await open_site(templates=False, COUNCIL_PACE=0.1)
+    await site.room.seat(by=OPERATOR)
+    hold_views(model)
+    ask_first(model)
+    page = await open_page(link(site, await site.start(paced=True, rounds=0)), PHONE)
+
+    await expect(page.get_by_role("status")).to_have_text("Waiting for answers")
+    await expect(page.get_by_text(ASKED[0])).to_be_in_viewport()
+    await assert_usable(page)
+    await press(page, "Go on without")
+
+    await expect(brief(page)).to_contain_text(ASSUMED)
 
 
 async def test_steer_a_debate_from_a_phone(open_site, model, open_page):

@@ -58,6 +58,9 @@ def spans(entries: Sequence[ev.Entry]) -> list[Span]:
                 begin(entry, f"round {number}", {"council.round": number})
             case ev.RoundWithdrawn() if len(under_way) > 1:
                 under_way[-1].attributes["council.withdrawn"] = True
+            case ev.QuestionsAsked():
+                end(entry, keep=1)
+                begin(entry, "waiting for answers", {})
             case ev.BallotOpened():
                 end(entry, keep=1)
                 begin(entry, "ballot and brief", {})

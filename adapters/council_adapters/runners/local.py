@@ -41,7 +41,7 @@ class LocalRunner:
             await asyncio.wait([driver])
 
     async def revive(self) -> None:
-        """Takes up the debates whose process has died, each second, until cancelled."""
+        """Takes up the debates that are due or whose process died, each second, until cancelled."""
         while True:
             with log_and_continue("reviving"):
                 for debate in await self._debates.abandoned(self._clock.now()):

@@ -14,7 +14,6 @@ from temporalio.worker import PollerBehaviorSimpleMaximum, Worker
 from council_adapters.runners.local import LocalRunner
 from council_adapters.runners.temporal import PATIENCE, TemporalRunner, TemporalUnavailable
 from council_adapters.runners.temporal_workflow import ACTIVITY, DebateWorkflow
-from council_core.domain.debate.summary import Status
 from council_core.ports.log import RunningDebates
 from council_core.ports.stores import StorageUnavailable
 
@@ -70,14 +69,14 @@ class _Activity:
 
     @activity.defn(name=ACTIVITY)
     async def drive(self, debate: str) -> None:
-        """Drives a debate to its end. The driver goes on if Temporal gives up on this attempt.
+        """Drives a debate until it ends or parks, even if Temporal gives up on this attempt.
 
         Only the lease decides who drives, so an outage of Temporal interrupts no turn.
         """
         try:
             async with _heartbeating():
                 await self._local.run(debate)
-                while await self._may_be_running(debate):
+                while await self._may_be_active(debate):
                     await asyncio.sleep(CLAIM_AGAIN)
                     await self._local.run(debate)
         except Exception as error:
@@ -87,12 +86,11 @@ class _Activity:
                 type(error).__name__, next_retry_delay=timedelta(seconds=PATIENCE)
             ) from None
 
-    async def _may_be_running(self, debate: str) -> bool:
+    async def _may_be_active(self, debate: str) -> bool:
         try:
-            summary = await self._debates.summary(debate)
+            return await self._debates.is_active(debate)
         except StorageUnavailable:
             return True
-        return summary is not None and summary.status is Status.RUNNING
 
 
 @asynccontextmanager

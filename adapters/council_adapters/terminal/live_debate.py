@@ -62,6 +62,7 @@ class LiveDebate:
                     await self._take(await source.read())
                 self._tasks.spawn(self._listen(source))
             await self._ctx.debates.start(self._id)
+            self._tasks.spawn(self._ctx.debates.wake_when_due(self._id))
             await (self._print_events() if self._as_json else self._print_thread(already))
         return await self._exit_status()
 
@@ -163,4 +164,4 @@ class LiveDebate:
 
 
 def _waits_for_enter(debate: Debate) -> bool:
-    return user_actions.is_held(debate) or user_actions.is_paused(debate)
+    return debate.awaits_answers or user_actions.is_held(debate) or user_actions.is_paused(debate)

@@ -26,6 +26,7 @@ from council_core.text import clip, listed
 INDENT = "  "
 HOW_TO = "Type a fact or a question · // for an aside · Ctrl-C stops"
 HELD = "Anything that the council should know? Type it, or press Enter to go on"
+WAITING = "Type what you know, or press Enter to go on without"
 
 
 class Transcript:
@@ -57,6 +58,7 @@ class Transcript:
             if post.draft and not debate.replies.silent_until:
                 lines += [Text(), nameplate(post.speaker), *self._screen.draw(post.view, INDENT)]
         hint = HELD if is_held(debate) or is_paused(debate) else HOW_TO
+        hint = WAITING if debate.awaits_answers else hint
         state = View(dotted(status(debate), agreement(debate)), footer=hint)
         lines += [Text(), *self._screen.draw(state)]
         return lines[-max(3, self._screen.height - 4) :]

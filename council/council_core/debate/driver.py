@@ -24,7 +24,7 @@ STORAGE_PATIENCE = 30
 
 
 async def drive(engine: Engine, debate_id: str) -> None:
-    """Runs a debate to its end. Returns early if another process has it, or takes it."""
+    """Runs a debate until it ends or parks. Returns early if another process has or takes it."""
     driver = _Driver(engine, debate_id)
     try:
         if await driver.claim():
@@ -84,7 +84,7 @@ class _Driver:
         # Always reread: an append that was cancelled may have committed.
         debate = await self.engine.journal.load(self.id)
         self.engine.observer.stepping(debate)
-        if not debate.running:
+        if not debate.running or (debate.parked_until or 0) > self.engine.clock.now():
             return False
         ctx = StageContext(self.engine, debate, Fence(self.owner, debate.epoch))
         try:

@@ -25,6 +25,7 @@ class StageContext:
     engine: Engine
     debate: Debate
     fence: Fence
+    may_show_drafts: Callable[[], bool] = lambda: True
 
     async def append(self, *events: Event) -> int:
         """Stores events once no reply is being sorted, and returns the last one's `seq`.
@@ -62,7 +63,7 @@ class StageContext:
 
         def show(text: str) -> None:
             nonlocal last
-            if (revealed := anonymizer.reveal_draft(text)) != last:
+            if self.may_show_drafts() and (revealed := anonymizer.reveal_draft(text)) != last:
                 last = revealed
                 draft = Draft(speaker, self.fence.epoch, number, revealed)
                 self.engine.signals.send(self.debate.id, draft)

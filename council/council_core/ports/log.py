@@ -85,10 +85,15 @@ class ThreadIndex(Protocol):
 class RunningDebates(Protocol):
     """What a runner needs of the log: which debates still want a driver."""
 
-    async def summary(self, debate: str) -> DebateSummary | None: ...
+    async def is_active(self, debate: str) -> bool:
+        """Whether it is running, and is not parked."""
+        ...
 
     async def abandoned(self, now: float) -> list[str]:
-        """Running debates whose lease has expired, the longest waiting first."""
+        """Running debates whose lease has expired, the longest waiting first.
+
+        A parked one is among them only once it is due, which is how it is woken.
+        """
         ...
 
 
@@ -109,8 +114,9 @@ class DebateLog(ThreadIndex, RunningDebates, Protocol):
     ) -> Head:
         """Store all the events or none, checking the guard inside the write.
 
-        The same write keeps the summary (see `summary_changes`) and the epoch. A debate that
-        starts running again joins the back of its workspace's queue, unowned.
+        The same write keeps the summary (see `summary_changes`), the due times and the epoch. A
+        debate that is reopened is unowned, and like one that ends its wait it joins the back of
+        its workspace's queue.
         A cancelled call may still have committed, so reread the log afterwards.
 
         Raises:
@@ -132,7 +138,7 @@ class DebateLog(ThreadIndex, RunningDebates, Protocol):
         ...
 
     async def ahead_of(self, debate: str, now: float) -> int:
-        """How many running debates with a live lease joined its workspace's queue before it."""
+        """How many active debates with a live lease joined its workspace's queue before it."""
         ...
 
     async def mark_shown(self, debate: str, seq: int) -> None:

@@ -68,6 +68,19 @@ class Debates:
         if self._runner:
             await self._runner.start(debate_id)
 
+    async def wake_when_due(self, debate_id: str) -> None:
+        """Starts the debate when its wait is over, for a process that sweeps for no others."""
+        clock = self._engine.clock
+        with self.watch(debate_id) as watch, suppress(DebateNotFound):
+            while (debate := await self.load(debate_id)).running:
+                if (due := debate.parked_until) is None:
+                    await watch.changed()
+                    continue
+                with suppress(TimeoutError):
+                    async with clock.timeout(max(due - clock.now(), 1)):
+                        await watch.changed()
+                await self.start(debate_id)
+
     async def is_abandoned(self, debate_id: str) -> bool:
         """Whether the debate is running, but no process is driving it."""
         return debate_id in await self._engine.storage.log.abandoned(self._engine.clock.now())

@@ -16,6 +16,7 @@ PASSAGES = select(
     documents.c.debate,
     passages.c.locator,
     passages.c.text,
+    documents.c.debate,
 ).join_from(passages, documents)
 
 

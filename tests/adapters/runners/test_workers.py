@@ -16,7 +16,7 @@ from council_core.services.policy import POLICY, Policy
 from council_core.text import new_id
 from tests.adapters.runners.cluster import MISSING, has_programs, open_cluster
 from tests.room import Room, caller
-from tests.scripts import hold_views, turns_in
+from tests.scripts import VAGUE, ask_first, hold_views, turns_in
 from tests.standins.models import ModelStandin
 
 pytest.importorskip("temporalio", reason="needs the temporal extra")
@@ -236,3 +236,22 @@ async def test_a_killed_workers_debates_finish_on_the_other(gateway, cluster, mo
     other.release()
     for debate in (first, second, waiting):
         await gateway.assert_whole(debate)
+
+
+async def test_a_parked_debate_leaves_temporal_and_is_woken_when_due(gateway, model):
+    ask_first(model)
+    policy = Policy(pace=0.01).model_dump_json()
+    await gateway.engine.storage.workspace(gateway.by.place.workspace).values.put(POLICY, policy)
+    by = gateway.by.model_copy(update={"paced": True})
+    debate = await gateway.deliberate(VAGUE, by, rounds=0)
+    await gateway.until(debate, lambda debate: debate.parked_until)
+    runner = gateway.installation.runner
+    async with runner.reaching() as client:
+        workflow = client.get_workflow_handle(f"{runner.queue}/{debate}")
+    await workflow.result()
+
+    # The workers keep real time, so the wait is shortened instead.
+    soon = ev.Parked(until=gateway.app.clock.now() + 1)
+    await gateway.engine.journal.amend(debate, lambda _: [soon])
+
+    assert (await gateway.ended(debate)).status is Status.COMPLETE

@@ -12,6 +12,7 @@ from council_core.domain.debate.events import Continued
 from council_core.domain.debate.summary import Status
 from council_core.domain.debate.user_actions import is_held
 from tests.room import caller
+from tests.scripts import ASKED, VAGUE, ask_first
 from tests.standins.models import Failure
 
 
@@ -106,6 +107,24 @@ async def test_an_empty_line_continues_a_held_round(open_room, pipe_in):
     assert await attending == 0
     entries = (await room.ended(debate)).entries
     assert any(isinstance(entry.event, Continued) for entry in entries)
+
+
+@pytest.mark.parametrize("line", [b"\n", b"It pays $118k.\n", None])
+async def test_a_wait_ends_with_an_empty_line_an_answer_or_the_time(
+    open_room, model, pipe_in, capfd, line
+):
+    ask_first(model)
+    room, typed = await open_room(COUNCIL_PACE=0.1), pipe_in()
+    debate = await room.deliberate(VAGUE, caller(paced=True), rounds=0)
+    await room.until(debate, lambda debate: debate.parked_until)
+    await room.installation.local.drain()
+    if line is None:
+        room.app.clock.skip(595)
+    attending = asyncio.create_task(LiveDebate(room.context(), debate).run(Lines()))
+    typed.write(line or b"")
+
+    assert await attending == 0
+    assert ASKED[1] in capfd.readouterr().out
 
 
 async def test_learning_a_long_file_shows_its_progress(open_room, run, tmp_path, capfd):

@@ -24,6 +24,7 @@ async def debate_with(room, model, replies):
     held = model.on("turn").hold()
     debate_id = await room.deliberate(rounds=1)
     await held.reached()
+    await room.until(debate_id, lambda debate: debate.context)
     await room.run("stop")
     for text in replies[:-1]:
         await room.app.intake.add(

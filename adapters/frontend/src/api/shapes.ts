@@ -59,6 +59,7 @@ export type AnyShape =
   | CouncilSeated
   | EvidenceAdded
   | EvidenceChanged
+  | ModeratorAsked
   | ModeratorNote
   | RoundClosed
   | RoundHeld
@@ -67,6 +68,7 @@ export type AnyShape =
   | RoundWithdrawn
   | SessionPaused
   | SessionQueued
+  | SessionResumed
   | SessionState
   | WordedBrief
   | DebateEvent;
@@ -86,6 +88,8 @@ export type DebateEvent =
   | SessionQueued
   | CouncilSeated
   | ModeratorNote
+  | ModeratorAsked
+  | SessionResumed
   | RoundOpened
   | AgentThinking
   | AgentTurn
@@ -602,6 +606,15 @@ export interface EvidenceChanged {
   attachments: Attachment[];
   withdrawn: boolean;
 }
+/**
+ * A paced debate waits for answers, which are given as evidence, or for `continue`.
+ */
+export interface ModeratorAsked {
+  type: "moderator:asked";
+  debateId: string;
+  seq: number;
+  questions: string[];
+}
 export interface ModeratorNote {
   type: "moderator:note";
   debateId: string;
@@ -676,6 +689,14 @@ export interface SessionQueued {
   debateId: string;
   seq: number;
   limit: number;
+}
+/**
+ * It no longer waits for answers.
+ */
+export interface SessionResumed {
+  type: "session:resumed";
+  debateId: string;
+  seq: number;
 }
 /**
  * `reason` says why it stopped or failed.

@@ -28,11 +28,15 @@ const RULES: { [T in EventType]: Rule<T> } = {
     debate.ending = reason ?? undefined;
     debate.queuedBehind = undefined;
     if (isRunning(debate)) return;
+    debate.awaitsAnswers = false;
     cancelBallot(debate);
     amendRound(debate, { status: "closed" });
   },
   "session:queued"(debate, { limit }) {
     debate.queuedBehind = limit;
+  },
+  "session:resumed"(debate) {
+    debate.awaitsAnswers = false;
   },
   "council:seated"(debate, { agents }) {
     debate.agents = agents;
@@ -75,6 +79,12 @@ const RULES: { [T in EventType]: Rule<T> } = {
   },
   "agent:reply"(debate, reply) {
     debate.entries.push({ kind: "reply", key: debate.seq, reply });
+  },
+  "moderator:asked"(debate, { questions }) {
+    // Nothing was shown of the openings that had begun.
+    debate.entries = debate.entries.filter((entry) => !isAttempt(entry));
+    debate.entries.push({ kind: "questions", key: debate.seq, questions });
+    debate.awaitsAnswers = true;
   },
   "moderator:note"(debate, { kind, text }) {
     if (kind === "frame") debate.frame = text;

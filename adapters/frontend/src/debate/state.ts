@@ -48,6 +48,7 @@ export type Entry =
   | Attempt
   | Closing
   | { kind: "evidence"; key: number; evidenceId: string }
+  | { kind: "questions"; key: number; questions: string[] }
   | { kind: "reply"; key: number; reply: AgentReply };
 
 export interface HeldEvidence extends Evidence {
@@ -65,6 +66,8 @@ export interface Debate {
   queuedBehind?: number;
   /** In the middle of a step. A held round's pause is in its status. */
   paused?: boolean;
+  /** The moderator has asked its questions, and nobody argues until they are answered. */
+  awaitsAnswers?: boolean;
   agents: Agent[];
   frame?: string;
   entries: Entry[];

@@ -24,6 +24,7 @@ export function debateStatus(debate: Debate): string {
   const ending = ENDINGS[debate.phase];
   if (ending) return ending;
   if (debate.paused) return "Paused";
+  if (debate.awaitsAnswers) return "Waiting for answers";
   if (debate.queuedBehind) return `Queued: at most ${debate.queuedBehind} debates run at once`;
   if (debate.agents.length === 0) return "Convening a council";
   if (debate.phase === "SYNTHESIZING") return "Writing the brief";

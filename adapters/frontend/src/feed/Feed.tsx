@@ -36,9 +36,16 @@ function Item({ entry, debate, heading }: { entry: Entry; debate: Debate; headin
       return <RoundBlock attempt={entry} evidence={debate.evidence} />;
     case "evidence":
       return <EvidenceMessage id={entry.evidenceId} debate={debate} debateId={heading.debateId} />;
+    case "questions":
+      return <ModeratorNote text={asked(entry.questions)} />;
     case "reply":
       return <ReplyExchange reply={entry.reply} agents={debate.agents} />;
     case "brief":
       return <BriefBlock closing={entry} debate={debate} heading={heading} />;
   }
+}
+
+function asked(questions: string[]) {
+  const numbered = questions.map((question, index) => `${index + 1}. ${question}`);
+  return ["**Before anyone argues, the council needs to know**", ...numbered].join("\n");
 }

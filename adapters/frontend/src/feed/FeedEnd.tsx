@@ -32,7 +32,8 @@ export function FeedEnd({ debate, debateId }: { debate: Debate; debateId: string
     );
   }
   if (isRunning(debate)) {
-    return debate.agents.length === 0 && <ModeratorNote text={`${debateStatus(debate)}…`} />;
+    const convening = debate.agents.length === 0 && !debate.awaitsAnswers;
+    return convening && <ModeratorNote text={`${debateStatus(debate)}…`} />;
   }
 
   const why = debate.ending ?? sinceTheBrief(debate);

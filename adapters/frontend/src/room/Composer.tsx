@@ -8,6 +8,9 @@ import { AskMember, EraseDebate, Vote } from "../forms/debateForms";
 import { MessageBox } from "../forms/MessageBox";
 import { TaskButton } from "../ui/TaskButton";
 
+const BANNER =
+  "mb-2 flex flex-wrap items-center justify-end gap-2 rounded-sm border border-gold/30 bg-gold/8 py-1.5 pr-1.5 pl-3 motion-safe:animate-rise";
+
 export function Composer({ debateId, onActed }: { debateId: string; onActed: () => void }) {
   const agents = useRoom((room) => room.debate.agents);
   const running = useRoom((room) => isRunning(room.debate));
@@ -32,6 +35,7 @@ export function Composer({ debateId, onActed }: { debateId: string; onActed: () 
     <div className="border-t border-line print:hidden">
       <div className="mx-auto max-w-4xl space-y-1.5 p-3 sm:px-6">
         {!guest && <Hold debate={debateId} />}
+        {!guest && <Wait debate={debateId} />}
         {passedOver && (
           <div role="status" className="flex items-center gap-2 pl-3 text-[13px] text-soft">
             <p className="min-w-0 flex-1 truncate">Not evidence: {passedOver}</p>
@@ -68,13 +72,28 @@ export function Composer({ debateId, onActed }: { debateId: string; onActed: () 
   );
 }
 
+function Wait({ debate }: { debate: string }) {
+  const waiting = useRoom((room) => room.debate.awaitsAnswers);
+  if (!waiting) return null;
+  return (
+    <div className={BANNER}>
+      <p className="flex-1 basis-32 text-[13px]">
+        Answer below. After ten minutes it goes on, on stated assumptions.
+      </p>
+      <CommandButton command="continue" options={{ debate }} icon={Play}>
+        Go on without
+      </CommandButton>
+    </div>
+  );
+}
+
 function Hold({ debate }: { debate: string }) {
   const status = useRoom(({ debate }) =>
     debate.paused && isRunning(debate) ? "paused" : latestAttempt(debate)?.status,
   );
   if (status !== "held" && status !== "paused") return null;
   return (
-    <div className="mb-2 flex flex-wrap items-center justify-end gap-2 rounded-sm border border-gold/30 bg-gold/8 py-1.5 pr-1.5 pl-3 motion-safe:animate-rise">
+    <div className={BANNER}>
       <p className="flex-1 basis-32 text-[13px]">
         {status === "paused"
           ? "Paused, for up to 30 minutes."

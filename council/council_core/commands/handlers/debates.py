@@ -121,7 +121,7 @@ async def pause(ctx: Context, debate: ThatDebate = None) -> View:
 
 @command("continue", private=True)
 async def resume(ctx: Context, debate: ThatDebate = None) -> View:
-    """Close the round, and go on."""
+    """Close the round, or stop waiting for answers, and go on."""
     summary = await ctx.find.summary(debate)
     await ctx.permissions.require_witness(summary.starter.id)
     await ctx.debates.amend(summary.id, lambda now: user_actions.resume(now, ctx.caller.person))

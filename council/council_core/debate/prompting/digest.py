@@ -139,12 +139,18 @@ def _framing(debate: Debate) -> str:
         return ""
     facts = {
         "Options": "" if debate.review else option_list(context.options),
-        "Constraints": "; ".join(context.constraints),
-        "Judge by": "; ".join(context.criteria),
-        "At stake": context.stakes,
-        "Unknown at the start": " ".join(context.unknowns),
+        "Assumed, unless evidence says otherwise": " ".join(context.assumptions),
     }
-    lines = bullets(context.framing, *(f"{k}: {v}" for k, v in facts.items() if v))
+    # Evidence may have corrected any of the rest, so that is left out until it is restated.
+    framing = "" if debate.framing_outdated else context.framing
+    if not debate.framing_outdated:
+        facts |= {
+            "Constraints": "; ".join(context.constraints),
+            "Judge by": "; ".join(context.criteria),
+            "At stake": context.stakes,
+            "Unknown at the start": " ".join(context.unknowns),
+        }
+    lines = bullets(framing, *(f"{k}: {v}" for k, v in facts.items() if v))
     return lines and prompt("shared.context", lines=lines)
 
 

@@ -32,6 +32,13 @@ def add_discussion(selection: Selection, discussion: Discussion | None, room: in
         selection.partial.append(TITLE)
 
 
+def excerpt(discussion: Discussion | None, room: int) -> str:
+    """Returns as many of the discussion's messages as fit in `room` tokens."""
+    if not (discussion and discussion.messages):
+        return ""
+    return "\n".join(_fitted([_line(each) for each in discussion.messages], room))
+
+
 def _line(message: ChatMessage) -> str:
     """Returns a message with its later lines indented, so that none can pass for another's."""
     said = " ".join([message.text, *(f"[file: {name}]" for name in message.files)]).strip()

@@ -6,6 +6,11 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from council_core.debate.prompting.discussion import add_discussion
+from council_core.debate.prompting.earlier_debates import (
+    account_of,
+    file_openings,
+    recalled_debates,
+)
 from council_core.debate.prompting.prompts import fenced, prompt
 from council_core.debate.prompting.selection import Exhibit, Selection
 from council_core.debate.prompting.tokens import TOKENS_AN_IMAGE, shortened, tokens_in
@@ -25,6 +30,7 @@ _PASSAGES = {PassageKind.EVIDENCE: 16, PassageKind.DOCUMENT: 4, PassageKind.DECI
 _CACHED_PASSAGES = _PASSAGES | {PassageKind.EVIDENCE: 32}
 """Where a repeated prefix is cheap, everyone is shown twice as much of the evidence's files."""
 _RESEARCHER_FACTOR = 3
+_SHORTEST_ACCOUNT = 200
 _HEADINGS = 80
 """Tokens of the headings that the first passage of each kind brings with it."""
 
@@ -35,6 +41,8 @@ class PromptSources:
     passages: Sequence[Passage] = ()
     images: Sequence[tuple[str, Image]] = ()
     """By their keys among the originals, the oldest first."""
+    earlier: Sequence[Debate] = ()
+    """The debates that it remembers, the most relevant first."""
     preface: str = ""
 
     @classmethod
@@ -42,17 +50,20 @@ class PromptSources:
         knowledge = engine.knowledge
         ids = [passage.id for passage in debate.recalled.passages] if debate.recalled else []
         passages = await knowledge.passages(debate.opened.place.workspace, ids) if ids else []
+        earlier = await recalled_debates(engine, passages)
+        passages = [passage for passage in passages if passage.kind is not PassageKind.DECISION]
+        passages += await file_openings(engine, earlier[0]) if earlier else []
         pictures = [a for piece in debate.admitted for a in piece.attachments if a.image]
         images = [
             (picture.image, Image(picture.media_type or "image/png", data))
             for picture in pictures[-MOST_IMAGES:]
             if picture.image and (data := await knowledge.image(picture.image))
         ]
-        return cls(debate, passages, images)
+        return cls(debate, passages, images, earlier)
 
     @property
     def has_decision(self) -> bool:
-        return any(passage.kind is PassageKind.DECISION for passage in self.passages)
+        return bool(self.earlier)
 
     def select(self, room: int, profile: ModelProfile) -> Selection:
         """Returns what fits in `room` tokens, with a notice of whatever evidence does not."""
@@ -61,7 +72,7 @@ class PromptSources:
         seen = room * 2 // 3 // TOKENS_AN_IMAGE if profile.sees_images else 0
         images = dict(self.images[-seen:] if seen else ())
         # Passages are added last, so a third of what the pictures leave is kept for them.
-        kept = (room - TOKENS_AN_IMAGE * len(images)) // 3 if self.passages else 0
+        kept = (room - TOKENS_AN_IMAGE * len(images)) // 3 if self.passages or self.earlier else 0
 
         def without(oldest: int) -> Selection:
             return self._evidence([*own, *replies[oldest:]], replies[:oldest], images, room - kept)
@@ -90,6 +101,11 @@ class PromptSources:
             selection.notices.append(prompt("shared.left_out", first=first, last=last))
         if gone := [e.label for e in debate.evidence.values() if e.withdrawn and e.admitted]:
             selection.notices.append(prompt("shared.withdrawn", labels=", ".join(gone)))
+        if edited := [piece.label for piece in shown if piece.corrected]:
+            selection.notices.append(prompt("shared.corrected", labels=", ".join(edited)))
+        if debate.wait and shown:
+            questions = " ".join(debate.wait.questions)
+            selection.notices.append(prompt("shared.asked_first", questions=questions))
         for piece in shown:
             for attachment in piece.attachments:
                 if notice := _notice_of(attachment, images):
@@ -112,6 +128,12 @@ class PromptSources:
         titles = {document: piece.title_of(each) for document, (piece, each) in files.items()}
         notices = {key: prompt("shared.excerpted", title=title) for key, title in titles.items()}
         room -= selection.tokens + tokens_in(*notices.values()) + _HEADINGS
+        for earlier in self.earlier:
+            # Half at most is spent on each, unless nothing else wants the rest.
+            alone = not self.passages and earlier is self.earlier[-1]
+            if (share := room if alone else room // 2) >= _SHORTEST_ACCOUNT:
+                selection.exhibits.append(account := account_of(earlier, share))
+                room -= account.tokens
         kinds, documents = Counter[PassageKind](), Counter[str]()
         further = []
         for passage, exhibit in _exhibits(self.passages, files, self.debate.opened.discussion):

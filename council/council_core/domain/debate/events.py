@@ -137,6 +137,8 @@ class Recalled(BaseEvent):
     kind: Literal["recalled"] = "recalled"
     passages: tuple[PassageRef, ...]
     """The most relevant first."""
+    follows: str | None = None
+    """The earlier debate that this one is taken to follow up."""
     caveat: Reason | None = None
 
 

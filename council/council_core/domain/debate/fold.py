@@ -124,6 +124,7 @@ def _apply_to_evidence(debate: Debate, event: ev.EvidenceEvent, entry: ev.Entry)
         case ev.EvidenceCorrected(number=number) as correction:
             piece = debate.evidence[number]
             piece.text, piece.unread = correction.text, correction.unread
+            piece.corrected = piece.admitted
             piece.attachments = tuple(a for a in piece.attachments if a.name in correction.kept)
             piece.pending, piece.previewed, piece.changed_at = True, False, entry.at
         case ev.EvidenceWithdrawn(number=number):

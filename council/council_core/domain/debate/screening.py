@@ -1,9 +1,9 @@
-"""Turning away what is plainly not a question, before any model is paid to read it."""
+"""What can be told of a question without a model, and when to believe a model about one."""
 
 import re
 
 from council_core.errors import CouncilError
-from council_core.text import words
+from council_core.text import figures, words
 
 _SMALL_TALK = words(
     "hi hello hey yo sup hiya howdy hola hallo bonjour salut ciao привет 你好 こんにちは there all "
@@ -28,6 +28,11 @@ def is_small_talk(text: str) -> bool:
 def may_be_nonsense(question: str) -> bool:
     """Whether to believe a model that says so. A real question must never be turned away."""
     return len(words(question)) <= 8 and len(question) <= 60 and not {"?", "？"} & set(question)
+
+
+def may_be_vague(question: str) -> bool:
+    """Whether a model may say that it needs more. Small ones say so of questions full of detail."""
+    return len(question) <= 300 and len(figures(question)) < 3
 
 
 def _is_mashed(word: str) -> bool:

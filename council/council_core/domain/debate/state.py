@@ -66,6 +66,8 @@ class Evidence:
     """It was added, corrected or withdrawn since the last round or ballot opened."""
     previewed: bool = False
     """It is pending, but the moderator has been shown it as it stands."""
+    corrected: bool = False
+    """It was edited after it had been admitted."""
     withdrawn: bool = False
     replies_to: RepliedTo | None = None
 
@@ -224,6 +226,11 @@ class Debate:
         """When the debate is due to wake, if it is parked."""
         parked = self.wait and self.wait.parked and self.awaits_answers and not self.answers
         return self.wait.until if self.wait and parked else None
+
+    @property
+    def can_reopen(self) -> bool:
+        """Whether it got far enough for a reopening to be worth offering."""
+        return bool(self.seats or self.wait)
 
     @property
     def demonstration(self) -> bool:

@@ -50,3 +50,26 @@ def summary_changes(events: Sequence[ev.Event]) -> tuple[Status | None, dict[str
             case ev.OutcomeRecorded(result=result):
                 changes["outcome"] = proved_right(result)
     return status, changes
+
+
+class Due(StrEnum):
+    """What is due. A debate has at most one time for each. These values are stored."""
+
+    WAKING = "waking"
+
+
+def due_changes(events: Sequence[ev.Event]) -> dict[Due, float | None]:
+    """Returns the due times that these events set, with None for those that they clear."""
+    changes: dict[Due, float | None] = {}
+    for event in events:
+        match event:
+            case ev.Parked(until=until):
+                changes[Due.WAKING] = until
+            case ev.EvidenceAdded() | ev.WaitEnded() | ev.Stopped():
+                changes[Due.WAKING] = None
+    return changes
+
+
+def rejoins_queue(events: Sequence[ev.Event]) -> bool:
+    """Whether these events send a debate to the back of its workspace's queue."""
+    return any(isinstance(event, ev.Reopened | ev.WaitEnded) for event in events)

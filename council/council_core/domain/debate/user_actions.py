@@ -103,7 +103,7 @@ def pause(debate: Debate, by: Person) -> list[ev.Event]:
 
 def resume(debate: Debate, by: Person) -> list[ev.Event]:
     if debate.awaits_answers:
-        return [ev.WaitEnded(by=by)]
+        return [*([ev.Continued(by=by)] if is_paused(debate) else ()), ev.WaitEnded(by=by)]
     if not (is_held(debate) or is_paused(debate)):
         raise CouncilError("ROUND_NOT_OPEN")
     return [ev.Continued(by=by)]

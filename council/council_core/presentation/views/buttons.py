@@ -33,6 +33,10 @@ def resume(debate: str) -> Button:
     return Button("Continue", "continue", {"debate": debate}, "primary")
 
 
+def go_on_without(debate: str) -> Button:
+    return Button("Go on without", "continue", {"debate": debate})
+
+
 def pause(debate: str) -> Button:
     return Button("Pause", "pause", {"debate": debate})
 

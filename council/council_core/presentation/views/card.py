@@ -10,7 +10,7 @@ from council_core.domain.debate.user_actions import is_held
 from council_core.domain.debate.values import Format
 from council_core.domain.usage import Usage, dollars
 from council_core.presentation.messages import explain
-from council_core.presentation.views import buttons
+from council_core.presentation.views import buttons, moderator
 from council_core.presentation.views.brief_wording import headcount
 from council_core.presentation.views.formats.quick import quick_view
 from council_core.presentation.views.formats.vote import vote_view
@@ -73,7 +73,7 @@ def _deliberation_card(debate: Debate) -> View:
         title,
         footer=dotted(about, debate.id),
         colour=RED if debate.status is Status.FAILED else GREY,
-        buttons=(buttons.reopen(debate.id),) if debate.seats else (),
+        buttons=(buttons.reopen(debate.id),) if debate.can_reopen else (),
     )
 
 
@@ -89,6 +89,8 @@ def _activity(debate: Debate) -> str:
     sitting, current = debate.sitting, debate.latest_attempt
     if sitting.pause:
         return "**Paused**"
+    if debate.awaits_answers:
+        return moderator.waiting_status(debate)
     if limit := sitting.queued_behind:
         return f"**Queued.** At most {limit} debates run here at once. This one starts in its turn."
     if reading := [name for piece in debate.admitted for name in piece.unread]:

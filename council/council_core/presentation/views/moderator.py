@@ -1,9 +1,12 @@
 """What the moderator says."""
 
 from collections import defaultdict
+from collections.abc import Iterator
 
 from council_core.debate.formats.deliberation.closing import Closing
 from council_core.domain.councils.council import Seat
+from council_core.domain.debate import events as ev
+from council_core.domain.debate.fold import fold
 from council_core.domain.debate.state import Debate, Round
 from council_core.domain.debate.values import (
     Assignment,
@@ -16,7 +19,7 @@ from council_core.presentation.views import buttons
 from council_core.presentation.views.brief_wording import ballot_point, labels
 from council_core.presentation.views.discussion import what_was_read
 from council_core.presentation.views.turns import SIDES
-from council_core.presentation.views.view import View, demonstration_notice, lines
+from council_core.presentation.views.view import MODERATOR, Post, View, demonstration_notice, lines
 from council_core.text import bold, escape, inline, listed, paragraphs
 
 CLOSINGS = {
@@ -41,7 +44,7 @@ def introduction(debate: Debate) -> View:
     pressable += [] if council else [buttons.keep(debate.id)]
     pressable += [buttons.stop(debate.id)] if debate.running else []
     footer = "Round 1: openings, made blind. Reply with a fact or a question."
-    return View(text, footer=footer, buttons=tuple(pressable))
+    return View(text, footer="" if debate.awaits_answers else footer, buttons=tuple(pressable))
 
 
 def framing(debate: Debate) -> str:
@@ -130,3 +133,37 @@ def ballot_heading(
 
 def _name(debate: Debate, member: str) -> str:
     return bold(debate.seat(member).name)
+
+
+def waiting_posts(debate: Debate) -> Iterator[tuple[float, Post]]:
+    """Yields the questions and then what is assumed, each with its place in the log."""
+    for entry in debate.entries if debate.wait else ():
+        match entry.event:
+            case ev.QuestionsAsked(questions=asked):
+                yield entry.seq, Post("questions", MODERATOR, _questions(debate, asked))
+            case ev.Framed(context=context) if context.assumptions:
+                view = View(assumptions(context.assumptions))
+                yield entry.seq + 0.5, Post("assumptions", MODERATOR, view)
+            case ev.Framed() if not fold(debate.id, debate.entries[: entry.seq]).admitted:
+                view = View("Nobody answered, so members will say what they assume.")
+                yield entry.seq + 0.5, Post("assumptions", MODERATOR, view)
+
+
+def assumptions(assumed: tuple[str, ...]) -> str:
+    return lines("**Since nobody said, the council assumes**", *(f"- {each}" for each in assumed))
+
+
+def waiting_status(debate: Debate) -> str:
+    """Returns what a waiting debate's card says."""
+    if debate.answers:
+        return "**Starting** in a moment, with the answers"
+    return "**Waiting for answers** to the moderator's questions"
+
+
+def _questions(debate: Debate, asked: tuple[str, ...]) -> View:
+    numbered = (f"{number}. {each}" for number, each in enumerate(asked, 1))
+    text = lines("**Before anyone argues, the council needs to know**", *numbered)
+    if not debate.awaits_answers:
+        return View(text)
+    footer = "Reply with what you know. After ten minutes it goes on, on stated assumptions."
+    return View(text, footer=footer, buttons=(buttons.go_on_without(debate.id),))

@@ -31,7 +31,7 @@ def thread(debate: Debate, drafts: Mapping[str, Draft] | None = None) -> list[Po
         return []
     drafts = drafts if drafts and debate.running else {}
     placed = [*_notices(debate), *_rounds(debate, drafts), *_closings(debate, drafts)]
-    placed += [*answer_posts(debate), *offer_posts(debate)]
+    placed += [*answer_posts(debate), *offer_posts(debate), *moderator.waiting_posts(debate)]
     return [post for _, post in sorted(placed, key=lambda each: each[0])]
 
 
@@ -56,7 +56,7 @@ def _notices(debate: Debate) -> Iterator[Placed]:
 def _ending(debate: Debate, entry: ev.Entry) -> View:
     then = fold(debate.id, debate.entries[: entry.seq])
     reopened = any(isinstance(e.event, ev.Reopened) for e in debate.entries[entry.seq :])
-    pressable = (buttons.reopen(debate.id),) if debate.seats and not reopened else ()
+    pressable = (buttons.reopen(debate.id),) if debate.can_reopen and not reopened else ()
     stays = " What was said stays." if isinstance(entry.event, ev.Stopped) else ""
     return View(inline(explain(then.ending), 1500) + stays, buttons=pressable)
 
@@ -64,18 +64,15 @@ def _ending(debate: Debate, entry: ev.Entry) -> View:
 def _rounds(debate: Debate, drafts: Mapping[str, Draft]) -> Iterator[Placed]:
     standing = {attempt.opened: attempt for attempt in debate.rounds}
     attempt: Round | None = None
-    review = None
     for entry in debate.entries:
         seq = entry.seq
         match entry.event:
             case ev.RoundOpened():
                 if (attempt := standing.get(seq)) and (attempt.number > 1 or attempt.rerun):
-                    view = moderator.round_heading(debate, attempt, review)
+                    view = moderator.round_heading(debate, attempt, attempt.review_before)
                     yield seq, Post(f"round:{seq}", MODERATOR, view)
             case ev.BallotOpened():
                 attempt = None
-            case ev.Reviewed() if attempt:
-                review = attempt.review
             case ev.FloorGiven(member=member) if attempt:
                 if post := _turn(debate, attempt, member, drafts):
                     yield seq, post

@@ -62,6 +62,19 @@ class ModeratorNote(Stored):
     agent_ids: list[str]
 
 
+class ModeratorAsked(Stored):
+    """A paced debate waits for answers, which are given as evidence, or for `continue`."""
+
+    type: Literal["moderator:asked"] = "moderator:asked"
+    questions: list[str]
+
+
+class SessionResumed(Stored):
+    """It no longer waits for answers."""
+
+    type: Literal["session:resumed"] = "session:resumed"
+
+
 class RoundOpened(Stored):
     type: Literal["round:opened", "round:restarted"]
     round: int
@@ -216,6 +229,8 @@ DebateEvent = Annotated[
     | SessionQueued
     | CouncilSeated
     | ModeratorNote
+    | ModeratorAsked
+    | SessionResumed
     | RoundOpened
     | AgentThinking
     | AgentTurn

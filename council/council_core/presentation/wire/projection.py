@@ -19,7 +19,7 @@ from council_core.presentation.views.view import lines
 from council_core.presentation.wire import events as public
 from council_core.presentation.wire.shapes import Brief
 from council_core.services.signals import SYNTHESIZER
-from council_core.text import bold, escape
+from council_core.text import bold, escape, paragraphs
 
 Projected = Iterator[public.Stored]
 
@@ -37,7 +37,7 @@ class Projection:
             apply(debate, entry)
         found = [
             each
-            for part in (_of_members, _of_rounds, _of_evidence, _of_the_close)
+            for part in (_of_members, _of_waiting, _of_rounds, _of_evidence, _of_the_close)
             for each in part(debate, entry.event)
         ]
         if (paused := debate.sitting.pause is not None) != was_paused:
@@ -95,11 +95,23 @@ def _of_members(debate: Debate, event: ev.Event) -> Projected:
             yield _reply(debate, number)
         case ev.MemberQuestioned():
             yield _reply(debate, debate.seq)
-    if isinstance(event, ev.Framed):
+    if isinstance(event, ev.Framed | ev.Reframed):
         convened = None if debate.opened.council else "I convened this council to fit the question."
         label = escape(message("DEMONSTRATION")) if debate.demonstration else None
         text = lines(label, moderator.framing(debate), convened, *map(moderator.seat_line, agents))
+        if assumed := event.context.assumptions:
+            text = paragraphs(text, moderator.assumptions(assumed))
         yield _note("frame", text, *(seat.id for seat in agents))
+
+
+def _of_waiting(debate: Debate, event: ev.Event) -> Projected:
+    match event:
+        case ev.QuestionsAsked(questions=questions):
+            if debate.seats:  # A seated council had begun its openings.
+                yield public.RoundWithdrawn(round=1)
+            yield public.ModeratorAsked(questions=questions)
+        case ev.WaitEnded():
+            yield public.SessionResumed()
 
 
 def _of_rounds(debate: Debate, event: ev.Event) -> Projected:

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Annotated, Literal
 
-from pydantic import AfterValidator, BeforeValidator, ValidationInfo, model_validator
+from pydantic import AfterValidator, BeforeValidator, Field, ValidationInfo, model_validator
 
 from council_core.debate.prompting.selection import Citation
 from council_core.domain.debate.values import Stance
@@ -31,6 +31,9 @@ OTHER, UNDECIDED = "other", "Undecided"
 
 MemberTag = Annotated[Text, offered("members")]
 _Lowered = BeforeValidator(lambda value: value.lower() if isinstance(value, str) else value)
+_Sentence = Annotated[
+    Remark, AfterValidator(lambda text: f"{text}." if text[-1:].isalnum() else text)
+]
 
 
 def _spelt_out(choice: object, info: ValidationInfo) -> object:
@@ -46,13 +49,18 @@ def _spelt_out(choice: object, info: ValidationInfo) -> object:
 class FrameAnswer(Answer):
     purpose, max_tokens = "frame", 800
 
+    language: Annotated[
+        Text, _Lowered, Field(pattern=r"^[a-z]{2,3}(-\w{2,8})?$", max_length=12)
+    ] = ""
     kind: Annotated[Literal["decision", "factual", "nonsense"], _Lowered] = "decision"
+    too_vague: bool = False
     framing: Paragraph = ""
     options: tuple[Label, ...] = at_most(4)
     constraints: tuple[Label, ...] = at_most(4)
     criteria: tuple[Label, ...] = at_most(4)
     stakes: Remark = ""
     unknowns: tuple[Remark, ...] = at_most(3)
+    assumptions: tuple[_Sentence, ...] = at_most(3)
 
 
 class Recruit(Answer):
@@ -112,6 +120,9 @@ class ReviewAnswer(Answer):
     furthest: tuple[MemberTag, ...] = at_most(2)
     progress: Annotated[Text, offered("progress")] = ""
     interventions: tuple[Ruling, ...] = at_most(3)
+    framing: Paragraph = ""
+    criteria: tuple[Label, ...] = at_most(4)
+    assumptions: tuple[_Sentence, ...] = at_most(3)
 
 
 class BallotAnswer(Answer):

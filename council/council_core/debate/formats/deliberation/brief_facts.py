@@ -56,7 +56,8 @@ class _Answer:
 
 def shifts(debate: Debate) -> tuple[tuple[Shift, ...], bool]:
     """Returns the answers that changed after evidence, and whether all could be compared."""
-    found, all_compared = [], True
+    # What the moderator waited for came before any member had an answer to change.
+    found, all_compared = [], debate.wait is None or not debate.attempts[0].evidence
     for member, evidence, before, after in _answers_around_evidence(debate):
         if gist(before.said) == gist(after.said) or before.text == after.text:
             continue
@@ -157,5 +158,9 @@ def caveats(debate: Debate, tally: Tally) -> Iterator[Reason]:
         yield Reason.of("CAVEAT.cut_short", reason=debate.sitting.cut_short)
     if any(ballot.carried for ballot in ballots):
         yield Reason.of("CAVEAT.carried_ballots")
+    if debate.context and debate.context.assumptions:
+        yield Reason.of("CAVEAT.assumed", assumptions=debate.context.assumptions)
+    elif debate.wait and not debate.admitted:
+        yield Reason.of("CAVEAT.unanswered", questions=debate.wait.questions)
     if debate.recalled and debate.recalled.caveat:
         yield debate.recalled.caveat

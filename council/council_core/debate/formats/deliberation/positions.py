@@ -14,7 +14,7 @@ from council_core.domain.debate.options import (
     option_for,
 )
 from council_core.domain.debate.state import Debate
-from council_core.text import gist, words
+from council_core.text import figures, gist, words
 
 LONGEST_LABEL = 11
 """Words. Members are asked for eight at most, and weak models answer with a speech."""
@@ -55,8 +55,10 @@ def positions(debate: Debate, grouped: Sequence[HeldOption], anonymizer: Anonymi
     for group in grouped:
         label = anonymizer.reveal_plainly(group.label)
         option = labelled(label, debate.options) or _by_letter(debate, group.id)
+        if option and debate.framing_outdated and _corrects(label, option):
+            option = DebateOption(id=option.id, label=label)
         if option := option or (option_for(label, known) if takes_a_side(label) else None):
-            options += [] if option in options else [option]
+            options += [] if _is_among(option, options) else [option]
             placed = dict.fromkeys(anonymizer.members(group.members), option.id) | placed
     held = _held(debate, options, placed)
     if not held:
@@ -75,11 +77,21 @@ def positions(debate: Debate, grouped: Sequence[HeldOption], anonymizer: Anonymi
             own = (
                 debate.known_options[turn.option] if turn.option else option_for(turn.answer, known)
             )
-            options += [] if own in options else [own]
+            options += [] if _is_among(own, options) else [own]
             held[member] = own.id
     if len(options) > MAX_OPTIONS:
         options = [option for option in options if option.id in held.values()]
     return _with_an_alternative(debate, options, known), held
+
+
+def _corrects(label: str, option: DebateOption) -> bool:
+    """Whether a label gives an option other figures than it has."""
+    new, old = figures(label), figures(option.label)
+    return bool(new and old) and new != old
+
+
+def _is_among(option: DebateOption, options: Sequence[DebateOption]) -> bool:
+    return any(each.id == option.id for each in options)
 
 
 def _held(

@@ -9,6 +9,7 @@ from council_core.debate.formats.deliberation.stages import (
     review,
     rounds,
     speaking,
+    waiting,
 )
 from council_core.debate.queue import wait_in_queue
 from council_core.debate.stage_context import Stage
@@ -16,6 +17,8 @@ from council_core.domain.debate.state import Debate
 
 
 def next_stage(debate: Debate) -> Stage:
+    if debate.awaits_answers:
+        return waiting.wait
     if not debate.sitting.started:
         return wait_in_queue
     if debate.restarting:
@@ -24,6 +27,8 @@ def next_stage(debate: Debate) -> Stage:
         return recall.recall
     if not debate.seats:
         return framing.convene
+    if debate.wait and debate.context is None:
+        return framing.frame_again
     if poll := debate.sitting.poll:
         return brief.write_brief if poll.tally else ballot.vote
     return _stage_in_round(debate) if debate.rounds else rounds.open_round
@@ -34,5 +39,5 @@ def _stage_in_round(debate: Debate) -> Stage:
     if not latest.closed:
         return rounds.hold if latest.held_at else speaking.speak
     if latest.review is None:
-        return review.review
+        return review.open_review if debate.pending and not latest.review_opened else review.review
     return ballot.open_ballot if why_no_more_rounds(debate, latest.review) else rounds.open_round

@@ -32,6 +32,7 @@ def seconds_a_turn(debate: Debate) -> float:
                 | ev.RoundClosed()
                 | ev.Continued()
                 | ev.BallotOpened()
+                | ev.Started()
             ):
                 since = entry.at
                 continue

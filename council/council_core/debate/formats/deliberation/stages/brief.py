@@ -4,6 +4,7 @@ from council_core.debate.formats.deliberation import brief_facts, templates
 from council_core.debate.formats.deliberation.answers import BriefAnswer
 from council_core.debate.prompting.anonymizer import Anonymizer
 from council_core.debate.prompting.digest import Digest, verdict_of
+from council_core.debate.prompting.earlier_debates import reasons_in, title_of
 from council_core.debate.prompting.prompts import bullets, fenced, prompt
 from council_core.debate.prompting.task import Task
 from council_core.debate.stage_context import StageContext
@@ -135,15 +136,12 @@ async def _remember(ctx: StageContext, brief: Brief) -> None:
     opened = ctx.debate.opened
     if ctx.debate.demonstration or not opened.remembers:
         return
-    text = paragraphs(
-        prompt(
-            "closing.remembered",
-            question=clip(opened.question, 600),
-            verdict=verdict_of(ctx.debate, brief),
-            summary=brief.summary,
-        ),
-        bullets(*(f"Next step: {step}" for step in brief.next_steps)),
-        bullets(*(f"Would change the answer: {each}" for each in brief.would_change)),
+    # This is what the debate is found by. Prompts get it from its log.
+    text = prompt(
+        "closing.remembered",
+        question=clip(opened.question, 600),
+        verdict=verdict_of(ctx.debate, brief),
+        summary=reasons_in(brief),
     )
-    title = f"Earlier decision: {clip(opened.question, 60)}"
+    title = title_of(ctx.debate)
     await ctx.engine.knowledge.remember(opened.place, opened.starter, ctx.debate.id, title, text)

@@ -22,8 +22,7 @@ async def recall(ctx: StageContext) -> None:
         await ctx.append(ev.Recalled(passages=()))
         return
 
-    latest = engine.storage.workspace(opened.place.workspace).debates.in_channel
-    before = await latest(opened.place, Status.COMPLETE, limit=1)
+    follows = await _followed(ctx) if opened.remembers else None
     said = [clip(piece.text, 400) for piece in reversed(debate.admitted)]
     said += opened.discussion.subject if opened.discussion else []
     found = await engine.knowledge.recall(
@@ -31,14 +30,24 @@ async def recall(ctx: StageContext) -> None:
         " ".join([clip(opened.question, 2000), *said]),
         debate=debate.id,
         evidence=documents,
-        follows=before[0].id if before else None,
+        follows=follows,
     )
     passages = tuple(
         PassageRef(id=passage.id, kind=passage.kind, document=passage.document)
         for passage in found.passages
         if opened.remembers or passage.kind is PassageKind.EVIDENCE
     )
-    await ctx.append(ev.Recalled(passages=passages, caveat=found.caveat))
+    await ctx.append(ev.Recalled(passages=passages, follows=follows, caveat=found.caveat))
+
+
+async def _followed(ctx: StageContext) -> str | None:
+    """Returns the latest decision of this thread, or else the asker's latest in this channel."""
+    opened, thread = ctx.debate.opened, ctx.debate.opened.place.thread
+    debates = ctx.engine.storage.workspace(opened.place.workspace).debates
+    earlier = await debates.in_channel(opened.place, Status.COMPLETE)
+    here = [each for each in earlier if thread and each.place.thread == thread]
+    own = [each for each in earlier if each.starter.id == opened.starter.id]
+    return next((each.id for each in here or own), None)
 
 
 async def _once_read(ctx: StageContext) -> Debate:

@@ -15,14 +15,24 @@ from council_core.debate.prompting.task import Task
 from council_core.debate.stage_context import StageContext
 from council_core.domain.debate import events as ev
 from council_core.domain.debate.state import Debate
-from council_core.domain.debate.values import Intervention, InterventionKind, Review
+from council_core.domain.debate.values import (
+    DecisionContext,
+    Intervention,
+    InterventionKind,
+    Review,
+)
 from council_core.ports.models import ModelFailed
 from council_core.reasons import Reason
 from council_core.services.model_calls.meter import Budget
 from council_core.services.model_calls.output_schema import Form
+from council_core.text import figures
 
 MOST_INTERVENTIONS = 3
 _FAULTS = [InterventionKind.PROBE, InterventionKind.REPETITION, InterventionKind.OFF_TOPIC]
+
+
+async def open_review(ctx: StageContext) -> None:
+    await ctx.append(ev.ReviewOpened())
 
 
 async def review(ctx: StageContext) -> None:
@@ -33,21 +43,44 @@ async def review(ctx: StageContext) -> None:
         return
 
     anonymizer = Anonymizer(debate, "moderator")
-    result = _reviewed(debate, ReviewAnswer(), anonymizer)
+    answer = ReviewAnswer()
+    result = _reviewed(debate, answer, anonymizer)
     # After the last round only the options matter, and they may be plain already.
-    if not (last and debate.review is not None and result.options == debate.review.options):
+    plain = last and debate.review is not None and result.options == debate.review.options
+    if not plain or _may_state_old_facts(debate):
         with contextlib.suppress(ModelFailed):
-            response = await speakers.on(debate.opened.moderator_model).answer(
-                _task(debate, anonymizer)
-            )
-            result = _reviewed(debate, response.answer, anonymizer)
+            moderator = speakers.on(debate.opened.moderator_model)
+            answer = (await moderator.answer(_task(debate, anonymizer))).answer
+            result = _reviewed(debate, answer, anonymizer)
     if why_no_more_rounds(debate, result):
         # Nobody could answer a question now.
         kept = tuple(
             each for each in result.interventions if each.kind is InterventionKind.REPETITION
         )
         result = result.model_copy(update={"interventions": kept})
-    await ctx.append(ev.Reviewed(review=result))
+    await ctx.append(ev.Reviewed(review=result), *_reframed(debate, answer, result))
+
+
+def _may_state_old_facts(debate: Debate) -> bool:
+    """Whether the framing has a figure or an assumption that is older than some evidence."""
+    if not (debate.framing_outdated and (context := debate.context)):
+        return False
+    stated = " ".join([context.framing, *(option.label for option in debate.options)])
+    return bool(context.assumptions or figures(stated))
+
+
+def _reframed(debate: Debate, answer: ReviewAnswer, result: Review) -> list[ev.Reframed]:
+    if not (answer.framing and (before := debate.context)):
+        return []
+    context = DecisionContext(
+        factual=before.factual,
+        framing=answer.framing,
+        options=() if before.factual else result.options,
+        criteria=tuple(dict.fromkeys(answer.criteria))[:4],
+        assumptions=answer.assumptions[:3],
+        language=before.language,
+    )
+    return [ev.Reframed(context=context)]
 
 
 async def _near_cap(ctx: StageContext, budget: Budget) -> Reason | None:
@@ -69,9 +102,17 @@ def _task(debate: Debate, anonymizer: Anonymizer) -> Task[ReviewAnswer]:
         "faults": _FAULTS,
         "progress": ["new arguments", NOTHING_NEW],
     }
+    asked = [prompt("moderator.review", number=debate.latest_round.number)]
+    omit = ["framing", "criteria", "assumptions"]
+    if debate.framing_outdated:
+        asked.append(prompt("moderator.restate"))
+        omit = ["assumptions"]
+        if debate.context and debate.context.assumptions:
+            asked.append(prompt("moderator.still_assumed"))
+            omit = []
     return Task(
-        Form(ReviewAnswer, choices),
-        prompt("moderator.review", number=debate.latest_round.number),
+        Form(ReviewAnswer, choices, omit),
+        "\n".join(asked),
         templates.review,
         history=Digest(debate, anonymizer, debate.rounds),
         repeated=debate.opened.debate_rounds > 1,

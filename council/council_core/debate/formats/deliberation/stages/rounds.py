@@ -8,6 +8,7 @@ from council_core.debate.stage_context import StageContext
 from council_core.domain.debate import events as ev
 from council_core.domain.debate.state import Debate
 from council_core.domain.debate.user_actions import is_out_of_restarts
+from council_core.text import figures
 
 HOLD_IN_PACES = 5
 QUIET = 1.5
@@ -50,7 +51,7 @@ async def restart(ctx: StageContext) -> None:
             break
         await clock.sleep(wait)
         debate = await ctx.reread()
-    await ctx.append(_next_round(ctx.debate, crowded=quiet_at > clock.now()))
+    await ctx.append(_next_round(debate, crowded=quiet_at > clock.now()))
 
 
 def _time_waited(debate: Debate) -> float:
@@ -70,5 +71,7 @@ def _next_round(debate: Debate, *, crowded: bool) -> ev.RoundOpened:
     seats = [debate.seat(member) for member in debate.present]
     confidence = {member: turn.confidence for member, turn in debate.latest_turns.items()}
     criteria = debate.context.criteria if debate.context else ()
+    if debate.framing_outdated or debate.pending:
+        criteria = tuple(each for each in criteria if not figures(each))
     sides = assign_sides(seats, debate.review, confidence, criteria)
     return ev.RoundOpened(round=number, assignments=sides, crowded=crowded)

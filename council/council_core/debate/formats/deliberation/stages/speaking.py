@@ -1,11 +1,14 @@
 """A round's turns, all thought of at once."""
 
 import asyncio
+from contextlib import suppress
+from dataclasses import replace
 
 from council_core.background import together
 from council_core.debate.absences import absence, too_few
 from council_core.debate.formats.deliberation.speaking_order import give_the_floor
 from council_core.debate.formats.deliberation.stages.framing import frame
+from council_core.debate.formats.deliberation.stages.waiting import may_ask
 from council_core.debate.formats.deliberation.turns import take_turn
 from council_core.debate.stage_context import StageContext
 from council_core.domain.debate import events as ev
@@ -13,12 +16,29 @@ from council_core.domain.debate.state import Debate
 from council_core.domain.failures import Cause
 from council_core.ports.models import ModelFailed
 
+FRAMING_PATIENCE = 10
+"""Seconds that a finished opening is kept back, in case the framing asks questions first."""
+
 
 async def speak(ctx: StageContext) -> None:
     debate, current = ctx.debate, ctx.debate.latest_round
     speakers = await ctx.speakers()
     turns = dict(current.turns)
     finished = {member: asyncio.Event() for member in current.thinking}
+    shown = asyncio.Event()
+    if not may_ask(debate):
+        shown.set()
+    ctx = replace(ctx, may_show_drafts=shown.is_set)
+
+    async def frame_and_show() -> None:
+        if await frame(ctx, speakers, shown.is_set):
+            shown.set()
+
+    async def until_framed() -> None:
+        with suppress(TimeoutError):
+            async with ctx.engine.clock.timeout(FRAMING_PATIENCE):
+                await shown.wait()
+        shown.set()
 
     async def think(member: str) -> None:
         examiner = current.examiner_of(member) or ""
@@ -27,15 +47,18 @@ async def speak(ctx: StageContext) -> None:
         try:
             turn = await take_turn(ctx, speakers, debate.seat(member), turns.get(examiner))
         except ModelFailed as failure:
+            await until_framed()
             await ctx.append(absence(member, failure))
         else:
+            await until_framed()
             await ctx.append(ev.TurnTaken(turn=turn))
             turns[member] = turn
         finished[member].set()
 
     work = [think(member) for member in current.thinking]
     if debate.context is None:
-        work.append(frame(ctx, speakers))
+        # A server that takes one call at a time should get first the one that others wait for.
+        work.insert(len(work) if shown.is_set() else 0, frame_and_show())
     if debate.opened.pace is not None:
         work.append(give_the_floor(ctx, debate.opened.pace))
     await together(work)

@@ -1,0 +1,26 @@
+"""The due times that are kept beside each log."""
+
+from collections.abc import Mapping
+
+from sqlalchemy import Connection, bindparam, delete, exists
+
+from council_core.domain.debate.summary import Due
+from council_storage.tables import debates, due_times
+from council_storage.upsert import Upsert
+
+_t = due_times.c
+_SET = Upsert(due_times, replace=["at"])
+_CLEAR = delete(due_times).where(_t.debate == bindparam("number"), _t.purpose == bindparam("due"))
+
+PARKED = exists().where(_t.debate == debates.c.number, _t.purpose == Due.WAKING.value)
+PARKED_AND_NOT_DUE = PARKED.where(_t.at > bindparam("now"))
+
+
+def change_due_times(
+    connection: Connection, number: int, changes: Mapping[Due, float | None]
+) -> None:
+    for due, at in changes.items():
+        if at is None:
+            connection.execute(_CLEAR, {"number": number, "due": due.value})
+        else:
+            _SET(connection, debate=number, purpose=due.value, at=at)
