@@ -76,10 +76,11 @@ async def test_replies_edits_and_deletions_from_downtime_are_picked_up(stage, mo
     await stage.ben.edit(edited, "Churn is 40%.")
     await stage.ben.delete(deleted)
     await stage.ben.say(thread, "// Is the bot down?")
-    await stage.root.say(thread, "The load test failed.")
+    missed = await stage.root.say(thread, "The load test failed.")
     await stage.start()
     # Already, as a debate that resumed without it could end before it was read.
-    assert len((await stage.debate(thread)).evidence) == 3
+    replies = (await stage.debate(thread)).replies
+    assert str(missed.id) in {*replies.unsorted, *replies.sorted}
     await stage.sees(thread, "E3", "Root")
     waiting.remove()
     waiting.release()

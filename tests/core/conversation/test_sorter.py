@@ -11,6 +11,7 @@ from council_core.conversation.reply import Reply
 from council_core.conversation.sorting import judging
 from council_core.debate.pausing import LONGEST_PAUSE
 from council_core.domain.debate import events as ev
+from council_core.domain.debate.fold import fold
 from council_core.domain.debate.replies import MOST_IN_A_ROW, Replies
 from council_core.domain.debate.user_actions import MAX_RESTARTS_IN_ALL, is_paused
 from council_core.domain.people import Payer
@@ -19,6 +20,7 @@ from council_core.presentation.wire.projection import Projection
 from tests.room import FastClock, caller
 from tests.scripts import hold_views, sort_as
 from tests.standins.models import Failure, ModelStandin
+from tests.storage.making import opened
 
 JOKE, FACT = "my cat xylophone disagrees", "Legal has said no."
 ANN = caller(paced=True, thread="1")
@@ -268,6 +270,15 @@ async def test_a_restart_for_what_was_not_evidence_is_given_back_but_not_for_eve
     await thread.say("It is 99%.")
 
     assert (await thread.sorted()).sitting.restarts == {1: MAX_RESTARTS_IN_ALL}
+
+
+def test_while_the_moderator_waits_all_but_chatter_and_plain_questions_are_answers():
+    log = enumerate([opened(), ev.QuestionsAsked(questions=("What is the job?",))], 1)
+    debate = fold("d", [ev.Entry(seq=seq, at=seq, event=event) for seq, event in log])
+
+    lines = {"at a bank": "evidence", "thanks": "chatter", "why do you ask?": "question"}
+
+    assert {t: judging.kind_by_rules(debate, Reply("7", ANN, t, 3)) for t in lines} == lines
 
 
 def test_a_crowd_cannot_keep_a_thread_silent():
