@@ -2,16 +2,19 @@
 
 import json
 import shutil
+import sqlite3
+from contextlib import closing
 
 import pytest
 
 from council_core.debate.driver import drive
+from council_core.domain.debate.events import Entry
 from council_core.domain.debate.summary import Status
 from council_storage.copying import copy_installation
 from tests.databases import postgres_database
 from tests.release.make_fixture import POLICY, STORED, readings
 from tests.room import caller
-from tests.scripts import hold_views
+from tests.scripts import SHIP, WAIT, hold_views, verdict
 
 
 @pytest.fixture(params=sorted(each.name for each in STORED.iterdir()))
@@ -61,6 +64,29 @@ async def test_it_opens_whole(open_room, model, folder, url):
     await room.decide("May we ship on a Friday after noon?", rounds=0)
     assert 'id="policy.pdf, page 2"' in model.calls[-1].prompt
     assert POLICY in model.calls[-1].prompt
+
+
+async def test_a_debate_that_was_left_at_any_stage_finishes_and_takes_its_outcome(
+    open_room, model, folder
+):
+    file = folder / "council.db"
+    with closing(sqlite3.connect(file)) as stored:
+        rows = stored.execute("SELECT event FROM entries WHERE debate = 1 ORDER BY seq").fetchall()
+    events = [Entry(seq=1, at=0, event=json.loads(body)).event for (body,) in rows]
+    kinds = [event.kind for event in events]
+    stages = ("framed", "turn_taken", "reviewed", "ballot_cast", "tallied", "brief_written")
+    cuts = [max(n for n, kind in enumerate(kinds) if kind == stage) for stage in stages]
+    room = await open_room(COUNCIL_DATABASE_URL=f"sqlite:///{file}", COUNCIL_DATA_DIR=folder)
+    hold_views(model)
+
+    left = {cut: await room.engine.journal.open(*events[:cut]) for cut in cuts}
+    for cut, debate_id in left.items():
+        await drive(room.engine, debate_id)
+        assert verdict(await room.ended(debate_id)) == SHIP, kinds[cut]
+    # Only now, since each outcome moves the track record that weighs later ballots.
+    for cut, debate_id in left.items():
+        recorded = await room.run("outcome", debate=debate_id, result=WAIT)
+        assert "**Carol** had it." in recorded.text, kinds[cut]
 
 
 async def spending(room):

@@ -7,6 +7,8 @@ from typing import Any
 import sqlalchemy as sa
 from alembic import op
 
+from council_storage.columns import AnyText
+
 revision = "0002"
 down_revision = "0001"
 
@@ -20,13 +22,13 @@ def upgrade() -> None:
     op.create_index("debates_drawing_on", "debates", ["draws_on"])
 
     connection, tables = op.get_bind(), sa.MetaData()
+    sa.event.listen(tables, "column_reflect", _as_any_text)
     names = ("debates", "summaries", "entries", "proposals", "proposal_votes")
     debates, summaries, entries, proposals, votes = (
         sa.Table(name, tables, autoload_with=connection) for name in names
     )
     _store_reasons(connection, summaries)
     for row in connection.execute(sa.select(proposals).order_by(proposals.c.number)).all():
-        # Text is copied as it is stored, so what the columns escape stays escaped.
         proposal = json.loads(row.body)
         people = connection.execute(sa.select(votes).where(votes.c.proposal == row.number))
         events = list(_events(row.workspace, proposal))
@@ -41,6 +43,12 @@ def upgrade() -> None:
         connection.execute(entries.insert().values(debate=number, at=row.at), log)
     op.drop_table("proposal_votes")
     op.drop_table("proposals")
+
+
+def _as_any_text(_inspector: object, _table: sa.Table, column: dict[str, Any]) -> None:
+    """Has text read and written with its escapes, since it moves into JSON and out of it."""
+    if isinstance(column["type"], sa.Text):
+        column["type"] = AnyText()
 
 
 def _store_reasons(connection: sa.Connection, summaries: sa.Table) -> None:
