@@ -62,11 +62,11 @@ class Telemetry(Observer):
             self._trace(driven, debate.entries)
             self._count_debates()
 
-    def logged(self, debate: str, events: Sequence[ev.Event]) -> None:
+    def logged(self, debate: str, kind: Format, events: Sequence[ev.Event]) -> None:
         driven = self._driven.get(debate)
         for event in events:
             _log(debate, event)
-            if driven is None or driven.debate.has_thread:
+            if kind is Format.DELIBERATION:
                 _count(event)
             if driven and isinstance(event, ev.BriefWritten | ev.Failed):
                 self._conclude(driven, event)
@@ -127,7 +127,7 @@ def _log(debate: str, event: ev.Event) -> None:
 
 def _count(event: ev.Event) -> None:
     match event:
-        case ev.DebateOpened(format=Format.DELIBERATION):
+        case ev.DebateOpened():
             metrics.opened.inc()
         case ev.BriefWritten() | ev.Stopped() | ev.Failed():
             metrics.ended.labels(ENDINGS[type(event)]).inc()

@@ -63,7 +63,7 @@ def spans(entries: Sequence[ev.Entry]) -> list[Span]:
                 begin(entry, "waiting for answers", {})
             case ev.BallotOpened():
                 end(entry, keep=1)
-                begin(entry, "ballot and brief", {})
+                begin(entry, "ballot and brief" if found[0].name == "debate" else "ballot", {})
             case _ if under_way and type(event) in ENDINGS:
                 under_way[0].attributes["council.state"] = ENDINGS[type(event)]
                 end(entry, keep=0)

@@ -73,9 +73,9 @@ class Traces:
     def send(self, debate: str, ended: Span) -> None:
         name, attributes = ended.name, {**ended.attributes}
         if ended.seq == ROOT:
-            name = "invoke_workflow debate"
+            name = f"invoke_workflow {ended.name}"
             attributes["gen_ai.operation.name"] = "invoke_workflow"
-            attributes["gen_ai.workflow.name"] = "debate"
+            attributes["gen_ai.workflow.name"] = ended.name
         span = self._start(name, debate, ended.parent, ended.seq, ended.start, attributes)
         if attributes.get("council.state") == "failed":
             _mark_failed(span, "failed")

@@ -5,6 +5,7 @@ from contextlib import AbstractContextManager, nullcontext
 
 from council_core.domain.debate.events import Event
 from council_core.domain.debate.state import Debate
+from council_core.domain.debate.values import Format
 from council_core.domain.usage import Usage
 from council_core.ports.ledger import Charge
 
@@ -17,7 +18,7 @@ class Observer:
     def stepping(self, debate: Debate) -> None:
         """Its driver has reread it: before each step, and on finding that it has ended."""
 
-    def logged(self, debate: str, events: Sequence[Event]) -> None:
+    def logged(self, debate: str, kind: Format, events: Sequence[Event]) -> None:
         """These events were stored by this process."""
 
     def charged(

@@ -33,7 +33,7 @@ class Journal:
         """Starts a log, and returns its id. Raises AlreadyOpen if a given id is taken."""
         debate_id, now = debate_id or new_id(), self._clock.now()
         await self._log.open(debate_id, opened, more, at=now, until=now + LEASE)
-        self._observer.logged(debate_id, [opened, *more])
+        self._observer.logged(debate_id, opened.format, [opened, *more])
         return debate_id
 
     async def entries(self, debate_id: str) -> list[Entry]:
@@ -53,9 +53,11 @@ class Journal:
         return fold(debate_id, await self.entries(debate_id))
 
     async def append(self, debate_id: str, events: Sequence[Event], guard: Fence | After) -> Head:
+        opened = (self._known.get(debate_id) or await self.entries(debate_id))[0].event
+        assert isinstance(opened, DebateOpened)
         head = await self._log.append(debate_id, events, at=self._clock.now(), guard=guard)
         self._signals.send(debate_id, head)
-        self._observer.logged(debate_id, events)
+        self._observer.logged(debate_id, opened.format, events)
         return head
 
     async def amend(self, debate_id: str, rule: Callable[[Debate], Sequence[Event]]) -> Debate:

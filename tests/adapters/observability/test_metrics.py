@@ -12,6 +12,7 @@ from prometheus_client import REGISTRY, start_http_server
 from council_adapters.observability import metrics
 from council_adapters.observability.observer import Telemetry
 from council_core.conversation.intake import Upload
+from tests.refusals import refused
 from tests.scripts import SHIP, WAIT, hold_views, in_round, tag_of
 from tests.standins.models import Failure
 
@@ -103,6 +104,27 @@ async def test_the_queue_is_gauged(board, model):
     held.release()
     await board.installation.local.drain()
     assert (value("debates_running"), value("debates_queued")) == (0, 0)
+
+
+async def test_a_vote_never_counts_as_a_debate(board, model):
+    def counts():
+        ended = (value("debates_ended_total", state=s) for s in ("complete", "stopped", "failed"))
+        return value("debates_opened_total"), *ended
+
+    before = counts()
+    await board.run("vote", proposal="Hire")
+    model.on("vote", times=3).fail(Failure.BAD_KEY)
+    with refused("NO_QUORUM"):
+        await board.run("vote", proposal="Fire")
+    held = model.on("vote").hold()
+    voting = asyncio.create_task(board.run("vote", proposal="Freeze features"))
+    await held.reached()
+    [abandoned] = board.engine.signals.watched
+    voting.cancel()
+    await asyncio.wait([voting])
+    await board.app.debates.erase(abandoned)
+
+    assert counts() == before
 
 
 def test_a_label_takes_only_so_many_values(monkeypatch):

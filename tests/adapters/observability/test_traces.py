@@ -181,6 +181,18 @@ async def test_a_trace_ends_when_its_driver_learns_of_a_stop_from_a_refused_writ
     assert Counter(outline(spans)) == {(ROOT, None): 1, ("round 1", ROOT): 1}
 
 
+async def test_a_vote_is_traced_as_a_vote(process, receiver):
+    room = await process()
+    await room.seat()
+    await room.run("vote", proposal="Freeze features")
+    await room.exit()
+
+    [spans] = receiver.traces()
+    root = "invoke_workflow vote"
+    assert Counter(outline(spans)) == {(root, None): 1, ("ballot", root): 1}
+    assert [s.has["gen_ai.workflow.name"] for s in spans if s.name == root] == ["vote"]
+
+
 def test_an_endpoint_without_a_scheme_is_refused(settings):
     given = settings(otel_exporter_otlp_endpoint="127.0.0.1:4318")
     with refused(match="OTEL_EXPORTER_OTLP_ENDPOINT"), observed(given):
