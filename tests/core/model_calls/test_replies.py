@@ -6,7 +6,7 @@ import pytest
 
 from council_core.debate.formats.deliberation.answers import TurnAnswer
 from council_core.domain.failures import Cause
-from council_core.ports.ledger import Payer
+from council_core.ports.ledger import Payer, Scope
 from council_core.ports.models import Message, ModelFailed
 from council_core.presentation.messages import explain
 from council_core.services.model_calls.caller import Call
@@ -14,6 +14,7 @@ from council_core.services.model_calls.output_schema import Form
 from tests.room import TRIO, caller, transcript
 from tests.scripts import SHIP, WAIT, hold_views, verdict
 from tests.standins.models import Failure
+from tests.standins.models.dialects import tokens
 
 DRAFT = json.dumps({"reasoning": "A rejected draft.", "answer": SHIP, "confidence": 0.9})
 MEANT = json.dumps({"reasoning": "It is not ready.", "answer": WAIT, "confidence": 0.8})
@@ -26,24 +27,55 @@ async def board(room, model):
     return room
 
 
-async def ask(room, question="Ship?", **more):
+async def ask(room, question="Ship?", model="openai/local", **more):
     budget = await room.engine.meter.budget(Payer("local", caller().person))
     form = Form(TurnAnswer, omit=("sources", "critique_of", "adds", "option"))
     return await room.engine.model_caller.ask(
-        Call(budget, "openai/local", [Message("user", question)], form, **more)
+        Call(budget, model, [Message("user", question)], form, **more)
     )
 
 
-async def test_the_answer_that_was_meant_is_read_with_no_second_call(board, model):
-    model.on("turn", member="Alice").say(f"{DRAFT} No, wait.</think>\n{MEANT}")
-    model.on("turn", member="Bob").say(MEANT[:-1] + ",}")
-    model.on("turn", member="Carol").say(MEANT.replace("ready.", "ready \\ud83d\\ude00 \\ud83d."))
+ODD_REPLIES = {
+    "a draft, and no opening tag": lambda rule: rule.say(f"{DRAFT} No, wait.</think>\n{MEANT}"),
+    "all in the reasoning field": lambda rule: rule.think(MEANT).say(""),
+    "a trailing comma": lambda rule: rule.say(MEANT[:-1] + ",}"),
+    "usage that is a word": lambda rule: rule.say(MEANT).count("n/a"),
+    "negative counts": lambda rule: rule.say(MEANT).count((-9_000_000, -9_000_000)),
+}
+
+
+@pytest.mark.parametrize("odd", ODD_REPLIES)
+async def test_the_answer_that_was_meant_is_read_with_no_second_call(board, model, odd):
+    ODD_REPLIES[odd](model.on("turn", always=True))
     debate = await board.decide(rounds=0)
 
-    assert [turn.answer for turn in debate.latest_round.turns.values()] == [WAIT] * 3
+    turns = debate.latest_round.turns.values()
+    assert [(turn.answer, turn.reasoning) for turn in turns] == [(WAIT, "It is not ready.")] * 3
+    assert (verdict(debate), len(model.calls_for("turn"))) == (WAIT, 3)
+    assert all(turn.usage.input_tokens > 0 < turn.usage.output_tokens for turn in turns)
+    spent = await board.engine.meter.totals(debate.payer)
+    assert spent[Scope.WORKSPACE].tokens > sum(turn.usage.tokens for turn in turns)
+
+
+async def test_an_emoji_is_read_though_it_is_split_or_escaped(board, model):
+    before, _, after = MEANT.partition(".")
+    model.on("turn", member="Bob").say([f"{before} \ud83d", f"\ude42.{after}"])
+    model.on("turn", member="Carol").say(f"{before} \\ud83d\\ude00 \\ud83d.{after}")
+    debate = await board.decide(rounds=0)
+
     assert len(model.calls_for("turn")) == 3
+    assert "ready 🙂." in transcript(debate)
     assert "ready 😀 \ufffd." in transcript(debate)
-    assert "rejected" not in transcript(debate)
+
+
+async def test_an_error_line_about_the_context_is_told_as_too_long(board, model):
+    overflow = 400, "exceed_context_size_error", "the request exceeds the available context size"
+    model.on("turn", member="Bob", always=True).fail(overflow, framing="error: {}\n\n")
+    debate = await board.decide(rounds=0)
+
+    assert verdict(debate) == WAIT
+    assert debate.latest_round.absent["bob"].cause is Cause.TOO_LONG
+    assert "too long" in explain(debate.brief.absent["bob"])
 
 
 @pytest.mark.parametrize(
@@ -100,3 +132,12 @@ async def test_a_long_prompt_reaches_the_fallback_only_on_the_last_try(open_room
         await ask(room, last_try=False)
     assert failed.value.cause is Cause.TOO_LONG
     assert (await ask(room)).model == "openai/spare"
+
+
+async def test_a_hosted_model_that_streams_its_thinking_is_not_silent(open_room, model):
+    hosted, thought = "openai/gpt-4o-mini", "Let me think. " * 30 + MEANT
+    room = await open_room(COUNCIL_MODEL=hosted, COUNCIL_MODEL_TIMEOUT=15)
+    model.token_delay = 20 / room.engine.clock.speed / len(tokens(thought))
+    model.on().say(thought).reshape(lambda text: [{"type": "thinking", "thinking": text}])
+
+    assert (await ask(room, model=hosted, on_prose=lambda prose: None)).answer.answer == WAIT

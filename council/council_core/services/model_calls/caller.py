@@ -132,7 +132,7 @@ class ModelCaller:
     async def _attempt(
         self, call: Call[A], request: ModelRequest, deadline: Deadline
     ) -> tuple[Completion, Usage]:
-        self_hosted = self._models.profile(call.model).self_hosted
+        streams = call.on_prose or self._models.profile(call.model).self_hosted
         begins_thinking = self._begins_thinking.get(call.model, False)
         streamed = ""
 
@@ -149,8 +149,8 @@ class ModelCaller:
             completion, usage = await self._meter.complete(
                 call.budget,
                 request,
-                on_text if call.on_prose or self_hosted else None,
-                deadline.heard if self_hosted else None,
+                on_text if streams else None,
+                deadline.heard if streams else None,
                 urgent=call.urgent,
             )
         if streamed and not completion.truncated:
