@@ -56,11 +56,17 @@ class _Driver:
 
     async def _lost_to_another(self) -> bool:
         """Renews the lease if it can."""
-        # An ended debate cannot be claimed either, but its driver must be let see the ending.
-        if await self.claim() or not (await self.engine.journal.load(self.id)).running:
-            return False
-        logger.warning("another process has taken the debate", extra={"debate": self.id})
-        return True
+        # An ended debate cannot be claimed either, and may be reopened before we look. So only a
+        # claim that fails between two looks at the same epoch proves that there is a rival.
+        epoch = None
+        while not await self.claim():
+            if not (debate := await self.engine.journal.load(self.id)).running:
+                break
+            if debate.epoch == epoch:
+                logger.warning("another process has taken the debate", extra={"debate": self.id})
+                return True
+            epoch = debate.epoch
+        return False
 
     async def run(self) -> None:
         engine, setbacks = self.engine, 0

@@ -184,6 +184,8 @@ async def test_with_several_debates_running_it_asks_which(board, model):
         ("Hold off", f"“Hold off” → “{SHIP}”"),
         # Given before the options had ids, these may or may not be the same answer.
         ("Ship it", "E1: weighed.\n"),
+        ("Yes", "E1: weighed.\n"),
+        ("Ja", "E1: weighed.\n"),
         ("We shouldn't ship on Friday", "E1: weighed.\n"),
     ],
 )

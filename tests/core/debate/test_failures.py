@@ -11,9 +11,10 @@ from council_core.domain.debate.summary import Status
 from council_core.ports.clock import Clock
 from council_core.presentation.messages import explain
 from tests.refusals import refused
-from tests.room import transcript
+from tests.room import FastClock, transcript
 from tests.scripts import SHIP, hold_views, in_round, turns_in, verdict
 from tests.standins.models import Failure
+from tests.storage.making import REOPENED, STOPPED, add
 
 
 @pytest.mark.parametrize(
@@ -145,3 +146,29 @@ async def test_other_processes_are_still_noticed_after_a_database_fault(
     await (await open_room()).run("stop")
     await call.closed.wait()
     assert call.cancelled
+
+
+async def test_a_reopening_just_after_a_stop_is_not_taken_for_another_process(
+    open_room, model, monkeypatch, caplog
+):
+    # Too slow to poll, so the driver learns of the stop from a refused write.
+    room = await open_room(clock=FastClock(speed=0.001))
+    await room.seat()
+    held = model.on("turn").hold()
+    debate_id = await room.deliberate(rounds=0)
+    await room.until(debate_id, lambda debate: debate.context and len(debate.latest_turns) == 2)
+    storage = room.engine.storage
+
+    async def claim_just_before_a_reopening(*args, **kwargs):
+        monkeypatch.undo()
+        claimed = await storage.log.claim(*args, **kwargs)
+        await add(storage, debate_id, REOPENED, at=room.engine.clock.now())
+        return claimed
+
+    monkeypatch.setattr(storage.log, "claim", claim_just_before_a_reopening)
+    await add(storage, debate_id, STOPPED, at=room.engine.clock.now())
+    held.release()
+    await room.installation.local.drain()
+
+    assert "another process" not in caplog.text
+    assert (await room.app.debates.load(debate_id)).status is Status.COMPLETE

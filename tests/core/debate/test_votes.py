@@ -86,3 +86,12 @@ async def test_what_only_a_deliberation_takes_does_not_find_a_vote(board, comman
 
     with refused("DEBATE_NOT_FOUND"):
         await board.run(command, debate=id_of(vote), **options)
+
+
+async def test_a_vote_whose_debate_was_erased_as_it_opened_ends(board):
+    debate = await board.decide(rounds=0)
+    await board.run("forget", debate=debate.id)
+
+    with refused("DEBATE_FAILED", match="It was erased"):
+        async with asyncio.timeout(10):
+            await board.context().questions.hold_vote("Freeze features", debate, debate)

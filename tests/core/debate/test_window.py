@@ -5,8 +5,12 @@ import json
 import pytest
 
 from council_core.conversation.intake import Upload
+from council_core.debate.prompting.sources import PromptSources
 from council_core.debate.prompting.tokens import shortened, tokens_in
+from council_core.domain.debate.state import Evidence
 from council_core.domain.debate.summary import Status
+from council_core.domain.debate.values import Attachment
+from council_core.ports.models import Image, ModelProfile
 from tests.room import transcript
 from tests.scripts import hold_views
 from tests.standins.models import Failure
@@ -59,6 +63,36 @@ async def test_a_large_council_with_long_turns_fits_a_tiny_window(open_room, mod
     assert (debate.status, debate.brief.absent) == (Status.COMPLETE, {})
     assert max(map(size_of, model.calls)) <= 4096
     assert model.calls[-1].prompt.count("</turn>") == 12
+
+
+LONG_QUESTION = "We sell tents. " + "The stock of 40 is counted weekly. " * 168 + "Should we ship?"
+
+
+async def test_the_longest_question_is_read_whole_in_the_default_window(board, model):
+    debate = await board.decide(LONG_QUESTION, rounds=0)
+
+    assert all(LONG_QUESTION in call.prompt for call in model.calls_for("turn"))
+    assert debate.brief.caveats == ()
+
+
+async def test_a_question_that_does_not_fit_keeps_both_ends_and_everyone_is_told(open_room, model):
+    room = await open_room(COUNCIL_MODEL_WINDOW=4096)
+    await room.seat()
+    debate = await room.decide(LONG_QUESTION, rounds=0)
+
+    for words in ("We sell tents.", "Should we ship?", "The middle of the question is left out"):
+        assert all(words in call.prompt for call in model.calls)
+    assert "The middle of the question did not fit" in transcript(debate)
+
+
+async def test_no_picture_is_shown_where_there_is_no_room(board):
+    debate = await board.decide(rounds=0)
+    files = tuple(Attachment(name=name, image=name) for name in "abc")
+    debate.evidence[1] = Evidence(1, debate.opened.starter, "", None, 0, (), files, admitted=True)
+    sources = PromptSources(debate, images=[(name, Image("image/png", b"")) for name in "abc"])
+
+    profile = ModelProfile(8192, sees_images=True)
+    assert [len(sources.select(room, profile).images) for room in (9000, 100, -100)] == [3, 0, 0]
 
 
 async def test_a_prompt_that_proves_too_long_is_shrunk_and_asked_again(board, model):

@@ -1,9 +1,10 @@
 import json
 
+from council_core.domain.debate import values
 from council_core.presentation.views.brief import brief_view, details_view
 from council_core.presentation.wire.events import AgentThinking
 from council_core.presentation.wire.projection import Projection
-from council_core.presentation.wire.shapes import Debate, Member
+from council_core.presentation.wire.shapes import Debate, Disagreement, Member
 from tests.scripts import WAIT, hold_views
 
 
@@ -69,3 +70,9 @@ async def test_the_room_is_sent_the_words_that_chat_shows(room, model):
             assert all(words in in_chat[section["title"]] for words in words_of(point))
     bars = {point["lead"]: point["share"] for point in worded["sections"][0]["points"]}
     assert round(bars[WAIT], 2) == 0.33
+
+
+def test_a_split_that_no_model_has_named_still_has_an_issue():
+    split = Disagreement.json_of(values.Disagreement(issue="", camps=()))
+
+    assert split["issue"] == "Which option to take"

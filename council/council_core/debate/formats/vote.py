@@ -19,7 +19,9 @@ from council_core.domain.debate import events as ev
 from council_core.domain.debate.options import ABSTAIN
 from council_core.domain.debate.state import Debate
 from council_core.domain.debate.values import Ballot
+from council_core.ports.log import DebateNotFound
 from council_core.ports.models import ModelFailed
+from council_core.reasons import Reason
 from council_core.services.model_calls.output_schema import (
     Answer,
     Confidence,
@@ -54,7 +56,11 @@ async def _open(ctx: StageContext) -> None:
 async def _poll_members(ctx: StageContext) -> None:
     vote, speakers = ctx.debate, await ctx.speakers()
     if vote.opened.draws_on:
-        remembered = await ctx.engine.journal.load(vote.opened.draws_on)
+        try:
+            remembered = await ctx.engine.journal.load(vote.opened.draws_on)
+        except DebateNotFound:  # It was erased just as this vote opened.
+            await ctx.append(ev.Stopped(by=None, reason=Reason.of("ERASED")))
+            return
         sources = await PromptSources.gather(ctx.engine, remembered)
         speakers = replace(speakers, sources=replace(sources, preface=prompt("vote.remembered")))
 

@@ -58,6 +58,7 @@ class Selection:
     """The titles of the evidence that is not shown whole."""
     left_out: list[str] = field(default_factory=list)
     """The labels of the evidence that is not shown at all."""
+    question_is_cut: bool = False
 
     @property
     def text(self) -> str:

@@ -13,7 +13,12 @@ from council_core.debate.prompting.earlier_debates import (
 )
 from council_core.debate.prompting.prompts import fenced, prompt
 from council_core.debate.prompting.selection import Exhibit, Selection
-from council_core.debate.prompting.tokens import TOKENS_AN_IMAGE, shortened, tokens_in
+from council_core.debate.prompting.tokens import (
+    TOKENS_AN_IMAGE,
+    shortened,
+    tokens_in,
+    without_middle,
+)
 from council_core.domain.debate.discussion import Discussion
 from council_core.domain.debate.state import LONG_TEXT, Debate, Evidence
 from council_core.domain.debate.values import Attachment, PassageKind
@@ -70,7 +75,7 @@ class PromptSources:
         own = [piece for piece in self.debate.admitted if piece.number == 0]
         replies = [piece for piece in self.debate.admitted if piece.number]
         seen = room * 2 // 3 // TOKENS_AN_IMAGE if profile.sees_images else 0
-        images = dict(self.images[-seen:] if seen else ())
+        images = dict(self.images[-seen:] if seen > 0 else ())
         # Passages are added last, so a third of what the pictures leave is kept for them.
         kept = (room - TOKENS_AN_IMAGE * len(images)) // 3 if self.passages or self.earlier else 0
 
@@ -91,9 +96,13 @@ class PromptSources:
     ) -> Selection:
         """Returns the question and these replies, each cut to its share if they do not fit."""
         debate = self.debate
-        question = fenced("question", shortened(debate.opened.question, room * 2 // 3))
-        heading = prompt("shared.question", question=question, day=debate.day)
+        most = room * 2 // 3 if shown or debate.opened.discussion else room - _HEADINGS
+        asked = without_middle(debate.opened.question, most)
+        heading = prompt("shared.question", question=fenced("question", asked), day=debate.day)
         selection = Selection(debate.opened.question, paragraphs(self.preface, heading))
+        if asked != debate.opened.question:
+            selection.question_is_cut = True
+            selection.notices.append(prompt("shared.question_cut"))
         add_discussion(selection, debate.opened.discussion, (room - selection.tokens) * 2 // 3)
         if left_out:
             selection.left_out = [piece.label for piece in left_out]

@@ -23,3 +23,10 @@ def shortened(text: str, tokens: int) -> str:
     while text and (size := tokens_in(text)) > tokens:
         text = text[: len(text) * max(tokens, 0) // (size + 1)]
     return f"{text}…"
+
+
+def without_middle(text: str, tokens: int) -> str:
+    """Returns the text if it fits, or else as much of its start and its end as does."""
+    if tokens_in(text) <= tokens:
+        return text
+    return f"{shortened(text, tokens // 2)} {shortened(text[::-1], tokens // 2)[::-1]}"

@@ -1,5 +1,6 @@
 """The options that a debate decides among. Turns, reviews and ballots name them by id."""
 
+import zlib
 from collections import Counter
 from collections.abc import Iterable, Mapping
 from typing import Any
@@ -36,7 +37,9 @@ def labelled(text: str, options: Iterable[DebateOption]) -> DebateOption | None:
 def option_for(label: str, known: list[DebateOption]) -> DebateOption:
     """Returns the known option with this label, or else a new one, which joins `known`."""
     if (option := labelled(label, known)) is None:
-        option = DebateOption(id=f"option-{len(known) + 1}", label=label)
+        # A count alone would repeat: some options are never stored, and a framing counts afresh.
+        checksum = zlib.crc32(label.encode(errors="replace"))
+        option = DebateOption(id=f"option-{len(known) + 1}-{checksum:08x}", label=label)
         known.append(option)
     return option
 

@@ -184,7 +184,7 @@ def _disagreement(debate: Debate, disagreement: Disagreement) -> Point:
         Point(camp.position, listed(_name(debate, m) for m in camp.members), members=camp.members)
         for camp in disagreement.camps
     )
-    return Point(disagreement.issue or "Which option to take", points=tuple(camps))
+    return Point(disagreement.issue or message("UNNAMED_ISSUE"), points=tuple(camps))
 
 
 def _changes(debate: Debate, brief: Brief) -> Section:

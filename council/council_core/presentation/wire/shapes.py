@@ -163,7 +163,7 @@ class Side(Shape):
 
 
 class Disagreement(Shape):
-    issue: str
+    issue: Annotated[str, BeforeValidator(lambda issue: issue or message("UNNAMED_ISSUE"))]
     sides: list[Side] = taken_from("camps")
 
 

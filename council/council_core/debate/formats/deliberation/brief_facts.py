@@ -1,5 +1,6 @@
 """The parts of a brief that are facts of the log. Code draws them, and the writer cannot."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
@@ -14,6 +15,8 @@ from council_core.reasons import Reason
 from council_core.text import gist, words
 
 MOST_SOURCES = 8
+
+_SHORT_WORD = re.compile(r"[^\W\d]{1,3}")
 
 
 def opening_answer(debate: Debate) -> str | None:
@@ -61,15 +64,23 @@ def shifts(debate: Debate) -> tuple[tuple[Shift, ...], bool]:
     for member, evidence, before, after in _answers_around_evidence(debate):
         if gist(before.said) == gist(after.said) or before.text == after.text:
             continue
-        # An answer from before the options had ids may be the same one in other words.
-        shared = set(words(before.text or "")) & set(words(after.text or ""))
-        if not (before.is_known and after.is_known) and any(len(word) > 3 for word in shared):
+        if _may_be_the_same(before, after):
             all_compared = False
         else:
             found.append(
                 Shift(evidence=evidence, member=member, before=before.text, after=after.text)
             )
     return tuple(found), all_compared
+
+
+def _may_be_the_same(one: _Answer, other: _Answer) -> bool:
+    """Whether an answer that has no option may be the other one, in other words."""
+    if not (unknown := [each.said for each in (one, other) if not each.is_known]):
+        return False
+    shared = set(words(one.text or "")) & set(words(other.text or ""))
+    # A word as short as "yes" says nothing of what it agrees to.
+    bare = (_SHORT_WORD.fullmatch(" ".join(words(said))) for said in unknown)
+    return any(len(word) > 3 for word in shared) or any(bare)
 
 
 def _answers_around_evidence(

@@ -86,6 +86,8 @@ async def _written(ctx: StageContext, plain: Brief) -> Brief:
     caveats = plain.caveats
     if partial := list(dict.fromkeys(selection.partial)):
         caveats += (Reason.of("CAVEAT.read_in_part", titles=partial),)
+    if selection.question_is_cut:
+        caveats += (Reason.of("CAVEAT.question_cut"),)
     if unseen := selection.left_out:
         caveats += (Reason.of("CAVEAT.left_out", first=unseen[0], last=unseen[-1]),)
     return plain.model_copy(
