@@ -89,11 +89,15 @@ class Inbox:
         place, person = reply.caller.place, reply.caller.person
         about = f"{place.thread}:{person.id}" if refusal.code in ONCE_A_PERSON else reply.id
         key = f"refused:{place.channel}:{about}:{refusal.code}"
+        await self.tell_once(reply, error_view(refusal), key)
+
+    async def tell_once(self, reply: Reply, view: View, key: str) -> None:
+        """Answers a message's author, unless something was told under this key already."""
         first = True
         with suppress(CouncilError):  # if storage is what failed, its author must still hear
             first = await self._app.deliveries.first_sight(key, self._app.clock.now())
         if first:
             try:
-                await self._platform.tell(reply, error_view(refusal))
+                await self._platform.tell(reply, view)
             except Exception as error:
-                logger.warning("refusal was not delivered: %s", type(error).__name__)
+                logger.warning("notice was not delivered: %s", type(error).__name__)

@@ -1,12 +1,10 @@
 """Answers mentions of the bot in places that hold no debate."""
 
-import logging
 from collections.abc import Callable
-from contextlib import suppress
 from dataclasses import replace
 
 from council_adapters.chat.commands import error_view
-from council_adapters.chat.platform import Platform
+from council_adapters.chat.inbox import Inbox
 from council_core.app import App
 from council_core.commands import COMMANDS
 from council_core.conversation.reply import Reply
@@ -16,22 +14,21 @@ from council_core.errors import CouncilError
 from council_core.presentation.messages import message
 from council_core.presentation.views.view import View
 
-logger = logging.getLogger(__name__)
-
 QUIET = 600
 """Seconds in which a person is told only once that they are refused for the same reason."""
 _LASTING_REFUSALS = {"RATE_LIMITED", "OVER_BUDGET", "FORBIDDEN"}
 
 
 class Mentions:
-    def __init__(self, app: App, platform: Platform, wake_delivery: Callable[[], None]) -> None:
+    def __init__(self, app: App, inbox: Inbox, wake_delivery: Callable[[], None]) -> None:
         self._app = app
-        self._platform = platform
+        self._inbox = inbox
         self._wake_delivery = wake_delivery
 
     async def heard(self, mention: Reply, summons: Summons, answer_in: Place | None = None) -> None:
         """Answers a mention, where it was made or in `answer_in`. It is safe to repeat."""
-        place, wanted = mention.caller.place, wanted_by(mention)
+        place, person, wanted = mention.caller.place, mention.caller.person, wanted_by(mention)
+        key = f"mention:{answer_id(mention)}"
         try:
             if wanted is Wanted.NOTHING or await self._is_dealt_with(mention):
                 return
@@ -39,16 +36,15 @@ class Mentions:
             ctx = replace(self._app.context(caller), summons=replace(summons, mention=mention))
             if wanted is Wanted.HELP:
                 await ctx.permissions.admit()
-                await self._tell_once(mention, View(message("HELP.mention")), answer_id(mention))
+                await self._inbox.tell_once(mention, View(message("HELP.mention")), key)
             else:
                 await COMMANDS["quick"].run(ctx, {"question": mention.text})
                 self._wake_delivery()
         except CouncilError as refusal:
-            about = answer_id(mention)
             if refusal.code in _LASTING_REFUSALS:
                 period = self._app.clock.now() // QUIET
-                about = f"{place.workspace}:{mention.caller.person.id}:{refusal.code}:{period}"
-            await self._tell_once(mention, error_view(refusal), about)
+                key = f"mentions:{place.workspace}:{person.id}:{refusal.code}:{period}"
+            await self._inbox.tell_once(mention, error_view(refusal), key)
 
     async def _is_dealt_with(self, mention: Reply) -> bool:
         """Whether it is in a debate's thread, whose replies `Inbox` takes, or has its answer."""
@@ -57,13 +53,3 @@ class Mentions:
         if place.thread and await debates.in_thread(place.channel, place.thread):
             return True
         return await self._app.threads.summary(answer_id(mention)) is not None
-
-    async def _tell_once(self, mention: Reply, view: View, about: str) -> None:
-        first = True
-        with suppress(CouncilError):  # if storage is what failed, its author must still hear
-            first = await self._app.deliveries.first_sight(f"told:{about}", self._app.clock.now())
-        if first:
-            try:
-                await self._platform.tell(mention, view)
-            except Exception as error:
-                logger.warning("mention was not answered: %s", type(error).__name__)

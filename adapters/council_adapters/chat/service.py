@@ -40,7 +40,7 @@ class Chat:
         self.app = app
         app.answers.thread_readers[platform.surface] = platform.replies
         self.inbox = Inbox(app, platform, lambda: self._supervisor.wake())
-        self.mentions = Mentions(app, platform, lambda: self._supervisor.wake())
+        self.mentions = Mentions(app, self.inbox, lambda: self._supervisor.wake())
         self._supervisor: DeliverySupervisor = DeliverySupervisor(
             app,
             platform,
