@@ -26,11 +26,13 @@ def report(outcome):
     facts = [fact for each in records for fact in each.case.facts]
     print(f"{len(records)} debates:", _counted(Counter(each.debate.status for each in records)))
     print(
-        f"{len(facts)} replies: {sum(fact.while_down for fact in facts)} while the bot was down,",
+        f"{len(facts)} facts: {sum(fact.while_down for fact in facts)} while the bot was down,",
         f"{sum(bool(fact.earlier_text) for fact in facts)} edited,",
         f"{sum(fact.deleted for fact in facts)} deleted,",
         f"{sum(fact.reopens for fact in facts)} to reopen",
     )
+    asks = [remark.asks for each in records for remark in each.case.remarks]
+    print(f"{sum(asks)} questions and {len(asks) - sum(asks)} bits of chatter")
     print(f"{len(restarts)} kills, which left {sum(r.drafts for r in restarts)} half-written posts")
     print("Faults:", _counted(outcome.faults))
 

@@ -4,6 +4,8 @@ import re
 from dataclasses import dataclass, field
 
 QUESTION = re.compile(r"Should we ship release (\d+)\?")
+TAG = re.compile(r"\b(?:fact|query|banter)_[a-z]+_[a-z]+", re.IGNORECASE)
+"""Tells replies apart, and says what each is. It has no figure, which would make it evidence."""
 CURSOR = "▌"
 _ENDING = re.compile(r"Cost:|^Stopped|could answer|fault of its own", re.MULTILINE)
 
@@ -32,10 +34,19 @@ class Fact:
 
 
 @dataclass(eq=False)
+class Remark:
+    """A question, which the council owes one answer, or chatter, which it owes nothing."""
+
+    text: str
+    asks: bool
+
+
+@dataclass(eq=False)
 class Case:
     number: int
     seat: Seat
     facts: list = field(default_factory=list)
+    remarks: list = field(default_factory=list)
     card: object = None
 
     def __str__(self):
@@ -44,6 +55,10 @@ class Case:
     @property
     def question(self):
         return f"Should we ship release {self.number}?"
+
+    def tag(self, kind):
+        numbers = f"{self.number}_{len(self.facts) + len(self.remarks)}"
+        return f"{kind}_{numbers.translate(str.maketrans('0123456789', 'abcdefghij'))}"
 
     @property
     def cards(self):
@@ -86,3 +101,8 @@ class Case:
     def look(self):
         """Differs after any post, edit or deletion in the thread."""
         return [(m.id, m.edits) for m in self.posts]
+
+
+def subject(call):
+    """The tag of the reply that a call sorts or answers, which stands last in its prompt."""
+    return (TAG.findall(call.prompt) or ["Fact"])[-1]

@@ -11,7 +11,7 @@ from itertools import pairwise
 
 from council_core.presentation.views.card import card
 from council_core.presentation.views.thread import thread
-from tests.faults.cases import Case
+from tests.faults.cases import TAG, Case, subject
 
 UNSAVED = 3.0
 """An answer that ended this few seconds before a kill may not have been stored yet."""
@@ -32,6 +32,10 @@ class Record:
     kills: list
     debate: object
     """As the log has it, if it does."""
+    failed: list
+    """The calls that the model stand-in broke."""
+    stored_replies: list
+    """What the table of unsorted replies holds of it."""
 
 
 def lost_evidence(record):
@@ -39,11 +43,45 @@ def lost_evidence(record):
     voted_on = " ".join(call.prompt for call in record.calls if call.purpose == "ballot")
     reached_a_brief = bool(case.endings) and "Cost:" in case.endings[-1].text
     for fact in case.facts:
-        receipts = [text for text in posts if _is_receipt(text) and fact.text in text]
+        receipts = [
+            text for text in posts if _is_receipt(text) for _ in range(text.count(fact.text))
+        ]
         if len(receipts) != (0 if fact.deleted else 1):
             yield f"{len(receipts)} receipts for {fact}"
         elif receipts and reached_a_brief and not _is_accounted_for(fact, receipts[0], voted_on):
             yield f"neither weighed nor marked as not weighed: {fact}"
+
+
+def unanswered(record):
+    """Each question has one answer or, if the model failed it, is evidence or has an apology."""
+    posts = [post.text for post in record.case.posts]
+    for question in (each for each in record.case.remarks if each.asks):
+        [tag] = TAG.findall(question.text)
+        answers = sum(f"On {tag}:" in text for text in posts)
+        receipts = sum(tag in text for text in posts if _is_receipt(text))
+        failed = {call.purpose for call in record.failed if subject(call) == tag}
+        allowed = [(1, 0)]
+        allowed += [(0, 1)] if "triage" in failed else []
+        allowed += [(0, 0)] if "reply" in failed and any(" is absent" in t for t in posts) else []
+        if (answers, receipts) not in allowed:
+            yield f"{answers} answers and {receipts} receipts for {question.text!r}"
+
+
+def chatter_kept(record):
+    """Chatter reaches no post, log or other prompt, unless its sorting failed."""
+    logged = [entry.model_dump_json() for entry in record.debate.entries] if record.debate else []
+    places = {
+        "a post": [post.text for post in record.case.posts],
+        "the log": logged,
+        "a prompt": [call.prompt for call in record.calls if call.purpose != "triage"],
+    }
+    unsorted = {subject(call) for call in record.failed if call.purpose == "triage"}
+    for remark in record.case.remarks:
+        if not remark.asks and unsorted.isdisjoint(TAG.findall(remark.text)):
+            for place, texts in places.items():
+                if any(remark.text in text for text in texts):
+                    yield f"{remark.text!r} is in {place}"
+    yield from (f"{text!r} is still stored to be sorted" for text in record.stored_replies)
 
 
 def doubled(record):
@@ -66,22 +104,27 @@ def stuck(record):
     case = record.case
     if (case.cards or record.calls) and not case.is_over:
         yield f"its card reads {case.card and case.card.text!r}"
+    if record.debate and (record.debate.replies.unsorted or record.debate.unanswered):
+        yield "a reply is still unsorted or unanswered"
 
 
 def paid_twice(record):
-    """A member is asked the same thing again only if a kill or a deleted reply explains it."""
+    """A turn, sorting or answer is asked for again only if a kill or a deletion explains it."""
     case, asked = record.case, defaultdict(list)
     for call in record.answered:
         if call.purpose in {"turn", "ballot"}:
-            evidence = frozenset(re.findall(rf"Fact {case.number}x\d+ \w+", call.prompt))
+            evidence = frozenset(re.findall(rf"{TAG.pattern} \w+", call.prompt, re.IGNORECASE))
             asked[call.purpose, call.member, *_ROUND.findall(call.prompt), evidence].append(call)
+        elif call.purpose in {"triage", "reply"}:
+            asked[call.purpose, subject(call), " fails" in call.prompt[-80:]].append(call)
     for (purpose, member, *_), calls in asked.items():
         repeats = [
             again.number
             for first, again in pairwise(calls)
             if not any(abs(kill - first.closed_at) < UNSAVED for kill in record.kills)
         ]
-        if len(repeats) > sum(fact.deleted for fact in case.facts):
+        excused = sum(fact.deleted for fact in case.facts) if purpose in {"turn", "ballot"} else 0
+        if len(repeats) > excused:
             yield f"{member}'s {purpose} of call {calls[0].number}, again in {repeats}"
 
 
@@ -94,7 +137,7 @@ def differs_from_the_log(record):
         return
     views = [card(debate), *(post.view for post in thread(debate))]
     wanted = [_gist(view.markdown(), [button.label for button in view.buttons]) for view in views]
-    shown = [_gist(message.text, message.buttons) for message in (case.card, *case.posts)]
+    shown = [_gist(_unsigned(each), each.buttons) for each in (case.card, *case.posts)]
     for missing in Counter(wanted) - Counter(shown):
         yield f"missing: {missing}"
     for extra in Counter(shown) - Counter(wanted):
@@ -102,11 +145,16 @@ def differs_from_the_log(record):
 
 
 def _is_receipt(text):
-    return re.match(r"\W*E\d+\W* from", text)
+    return re.search(r"^\W*E\d+\W* from", text, re.MULTILINE) and "Cost:" not in text
 
 
 def _is_accounted_for(fact, receipt, voted_on):
     return fact.text in voted_on or "Not weighed" in receipt
+
+
+def _unsigned(message):
+    """Its text, without the speaker's name that heads it when Discord's bot posts it as itself."""
+    return re.sub(r"\A\S+ \*\*\w+\*\*\n", "", message.text)
 
 
 def _gist(text, buttons):
@@ -114,7 +162,16 @@ def _gist(text, buttons):
     return " ".join([*re.findall(r"[^\W_]+", text), *buttons])
 
 
-CHECKS = (lost_evidence, doubled, half_written, stuck, paid_twice, differs_from_the_log)
+CHECKS = (
+    lost_evidence,
+    unanswered,
+    chatter_kept,
+    doubled,
+    half_written,
+    stuck,
+    paid_twice,
+    differs_from_the_log,
+)
 
 
 def complaints(records):

@@ -3,8 +3,9 @@
 import asyncio
 import random
 from contextlib import suppress
+from functools import partial
 
-from tests.faults.cases import Case, Fact, Seat
+from tests.faults.cases import Case, Fact, Remark, Seat
 from tests.room import TRIO
 
 GLANCE = 0.25
@@ -62,16 +63,18 @@ class Crowd:
         for platform in sorted({case.seat.platform for case in self.cases}):
             cases = [case for case in self.cases if case.seat.platform == platform]
             for case in _some(dice, [case for case in cases if case.is_open], 2):
-                await self.reply(case)
+                await self.reply(case, sure=dice.random() < 0.5)
+                await dice.choice((self._question, self._chatter))(case)
             for case in _some(dice, [case for case in cases if case.is_over], 1):
                 await self._reopen(case)
 
     async def _attend(self, seat, seed):
         dice = random.Random(seed)
         case = await self.ask(seat, rounds=dice.choice((0, 0, 1)))
-        acts = (self.reply, self._edit, self._delete, self._aside)
-        for act in dice.choices(acts, weights=(6, 1, 1, 1), k=dice.randint(0, 4)):
-            await asyncio.sleep(dice.expovariate(1 / 3))
+        acts = {self.reply: 3, partial(self.reply, sure=False): 3, self._question: 3}
+        acts |= {self._chatter: 3, self._thanks: 1, self._edit: 1, self._delete: 1, self._aside: 1}
+        for act in dice.choices(list(acts), list(acts.values()), k=dice.randint(0, 7)):
+            await asyncio.sleep(dice.expovariate(1 / 2))
             if case.is_open:
                 await act(case)
         if await eventually(lambda: case.is_over, BRIEF_PATIENCE) and dice.random() < 0.1:
@@ -91,8 +94,9 @@ class Crowd:
                 return case
         raise AssertionError(f"No debate can be started on {seat.platform}.")
 
-    async def reply(self, case, *, reopens=False):
-        text = f"Fact {case.number}x{len(case.facts)} holds"
+    async def reply(self, case, *, reopens=False, sure=True):
+        """A fact with a figure is surely evidence. One without has to be sorted by the model."""
+        text = f"{case.tag('Fact')} holds {'at 40%' if sure else 'in the north'}"
         fact = Fact(text, while_down=not self.bot_is_up.is_set(), reopens=reopens)
         case.facts.append(fact)
         said = f"{case.seat.chat.bot_mention} {text}" if reopens else text
@@ -112,8 +116,22 @@ class Crowd:
             fact.deleted = True
             await case.seat.ben.delete(fact.message)
 
+    async def _question(self, case):
+        await _remark(case, Remark(f"Why does {case.tag('query')} matter?", asks=True))
+
+    async def _chatter(self, case):
+        await _remark(case, Remark(f"ha, {case.tag('banter')} made my day", asks=False))
+
+    async def _thanks(self, case):
+        await _remark(case, Remark("thanks everyone", asks=False))
+
     async def _aside(self, case):
         await case.seat.ann.say(case.thread, "// Is anyone reading this?")
+
+
+async def _remark(case, remark):
+    case.remarks.append(remark)
+    await case.seat.ann.say(case.thread, remark.text)
 
 
 def _changeable(case):

@@ -14,7 +14,7 @@ from council_core.domain.debate.fold import fold
 from council_storage import tables
 from council_storage.connect import connect
 from council_storage.storage import SqlStorage
-from tests.faults.cases import QUESTION
+from tests.faults.cases import QUESTION, subject
 from tests.faults.checks import Record, complaints
 from tests.faults.crowd import Crowd, furnish
 from tests.scenarios.slack import OpenToInstalls
@@ -77,6 +77,8 @@ class Site:
 
     async def _records(self):
         logged = {debate.opened.question: debate for debate in await self.logged()}
+        async with self.storage() as storage:
+            stored = await storage.database.rows(select(tables.unsorted_replies.c.body))
         calls, failed = defaultdict(list), self.failed_calls
         for call in self.model.calls:
             calls[int(QUESTION.search(call.prompt)[1])].append(call)
@@ -84,9 +86,16 @@ class Site:
         def record(case):
             own = calls[case.number]
             answered = [c for c in own if c.closed_at and not (c.cancelled or c in failed)]
-            return Record(case, own, answered, self.kills, logged.get(case.question))
+            debate, broken = logged.get(case.question), [c for c in own if c in failed]
+            waiting = [row.body for row in stored if debate and debate.id in row.body]
+            return Record(case, own, answered, self.kills, debate, broken, waiting)
 
         return [each for each in map(record, self.crowd.cases) if each.debate or each.case.cards]
+
+
+def _as_tagged(call):
+    kinds = {"Fact": "evidence", "query": "question", "banter": "chatter"}
+    return kinds[subject(call).partition("_")[0]]
 
 
 @asynccontextmanager
@@ -98,6 +107,8 @@ async def open_site(folder, debates):
         slack = await enter(OpenToInstalls(rate_limits=True))
         model = await enter(ModelStandin(first_token_delay=0.2, token_delay=0.03))
         hold_views(model)
+        model.on("triage", always=True).answer(kind=_as_tagged)
+        model.on("reply", always=True).answer(reply=lambda call: f"On {subject(call)}: it does.")
         discord.acknowledge_within = slack.ack_seconds = 20  # a busy machine is not on trial
         env = SETTINGS | discord.env() | slack.env() | model.env() | {"COUNCIL_DATABASE_URL": url}
         server = await enter(Server(folder, env))

@@ -14,4 +14,5 @@ async def test_a_kill_and_random_faults_lose_double_and_strand_nothing(tmp_path)
     assert len(outcome.records) >= 12
     assert len(outcome.restarts) == 1
     assert any(fact.while_down for each in outcome.records for fact in each.case.facts)
+    assert {r.asks for each in outcome.records for r in each.case.remarks} == {True, False}
     assert outcome.faults.total() > 10
