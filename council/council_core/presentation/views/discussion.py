@@ -2,13 +2,13 @@
 
 from council_core.domain.debate.state import Debate
 from council_core.presentation.messages import explain, message
-from council_core.presentation.views.view import View, dotted, lines
+from council_core.presentation.views.view import View, dotted, lines, without_spoilers
 from council_core.text import bold, escape, inline
 
 
 def pointer(debate: Debate, link: str) -> View:
     """Returns the post that leads from a discussion to the debate that it asked for."""
-    question = inline(debate.opened.question, 120)
+    question = inline(without_spoilers(debate.opened.question, debate.opened.place.surface), 120)
     if debate.running:
         text = message("DISCUSSION.pointer", question=question)
     else:

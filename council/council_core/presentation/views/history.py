@@ -7,7 +7,7 @@ from council_core.domain.debate.state import Debate
 from council_core.domain.debate.summary import DebateSummary, Status
 from council_core.domain.debate.values import Brief
 from council_core.presentation.messages import explain
-from council_core.presentation.views.view import View, dotted, lines
+from council_core.presentation.views.view import View, dotted, lines, without_spoilers
 from council_core.reasons import Reason
 from council_core.text import bold, inline, listed
 
@@ -27,7 +27,7 @@ def history_view(found: Sequence[DebateSummary], search: str) -> View:
 def outcome_view(debate: Debate, brief: Brief, result: Reason, right: Sequence[str]) -> View:
     """Returns what proved right, beside the verdict. `right` has the ids of those who chose it."""
     names = [bold(debate.seat(member).name) for member in right]
-    question = inline(debate.opened.question, 120)
+    question = inline(without_spoilers(debate.opened.question, debate.opened.place.surface), 120)
     return View(
         lines(
             f"Recorded for “{question}”: {bold(explain(result))} proved right.",
@@ -48,4 +48,5 @@ def _entry(debate: DebateSummary) -> str:
             "✓ proved right" if right else f"✗ what proved right: {inline(explain(debate.outcome))}"
         )
     said = inline(explain(verdict), 120) if verdict else f"*{debate.status}*"
-    return lines(f"**{inline(debate.question, 120)}**", dotted(said, proved, day, f"`{debate.id}`"))
+    question = without_spoilers(debate.question, debate.place.surface)
+    return lines(f"**{inline(question, 120)}**", dotted(said, proved, day, f"`{debate.id}`"))

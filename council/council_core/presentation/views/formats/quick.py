@@ -13,6 +13,7 @@ from council_core.presentation.views.view import (
     demonstration_notice,
     dotted,
     lines,
+    without_spoilers,
 )
 from council_core.text import bold, clip, inline, paragraphs
 
@@ -22,17 +23,18 @@ TITLE = 200
 def quick_view(quick: Debate, link: str = "") -> View:
     """Returns the answer, or else why there is none yet. `link` leads to the decision it names."""
     opened, answer = quick.opened, quick.quick_answer
+    question = without_spoilers(opened.question, opened.place.surface)
     cost = str(answer.usage) if answer and answer.usage.tokens else None
     footer = dotted(message("QUICK.label"), opened.council, cost, quick.id)
     if answer is None:
         asking = message("QUICK.answering", names=[seat.name for seat in quick.seats])
         status = inline(explain(quick.ending) or asking, 1200)
-        return View(status, clip(opened.question, TITLE), footer=footer, colour=GREY)
+        return View(status, clip(question, TITLE), footer=footer, colour=GREY)
 
     # A mention stands above its answer. Of a command, the others have seen nothing.
-    asked = message("QUICK.asked", name=opened.starter.name, question=opened.question)
-    question = inline(asked) if opened.place.surface.is_chat and not opened.mention else None
-    notes = lines(question, what_was_read(quick), *_warnings(answer))
+    asked = message("QUICK.asked", name=opened.starter.name, question=question)
+    reminder = inline(asked) if opened.place.surface.is_chat and not opened.mention else None
+    notes = lines(reminder, what_was_read(quick), *_warnings(answer))
     if answer.from_history and answer.decision is None:
         text = paragraphs(message("QUICK.not_found_advice"), notes)
         return View(text, message("QUICK.not_found"), footer=footer, colour=GREY)
@@ -75,7 +77,7 @@ def _who_holds_it(quick: Debate, answer: QuickAnswer) -> str:
 
 
 def _source(decision: PastDecision, link: str) -> str:
-    question = inline(decision.question, 120)
+    question = inline(without_spoilers(decision.question, decision.place.surface), 120)
     said = message("QUICK.decided", day=str(decision.day), question=question)
     return lines(said, link) if link else f"{said} · `{decision.debate}`"
 

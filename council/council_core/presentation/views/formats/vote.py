@@ -19,6 +19,7 @@ from council_core.presentation.views.view import (
     dotted,
     fields,
     lines,
+    without_spoilers,
 )
 from council_core.text import bold, clip, escape, inline
 
@@ -35,7 +36,8 @@ _OUTCOMES = {
 
 def vote_view(vote: Debate) -> View:
     """Returns the outcome with each member's reason, or else why there is none."""
-    opened, proposal = vote.opened, vote.opened.question
+    opened = vote.opened
+    proposal = without_spoilers(opened.question, opened.place.surface)
     council = opened.council or "The convened council"
     footer = dotted(council, f"{opened.voting} voting", opened.starter.name, vote.id)
     if vote.decision is None:
