@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass, field
 
 QUESTION = re.compile(r"Should we ship release (\d+)\?")
-TAG = re.compile(r"\b(?:fact|query|banter)_[a-z]+_[a-z]+", re.IGNORECASE)
+TAG = re.compile(r"\b(?:fact|query|banter)-[a-j]+-[a-j]+", re.IGNORECASE)
 """Tells replies apart, and says what each is. It has no figure, which would make it evidence."""
 CURSOR = "▌"
 _ENDING = re.compile(r"Cost:|^Stopped|could answer|fault of its own", re.MULTILINE)
@@ -57,8 +57,8 @@ class Case:
         return f"Should we ship release {self.number}?"
 
     def tag(self, kind):
-        numbers = f"{self.number}_{len(self.facts) + len(self.remarks)}"
-        return f"{kind}_{numbers.translate(str.maketrans('0123456789', 'abcdefghij'))}"
+        numbers = f"{self.number}-{len(self.facts) + len(self.remarks)}"
+        return f"{kind}-{numbers.translate(str.maketrans('0123456789', 'abcdefghij'))}"
 
     @property
     def cards(self):

@@ -95,7 +95,7 @@ class Site:
 
 def _as_tagged(call):
     kinds = {"Fact": "evidence", "query": "question", "banter": "chatter"}
-    return kinds[subject(call).partition("_")[0]]
+    return kinds[subject(call).partition("-")[0]]
 
 
 @asynccontextmanager
