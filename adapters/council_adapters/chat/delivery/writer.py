@@ -139,7 +139,8 @@ class ThreadWriter:
                 await self._rest(watch, debate, GLANCE)
             elif owes:
                 await self._rest(watch, debate, ANSWER_PATIENCE)
-                self._app.answers.resume(debate)
+                if watch.head.seq <= debate.seq and not self._stopping.is_set():
+                    self._app.answers.resume(debate)
             return debate.running or owes
         change = min(candidates(due), key=lambda each: self._delay(debate, each))
         if (delay := self._delay(debate, change)) > 0:
