@@ -27,7 +27,6 @@ from council_core.domain.debate import events as ev
 from council_core.domain.debate.quick_answer import Dissent, PastDecision, QuickAnswer
 from council_core.domain.debate.state import Debate
 from council_core.domain.debate.summary import DebateSummary
-from council_core.domain.debate.values import PassageKind
 from council_core.domain.usage import Usage
 from council_core.ports.ledger import Scope
 from council_core.ports.models import ModelFailed
@@ -47,7 +46,6 @@ from council_core.services.signals import SYNTHESIZER
 from council_core.text import clip, escape, gist, paragraphs
 
 MOST_MEMBERS = 3
-MOST_DECISIONS = 4
 ADVICE, HISTORY = "an answer", "an earlier decision"
 
 
@@ -185,10 +183,9 @@ async def _recalled(ctx: StageContext, speakers: Speakers) -> dict[str, PastDeci
     """Returns the recalled decisions that this place may see, by their labels in the prompt."""
     place = ctx.debate.opened.place
     debates = ctx.engine.storage.workspace(place.workspace).debates
-    ids = (each.debate for each in speakers.sources.passages if each.kind is PassageKind.DECISION)
-    summaries = [await debates.get(each, place) for each in dict.fromkeys(ids) if each]
+    summaries = [await debates.get(each.id, place) for each in speakers.sources.earlier]
     found = [decision for each in summaries if each and (decision := _decision(each))]
-    return {f"D{number}": each for number, each in enumerate(found[:MOST_DECISIONS], 1)}
+    return {f"D{number}": each for number, each in enumerate(found, 1)}
 
 
 def _decision(summary: DebateSummary) -> PastDecision | None:
