@@ -71,6 +71,17 @@ async def test_a_ballot_names_an_option_by_its_letter_or_its_label(board, model,
     assert (verdict(debate), debate.brief.tally.aligned) == (WAIT, 3)
 
 
+@pytest.mark.parametrize(("option", "meant"), [("other", WAIT), ("A", SHIP)])
+async def test_a_bare_letter_for_an_answer_is_shown_as_its_option(board, model, option, meant):
+    model.on("turn", member="Carol", when=in_round(2), always=True).answer(
+        answer="B", option=option
+    )
+    debate = await board.decide(rounds=1)
+
+    assert debate.latest_turns["carol"].answer == meant
+    assert labels(debate) == (SHIP, WAIT)
+
+
 async def test_a_label_that_is_itself_a_letter_is_taken_as_a_label(board, model):
     hold_views(model, {"Alice": "B", "Bob": "B", "Carol": "A"})
     model.on("frame").answer(options=["B", "A"])

@@ -42,6 +42,15 @@ def chosen_option(debate: Debate, answer: str, letter: str) -> str | None:
     return option.id if option and takes_a_side(answer) else None
 
 
+def spelt_out(debate: Debate, answer: str, letter: str) -> str:
+    """Returns the answer, or the option's label where a weak model gave only a letter."""
+    # The answer to a question of fact, or the label of an option, may really be a letter.
+    if debate.factual or labelled(answer, debate.options) or not _by_letter(debate, answer):
+        return answer
+    option = _by_letter(debate, letter) or _by_letter(debate, answer)
+    return option.label if option else answer
+
+
 def ballot_choices(debate: Debate) -> dict[str, DebateOption]:
     """Returns the options by how a ballot names them. The label helps weak models choose."""
     return {f"{letter}: {each.label}": each for letter, each in lettered(debate.options).items()}

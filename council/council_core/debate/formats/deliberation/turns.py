@@ -12,7 +12,7 @@ from council_core.debate.formats.deliberation.answers import (
     OTHER,
     TurnAnswer,
 )
-from council_core.debate.formats.deliberation.positions import chosen_option
+from council_core.debate.formats.deliberation.positions import chosen_option, spelt_out
 from council_core.debate.formats.deliberation.sides import SCEPTICS
 from council_core.debate.prompting.anonymizer import Anonymizer
 from council_core.debate.prompting.digest import LETTERS, Digest, identity, option_list, shown_turn
@@ -171,7 +171,7 @@ class _Duty:
         return Turn(
             member=self.seat.id,
             reasoning=reveal(answer.reasoning),
-            answer=self.anonymizer.reveal_plainly(answer.answer),
+            answer=self._answer(answer),
             option=self._option(answer),
             confidence=answer.confidence,
             stance=None if self.opening else stance,
@@ -198,10 +198,11 @@ class _Duty:
         earlier = self.debate.rounds[:-1]
         return {gist(turn.reasoning) for each in earlier for turn in each.turns.values()}
 
+    def _answer(self, answer: TurnAnswer) -> str:
+        return spelt_out(self.debate, self.anonymizer.reveal_plainly(answer.answer), answer.option)
+
     def _option(self, answer: TurnAnswer) -> str | None:
-        return chosen_option(
-            self.debate, self.anonymizer.reveal_plainly(answer.answer), answer.option
-        )
+        return chosen_option(self.debate, self._answer(answer), answer.option)
 
     def _changed(self, answer: TurnAnswer) -> bool:
         if (review := self.debate.review) is None:
