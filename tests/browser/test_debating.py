@@ -189,6 +189,7 @@ async def test_it_reconnects_and_misses_nothing(site, model, open_site, open_pag
     await expect(region(page, OPENINGS)).to_contain_text("Alice speaks")
     assert await page.evaluate("document.getAnimations().length") > 0
     await page.emulate_media(reduced_motion="reduce")
+    await page.evaluate("new Promise(then => requestAnimationFrame(() => setTimeout(then, 400)))")
     assert await page.evaluate("document.getAnimations().length") == 0
 
     await site.stop()

@@ -121,11 +121,20 @@ def paid_twice(record):
         repeats = [
             again.number
             for first, again in pairwise(calls)
-            if not any(abs(kill - first.closed_at) < UNSAVED for kill in record.kills)
+            if not _lost_to_a_kill(first, record)
         ]
         excused = sum(fact.deleted for fact in case.facts) if purpose in {"turn", "ballot"} else 0
         if len(repeats) > excused:
             yield f"{member}'s {purpose} of call {calls[0].number}, again in {repeats}"
+
+
+def _lost_to_a_kill(call, record):
+    """Whether a kill came before its answer could be stored, which waits for any sorting."""
+    storable = call.closed_at
+    for sorting in (each for each in record.calls if each.purpose == "triage"):
+        if sorting.arrived_at - UNSAVED < storable < sorting.closed_at:
+            storable = sorting.closed_at
+    return any(call.closed_at - UNSAVED < kill < storable + UNSAVED for kill in record.kills)
 
 
 def differs_from_the_log(record):

@@ -78,6 +78,7 @@ async def test_an_export_is_a_private_file(stage, monkeypatch, grace):
 async def test_learning_shows_its_progress(open_stage, monkeypatch):
     monkeypatch.setattr(responses, "GRACE", 0)
     stage = await (await open_stage()).start(COUNCIL_EMBEDDING_MODEL="openai/embedder")
+    await stage.room.installation.embedder.embed(["Loading litellm takes seconds."])
     book = "\n\n".join(f"Rule {n} is about shipping. " * 40 for n in range(80))
 
     reply = await stage.ann.command(stage.channel, "learn", file={"rules.txt": book.encode()})

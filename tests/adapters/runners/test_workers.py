@@ -146,7 +146,7 @@ async def test_one_workers_spending_counts_against_the_others(gateway):
 
     assert len(gateway.model.calls) == calls
     entries = await gateway.engine.journal.entries(second)
-    assert "this server's daily cap" in "".join(entry.model_dump_json() for entry in entries)
+    assert "CAP.workspace" in "".join(entry.model_dump_json() for entry in entries)
 
 
 async def test_a_crash_of_postgresql_loses_nothing(gateway, cluster):
