@@ -119,9 +119,7 @@ def paid_twice(record):
             asked[call.purpose, subject(call), " fails" in call.prompt[-80:]].append(call)
     for (purpose, member, *_), calls in asked.items():
         repeats = [
-            again.number
-            for first, again in pairwise(calls)
-            if not _lost_to_a_kill(first, record)
+            again.number for first, again in pairwise(calls) if not _lost_to_a_kill(first, record)
         ]
         excused = sum(fact.deleted for fact in case.facts) if purpose in {"turn", "ballot"} else 0
         if len(repeats) > excused:
