@@ -19,6 +19,21 @@ class Section:
     text: str
 
 
+Cell = str | int | float | bool | None
+"""A number where it is unambiguously one, a date as ISO text, and None where it is empty."""
+
+
+@dataclass(frozen=True)
+class Table:
+    """A table as rows to compute on."""
+
+    name: str
+    """Within its file: a sheet's name, say. Empty if the file is the table, as a CSV is."""
+    columns: Sequence[str]
+    """Unique. They are its header where that is certain, and otherwise letters."""
+    rows: Sequence[Sequence[Cell]]
+
+
 @dataclass(frozen=True)
 class Reading:
     title: str
@@ -27,6 +42,8 @@ class Reading:
     """Set instead of `sections` for a picture, scaled to a size that providers accept."""
     warning: Reason | None = None
     """What could not be read of a file that was otherwise fine, such as its scanned pages."""
+    tables: Sequence[Table] = ()
+    """The tables that `sections` show as text."""
 
 
 class Unreadable(CouncilError):
