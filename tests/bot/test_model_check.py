@@ -1,6 +1,6 @@
 """What `council doctor` finds out about a model."""
 
-from council_adapters.checks import Health
+from council_adapters.diagnosis import Health
 from council_bot.cli.model_check import check_models
 from tests.room import FastClock
 

@@ -5,7 +5,7 @@ import asyncio
 import pytest
 
 from council_adapters.chat.channel_check import FILE, Step
-from council_adapters.checks import Health
+from council_adapters.diagnosis import Health
 from council_core.presentation.messages import message
 from tests.refusals import refused
 from tests.scenarios.conftest import PLATFORMS

@@ -25,7 +25,7 @@ from council_adapters.chat.platform import (
     Unchangeable,
     Unreachable,
 )
-from council_adapters.checks import Check, Health
+from council_adapters.diagnosis import Check, Health
 from council_core.conversation.thread_history import CARD
 from council_core.domain.people import Place
 from council_core.errors import CouncilError

@@ -7,7 +7,7 @@ import discord
 
 from council_adapters.chat.channel_check import FILE, MARKER, ChannelCheck, Report, Step
 from council_adapters.chat.platform import Content
-from council_adapters.checks import Health
+from council_adapters.diagnosis import Health
 from council_adapters.discord.config import Config
 from council_adapters.discord.doctor import signed_in
 from council_adapters.discord.places import NEEDED, place_of

@@ -7,7 +7,7 @@ from contextlib import asynccontextmanager
 import aiohttp
 import discord
 
-from council_adapters.checks import Check, Health
+from council_adapters.diagnosis import Check, Health
 from council_adapters.discord import portal, private_api
 from council_adapters.discord.config import Client, Config
 from council_adapters.discord.places import INVITE, missing_permissions

@@ -5,7 +5,7 @@ from contextlib import AsyncExitStack, suppress
 import aiohttp
 
 from council_adapters.chat.channel_check import FILE, ChannelCheck, Report, Step
-from council_adapters.checks import Health
+from council_adapters.diagnosis import Health
 from council_adapters.slack.api import FAILURES, TIMEOUT, Api, Refused
 from council_adapters.slack.commands.responses import upload
 from council_adapters.slack.config import BAD_BOT_TOKEN, Config

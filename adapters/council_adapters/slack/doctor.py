@@ -5,7 +5,7 @@ import json
 
 import aiohttp
 
-from council_adapters.checks import Check, Health
+from council_adapters.diagnosis import Check, Health
 from council_adapters.slack import manifest
 from council_adapters.slack.api import FAILURES, Api, Refused
 from council_adapters.slack.config import BAD_APP_TOKEN, BAD_BOT_TOKEN, Config

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from rich.text import Text
 
-from council_adapters.checks import Check, Health
+from council_adapters.diagnosis import Check, Health
 from council_adapters.terminal.drawing import Screen
 from council_adapters.terminal.markdown import Line, literal
 from council_adapters.terminal.output import say

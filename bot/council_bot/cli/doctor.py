@@ -5,7 +5,7 @@ import os
 from collections.abc import Awaitable, Iterator
 from difflib import get_close_matches
 
-from council_adapters.checks import Check, Health
+from council_adapters.diagnosis import Check, Health
 from council_adapters.terminal.checks import show_checks
 from council_adapters.terminal.output import say
 from council_bot.cli import worker

@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterable
 from itertools import count
 
-from council_adapters.checks import Check, Health
+from council_adapters.diagnosis import Check, Health
 from council_adapters.terminal.commands import OPERATOR
 from council_adapters.terminal.output import warn
 from council_bot.wiring import Installation

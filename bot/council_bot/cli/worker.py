@@ -8,7 +8,7 @@ from contextlib import asynccontextmanager, suppress
 from aiohttp import web
 from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
 
-from council_adapters.checks import Check, Health
+from council_adapters.diagnosis import Check, Health
 from council_adapters.runners.local import LocalRunner
 from council_adapters.terminal.interrupts import on_interrupt
 from council_bot.cli.tuning import load_and_freeze, switch_threads_sooner

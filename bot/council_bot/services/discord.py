@@ -6,7 +6,7 @@ from contextlib import AbstractAsyncContextManager
 from functools import partial
 from typing import TYPE_CHECKING
 
-from council_adapters.checks import Check
+from council_adapters.diagnosis import Check
 from council_bot.settings import Settings, reveal
 
 if TYPE_CHECKING:

@@ -6,7 +6,7 @@ from contextlib import AbstractAsyncContextManager
 from functools import partial
 from typing import TYPE_CHECKING
 
-from council_adapters.checks import Check
+from council_adapters.diagnosis import Check
 from council_adapters.slack.config import DEFAULT_API_BASE, Config
 from council_bot.secret import installation_secret
 from council_bot.services.web import room_links

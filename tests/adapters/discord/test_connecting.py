@@ -2,7 +2,7 @@ import pytest
 from discord import Client
 from fastapi import FastAPI
 
-from council_adapters.checks import Health
+from council_adapters.diagnosis import Health
 from council_bot.services import discord
 from tests.refusals import refused
 from tests.standins.discord.model import INVITE_PERMISSIONS, Permission

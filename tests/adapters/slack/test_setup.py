@@ -4,7 +4,7 @@ from urllib.parse import parse_qs, urlsplit
 
 import pytest
 
-from council_adapters.checks import Health
+from council_adapters.diagnosis import Health
 from council_adapters.slack.incoming.files import may_have_token
 from council_adapters.slack.workspaces.installs import TOKEN
 from council_bot.services.slack import checks, is_on
