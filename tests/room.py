@@ -28,6 +28,9 @@ class FastClock(Clock):
     def now(self):
         return self._start + (time.time() - self._start) * self.speed + self._skipped
 
+    def monotonic(self):
+        return self.now() - self._start
+
     def skip(self, seconds):
         self._skipped += seconds
 

@@ -12,7 +12,7 @@ from council_core.presentation.views.view import View
 class SetClock(Clock):
     time = 0.0
 
-    def now(self):
+    def monotonic(self):
         return self.time
 
 

@@ -18,7 +18,7 @@ class Server(Clock):
         self._queue = ServerQueue()
         self._stack = stack
 
-    def now(self):
+    def monotonic(self):
         return self.time
 
     def deadline(self):

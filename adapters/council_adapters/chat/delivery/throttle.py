@@ -15,7 +15,7 @@ class Throttle:
 
     def delay(self, limits: Sequence[Limit], *, share: float = 1) -> float:
         """Returns the seconds until a call may be made, if it may fill this share of each limit."""
-        now, wait = self._clock.now(), 0.0
+        now, wait = self._clock.monotonic(), 0.0
         for limit in limits:
             allowed = max(1, int(limit.calls * share))
             taken = sorted(self._taken.get(limit.bucket, ()))
@@ -26,7 +26,7 @@ class Throttle:
     @contextmanager
     def spending(self, limits: Sequence[Limit]) -> Iterator[None]:
         """Counts the call made inside the block against these limits."""
-        began = self._clock.now()
+        began = self._clock.monotonic()
         self._forget(began)
         for limit in limits:
             self._taken.setdefault(limit.bucket, []).append(began + limit.seconds)
@@ -38,7 +38,7 @@ class Throttle:
                 taken = self._taken.setdefault(limit.bucket, [])
                 if began + limit.seconds in taken:
                     taken.remove(began + limit.seconds)
-                taken.append(self._clock.now() + limit.seconds)
+                taken.append(self._clock.monotonic() + limit.seconds)
 
     def _forget(self, now: float) -> None:
         live = {key: [end for end in ends if end > now] for key, ends in self._taken.items()}

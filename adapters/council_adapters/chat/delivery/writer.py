@@ -241,7 +241,7 @@ class ThreadWriter:
         if change.priority is Priority.FINAL:
             return delay
         not_before = max(self._not_before.get(each, 0) for each in (change.key, change.call))
-        return max(delay, not_before - self._app.clock.now())
+        return max(delay, not_before - self._app.clock.monotonic())
 
     async def _make(self, debate: Debate, change: Change) -> None:
         deps, slot = self._deps, self._slot_for(debate, change)
@@ -256,8 +256,8 @@ class ThreadWriter:
             if change.priority is Priority.FINAL or change.call is Call.SEND:
                 raise
             deps.count_error("rate_limited")  # edits have an allowance apart, so turns go on
-            self._not_before[change.call] = self._app.clock.now() + refusal.seconds
-        self._not_before[change.key] = self._app.clock.now() + _rest_after(change)
+            self._not_before[change.call] = self._app.clock.monotonic() + refusal.seconds
+        self._not_before[change.key] = self._app.clock.monotonic() + _rest_after(change)
         if change.call is Call.SEND:
             self._just_posted_secondary = _is_secondary_post(change)
 

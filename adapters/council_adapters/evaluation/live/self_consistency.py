@@ -31,13 +31,13 @@ async def sample(app: App, debate: Debate, spent: Usage) -> tuple[list[Attempt],
         else:
             attempts.append(Attempt(answer=turn.answer, confidence=turn.confidence))
 
-    started, used, more = app.clock.now(), Usage(), 1
+    started, used, more = app.clock.monotonic(), Usage(), 1
     while more > 0:
         await together(attempt() for _ in range(more))
         used = (await stores.spent(payer.person, payer.debate)).get(Scope.DEBATE, Usage())
         wanted = min(_affordable(spent, used, len(attempts)), MOST_SAMPLES)
         more = min(wanted - len(attempts), len(debate.seats))  # As many at once as debated.
-    return attempts, Effort(usage=used, seconds=app.clock.now() - started)
+    return attempts, Effort(usage=used, seconds=app.clock.monotonic() - started)
 
 
 def _affordable(target: Usage, used: Usage, samples: int) -> int:

@@ -68,7 +68,7 @@ class Deadline:
         self._clock = clock
         self._self_hosted = queue is not None
         self._queue = queue or ServerQueue()
-        self._sent_at = clock.now()
+        self._sent_at = clock.monotonic()
         self._waiting_since = max(self._sent_at, self._queue.busy_until)
         self._reading = 0.0
         self._prompt_tokens = 1
@@ -99,7 +99,7 @@ class Deadline:
     @contextmanager
     def attempt(self, prompt_tokens: int) -> Iterator[None]:
         """Holds a place at the back of the server's queue for one request."""
-        self._sent_at = self._clock.now()
+        self._sent_at = self._clock.monotonic()
         self._prompt_tokens = max(prompt_tokens, 1)
         if self._self_hosted:
             pace, timed = self._timeout / TOKENS_READ_IN_A_TIMEOUT, self._queue.slowest_reading
@@ -115,7 +115,7 @@ class Deadline:
         except asyncio.CancelledError:
             if self._begun_at is None and self._expired is None and not self._overtaken:
                 # A server notices that we have gone only when it has something to write.
-                busy_until = self._clock.now() + self._reading
+                busy_until = self._clock.monotonic() + self._reading
                 self._queue.busy_until = max(self._queue.busy_until, busy_until)
                 self._excuse_silence_until(busy_until)
             raise
@@ -128,14 +128,14 @@ class Deadline:
 
     def heard(self) -> None:
         """Notes that the model has just written something to this call."""
-        self._heard_at = self._clock.now()
+        self._heard_at = self._clock.monotonic()
         if self._begun_at is None:
             self._begun_at = self._heard_at
             pace = (self._begun_at - self._sent_at) / self._prompt_tokens
             self._queue.slowest_reading = max(pace, self._queue.slowest_reading or 0)
 
     def seconds_left(self) -> float:
-        return min(self._limits()).due - self._clock.now()
+        return min(self._limits()).due - self._clock.monotonic()
 
     def _limits(self) -> Iterator[_Limit]:
         timeout = self._timeout

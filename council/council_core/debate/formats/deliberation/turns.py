@@ -48,7 +48,7 @@ async def take_turn(
     """
     clock, speaker = ctx.engine.clock, speakers.on(seat.model)
     duty = _Duty(ctx.debate, seat, examination)
-    task, started = duty.task(), clock.now()
+    task, started = duty.task(), clock.monotonic()
     response = await speaker.answer(task, ctx.drafting(seat.id, seat.model, duty.anonymizer))
     usage = response.usage
     if faults := " ".join(duty.faults(response.answer)):
@@ -56,7 +56,7 @@ async def take_turn(
             complaint = prompt("turn.sent_back", faults=faults)
             response = await speaker.answer(task.sent_back(response.text, complaint))
             usage += response.usage
-    latency = round(1000 * (clock.now() - started))
+    latency = round(1000 * (clock.monotonic() - started))
     turn = duty.turn(response.answer, response.shown)
     return turn.model_copy(update={"model": response.model, "usage": usage, "latency_ms": latency})
 
