@@ -1,8 +1,9 @@
-"""What runs a check: a sandbox for code."""
+"""What runs a check: a sandbox for code, and a search provider."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Protocol
 
+from council_core.domain.checks import WebPage
 from council_core.errors import CouncilError
 from council_core.ports.documents import Table
 
@@ -19,5 +20,21 @@ class Sandbox(Protocol):
 
         Raises:
             CheckFailed: The code is wrong, or passed a limit on time, memory or size.
+        """
+        ...
+
+
+class WebSearch(Protocol):
+    provider: str
+
+    async def price(self) -> float:
+        """The dollars that one query costs."""
+        ...
+
+    async def search(self, query: str) -> Sequence[WebPage]:
+        """Send a query to the provider, and return its hits, the best first.
+
+        Raises:
+            CheckFailed: The provider is unknown, down, slow or out of credit, or refuses its key.
         """
         ...

@@ -5,6 +5,7 @@ from typing import Annotated, ClassVar, Literal
 
 from pydantic import BeforeValidator, Field
 
+from council_core.domain.checks import Check, CheckRequest
 from council_core.domain.councils.council import Seat
 from council_core.domain.councils.tally import Outcome, Tally, Voting
 from council_core.domain.debate.discussion import Discussion
@@ -50,6 +51,8 @@ class DebateOpened(BaseEvent):
     pace: float | None = None
     """Seconds between turns. None for programs, which get no floor and no waits."""
     streamed: bool = True
+    may_check: bool = True
+    """Whether its models may ask for checks."""
     remembers: bool = True
     """Whether it draws on documents and past decisions, and is remembered itself."""
     estimate: Usage = Usage()
@@ -273,6 +276,25 @@ class EvidenceWithdrawn(BaseEvent):
     number: int
 
 
+class ChecksAsked(BaseEvent):
+    """The moderator wants these run before anyone speaks. Turns that were under way start again."""
+
+    interrupts = True
+    kind: Literal["checks_asked"] = "checks_asked"
+    requests: tuple[CheckRequest, ...]
+
+
+class CheckDone(BaseEvent):
+    kind: Literal["check_done"] = "check_done"
+    check: Check
+
+
+class ChecksClosed(BaseEvent):
+    """What the moderator asked for has been run."""
+
+    kind: Literal["checks_closed"] = "checks_closed"
+
+
 class RoundWithdrawn(BaseEvent):
     """The current round, with any review and ballot after it, is rolled back to run again."""
 
@@ -392,6 +414,7 @@ ResultEvent = (
 )
 EvidenceEvent = EvidenceAdded | EvidenceRead | EvidenceCorrected | EvidenceWithdrawn | Recalled
 ExchangeEvent = CouncilAsked | CouncilAnswered | QuestionWithdrawn | MemberQuestioned
+CheckEvent = ChecksAsked | CheckDone | ChecksClosed
 SortingEvent = ReplyHeard | ReplySorted
 CourseEvent = (
     DebateOpened
@@ -411,6 +434,7 @@ Event = Annotated[
     | ResultEvent
     | EvidenceEvent
     | ExchangeEvent
+    | CheckEvent
     | SortingEvent
     | CourseEvent,
     Field(discriminator="kind"),

@@ -42,12 +42,15 @@ def apply(debate: Debate, entry: ev.Entry) -> None:
         _apply_to_moderator(debate, event)
     elif isinstance(event, ev.ExchangeEvent):
         apply_to_exchanges(debate.exchanges, event, entry.seq)
+    elif isinstance(event, ev.CheckEvent):
+        _apply_to_checks(debate, event)
     elif isinstance(event, ev.ReplyHeard):
         debate.replies.hear(event.message, event.fingerprint, entry.at)
     elif isinstance(event, ev.ReplySorted):
         debate.replies.settle(event.message, event.fingerprint)
     else:
         _apply_to_course(debate, event, entry)
+    _drop_checks(debate, event)
 
 
 def _apply_to_round(debate: Debate, event: ev.RoundEvent, entry: ev.Entry) -> None:
@@ -135,6 +138,29 @@ def _apply_to_evidence(debate: Debate, event: ev.EvidenceEvent, entry: ev.Entry)
             debate.recalled, debate.needs_recall = recalled, False
         case _:
             assert_never(event)
+
+
+def _apply_to_checks(debate: Debate, event: ev.CheckEvent) -> None:
+    match event:
+        case ev.ChecksAsked(requests=requests):
+            debate.checks_asked = requests
+        case ev.CheckDone(check=check):
+            debate.checks[check.number], debate.checks_made = check, check.number
+        case ev.ChecksClosed():
+            debate.checks_asked = ()
+        case _:
+            assert_never(event)
+
+
+def _drop_checks(debate: Debate, event: ev.Event) -> None:
+    """Cancels the checks that an event overtakes, and drops those that rest on what it removes."""
+    match event:
+        case ev.RoundWithdrawn() | ev.Reopened():
+            debate.checks_asked = ()
+        case ev.EvidenceWithdrawn(number=number) | ev.EvidenceCorrected(number=number):
+            debate.checks = {n: c for n, c in debate.checks.items() if number not in c.rests_on}
+        case ev.QuestionWithdrawn(number=number) if asked := debate.exchanges[number].asked.origin:
+            debate.checks = {n: c for n, c in debate.checks.items() if c.for_question != asked}
 
 
 def _apply_to_moderator(debate: Debate, event: ev.ModeratorEvent) -> None:

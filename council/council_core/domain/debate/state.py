@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from datetime import UTC, date, datetime
 from enum import StrEnum
 
+from council_core.domain.checks import Check, CheckRequest
 from council_core.domain.councils.council import Seat
 from council_core.domain.councils.tally import Tally
 from council_core.domain.debate.events import (
@@ -187,6 +188,11 @@ class Debate:
     """Withdrawn ones too. Prompts and tallies use `rounds`."""
     evidence: dict[int, Evidence] = field(default_factory=dict)
     exchanges: dict[int, Exchange] = field(default_factory=dict)
+    checks: dict[int, Check] = field(default_factory=dict)
+    """By number, failed ones too. One that went with its evidence is no longer here."""
+    checks_made: int = 0
+    checks_asked: tuple[CheckRequest, ...] = ()
+    """What the moderator has asked for, until it has been run."""
     replies: Replies = field(default_factory=Replies)
     recalled: Recalled | None = None
     needs_recall: bool = True
