@@ -13,7 +13,7 @@ from council_core.domain.debate.state import Debate
 from council_core.domain.debate.summary import Status
 from council_core.errors import CouncilError
 from council_core.presentation.messages import explain, message
-from council_core.presentation.views.brief import brief_view
+from council_core.presentation.views.brief.layout import brief_view
 from council_core.presentation.views.card import status
 from council_core.presentation.views.view import View
 from council_core.presentation.wire import shapes

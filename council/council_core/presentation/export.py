@@ -6,7 +6,7 @@ from collections.abc import Callable
 
 from council_core.domain.debate.state import Debate
 from council_core.domain.debate.values import Format
-from council_core.presentation.views.brief import brief_view
+from council_core.presentation.views.brief.layout import brief_view
 from council_core.presentation.views.card import card
 from council_core.presentation.views.thread import thread
 from council_core.presentation.views.view import File

@@ -6,7 +6,7 @@ import random
 import pytest
 
 from council_core.domain.councils.tally import Vote, Voting, count
-from council_core.presentation.views.brief import brief_view
+from council_core.presentation.views.brief.layout import brief_view
 from council_core.presentation.views.card import card
 from tests.scripts import SHIP, WAIT, hold_views, tag_of, verdict
 from tests.standins.models import Failure

@@ -1,7 +1,7 @@
 import json
 
 from council_core.domain.debate import values
-from council_core.presentation.views.brief import brief_view, details_view
+from council_core.presentation.views.brief.layout import brief_view, details_view
 from council_core.presentation.wire.events import AgentThinking
 from council_core.presentation.wire.projection import Projection
 from council_core.presentation.wire.shapes import Debate, Disagreement, Member

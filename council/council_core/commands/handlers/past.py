@@ -15,7 +15,7 @@ from council_core.domain.debate.verdict import proved_right
 from council_core.errors import CouncilError
 from council_core.presentation.export import as_json, as_markdown
 from council_core.presentation.messages import message
-from council_core.presentation.views.brief import details_view
+from council_core.presentation.views.brief.layout import details_view
 from council_core.presentation.views.card import card
 from council_core.presentation.views.history import SHOWN, history_view, outcome_view
 from council_core.presentation.views.view import View

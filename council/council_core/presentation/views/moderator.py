@@ -16,7 +16,7 @@ from council_core.domain.debate.values import (
     Review,
 )
 from council_core.presentation.views import buttons
-from council_core.presentation.views.brief_wording import ballot_point, labels
+from council_core.presentation.views.brief.wording import ballot_point, labels
 from council_core.presentation.views.discussion import what_was_read
 from council_core.presentation.views.turns import SIDES
 from council_core.presentation.views.view import MODERATOR, Post, View, demonstration_notice, lines

@@ -6,7 +6,7 @@ from pydantic import Field
 
 from council_core.domain.debate.state import Phase
 from council_core.domain.debate.values import Stance
-from council_core.presentation.views.brief_wording import Layout
+from council_core.presentation.views.brief.wording import Layout
 from council_core.presentation.wire.base import (
     EvidenceId,
     Explained,

@@ -133,26 +133,3 @@ class BallotAnswer(Answer):
     confidence: Confidence
     error_in: MemberTag = NOBODY
     error: Remark = ""
-
-
-class HeldPosition(Answer):
-    position: Line
-    members: tuple[MemberTag, ...] = at_most(12)
-
-
-class Dispute(Answer):
-    issue: Label
-    camps: tuple[HeldPosition, ...] = at_most(3)
-
-
-class BriefAnswer(Answer):
-    purpose, max_tokens, prose = "brief", 1600, "summary"
-
-    summary: Annotated[Paragraph, AfterValidator(filled)]
-    disagreements: tuple[Dispute, ...] = at_most(2)
-    risks: tuple[Remark, ...] = at_most(3)
-    missing_facts: tuple[Remark, ...] = at_most(3)
-    next_steps: tuple[Remark, ...] = at_most(3)
-    would_change: tuple[Remark, ...] = at_most(2)
-    departs_from: Remark = ""
-    sources: tuple[Citation, ...] = at_most(3)

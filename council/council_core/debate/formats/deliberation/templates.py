@@ -6,13 +6,13 @@ from council_core.debate.formats.deliberation.answers import (
     NOTHING_NEW,
     UNDECIDED,
     BallotAnswer,
-    BriefAnswer,
     ConveneAnswer,
     FrameAnswer,
     Recruit,
     ReviewAnswer,
     TurnAnswer,
 )
+from council_core.debate.formats.deliberation.brief.answer import BriefAnswer
 from council_core.debate.formats.deliberation.positions import ballot_choices
 from council_core.debate.formats.deliberation.recruiting import MOST, recruit
 from council_core.debate.prompting.anonymizer import Anonymizer

@@ -1,7 +1,8 @@
 """The brief. Code has counted; the writer explains the result and cannot change it."""
 
-from council_core.debate.formats.deliberation import brief_facts, templates
-from council_core.debate.formats.deliberation.answers import BriefAnswer
+from council_core.debate.formats.deliberation import templates
+from council_core.debate.formats.deliberation.brief import facts
+from council_core.debate.formats.deliberation.brief.answer import BriefAnswer
 from council_core.debate.prompting.anonymizer import Anonymizer
 from council_core.debate.prompting.digest import Digest, verdict_of
 from council_core.debate.prompting.earlier_debates import reasons_in, title_of
@@ -43,22 +44,22 @@ async def write_brief(ctx: StageContext) -> None:
 def _from_the_ballots(debate: Debate, tally: Tally) -> Brief:
     ballots = debate.poll.cast
     leading = [b for b in ballots if b.vote.choice in tally.leaders] or ballots
-    shifts, all_compared = brief_facts.shifts(debate)
+    shifts, all_compared = facts.shifts(debate)
     return Brief(
         verdict=verdict(debate.labelled(tally)),
         tally=tally,
-        opening_answer=brief_facts.opening_answer(debate),
+        opening_answer=facts.opening_answer(debate),
         summary=" ".join(
             f"{bold(debate.seat(b.vote.voter).name)}: {b.reason}" for b in leading[:3]
         ),
-        disagreements=brief_facts.split(debate),
+        disagreements=facts.split(debate),
         ballots=ballots,
-        evidence=brief_facts.weighed(debate),
+        evidence=facts.weighed(debate),
         shifts=shifts,
         all_compared=all_compared,
-        sources=brief_facts.sources(debate, ()),
-        absent=brief_facts.absences(debate),
-        caveats=tuple(brief_facts.caveats(debate, tally)),
+        sources=facts.sources(debate, ()),
+        absent=facts.absences(debate),
+        caveats=tuple(facts.caveats(debate, tally)),
     )
 
 
@@ -67,7 +68,7 @@ async def _written(ctx: StageContext, plain: Brief) -> Brief:
     debate, speakers = ctx.debate, await ctx.speakers()
     anonymizer, model = Anonymizer(debate, SYNTHESIZER), debate.opened.writer_model
     follows = speakers.sources.has_decision
-    asked = [prompt("closing.brief"), *([prompt("closing.departs")] if follows else [])]
+    asked = [prompt("brief.write"), *([prompt("brief.departs")] if follows else [])]
     asked.append(bullets(prompt("shared.sources_field")))
     task = Task(
         Form(
@@ -99,7 +100,7 @@ async def _written(ctx: StageContext, plain: Brief) -> Brief:
             "next_steps": lines(answer.next_steps),
             "would_change": lines(answer.would_change),
             "departs_from": anonymizer.reveal(answer.departs_from),
-            "sources": brief_facts.sources(debate, selection.check(answer.sources)),
+            "sources": facts.sources(debate, selection.check(answer.sources)),
             "caveats": caveats,
         }
     )
@@ -118,7 +119,7 @@ def _result(debate: Debate, brief: Brief, anonymizer: Anonymizer) -> str:
         for member in anonymizer.alias
         if (ballot := by_member.get(member))
     ]
-    return prompt("closing.result", verdict=verdict_of(debate, brief), ballots=paragraphs(*ballots))
+    return prompt("brief.result", verdict=verdict_of(debate, brief), ballots=paragraphs(*ballots))
 
 
 def _disagreements(answer: BriefAnswer, anonymizer: Anonymizer) -> tuple[Disagreement, ...]:

@@ -8,7 +8,7 @@ from council_core.domain.debate.values import Brief, QuoteStatus
 from council_core.domain.debate.verdict import verdict
 from council_core.presentation.messages import explain
 from council_core.presentation.views import buttons
-from council_core.presentation.views.brief_wording import (
+from council_core.presentation.views.brief.wording import (
     BEFORE_THE_DEBATE,
     HEADING,
     Point,

@@ -1,0 +1,1 @@
+"""The brief as people read it: worded once, then laid out for each use."""
