@@ -211,7 +211,8 @@ async def run(part, url, folder):
     await embedder.embed(["Load the model before anything is timed."])
     storage, originals = await open_storage(url), FolderOriginals(folder)
     hybrid, keywords = (
-        Knowledge(storage.knowledge, model, originals, time.time) for model in (embedder, None)
+        Knowledge(storage.knowledge, model, originals, DocumentReader(), time.time)
+        for model in (embedder, None)
     )
     try:
         await part(storage, hybrid, keywords, embedder)

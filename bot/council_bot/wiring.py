@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from functools import partial
 from typing import TYPE_CHECKING
 
+from council_adapters.checks.sandbox import MontySandbox
 from council_adapters.documents.originals import originals_at
 from council_adapters.documents.reader import DocumentReader
 from council_adapters.embeddings.choice import embedder_for
@@ -70,6 +71,8 @@ async def open_installation(
         stack.push_async_callback(models.aclose)
         reader = DocumentReader(settings.council_fetch_links)
         stack.push_async_callback(reader.aclose)
+        sandbox = MontySandbox()
+        stack.push_async_callback(sandbox.aclose)
         embedder = embedder_for(
             settings.council_embedding_model,
             api_base=settings.council_api_base,
@@ -84,8 +87,9 @@ async def open_installation(
         engine = Engine(
             storage=storage,
             models=models,
-            knowledge=Knowledge(storage.knowledge, embedder, originals, clock.now),
+            knowledge=Knowledge(storage.knowledge, embedder, originals, reader, clock.now),
             reader=reader,
+            sandbox=sandbox,
             limiter=MinuteLimiter(settings.council_rate_limit, reveal(settings.council_redis_url)),
             minimiser=minimise,
             rules=_rules(settings, models),

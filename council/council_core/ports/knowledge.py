@@ -6,6 +6,7 @@ from typing import Protocol
 
 from council_core.domain.debate.values import PassageKind
 from council_core.domain.people import Person, Place
+from council_core.domain.tables import Outline
 from council_core.ports.documents import Section
 from council_core.record import Record
 
@@ -68,8 +69,42 @@ class Draft:
     """The key of its file among the originals."""
 
 
+@dataclass(frozen=True)
+class PackedTable:
+    outline: Outline
+    blocks: Sequence[str]
+    """Its rows in order. Each block is a JSON list of lists, with a cell for every column."""
+
+
+@dataclass(frozen=True)
+class TabularDocument:
+    document: Document
+    outlines: Sequence[Outline] | None
+    """None if 0.1.0 stored it, and its tables have yet to be read from its original."""
+    original: str | None
+
+
+class TableStore(Protocol):
+    """A document's tables, which are erased with it."""
+
+    async def write(self, document: str, tables: Sequence[PackedTable]) -> None:
+        """They are found whole or not at all. Does nothing once the document has been retired."""
+        ...
+
+    async def documents(self, scope: Scope, limit: int) -> list[TabularDocument]:
+        """Returns the published documents that hold tables, newest first."""
+        ...
+
+    async def blocks(self, document: str, position: int) -> list[str]:
+        """Returns the rows of one of a document's tables, or nothing if it is not published."""
+        ...
+
+
 class KnowledgeStore(Protocol):
     """Reads return only what is published. Writes are made in short transactions."""
+
+    @property
+    def tables(self) -> TableStore: ...
 
     async def begin(self, draft: Draft) -> None: ...
 

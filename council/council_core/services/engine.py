@@ -1,6 +1,7 @@
 """The ports and services that the core works with, put together once. No adapter sees it."""
 
 from council_core.domain.councils.forecast import Minimiser
+from council_core.ports.checks import Sandbox
 from council_core.ports.clock import Clock
 from council_core.ports.documents import Reader
 from council_core.ports.limiter import Limiter
@@ -23,6 +24,7 @@ class Engine:
         models: Models,
         knowledge: Knowledge,
         reader: Reader,
+        sandbox: Sandbox,
         limiter: Limiter,
         minimiser: Minimiser,
         rules: OperatorRules,
@@ -33,6 +35,7 @@ class Engine:
         self.models = models
         self.knowledge = knowledge
         self.reader = reader
+        self.sandbox = sandbox
         self.limiter = limiter
         self.minimiser = minimiser
         self.rules = rules

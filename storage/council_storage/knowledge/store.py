@@ -21,6 +21,7 @@ from council_storage.knowledge.partitions import (
     within,
 )
 from council_storage.knowledge.rows import PASSAGES, from_draft, to_document, to_passage
+from council_storage.knowledge.table_store import SqlTables
 from council_storage.knowledge.tables import State, documents, passages, vectors
 
 if TYPE_CHECKING:
@@ -35,6 +36,7 @@ BATCH = 16
 class SqlKnowledge:
     def __init__(self, database: Database) -> None:
         self._database = database
+        self.tables = SqlTables(database)
         self._loaded: Search | None = None
 
     async def begin(self, draft: Draft) -> None:
@@ -90,6 +92,7 @@ class SqlKnowledge:
             some = select(passages.c.number).where(passages.c.document == document).limit(BATCH)
             while await self._database.change(delete(passages).where(passages.c.number.in_(some))):
                 pass
+            await self.tables.erase(document)
             await self._database.change(delete(documents).where(documents.c.id == document))
 
     async def scrub(self) -> None:

@@ -15,6 +15,7 @@ from sqlalchemy import (
     Table,
     Text,
     TypeDecorator,
+    text,
 )
 from sqlalchemy.types import TypeEngine
 
@@ -23,6 +24,9 @@ from council_storage.tables import metadata
 
 SEARCH_INDEX = "knowledge_words"
 """On SQLite, an FTS5 table and the prefix of its shadow tables. On PostgreSQL, a GIN index."""
+UNREAD = ""
+"""The `outlines` of a spreadsheet that 0.1.0 stored. Otherwise they are JSON, or NULL for none."""
+_TABULAR = text("outlines IS NOT NULL")
 
 
 class State(StrEnum):
@@ -74,9 +78,16 @@ documents = Table(
     Column("passages", Integer, nullable=False),
     Column("added_at", Double, nullable=False),
     Column("original", Text),
+    Column("outlines", Text),
     Index("knowledge_by_identity", "identity", unique=True),
     Index("knowledge_by_shelf", "shelf", "state", "kind", "debate", "passages"),
     Index("knowledge_by_debate", "debate"),
+    Index(
+        "knowledge_with_tables",
+        *("shelf", "state", "added_at"),
+        sqlite_where=_TABULAR,
+        postgresql_where=_TABULAR,
+    ),
 )
 """Only a published document has an identity. An image is one with an original and no passages."""
 
@@ -93,6 +104,16 @@ passages = Table(
     Index("knowledge_passages_by_document", "document"),
     sqlite_autoincrement=True,
 )
+
+row_blocks = Table(
+    "knowledge_rows",
+    metadata,
+    Column("document", AnyText, ForeignKey("knowledge_documents.id"), primary_key=True),
+    Column("position", Integer, primary_key=True),
+    Column("number", Integer, primary_key=True),
+    Column("cells", Text, nullable=False),
+)
+"""The rows of a document's tables. `position` says which table, and `number` which block of it."""
 
 vectors = Table(
     "knowledge_vectors",

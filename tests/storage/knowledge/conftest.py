@@ -3,6 +3,7 @@ import time
 import pytest
 
 from council_adapters.documents.originals import FolderOriginals
+from council_adapters.documents.reader import DocumentReader
 from council_storage.knowledge.store import SqlKnowledge
 from tests.standins.embedder import TopicEmbedder
 from tests.storage.knowledge.library import Library
@@ -28,7 +29,9 @@ def another(database, originals):
     """Opens the same library as another process would, with caches of its own."""
 
     def start(embedder=None, now=time.time):
-        return Library(SqlKnowledge(database), embedder, FolderOriginals(originals), now)
+        return Library(
+            SqlKnowledge(database), embedder, FolderOriginals(originals), DocumentReader(), now
+        )
 
     return start
 

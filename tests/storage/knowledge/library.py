@@ -5,7 +5,7 @@ from sqlalchemy import func, select
 from council_core.domain.people import Person, Place, Surface
 from council_core.ports.documents import Reading, Section
 from council_core.services.knowledge.service import Knowledge
-from council_storage.knowledge.tables import documents, passages, vectors
+from council_storage.knowledge.tables import documents, passages, row_blocks, vectors
 
 ADA = Person(id="1", name="Ada")
 GENERAL = Place(surface=Surface.SLACK, workspace="slack:A", channel="general")
@@ -31,5 +31,8 @@ def filler(count, topic="gardening"):
 
 
 async def rows_left(database):
-    counts = [select(func.count()).select_from(table) for table in (documents, passages, vectors)]
+    counts = [
+        select(func.count()).select_from(table)
+        for table in (documents, passages, row_blocks, vectors)
+    ]
     return sum([await database.value(count) for count in counts])

@@ -8,14 +8,18 @@ from collections.abc import AsyncIterator, Awaitable, Callable, Iterable, Mappin
 from contextlib import asynccontextmanager, suppress
 from itertools import chain
 
+from council_core.domain.debate.state import Debate
 from council_core.domain.debate.values import PassageKind
 from council_core.domain.people import Person, Place
 from council_core.errors import CouncilError
-from council_core.ports.documents import Embedder, Originals, Reading, Section, Unreadable
+from council_core.ports.checks import NamedTable
+from council_core.ports.documents import Embedder, Originals, Reader, Reading, Section, Unreadable
 from council_core.ports.knowledge import Document, Draft, KnowledgeStore, Passage, Scope, Vector
 from council_core.services.knowledge.chunking import chunk
 from council_core.services.knowledge.embeddings import BATCH, TimedEmbedder, text_to_embed
+from council_core.services.knowledge.packing import pack
 from council_core.services.knowledge.recall import MAX_RELATED, Recall, search
+from council_core.services.knowledge.tables import TableFinder
 from council_core.text import new_id, well_formed
 
 Progress = Callable[[int, int], Awaitable[None]]
@@ -35,11 +39,13 @@ class Knowledge:
         store: KnowledgeStore,
         embedder: Embedder | None,
         originals: Originals,
+        reader: Reader,
         now: Callable[[], float],
     ) -> None:
         self._store = store
         self._embedder = None if embedder is None else TimedEmbedder(embedder)
         self._originals = originals
+        self._tables = TableFinder(store.tables, originals, reader)
         self._now = now
 
     async def learn(
@@ -64,7 +70,8 @@ class Knowledge:
         passages = await asyncio.to_thread(chunk, reading.sections)
         if not passages:
             raise Unreadable("NO_TEXT", name=reading.title)
-        content = (passage.text for passage in passages)
+        tables = await asyncio.to_thread(pack, reading.tables)
+        content = chain((passage.text for passage in passages), *(each.blocks for each in tables))
         scope = (kind, place.workspace, place.private_to, debate)
         identity = await asyncio.to_thread(_identity, chain(scope, content))
         if known := await self._store.identified(identity):
@@ -75,6 +82,8 @@ class Knowledge:
         async with self._drafting(draft, original):
             vectors = await self._embed_in_time(document, passages, progress)
             await self._store.write(draft, passages)
+            if tables:
+                await self._store.tables.write(document.id, tables)
             if self._embedder and vectors:
                 by_id = dict(zip(document.passage_ids(len(vectors)), vectors, strict=True))
                 await self._store.save_vectors(self._embedder.model, by_id)
@@ -134,6 +143,15 @@ class Knowledge:
                 followed = await self.passages(place.workspace, ids)
         related = [passage for passage in related if passage not in followed][:MAX_RELATED]
         return Recall(passages=[*weighed, *followed, *related], caveat=caveat)
+
+    async def tables(self, debate: Debate, earlier: Sequence[Debate] = ()) -> dict[str, NamedTable]:
+        """Returns the tables that a debate may compute on, by the names that its code uses.
+
+        They are those of its admitted evidence, newest first, of the `earlier` debates that it is
+        shown, and of the documents that its place may see. A name is `costs.csv` or
+        `costs.xlsx/Sheet1`, or `costs.csv (E1)` where a newer file has the same name.
+        """
+        return await self._tables.visible_to(debate, earlier)
 
     async def embed_missing(self) -> int:
         """Give vectors to passages that lack this model's, and return how many got one.

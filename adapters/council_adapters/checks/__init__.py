@@ -1,0 +1,1 @@
+"""What runs the checks that models ask for."""
