@@ -9,8 +9,8 @@ from council_core.commands.table import Command
 WAITING = {"deliberate", "evidence"}
 """These answer with the brief, since an assistant has no thread to watch."""
 
-_READING = {"export", "help", "history", "list", "show", "usage"}
-_DESTROYING = {"config", "delete", "forget", "remove", "role"}
+_READING = {"documents", "export", "help", "history", "list", "roles", "show", "usage"}
+_DESTROYING = {"config", "delete", "edit", "forget", "remove", "role"}
 
 
 def offered(command: Command) -> list[Option]:

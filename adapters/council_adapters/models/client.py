@@ -24,6 +24,7 @@ from council_adapters.models.response import ResponseReader, TokenCounts
 from council_adapters.models.routing import Route, Router
 from council_core.domain.failures import Cause
 from council_core.ports.models import Completion, ModelFailed, ModelProfile, ModelRequest
+from council_core.reasons import Reason
 
 if TYPE_CHECKING:
     from council_adapters.models.direct.transport import DirectTransport
@@ -63,6 +64,9 @@ class LiteLLMModels:
     def available(self) -> list[str]:
         """Returns the models that seats can get by default."""
         return self._router.available()
+
+    def doubt_about(self, model: str) -> Reason | None:
+        return self._router.doubt_about(model)
 
     def profile(self, model: str) -> ModelProfile:
         return self._facts_of(model).profile()

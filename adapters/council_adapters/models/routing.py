@@ -3,6 +3,7 @@
 import tomllib
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from difflib import get_close_matches
 from importlib.resources import files
 
 from yarl import URL
@@ -136,6 +137,30 @@ class Router:
             return True
         in_a_cloud = provider.startswith(("azure", "bedrock", "vertex_ai"))
         return bool(self.base_for(provider)[1]) and not (in_a_cloud or catalog.find(model))
+
+    def doubt_about(self, model: str) -> Reason | None:
+        """Returns why a name cannot be right. A server of one's own may call a model anything."""
+        provider, name = split(model)
+        if not (provider and name) or len(model.split()) > 1:
+            return Reason.of("WARNING.model_malformed", model=model)
+        listed = catalog.listings()
+        providers = {*PROVIDERS, *_LOCAL_SERVERS, *(each.provider for each in listed.values())}
+        if provider not in providers:
+            close = [f"{each}/{name}" for each in get_close_matches(provider, providers, 1, 0.8)]
+        elif provider in PROVIDERS and not (
+            self.base_for(provider)[1] or catalog.find_dated(model)
+        ):
+            names = (
+                key.removeprefix(f"{provider}/")
+                for key, each in listed.items()
+                if each.provider == provider
+            )
+            close = [f"{provider}/{each}" for each in get_close_matches(name, names, 1, 0.8)]
+        else:
+            return None
+        if close:
+            return Reason.of("WARNING.model_misspelt", model=model, close=close[0])
+        return Reason.of("WARNING.model_unlisted", model=model)
 
     def route(self, model: str) -> Route:
         """Returns the way to a model, or raises `ModelFailed` if the settings give none."""

@@ -1,13 +1,15 @@
-"""The routes that say what a token opens: its workspace, with that one's councils and roles."""
+"""The routes that say what a token opens: its workspace, with its councils, documents and roles."""
 
 from fastapi import APIRouter
 
 from council_adapters.web.access import Authorized
 from council_adapters.web.paging import Offset, next_offset
+from council_core.commands import COMMANDS
 from council_core.domain.councils import library
 from council_core.presentation.messages import message
 from council_core.presentation.wire.answers import (
     CouncilPage,
+    DocumentPage,
     Identity,
     Role,
     RoleLibrary,
@@ -15,6 +17,7 @@ from council_core.presentation.wire.answers import (
 )
 
 PAGE = 100
+_SEARCH = COMMANDS["documents"].option("search")
 
 router = APIRouter(prefix="/api", tags=["Workspace"])
 
@@ -48,6 +51,14 @@ async def list_councils(access: Authorized, offset: Offset) -> CouncilPage:
         next_offset=next_offset(found, offset, PAGE),
         current_id=current and current.id,
     )
+
+
+@router.get("/documents")
+async def list_documents(access: Authorized, offset: Offset, search: str = "") -> DocumentPage:
+    """What the council has been taught, newest first. `search` is for words of a title."""
+    ctx, words = access.whole_workspace(), _SEARCH.read(search) or ""
+    found = (await ctx.documents.matching(words, offset + PAGE + 1))[offset:]
+    return DocumentPage(documents=found[:PAGE], next_offset=next_offset(found, offset, PAGE))
 
 
 @router.get("/roles")

@@ -5,7 +5,17 @@ from importlib import import_module
 from council_core.commands.table import COMMANDS
 
 # Importing a module registers its commands, and help lists them in this order.
-for _subject in ("debates", "quick", "votes", "councils", "past", "knowledge", "admin", "help"):
+for _subject in (
+    "debates",
+    "quick",
+    "votes",
+    "councils",
+    "roles",
+    "past",
+    "knowledge",
+    "admin",
+    "help",
+):
     import_module(f"{__name__}.handlers.{_subject}")
 
 __all__ = ["COMMANDS"]

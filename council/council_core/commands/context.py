@@ -16,6 +16,7 @@ from council_core.conversation.summons import Summons
 from council_core.domain.debate.summary import DebateSummary
 from council_core.domain.people import Caller, Place
 from council_core.ports.runner import Runner
+from council_core.reasons import Reason
 from council_core.services.debates import Debates
 from council_core.services.engine import Engine
 from council_core.services.knowledge.service import Progress
@@ -96,6 +97,10 @@ class Context:
         typed = TypedReply(self._sorter, debate.id, text)
         await typed.send(self.caller, self.now(), reopens=reopens)
         return typed
+
+    def doubt_about(self, model: str) -> Reason | None:
+        """Returns why a model's name cannot be right, if that can be told without calling it."""
+        return self._engine.models.doubt_about(model)
 
     def now(self) -> float:
         return self._engine.clock.now()

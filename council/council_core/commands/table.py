@@ -9,6 +9,7 @@ from typing import Any, TypeVar, get_args
 from council_core.commands.context import Context
 from council_core.commands.lookup import AUTO
 from council_core.commands.options import Option
+from council_core.domain.people import Surface
 from council_core.errors import CouncilError
 from council_core.presentation.views.view import View
 from council_core.reasons import Reason
@@ -28,11 +29,16 @@ class Command:
     """Options for help to show. None for a command that only buttons give."""
     private: bool
     """Its reply concerns only the caller."""
+    on_discord: bool = True
+    """False saves one of Discord's 25 subcommands, for a command that has a button there."""
 
     @property
     def listed(self) -> bool:
         """Whether people type it, as opposed to pressing a button."""
         return self.example is not None
+
+    def is_typed_on(self, surface: Surface) -> bool:
+        return self.listed and (self.on_discord or surface is not Surface.DISCORD)
 
     @property
     def offered(self) -> tuple[Option, ...]:
@@ -88,7 +94,11 @@ COMMANDS: dict[str, Command] = {}
 
 
 def command(
-    name: str, *, example: Mapping[str, str] | None = None, private: bool = False
+    name: str,
+    *,
+    example: Mapping[str, str] | None = None,
+    private: bool = False,
+    on_discord: bool = True,
 ) -> Callable[[H], H]:
     """Puts a handler in the table. One with no `example` is left out of help and menus."""
 
@@ -101,7 +111,7 @@ def command(
             for each in parameters
         )
         summary = (handler.__doc__ or name).splitlines()[0]
-        COMMANDS[name] = Command(name, summary, options, handler, example, private)
+        COMMANDS[name] = Command(name, summary, options, handler, example, private, on_discord)
         return handler
 
     return register

@@ -89,6 +89,10 @@ class Models(Protocol):
         """What is known of a model. Never touches the network, and never fails."""
         ...
 
+    def doubt_about(self, model: str) -> Reason | None:
+        """Why a model's name cannot be right, if that can be told without the network."""
+        ...
+
     async def ready(self, *models: str) -> None:
         """Finish any slow start-up, and ask these models' servers for their windows.
 

@@ -1,6 +1,6 @@
 """The roles that a workspace has written for itself."""
 
-from sqlalchemy import bindparam, select
+from sqlalchemy import bindparam, delete, select
 
 from council_core.domain.councils.roles import Role
 from council_storage.columns import to_json
@@ -10,6 +10,7 @@ from council_storage.upsert import Upsert
 
 _SAVE = Upsert(roles, replace=["author", "body"])
 _AUTHOR = select(roles.c.author).where(within(roles), roles.c.key == bindparam("key"))
+_DELETE = delete(roles).where(within(roles), roles.c.key == bindparam("key"))
 _ALL = select(roles.c.body).where(within(roles))
 
 
@@ -17,6 +18,9 @@ class SqlRoles(Scoped):
     async def save(self, role: Role, author: str) -> None:
         row = {"workspace": self._workspace, "key": role.key, "body": to_json(role)}
         await self._database.write(lambda connection: _SAVE(connection, author=author, **row))
+
+    async def delete(self, key: str) -> None:
+        await self._database.change(_DELETE, **self._with(key=key))
 
     async def author_of(self, key: str) -> str | None:
         author: str | None = await self._value(_AUTHOR, key=key)

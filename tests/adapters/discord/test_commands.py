@@ -2,6 +2,7 @@ import pytest
 
 from council_adapters.discord.commands import responses
 from council_core.commands import COMMANDS
+from council_core.domain.people import Surface
 from tests.scenarios.stage import QUESTION
 from tests.standins.discord import NotPossible
 from tests.standins.models import Failure
@@ -10,7 +11,9 @@ from tests.standins.models import Failure
 async def test_every_command_is_offered_with_its_options_and_suggestions(stage):
     [slash, _, _] = stage.chat.commands[None]
     offered = {sub["name"]: [o["name"] for o in sub["options"]] for sub in slash["options"]}
-    assert offered.keys() == {name for name, each in COMMANDS.items() if each.listed}
+    assert offered.keys() == {
+        name for name, each in COMMANDS.items() if each.is_typed_on(Surface.DISCORD)
+    }
     assert offered["add"] == ["name", "role", "perspective", "weight", "model", "avatar", "council"]
 
     await stage.seat()

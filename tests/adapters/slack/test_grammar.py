@@ -203,3 +203,17 @@ def test_no_line_fails_without_a_message(command, rest):
         assert error.code in {"UNCLOSED_QUOTE", "DUPLICATE_OPTION", "UNKNOWN_OPTION"}  # noqa: PT017
     else:
         assert options.keys() <= {option.name for option in command.offered}
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "edit Mary Ann perspective=cost of delay weight=2",
+        'edit "Mary Ann" weight=2 perspective=cost of delay',
+        'edit weight=2 Mary Ann perspective="cost of delay"',
+    ],
+)
+def test_where_nothing_is_required_a_value_runs_to_the_next_key(line):
+    wanted = {"member": "Mary Ann", "perspective": "cost of delay", "weight": "2"}
+
+    assert read(line) == ("edit", wanted)

@@ -138,7 +138,7 @@ async def test_old_debates_are_erased_after_the_days_that_admins_chose(room):
 async def test_help_covers_every_command_with_an_example(room, surface):
     by = caller(surface=surface)
     overview = (await room.run("help", by)).text
-    for name in (name for name, command in COMMANDS.items() if command.listed):
+    for name in (name for name, command in COMMANDS.items() if command.is_typed_on(surface)):
         assert f"`{name}`" in overview
         assert f"council {name}" in (await room.run("help", by, topic=name)).text
 

@@ -6,6 +6,7 @@ from council_core.commands import COMMANDS
 from council_core.domain.people import Surface
 from council_core.errors import CouncilError
 from council_core.presentation.messages import explain
+from council_core.text import id_for
 from tests.refusals import refused
 from tests.room import caller
 
@@ -31,6 +32,10 @@ TABLE = {
     "delete": (OWNERS, {"council": "$council", "yes": "1"}),
     "list": (ANYONE, {}),
     "role": (OWNERS | {"outsider"}, {"name": "Steward", "brief": "Think anew."}),
+    "roles": (ANYONE, {}),
+    "confirm_role": (OWNERS, {"role": id_for("steward")}),
+    "edit": (OWNERS, {"member": "Alice", "weight": "2", "council": "$council"}),
+    "documents": (ANYONE, {}),
     "keep": (INSIDERS, {"debate": "$ended"}),
     "deliberate": (INSIDERS, {"question": "Ship it?", "council": "$council"}),
     "quick": (INSIDERS, {"question": "Ship it?", "council": "$council"}),
@@ -54,7 +59,7 @@ TABLE = {
     "config": (ADMINS, {"pace": "1"}),
     "help": (ANYONE, {}),
 }
-USES_IT_UP = {"add", "remove", "delete", "stop", "continue", "forget"}
+USES_IT_UP = {"add", "confirm_role", "remove", "delete", "stop", "continue", "forget"}
 
 
 def test_the_table_leaves_no_command_out():

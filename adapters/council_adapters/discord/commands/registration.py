@@ -10,6 +10,7 @@ from council_adapters.chat.commands import ASK_ABOUT, USE_AS_EVIDENCE
 from council_core.commands import COMMANDS
 from council_core.commands.options import Kind, Option
 from council_core.commands.table import Command
+from council_core.domain.people import Surface
 from council_core.text import clip
 
 NAME = "council"
@@ -35,7 +36,9 @@ def application_commands(*, direct_messages: bool) -> list[Any]:
         "type": AppCommandType.chat_input.value,
         "name": NAME,
         "description": "Have a council of AI agents debate a decision",
-        "options": [_subcommand(each) for each in COMMANDS.values() if each.listed],
+        "options": [
+            _subcommand(each) for each in COMMANDS.values() if each.is_typed_on(Surface.DISCORD)
+        ],
     }
     menu = [{"type": AppCommandType.message.value, "name": n} for n in (ASK_ABOUT, USE_AS_EVIDENCE)]
     where = {"contexts": contexts, "integration_types": [SERVER_INSTALL]}

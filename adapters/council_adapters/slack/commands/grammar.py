@@ -61,6 +61,7 @@ class _Line:
     def __init__(self, command: Command, text: str, custom: Sequence[Role]) -> None:
         self._command, self._text, self._custom = command, text, custom
         self._given: dict[str, str] = {}
+        self._is_all_optional = not any(each.required or each.bare for each in command.offered)
         keys = "|".join(option.name.replace("_", "[_-]") for option in command.offered)
         self._key = rf"(?<!\S){_DASHES}(?P<key>(?ai:{keys or '(?!)'}))="
 
@@ -76,6 +77,9 @@ class _Line:
                 name = waiting[0]
             else:
                 raise self._left_over()
+            if self._is_all_optional and not (key and waiting):
+                self._keep(name, self._up_to_a_key())
+                continue
             takes_the_rest = waiting == [name] or (not key and name == unkeyed[-1])
             self._keep(name, self._rest() if takes_the_rest else self._role(name) or self._word())
         return {name: value for name, value in self._given.items() if value}
@@ -111,6 +115,15 @@ class _Line:
             raise _unclosed(self._text)
         self._text = self._text[found.end() :].lstrip()
         return _unquoted(found[0])
+
+    def _up_to_a_key(self) -> str:
+        """Takes the words before the next key, as in `edit Alice perspective=cost of delay`."""
+        quoted = re.match(_QUOTED, self._text)
+        key = re.compile(self._key).search(self._text, quoted.end() if quoted else 0)
+        end = key.start() if key else len(self._text)
+        self._text, later = self._text[:end], self._text[end:]
+        value, self._text = self._rest(), later
+        return value
 
     def _rest(self) -> str:
         rest, self._text = self._text.strip(), ""

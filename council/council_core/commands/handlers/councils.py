@@ -1,29 +1,45 @@
-"""Making and changing councils and roles."""
+"""Making and changing councils."""
 
 import uuid
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import Annotated
+from typing import Annotated, Any
 
 from council_core.commands.context import Context
 from council_core.commands.handlers import suggestions
-from council_core.commands.handlers.shared_options import MAX_NAME, ThatDebate, WhichCouncil
+from council_core.commands.handlers.shared_options import (
+    MAX_NAME,
+    PAGE,
+    Confirmed,
+    ThatDebate,
+    WhichCouncil,
+    WhichPage,
+    count_pages,
+    known_role,
+)
 from council_core.commands.options import Kind, Option
 from council_core.commands.table import command
 from council_core.domain.councils import editing
 from council_core.domain.councils.council import Council, Member, Seat
-from council_core.domain.councils.library import find_role, role_key, roles
-from council_core.domain.councils.roles import BaseRole, Role
+from council_core.domain.councils.library import find_role, roles
+from council_core.domain.councils.roles import Role
 from council_core.domain.councils.tally import Voting
 from council_core.errors import CouncilError
-from council_core.presentation.messages import message
-from council_core.presentation.views.councils import role_view, roster
-from council_core.presentation.views.view import View
+from council_core.presentation.messages import explain, message
+from council_core.presentation.views.councils import roster
+from council_core.presentation.views.view import View, lines
 from council_core.presentation.views.workspace import confirm_deletion_view, councils_view
 from council_core.reasons import Reason
-from council_core.text import bold, clip
+from council_core.text import bold, clip, escape
 
-PAGE = 10
+DEFAULT = "default"
+"""In place of a member's own model or avatar: it has none."""
+
+VotingMethod = Annotated[
+    str | None, Option("How votes are counted", choices=tuple(Voting), code="VOTING_METHOD")
+]
+OwnModel = Annotated[str | None, Option("Its own model", suggest=suggestions.models)]
+Avatar = Annotated[str | None, Option("An emoji, or a picture's address", limit=250)]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -32,11 +48,7 @@ class Roster(View):
 
     council: Council
     member: Member | None
-    """The one who was just added or removed."""
-
-
-async def _known_role(ctx: Context, spelling: str) -> Role:
-    return editing.known_role(spelling, await ctx.stores.roles.all())
+    """The one who was just added, changed or removed."""
 
 
 @command("create", example={"name": "Review Board", "topic": "System design", "voting": "weighted"})
@@ -44,9 +56,7 @@ async def create(
     ctx: Context,
     name: Annotated[str, Option("What to call the council", limit=MAX_NAME)],
     topic: Annotated[str, Option("What it decides about", limit=1000)],
-    voting: Annotated[
-        str | None, Option("How votes are counted", choices=tuple(Voting), code="VOTING_METHOD")
-    ] = None,
+    voting: VotingMethod = None,
     preset: Annotated[
         str | None, Option("Ready-made members", suggest=suggestions.presets, closed=True)
     ] = None,
@@ -67,7 +77,7 @@ async def add(
         Option(
             "How it argues, such as critic",
             suggest=suggestions.roles,
-            resolve=_known_role,
+            resolve=known_role,
             code="MEMBER_ROLE",
         ),
     ],
@@ -75,21 +85,73 @@ async def add(
         str, Option("What it looks at, such as cost", limit=1000, code="MEMBER_PERSPECTIVE")
     ],
     weight: Annotated[float, Option("How much its vote counts. 1 by default", Kind.NUMBER)] = 1,
-    model: Annotated[str | None, Option("Its own model", suggest=suggestions.models)] = None,
-    avatar: Annotated[str | None, Option("An emoji, or a picture's address", limit=250)] = None,
+    model: OwnModel = None,
+    avatar: Avatar = None,
     council: WhichCouncil = None,
 ) -> View:
     """Add a member."""
     chosen = await _own_council(ctx, council)
-    if model and not ctx.caller.operator:
-        editing.check_model(model, ctx.rules.allowed_models)
-    if avatar:
-        editing.check_avatar(avatar)
+    _check_choices(ctx, model, avatar)
     member = Member(
         name=name, role=role.key, perspective=perspective, weight=weight, model=model, avatar=avatar
     )
     changed = await _change(ctx, chosen, lambda now: editing.with_member(now, member))
-    return await _roster(ctx, changed, message("REPLY.added", member=bold(name)), member)
+    lead = lines(
+        message("REPLY.added", member=bold(name)), _warnings(ctx, changed, [member], model)
+    )
+    return await _roster(ctx, changed, lead, member)
+
+
+@command("edit", example={"member": "Alice", "perspective": "cost"})
+async def edit(
+    ctx: Context,
+    member: Annotated[
+        str | None,
+        Option(
+            "Whom to change. Left out, the council", limit=MAX_NAME, suggest=suggestions.members
+        ),
+    ] = None,
+    name: Annotated[str | None, Option("A new name", limit=MAX_NAME)] = None,
+    role: Annotated[
+        Role | None, Option("How it argues", suggest=suggestions.roles, resolve=known_role)
+    ] = None,
+    perspective: Annotated[str | None, Option("What it looks at", limit=1000)] = None,
+    weight: Annotated[float | None, Option("How much its vote counts", Kind.NUMBER)] = None,
+    model: OwnModel = None,
+    avatar: Avatar = None,
+    topic: Annotated[str | None, Option("What the council decides about", limit=1000)] = None,
+    voting: VotingMethod = None,
+    council: WhichCouncil = None,
+) -> View:
+    """Change a member in place or, with no member, the council."""
+    chosen = await _own_council(ctx, council)
+    of_member = _given(
+        role=role and role.key, perspective=perspective, weight=weight, model=model, avatar=avatar
+    )
+    of_council = _given(topic=topic, voting=voting and Voting(voting))
+    if member and of_council:
+        raise CouncilError("INVALID_EDIT.of_the_council", option=min(of_council), member=member)
+    if of_member and not member:
+        raise CouncilError("INVALID_EDIT.of_a_member", option=min(of_member))
+    if not (changes := of_member | of_council | _given(name=name)):
+        raise CouncilError("INVALID_EDIT.nothing")
+    if member:
+        return await _edit_member(ctx, chosen, member, changes)
+    changed = await _change(ctx, chosen, lambda now: now.model_copy(update=changes))
+    warnings = _warnings(ctx, changed, changed.members if voting else ())
+    return await _roster(ctx, changed, lines(message("REPLY.edited_council"), warnings))
+
+
+async def _edit_member(ctx: Context, council: Council, name: str, changes: dict[str, Any]) -> View:
+    changes |= {key: None for key in ("model", "avatar") if changes.get(key, "").lower() == DEFAULT}
+    _check_choices(ctx, changes.get("model"), changes.get("avatar"))
+    changed = await _change(ctx, council, lambda now: editing.with_changes(now, name, changes))
+    member = editing.member_named(changed, changes.get("name", name))
+    warnings = _warnings(
+        ctx, changed, [member] if "weight" in changes else (), changes.get("model")
+    )
+    lead = lines(message("REPLY.edited_member", member=bold(member.name)), warnings)
+    return await _roster(ctx, changed, lead, member)
 
 
 @command("remove", example={"name": "Alice"})
@@ -128,7 +190,7 @@ async def use(ctx: Context, council: WhichCouncil = None) -> View:
 async def delete(
     ctx: Context,
     council: WhichCouncil = None,
-    yes: Annotated[bool, Option("Do not ask first", Kind.FLAG, hidden=True)] = False,
+    yes: Confirmed = False,
 ) -> View:
     """Delete a council, after asking. Its debates stay."""
     chosen = await _own_council(ctx, council)
@@ -141,43 +203,16 @@ async def delete(
 @command("list", example={})
 async def list_councils(
     ctx: Context,
-    page: Annotated[int, Option("Which page", Kind.INTEGER, least=1, most=1_000_000)] = 1,
+    page: WhichPage = 1,
 ) -> View:
     """List the councils."""
     councils = ctx.stores.councils
     if not (total := await councils.count()):
         return View(message("REPLY.no_councils"))
-    pages = -(-total // PAGE)
-    if page > pages:
-        raise CouncilError("INVALID_PAGE", pages=pages)
+    pages = count_pages(total, page)
     current = await councils.current(ctx.place.channel)
     shown = await councils.page((page - 1) * PAGE, PAGE)
     return councils_view(shown, current, page, pages)
-
-
-@command("role", example={"name": "Data Steward", "brief": "Ask who owns each dataset."})
-async def role(
-    ctx: Context,
-    name: Annotated[str, Option("The role's name", limit=MAX_NAME, suggest=suggestions.roles)],
-    brief: Annotated[
-        str | None, Option("How it thinks. Left out, it is shown", Kind.TEXT, 2000, bare=True)
-    ] = None,
-    base: Annotated[
-        str, Option("Its temperament. Analyst by default", choices=tuple(BaseRole))
-    ] = BaseRole.ANALYST,
-) -> View:
-    """Save a role of your own, or show one."""
-    own = ctx.stores.roles
-    if brief is None:
-        return role_view(await _known_role(ctx, name))
-    if builtin := find_role(name):
-        raise CouncilError("DUPLICATE_ROLE", title=builtin.title)
-    key = role_key(name)
-    if author := await own.author_of(key):
-        ctx.permissions.require_owner(author, Reason.of("FORBIDDEN.change_role", name=name))
-    saved = Role(key=key, title=name, base=BaseRole(base), focus=clip(brief, 60), brief=brief)
-    await own.save(saved, author or ctx.caller.person.id)
-    return role_view(saved, message("REPLY.role_saved") + "\n")
 
 
 @command("keep")
@@ -213,6 +248,25 @@ def _without_question(seat: Seat) -> Seat:
     stock = roles().get(seat.role.key) or roles()[seat.role.base]
     role = seat.role.model_copy(update={"focus": stock.focus, "brief": stock.brief})
     return seat.model_copy(update={"role": role, "perspective": stock.focus})
+
+
+def _given(**options: Any) -> dict[str, Any]:
+    return {name: value for name, value in options.items() if value is not None}
+
+
+def _check_choices(ctx: Context, model: str | None, avatar: str | None) -> None:
+    if model and not ctx.caller.operator:
+        editing.check_model(model, ctx.rules.allowed_models)
+    if avatar:
+        editing.check_avatar(avatar)
+
+
+def _warnings(
+    ctx: Context, council: Council, weighted: Sequence[Member], model: str | None = None
+) -> str:
+    """Returns a line for weights that will not count, and one for a model that will not answer."""
+    found = [editing.ignored_weights(council, weighted), ctx.doubt_about(model) if model else None]
+    return lines(*(f"⚠ {escape(explain(each))}" for each in found if each))
 
 
 async def _own_council(ctx: Context, named: str | None) -> Council:

@@ -12,7 +12,7 @@ from council_core.domain.councils.roles import Role
 from council_core.domain.people import Surface
 from council_core.presentation.messages import message
 from council_core.presentation.views.view import GOLD, View, dotted, fields, lines
-from council_core.text import escape, inline, listed
+from council_core.text import escape, inline, listed, paragraphs
 
 _FIRST = "deliberate"
 
@@ -26,12 +26,12 @@ async def help_(
     if topic is None:
         return overview(COMMANDS.values(), surface)
     if topic.lower() in {"roles", "presets"}:
-        return roles_help(await ctx.stores.roles.all())
+        return roles_help(await ctx.stores.roles.all(), surface)
     return command_help(find_command(topic), surface)
 
 
 def overview(commands: Iterable[Command], surface: Surface) -> View:
-    known = {each.name: each for each in commands if each.listed}
+    known = {each.name: each for each in commands if each.is_typed_on(surface)}
     text = lines(
         message("HELP.in_chat" if surface.is_chat else "HELP.elsewhere") + "\n",
         f"`{example(known[_FIRST], surface)}`\n",
@@ -50,7 +50,7 @@ def command_help(command: Command, surface: Surface) -> View:
     return View(text, command.name, colour=GOLD)
 
 
-def roles_help(custom: Sequence[Role]) -> View:
+def roles_help(custom: Sequence[Role], surface: Surface) -> View:
     def keys(those: Iterable[Role]) -> str:
         return ", ".join(inline(role.key) for role in those)
 
@@ -59,7 +59,10 @@ def roles_help(custom: Sequence[Role]) -> View:
         message("HELP.own_roles"): keys(custom[:30]),
         message("HELP.presets"): lines(*(f"`{p.key}` {p.summary}" for p in presets().values())),
     }
-    text = keys(role for role in roles().values() if not role.after)
+    text = paragraphs(
+        keys(role for role in roles().values() if not role.after),
+        message("HELP.saved_roles", example=example(COMMANDS["roles"], surface)),
+    )
     return View(text, "Roles", fields(parts), footer=message("HELP.one_role"), colour=GOLD)
 
 

@@ -5,7 +5,7 @@ from typing import Annotated
 
 from council_core.commands.context import Context
 from council_core.commands.handlers import suggestions
-from council_core.commands.handlers.shared_options import AFile
+from council_core.commands.handlers.shared_options import PAGE, AFile, WhichPage, count_pages
 from council_core.commands.options import Kind, Option
 from council_core.commands.table import command
 from council_core.conversation.intake import MAX_TEXT, links_in
@@ -14,10 +14,12 @@ from council_core.ports.documents import Reading, Section
 from council_core.ports.knowledge import Document
 from council_core.presentation.messages import message
 from council_core.presentation.views.view import View
-from council_core.presentation.views.workspace import learned_view
+from council_core.presentation.views.workspace import documents_view, learned_view
 from council_core.reasons import Reason
 from council_core.services.policy import Who
 from council_core.text import bold, clip, inline
+
+MOST_DOCUMENTS = 10_000
 
 
 @command("learn", example={"text": "Our runway ends in March 2028."})
@@ -44,6 +46,20 @@ async def learn(
         raise CouncilError("MISSING_TEXT.learn")
     document = await ctx.documents.learn(reading, data, ctx.progress)
     return learned_view(document, reading.warning)
+
+
+@command("documents", example={"search": "roadmap"}, private=True)
+async def documents(
+    ctx: Context,
+    search: Annotated[str, Option("Words from a title")] = "",
+    page: WhichPage = 1,
+) -> View:
+    """List what the council has been taught, with the ids that forget takes."""
+    if not (found := await ctx.documents.matching(search, MOST_DOCUMENTS)):
+        none = message("DOCUMENTS.no_match", search=inline(search))
+        return View(none if search else message("DOCUMENTS.none"))
+    shown = found[(page - 1) * PAGE :][:PAGE]
+    return documents_view(shown, search, page, count_pages(len(found), page))
 
 
 @command("forget", example={"document": "roadmap.pdf"}, private=True)

@@ -2,12 +2,17 @@
 
 from typing import Annotated
 
+from council_core.commands.context import Context
 from council_core.commands.handlers import suggestions
 from council_core.commands.options import Kind, Option
 from council_core.conversation.intake import Upload
+from council_core.domain.councils import editing
+from council_core.domain.councils.roles import Role
+from council_core.errors import CouncilError
 
 MAX_NAME = 80
 MAX_QUESTION = 6000
+PAGE = 10
 
 WhichCouncil = Annotated[
     str | None,
@@ -22,3 +27,18 @@ WhichDebate = Annotated[
 ]
 ThatDebate = Annotated[str | None, Option("A debate's id", hidden=True)]
 AFile = Annotated[Upload | None, Option("A document, spreadsheet or picture", Kind.FILE)]
+WhichPage = Annotated[int, Option("Which page", Kind.INTEGER, least=1, most=1_000_000)]
+Confirmed = Annotated[bool, Option("Do not ask first", Kind.FLAG, hidden=True)]
+
+
+async def known_role(ctx: Context, spelling: str) -> Role:
+    """Returns the library's or the workspace's role with this name, or raises with near ones."""
+    return editing.known_role(spelling, await ctx.stores.roles.all())
+
+
+def count_pages(total: int, wanted: int) -> int:
+    """Returns how many pages this many items fill. Raises if the wanted one is past the last."""
+    pages = -(-total // PAGE)
+    if wanted > pages:
+        raise CouncilError("INVALID_PAGE", pages=pages)
+    return pages

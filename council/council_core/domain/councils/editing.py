@@ -1,13 +1,16 @@
 """The rules for making and changing a council."""
 
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from fnmatch import fnmatchcase
+from typing import Any
 
 from council_core.domain.councils.council import Council, Member
 from council_core.domain.councils.library import find_preset, find_role, presets, similar_roles
 from council_core.domain.councils.roles import BaseRole, Role
+from council_core.domain.councils.tally import Voting
 from council_core.errors import CouncilError
+from council_core.reasons import Reason
 from council_core.text import clip, one_line
 
 MAX_MEMBERS = 12
@@ -45,11 +48,32 @@ def is_emoji(text: str) -> bool:
 
 
 def with_member(council: Council, member: Member) -> Council:
-    if any(same_name(each.name, member.name) for each in council.members):
-        raise CouncilError("DUPLICATE_MEMBER", council=council.name, name=member.name)
+    _require_free(member.name, council)
     if len(council.members) >= MAX_MEMBERS:
         raise CouncilError("TOO_MANY_MEMBERS", limit=MAX_MEMBERS)
     return council.model_copy(update={"members": (*council.members, member)})
+
+
+def with_changes(council: Council, name: str, changes: Mapping[str, Any]) -> Council:
+    """Returns the council with one member changed. It keeps its place, and so its colour."""
+    before = member_named(council, name)
+    after = before.model_copy(update=changes)
+    _require_free(after.name, without_member(council, name))
+    members = tuple(after if each is before else each for each in council.members)
+    return council.model_copy(update={"members": members})
+
+
+def _require_free(name: str, council: Council) -> None:
+    if any(same_name(each.name, name) for each in council.members):
+        raise CouncilError("DUPLICATE_MEMBER", council=council.name, name=name)
+
+
+def ignored_weights(council: Council, members: Sequence[Member]) -> Reason | None:
+    """Returns a warning if any of these has a weight, and the council only counts heads."""
+    names = tuple(each.name for each in members if each.weight != 1)
+    if names and council.voting in {Voting.MAJORITY, Voting.UNANIMOUS}:
+        return Reason.of("WARNING.weight_ignored", voting=council.voting.value, names=names)
+    return None
 
 
 def member_named(council: Council, name: str) -> Member:

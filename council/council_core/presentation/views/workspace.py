@@ -1,15 +1,18 @@
 """What a workspace holds and spends: its councils, documents, usage and settings."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from datetime import UTC, datetime
 
 from council_core.domain.councils.council import Council
+from council_core.domain.councils.roles import Role
 from council_core.domain.people import Caller
 from council_core.domain.usage import Usage, dollars
 from council_core.ports.knowledge import Document
 from council_core.ports.ledger import Cap, Scope
-from council_core.presentation.messages import explain
+from council_core.presentation.messages import explain, message
 from council_core.presentation.views.councils import council_line
-from council_core.presentation.views.view import Button, View, fields, lines
+from council_core.presentation.views.view import Button, View, dotted, fields, lines
 from council_core.reasons import Reason
 from council_core.services.policy import OperatorRules, Policy
 from council_core.text import bold, counted, escape, inline
@@ -20,15 +23,43 @@ _GROUPINGS = {"model": "model", "purpose": "step", "person": "person"}
 
 
 def councils_view(shown: Sequence[Council], current: Council | None, page: int, pages: int) -> View:
+    text = lines(*(council_line(each, current == each) for each in shown))
+    return _paged(View(text, "Councils"), "list", page, pages)
+
+
+def roles_view(shown: Sequence[Role], page: int, pages: int) -> View:
+    text = lines(*(f"- {bold(each.title)}: {inline(each.brief, 120)}" for each in shown))
+    view = View(text, message("ROLE.list_title"), footer=message("ROLE.list_footer"))
+    return _paged(view, "roles", page, pages)
+
+
+def documents_view(shown: Sequence[Document], search: str, page: int, pages: int) -> View:
+    def line(document: Document) -> str:
+        about = message(
+            "DOCUMENTS.about",
+            passages=document.passages,
+            name=inline(document.author.name, 60),
+            day=datetime.fromtimestamp(document.added_at, UTC).date().isoformat(),
+        )
+        return "- " + dotted(f"**{inline(document.title, 100)}**", about, f"`{document.id}`")
+
+    view = View(
+        lines(*map(line, shown)), message("DOCUMENTS.title"), footer=message("DOCUMENTS.footer")
+    )
+    # A search may not fit in a button, so its pages are asked for by number.
+    return _paged(view, None if search else "documents", page, pages)
+
+
+def _paged(view: View, command: str | None, page: int, pages: int) -> View:
+    """Returns the view with its page's number, and buttons that have `command` turn the page."""
     turns = {"Previous": page - 1, "Next": page + 1}
-    return View(
-        lines(*(council_line(each, current == each) for each in shown)),
-        "Councils",
-        footer=f"Page {page} of {pages}" if pages > 1 else "",
+    return replace(
+        view,
+        footer=dotted(f"Page {page} of {pages}" if pages > 1 else None, view.footer),
         buttons=tuple(
-            Button(label, "list", {"page": str(to)})
+            Button(label, command, {"page": str(to)})
             for label, to in turns.items()
-            if 0 < to <= pages
+            if command and 0 < to <= pages
         ),
         replaces=True,
     )

@@ -48,12 +48,26 @@ class CouncilPage(Shape):
     current_id: str | None
 
 
+class Document(Shape):
+    id: str
+    title: str
+    author: str = taken_from("author", "name")
+    passages: int
+    added_at: Timestamp
+
+
+class DocumentPage(Shape):
+    documents: list[Document]
+    next_offset: int | None = Field(description="Null on the last page.")
+
+
 class Role(Shape):
     key: str
     title: str
     base: BaseRole
     emoji: str
     focus: str
+    brief: str
     style_after: str | None = taken_from("after")
     custom: bool = False
 
