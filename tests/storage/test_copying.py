@@ -5,6 +5,7 @@ import pytest
 from sqlalchemy import select, text
 
 from council_adapters.documents.originals import FolderOriginals
+from council_adapters.documents.reader import DocumentReader
 from council_core.domain.usage import Usage
 from council_core.errors import CouncilError
 from council_core.ports.stores import Delivery, Progress
@@ -27,7 +28,9 @@ async def target(postgres_url):
 
 
 def library(storage, folder):
-    return Library(storage.knowledge, TopicEmbedder(), FolderOriginals(folder), time.time)
+    return Library(
+        storage.knowledge, TopicEmbedder(), FolderOriginals(folder), DocumentReader(), time.time
+    )
 
 
 async def fill(storage, folder, name):
