@@ -63,6 +63,12 @@ def tidy(text: str) -> str:
     return unicodedata.normalize("NFC", well_formed(text))
 
 
+def one_line(label: str) -> str:
+    """Returns a name or a locator tidied, on one line, and short enough to store."""
+    text = " ".join(tidy(label).split())
+    return text if len(text) <= 255 else f"{text[:254]}…"
+
+
 def unfenced(text: str) -> str:
     """Returns data without the code fence that it was copied in."""
     return match[1] if (match := _FENCED.fullmatch(text)) else text

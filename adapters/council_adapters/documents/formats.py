@@ -4,15 +4,13 @@ import io
 import pkgutil
 import re
 import zipfile
-from dataclasses import replace
 from enum import Enum
 
 from council_adapters.documents import decoding
-from council_adapters.documents.decoding import tidy
-from council_adapters.documents.limits import MAX_UNPACKED_BYTES, MB, TextBudget
+from council_adapters.documents.limits import MAX_UNPACKED_BYTES, MB
 from council_adapters.documents.parsers.delimited import DELIMITERS
 from council_adapters.documents.parsers.source import Source
-from council_core.ports.documents import Reading, Section, Unreadable
+from council_core.ports.documents import Reading, Unreadable
 from council_core.reasons import Reason
 
 
@@ -69,20 +67,9 @@ def parse(source: Source, kind: Format) -> Reading:
     except Exception as error:  # Parsers raise nearly anything at a damaged file.
         raise _corrupt(kind) from error
 
-    budget = TextBudget()
-    sections = [
-        Section(one_line(section.locator), budget.spend(tidy(section.text).strip("\n").rstrip()))
-        for section in reading.sections
-    ]
-    sections = [section for section in sections if section.text]
-    if not sections and not reading.image:
+    if not reading.sections and not reading.image:
         raise Unreadable("FILE_EMPTY")
-    return replace(reading, title=one_line(reading.title), sections=tuple(sections))
-
-
-def one_line(label: str) -> str:
-    text = " ".join(tidy(label).split())
-    return text if len(text) <= 255 else f"{text[:254]}…"
+    return reading
 
 
 def detect(source: Source) -> Format:

@@ -4,12 +4,16 @@ import asyncio
 import json
 import os
 import sys
-from asyncio.subprocess import DEVNULL, PIPE
+from asyncio.subprocess import DEVNULL, PIPE, Process
+from collections import defaultdict
+from collections.abc import Sequence
 from contextlib import suppress
+from dataclasses import replace
+from typing import cast
 
 from council_adapters.documents.parsers.source import Source
 from council_adapters.documents.worker import ANSWER
-from council_core.ports.documents import Reading, Unreadable
+from council_core.ports.documents import Cell, Reading, Section, Table, Unreadable
 from council_core.reasons import Reason
 
 _INHERITED = ("PYTHON", "PATH", "HOME", "SYSTEMROOT", "LD_LIBRARY_PATH", "DYLD_", "TMP", "TEMP")
@@ -28,14 +32,14 @@ async def parse_apart(source: Source, *, seconds: float, memory: int) -> Reading
         stdin=PIPE,
         stdout=PIPE,
         stderr=DEVNULL,  # Parsers' complaints quote the file, which must not reach a log.
+        limit=memory,  # of a line
         env={**environment, "OPENBLAS_NUM_THREADS": "1"},
     )
     details = {field: value for field, value in vars(source).items() if field != "data"}
     job = json.dumps({"source": details, "seconds": seconds, "memory": memory})
     try:
         async with asyncio.timeout(seconds):
-            output, _ = await process.communicate(f"{job}\n".encode() + source.data)
-        answer = ANSWER.validate_json(output)
+            return await _exchange(process, f"{job}\n".encode() + source.data)
     except TimeoutError:
         raise Unreadable("READ_TIMEOUT", seconds=seconds) from None
     except ValueError:  # Its message would quote the file.
@@ -45,6 +49,28 @@ async def parse_apart(source: Source, *, seconds: float, memory: int) -> Reading
             with suppress(ProcessLookupError):
                 process.kill()
             await process.wait()
-    if isinstance(answer, Reason):
-        raise Unreadable.because(answer)
-    return answer
+
+
+async def _exchange(process: Process, job: bytes) -> Reading:
+    """Sends the job, and puts the answer together a piece at a time."""
+    assert process.stdin
+    assert process.stdout
+    process.stdin.write(job)
+    process.stdin.close()
+    first = ANSWER.validate_json(await process.stdout.readline())
+    if isinstance(first, Reason):
+        raise Unreadable.because(first)
+    sections: list[Section] = []
+    tables: dict[str, Table] = {}
+    rows: dict[str, list[Sequence[Cell]]] = defaultdict(list)
+    async for line in process.stdout:
+        piece = cast(Reading, ANSWER.validate_json(line))
+        sections += piece.sections
+        for table in piece.tables:
+            # The garbage collector skips tuples of plain values, and would pause over lists.
+            rows[table.name] += map(tuple, table.rows)
+            tables[table.name] = replace(table, rows=rows[table.name])
+        await asyncio.sleep(0)
+    if await process.wait():
+        raise Unreadable("READ_FAILED")
+    return replace(first, sections=tuple(sections), tables=tuple(tables.values()))

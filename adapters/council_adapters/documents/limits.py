@@ -15,7 +15,10 @@ class TextBudget:
         self._left = MAX_CHARACTERS
 
     def spend(self, text: str) -> str:
-        self._left -= len(text)
+        self.count(len(text))
+        return text
+
+    def count(self, characters: int) -> None:
+        self._left -= characters
         if self._left < 0:
             raise Unreadable("TOO_MUCH_TEXT", limit=MAX_CHARACTERS)
-        return text

@@ -7,6 +7,7 @@ from typing import Any
 
 from council_adapters.documents import formats, limits
 from council_adapters.documents.addresses import AddressPolicy, is_public
+from council_adapters.documents.decoding import one_line
 from council_adapters.documents.isolation import parse_apart
 from council_adapters.documents.parsers.source import Source
 from council_core.ports.documents import MAX_FILE_BYTES, Reading, Unreadable
@@ -39,11 +40,11 @@ class DocumentReader:
         self._jobs: set[asyncio.Task[Reading]] = set()
 
     async def read(self, name: str, data: bytes) -> Reading:
-        name = formats.one_line(name) or "file"
+        name = one_line(name) or "file"
         return await self._run(name, self._parse(Source(name, data)))
 
     async def fetch(self, url: str) -> Reading:
-        shown = _SECRETS_IN_LINK.sub("", formats.one_line(url))
+        shown = _SECRETS_IN_LINK.sub("", one_line(url))
         return await self._run(shown, self._fetch(url))
 
     async def aclose(self) -> None:

@@ -1,12 +1,14 @@
 """The process that parses one file.
 
-It takes a line of JSON and then the file on standard input, and gives an `ANSWER` as JSON.
+It takes a line of JSON and then the file on standard input, and gives `ANSWER`s as lines of JSON.
 """
 
 import json
 import os
 import sys
+from collections.abc import Iterator
 from contextlib import suppress
+from dataclasses import replace
 
 from pydantic import ConfigDict, TypeAdapter
 
@@ -18,7 +20,10 @@ from council_core.reasons import Reason
 ANSWER = TypeAdapter[Reading | Reason](
     Reading | Reason, config=ConfigDict(ser_json_bytes="base64", val_json_bytes="base64")
 )
-"""What was read, or why nothing could be."""
+"""A piece of what was read, or why nothing could be."""
+
+_CELLS_A_PIECE = 5000
+_SECTIONS_A_PIECE = 100
 
 
 def main() -> None:
@@ -33,8 +38,20 @@ def main() -> None:
         answer = refusal.reason
     except MemoryError:
         answer = Reason.of("READ_OUT_OF_MEMORY", megabytes=job["memory"] // limits.MB)
-    output.buffer.write(ANSWER.dump_json(answer))
+    for piece in [answer] if isinstance(answer, Reason) else _pieces(answer):
+        output.buffer.write(ANSWER.dump_json(piece) + b"\n")
     output.flush()
+
+
+def _pieces(reading: Reading) -> Iterator[Reading]:
+    """Yields a reading in pieces so small that decoding one does not hold up the bot."""
+    yield replace(reading, sections=(), tables=())
+    for at in range(0, len(reading.sections), _SECTIONS_A_PIECE):
+        yield Reading("", reading.sections[at : at + _SECTIONS_A_PIECE])
+    for table in reading.tables:
+        step = _CELLS_A_PIECE // len(table.columns) + 1
+        for at in range(0, len(table.rows), step):
+            yield Reading("", tables=[replace(table, rows=table.rows[at : at + step])])
 
 
 def _confine(memory: int, seconds: float) -> None:

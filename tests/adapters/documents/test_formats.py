@@ -1,5 +1,4 @@
 import io
-import zipfile
 from datetime import date, datetime, time, timedelta
 
 import pytest
@@ -12,38 +11,18 @@ from pptx import Presentation
 from pptx.chart.data import CategoryChartData
 from pptx.enum.chart import XL_CHART_TYPE
 
-from council_adapters.documents import formats, limits
+from council_adapters.documents import limits
 from council_adapters.documents.parsers.cells import as_shown
 from council_adapters.documents.parsers.source import Source
 from council_core.ports.documents import Unreadable
 from council_core.presentation.messages import explain, message
 from tests import samples
+from tests.adapters.documents.reading import read, sections, text, zipped
 
 COSTS = [["Item", "Cost", "Owner"], ["Rent", "1200", "Ana"], ["Power", "45", "Bo"]]
-COST_LINES = "Item: Rent; Cost: 1200; Owner: Ana\nItem: Power; Cost: 45; Owner: Bo"
+COST_LINES = "| Item | Cost | Owner |\n| Rent | 1200 | Ana |\n| Power | 45 | Bo |"
 CSV = "".join(",".join(row) + "\n" for row in COSTS)
 OLE = b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1" + bytes(504)
-
-
-def read(name, data):
-    source = Source(name, data.encode() if isinstance(data, str) else data)
-    return formats.parse(source, formats.detect(source))
-
-
-def sections(name, data):
-    return [(section.locator, section.text) for section in read(name, data).sections]
-
-
-def text(name, data):
-    return "\n".join(section.text for section in read(name, data).sections)
-
-
-def zipped(parts):
-    file = io.BytesIO()
-    with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as package:
-        for name, content in parts.items():
-            package.writestr(name, content)
-    return file.getvalue()
 
 
 def test_markdown_has_a_section_for_each_heading_outside_code():
@@ -80,46 +59,6 @@ def test_a_table_reads_the_same_however_it_was_exported(name, data):
 
 
 @pytest.mark.parametrize(
-    ("above", "shown"),
-    [
-        ("Costs for March\n\n", "Costs for March"),
-        ("Costs for March,,\n", "Costs for March"),
-        ("Exported by,Jo\nYear,2026\n\n", "Exported by | Jo\nYear | 2026"),
-    ],
-)
-def test_title_rows_are_kept_but_not_taken_for_the_header(above, shown):
-    assert text("costs.csv", above + CSV) == f"{shown}\n{COST_LINES}"
-
-
-@pytest.mark.parametrize(
-    ("table", "lines"),
-    [
-        ("Rent,1200\nPower,45\n", "Rent | 1200\nPower | 45"),
-        ("Item,Cost\n,$\nRent,10\n", "Item: Rent; Cost ($): 10"),
-        (",2025,2026\nRent,10,12\n", "Rent; 2025: 10; 2026: 12"),
-        ("A,B\nx,1\n\nC,D\ny,2\n", "A: x; B: 1\nC: y; D: 2"),
-        ("A,B\nx,1,extra\ny,2\nz,3\n", "A: x; B: 1; extra\nA: y; B: 2\nA: z; B: 3"),
-        (
-            ",Q1,,Q2,\nTeam,In,Out,In,Out\nOps,1,2,3,4\n",
-            "Q1 |  | Q2\nTeam: Ops; Q1 In: 1; Q1 Out: 2; Q2 In: 3; Q2 Out: 4",
-        ),
-    ],
-)
-def test_values_get_their_own_headers_or_none(table, lines):
-    assert text("table.csv", table) == lines
-
-
-def test_a_long_sheet_is_cut_between_rows_and_located_by_them():
-    rows = [["Item", "Cost"], *([f"Part {row}", row] for row in range(2, 301))]
-    found = sections("costs.xlsx", samples.xlsx({"Costs": rows}))
-    for locator, lines in found:
-        first, last = map(int, locator.removeprefix("Costs, rows ").split("–"))
-        assert lines.split("\n") == [f"Item: Part {n}; Cost: {n}" for n in range(first, last + 1)]
-        assert len(lines) <= 900
-    assert sum(lines.count("Item:") for _, lines in found) == 299
-
-
-@pytest.mark.parametrize(
     ("data", "lines"),
     [
         (
@@ -140,7 +79,7 @@ def test_an_uploaded_page_keeps_its_content_and_drops_its_furniture():
     page = samples.html("Plan", "We <b>open</b> soon.<script>x()</script>", "<h2>Costs</h2>", table)
     assert sections("page", page.replace(b"</article>", b"</table></article>")) == [
         ("Plan", "Plan\n\nWe open soon."),
-        ("Costs", "Costs\n\nSite: Oslo; Item: Rent; Cost: 9\nSite: Oslo; Item: Gas; Cost: 4"),
+        ("Costs", "Costs\n\n| Site | Item | Cost |\n| Oslo | Rent | 9 |\n| Oslo | Gas | 4 |"),
     ]
 
 
@@ -169,7 +108,7 @@ def test_word_keeps_headings_paragraphs_and_tables_in_order():
     assert sections("plan.docx", data) == [
         ("", "Intro"),
         ("Costs", f"Costs\n\nBefore\n\n{COST_LINES}\n\nAfter"),
-        ("Facts", "Facts\n\nOwner: Ana\nStatus: Late"),
+        ("Facts", "Facts\n\n| Owner | Ana |\n| Status | Late |"),
     ]
 
 
@@ -196,9 +135,9 @@ def test_excel_shows_values_merges_hidden_sheets_and_formulas_without_results():
     workbook["Old"].sheet_state = "hidden"
     assert sections("costs.xlsx", samples.saved(workbook)) == [
         (
-            "Costs, rows 2–3",
-            "Site: Oslo; Due: 2026-03-01; Share: 12.5%\n"
-            "Site: Oslo; Due: 2026-04-01; Share: =1-C2 (not calculated)",
+            "Costs, rows 1–3",
+            "| Site | Due | Share |\n| Oslo | 2026-03-01 | 12.5% |\n"
+            "| Oslo | 2026-04-01 | =1-C2 (not calculated) |",
         ),
         ("Old (hidden), row 1", "Unused"),
     ]
@@ -284,7 +223,7 @@ BAD_FILES = {
         "TOO_LARGE_UNPACKED",
         "200 MB",
     ),
-    "wide.csv": (lambda: "h" * 99_999 + ",b\n" + "1,2\n" * 101, "TOO_MUCH_TEXT", "10,000,000"),
+    "wide.csv": (lambda: "a" + ",a" * 9999 + "\n" + "1,2\n" * 1001, "TOO_MUCH_TEXT", "10,000,000"),
     "bomb.png": (lambda: samples.png(9000, 9000, rows=1), "TOO_MANY_PIXELS", "64"),
     "bigger.png": (lambda: samples.png(90_000, 90_000, rows=1), "TOO_MANY_PIXELS", "64"),
 }

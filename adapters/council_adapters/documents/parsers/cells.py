@@ -4,9 +4,19 @@ import re
 from datetime import datetime, time, timedelta
 from decimal import ROUND_HALF_UP, Context, Decimal
 
+from council_adapters.documents.tables.grid import Formatted
+
 _TOKEN = re.compile(r'"[^"]*"|\\.|[_*].|\[[^\]]*\]|[#0?][#0?,]*(?:\.[#0?]*,*)?|\.[#0?]+|.')
 _PLACEHOLDER = re.compile(r"\.?[#0?]")
 _EXCEL_ROUNDING = Context(prec=400, rounding=ROUND_HALF_UP)
+
+
+def as_cell(value: object, number_format: str | None = None) -> str:
+    """Returns a cell's text, with its value if that is a number. An id such as 00501 is text."""
+    shown = as_shown(value, number_format)
+    if isinstance(value, int | float) and not (shown[:1] == "0" and shown[1:2].isdigit()):
+        return Formatted(shown, value)
+    return shown
 
 
 def as_shown(value: object, number_format: str | None = None) -> str:

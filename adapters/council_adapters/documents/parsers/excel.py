@@ -3,7 +3,6 @@
 import io
 import re
 import zipfile
-from collections.abc import Iterator
 from itertools import repeat
 from typing import Any
 
@@ -11,11 +10,10 @@ from openpyxl import load_workbook
 from openpyxl.utils import range_boundaries
 from openpyxl.utils.escape import unescape
 
-from council_adapters.documents.limits import TextBudget
-from council_adapters.documents.parsers.cells import as_shown
-from council_adapters.documents.parsers.delimited import Row
+from council_adapters.documents.parsers.cells import as_cell
+from council_adapters.documents.parsers.outline import Outline
 from council_adapters.documents.parsers.source import Source
-from council_adapters.documents.parsers.tables import sheet_sections
+from council_adapters.documents.tables.grid import Grid, Merge
 from council_core.ports.documents import Reading
 
 # The streaming reader, which keeps memory flat, reports neither of these.
@@ -25,18 +23,17 @@ _NO_RESULT = re.compile(rb"</f>(?:<v ?/>|<v></v>)?</c>")
 
 def read(source: Source) -> Reading:
     package = zipfile.ZipFile(io.BytesIO(source.data))
-    budget = TextBudget()
-    sections, formulas = [], None
+    outline, formulas = Outline(), None
     for sheet in _open(source, results=True).worksheets:
         markup = package.read(sheet._worksheet_path)
         if formulas is None and _NO_RESULT.search(markup):
             formulas = _open(source, results=False)
-        rows = _rows(sheet, formulas[sheet.title] if formulas else None)
-        name = sheet.title if sheet.sheet_state == "visible" else f"{sheet.title} (hidden)"
-        for section in sheet_sections(_fill_merged(rows, markup), name):
-            budget.spend(section.text)
-            sections.append(section)
-    return Reading(source.name, sections)
+        grid = _grid(sheet, formulas[sheet.title] if formulas else None)
+        for reference in _MERGE.findall(markup):
+            left, top, right, bottom = range_boundaries(reference.decode())
+            grid.merges.append(Merge(top, left - 1, bottom, right - 1))
+        outline.add_sheet(grid, sheet.title, hidden=sheet.sheet_state != "visible")
+    return outline.reading(source.name)
 
 
 def _open(source: Source, *, results: bool) -> Any:
@@ -48,32 +45,21 @@ def _open(source: Source, *, results: bool) -> Any:
     return workbook
 
 
-def _rows(sheet: Any, formulas: Any) -> Iterator[Row]:
+def _grid(sheet: Any, formulas: Any) -> Grid:
+    grid = Grid([])
     typed_rows = formulas.values if formulas else repeat(())
     for number, (cells, typed) in enumerate(zip(sheet.rows, typed_rows, strict=False), 1):
-        shown = [unescape(as_shown(cell.value, cell.number_format)) for cell in cells]
+        shown = [
+            unescape(cell.value)
+            if cell.data_type == "s" and cell.value
+            else as_cell(cell.value, cell.number_format)
+            for cell in cells
+        ]
         for column, entry in enumerate(typed):
             # Programs write formulas without results, which Excel works out on opening.
             if isinstance(entry, str) and not shown[column] and cells[column].data_type == "n":
                 shown[column] = f"{entry} (not calculated)"
-        yield number, shown
-
-
-def _fill_merged(rows: Iterator[Row], markup: bytes) -> Iterator[Row]:
-    """Repeats a cell that is merged over several rows in each of them."""
-    starts: dict[int, list[tuple[int, int]]] = {}
-    for reference in _MERGE.findall(markup):
-        left, top, _, bottom = range_boundaries(reference.decode())
-        starts.setdefault(top, []).append((left - 1, bottom))
-
-    carried: dict[int, tuple[str, int]] = {}
-    for number, cells in rows:
-        if any(cells):
-            for column, (text, last_row) in carried.items():
-                if number <= last_row:
-                    cells.extend([""] * (column + 1 - len(cells)))
-                    cells[column] = text
-        for column, last_row in starts.get(number, ()):
-            if column < len(cells):
-                carried[column] = cells[column], last_row
-        yield number, cells
+        grid.rows.append((number, shown))
+        if all(cell.font.b for cell in cells if cell.value is not None):
+            grid.marked.add(number)
+    return grid

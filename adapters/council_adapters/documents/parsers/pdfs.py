@@ -7,6 +7,7 @@ import pypdfium2 as pdfium
 from pypdfium2 import raw
 
 from council_adapters.documents import limits
+from council_adapters.documents.decoding import tidy
 from council_adapters.documents.parsers.outline import picture_warning
 from council_adapters.documents.parsers.source import Source
 from council_core.ports.documents import MAX_PAGES, Reading, Section, Unreadable
@@ -34,7 +35,7 @@ def read(source: Source) -> Reading:
             if _is_scan(page, text):
                 scans.append(number)
         if text:
-            sections.append(Section(f"page {number}", budget.spend(text)))
+            sections.append(Section(f"page {number}", budget.spend(tidy(text))))
     if scans and (not sections or len(scans) == len(document)):
         raise Unreadable("FILE_SCANNED")
     return Reading(source.name, sections, warning=picture_warning(scans, "page"))

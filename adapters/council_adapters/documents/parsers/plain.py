@@ -2,79 +2,85 @@
 
 import json
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from typing import Any
 
-from council_adapters.documents import limits
-from council_adapters.documents.decoding import Decoded, unfenced
-from council_adapters.documents.parsers.delimited import delimited_rows
-from council_adapters.documents.parsers.outline import Outline, numbered_sections
+from council_adapters.documents.decoding import unfenced
+from council_adapters.documents.parsers.delimited import repaired_rows
+from council_adapters.documents.parsers.outline import Outline, batches
 from council_adapters.documents.parsers.source import Source
-from council_adapters.documents.parsers.tables import sheet_sections, table_text
-from council_core.ports.documents import Reading, Section
+from council_adapters.documents.tables.grid import Grid
+from council_core.ports.documents import Reading
 from council_core.reasons import Reason
 
+_SHORT_TEXT = 900
 _RECORD_CHARACTERS = 600
 _FRONT_MATTER = re.compile(r"---\n\w+:.*?\n---\n", re.DOTALL)
 
 
 def read_text(source: Source) -> Reading:
-    decoded = source.decoded()
-    return _reading(source, decoded, _by_lines(decoded.text))
+    text, outline = source.opened()
+    _add_by_lines(text, outline)
+    return outline.reading(source.name)
 
 
 def read_csv(source: Source) -> Reading:
-    decoded = source.decoded()
-    return _reading(source, decoded, sheet_sections(delimited_rows(decoded.text)))
+    text, outline = source.opened()
+    rows, unclosed = repaired_rows(text)
+    if unclosed:
+        outline.warn(Reason.of("PARTLY_READ.open_quote", line=unclosed))
+    outline.add_sheet(Grid(rows))
+    return outline.reading(source.name)
 
 
 def read_markdown(source: Source) -> Reading:
-    from markdown_it import MarkdownIt
-
-    decoded = source.decoded()
-    text, outline = decoded.text, Outline()
+    text, outline = source.opened()
     if front_matter := _FRONT_MATTER.match(text):  # It would parse as an underlined heading.
         outline.add(front_matter[0].strip("-\n"))
         text = text[front_matter.end() :]
+    add_markdown(text, outline)
+    return outline.reading(source.name)
+
+
+def add_markdown(text: str, outline: Outline) -> None:
+    """Adds Markdown as it is written, with a section for each heading."""
+    from markdown_it import MarkdownIt
 
     lines, done = text.split("\n"), 0
     tokens = MarkdownIt().enable("table").disable("inline").parse(text)
     for at, token in enumerate(tokens):
         if token.type not in {"heading_open", "table_open"} or not token.map or token.level:
             continue
-        outline.add("\n".join(lines[done : token.map[0]]).strip("\n"))
+        outline.add("\n".join(lines[done : token.map[0]]))
         done = token.map[1]
         if token.type == "heading_open":
             outline.heading(tokens[at + 1].content)
         else:
             header, _rule, *body = lines[token.map[0] : done]
-            outline.add(table_text(map(_markdown_cells, [header, *body])))
-    outline.add("\n".join(lines[done:]).strip("\n"))
-    return _reading(source, decoded, outline.sections())
+            rows = enumerate(map(_markdown_cells, [header, *body]), 1)
+            outline.add_table(Grid(list(rows), marked={1}))
+    outline.add("\n".join(lines[done:]))
 
 
 def read_json(source: Source) -> Reading:
-    decoded = source.decoded()
+    text, outline = source.opened()
     try:
-        value = _json_values(unfenced(decoded.text))
+        value = _json_values(unfenced(text))
     except (ValueError, RecursionError):
         # Comments, a trailing comma or a cut-off end: a model can still read it as it stands.
-        return _reading(source, decoded, _by_lines(decoded.text))
-    budget = limits.TextBudget()
-    lines = (budget.spend(line) for line in _json_lines(value, ""))
-    batches = numbered_sections(enumerate(lines), "line")
-    return _reading(source, decoded, [Section("", batch.text) for batch in batches])
+        _add_by_lines(text, outline)
+    else:
+        for batch in batches(enumerate(_json_lines(value, ""))):
+            outline.start("")
+            outline.add("\n".join(line for _, line in batch))
+    return outline.reading(source.name)
 
 
-def _reading(source: Source, decoded: Decoded, sections: Sequence[Section]) -> Reading:
-    warning = Reason.of("ENCODING_GUESSED", encoding=decoded.guess) if decoded.guess else None
-    return Reading(source.name, sections, warning=warning)
-
-
-def _by_lines(text: str) -> list[Section]:
-    limits.TextBudget().spend(text)
-    sections = numbered_sections(enumerate(text.rstrip().split("\n"), 1), "line")
-    return sections if len(sections) > 1 else [Section("", text)]
+def _add_by_lines(text: str, outline: Outline) -> None:
+    if len(text) <= _SHORT_TEXT:
+        outline.add(text)
+    else:
+        outline.add_lines(enumerate(text.rstrip().split("\n"), 1))
 
 
 def _markdown_cells(line: str) -> list[str]:

@@ -9,36 +9,40 @@ from pptx import Presentation
 from pptx.shapes.group import GroupShape
 
 from council_adapters.documents.parsers.cells import as_shown
-from council_adapters.documents.parsers.outline import picture_warning
+from council_adapters.documents.parsers.outline import Outline, picture_warning
 from council_adapters.documents.parsers.source import Source
-from council_adapters.documents.parsers.tables import table_text
-from council_core.ports.documents import MAX_PAGES, Reading, Section, Unreadable
+from council_adapters.documents.tables.grid import Grid
+from council_core.ports.documents import MAX_PAGES, Reading, Unreadable
 
 
 def read(source: Source) -> Reading:
     slides = Presentation(io.BytesIO(source.data)).slides
     if len(slides) > MAX_PAGES:
         raise Unreadable("TOO_MANY_PAGES.slides", count=len(slides), limit=MAX_PAGES)
-    sections, pictures = [], []
+    outline, pictures = Outline(), []
     for number, slide in enumerate(slides, 1):
-        texts = [*_texts(slide.shapes), *_diagrams(slide), _notes(slide)]
-        if text := "\n\n".join(text for text in texts if text.strip()):
-            sections.append(Section(f"slide {number}", text))
-        elif slide.element.xpath(".//p:pic"):
+        outline.start(f"slide {number}")
+        parts = [part for part in (*_parts(slide.shapes), *_diagrams(slide), _notes(slide)) if part]
+        for part in parts:
+            outline.add_table(part) if isinstance(part, Grid) else outline.add(part)
+        if not parts and slide.element.xpath(".//p:pic"):
             pictures.append(number)
-    if pictures and not sections:
+    outline.warn(picture_warning(pictures, "slide"))
+    reading = outline.reading(source.name)
+    if pictures and not reading.sections:
         raise Unreadable("FILE_SCANNED")
-    return Reading(source.name, sections, warning=picture_warning(pictures, "slide"))
+    return reading
 
 
-def _texts(shapes: Iterable[Any]) -> Iterator[str]:
+def _parts(shapes: Iterable[Any]) -> Iterator[str | Grid]:
     for shape in sorted(shapes, key=lambda shape: (shape.top or 0, shape.left or 0)):
         if isinstance(shape, GroupShape):
-            yield from _texts(shape.shapes)
+            yield from _parts(shape.shapes)
         elif shape.has_text_frame:
             yield shape.text_frame.text
         elif getattr(shape, "has_table", False):
-            yield table_text([cell.text for cell in row.cells] for row in shape.table.rows)
+            rows = ([cell.text for cell in row.cells] for row in shape.table.rows)
+            yield Grid(list(enumerate(rows, 1)))
         elif getattr(shape, "has_chart", False):
             yield "\n".join(_chart_lines(shape.chart))
 

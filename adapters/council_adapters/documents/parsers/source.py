@@ -5,6 +5,8 @@ from dataclasses import dataclass
 from pathlib import PurePosixPath
 
 from council_adapters.documents.decoding import COMMON, UNICODE, Decoded, decode
+from council_adapters.documents.parsers.outline import Outline
+from council_core.reasons import Reason
 
 _DECLARATION = re.compile(rb"""(?:charset|coding)\s*[=:]\s*["']?([\w-]+)""", re.IGNORECASE)
 
@@ -31,3 +33,10 @@ class Source:
         declared = lookup_encoding(self.charset or (own[1].decode() if own else ""))
         # Servers often say Latin-1 of what is UTF-8 or Windows-1252.
         return decode(self.data, (*UNICODE, "cp1252", declared) if declared else COMMON)
+
+    def opened(self) -> tuple[str, Outline]:
+        """Returns the text, and an empty outline that warns if the encoding was guessed."""
+        (text, guess), outline = self.decoded(), Outline()
+        if guess:
+            outline.warn(Reason.of("ENCODING_GUESSED", encoding=guess))
+        return text, outline

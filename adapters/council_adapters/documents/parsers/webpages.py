@@ -7,9 +7,10 @@ from urllib.parse import urlsplit
 
 from lxml import etree, html
 
+from council_adapters.documents.decoding import one_line
 from council_adapters.documents.parsers.outline import Outline
 from council_adapters.documents.parsers.source import Source
-from council_adapters.documents.parsers.tables import table_text
+from council_adapters.documents.tables.grid import Grid
 from council_core.ports.documents import Reading, Section, Unreadable
 from council_core.reasons import Reason
 
@@ -56,7 +57,7 @@ def read(source: Source) -> Reading:
         raise Unreadable("LINK_NO_TEXT")
     if _PAYWALL.search(markup):
         warning = Reason.of("PARTLY_READ.paywall")
-    return Reading(title or source.name, sections, warning=warning)
+    return Reading(one_line(title) or source.name, sections, warning=warning)
 
 
 def _article(page: Any) -> list[Section]:
@@ -89,7 +90,7 @@ def _sections(root: Any) -> list[Section]:
         else:
             words.append(element.text or "")
     end_paragraph()
-    return outline.sections()
+    return list(outline.reading("").sections)
 
 
 def _take_whole(element: Any, outline: Outline) -> bool:
@@ -99,7 +100,7 @@ def _take_whole(element: Any, outline: Outline) -> bool:
         outline.add("".join(element.itertext()))
     elif element.tag == "table" and not element.xpath(".//table | .//h1 | .//h2"):  # not a layout
         outline.add(" ".join(map(_inline, element.iter("caption"))))
-        outline.add(table_text(_rows(element)))
+        outline.add_table(Grid(list(enumerate(_rows(element), 1))))
     else:
         return False
     return True

@@ -12,7 +12,7 @@ from docx.parts.document import DocumentPart
 
 from council_adapters.documents.parsers.outline import Outline
 from council_adapters.documents.parsers.source import Source
-from council_adapters.documents.parsers.tables import table_text
+from council_adapters.documents.tables.grid import Grid
 from council_core.ports.documents import Reading, Section, Unreadable
 
 # python-docx opens only .docx, although templates and files with macros hold the same text.
@@ -40,15 +40,17 @@ def read(source: Source) -> Reading:
     outline = Outline()
     for block in _within(part.element.body, "w:p", "w:tbl"):
         if block.tag == qn("w:tbl"):
-            outline.add(table_text(_rows(block)))
+            outline.add_table(Grid(list(enumerate(_rows(block), 1))))
         elif block.style in headings or block.xpath("w:pPr/w:outlineLvl[@w:val < 9]"):
             outline.heading(_text(block).strip())
         else:
             outline.add(_text(block).strip())
-    sections = outline.sections()
-    if not sections and part.element.xpath("//w:drawing | //w:pict"):
+    if not outline.reading("").sections and part.element.xpath("//w:drawing | //w:pict"):
         raise Unreadable("FILE_SCANNED")
-    return Reading(source.name, [*sections, *_margins(part)])
+    for margin in _margins(part):
+        outline.start(margin.locator)
+        outline.add(margin.text)
+    return outline.reading(source.name)
 
 
 def _is_heading_style(style: Any) -> bool:

@@ -8,7 +8,7 @@ from pathlib import Path
 from statistics import fmean
 from typing import NamedTuple
 
-from council_adapters.documents.parsers.delimited import Row
+from council_adapters.documents.tables.grid import Row
 from council_adapters.evaluation.files import (
     BadEvaluationFile,
     answer_key,

@@ -3,7 +3,8 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from council_adapters.documents.parsers.delimited import Row, delimited_rows
+from council_adapters.documents.parsers.delimited import delimited_rows
+from council_adapters.documents.tables.grid import Row
 from council_adapters.evaluation.files import (
     BadEvaluationFile,
     answer_key,

@@ -1,0 +1,1 @@
+"""Tables from any format: their grid, their header where it is certain, and their values."""
