@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from council_core.domain.debate import events as ev
-from council_core.domain.debate.quorum import no_quorum
+from council_core.domain.debate.results.quorum import no_quorum
 from council_core.domain.debate.state import Debate
 from council_core.ports.models import ModelFailed
 

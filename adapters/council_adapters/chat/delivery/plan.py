@@ -11,7 +11,7 @@ from council_core.domain.debate.state import Debate
 from council_core.domain.people import Place
 from council_core.ports.stores import Delivery, Progress
 from council_core.presentation.views.card import card
-from council_core.presentation.views.discussion import pointer
+from council_core.presentation.views.posts.discussion import pointer
 from council_core.presentation.views.thread import thread
 from council_core.presentation.views.view import View
 from council_core.services.signals import Draft

@@ -11,7 +11,7 @@ from council_core.commands.table import command
 from council_core.domain.councils.track_record import Case
 from council_core.domain.debate.events import OutcomeRecorded
 from council_core.domain.debate.options import labelled
-from council_core.domain.debate.verdict import proved_right
+from council_core.domain.debate.results.verdict import proved_right
 from council_core.errors import CouncilError
 from council_core.presentation.export import as_json, as_markdown
 from council_core.presentation.messages import message

@@ -24,7 +24,7 @@ from council_core.domain.councils.council import Member, Seat
 from council_core.domain.councils.library import fit_roles
 from council_core.domain.councils.track_record import TrackRecord
 from council_core.domain.debate import events as ev
-from council_core.domain.debate.quick_answer import Dissent, PastDecision, QuickAnswer
+from council_core.domain.debate.results.quick_answer import Dissent, PastDecision, QuickAnswer
 from council_core.domain.debate.state import Debate
 from council_core.domain.debate.summary import DebateSummary
 from council_core.domain.usage import Usage

@@ -10,7 +10,7 @@ from council_core.domain.councils.council import Seat
 from council_core.domain.councils.tally import Outcome, Tally, Voting
 from council_core.domain.debate.discussion import Discussion
 from council_core.domain.debate.options import DebateOption
-from council_core.domain.debate.quick_answer import QuickAnswer
+from council_core.domain.debate.results.quick_answer import QuickAnswer
 from council_core.domain.debate.values import (
     Assignment,
     Attachment,

@@ -5,10 +5,10 @@ from typing import assert_never
 
 from council_core.domain.debate import events as ev
 from council_core.domain.debate.exchanges import apply_to_exchanges
+from council_core.domain.debate.results.verdict import proved_right
 from council_core.domain.debate.state import Debate, Evidence, Poll, Round, Sitting, Wait
 from council_core.domain.debate.summary import Status
 from council_core.domain.debate.user_actions import is_held
-from council_core.domain.debate.verdict import proved_right
 from council_core.reasons import Reason
 
 

@@ -17,9 +17,9 @@ from council_core.domain.debate.events import (
 )
 from council_core.domain.debate.exchanges import Exchange
 from council_core.domain.debate.options import DebateOption
-from council_core.domain.debate.quick_answer import QuickAnswer
-from council_core.domain.debate.quorum import quorum
 from council_core.domain.debate.replies import Replies
+from council_core.domain.debate.results.quick_answer import QuickAnswer
+from council_core.domain.debate.results.quorum import quorum
 from council_core.domain.debate.summary import Status
 from council_core.domain.debate.values import (
     Assignment,

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from enum import StrEnum
 
 from council_core.domain.debate import events as ev
+from council_core.domain.debate.results.verdict import proved_right
 from council_core.domain.debate.values import Format
-from council_core.domain.debate.verdict import proved_right
 from council_core.domain.people import Person, Place
 from council_core.reasons import Reason
 from council_core.record import Record

@@ -10,10 +10,11 @@ from council_core.domain.debate.user_actions import is_held
 from council_core.domain.debate.values import Format
 from council_core.domain.usage import Usage, dollars
 from council_core.presentation.messages import explain
-from council_core.presentation.views import buttons, moderator
+from council_core.presentation.views import buttons
 from council_core.presentation.views.brief.wording import headcount
 from council_core.presentation.views.formats.quick import quick_view
 from council_core.presentation.views.formats.vote import vote_view
+from council_core.presentation.views.posts import moderator
 from council_core.presentation.views.view import (
     GOLD,
     GREEN,

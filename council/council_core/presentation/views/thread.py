@@ -11,10 +11,11 @@ from council_core.domain.debate.state import Debate, Round
 from council_core.domain.debate.user_actions import is_held
 from council_core.domain.debate.values import Ballot
 from council_core.presentation.messages import explain
-from council_core.presentation.views import buttons, moderator
-from council_core.presentation.views.answers import answer_posts, offer_posts
+from council_core.presentation.views import buttons
 from council_core.presentation.views.brief.layout import brief_title, brief_view
 from council_core.presentation.views.brief.wording import labels
+from council_core.presentation.views.posts import moderator
+from council_core.presentation.views.posts.answers import answer_posts, offer_posts
 from council_core.presentation.views.receipts import receipts
 from council_core.presentation.views.turns import persona, turn_view
 from council_core.presentation.views.view import MODERATOR, PURPLE, WRITER, Post, View

@@ -12,9 +12,9 @@ from council_core.domain.debate.options import most_held
 from council_core.domain.debate.state import Debate, Phase
 from council_core.domain.debate.values import Review
 from council_core.presentation.messages import explain, message
-from council_core.presentation.views import moderator
 from council_core.presentation.views.brief.layout import brief_title
 from council_core.presentation.views.brief.wording import word_brief
+from council_core.presentation.views.posts import moderator
 from council_core.presentation.views.view import lines
 from council_core.presentation.wire import events as public
 from council_core.presentation.wire.shapes import Brief

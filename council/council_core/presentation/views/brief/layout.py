@@ -3,9 +3,9 @@
 from dataclasses import replace
 
 from council_core.domain.councils.tally import Tally
+from council_core.domain.debate.results.verdict import verdict
 from council_core.domain.debate.state import Debate
 from council_core.domain.debate.values import Brief, QuoteStatus
-from council_core.domain.debate.verdict import verdict
 from council_core.presentation.messages import explain
 from council_core.presentation.views import buttons
 from council_core.presentation.views.brief.wording import (

@@ -1,9 +1,9 @@
 """A quick answer as one message."""
 
-from council_core.domain.debate.quick_answer import PastDecision, QuickAnswer
+from council_core.domain.debate.results.quick_answer import PastDecision, QuickAnswer
 from council_core.domain.debate.state import Debate
 from council_core.presentation.messages import explain, message
-from council_core.presentation.views.discussion import what_was_read
+from council_core.presentation.views.posts.discussion import what_was_read
 from council_core.presentation.views.view import (
     GOLD,
     GREEN,

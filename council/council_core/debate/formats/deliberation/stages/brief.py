@@ -12,9 +12,9 @@ from council_core.debate.stage_context import StageContext
 from council_core.domain.councils.tally import Tally
 from council_core.domain.debate import events as ev
 from council_core.domain.debate.options import ABSTAIN
+from council_core.domain.debate.results.verdict import verdict
 from council_core.domain.debate.state import Debate
 from council_core.domain.debate.values import Brief, Camp, Disagreement
-from council_core.domain.debate.verdict import verdict
 from council_core.domain.usage import Usage
 from council_core.ports.ledger import Scope
 from council_core.ports.models import ModelFailed

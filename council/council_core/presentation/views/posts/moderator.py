@@ -17,7 +17,7 @@ from council_core.domain.debate.values import (
 )
 from council_core.presentation.views import buttons
 from council_core.presentation.views.brief.wording import ballot_point, labels
-from council_core.presentation.views.discussion import what_was_read
+from council_core.presentation.views.posts.discussion import what_was_read
 from council_core.presentation.views.turns import SIDES
 from council_core.presentation.views.view import MODERATOR, Post, View, demonstration_notice, lines
 from council_core.text import bold, escape, inline, listed, paragraphs

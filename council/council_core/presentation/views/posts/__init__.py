@@ -1,0 +1,1 @@
+"""The kinds of post that a thread holds. `thread.py` puts them in order."""
