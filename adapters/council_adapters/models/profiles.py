@@ -11,8 +11,9 @@ from cachetools import LRUCache
 from council_adapters.models import catalog
 from council_adapters.models.response import ResponseReader
 from council_adapters.models.routing import Router, split
-from council_core.debate.prompting.tokens import TOKENS_AN_IMAGE, tokens_in
+from council_core.debate.prompting.tokens import tokens_in
 from council_core.ports.models import ModelProfile, ModelRequest
+from council_core.services.model_calls.charges import TOKENS_AN_IMAGE
 from council_core.services.model_calls.thinking import CLOSING_TAG
 
 LOCAL_WINDOW = 8_192

@@ -14,8 +14,7 @@ from council_core.domain.debate import events as ev
 from council_core.domain.debate.state import Debate
 from council_core.domain.debate.values import Attachment, Format
 from council_core.errors import CouncilError
-from council_core.ports.documents import Reading, Section
-from council_core.ports.knowledge import passage_id
+from council_core.ports.documents import Reading
 from council_core.ports.log import AlreadyOpen
 from council_core.ports.models import Image
 from council_core.reasons import Reason
@@ -87,23 +86,25 @@ class QuickAnswers:
         except AlreadyOpen:
             return debate_id, False
         if files:
-            copies = tuple([await self._copy(each, opened, debate_id) for each in files])
+            debate = await self._engine.journal.load(debate_id)
+            copies = tuple([await self._copy(each, quick, debate) for each in files])
             read = ev.EvidenceRead(number=0, attachments=copies)
             await self._debates.amend(debate_id, lambda _: [read])
         await self._debates.start(debate_id)
         return debate_id, True
 
-    async def _copy(self, file: Attachment, opened: ev.DebateOpened, debate: str) -> Attachment:
+    async def _copy(self, file: Attachment, quick: Debate, debate: Debate) -> Attachment:
         """Returns a file as the new debate's own, since evidence is found and erased by debate."""
-        knowledge, place, author = self._engine.knowledge, opened.place, opened.starter
+        knowledge, place, author = (
+            self._engine.knowledge,
+            debate.opened.place,
+            debate.opened.starter,
+        )
         if file.image and (data := await knowledge.image(file.image)):
             picture = Reading(file.name, image=Image(file.media_type or "image/png", data))
-            key = await knowledge.keep_image(place, author, picture, debate=debate)
+            key = await knowledge.keep_image(place, author, picture, debate=debate.id)
             return file.model_copy(update={"image": key})
-        ids = [passage_id(file.document or "", number) for number in range(file.passages)]
-        if passages := await knowledge.passages(place.workspace, ids):
-            text = Reading(passages[0].title, [Section(p.locator, p.text) for p in passages])
-            kept = await knowledge.learn(place, author, text, debate=debate)
+        if file.document and (kept := await knowledge.copy_evidence(file.document, quick, debate)):
             return file.model_copy(update={"document": kept.id, "passages": kept.passages})
         problem = file.problem or Reason.of("NOT_READ.fault", name=file.name)
         return Attachment(name=file.name, problem=problem)

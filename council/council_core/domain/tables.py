@@ -5,6 +5,8 @@ from collections.abc import Collection
 
 from council_core.record import Record
 
+LARGE_ROWS = 2000
+
 _USE = re.compile(r"""\btables\b(?:\s*(?:\[|\.get\()\s*(["'])((?:(?!\1)[^\\\n])*)\1\s*[\]),])?""")
 
 
@@ -24,6 +26,16 @@ class Outline(Record):
     rows: int
     sample: tuple[str, ...]
     """A few rows, from the first to the last, each as a JSON list."""
+
+
+def is_spreadsheet(rows: int, passages: int) -> bool:
+    """Whether a document with so many rows in its tables is mostly those, and not prose."""
+    return rows >= passages
+
+
+def is_large(rows: int, passages: int) -> bool:
+    """Whether a document is a spreadsheet that is too long to read, and is there to compute on."""
+    return rows > LARGE_ROWS and is_spreadsheet(rows, passages)
 
 
 def tables_used(code: str, names: Collection[str]) -> list[str]:

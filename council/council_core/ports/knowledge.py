@@ -38,6 +38,10 @@ class Passage(Record):
     debate: str | None = None
     """The debate whose evidence or decision it is."""
 
+    @property
+    def position(self) -> int:
+        return int(self.id.rpartition("-")[2])
+
 
 def passage_id(document: str, position: int) -> str:
     return f"{document}-{position}"
@@ -67,6 +71,8 @@ class Draft:
     document: Document
     original: str | None = None
     """The key of its file among the originals."""
+    embedded: int | None = None
+    """If only its first passages are to have vectors, how many. The rest are found by words."""
 
 
 @dataclass(frozen=True)
@@ -161,7 +167,7 @@ class KnowledgeStore(Protocol):
     async def has_vectors(self, model: str, scope: Scope | None = None) -> bool: ...
 
     async def without_vectors(self, model: str, after: str | None, limit: int) -> list[Passage]:
-        """Returns passages that lack this model's vector, by id, from every workspace."""
+        """Returns passages that want this model's vector, by id, from every workspace."""
         ...
 
     async def save_vectors(self, model: str, vectors: Mapping[str, Vector], /) -> None:

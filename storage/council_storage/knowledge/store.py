@@ -43,7 +43,7 @@ class SqlKnowledge:
         await self._database.change(insert(documents).values(from_draft(draft)))
 
     async def write(self, draft: Draft, sections: Sequence[Section], /) -> None:
-        def add(rows: list[dict[str, str]], connection: Connection) -> None:
+        def add(rows: list[dict[str, object]], connection: Connection) -> None:
             if _hold_draft(connection, draft):
                 connection.execute(insert(passages), rows)
 
@@ -155,6 +155,7 @@ class SqlKnowledge:
             vectors.c.passage == passages.c.number, vectors.c.model == model
         )
         query = PASSAGES.where(passages.c.id > (after or ""), ~embedded.exists(), PUBLISHED)
+        query = query.where(passages.c.words_only.is_not(True))
         # This may read every passage's index entry, so it stays off the shared reader.
         rows = await self._database.read_snapshot(
             lambda connection: connection.execute(query.order_by(passages.c.id).limit(limit)).all()
@@ -204,7 +205,7 @@ def _batches(items: Sequence[T], size: int = BATCH) -> Iterator[Sequence[T]]:
     return (items[start : start + size] for start in range(0, len(items), size))
 
 
-def _passage_rows(draft: Draft, batch: Sequence[tuple[int, Section]]) -> list[dict[str, str]]:
+def _passage_rows(draft: Draft, batch: Sequence[tuple[int, Section]]) -> list[dict[str, object]]:
     from council_storage.knowledge.terms import terms
 
     document, partition = draft.document, partition_of(draft)
@@ -214,6 +215,7 @@ def _passage_rows(draft: Draft, batch: Sequence[tuple[int, Section]]) -> list[di
             "document": document.id,
             "locator": section.locator,
             "text": section.text,
+            "words_only": draft.embedded is not None and position >= draft.embedded,
             "terms": " ".join(
                 tagged(partition, terms(f"{document.title} {section.locator} {section.text}"))
             ),

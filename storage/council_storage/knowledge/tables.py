@@ -5,6 +5,7 @@ from typing import Any
 
 from sqlalchemy import (
     BigInteger,
+    Boolean,
     Column,
     Dialect,
     Double,
@@ -100,6 +101,7 @@ passages = Table(
     Column("locator", AnyText, nullable=False),
     Column("text", AnyText, nullable=False),
     Column("terms", Text, nullable=False),
+    Column("words_only", Boolean),
     Index("knowledge_passages_by_id", "id", unique=True),
     Index("knowledge_passages_by_document", "document"),
     sqlite_autoincrement=True,

@@ -110,7 +110,7 @@ async def test_every_call_starts_with_the_same_question_and_sources(open_room, m
     room = await open_room(COUNCIL_MODEL_WINDOW=32_000)
     await room.seat({"Alice": "analyst", "Rita": "researcher", "Carol": "critic"})
     hold_views(model)
-    rules = " ".join(f"Rule {n} says that we ship on Friday with care." for n in range(500))
+    rules = " ".join(f"Rule {n} says that we ship on Friday with care." for n in range(1500))
     await room.decide(file=Upload.of("rules.txt", rules.encode()))
 
     assert len({call.prompt.partition("is silent.")[0] for call in model.calls}) == 1

@@ -2,13 +2,15 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Annotated
 
 from council_core.debate.prompting.prompts import fenced, prompt
-from council_core.debate.prompting.tokens import TOKENS_AN_IMAGE, tokens_in
+from council_core.debate.prompting.tokens import tokens_in
 from council_core.domain.debate.values import PassageKind, QuoteStatus, Source
 from council_core.ports.models import Image
 from council_core.services.knowledge.citations import is_quoted
+from council_core.services.model_calls.charges import TOKENS_AN_IMAGE
 from council_core.services.model_calls.output_schema import Answer, Remark, Text, offered
 from council_core.text import clip, paragraphs, words
 
@@ -32,13 +34,17 @@ class Exhibit:
     kind: PassageKind
     text: str
     author: str = ""
+    gap_before: bool = False
+    gap_after: bool = False
+    """What comes next in its file is not shown."""
 
-    @property
+    @cached_property
     def fenced(self) -> str:
         author = {"by": self.author} if self.author else {}
-        return fenced("source", self.text, id=self.title, **author)
+        source, gap = fenced("source", self.text, id=self.title, **author), prompt("files.gap")
+        return paragraphs(gap if self.gap_before else None, source, gap if self.gap_after else None)
 
-    @property
+    @cached_property
     def tokens(self) -> int:
         """What it adds to a call. Its title is listed in the schema too."""
         return tokens_in(self.fenced, f'"{self.title}", ')

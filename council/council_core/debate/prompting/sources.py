@@ -1,9 +1,9 @@
 """A debate's question, evidence and recalled passages, and choosing as much as fits a window."""
 
 from bisect import bisect_left
-from collections import Counter
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from collections import Counter, defaultdict
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
 
 from council_core.debate.prompting.discussion import add_discussion
 from council_core.debate.prompting.earlier_debates import (
@@ -11,20 +11,29 @@ from council_core.debate.prompting.earlier_debates import (
     file_openings,
     recalled_debates,
 )
+from council_core.debate.prompting.files import (
+    File,
+    affordable,
+    fitting_whole,
+    library_exhibit,
+    read_whole,
+)
 from council_core.debate.prompting.prompts import fenced, prompt
 from council_core.debate.prompting.selection import Exhibit, Selection
+from council_core.debate.prompting.tables import add_tables
 from council_core.debate.prompting.tokens import (
-    TOKENS_AN_IMAGE,
     shortened,
     tokens_in,
     without_middle,
 )
-from council_core.domain.debate.discussion import Discussion
 from council_core.domain.debate.state import LONG_TEXT, Debate, Evidence
 from council_core.domain.debate.values import Attachment, PassageKind
+from council_core.ports.checks import NamedTable
 from council_core.ports.knowledge import Passage
+from council_core.ports.ledger import Cap, Scope
 from council_core.ports.models import Image, ModelProfile
 from council_core.services.engine import Engine
+from council_core.services.model_calls.charges import TOKENS_AN_IMAGE
 from council_core.text import clip, paragraphs
 
 MOST_IMAGES = 6
@@ -33,7 +42,7 @@ SHORTEST_TEXT, LONGEST_CUT_TEXT = 160, 330
 
 _PASSAGES = {PassageKind.EVIDENCE: 16, PassageKind.DOCUMENT: 4, PassageKind.DECISION: 4}
 _CACHED_PASSAGES = _PASSAGES | {PassageKind.EVIDENCE: 32}
-"""Where a repeated prefix is cheap, everyone is shown twice as much of the evidence's files."""
+"""Where a repeated prefix is cheap, everyone is shown twice as much of the longer files."""
 _RESEARCHER_FACTOR = 3
 _SHORTEST_ACCOUNT = 200
 _HEADINGS = 80
@@ -49,6 +58,12 @@ class PromptSources:
     earlier: Sequence[Debate] = ()
     """The debates that it remembers, the most relevant first."""
     preface: str = ""
+    tables: Mapping[str, NamedTable] = field(default_factory=dict)
+    whole: Mapping[str, Sequence[Passage]] = field(default_factory=dict)
+    """Every passage of the evidence's shorter files, by document, the shortest first."""
+    cap: Cap | None = None
+    """What the debate may cost, which limits how much is shown whole."""
+    _selections: dict[tuple[int, ModelProfile], Selection] = field(default_factory=dict, init=False)
 
     @classmethod
     async def gather(cls, engine: Engine, debate: Debate) -> "PromptSources":
@@ -64,20 +79,31 @@ class PromptSources:
             for picture in pictures[-MOST_IMAGES:]
             if picture.image and (data := await knowledge.image(picture.image))
         ]
-        return cls(debate, passages, images, earlier)
+        tables, whole = await knowledge.tables(debate, earlier), await read_whole(engine, debate)
+        cap = (await engine.meter.budget(debate.payer)).caps[Scope.DEBATE] if whole else None
+        return cls(debate, passages, images, earlier, tables=tables, whole=whole, cap=cap)
 
     @property
     def has_decision(self) -> bool:
         return bool(self.earlier)
 
     def select(self, room: int, profile: ModelProfile) -> Selection:
-        """Returns what fits in `room` tokens, with a notice of whatever evidence does not."""
+        """Returns what fits in `room` tokens, with a notice of whatever evidence does not.
+
+        Members on one model get the same object, so it must not be changed.
+        """
+        if (room, profile) not in self._selections:
+            self._selections[room, profile] = self._select(room, profile)
+        return self._selections[room, profile]
+
+    def _select(self, room: int, profile: ModelProfile) -> Selection:
         own = [piece for piece in self.debate.admitted if piece.number == 0]
         replies = [piece for piece in self.debate.admitted if piece.number]
         seen = room * 2 // 3 // TOKENS_AN_IMAGE if profile.sees_images else 0
         images = dict(self.images[-seen:] if seen > 0 else ())
         # Passages are added last, so a third of what the pictures leave is kept for them.
-        kept = (room - TOKENS_AN_IMAGE * len(images)) // 3 if self.passages or self.earlier else 0
+        more = self.passages or self.earlier or self.tables
+        kept = (room - TOKENS_AN_IMAGE * len(images)) // 3 if more else 0
 
         def without(oldest: int) -> Selection:
             return self._evidence([*own, *replies[oldest:]], replies[:oldest], images, room - kept)
@@ -87,8 +113,7 @@ class PromptSources:
             fewer = range(len(replies) - 1)  # The newest is never left out.
             oldest = bisect_left(fewer, True, key=lambda n: without(n).tokens <= room - kept)
             selection = without(oldest)
-        most = _CACHED_PASSAGES if profile.caches_prompts else _PASSAGES
-        self._add_passages(selection, [*own, *replies[oldest:]], room, most)
+        self._add_files(selection, [*own, *replies[oldest:]], room, profile)
         return selection
 
     def _evidence(
@@ -124,45 +149,75 @@ class PromptSources:
         _add_replies(selection, [piece for piece in shown if piece.text], room - selection.tokens)
         return selection
 
-    def _add_passages(
-        self, selection: Selection, shown: list[Evidence], room: int, most: dict[PassageKind, int]
+    def _add_files(
+        self, selection: Selection, shown: list[Evidence], room: int, profile: ModelProfile
     ) -> None:
-        """Adds the best passages that fit, and says which files are shown only in part."""
+        """Adds the tables, the files that fit whole, earlier debates, and the best passages."""
         files = {
-            each.document: (piece, each)
+            each.document: File.of(self.debate, piece, each, self.tables)
             for piece in shown
             for each in piece.attachments
             if each.document and (each.name != LONG_TEXT or piece.label in selection.partial)
         }
-        titles = {document: piece.title_of(each) for document, (piece, each) in files.items()}
-        notices = {key: prompt("shared.excerpted", title=title) for key, title in titles.items()}
-        room -= selection.tokens + tokens_in(*notices.values()) + _HEADINGS
+        room -= tokens_in(*(file.notice for file in files.values())) + _HEADINGS
+        related = {*files, *(passage.document for passage in self.passages)}
+        add_tables(selection, self.tables, related, (room - selection.tokens) // 2)
+        room -= selection.tokens
+
+        # A third is kept for whatever else there is to show.
+        others = self.earlier or any(each.document not in self.whole for each in self.passages)
+        most: float = room * 2 // 3 if others else room
+        if self.cap:
+            most = min(most, affordable(self.cap, profile, len(self.debate.seats)))
+        whole, taken = fitting_whole(files, self.whole, most)
+        room -= taken
+        rest = [passage for passage in self.passages if passage.document not in whole]
         for earlier in self.earlier:
             # Half at most is spent on each, unless nothing else wants the rest.
-            alone = not self.passages and earlier is self.earlier[-1]
+            alone = not rest and earlier is self.earlier[-1]
             if (share := room if alone else room // 2) >= _SHORTEST_ACCOUNT:
                 selection.exhibits.append(account := account_of(earlier, share))
                 room -= account.tokens
-        kinds, documents = Counter[PassageKind](), Counter[str]()
-        further = []
-        for passage, exhibit in _exhibits(self.passages, files, self.debate.opened.discussion):
-            if kinds[passage.kind] >= most[passage.kind]:
-                further.append(exhibit)
-            elif exhibit.tokens <= room:
-                selection.exhibits.append(exhibit)
-                room -= exhibit.tokens
-                kinds[passage.kind] += 1
-                documents[passage.document] += 1
-        for exhibit in further:
-            allowed = _PASSAGES[exhibit.kind] * _RESEARCHER_FACTOR
-            if kinds[exhibit.kind] < allowed and exhibit.tokens <= room:
-                selection.research.append(exhibit)
-                room -= exhibit.tokens
-                kinds[exhibit.kind] += 1
-        for document, (_, attachment) in files.items():
-            if documents[document] < attachment.passages:
-                selection.partial.append(titles[document])
-                selection.notices.append(notices[document])
+        best, selection.research = _best_passages(rest, files, room, profile)
+
+        for document, file in files.items():
+            passages = whole.get(document) or best.pop(document, [])
+            selection.exhibits += file.in_order(passages)
+            if len(passages) < file.passages:
+                selection.partial.append(file.title)
+                selection.notices.append(file.notice)
+        for passages in best.values():
+            selection.exhibits += map(library_exhibit, sorted(passages, key=lambda p: p.position))
+
+
+def _best_passages(
+    ranked: Sequence[Passage], files: Mapping[str, File], room: int, profile: ModelProfile
+) -> tuple[dict[str, list[Passage]], list[Exhibit]]:
+    """Returns the best passages that fit, by document, and further ones for a researcher."""
+    most = _CACHED_PASSAGES if profile.caches_prompts else _PASSAGES
+    best: dict[str, list[Passage]] = defaultdict(list)
+    kinds, further, research = Counter[PassageKind](), [], []
+    for passage in ranked:
+        file = files.get(passage.document)
+        if file and len(best[passage.document]) < file.most_passages:
+            [exhibit] = file.in_order([passage])  # As if it stood between two gaps.
+        elif passage.kind is not PassageKind.EVIDENCE:
+            exhibit = library_exhibit(passage)
+        else:
+            continue
+        if kinds[passage.kind] >= most[passage.kind]:
+            further.append(replace(exhibit, gap_before=False, gap_after=False))
+        elif exhibit.tokens <= room:
+            best[passage.document].append(passage)
+            room -= exhibit.tokens
+            kinds[passage.kind] += 1
+    for exhibit in further:
+        allowed = _PASSAGES[exhibit.kind] * _RESEARCHER_FACTOR
+        if kinds[exhibit.kind] < allowed and exhibit.tokens <= room:
+            research.append(exhibit)
+            room -= exhibit.tokens
+            kinds[exhibit.kind] += 1
+    return best, research
 
 
 def _add_replies(selection: Selection, typed: list[Evidence], room: int) -> None:
@@ -185,25 +240,6 @@ def _add_replies(selection: Selection, typed: list[Evidence], room: int) -> None
     if cut := [piece.label for piece in typed if exhibits[piece.number].text != piece.text]:
         selection.partial += cut
         selection.notices.append(prompt("shared.shortened", labels=", ".join(cut)))
-
-
-def _exhibits(
-    passages: Sequence[Passage],
-    files: dict[str, tuple[Evidence, Attachment]],
-    discussion: Discussion | None,
-) -> Iterator[tuple[Passage, Exhibit]]:
-    for passage in passages:
-        title = part_of = clip(passage.title, 80)
-        author = ""
-        if passage.kind is PassageKind.EVIDENCE:
-            if passage.document not in files:
-                continue
-            piece, attachment = files[passage.document]
-            title, part_of, author = piece.title_of(attachment), piece.label, piece.author.name
-            if discussion and piece.number == 0:
-                author = discussion.sharer_of(attachment.name) or author
-        title += f", {clip(passage.locator, 60)}" if passage.locator else ""
-        yield passage, Exhibit(title.replace('"', "'"), part_of, passage.kind, passage.text, author)
 
 
 def _notice_of(attachment: Attachment, images: dict[str, Image]) -> str | None:

@@ -77,7 +77,7 @@ def fit(task: Task[A], sources: PromptSources, profile: ModelProfile, room: int)
     selection = sources.select(share, profile)
     every_ref = selection.refs
     if not task.researches:
-        selection.research = []
+        selection = replace(selection, research=[])
     form = _citing(form, every_ref if steady else selection.refs)
 
     taken = fixed + selection.tokens + tokens_in(selection.research_text)

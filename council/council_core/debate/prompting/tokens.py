@@ -2,9 +2,8 @@
 
 import string
 
-BYTES_A_TOKEN = 3
+FEWEST_BYTES_A_TOKEN = 3
 """Low on purpose: a prompt that overflows its window has to be asked again."""
-TOKENS_AN_IMAGE = 1500
 
 _ONE_TOKEN_EACH = (string.digits + string.punctuation).encode()
 
@@ -13,7 +12,7 @@ def tokens_in(*texts: str) -> int:
     """Returns a high estimate. Many tokenizers spend a whole token on each digit and sign."""
     data = "".join(texts).encode(errors="replace")
     letters = len(data.translate(None, _ONE_TOKEN_EACH))
-    return len(data) - letters + letters // BYTES_A_TOKEN + len(texts)
+    return len(data) - letters + letters // FEWEST_BYTES_A_TOKEN + len(texts)
 
 
 def shortened(text: str, tokens: int) -> str:

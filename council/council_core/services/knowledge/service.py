@@ -11,10 +11,19 @@ from itertools import chain
 from council_core.domain.debate.state import Debate
 from council_core.domain.debate.values import PassageKind
 from council_core.domain.people import Person, Place
+from council_core.domain.tables import is_large
 from council_core.errors import CouncilError
 from council_core.ports.checks import NamedTable
 from council_core.ports.documents import Embedder, Originals, Reader, Reading, Section, Unreadable
-from council_core.ports.knowledge import Document, Draft, KnowledgeStore, Passage, Scope, Vector
+from council_core.ports.knowledge import (
+    Document,
+    Draft,
+    KnowledgeStore,
+    PackedTable,
+    Passage,
+    Scope,
+    Vector,
+)
 from council_core.services.knowledge.chunking import chunk
 from council_core.services.knowledge.embeddings import BATCH, TimedEmbedder, text_to_embed
 from council_core.services.knowledge.packing import pack
@@ -66,21 +75,48 @@ class Knowledge:
         Raises:
             Unreadable: It has no text.
         """
-        kind = PassageKind.DOCUMENT if debate is None else PassageKind.EVIDENCE
         passages = await asyncio.to_thread(chunk, reading.sections)
         if not passages:
             raise Unreadable("NO_TEXT", name=reading.title)
         tables = await asyncio.to_thread(pack, reading.tables)
+        title = reading.title
+        return await self._keep(place, author, title, passages, tables, debate, original, progress)
+
+    async def copy_evidence(self, document: str, source: Debate, to: Debate) -> Document | None:
+        """Keep one debate's file as another's too, with its tables. None if it was forgotten."""
+        scope = Scope(source.opened.place, source.id, [document])
+        for found in await self._store.evidence(scope):
+            stored = await self.passages(scope.place.workspace, found.passage_ids(found.passages))
+            passages = [Section(each.locator, each.text) for each in stored]
+            tables = await self._tables.packed(scope)
+            place, author = to.opened.place, found.author
+            return await self._keep(place, author, found.title, passages, tables, to.id)
+        return None
+
+    async def _keep(
+        self,
+        place: Place,
+        author: Person,
+        title: str,
+        passages: Sequence[Section],
+        tables: Sequence[PackedTable],
+        debate: str | None,
+        original: bytes | None = None,
+        progress: Progress | None = None,
+    ) -> Document:
+        kind = PassageKind.DOCUMENT if debate is None else PassageKind.EVIDENCE
         content = chain((passage.text for passage in passages), *(each.blocks for each in tables))
         scope = (kind, place.workspace, place.private_to, debate)
         identity = await asyncio.to_thread(_identity, chain(scope, content))
         if known := await self._store.identified(identity):
             return known
 
-        document = self._new(place, author, reading.title, kind, debate, len(passages))
-        draft = Draft(place.workspace, document, None if original is None else _key("file-"))
+        document = self._new(place, author, title, kind, debate, len(passages))
+        large = is_large(sum(each.outline.rows for each in tables), len(passages))
+        key = None if original is None else _key("file-")
+        draft = Draft(place.workspace, document, key, embedded=BATCH if large else None)
         async with self._drafting(draft, original):
-            vectors = await self._embed_in_time(document, passages, progress)
+            vectors = await self._embed_in_time(document, passages[: draft.embedded], progress)
             await self._store.write(draft, passages)
             if tables:
                 await self._store.tables.write(document.id, tables)

@@ -10,7 +10,7 @@ from council_core.domain.debate.state import Debate
 from council_core.domain.tables import Outline
 from council_core.ports.checks import NamedTable
 from council_core.ports.documents import Originals, Reader, Table, Unreadable
-from council_core.ports.knowledge import Scope, TableStore, TabularDocument
+from council_core.ports.knowledge import PackedTable, Scope, TableStore, TabularDocument
 from council_core.services.knowledge.packing import pack
 
 MAX_LIBRARY_FILES = 200
@@ -45,13 +45,21 @@ class TableFinder:
         for file in files:
             name, document = next(n for n in _names(file) if n not in taken), file.found.document.id
             taken.add(name)
-            for position, outline in enumerate(await self.outlines(file.found)):
+            for position, outline in enumerate(await self._outlines(file.found)):
                 blocks = partial(self._store.blocks, document, position)
                 full_name = f"{name}/{outline.name}" if outline.name else name
                 tables[full_name] = NamedTable(outline, document, file.evidence, blocks)
         return tables
 
-    async def outlines(self, found: TabularDocument) -> Sequence[Outline]:
+    async def packed(self, evidence: Scope) -> list[PackedTable]:
+        """Returns the tables of one file of evidence, with their rows."""
+        return [
+            PackedTable(outline, await self._store.blocks(found.document.id, position))
+            for found in await self._store.documents(evidence, 1)
+            for position, outline in enumerate(await self._outlines(found))
+        ]
+
+    async def _outlines(self, found: TabularDocument) -> Sequence[Outline]:
         """Returns a document's outlines. One that 0.1.0 stored is first read from its original."""
         if found.outlines is not None:
             return found.outlines

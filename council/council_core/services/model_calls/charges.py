@@ -3,7 +3,7 @@
 from council_core.domain.usage import Usage
 from council_core.ports.models import Completion, ModelProfile, ModelRequest
 
-BYTES_A_TOKEN = 4
+LIKELY_BYTES_A_TOKEN = 4
 TOKENS_AN_IMAGE = 1500
 LIKELY_SHARE_OF_ROOM = 1 / 3
 """How much of `max_tokens` an answer usually fills."""
@@ -51,7 +51,7 @@ def unfinished_usage(profile: ModelProfile, request: ModelRequest, streamed: str
 
 
 def likely_tokens(text: str) -> int:
-    return -(-len(text.encode(errors="replace")) // BYTES_A_TOKEN)
+    return -(-len(text.encode(errors="replace")) // LIKELY_BYTES_A_TOKEN)
 
 
 def prompt_tokens(request: ModelRequest) -> int:

@@ -9,6 +9,7 @@ down_revision = "0004"
 
 def upgrade() -> None:
     op.add_column("knowledge_documents", sa.Column("outlines", sa.Text))
+    op.add_column("knowledge_passages", sa.Column("words_only", sa.Boolean))
     tabular = sa.text("outlines IS NOT NULL")
     op.create_index(
         "knowledge_with_tables",
