@@ -65,6 +65,11 @@ class Settings(BaseModel):
     council_embedding_model: str | None = None
     """A litellm embedding model, or none for keyword search alone. Without it, a small local
     model is used if the embeddings extra is installed."""
+    council_checks: bool = True
+    """Whether models may have things computed, searched for and read during a debate."""
+    council_search_provider: str | None = None
+    """Turns web search on: a litellm search provider, such as tavily or searxng, with its usual
+    key or address, such as TAVILY_API_KEY or SEARXNG_API_BASE. Queries are sent to it."""
 
     discord_token: SecretStr | None = None
     """Turns Discord on."""

@@ -7,6 +7,7 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from council_adapters.checks.sandbox import MontySandbox
+from council_adapters.checks.search import LiteLLMSearch
 from council_adapters.documents.originals import originals_at
 from council_adapters.documents.reader import DocumentReader
 from council_adapters.embeddings.choice import embedder_for
@@ -41,6 +42,7 @@ class Installation:
     storage: SqlStorage
     models: LiteLLMModels
     embedder: Embedder | None
+    search: LiteLLMSearch | None
     local: LocalRunner
     """Drives debates in this process."""
     runner: "LocalRunner | TemporalRunner"
@@ -73,6 +75,9 @@ async def open_installation(
         stack.push_async_callback(reader.aclose)
         sandbox = MontySandbox()
         stack.push_async_callback(sandbox.aclose)
+        provider = settings.council_search_provider
+        if search := LiteLLMSearch(provider, environ) if provider else None:
+            stack.push_async_callback(search.aclose)
         embedder = embedder_for(
             settings.council_embedding_model,
             api_base=settings.council_api_base,
@@ -90,6 +95,7 @@ async def open_installation(
             knowledge=Knowledge(storage.knowledge, embedder, originals, reader, clock.now),
             reader=reader,
             sandbox=sandbox,
+            search=search,
             limiter=MinuteLimiter(settings.council_rate_limit, reveal(settings.council_redis_url)),
             minimiser=minimise,
             rules=_rules(settings, models),
@@ -114,7 +120,7 @@ async def open_installation(
         stack.push_async_callback(app.conversations.sorter.close)
         if runner is not local:
             stack.push_async_callback(runner.close)
-        yield Installation(settings, app, storage, models, embedder, local, runner)
+        yield Installation(settings, app, storage, models, embedder, search, local, runner)
 
 
 async def _on_workers(
@@ -148,4 +154,7 @@ def _rules(settings: Settings, models: LiteLLMModels) -> OperatorRules:
         fallback_model=settings.council_fallback_model,
         allowed_models=settings.council_allowed_models or tuple(models.available()),
         allowed_workspaces=frozenset(settings.council_allowed_servers),
+        checks=settings.council_checks,
+        fetch_links=settings.council_fetch_links,
+        search_provider=settings.council_search_provider,
     )

@@ -108,3 +108,8 @@ def counted(number: int, noun: str) -> str:
 def figures(text: str) -> list[str]:
     """Returns the numbers in a text, as they are written."""
     return re.findall(r"\d+(?:[.,]\d+)*", text)
+
+
+def significant_digits(text: str) -> set[str]:
+    """Returns the digits of each number in a text, by which 40k matches 40_000, and 15% 0.15."""
+    return {re.sub(r"\D", "", each).strip("0") for each in figures(text.replace("_", ""))} - {""}

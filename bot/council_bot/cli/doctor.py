@@ -16,7 +16,7 @@ from council_bot.settings import ENV_FILE, Settings
 from council_bot.wiring import Installation, open_installation
 from council_core.errors import CouncilError
 from council_core.ports.documents import EmbeddingUnavailable
-from council_core.presentation.messages import explain
+from council_core.presentation.messages import explain, message
 from council_core.text import clip, counted
 
 
@@ -32,6 +32,7 @@ async def examine(settings: Settings) -> bool:
             _or_its_fault("Workers", worker.checks(installation)),
             _or_its_fault("Model", _models(installation, settings.council_fallback_model)),
             _or_its_fault("Embeddings", _embeddings(installation)),
+            _or_its_fault("Web search", _search(installation)),
             *(_or_its_fault(name, service(name).checks(installation)) for name in PLATFORMS),
         ]
         async with asyncio.TaskGroup() as group:
@@ -115,3 +116,12 @@ async def _embeddings(installation: Installation) -> list[Check]:
         health = Health.BAD if installation.settings.council_embedding_model else Health.NOTE
         return [Check("Embeddings", health, f"Search is by keyword for now. {explain(error)}")]
     return [Check("Embeddings", Health.GOOD, f"{embedder.name} gives {len(vector)} dimensions")]
+
+
+async def _search(installation: Installation) -> list[Check]:
+    if (search := installation.search) is None:
+        return [Check("Web search", Health.NOTE, message("CHECK.doctor_off"))]
+    if not await search.search("Wikipedia"):
+        raise CouncilError("SEARCH_FAILED.nothing", query="Wikipedia")
+    said = message("CHECK.doctor_on", provider=search.provider, price=await search.price())
+    return [Check("Web search", Health.GOOD, said)]

@@ -56,10 +56,12 @@ class Questions:
         rounds: int = 2,
         uploads: Sequence[Upload] = (),
         remembers: bool = True,
+        may_check: bool = True,
     ) -> str:
         """Opens a debate, and returns its id at once. It convenes members if it is given none."""
         seats = await self.seats(council) if council else ()
         opened = await self.opening(question, seats, council, rounds=rounds, remembers=remembers)
+        opened = opened.model_copy(update={"may_check": opened.may_check and may_check})
         debate_id = await self.open(opened, uploads)
         await self._debates.start(debate_id)
         return debate_id
@@ -98,6 +100,7 @@ class Questions:
             pace=pace if caller.paced else None,
             streamed=caller.streamed,
             remembers=remembers and self._summons.remembers,
+            may_check=engine.rules.checks,
             estimate=expected,
             called_from=self._summons.thread,
         )

@@ -80,7 +80,8 @@ class QuickAnswers:
         attached = ev.EvidenceAdded(number=0, author=asked.starter, text="", unread=names)
         turns = (ev.TurnTaken(turn=turn) for turn in quick.latest_round.turns.values())
         events: list[ev.Event] = [attached] if files else []
-        events += [ev.RoundOpened(round=1), *turns]
+        checks = (ev.CheckDone(check=check) for check in quick.checks.values())
+        events += [ev.RoundOpened(round=1), *checks, *turns]
         try:
             await self._engine.journal.open(opened, *events, debate_id=debate_id)
         except AlreadyOpen:

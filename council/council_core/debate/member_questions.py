@@ -7,6 +7,7 @@ from typing import Annotated
 
 from pydantic import AfterValidator
 
+from council_core.debate.checking import CheckingSpeaker
 from council_core.debate.prompting.anonymizer import Anonymizer
 from council_core.debate.prompting.digest import (
     LONGEST_TURN,
@@ -85,7 +86,8 @@ async def write_answer(
     task = Task(form, instructions, lambda: _template(debate, asked), history)
     budget = await engine.meter.budget(Payer(debate.opened.place.workspace, asked.asker, debate.id))
     speakers = Speakers(engine, await _sources(engine, debate, asked.text), budget)
-    response = await speakers.on(seat.model if seat else debate.opened.writer_model).answer(task)
+    model = seat.model if seat else debate.opened.writer_model
+    response = await CheckingSpeaker(speakers, model, asked.member, answering=asked).answer(task)
     return anonymizer.reveal(response.answer.reply)
 
 

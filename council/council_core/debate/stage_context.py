@@ -34,7 +34,7 @@ class StageContext:
             Superseded: The debate was interrupted.
         """
         if self.debate.opened.pace is not None or isinstance(events[-1], BriefWritten):
-            await self._until_sorted()
+            await self.until_sorted()
         return (await self.engine.journal.append(self.debate.id, events, self.fence)).seq
 
     async def reread(self) -> Debate:
@@ -87,7 +87,8 @@ class StageContext:
         has_floor = speaker in (SYNTHESIZER, next(first, None))
         return surface.shows_drafts and (has_floor or self.engine.models.profile(model).self_hosted)
 
-    async def _until_sorted(self) -> None:
+    async def until_sorted(self) -> None:
+        """Waits while a reply is being sorted, since it may prove to be evidence."""
         clock = self.engine.clock
         with self.engine.signals.watch(self.debate.id) as watch:
             while (seconds := (await self.reread()).replies.silent_until - clock.now()) > 0:

@@ -5,6 +5,7 @@ from urllib.parse import urlsplit
 
 from council_core.reasons import Reason
 from council_core.record import Record
+from council_core.text import one_line
 
 MAX_CHECKS = 20
 """In one debate, counting those that failed or were withdrawn."""
@@ -48,8 +49,10 @@ class Check(CheckRequest):
     error: Reason | None = None
     member: str | None = None
     """Who asked for it. None is the moderator or the synthesizer."""
-    files: tuple[str, ...] = ()
-    """The names of the evidence's files that it computed on."""
+    tables: tuple[str, ...] = ()
+    """The names of those that it computed on."""
+    documents: tuple[str, ...] = ()
+    """The document of each of those tables."""
     rests_on: tuple[int, ...] = ()
     """The evidence that it goes with, if that is withdrawn or corrected."""
     for_question: str | None = None
@@ -58,6 +61,13 @@ class Check(CheckRequest):
     @property
     def label(self) -> str:
         return f"C{self.number}"
+
+    @property
+    def identity(self) -> tuple[str, ...]:
+        """What two checks share if the second would only repeat the first."""
+        searched = self.kind is CheckKind.SEARCH
+        request = one_line(self.request).casefold() if searched else self.request
+        return self.kind, request, *self.documents
 
     @property
     def result(self) -> str:

@@ -25,7 +25,7 @@ class Usage(Record):
 
     def __str__(self) -> str:
         if not self.tokens:
-            return "no model calls"
+            return dollars(self.cost) if self.cost else "no model calls"
         if not self.unpriced_tokens:
             return f"{dollars(self.cost)} · {self.tokens:,} tokens"
         if not self.cost:

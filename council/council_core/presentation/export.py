@@ -6,8 +6,10 @@ from collections.abc import Callable
 
 from council_core.domain.debate.state import Debate
 from council_core.domain.debate.values import Format
+from council_core.presentation.messages import message
 from council_core.presentation.views.brief.layout import brief_view
 from council_core.presentation.views.card import card
+from council_core.presentation.views.checks.posts import workings_view
 from council_core.presentation.views.thread import thread
 from council_core.presentation.views.view import File
 from council_core.presentation.wire.base import Shape
@@ -47,6 +49,8 @@ def as_markdown(debate: Debate) -> File:
                 escape(piece.text),
                 *files,
             ]
+    if debate.checks:
+        parts += [f"## {message('CHECK.heading')}", workings_view([*debate.checks.values()]).text]
     parts.append("## Transcript" if debate.has_thread else card(debate).markdown())
     for post in thread(debate):
         if not post.key.startswith(("brief:", "hold:")):

@@ -1,13 +1,14 @@
 """The ports and services that the core works with, put together once. No adapter sees it."""
 
 from council_core.domain.councils.forecast import Minimiser
-from council_core.ports.checks import Sandbox
+from council_core.ports.checks import Sandbox, WebSearch
 from council_core.ports.clock import Clock
 from council_core.ports.documents import Reader
 from council_core.ports.limiter import Limiter
 from council_core.ports.models import Models
 from council_core.ports.observer import Observer
 from council_core.ports.storage import Storage
+from council_core.services.checks.service import Checks
 from council_core.services.journal import Journal
 from council_core.services.knowledge.service import Knowledge
 from council_core.services.model_calls.caller import ModelCaller
@@ -25,6 +26,7 @@ class Engine:
         knowledge: Knowledge,
         reader: Reader,
         sandbox: Sandbox,
+        search: WebSearch | None,
         limiter: Limiter,
         minimiser: Minimiser,
         rules: OperatorRules,
@@ -45,3 +47,4 @@ class Engine:
         self.journal = Journal(storage.log, self.signals, clock, observer)
         self.meter = Meter(models, storage, rules, clock, observer)
         self.model_caller = ModelCaller(models, self.meter, rules, clock)
+        self.checks = Checks(sandbox, search, reader, self.journal, self.meter, storage, rules)

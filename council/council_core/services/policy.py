@@ -3,6 +3,7 @@
 from dataclasses import dataclass, replace
 from enum import StrEnum
 
+from council_core.domain.people import Place
 from council_core.ports.ledger import Cap, Scope
 from council_core.ports.stores import Values
 from council_core.record import Record
@@ -26,12 +27,27 @@ class OperatorRules:
     """The models that anyone but the operator may give a member. `*` is a wildcard."""
     allowed_workspaces: frozenset[str] = frozenset()
     """The chat servers that may use the bot. Empty allows all."""
+    checks: bool = True
+    fetch_links: bool = True
+    search_provider: str | None = None
 
 
 class Who(StrEnum):
     EVERYONE = "everyone"
     STARTER = "starter"
     ADMINS = "admins"
+
+
+class Searching(StrEnum):
+    """Where debates may search the web, which sends their queries out."""
+
+    PUBLIC = "public"
+    EVERYWHERE = "everywhere"
+    OFF = "off"
+
+    def allows(self, place: Place) -> bool:
+        is_public = place.private_to is None
+        return self is Searching.EVERYWHERE or (self is Searching.PUBLIC and is_public)
 
 
 class Policy(Record):
@@ -46,6 +62,7 @@ class Policy(Record):
     caps: dict[Scope, float] = {}  # noqa: RUF012
     """Dollars."""
     keep_days: int | None = None
+    search: Searching = Searching.PUBLIC
 
     def caps_within(self, rules: OperatorRules) -> dict[Scope, Cap]:
         """Returns the caps in force. A lowered one lowers its unpriced tokens in proportion."""

@@ -10,7 +10,7 @@ from council_core.ports.ledger import Scope
 from council_core.presentation.views.view import View
 from council_core.presentation.views.workspace import USAGE_DAYS, settings_view, usage_view
 from council_core.reasons import Reason
-from council_core.services.policy import DAY, POLICY, Policy, Who
+from council_core.services.policy import DAY, POLICY, Policy, Searching, Who
 from council_core.services.workspace import Grouping
 
 
@@ -48,6 +48,9 @@ async def config(
     keep_days: Annotated[
         int | None, Option("Days to keep debates. 0 keeps them", Kind.INTEGER, most=36_500)
     ] = None,
+    search: Annotated[
+        str | None, Option("Which channels' debates may search the web", choices=tuple(Searching))
+    ] = None,
 ) -> View:
     """Show or change this server's settings. For its admins."""
     ctx.permissions.require_admin(Reason.of("FORBIDDEN.config"))
@@ -64,6 +67,7 @@ async def config(
         "pace": pace,
         "caps": policy.caps | wanted if wanted else None,
         "keep_days": keep_days,
+        "search": search,
     }
     if changes := {name: value for name, value in changes.items() if value is not None}:
         policy = Policy.model_validate(policy.model_dump() | changes)

@@ -6,8 +6,9 @@ from typing import Annotated
 from council_core.commands.context import Context
 from council_core.commands.handlers import suggestions
 from council_core.commands.handlers.shared_options import ThatDebate, WhichDebate
-from council_core.commands.options import Option
+from council_core.commands.options import Kind, Option
 from council_core.commands.table import command
+from council_core.domain.checks import MAX_CHECKS
 from council_core.domain.councils.track_record import Case
 from council_core.domain.debate.events import OutcomeRecorded
 from council_core.domain.debate.options import labelled
@@ -17,6 +18,7 @@ from council_core.presentation.export import as_json, as_markdown
 from council_core.presentation.messages import message
 from council_core.presentation.views.brief.layout import details_view
 from council_core.presentation.views.card import card
+from council_core.presentation.views.checks.posts import workings_view
 from council_core.presentation.views.history import SHOWN, history_view, outcome_view
 from council_core.presentation.views.view import View
 from council_core.reasons import Reason
@@ -57,6 +59,18 @@ async def details(ctx: Context, debate: ThatDebate = None) -> View:
     if held.brief is None:
         raise CouncilError("NO_BRIEF")
     return details_view(held, held.brief)
+
+
+@command("checks", private=True)
+async def checks(
+    ctx: Context,
+    debate: ThatDebate = None,
+    first: Annotated[int, Option("The first check's number", Kind.INTEGER)] = 1,
+    last: Annotated[int, Option("The last check's number", Kind.INTEGER)] = MAX_CHECKS,
+) -> View:
+    """Show the code and sources behind a debate's checks."""
+    held = await ctx.find.debate(debate, or_vote=True)
+    return workings_view([check for n, check in held.checks.items() if first <= n <= last])
 
 
 @command("outcome", example={"debate": "k7m2xq9d4a", "result": "Rewrite in stages"})

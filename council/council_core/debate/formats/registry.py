@@ -2,6 +2,7 @@
 
 from typing import assert_never
 
+from council_core.debate.checking import run_asked_checks
 from council_core.debate.formats import quick, vote
 from council_core.debate.formats.deliberation import steps as deliberation
 from council_core.debate.pausing import wait_out_pause
@@ -14,6 +15,8 @@ def next_stage(debate: Debate) -> Stage:
     """Returns what a running debate does next. The same log always gives the same stage."""
     if debate.sitting.pause:
         return wait_out_pause
+    if debate.checks_asked:
+        return run_asked_checks
     match debate.opened.format:
         case Format.DELIBERATION:
             return deliberation.next_stage(debate)

@@ -58,6 +58,8 @@ class Selection:
     exhibits: list[Exhibit] = field(default_factory=list)
     research: list[Exhibit] = field(default_factory=list)
     """Further passages, which only a researcher is shown."""
+    checks: list[Exhibit] = field(default_factory=list)
+    """The results of checks. They stand after the shared prefix, since more keep coming."""
     notices: list[str] = field(default_factory=list)
     images: list[Image] = field(default_factory=list)
     partial: list[str] = field(default_factory=list)
@@ -86,7 +88,7 @@ class Selection:
     @property
     def refs(self) -> list[str]:
         """The ids that a citation may name."""
-        titles = (each.title for each in [*self.exhibits, *self.research])
+        titles = (each.title for each in [*self.exhibits, *self.research, *self.checks])
         return [*dict.fromkeys(titles), OWN_KNOWLEDGE]
 
     @property
@@ -105,7 +107,7 @@ class Selection:
         if ref == words(OWN_KNOWLEDGE):
             return Source(title=OWN_KNOWLEDGE, quote=quote, standing=QuoteStatus.OWN_KNOWLEDGE)
         # The right file with the wrong page is still a true quote: give it the right page.
-        shown = [*self.exhibits, *self.research]
+        shown = [*self.exhibits, *self.research, *self.checks]
         named = [e for e in shown if ref[: len(words(e.part_of))] == words(e.part_of)]
         for exhibit in sorted(named, key=lambda e: words(e.title) != ref):
             if is_quoted(quote, exhibit.text):

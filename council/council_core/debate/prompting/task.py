@@ -9,6 +9,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Generic
 
+from council_core.debate.prompting.checks import results
 from council_core.debate.prompting.prompts import prompt
 from council_core.debate.prompting.selection import Selection
 from council_core.debate.prompting.sources import PromptSources
@@ -70,11 +71,14 @@ def fit(task: Task[A], sources: PromptSources, profile: ModelProfile, room: int)
     schema = json.dumps(_citing(form, []).schema(), separators=(",", ":"))
     fixed = tokens_in(schema, instructions, *(message.text for message in task.follow_up))
     room -= (rules := tokens_in(system))
+    checked = results(sources.debate, room // 4)
+    fixed += tokens_in(checked.text) if checked.text else 0
 
     # The sources' share does not depend on the task, if that fits, or calls could share no prefix.
     usual = min(FOR_INSTRUCTIONS + FOR_EACH_TURN * len(sources.debate.seats), room * 3 // 5)
     share = min(room - max(usual, fixed + tokens_in(task.history(0))), MOST_FOR_SOURCES)
     selection = sources.select(share, profile)
+    selection.checks = checked.exhibits
     every_ref = selection.refs
     if not task.researches:
         selection = replace(selection, research=[])
@@ -85,7 +89,7 @@ def fit(task: Task[A], sources: PromptSources, profile: ModelProfile, room: int)
     messages = [
         Message("system", system),
         Message("user", selection.text, selection.images, ends_shared_prefix=task.repeated),
-        Message("user", paragraphs(selection.research_text, history, instructions)),
+        Message("user", paragraphs(selection.research_text, checked.text, history, instructions)),
         *task.follow_up,
     ]
     return Prompt(messages, form, selection, rules + taken + tokens_in(history))

@@ -14,6 +14,7 @@ from council_core.presentation.wire.base import (
     absent_if_empty,
     taken_from,
 )
+from council_core.presentation.wire.checks import Check
 from council_core.presentation.wire.shapes import Agent, Brief, Evidence, Turn
 
 
@@ -133,6 +134,17 @@ class EvidenceChanged(Evidence, Stored):
     type: Literal["evidence:changed"] = "evidence:changed"
 
 
+class CheckDone(Check, Stored):
+    type: Literal["check:done"] = "check:done"
+
+
+class CheckWithdrawn(Stored):
+    """It went with the evidence or the question that it rested on."""
+
+    type: Literal["check:withdrawn"] = "check:withdrawn"
+    check_id: str
+
+
 class RoundWithdrawn(Stored):
     """The turns that the round has had so far no longer stand."""
 
@@ -239,6 +251,8 @@ DebateEvent = Annotated[
     | AgentReply
     | EvidenceAdded
     | EvidenceChanged
+    | CheckDone
+    | CheckWithdrawn
     | RoundWithdrawn
     | RoundHeld
     | SessionPaused

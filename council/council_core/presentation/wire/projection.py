@@ -5,6 +5,7 @@ The same log always gives the same `seq`s, so a reader can resume from any of th
 
 from collections.abc import Iterator
 
+from council_core.domain.checks import Check
 from council_core.domain.councils.tally import Tally
 from council_core.domain.debate import events as ev
 from council_core.domain.debate.fold import apply, fold
@@ -33,6 +34,7 @@ class Projection:
     def events(self, entry: ev.Entry) -> list[public.Stored]:
         """Returns the events of the log's next entry. Give it each in turn, the first included."""
         debate, was_paused = self.debate, self.debate.sitting.pause is not None
+        checks_before = list(debate.checks.values())
         if entry.seq > debate.seq:
             apply(debate, entry)
         found = [
@@ -40,6 +42,7 @@ class Projection:
             for part in (_of_members, _of_waiting, _of_rounds, _of_evidence, _of_the_close)
             for each in part(debate, entry.event)
         ]
+        found += _of_checks(debate, entry.event, checks_before)
         if (paused := debate.sitting.pause is not None) != was_paused:
             if isinstance(entry.event, ev.Paused | ev.Continued):
                 found.clear()  # They neither hold nor close a round.
@@ -163,6 +166,14 @@ def _of_evidence(debate: Debate, event: ev.Event) -> Projected:
             yield public.EvidenceAdded.of(debate.evidence[event.number])
         case ev.EvidenceRead() | ev.EvidenceCorrected() | ev.EvidenceWithdrawn():
             yield public.EvidenceChanged.of(debate.evidence[event.number])
+
+
+def _of_checks(debate: Debate, event: ev.Event, before: list[Check]) -> Projected:
+    if isinstance(event, ev.CheckDone):
+        yield public.CheckDone.of(event.check)
+    for check in before:
+        if check.number not in debate.checks:
+            yield public.CheckWithdrawn(check_id=check.label)
 
 
 def _of_the_close(debate: Debate, event: ev.Event) -> Projected:

@@ -20,6 +20,7 @@ from council_core.presentation.wire.base import (
     absent_if_empty,
     taken_from,
 )
+from council_core.presentation.wire.checks import Check
 from council_core.text import plain
 
 
@@ -252,6 +253,7 @@ class Debate(Shape):
     agents: list[Agent]
     options: list[str]
     evidence: list[Evidence]
+    checks: list[Check]
     outcome: Explained | None = Field(
         description="What proved right, once someone has recorded it."
     )
@@ -270,6 +272,7 @@ class Debate(Shape):
             agents=debate.seats,
             options=[option.label for option in debate.options],
             evidence=[Evidence.of(piece) for piece in debate.evidence.values()],
+            checks=[Check.of(check) for check in debate.checks.values()],
             outcome=debate.outcome,
             brief=debate.brief and Brief.of(debate, debate.brief),
         )

@@ -3,11 +3,13 @@
 import asyncio
 import logging
 import uuid
-from collections.abc import Callable, Mapping
+from collections.abc import AsyncIterator, Callable, Mapping
+from contextlib import asynccontextmanager
 from dataclasses import dataclass
 
 from council_core.domain.failures import Cause
 from council_core.domain.usage import Usage
+from council_core.ports.checks import CheckFailed
 from council_core.ports.clock import Clock
 from council_core.ports.ledger import Cap, Charge, Payer, Scope
 from council_core.ports.models import Completion, ModelFailed, ModelRequest, Models
@@ -132,6 +134,26 @@ class Meter:
         finally:
             self._reservations.settle(charge, used)
             self._observer.charged(charge, used, self._clock.now() - at, fault)
+
+    @asynccontextmanager
+    async def fee(
+        self, budget: Budget, payee: str, purpose: str, fee: Usage
+    ) -> AsyncIterator[None]:
+        """Charges a fixed fee for the work within, unless the payee refuses that work.
+
+        Raises:
+            CheckFailed: A cap has been reached.
+        """
+        charge = Charge(uuid.uuid4().hex, budget.payer, payee, purpose, self._clock.now())
+        try:
+            if scope := await self._reservations.reserve_now(charge, fee, budget.caps):
+                raise CheckFailed.because(budget.refusal(scope))
+            yield
+        except CheckFailed:
+            fee = Usage()
+            raise
+        finally:
+            self._reservations.settle(charge, fee)
 
     async def _call(self, request: ModelRequest, stream: _Stream) -> Completion:
         """Calls the model, so that no fault of its adapter costs more than this answer."""

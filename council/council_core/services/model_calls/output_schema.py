@@ -30,6 +30,9 @@ from council_core.text import clip, one_line, well_formed, words
 SPEECH, SPEECH_ALIAS = "reasoning", "explanation"
 """A turn's speech is read under either name, since some models are asked for the second."""
 
+CHECKS = "checks"
+"""The field that asks for checks. An answer that fills it is not the last, so it is not shown."""
+
 _CHOICES = "choices"
 _NOTHING = {words(each) for each in ("", "none", "null", "n/a", "na", "nothing", "no error", "no")}
 
@@ -207,7 +210,10 @@ class Form(Generic[A]):
         with contextlib.suppress(ValueError):
             unfinished = well_formed(text[text.index("{") :])
             partial = from_json(unfinished, allow_partial="trailing-strings")
-            if isinstance(prose := self._asked(partial).get(self.answer.prose or ""), str):
+            asked = self._asked(partial)
+            if isinstance(prose := asked.get(self.answer.prose or ""), str) and not asked.get(
+                CHECKS
+            ):
                 return well_formed(prose).strip()
         return ""
 

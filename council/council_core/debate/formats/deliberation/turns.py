@@ -5,6 +5,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 
+from council_core.debate.checking import CheckingSpeaker
 from council_core.debate.formats.deliberation import templates
 from council_core.debate.formats.deliberation.answers import (
     NEW_POINT,
@@ -46,7 +47,8 @@ async def take_turn(
     Raises:
         ModelFailed: The member is absent from this round.
     """
-    clock, speaker = ctx.engine.clock, speakers.on(seat.model)
+    clock = ctx.engine.clock
+    speaker = CheckingSpeaker(speakers, seat.model, seat.id, ctx.until_sorted)
     duty = _Duty(ctx.debate, seat, examination)
     task, started = duty.task(), clock.monotonic()
     response = await speaker.answer(task, ctx.drafting(seat.id, seat.model, duty.anonymizer))

@@ -3,6 +3,7 @@
 from council_core.domain.debate.results.quick_answer import PastDecision, QuickAnswer
 from council_core.domain.debate.state import Debate
 from council_core.presentation.messages import explain, message
+from council_core.presentation.views.checks.posts import check_lines, show_work
 from council_core.presentation.views.posts.discussion import what_was_read
 from council_core.presentation.views.view import (
     GOLD,
@@ -52,11 +53,12 @@ def quick_view(quick: Debate, link: str = "") -> View:
     text = paragraphs(
         demonstration_notice() if quick.demonstration else None,
         answer.why,
+        check_lines(checks := list(quick.checks.values())),
         _who_holds_it(quick, answer),
         lines(message("QUICK.no_match") if quick.demonstration and opened.mention else None, notes),
     )
     colour = GOLD if answer.dissents else GREEN
-    return View(text, answer.headline, (), footer, colour, (debate_this,))
+    return View(text, answer.headline, (), footer, colour, (debate_this, *show_work(quick, checks)))
 
 
 def id_in_footer(footer: str) -> str | None:

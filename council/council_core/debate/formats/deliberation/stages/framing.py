@@ -3,6 +3,7 @@
 import contextlib
 from collections.abc import Callable
 
+from council_core.debate.checking import checks_asked, offering_checks
 from council_core.debate.formats.deliberation import templates
 from council_core.debate.formats.deliberation.answers import NEW, ConveneAnswer, FrameAnswer
 from council_core.debate.formats.deliberation.positions import options_named
@@ -27,18 +28,19 @@ MOST_CUSTOM_ROLES = 30
 
 
 async def frame(ctx: StageContext, speakers: Speakers, openings_shown: Callable[[], bool]) -> bool:
-    """Has the moderator frame the question, beside the openings. Returns False if it asks first."""
+    """Has the moderator frame the question, beside the openings. Returns whether they may go on."""
     debate, answer = ctx.debate, FrameAnswer()
     form = Form(FrameAnswer, omit=_unasked(debate))
     task = Task(form, _instructions(debate), lambda: templates.frame(debate))
+    task = await offering_checks(speakers, task, prompt("checks.framing"))
     with contextlib.suppress(ModelFailed):
         answer = (await speakers.on(debate.opened.moderator_model).answer(task)).answer
     context = _context(answer)
     if answer.too_vague and context.unknowns and not openings_shown():
         await waiting.ask(ctx, context.unknowns)
         return False
-    await ctx.append(ev.Framed(context=context))
-    return True
+    await ctx.append(ev.Framed(context=context), *(checks := checks_asked(answer)))
+    return not checks
 
 
 async def frame_again(ctx: StageContext) -> None:
@@ -57,10 +59,10 @@ async def convene(ctx: StageContext) -> None:
     form = Form(ConveneAnswer, {"roles": keys, "bases": list(BaseRole)}, _unasked(ctx.debate))
     task = Task(form, text, lambda: templates.convene(ctx.debate))
 
-    answer = ConveneAnswer()
+    speakers, answer = await ctx.speakers(), ConveneAnswer()
+    task = await offering_checks(speakers, task, prompt("checks.framing"))
     with contextlib.suppress(ModelFailed):
-        moderator = (await ctx.speakers()).on(opened.moderator_model)
-        answer = (await moderator.answer(task)).answer
+        answer = (await speakers.on(opened.moderator_model).answer(task)).answer
     if answer.kind == "nonsense" and may_be_nonsense(opened.question):
         await ctx.append(ev.Failed(reason=Reason.of("NOT_A_QUESTION")))
         return
@@ -71,7 +73,7 @@ async def convene(ctx: StageContext) -> None:
         return
     members, invented = recruit(opened.question, answer.members, custom)
     seats = seat_members(members, [*custom, *invented], engine.models)
-    await ctx.append(ev.Framed(context=context, convened=seats))
+    await ctx.append(ev.Framed(context=context, convened=seats), *checks_asked(answer))
 
 
 def _instructions(debate: Debate) -> str:

@@ -3,6 +3,7 @@
 import contextlib
 from collections.abc import Sequence
 
+from council_core.debate.checking import checks_asked, offering_checks
 from council_core.debate.formats.deliberation import templates
 from council_core.debate.formats.deliberation.answers import NEW, NOTHING_NEW, ReviewAnswer
 from council_core.debate.formats.deliberation.closing import why_no_more_rounds
@@ -50,7 +51,10 @@ async def review(ctx: StageContext) -> None:
     if not plain or _may_state_old_facts(debate):
         with contextlib.suppress(ModelFailed):
             moderator = speakers.on(debate.opened.moderator_model)
-            answer = (await moderator.answer(_task(debate, anonymizer))).answer
+            task = await offering_checks(
+                speakers, _task(debate, anonymizer), prompt("checks.review")
+            )
+            answer = (await moderator.answer(task)).answer
             result = _reviewed(debate, answer, anonymizer)
     if why_no_more_rounds(debate, result):
         # Nobody could answer a question now.
@@ -58,7 +62,9 @@ async def review(ctx: StageContext) -> None:
             each for each in result.interventions if each.kind is InterventionKind.REPETITION
         )
         result = result.model_copy(update={"interventions": kept})
-    await ctx.append(ev.Reviewed(review=result), *_reframed(debate, answer, result))
+    await ctx.append(
+        ev.Reviewed(review=result), *_reframed(debate, answer, result), *checks_asked(answer)
+    )
 
 
 def _may_state_old_facts(debate: Debate) -> bool:

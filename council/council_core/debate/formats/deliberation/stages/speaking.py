@@ -17,7 +17,7 @@ from council_core.domain.failures import Cause
 from council_core.ports.models import ModelFailed
 
 FRAMING_PATIENCE = 10
-"""Seconds that a finished opening is kept back, in case the framing asks questions first."""
+"""Seconds that a finished opening is kept back, in case the framing asks questions or checks."""
 
 
 async def speak(ctx: StageContext) -> None:
@@ -26,7 +26,7 @@ async def speak(ctx: StageContext) -> None:
     turns = dict(current.turns)
     finished = {member: asyncio.Event() for member in current.thinking}
     shown = asyncio.Event()
-    if not may_ask(debate):
+    if not (may_ask(debate) or await _framing_may_check(ctx)):
         shown.set()
     ctx = replace(ctx, may_show_drafts=shown.is_set)
 
@@ -63,6 +63,15 @@ async def speak(ctx: StageContext) -> None:
         work.append(give_the_floor(ctx, debate.opened.pace))
     await together(work)
     await _close(ctx, await ctx.reread())
+
+
+async def _framing_may_check(ctx: StageContext) -> bool:
+    """Whether the framing is still to come, and has a file or the web to check against."""
+    debate = ctx.debate
+    if debate.context or not debate.opened.may_check:
+        return False
+    has_files = any(piece.attachments for piece in debate.admitted)
+    return has_files or await ctx.engine.checks.may_search(debate)
 
 
 async def _close(ctx: StageContext, debate: Debate) -> None:

@@ -1,0 +1,1 @@
+"""Checks, as people see them: in a line, in a thread, in full and in the brief."""

@@ -1,0 +1,63 @@
+"""Checks in a thread, and in full behind its button."""
+
+from collections.abc import Iterator, Sequence
+
+from council_core.domain.checks import MAX_CHECKS, Check, CheckKind
+from council_core.domain.debate import events as ev
+from council_core.domain.debate.state import Debate
+from council_core.presentation.messages import message
+from council_core.presentation.views.checks.wording import check_line, workings
+from council_core.presentation.views.view import MODERATOR, Button, Post, View, lines
+from council_core.text import paragraphs
+
+_BEGINS_A_POST = (
+    ev.RoundOpened | ev.RoundClosed | ev.Continued | ev.BallotOpened | ev.BriefWritten
+) | (ev.CouncilAsked | ev.CouncilAnswered | ev.ChecksClosed)
+"""The checks between two of these share a post."""
+
+
+def check_posts(debate: Debate) -> Iterator[tuple[int, Post]]:
+    """Yields a post for each run of checks, with its place in the log."""
+    batches: dict[int, list[Check]] = {}
+    first = None
+    for entry in debate.entries:
+        if isinstance(entry.event, ev.CheckDone):
+            first = first or entry.seq
+            batches.setdefault(first, []).append(entry.event.check)
+        elif isinstance(entry.event, _BEGINS_A_POST):
+            first = None
+    for seq, batch in batches.items():
+        if standing := [check for check in batch if check.number in debate.checks]:
+            last = message("CHECK.last", limit=MAX_CHECKS) if batch[-1].number == MAX_CHECKS else ""
+            view = View(check_lines(standing), footer=last, buttons=show_work(debate, standing))
+            yield seq, Post(f"checks:{seq}", MODERATOR, view)
+
+
+def check_lines(checks: Sequence[Check]) -> str:
+    """Returns a line for each finding. Code that was then mended is left out."""
+    alike: dict[object, list[Check]] = {}
+    for check in checks:
+        if not _was_mended(check, checks):
+            found = (check.value, check.tables, check.error, [page.url for page in check.pages])
+            alike.setdefault(repr(found), []).append(check)
+    return lines(*(check_line(*same) for same in alike.values()))
+
+
+def show_work(debate: Debate, checks: Sequence[Check]) -> tuple[Button, ...]:
+    """Returns the button that opens these checks' code and sources, if they have any."""
+    if not any(map(workings, checks)):
+        return ()
+    span = {"first": str(checks[0].number), "last": str(checks[-1].number)}
+    return (Button(message("CHECK.button"), "checks", {"debate": debate.id} | span),)
+
+
+def workings_view(checks: Sequence[Check]) -> View:
+    """Returns each check's line, with its code or its sources."""
+    told = (paragraphs(check_line(check), workings(check)) for check in checks)
+    return View(paragraphs(*told) or message("CHECK.none"))
+
+
+def _was_mended(check: Check, among: Sequence[Check]) -> bool:
+    later = (each for each in among if each.number > check.number and each.member == check.member)
+    failed = check.kind is CheckKind.COMPUTE and check.error is not None
+    return failed and any(each.value for each in later)

@@ -1,0 +1,127 @@
+"""One check in words. Its figure always comes from its result, and never from a model."""
+
+import ast
+import re
+from collections.abc import Sequence
+from contextlib import suppress
+from urllib.parse import quote
+
+from council_core.domain.checks import Check, CheckKind, WebPage
+from council_core.presentation.messages import explain, message
+from council_core.presentation.views.view import dotted, lines
+from council_core.text import escape, inline, paragraphs, significant_digits
+
+LONGEST_VALUE, LONGEST_SUM = 200, 60
+SITES_IN_A_LINE = 3
+
+_ARITHMETIC = re.compile(r"[\d_.,()+\-*/% ]+")
+_URL_SAFE = "%/:?#@!$&'+,;=~"
+
+
+def check_line(*same: Check) -> str:
+    """Returns a check as a line of Markdown, under the labels of all that found the same."""
+    return f"**{', '.join(check.label for check in same)}:** {finding(same[0])}"
+
+
+def finding(check: Check) -> str:
+    """Returns what a check found, or why it found nothing, as Markdown."""
+    if check.error:
+        return f"⚠ {_inert(explain(check.error), 200)}"
+    if not check.result:
+        return message("CHECK.erased")
+    if check.kind is CheckKind.SEARCH:
+        sites = {page.site: page for page in reversed(check.pages[:SITES_IN_A_LINE])}
+        links = ", ".join(link(page, page.site) for page in reversed(sites.values()))
+        return message("CHECK.searched", query=_inert(check.request, 100), sites=links)
+    if check.kind is CheckKind.READ:
+        return message("CHECK.read", page=link(check.pages[0]), site=escape(check.pages[0].site))
+    value = _value(check.value)
+    # A subject with a figure of its own could pass that off as the result.
+    own_figures = significant_digits(check.subject) - significant_digits(
+        " ".join([check.request, *check.tables])
+    )
+    if check.subject and not (own_figures and not _only_years(check.subject)):
+        return message("CHECK.computed", subject=_inert(check.subject, 100), value=value)
+    if _ARITHMETIC.fullmatch(check.request) and len(check.request) <= LONGEST_SUM:
+        return message("CHECK.computed", subject=escape(check.request), value=value)
+    if check.tables:
+        names = [inline(name, 60) for name in check.tables[:3]]
+        return message("CHECK.computed_from", tables=names, value=value)
+    return message("CHECK.computed_alone", value=value)
+
+
+def workings(check: Check) -> str:
+    """Returns a check's code and whole result, or its sources, as Markdown."""
+    if check.kind is CheckKind.COMPUTE:
+        outcome = check.value or explain(check.error)
+        return paragraphs(_code(check.request, "python"), _code(outcome))
+    return paragraphs(
+        *(
+            lines(dotted(link(page), escape(page.site), escape(published(page))), _quoted(page))
+            for page in check.pages
+        )
+    )
+
+
+def link(page: WebPage, text: str = "") -> str:
+    shown = _inert(text or page.title or page.site, 80)
+    return f"[{shown}]({quote(page.url, safe=_URL_SAFE)})"
+
+
+def published(page: WebPage) -> str:
+    """Returns a page's date without its time of day."""
+    return re.sub(r"(?<=\d{4}-\d\d-\d\d)[T ].*", "", page.date)
+
+
+def _only_years(subject: str) -> bool:
+    return not significant_digits(re.sub(r"\b(?:(?:19|20)\d\d|[QH]\d)\b(?![.,]\d)", "", subject))
+
+
+def _quoted(page: WebPage) -> str:
+    return page.text and f"> {_inert(page.text, 300)}"
+
+
+def _inert(text: str, limit: int) -> str:
+    """Returns a line with no link in it, since a chat would fetch that for its preview."""
+    return inline(re.sub(r"(?i)https?://", "", text), limit)
+
+
+def _code(text: str, language: str = "") -> str:
+    fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", text))])
+    return f"{fence}{language}\n{text}\n{fence}"
+
+
+def _value(result: str) -> str:
+    """Returns a result for reading: with thousands grouped, and without Python's punctuation."""
+    parsed: object = result
+    with suppress(ValueError, SyntaxError, TypeError, MemoryError, RecursionError):
+        parsed = ast.literal_eval(result)
+    if isinstance(parsed, dict) and parsed:
+        items = [(f"{key}".replace("_", " "), _plainly(each)) for key, each in parsed.items()]
+        return _first_few([f"{_inert(key, 40)} **{_inert(each, 80)}**" for key, each in items])
+    return f"**{_inert(_plainly(parsed) or result, LONGEST_VALUE)}**"
+
+
+def _first_few(items: Sequence[str]) -> str:
+    shown = [each for n, each in enumerate(items) if len("".join(items[:n])) < LONGEST_VALUE * 0.7]
+    more = message("CHECK.more", number=len(items) - len(shown)) if shown != items else None
+    return dotted(*shown, more)
+
+
+def _plainly(value: object) -> str:
+    match value:
+        case bool():
+            return str(value)
+        case int():
+            return f"{value:,}" if abs(value) >= 10_000 else str(value)  # It may be a year.
+        case float() if 1 <= abs(value) < 1e15:
+            places = 2 if abs(value) >= 100 or round(value, 2) == value else 4
+            text = f"{value:,.{places}f}".removesuffix(".00")
+            return text if round(value, places) == value else f"≈{text}"
+        case float():
+            return f"{value:.4g}" if float(f"{value:.4g}") == value else f"≈{value:.4g}"
+        case dict():
+            return ", ".join(f"{key} {_plainly(each)}" for key, each in value.items())
+        case list() | tuple():
+            return "; ".join(map(_plainly, value))
+    return str(value)

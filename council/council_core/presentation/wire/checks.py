@@ -1,0 +1,34 @@
+"""A check, as programs see it."""
+
+from typing import Self
+
+from pydantic import Field
+
+from council_core.domain import checks
+from council_core.presentation.views.checks.wording import finding
+from council_core.presentation.wire.base import Explained, Shape, absent_if_empty
+
+
+class WebPage(Shape):
+    title: str
+    url: str
+    date: str
+    text: str
+
+
+class Check(Shape):
+    """A calculation or a look-up. It has either a `result` or an `error`."""
+
+    check_id: str
+    kind: checks.CheckKind
+    request: str
+    result: str | None = absent_if_empty()
+    error: Explained | None = absent_if_empty()
+    line: str = Field(description="What it found, as one line of Markdown. The wording may change.")
+    pages: list[WebPage]
+    agent_id: str | None = Field(description="The member that asked for it, if one did.")
+
+    @classmethod
+    def of(cls, check: checks.Check) -> Self:
+        said = {"check_id": check.label, "result": check.result, "line": finding(check)}
+        return cls.model_validate(dict(check) | said | {"agent_id": check.member})

@@ -1,0 +1,1 @@
+"""Runs the calculations and look-ups that models ask for."""
