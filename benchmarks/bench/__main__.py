@@ -5,7 +5,7 @@ import asyncio
 import os
 import sys
 
-from benchmarks.bench import alone, crowd, lasting, latency, slack_crowd
+from benchmarks.bench import alone, crowd, lasting, latency, slack_crowd, threads
 from benchmarks.bench.table import markdown
 
 PARTS = {
@@ -13,6 +13,10 @@ PARTS = {
     "latency": latency.first_moments,
     "evidence": crowd.interrupted,
     "crowd": crowd.all_at_once,
+    "many": crowd.few_watched,
+    "replies": threads.long_replies,
+    "queue": threads.long_queue,
+    "channel": threads.crowded_channel,
     "slack": slack_crowd.all_at_once,
     "history": lasting.long_history,
     "memory": lasting.memory,

@@ -16,6 +16,7 @@ import aiohttp
 from tests.serving import Server
 
 MEMBERS = 4
+PATIENCE = 600
 _NO_LIMITS = {"COUNCIL_RATE_LIMIT": 0, "COUNCIL_MAX_DEBATES": 1000} | {
     f"COUNCIL_{scope}_CAP": 10_000 for scope in ("PERSON", "SERVER", "TOTAL")
 }
@@ -66,6 +67,15 @@ class Council:
             assert event["type"] != "agent:absent", event
         debate.seconds = time.monotonic() - debate.asked_at
         assert event.get("state") == "COMPLETE", event
+        return debate
+
+    async def unwatched_debate(self):
+        """Ask, and open no stream. Its end is read from the server's log."""
+        debate = await self.ask()
+        async with asyncio.timeout(PATIENCE):
+            while not re.search(f"brief written.*{debate.id}", self.server.output):
+                await asyncio.sleep(0.1)
+        debate.seconds = time.monotonic() - debate.asked_at
         return debate
 
     def megabytes(self, *, peak=False):

@@ -1,4 +1,4 @@
-"""Fifty debates in one process, each with a client that reads every word."""
+"""Many debates in one process, with clients that read every word."""
 
 import asyncio
 import random
@@ -10,6 +10,7 @@ from benchmarks.bench.model_server import model_server
 from benchmarks.bench.table import Row, percentile
 
 DEBATES = 50
+MANY, WATCHED = 200, 20
 ARRIVALS = 4
 """Seconds over which interrupted debates start. All are running before any reaches round 2."""
 LATEST_EVIDENCE = 1.5
@@ -24,6 +25,17 @@ async def all_at_once():
         cpu, peak = council.cpu_seconds() - before, council.megabytes(peak=True)
         calls = await models.take_calls()
     return crowd_rows("debates", alone, [debate.seconds for debate in debates], cpu, peak, calls)
+
+
+async def few_watched(debates=MANY, watched=WATCHED):
+    async with model_server() as models, council_serve(models) as council:
+        alone = (await council.debate()).seconds
+        before, every = council.cpu_seconds(), debates // watched
+        ways = [council.unwatched_debate if n % every else council.debate for n in range(debates)]
+        times = [each.seconds for each in await asyncio.gather(*(way() for way in ways))]
+        cpu, peak = council.cpu_seconds() - before, council.megabytes(peak=True)
+        calls = await models.take_calls()
+    return crowd_rows(f"debates ({watched} watched)", alone, times, cpu, peak, calls)
 
 
 def crowd_rows(kind, alone, times, cpu, peak, calls):

@@ -18,7 +18,8 @@ class Row:
     detail: str = ""
 
     def cells(self):
-        result = f"{self.value:.0f} {self.unit}" if self.unit else f"{self.value:.3f}"
+        places = 3 if not self.unit else 1 if self.value < 10 else 0
+        result = f"{self.value:.{places}f} {self.unit}".strip()
         target = f"{self.most:g} {self.unit}".strip()
         met = "yes" if self.value <= self.most else "**no**"
         return self.measure, f"{target} or less", result, met, self.detail

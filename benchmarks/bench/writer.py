@@ -13,7 +13,7 @@ SUMMARY_WORDS = 180
 """As many as the fields of a brief add up to."""
 OPTIONS = ("Rewrite it in stages", "Keep the monolith")
 
-_VOCABULARY = (
+VOCABULARY = (
     "the team would spend a year on billing before any customer sees change and each release "
     "already takes two weeks because tests share one database so costs rise while our risk of "
     "an outage stays about where it is today unless ownership becomes clear first"
@@ -24,7 +24,7 @@ def write(call):
     chance = random.Random(zlib.crc32(call.prompt.encode()))
 
     def words(count):
-        return " ".join(chance.choices(_VOCABULARY.split(), k=count)).capitalize() + "."
+        return " ".join(chance.choices(VOCABULARY.split(), k=count)).capitalize() + "."
 
     if call.schema is None:
         return words(SUMMARY_WORDS if call.prompt.startswith("Summarise") else TURN_WORDS)

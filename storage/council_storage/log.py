@@ -58,6 +58,12 @@ _HEADS = select(_d.id, *_HEAD).where(_d.id.in_(bindparam("debates", expanding=Tr
 
 _EXPIRED = _d.leased_until <= bindparam("now")
 _CLAIM = _UPDATE.where(RUNNING, or_(_d.owner.is_(None), _OURS, _EXPIRED))
+_FREE_TO_RENEW = (
+    select(_d.number)
+    .where(RUNNING, _d.owner.in_(bindparam("holders", expanding=True)))
+    .with_for_update(skip_locked=True, key_share=True)
+)
+_RENEW = update(debates).where(_d.number.in_(_FREE_TO_RENEW)).returning(_d.owner)
 _RELEASE = _UPDATE.where(_OURS).values(owner=None, leased_until=0)
 _RELEASE_ALL = update(debates).where(RUNNING).values(owner=None, leased_until=0)
 _ABANDONED = (
@@ -67,15 +73,17 @@ _ABANDONED = (
 )
 _ACTIVE = select(_d.id).where(_THIS, RUNNING, ~PARKED)
 _me = debates.alias("me")
+_IN_LINE = (RUNNING, DELIBERATION, ~_EXPIRED, ~PARKED)
 _AHEAD = select(func.count()).where(
-    RUNNING,
-    DELIBERATION,
+    *_IN_LINE,
     _d.workspace
     == select(_me.c.workspace).where(_me.c.id == bindparam("debate")).scalar_subquery(),
     _d.ticket < select(_me.c.ticket).where(_me.c.id == bindparam("debate")).scalar_subquery(),
-    ~_EXPIRED,
-    ~PARKED,
 )
+_RANK = func.rank().over(partition_by=_d.workspace, order_by=_d.ticket)
+_line = select(_d.id, _RANK.label("place")).where(*_IN_LINE).subquery()
+_FIRST_IN_LINE = select(_line.c.id).where(_line.c.place <= bindparam("places"))
+_PROGRESS = select(func.sum(_d.number), func.sum(_d.seq), func.sum(_d.shown)).where(RUNNING)
 
 _MARK_SHOWN = _UPDATE.where(_d.shown < bindparam("upto")).values(shown=bindparam("upto"))
 _UNANSWERED = (
@@ -219,6 +227,13 @@ class SqlDebateLog:
         )
         return claimed > 0
 
+    async def renew(self, owners: Collection[str], *, until: float) -> set[str]:
+        values = {"holders": list(owners), "leased_until": until}
+        # Urgent, or a long line of other writes could outlast every lease at once.
+        return await self._database.write(
+            lambda connection: set(connection.scalars(_RENEW, values)), urgent=True
+        )
+
     async def release(self, debate: str, owner: str) -> None:
         await self._database.change(_RELEASE, debate=debate, holder=owner)
 
@@ -230,6 +245,12 @@ class SqlDebateLog:
 
     async def ahead_of(self, debate: str, now: float) -> int:
         return int(await self._database.value(_AHEAD, debate=debate, now=now))
+
+    async def first_in_line(self, places: int, now: float) -> list[str]:
+        return [row.id for row in await self._database.rows(_FIRST_IN_LINE, places=places, now=now)]
+
+    async def progress(self) -> object:
+        return await self._database.rows(_PROGRESS)
 
     async def bind_thread(self, debate: str, thread: str) -> None:
         with _one_debate_a_thread():

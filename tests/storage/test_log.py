@@ -159,6 +159,30 @@ async def test_a_lease_keeps_others_out_until_it_runs_out(storage):
     assert not await log.claim("d", "one", now=99, until=100)
 
 
+async def test_leases_are_renewed_together_and_only_for_those_who_still_hold_them(storage):
+    log = storage.log
+    for debate in ("kept", "taken", "ended", "unasked"):
+        await begin(storage, debate)
+        await log.claim(debate, f"of {debate}", now=1, until=10)
+    await log.claim("taken", "rival", now=11, until=20)
+    await add(storage, "ended", STOPPED)
+
+    assert await log.renew(["of kept", "of taken", "of ended"], until=50) == {"of kept"}
+    assert await log.abandoned(30) == ["unasked", "taken"]
+
+
+async def test_progress_changes_when_a_running_debate_moves_and_not_when_it_waits(storage):
+    await begin(storage)
+    seen = [await storage.log.progress()]
+    await storage.log.claim("d", "one", now=1, until=10)
+    assert await storage.log.progress() == seen[0]
+
+    for move in (add(storage, "d", ev.Started()), storage.log.mark_shown("d", 2)):
+        await move
+        assert (progress := await storage.log.progress()) not in seen
+        seen.append(progress)
+
+
 async def test_one_of_several_claimants_wins(storage):
     await begin(storage)
     claims = [storage.log.claim("d", f"worker{n}", now=1, until=10) for n in range(8)]
@@ -183,6 +207,7 @@ async def test_a_reopened_debate_joins_the_back_of_the_queue_unowned(storage):
     assert (await add(storage, "a", REOPENED)).owner is None
     assert await storage.log.claim("a", "two", now=3, until=10)
     assert [await storage.log.ahead_of(debate, 5) for debate in "abc"] == [2, 0, 1]
+    assert sorted(await storage.log.first_in_line(2, 5)) == ["b", "c", "elsewhere"]
     assert await storage.log.ahead_of("missing", 5) == 0
 
 

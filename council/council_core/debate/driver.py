@@ -32,6 +32,7 @@ async def drive(engine: Engine, debate_id: str) -> None:
     except DebateNotFound:
         logger.info("debate was erased", extra={"debate": debate_id})
     finally:
+        engine.queue.hurry()
         with contextlib.suppress(StorageUnavailable):
             await engine.storage.log.release(debate_id, driver.owner)
 
@@ -47,9 +48,9 @@ class _Driver:
         return await self.engine.storage.log.claim(self.id, self.owner, now=now, until=now + LEASE)
 
     async def keep_lease(self) -> None:
-        """Returns when another process has taken the debate."""
+        """Keeps the lease renewed, and returns when another process has taken the debate."""
         while True:
-            await self.engine.clock.sleep(LEASE / 4)
+            await self.engine.leases.until(self.owner)
             with contextlib.suppress(StorageUnavailable):
                 if await self._lost_to_another():
                     return

@@ -133,12 +133,28 @@ class DebateLog(ThreadIndex, RunningDebates, Protocol):
         """Take a running debate that is unowned, already ours, or past its lease."""
         ...
 
+    async def renew(self, owners: Collection[str], *, until: float) -> set[str]:
+        """Extend these owners' leases in one write, and return those that were extended.
+
+        It waits for no debate that is being written to, so one that it leaves out may still be
+        its owner's.
+        """
+        ...
+
     async def release(self, debate: str, owner: str) -> None:
         """If it is ours, leave it unowned with its lease expired."""
         ...
 
     async def ahead_of(self, debate: str, now: float) -> int:
         """How many active debates with a live lease joined its workspace's queue before it."""
+        ...
+
+    async def first_in_line(self, places: int, now: float) -> list[str]:
+        """Every workspace's debates that have fewer than `places` ahead of them."""
+        ...
+
+    async def progress(self) -> object:
+        """A value that changes when a running debate's log or thread moves. It is cheap to read."""
         ...
 
     async def mark_shown(self, debate: str, seq: int) -> None:

@@ -1,5 +1,6 @@
 """Reading and writing debates: the log, with folding, a cache and signals around it."""
 
+import itertools
 from collections import OrderedDict
 from collections.abc import Callable, Sequence
 
@@ -16,6 +17,8 @@ from council_core.text import new_id
 LEASE = 8.0
 """Seconds after a driver's last sign of life at which another may take its debate."""
 POLL = 0.25
+QUIET_POLLS = 8
+"""Polls between two readings of every watched log's end, while no running debate moves."""
 CACHED_DEBATES = 64
 """Beyond those that are being watched."""
 
@@ -89,13 +92,17 @@ class Journal:
 
     async def notice_other_processes(self) -> None:
         """Signals, for ever, what other processes write, such as `council stop` in a terminal."""
-        while True:
+        seen = None
+        for look in itertools.count():
             await self._clock.sleep(POLL)
             if not (watched := self._signals.watched):
                 continue
             with log_and_continue("watching"):
-                heads = await self._log.heads(watched)
-                for debate_id in watched:
-                    self._signals.receive(debate_id, heads.get(debate_id))
+                progress = (watched, await self._log.progress(), look // QUIET_POLLS)
+                if progress != seen:
+                    heads = await self._log.heads(watched)
+                    for debate_id in watched:
+                        self._signals.receive(debate_id, heads.get(debate_id))
+                    seen = progress
                 continue
             await self._clock.sleep(1)
