@@ -13,6 +13,7 @@ from tempfile import TemporaryDirectory
 
 import aiohttp
 
+from tests.faults.crowd import eventually
 from tests.serving import Server
 
 MEMBERS = 4
@@ -72,9 +73,8 @@ class Council:
     async def unwatched_debate(self):
         """Ask, and open no stream. Its end is read from the server's log."""
         debate = await self.ask()
-        async with asyncio.timeout(PATIENCE):
-            while not re.search(f"brief written.*{debate.id}", self.server.output):
-                await asyncio.sleep(0.1)
+        ended = re.compile(f"brief written.*{debate.id}")
+        assert await eventually(lambda: ended.search(self.server.output), PATIENCE), debate
         debate.seconds = time.monotonic() - debate.asked_at
         return debate
 

@@ -54,7 +54,8 @@ class Office:
 
 
 async def _until(condition):
-    assert (found := await eventually(condition, PATIENCE)), "it never happened"
+    found = await eventually(condition, PATIENCE)
+    assert found, "it never happened"
     return found
 
 

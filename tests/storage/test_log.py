@@ -179,8 +179,8 @@ async def test_progress_changes_when_a_running_debate_moves_and_not_when_it_wait
 
     for move in (add(storage, "d", ev.Started()), storage.log.mark_shown("d", 2)):
         await move
-        assert (progress := await storage.log.progress()) not in seen
-        seen.append(progress)
+        seen.append(await storage.log.progress())
+        assert seen[-1] not in seen[:-1]
 
 
 async def test_one_of_several_claimants_wins(storage):

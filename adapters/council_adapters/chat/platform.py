@@ -7,6 +7,8 @@ one attempt. If it raises none of the errors here, it may or may not have taken 
 from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import Enum, auto
+from functools import cached_property
+from hashlib import sha256
 from typing import Protocol
 
 from council_core.conversation.reply import Reply
@@ -38,6 +40,11 @@ class Content:
     """As in `Post`."""
     answers: str | None = None
     """The id of the message that it replies to, where a platform shows that."""
+
+    @cached_property
+    def digest(self) -> str:
+        """A hash of the content, without its link, which differs each time that it is made."""
+        return sha256(ascii((self.view, self.draft)).encode()).hexdigest()[:16]
 
 
 @dataclass(frozen=True)

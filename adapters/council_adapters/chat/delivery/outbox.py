@@ -6,7 +6,7 @@ from contextlib import suppress
 from dataclasses import replace
 from decimal import Decimal
 
-from council_adapters.chat.delivery.plan import Change, digest
+from council_adapters.chat.delivery.plan import Change
 from council_adapters.chat.platform import (
     Call,
     Content,
@@ -47,6 +47,11 @@ class Outbox:
         return [key for key, each in self.records.items() if each.progress is Progress.SENDING]
 
     @property
+    def posted(self) -> list[str]:
+        """The keys of the messages that landed, and that we have not deleted."""
+        return [key for key, each in self.records.items() if each.message]
+
+    @property
     def in_older_wording(self) -> list[Delivery]:
         """The finished posts that an earlier release made."""
         posted = (each for each in self.records.values() if each.progress is Progress.SENT)
@@ -56,7 +61,7 @@ class Outbox:
         """Records an earlier release's posts as having this content, so that they are left."""
         adopted = []
         for record in self.in_older_wording:
-            current = digest(shown[record.key]) if record.key in shown else record.digest
+            current = shown[record.key].digest if record.key in shown else record.digest
             adopted.append(record.model_copy(update={"digest": current, "wording": WORDING}))
         await self._store.save(self._debate, adopted)
         await self.load()
@@ -83,7 +88,7 @@ class Outbox:
         intent = Delivery(
             key=slot.key,
             progress=Progress.SENDING,
-            digest=digest(change.content),
+            digest=change.content.digest,
             wording=WORDING,
             final_at=None if change.content.draft else time.time(),
         )

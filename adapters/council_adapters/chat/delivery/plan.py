@@ -1,10 +1,11 @@
 """What stands between the messages that a debate should have and those that it has. Pure."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from enum import Enum
-from hashlib import sha256
+from functools import lru_cache, partial
 
+from council_adapters.chat.delivery.bundles import Split, bundle, next_bundle
 from council_adapters.chat.platform import Call, Content
 from council_core.conversation.thread_history import CARD
 from council_core.domain.debate.state import Debate
@@ -13,13 +14,13 @@ from council_core.ports.stores import Delivery, Progress
 from council_core.presentation.views.card import card
 from council_core.presentation.views.posts.discussion import pointer
 from council_core.presentation.views.thread import thread
-from council_core.presentation.views.view import View
+from council_core.presentation.views.view import Post
 from council_core.services.signals import Draft
 
 POINTER = "pointer"
 """The key of the post that leads to a debate from the discussion that asked for it."""
 
-Split = Callable[[View], Sequence[View]]
+POSTS_KEPT = 512
 
 
 class Priority(Enum):
@@ -40,24 +41,48 @@ class Change:
     content: Content | None = None
     priority: Priority = Priority.FINAL
 
+    @property
+    def is_final_post(self) -> bool:
+        return self.call is Call.SEND and self.priority is Priority.FINAL
 
-def wanted(
-    debate: Debate, drafts: Mapping[str, Draft], split: Split, link: str = ""
-) -> dict[str, Content]:
-    """Returns the messages that the debate should have, by key and in order.
 
-    `link` leads to the thread that `linked_thread` names.
+class Layout:
+    """Lays one debate out as messages, and redoes only what has changed since the last time.
+
+    What it keeps is found by its content, so an entry that was erased is never shown again.
     """
-    contents = {CARD: Content(split(card(debate, link))[0], answers=debate.opened.mention)}
-    if debate.opened.called_from and debate.has_thread:
-        contents[POINTER] = Content(split(pointer(debate, link))[0])
-    for post in thread(debate, drafts):
-        if post.draft and not post.view.text.strip():
-            continue
-        first, *rest = split(post.view)
-        contents[post.key] = Content(first, post.speaker, post.draft, secondary=post.secondary)
-        for number, part in enumerate(() if post.draft else rest, 2):
-            contents[f"{post.key}#{number}"] = Content(part, post.speaker, secondary=post.secondary)
+
+    def __init__(self, split: Split) -> None:
+        self.split = lru_cache(POSTS_KEPT)(split)
+        self._messages = lru_cache(POSTS_KEPT)(partial(_messages, split))
+        self._drawn_from: object = None
+        self._contents: dict[str, Content] = {}
+
+    def wanted(
+        self, debate: Debate, drafts: Mapping[str, Draft], link: str = ""
+    ) -> Mapping[str, Content]:
+        """Returns the messages that the debate should have, by key and in order.
+
+        `link` leads to the thread that `linked_thread` names.
+        """
+        if (drawn_from := ([*debate.entries], drafts, link)) == self._drawn_from:
+            return self._contents
+        contents = {CARD: Content(self.split(card(debate, link))[0], answers=debate.opened.mention)}
+        if debate.opened.called_from and debate.has_thread:
+            contents[POINTER] = Content(self.split(pointer(debate, link))[0])
+        for post in thread(debate, drafts):
+            contents |= self._messages(post)
+        self._drawn_from, self._contents = drawn_from, contents
+        return contents
+
+
+def _messages(split: Split, post: Post) -> dict[str, Content]:
+    if post.draft and not post.view.text.strip():
+        return {}
+    first, *rest = split(post.view)
+    contents = {post.key: Content(first, post.speaker, post.draft, secondary=post.secondary)}
+    for number, part in enumerate(() if post.draft else rest, 2):
+        contents[f"{post.key}#{number}"] = Content(part, post.speaker, secondary=post.secondary)
     return contents
 
 
@@ -96,9 +121,21 @@ def candidates(due: Sequence[Change]) -> list[Change]:
     return [*sorted(heads, key=due.index), *edits, *passing]
 
 
-def digest(content: Content) -> str:
-    """Returns a hash of the content, without its link, which differs each time that it is made."""
-    return sha256(ascii((content.view, content.draft)).encode()).hexdigest()[:16]
+def bundled(due: Sequence[Change], split: Split) -> tuple[list[Change], str | None]:
+    """Returns the changes for a crowded channel: no new drafts, and the next posts as one.
+
+    With them comes the first of those posts' keys, if their message has room for more.
+    """
+    due = [
+        each for each in due if each.call is not Call.SEND or each.priority is not Priority.PASSING
+    ]
+    unsent = {each.key: each.content for each in due if each.content and each.is_final_post}
+    keys = next_bundle(unsent, split)
+    if len(keys) > 1:
+        [(key, content)] = bundle(keys, unsent, split).items()
+        together = Change(Call.SEND, key, content)
+        due = [together if c.key == keys[0] else c for c in due if c.key not in keys[1:]]
+    return due, keys[0] if keys and len(keys) == len(unsent) else None
 
 
 def _first_post(due: Sequence[Change]) -> list[Change]:
@@ -114,6 +151,6 @@ def _writes(
         # One that is gone but keeps its id was deleted by someone else, and stays deleted.
         if record is None or record.message is None:
             yield Change(Call.SEND, key, content, Priority.PASSING if content.draft else priority)
-        elif record.progress is Progress.SENT and record.digest != digest(content):
+        elif record.progress is Progress.SENT and record.digest != content.digest:
             passing = content.draft or (key == CARD and running)
             yield Change(Call.EDIT, key, content, Priority.PASSING if passing else priority)

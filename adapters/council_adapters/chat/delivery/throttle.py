@@ -1,10 +1,18 @@
 """Staying under a platform's rate limits, rather than finding them by 429."""
 
+import math
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from typing import Any
+
+from cachetools import TTLCache
 
 from council_adapters.chat.platform import Limit
 from council_core.ports.clock import Clock
+
+MINUTE = 60
+POSTS_A_MINUTE = 10
+"""About how many one debate makes, at the default pace."""
 
 
 class Throttle:
@@ -12,6 +20,25 @@ class Throttle:
         self._clock = clock
         self._taken: dict[str, list[float]] = {}
         """By bucket, when each call stops counting."""
+        self._posters: TTLCache[str, TTLCache[str, None]] = self._for_a_minute()
+        """By bucket, the debates that have lately posted."""
+
+    def is_crowded(self, limits: Sequence[Limit]) -> bool:
+        """Whether more debates have lately posted under these limits than they can keep up with."""
+        return any(
+            len(self._posters.get(limit.bucket, ())) * POSTS_A_MINUTE / MINUTE
+            > limit.calls / limit.seconds
+            for limit in limits
+        )
+
+    def note_poster(self, debate: str, limits: Sequence[Limit]) -> None:
+        for limit in limits:
+            posters = self._posters.get(limit.bucket) or self._for_a_minute()
+            posters[debate] = None
+            self._posters[limit.bucket] = posters
+
+    def _for_a_minute(self) -> TTLCache[str, Any]:
+        return TTLCache(math.inf, MINUTE, self._clock.monotonic)
 
     def delay(self, limits: Sequence[Limit], *, share: float = 1) -> float:
         """Returns the seconds until a call may be made, if it may fill this share of each limit."""

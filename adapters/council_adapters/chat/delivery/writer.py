@@ -7,26 +7,28 @@ releases the webhook's lock.
 import asyncio
 import logging
 import random
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from functools import lru_cache
 from traceback import extract_tb
 
+from council_adapters.chat.delivery.bundles import is_bundle, with_bundles
 from council_adapters.chat.delivery.outbox import Outbox
 from council_adapters.chat.delivery.plan import (
     POINTER,
     Change,
+    Layout,
     Priority,
+    bundled,
     candidates,
     changes,
     linked_thread,
-    wanted,
 )
 from council_adapters.chat.delivery.throttle import Throttle
 from council_adapters.chat.platform import (
     Call,
     Content,
+    Limit,
     MessageGone,
     Platform,
     RetryLater,
@@ -53,7 +55,8 @@ RECEIPT_EVERY = 4.0
 GLANCE = 0.25
 """Seconds between looks at the drafts. Planning again for each token would be waste."""
 LONGEST_BACKOFF = 30.0
-SPLITS_KEPT = 512
+GATHER = 12.0
+"""Seconds that a post in a crowded channel may wait for others to share its message."""
 ANSWER_PATIENCE = 60.0
 """Seconds before we answer a question ourselves, in case the process that took it has died."""
 LONG_WAIT = 10
@@ -81,8 +84,10 @@ class ThreadWriter:
         self._app = deps.app
         self._id = debate_id
         self._outbox = Outbox(deps.platform, self._app.deliveries, debate_id)
-        # The thread is planned again after every call, and most of it has not changed.
-        self._split = lru_cache(SPLITS_KEPT)(deps.platform.split)
+        self._layout = Layout(deps.platform.split)
+        self._crowded = False
+        self._gathering: dict[str, float] = {}
+        """Until when a post, by its key, waits for others to share its message."""
         self._thread: Place | None = None
         self._thread_lost = False
         self._card_lost = False
@@ -125,16 +130,21 @@ class ThreadWriter:
             self._thread_lost = self._card_lost = False
         if await self._prepare(debate):
             return True
-        due = self._due(debate)
+        self._crowded = self._deps.throttle.is_crowded(self._posting_limits())
+        due, gather_for = self._gather(debate, self._due(debate))
         # An ended debate that owes an answer stays unsettled, which is how a restart finds it.
         owes = bool(debate.unanswered) and not debate.running
         # Once an ended debate is marked, no writer comes back to it, so its receipts count too.
         behind = any(each.priority is Priority.FINAL or not debate.running for each in due)
+        # In a crowded channel the round runs ahead of its thread, so that turns share messages.
+        behind &= not (self._crowded and _has_turns_to_come(debate))
         if debate.seq > self._shown and not (behind or owes):
             await self._app.debates.mark_shown(debate)
             self._shown = debate.seq
         if not due:
-            if debate.running:
+            if gather_for:
+                await self._rest(watch, debate, gather_for)
+            elif debate.running:
                 await watch.changed()
                 await self._rest(watch, debate, GLANCE)
             elif owes:
@@ -178,7 +188,7 @@ class ThreadWriter:
         if not (head and head.shown):
             return {}
         then = fold(self._id, debate.entries[: head.shown])
-        contents = wanted(then, {}, self._split)
+        contents = dict(self._layout.wanted(then, {}))
         if then.running:
             del contents[CARD]  # its status may have been behind
         return contents
@@ -201,7 +211,8 @@ class ThreadWriter:
     def _due(self, debate: Debate) -> list[Change]:
         drafts = self._app.debates.drafts(debate)
         drafts = drafts if self._deps.platform.surface.shows_drafts else {}
-        contents = wanted(debate, drafts, self._split, self._link or "")
+        contents = self._layout.wanted(debate, drafts, self._link or "")
+        contents = with_bundles(contents, self._outbox.posted, self._layout.split)
         due = changes(contents, self._outbox.records, running=debate.running)
         due = [change for change in due if self._is_reachable(change.key)]
         if debate.replies.silent_until:
@@ -209,6 +220,26 @@ class ThreadWriter:
         if not debate.running and self._thread:  # the card points to the brief, so it comes last
             return [change for change in due if change.key != CARD] or due
         return due
+
+    def _gather(self, debate: Debate, due: list[Change]) -> tuple[list[Change], float]:
+        """Bundles a crowded channel's posts, and holds back a message that may yet fill up.
+
+        Returns the changes to make now, and for how many seconds the rest are held.
+        """
+        if not self._crowded:
+            return due, 0
+        due, first = bundled(due, self._layout.split)
+        if first and _has_turns_to_come(debate):
+            now = self._app.clock.monotonic()
+            if (seconds := self._gathering.setdefault(first, now + GATHER) - now) > 0:
+                return [change for change in due if not change.is_final_post], seconds
+        return due, 0
+
+    def _posting_limits(self) -> Sequence[Limit]:
+        """Returns the allowances that a member's post in this thread draws on."""
+        if self._thread is None:
+            return ()
+        return self._deps.platform.limits(Call.SEND, Slot(self._id, "", self._thread))
 
     def _is_reachable(self, key: str) -> bool:
         if key == CARD:
@@ -224,14 +255,17 @@ class ThreadWriter:
         return Slot(self._id, key, place)
 
     def _slot_for(self, debate: Debate, change: Change) -> Slot:
-        """Returns the change's slot, where a secondary post leaves a busy allowance to turns."""
+        """Returns the change's slot, where the bot posts what a busy allowance has no room for."""
         slot, deps = self._slot(debate, change.key), self._deps
-        if not _is_secondary_post(change):
+        if is_bundle(change.key):
+            return replace(slot, as_bot=True)
+        if change.call is not Call.SEND or not (self._crowded or _is_secondary_post(change)):
             return slot
         lasting = [
             each for each in deps.platform.limits(Call.SEND, slot) if each.seconds > LONG_WAIT
         ]
-        return replace(slot, as_bot=deps.throttle.delay(lasting, share=PERSONA_SHARE) > 0)
+        share = PERSONA_SHARE if _is_secondary_post(change) else 1
+        return replace(slot, as_bot=deps.throttle.delay(lasting, share=share) > 0)
 
     def _delay(self, debate: Debate, change: Change) -> float:
         limits = self._deps.platform.limits(change.call, self._slot_for(debate, change))
@@ -260,6 +294,7 @@ class ThreadWriter:
         self._not_before[change.key] = self._app.clock.monotonic() + _rest_after(change)
         if change.call is Call.SEND:
             self._just_posted_secondary = _is_secondary_post(change)
+            deps.throttle.note_poster(self._id, self._posting_limits())
 
     async def _give_up(self, cause: Reason, key: str | None) -> None:
         """Stop a debate that nobody can read. Its card says why, if that can still be reached."""
@@ -294,6 +329,13 @@ class ThreadWriter:
         with suppress(TimeoutError):
             async with self._app.clock.timeout(seconds):
                 await self._stopping.wait()
+
+
+def _has_turns_to_come(debate: Debate) -> bool:
+    current = debate.latest_attempt
+    if current is None or current.closed or debate.restarting or not debate.running:
+        return False
+    return bool(current.unheard or current.thinking)
 
 
 def _is_secondary_post(change: Change) -> bool:
