@@ -6,6 +6,8 @@ import sys
 from council_core.ports.models import Models
 
 SWITCH_SECONDS = 0.001
+OBJECTS_A_COLLECTION = 10_000
+"""Python's 700 has a busy server collect its young objects many times before they can die."""
 
 
 def switch_threads_sooner() -> None:
@@ -28,4 +30,5 @@ async def load_and_freeze(models: Models) -> None:
         await models.ready()
     finally:
         gc.freeze()
+        gc.set_threshold(OBJECTS_A_COLLECTION)
         gc.enable()

@@ -76,7 +76,7 @@ class StageContext:
         if not surface.is_chat:
             # A sitting's first calls go out before whoever asked for it has had time to connect.
             just_begun = sum(each.opened > debate.sitting.since for each in debate.attempts) == 1
-            return just_begun or signals.drafts_are_wanted(debate.id)
+            return (just_begun and not signals.is_busy) or signals.drafts_are_wanted(debate.id)
         if signals.is_followed(debate.id):
             return True
         # A thread shows only the first to speak writing: the rest have finished by their turns.

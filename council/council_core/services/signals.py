@@ -9,6 +9,7 @@ from council_core.ports.log import Head
 
 SYNTHESIZER = "council:synthesizer"
 """The speaker of a brief's draft. No seat's id holds a colon."""
+MANY_DEBATES = 64
 
 
 @dataclass(frozen=True)
@@ -65,6 +66,11 @@ class Signals:
     @property
     def watched(self) -> list[str]:
         return list(self._watches)
+
+    @property
+    def is_busy(self) -> bool:
+        """Whether this process has too many debates to stream one that nobody watches yet."""
+        return len(self._watches) > MANY_DEBATES
 
     def drafts_are_wanted(self, debate: str) -> bool:
         """Whether anyone may be watching drafts. With a relay, another process always may be."""

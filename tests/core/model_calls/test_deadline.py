@@ -6,7 +6,7 @@ from contextlib import ExitStack, suppress
 import pytest
 
 from council_core.ports.clock import Clock
-from council_core.services.model_calls.deadline import Deadline, ServerQueue
+from council_core.services.model_calls.deadline import MANY_CALLS, Deadline, ServerQueue
 
 TIMEOUT = 90
 SHORT, LONG = 500, 2250
@@ -125,3 +125,17 @@ def test_a_server_that_has_read_quickly_gets_less_time_for_a_long_prompt(server,
         timed.heard()
 
     assert server.send(LONG).seconds_left() == pytest.approx(timeouts * TIMEOUT)
+
+
+def test_only_a_server_that_is_quick_under_many_calls_is_spared_streams(server):
+    def answer_in(seconds):
+        with server.deadline().attempt(SHORT):
+            server.time += seconds
+
+    answer_in(2)
+    assert server.deadline().needs_stream
+    for _ in range(MANY_CALLS):
+        server.send()
+    assert not server.deadline().needs_stream
+    answer_in(TIMEOUT / 2)
+    assert server.deadline().needs_stream

@@ -23,6 +23,7 @@ FIRST_WORDS = 24
 _MAX_BYTES = 32 << 20
 _REMEMBERED_BYTES = 8 << 10
 _DONE = "[DONE]"
+_BETWEEN_CHUNKS = re.compile(r"\n(?<=\}\n)(?=\{|\[DONE\])")
 _FRAMED_LINE = re.compile(rb"^(data|event|id|retry)?:.*", re.MULTILINE)
 # The parser wants a request to name in its errors. Nothing is ever sent to it.
 _PLACEHOLDER = httpx2.Request("POST", "/")
@@ -98,7 +99,7 @@ def _events(content: bytes | AsyncIterator[bytes]) -> httpx2.EventSource:
 def _add_event(data: str, reader: ResponseReader) -> bool:
     """Passes an event to the reader, and returns whether it ends the stream."""
     # A server that leaves out the blank lines makes one event of many chunks.
-    for chunk in re.split(r"(?<=\})\n(?=\{|\[DONE\])", data.strip()):
+    for chunk in _BETWEEN_CHUNKS.split(data.strip()):
         if chunk == _DONE:
             return True
         if chunk:

@@ -132,7 +132,7 @@ class ModelCaller:
     async def _attempt(
         self, call: Call[A], request: ModelRequest, deadline: Deadline
     ) -> tuple[Completion, Usage]:
-        streams = call.on_prose or self._models.profile(call.model).self_hosted
+        streams = bool(call.on_prose) or deadline.needs_stream
         begins_thinking = self._begins_thinking.get(call.model, False)
         streamed = ""
 
@@ -145,7 +145,7 @@ class ModelCaller:
                 if prose := call.form.prose_so_far(visible):
                     call.on_prose(prose)
 
-        with deadline.attempt(prompt_tokens(request)):
+        with deadline.attempt(prompt_tokens(request), streamed=streams):
             completion, usage = await self._meter.complete(
                 call.budget,
                 request,

@@ -31,6 +31,10 @@ LONGEST_READING = 10
 LONGEST_WRITING = 20
 LONGEST_QUEUING = 40
 
+MANY_CALLS = 64
+QUICK_SHARE = 0.25
+"""A server with so many calls open is quick if its last answer took this share of the timeout."""
+
 OVERTAKE_AFTER = 1.5
 """Seconds. A server that takes calls side by side has begun a small one by then."""
 
@@ -56,6 +60,8 @@ class ServerQueue:
     """Until when it may still be reading a prompt that we cancelled."""
     slowest_reading: float | None = None
     """The most seconds that it has taken to begin an answer, for each token of the prompt."""
+    last_answer: float = math.inf
+    """The seconds that its latest answer took, from the request to the end."""
 
 
 class Deadline:
@@ -77,6 +83,17 @@ class Deadline:
         self._expired: Reason | None = None
         self._scope: asyncio.Timeout | None = None
         self._urgent = self._overtaken = False
+        self._streamed = True
+
+    @property
+    def needs_stream(self) -> bool:
+        """Whether only a stream could tell a slow server from a silent one.
+
+        A server that is quick under many calls is spared it, as reading them all takes a core.
+        """
+        busy = len(self._queue.calls) >= MANY_CALLS
+        quick = self._queue.last_answer <= QUICK_SHARE * self._timeout
+        return self._self_hosted and not (busy and quick)
 
     @asynccontextmanager
     async def enforced(self, *, urgent: bool = False) -> AsyncIterator[None]:
@@ -97,9 +114,9 @@ class Deadline:
             raise ModelFailed(Cause.TIMEOUT, self._expired) from None
 
     @contextmanager
-    def attempt(self, prompt_tokens: int) -> Iterator[None]:
+    def attempt(self, prompt_tokens: int, *, streamed: bool = True) -> Iterator[None]:
         """Holds a place at the back of the server's queue for one request."""
-        self._sent_at = self._clock.monotonic()
+        self._sent_at, self._streamed = self._clock.monotonic(), streamed
         self._prompt_tokens = max(prompt_tokens, 1)
         if self._self_hosted:
             pace, timed = self._timeout / TOKENS_READ_IN_A_TIMEOUT, self._queue.slowest_reading
@@ -112,8 +129,9 @@ class Deadline:
         try:
             yield
             self.heard()
+            self._queue.last_answer = self._heard_at - self._sent_at
         except asyncio.CancelledError:
-            if self._begun_at is None and self._expired is None and not self._overtaken:
+            if self._is_waiting and self._expired is None and not self._overtaken:
                 # A server notices that we have gone only when it has something to write.
                 busy_until = self._clock.monotonic() + self._reading
                 self._queue.busy_until = max(self._queue.busy_until, busy_until)
@@ -129,13 +147,18 @@ class Deadline:
     def heard(self) -> None:
         """Notes that the model has just written something to this call."""
         self._heard_at = self._clock.monotonic()
-        if self._begun_at is None:
+        if self._is_waiting:
             self._begun_at = self._heard_at
             pace = (self._begun_at - self._sent_at) / self._prompt_tokens
             self._queue.slowest_reading = max(pace, self._queue.slowest_reading or 0)
 
     def seconds_left(self) -> float:
         return min(self._limits()).due - self._clock.monotonic()
+
+    @property
+    def _is_waiting(self) -> bool:
+        """Whether its answer is known not to have begun. A whole answer gives no sign."""
+        return self._streamed and self._begun_at is None
 
     def _limits(self) -> Iterator[_Limit]:
         timeout = self._timeout
@@ -160,14 +183,16 @@ class Deadline:
         return self._sent_at < other._sent_at + self._timeout
 
     def _excuse_silence_until(self, moment: float) -> None:
-        for call in filter(self._may_be_ahead_of, self._queue.calls):
-            call._waiting_since = max(call._waiting_since, moment)
+        earliest = self._sent_at - self._timeout  # as in `_may_be_ahead_of`, which costs more
+        for call in self._queue.calls:
+            if call._sent_at > earliest and call._waiting_since < moment:
+                call._waiting_since = moment
 
     def _overtake(self) -> None:
-        if self._begun_at is not None:
+        if not self._is_waiting:
             return
         calls = sorted(self._queue.calls, key=lambda call: call._sent_at)
-        waiting = [call for call in calls if call._begun_at is None]
+        waiting = [call for call in calls if call._is_waiting]
         if waiting == calls:
             del waiting[0]  # Nothing is being written, so the server is reading this one.
         for call in waiting:
@@ -181,6 +206,7 @@ class Deadline:
 
     async def _expire_when_late(self) -> None:
         # The due time can come closer, when the call begins, so no sleep outlasts one timeout.
+        await self._clock.sleep(self._timeout)
         while (left := self.seconds_left()) > 0:
             await self._clock.sleep(min(left, self._timeout))
         passed = min(self._limits())
