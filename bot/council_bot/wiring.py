@@ -103,6 +103,8 @@ async def open_installation(
             observer=observer or Observer(),
         )
         stack.push_async_callback(engine.meter.drain)
+        stack.push_async_callback(engine.eraser.close)
+        await engine.eraser.erase_owed()
 
         local = LocalRunner(partial(drive, engine), storage.log, clock)
         runner = await _on_workers(settings, storage, clock) or local

@@ -94,6 +94,7 @@ class App:
         """Erases what has expired and embeds what is new, each minute, until cancelled."""
         while True:
             with log_and_continue("erasing"):
+                await self._engine.eraser.erase_owed()
                 await self.erase_expired()
             with log_and_continue("embedding"):
                 await self._engine.knowledge.embed_missing()

@@ -6,12 +6,14 @@ from contextlib import contextmanager
 from functools import partial
 from itertools import groupby
 
-from sqlalchemy import Connection, bindparam, delete, func, insert, or_, select, update
+from sqlalchemy import Connection, bindparam, delete, exists, func, insert, or_, select, update
 from sqlalchemy.exc import IntegrityError
 
 from council_core.domain.debate.events import DebateOpened, Entry, Event
+from council_core.domain.debate.state import Debate
 from council_core.domain.debate.summary import (
     DebateSummary,
+    Due,
     Status,
     due_changes,
     rejoins_queue,
@@ -24,8 +26,22 @@ from council_storage import prefix_index
 from council_storage.columns import to_json
 from council_storage.database import Database
 from council_storage.due_times import PARKED, PARKED_AND_NOT_DUE, change_due_times
-from council_storage.summaries import SUMMARIES, add_summary, change_summary, summary_from
-from council_storage.tables import DELIBERATION, RUNNING, UNSETTLED, cases, debates, entries
+from council_storage.summaries import (
+    SUMMARIES,
+    add_summary,
+    change_summary,
+    drop_summary,
+    summary_from,
+)
+from council_storage.tables import (
+    DELIBERATION,
+    RUNNING,
+    UNSETTLED,
+    cases,
+    debates,
+    due_times,
+    entries,
+)
 
 _d = debates.c
 _THIS = _d.id == bindparam("debate")
@@ -110,6 +126,13 @@ _IDLE = (
     .order_by(_d.last_at)
 )
 _DRAWING_ON = select(_d.id).where(_d.draws_on == bindparam("debate")).order_by(_d.number)
+_REPLACE = update(entries).where(
+    entries.c.debate == bindparam("number"), entries.c.seq == bindparam("which")
+)
+_OWING_ERASURE = (
+    select(_d.id).join_from(due_times, debates).where(due_times.c.purpose == Due.ERASURE.value)
+)
+_VOTE_OF_0_1_0 = (_d.format == Format.VOTE.value) & (_d.ticket == 0)
 _ERASE = delete(debates).where(_THIS)
 _ERASE_CASE = delete(cases).where(cases.c.debate == bindparam("debate"))
 
@@ -201,6 +224,46 @@ class SqlDebateLog:
         with _one_debate_a_thread():
             # Models go on writing, and being paid, until an interruption is stored.
             return await self._database.write(work, urgent=bool(values["interrupts"]))
+
+    async def revise(self, debate: Debate, changed: Sequence[Entry]) -> Head:
+        last, events = debate.entries[-1], [entry.event for entry in debate.entries]
+        bodies = {entry.seq: to_json(entry.event) for entry in changed}
+        values = {
+            "debate": debate.id,
+            "seen": last.seq - 1,
+            "added": 1,
+            "interrupts": int(last.event.interrupts),
+            "audience": prefix_index.audience(debate.opened.place.private_to),
+        }
+
+        def work(connection: Connection) -> Head:
+            if (row := connection.execute(_ADVANCE_AFTER, values).first()) is None:
+                raise Superseded
+            for seq, body in bodies.items():
+                connection.execute(_REPLACE, {"number": row.number, "which": seq, "event": body})
+            _add_entries(connection, row.number, [to_json(last.event)], last.at, last=row.seq)
+            change_due_times(connection, row.number, due_changes([last.event]))
+            drop_summary(connection, row.number)
+            add_summary(connection, row.number, debate.opened)
+            change_summary(connection, row.number, summary_changes(events)[1])
+            return Head(row.seq, row.epoch, row.shown, row.owner)
+
+        return await self._database.write(work)
+
+    async def owing_erasure(self) -> list[str]:
+        return [row.id for row in await self._database.rows(_OWING_ERASURE)]
+
+    async def naming(self, workspace: str, names: Collection[str], since: float) -> list[str]:
+        as_stored = (json.dumps(name, ensure_ascii=False)[1:-1] for name in names)
+        holds = or_(*(entries.c.event.contains(name, autoescape=True) for name in as_stored))
+        named = exists().where(entries.c.debate == _d.number, holds)
+        query = select(_d.id).where(
+            _d.workspace == workspace, _d.last_at >= since, or_(_VOTE_OF_0_1_0, named)
+        )
+        # It reads every one of those logs, so it stays off the shared reader.
+        return await self._database.read_snapshot(
+            lambda connection: list(connection.scalars(query.order_by(_d.number)))
+        )
 
     def _next_ticket(self, connection: Connection, workspace: str) -> int:
         # Under the lock, tickets commit in order, so nobody finds a queue shorter than it is.

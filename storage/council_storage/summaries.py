@@ -67,6 +67,11 @@ def add_summary(connection: Connection, number: int, opened: DebateOpened) -> No
     )
 
 
+def drop_summary(connection: Connection, number: int) -> None:
+    for table in (debate_terms, summaries):
+        connection.execute(delete(table).where(table.c.debate == number))
+
+
 def change_summary(connection: Connection, number: int, changes: Mapping[str, Reason]) -> None:
     if "verdict" in changes:
         row = connection.execute(_BY_NUMBER, {"number": number}).one()

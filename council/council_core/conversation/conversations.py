@@ -79,6 +79,11 @@ class Conversations:
                 permissions.require_allowed_workspace()
                 if reply.reference:
                     reply = with_replied_post(reply, await self._deliveries.all(debate.id))
+                if reply.edited and debate.exchange_from(reply.id):
+                    await self._debates.amend(
+                        debate.id,
+                        lambda now: user_actions.correct_question(now, reply.id, reply.text),
+                    )
                 action = await self._decide(debate, reply)
                 await self._act(action, reply, permissions, debate, summary, tell)
                 await offer_to_reopen(self._engine, debate, reply)

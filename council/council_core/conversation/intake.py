@@ -199,7 +199,9 @@ class Intake:
             return [ev.EvidenceRead(number=piece.number, attachments=(attachment,))]
 
         try:
-            await self._engine.journal.amend(debate.id, rule)
+            # If its evidence was withdrawn or edited meanwhile, nothing else would erase it.
+            after = await self._engine.journal.amend(debate.id, rule)
+            await self._engine.eraser.discard(after, [attachment])
         except DebateNotFound:
             await self._engine.knowledge.forget_debate(debate.opened.place.workspace, debate.id)
 

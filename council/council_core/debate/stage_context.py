@@ -2,15 +2,17 @@
 
 import contextlib
 from collections.abc import Callable, Coroutine
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
+from council_core.debate.erased_meanwhile import erased_meanwhile
 from council_core.debate.prompting.anonymizer import Anonymizer
 from council_core.debate.prompting.sources import PromptSources
 from council_core.debate.speakers import OnProse, Speakers
 from council_core.domain.councils.track_record import TrackRecord
 from council_core.domain.debate.events import BriefWritten, Event
 from council_core.domain.debate.state import Debate
+from council_core.domain.erasure.texts import identifiers_in
 from council_core.ports.log import Fence, Superseded
 from council_core.services.engine import Engine
 from council_core.services.signals import SYNTHESIZER, Draft
@@ -26,6 +28,8 @@ class StageContext:
     debate: Debate
     fence: Fence
     may_show_drafts: Callable[[], bool] = lambda: True
+    shown: list[PromptSources] = field(default_factory=list)
+    """What the stage has put in its prompts."""
 
     async def append(self, *events: Event) -> int:
         """Stores events once no reply is being sorted, and returns the last one's `seq`.
@@ -35,7 +39,11 @@ class StageContext:
         """
         if self.debate.opened.pace is not None or isinstance(events[-1], BriefWritten):
             await self.until_sorted()
-        return (await self.engine.journal.append(self.debate.id, events, self.fence)).seq
+        engine, debate = self.engine, self.debate
+        if (erased := await erased_meanwhile(engine, debate, self.shown)).marks:
+            events = erased.redact(events, identifiers_in((debate.entries, events)))
+            await engine.eraser.forget_quotes(debate, erased)
+        return (await engine.journal.append(debate.id, events, self.fence)).seq
 
     async def reread(self) -> Debate:
         """Raises Superseded if the debate was interrupted, as its round may then be gone."""
@@ -46,6 +54,7 @@ class StageContext:
 
     async def speakers(self) -> Speakers:
         sources = await PromptSources.gather(self.engine, self.debate)
+        self.shown.append(sources)
         return Speakers(self.engine, sources, await self.engine.meter.budget(self.debate.payer))
 
     async def record(self) -> TrackRecord | None:

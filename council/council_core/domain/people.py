@@ -38,6 +38,13 @@ class Place(Record):
     thread: str | None = None
     private_to: str | None = None
     """The private channel or thread that this is in. What is said there is found only there."""
+    shared: bool = False
+    """Another organisation is in the channel. It is private too, and has only its own memory."""
+
+    @property
+    def is_public(self) -> bool:
+        """Whether the whole workspace can read here, and nobody else: not private, not shared."""
+        return self.private_to is None
 
     def can_see(self, private_to: str | None) -> bool:
         return private_to is None or private_to == self.private_to

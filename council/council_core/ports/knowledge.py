@@ -128,7 +128,10 @@ class KnowledgeStore(Protocol):
     async def identified(self, identity: str) -> Document | None: ...
 
     async def retire_document(self, workspace: str, document: str) -> dict[str, str | None]:
-        """Hide it at once. Returns what is now to be erased: ids, with their originals' keys."""
+        """Hide a document at once, by its id or its original's key.
+
+        Returns what is now to be erased: ids, with their originals' keys.
+        """
         ...
 
     async def retire_debate(self, workspace: str, debate: str) -> dict[str, str | None]: ...

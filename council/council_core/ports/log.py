@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Protocol
 
 from council_core.domain.debate.events import DebateOpened, Entry, Event
+from council_core.domain.debate.state import Debate
 from council_core.domain.debate.summary import DebateSummary
 from council_core.domain.people import Surface
 from council_core.errors import CouncilError
@@ -122,6 +123,27 @@ class DebateLog(ThreadIndex, RunningDebates, Protocol):
         Raises:
             Superseded: The round restarted, another process took over, or the log moved on.
             ThreadBusy: It would reopen a debate in a thread that holds a running one.
+        """
+        ...
+
+    async def revise(self, debate: Debate, changed: Sequence[Entry]) -> Head:
+        """Append this state's last entry, and in the same write replace the `changed` ones.
+
+        The summary, its audience and its place in the index are made afresh from the state.
+
+        Raises:
+            Superseded: The log has moved on.
+        """
+        ...
+
+    async def owing_erasure(self) -> list[str]:
+        """Returns the debates that hold words which have been taken back."""
+        ...
+
+    async def naming(self, workspace: str, names: Collection[str], since: float) -> list[str]:
+        """Returns the debates with an entry since then whose logs hold any of these names.
+
+        So are 0.1.0's votes since then, which did not record what they drew on.
         """
         ...
 

@@ -46,6 +46,8 @@ class Debates:
 
     def drafts(self, debate: Debate) -> dict[str, Draft]:
         """Returns the text that is being streamed in the latest round, by speaker."""
+        if any(e.admitted and (e.withdrawn or e.corrected) for e in debate.pending):
+            return {}  # They are being written from words that have been taken back.
         number = debate.latest_round.number if debate.rounds else 0
         return self._engine.signals.drafts(debate.id, debate.epoch, number)
 
@@ -100,14 +102,23 @@ class Debates:
         """Records that the debate's thread shows all of this state, so a paced one can go on."""
         await self._engine.journal.mark_shown(debate.id, debate.seq)
 
+    async def forget(self, debate_id: str) -> None:
+        """Erases a debate, the quick answers that cite it, and other debates' quotes of it."""
+        async with self._engine.eraser.forgetting(await self.load(debate_id)) as later:
+            cited = {each.id: each.quick_answer and each.quick_answer.decision for each in later}
+            citing = [quick for quick, past in cited.items() if past and past.debate == debate_id]
+            await self.erase(*citing, debate_id)
+
     async def erase(self, *debate_ids: str) -> None:
         """Erases debates with their votes, quick answers and what was learned, if they are there.
 
         Give them together, since clearing the database's files afterwards holds up other writes.
         """
         by_workspace = defaultdict(list)
-        votes = [v for each in debate_ids for v in await self._engine.storage.log.drawing_on(each)]
-        for debate_id in dict.fromkeys([*votes, *debate_ids]):
+        doomed = list(debate_ids)
+        for each in doomed:  # It grows, since a follow-up may have follow-ups of its own.
+            doomed += await self._engine.storage.log.drawing_on(each)
+        for debate_id in dict.fromkeys(reversed(doomed)):
             with suppress(DebateNotFound):
                 # Stopped first, or a brief that is just being written would be remembered after.
                 debate = await self.stop(debate_id, None, Reason.of("ERASED"))

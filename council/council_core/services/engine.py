@@ -11,6 +11,7 @@ from council_core.ports.models import Models
 from council_core.ports.observer import Observer
 from council_core.ports.storage import Storage
 from council_core.services.checks.service import Checks
+from council_core.services.eraser import Eraser
 from council_core.services.journal import LEASE, Journal
 from council_core.services.knowledge.service import Knowledge
 from council_core.services.model_calls.caller import ModelCaller
@@ -55,6 +56,8 @@ class Engine:
         """Renews each waiting owner's lease, and ends the wait of one that it could not renew."""
         self.queue = SharedPoll("the queue", self._with_a_place, clock, QUEUE_POLL)
         """Ends a queued debate's wait once its workspace has a place for it."""
+        self.eraser = Eraser(storage.log, self.journal, knowledge, clock)
+        self.journal.on_words_taken_back = self.eraser.erase_soon
         self.meter = Meter(models, storage, rules, clock, observer)
         self.model_caller = ModelCaller(models, self.meter, rules, clock)
         self.checks = Checks(sandbox, search, reader, self.journal, self.meter, storage, rules)

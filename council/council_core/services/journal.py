@@ -5,9 +5,10 @@ from collections import OrderedDict
 from collections.abc import Callable, Sequence
 
 from council_core.background import log_and_continue
-from council_core.domain.debate.events import DebateOpened, Entry, Event
+from council_core.domain.debate.events import DebateOpened, Entry, Event, WordsErased
 from council_core.domain.debate.fold import apply, fold
 from council_core.domain.debate.state import Debate
+from council_core.domain.debate.summary import takes_words_back
 from council_core.ports.clock import Clock
 from council_core.ports.log import After, DebateLog, DebateNotFound, Fence, Head, Superseded
 from council_core.ports.observer import Observer
@@ -29,7 +30,8 @@ class Journal:
         self._signals = signals
         self._clock = clock
         self._observer = observer
-        # Logs only grow, so entries that were read once never need reading again.
+        self.on_words_taken_back: Callable[[], None] = lambda: None
+        # Entries that were read once need reading again only after a `WordsErased`.
         self._known: OrderedDict[str, list[Entry]] = OrderedDict()
 
     async def open(self, opened: DebateOpened, *more: Event, debate_id: str = "") -> str:
@@ -42,6 +44,8 @@ class Journal:
     async def entries(self, debate_id: str) -> list[Entry]:
         known = self._known.get(debate_id, [])
         fresh = await self._log.read(debate_id, after=len(known))
+        if known and any(isinstance(entry.event, WordsErased) for entry in fresh or ()):
+            known, fresh = [], await self._log.read(debate_id)
         if fresh is None:
             self._known.pop(debate_id, None)
             raise DebateNotFound
@@ -61,7 +65,23 @@ class Journal:
         head = await self._log.append(debate_id, events, at=self._clock.now(), guard=guard)
         self._signals.send(debate_id, head)
         self._observer.logged(debate_id, opened.format, events)
+        if takes_words_back(events):
+            self.on_words_taken_back()
         return head
+
+    async def revise(self, debate: Debate, event: Event, changed: Sequence[Entry] = ()) -> None:
+        """Appends an event that alters what is stored: these entries, or the debate's audience.
+
+        `debate` is the caller's own copy, folded with the changes. The event takes the time of the
+        one before it, since it is no sign that the debate is in use.
+
+        Raises:
+            Superseded: The log has moved on.
+        """
+        apply(debate, Entry(seq=debate.seq + 1, at=debate.entries[-1].at, event=event))
+        self._signals.send(debate.id, await self._log.revise(debate, changed))
+        if changed:
+            self._known.pop(debate.id, None)
 
     async def amend(self, debate_id: str, rule: Callable[[Debate], Sequence[Event]]) -> Debate:
         """Store what a rule decides, asking it again if the log moves meanwhile.

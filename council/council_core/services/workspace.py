@@ -60,6 +60,7 @@ class Documents:
 
     def __init__(self, engine: Engine, caller: Caller) -> None:
         self._knowledge = engine.knowledge
+        self._eraser = engine.eraser
         self._caller = caller
         self.reader = engine.reader
 
@@ -76,4 +77,4 @@ class Documents:
         return await self._knowledge.documents(self._caller.place, text, limit)
 
     async def forget(self, document: Document) -> None:
-        await self._knowledge.forget_document(self._caller.place.workspace, document.id)
+        await self._eraser.forget_document(self._caller.place.workspace, document)

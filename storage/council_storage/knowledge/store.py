@@ -74,7 +74,8 @@ class SqlKnowledge:
         return to_document(rows[0]) if rows else None
 
     async def retire_document(self, workspace: str, document: str) -> dict[str, str | None]:
-        return await self._retire(documents.c.workspace == workspace, documents.c.id == document)
+        named = or_(documents.c.id == document, documents.c.original == document)
+        return await self._retire(documents.c.workspace == workspace, named)
 
     async def retire_debate(self, workspace: str, debate: str) -> dict[str, str | None]:
         return await self._retire(documents.c.workspace == workspace, documents.c.debate == debate)

@@ -82,7 +82,7 @@ async def forget(
         raise CouncilError("MISSING_DOCUMENT")
     summary = await ctx.find.summary(debate or document, or_vote=True)
     ctx.permissions.require_owner(summary.starter.id, Reason.of("FORBIDDEN.erase_debate"))
-    await ctx.debates.erase(summary.id)
+    await ctx.debates.forget(summary.id)
     key = "REPLY.erased_chat_debate" if summary.place.surface.is_chat else "REPLY.erased_debate"
     return View(message(key, question=inline(summary.question, 120)))
 

@@ -342,6 +342,30 @@ class QuestionWithdrawn(BaseEvent):
     number: int
 
 
+class QuestionCorrected(BaseEvent):
+    """Its author has edited a question. Any answer that it has had stands."""
+
+    kind: Literal["question_corrected"] = "question_corrected"
+    number: int
+    text: str
+
+
+class WordsErased(BaseEvent):
+    """Earlier entries were rewritten, so whoever holds them must read them again."""
+
+    kind: Literal["words_erased"] = "words_erased"
+    more_owed: bool = False
+    """Further words were taken back while these were being erased."""
+
+
+class AudienceNarrowed(BaseEvent):
+    """Its channel has become private or shared, so from now on all of it is kept to that."""
+
+    kind: Literal["audience_narrowed"] = "audience_narrowed"
+    private_to: str
+    shared: bool = False
+
+
 class ReplyHeard(BaseEvent):
     """A reply is being sorted, and the thread is silent. Its words are kept outside the log."""
 
@@ -413,8 +437,11 @@ ResultEvent = (
     | OutcomeRecorded
 )
 EvidenceEvent = EvidenceAdded | EvidenceRead | EvidenceCorrected | EvidenceWithdrawn | Recalled
-ExchangeEvent = CouncilAsked | CouncilAnswered | QuestionWithdrawn | MemberQuestioned
+ExchangeEvent = (
+    CouncilAsked | CouncilAnswered | QuestionWithdrawn | QuestionCorrected | MemberQuestioned
+)
 CheckEvent = ChecksAsked | CheckDone | ChecksClosed
+PrivacyEvent = WordsErased | AudienceNarrowed
 SortingEvent = ReplyHeard | ReplySorted
 CourseEvent = (
     DebateOpened
@@ -435,6 +462,7 @@ Event = Annotated[
     | EvidenceEvent
     | ExchangeEvent
     | CheckEvent
+    | PrivacyEvent
     | SortingEvent
     | CourseEvent,
     Field(discriminator="kind"),

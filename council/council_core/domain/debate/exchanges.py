@@ -19,6 +19,9 @@ class Exchange:
     def waiting(self) -> bool:
         return not (self.answer or self.withdrawn)
 
+    def reword(self, text: str) -> None:
+        self.asked = self.asked.model_copy(update={"text": text})
+
 
 def apply_to_exchanges(exchanges: dict[int, Exchange], event: ev.ExchangeEvent, seq: int) -> None:
     match event:
@@ -28,6 +31,9 @@ def apply_to_exchanges(exchanges: dict[int, Exchange], event: ev.ExchangeEvent, 
             exchanges[number].answer, exchanges[number].answered_seq = event, seq
         case ev.QuestionWithdrawn(number=number):
             exchanges[number].withdrawn = True
+            exchanges[number].reword("")
+        case ev.QuestionCorrected(number=number, text=text):
+            exchanges[number].reword(text)
         case ev.MemberQuestioned():
             asked = ev.CouncilAsked(asker=event.asker, text=event.question, member=event.member)
             answer = ev.CouncilAnswered(number=seq, text=event.answer)

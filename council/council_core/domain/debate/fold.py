@@ -44,6 +44,8 @@ def apply(debate: Debate, entry: ev.Entry) -> None:
         apply_to_exchanges(debate.exchanges, event, entry.seq)
     elif isinstance(event, ev.CheckEvent):
         _apply_to_checks(debate, event)
+    elif isinstance(event, ev.PrivacyEvent):
+        _apply_to_audience(debate, event)
     elif isinstance(event, ev.ReplyHeard):
         debate.replies.hear(event.message, event.fingerprint, entry.at)
     elif isinstance(event, ev.ReplySorted):
@@ -133,7 +135,7 @@ def _apply_to_evidence(debate: Debate, event: ev.EvidenceEvent, entry: ev.Entry)
         case ev.EvidenceWithdrawn(number=number):
             piece = debate.evidence[number]
             piece.withdrawn, piece.pending, piece.changed_at = True, piece.admitted, entry.at
-            piece.previewed = False
+            piece.previewed, piece.text, piece.unread, piece.attachments = False, "", (), ()
         case ev.Recalled() as recalled:
             debate.recalled, debate.needs_recall = recalled, False
         case _:
@@ -161,6 +163,13 @@ def _drop_checks(debate: Debate, event: ev.Event) -> None:
             debate.checks = {n: c for n, c in debate.checks.items() if number not in c.rests_on}
         case ev.QuestionWithdrawn(number=number) if asked := debate.exchanges[number].asked.origin:
             debate.checks = {n: c for n, c in debate.checks.items() if c.for_question != asked}
+
+
+def _apply_to_audience(debate: Debate, event: ev.PrivacyEvent) -> None:
+    if isinstance(event, ev.AudienceNarrowed):
+        audience = {"private_to": event.private_to, "shared": event.shared}
+        place = debate.opened.place.model_copy(update=audience)
+        debate.opened = debate.opened.model_copy(update={"place": place})
 
 
 def _apply_to_moderator(debate: Debate, event: ev.ModeratorEvent) -> None:

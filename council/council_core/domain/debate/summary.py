@@ -56,18 +56,27 @@ class Due(StrEnum):
     """What is due. A debate has at most one time for each. These values are stored."""
 
     WAKING = "waking"
+    ERASURE = "erasure"
 
 
 def due_changes(events: Sequence[ev.Event]) -> dict[Due, float | None]:
     """Returns the due times that these events set, with None for those that they clear."""
-    changes: dict[Due, float | None] = {}
+    changes: dict[Due, float | None] = {Due.ERASURE: 0} if takes_words_back(events) else {}
     for event in events:
         match event:
+            case ev.WordsErased(more_owed=False):
+                changes[Due.ERASURE] = None
             case ev.Parked(until=until):
                 changes[Due.WAKING] = until
             case ev.EvidenceAdded() | ev.WaitEnded() | ev.Stopped():
                 changes[Due.WAKING] = None
     return changes
+
+
+def takes_words_back(events: Sequence[ev.Event]) -> bool:
+    """Whether these events leave words in the log that are to be erased."""
+    kinds = (ev.EvidenceWithdrawn, ev.EvidenceCorrected, ev.QuestionWithdrawn, ev.QuestionCorrected)
+    return any(isinstance(event, kinds) for event in events)
 
 
 def rejoins_queue(events: Sequence[ev.Event]) -> bool:

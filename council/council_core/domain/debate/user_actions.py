@@ -87,6 +87,13 @@ def withdraw_question(debate: Debate, number: int) -> list[ev.Event]:
     return [] if debate.exchanges[number].withdrawn else [ev.QuestionWithdrawn(number=number)]
 
 
+def correct_question(debate: Debate, origin: str, text: str) -> list[ev.Event]:
+    exchange = debate.exchange_from(origin)
+    if exchange is None or exchange.withdrawn or exchange.asked.text == text:
+        return []
+    return [ev.QuestionCorrected(number=exchange.number, text=text)]
+
+
 def stop(debate: Debate, by: Person | None, reason: Reason | None = None) -> list[ev.Event]:
     return [ev.Stopped(by=by, reason=reason)] if debate.running else []
 

@@ -167,6 +167,8 @@ class PassageRef(Record):
     id: str
     kind: PassageKind
     document: str
+    debate: str | None = None
+    """The debate whose evidence or decision it is, by which an erasure there finds this one."""
 
 
 class Camp(Record):

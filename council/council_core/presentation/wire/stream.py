@@ -32,6 +32,7 @@ async def follow(
                         yield piece
                 for event in projection.events(entry):
                     if event.seq > after:
+                        after = event.seq
                         yield event
             done = len(entries)
             if not (debate.running or linger):
@@ -41,6 +42,10 @@ async def follow(
             await watch.changed()
             if watch.head.seq > done or watch.erased:
                 entries = await debates.entries(debate_id)
+            if any(isinstance(entry.event, ev.WordsErased) for entry in entries[done:]):
+                # The state so far was built from words that are gone.
+                projection, live_after = Projection(debate_id, entries[0]), done
+                debate, done = projection.debate, 0
 
 
 class _Pieces:

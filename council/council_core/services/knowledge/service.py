@@ -220,8 +220,34 @@ class Knowledge:
         """Returns the documents whose title holds the text or whose id it is, newest first."""
         return await self._store.documents(place, well_formed(text).strip(), limit)
 
+    async def decision(self, place: Place, debate: str) -> Document | None:
+        """Returns the document under which a debate's brief is remembered, if it is."""
+        return await self._store.identified(_decision(place, debate))
+
+    async def reword(self, place: Place, debate: str, change: Callable[[str], str]) -> bool:
+        """Changes the text of a remembered brief, and returns whether it now differs."""
+        if (decision := await self.decision(place, debate)) is None:
+            return False
+        passages = await self.passages(place.workspace, decision.passage_ids(decision.passages))
+        text = " ".join(passage.text for passage in passages)
+        if differs := change(text) != text:
+            await self.remember(
+                place, decision.author, debate, change(decision.title), change(text)
+            )
+        return differs
+
+    async def remove(self, workspace: str, documents: Iterable[str]) -> None:
+        """Erases documents by their ids, or images by their keys. `scrub` should follow."""
+        for document in documents:
+            await self._erase(await self._store.retire_document(workspace, well_formed(document)))
+
+    async def scrub(self) -> None:
+        """Clears whatever has been erased out of the index and the database's files."""
+        await self._store.scrub()
+
     async def forget_document(self, workspace: str, document: str) -> None:
-        await self._forget(await self._store.retire_document(workspace, well_formed(document)))
+        await self.remove(workspace, [document])
+        await self.scrub()
 
     async def forget_debate(self, workspace: str, *debates: str) -> None:
         """Erase the evidence, images and decision of each."""

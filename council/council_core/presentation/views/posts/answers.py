@@ -61,6 +61,8 @@ def _reminder(debate: Debate, exchange: Exchange) -> str | None:
     """Returns the question as a quote, unless the asker's own message stands just above."""
     asked = exchange.asked
     between = debate.entries[exchange.number : exchange.answered_seq - 1]
+    if exchange.withdrawn:
+        return None
     if asked.origin and not any(isinstance(each.event, _POSTED) for each in between):
         return None
     question = without_spoilers(asked.text, debate.opened.place.surface)

@@ -33,7 +33,9 @@ async def recall(ctx: StageContext) -> None:
         follows=follows,
     )
     passages = tuple(
-        PassageRef(id=passage.id, kind=passage.kind, document=passage.document)
+        PassageRef(
+            id=passage.id, kind=passage.kind, document=passage.document, debate=passage.debate
+        )
         for passage in found.passages
         if opened.remembers or passage.kind is PassageKind.EVIDENCE
     )

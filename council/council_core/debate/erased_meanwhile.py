@@ -1,0 +1,38 @@
+"""Finding the words that were erased while a model was being asked, which it may yet quote."""
+
+import asyncio
+from collections.abc import Sequence
+
+from council_core.debate.prompting.sources import PromptSources
+from council_core.domain.debate.events import WordsErased
+from council_core.domain.debate.state import Debate
+from council_core.domain.erasure.quotes import Redactor
+from council_core.domain.erasure.texts import texts_in
+from council_core.services.engine import Engine
+
+
+async def erased_meanwhile(
+    engine: Engine, then: Debate, shown: Sequence[PromptSources]
+) -> Redactor:
+    """Returns a redactor of what the debate and these sources held then, and no longer do.
+
+    No log keeps erased words, so only whoever read them before can recognise them.
+    """
+    redactor, entries = Redactor(), await engine.journal.entries(then.id)
+    if not any(isinstance(entry.event, WordsErased) for entry in entries[then.seq :]):
+        return redactor
+    before: list[object] = [then.entries]
+    now: list[object] = [entries]
+    for sources in shown:
+        again = await PromptSources.gather(engine, sources.debate)
+        before += [sources.passages, *(each.entries for each in sources.earlier)]
+        now += [again.passages, *(each.entries for each in again.earlier)]
+
+    def compare() -> None:
+        standing = texts_in(now)
+        if gone := texts_in(before) - standing:
+            redactor.keep(standing)
+            redactor.erase(gone)
+
+    await asyncio.to_thread(compare)
+    return redactor

@@ -1,0 +1,1 @@
+"""Taking deleted words out of a log, with every quote of them. Pure."""

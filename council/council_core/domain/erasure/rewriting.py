@@ -1,0 +1,100 @@
+"""The one rewrite of a log. Every entry keeps its place and its number, and only words go."""
+
+from collections.abc import Iterable, Mapping, Sequence
+
+from council_core.domain.debate import events as ev
+from council_core.domain.debate.state import Debate, Evidence
+from council_core.domain.debate.values import Attachment
+from council_core.domain.erasure.quotes import Redactor
+from council_core.domain.erasure.texts import identifiers_in, texts_in
+from council_core.record import Record
+
+
+class Rewrite:
+    """Works out what a log should hold, given what was withdrawn or corrected in it.
+
+    `files` has the text of its `dropped_files`, by document. `marks` are those of words that were
+    erased elsewhere, and that this debate may have quoted.
+    """
+
+    def __init__(
+        self, debate: Debate, files: Mapping[str, Sequence[str]], marks: Iterable[str] = ()
+    ) -> None:
+        self._debate = debate
+        self._files = files
+        self._identifiers: set[str] = set()
+        self.redactor = Redactor(marks)
+        self.entries: list[ev.Entry] = []
+        self.changed: list[ev.Entry] = []
+
+    def extend(self, entries: Sequence[ev.Entry]) -> None:
+        """Takes the log's next entries. Those that are newer than the debate only lose quotes."""
+        redactor = self.redactor
+        self._identifiers |= identifiers_in(entries)
+        for entry in entries:
+            event = _as_it_stands(self._debate, entry)
+            if event != entry.event and not isinstance(event, ev.CheckDone):
+                gone = texts_in(entry.event) - texts_in(event)
+                redactor.erase([*gone, *(t for each in gone for t in self._files.get(each, ()))])
+            redactor.keep(said_by_people(event))
+            event = redactor.redact(event, self._identifiers)
+            redactor.hear(texts_in(event) - said_by_people(event))
+            self.entries.append(entry.model_copy(update={"event": event}))
+            if event != entry.event:
+                self.changed.append(self.entries[-1])
+
+
+def dropped_files(debate: Debate) -> list[Attachment]:
+    """Returns the files and links that the log names, but that no evidence has any more."""
+    reads = (entry.event for entry in debate.entries if isinstance(entry.event, ev.EvidenceRead))
+    return unused(debate, (file for read in reads for file in read.attachments))
+
+
+def unused(debate: Debate, files: Iterable[Attachment]) -> list[Attachment]:
+    """Returns those that no evidence has. Two people's copies of a file are stored as one."""
+    used = {a.document or a.image for piece in debate.evidence.values() for a in piece.attachments}
+    return [each for each in files if (each.document or each.image) not in {None, *used}]
+
+
+def said_by_people(event: ev.Event) -> set[str]:
+    """Returns the texts in an event that are a person's own, which only they can take back."""
+    match event:
+        case ev.DebateOpened(discussion=discussion):
+            own = event.model_copy(update={"discussion": None})
+            return texts_in((own, discussion and discussion.messages))
+        case ev.EvidenceAdded() | ev.EvidenceCorrected():
+            return {event.text, *event.unread}
+        case ev.CouncilAsked(text=text) | ev.QuestionCorrected(text=text):
+            return {text}
+        case ev.MemberQuestioned(question=question):
+            return {question}
+    return set()
+
+
+def _as_it_stands(debate: Debate, entry: ev.Entry) -> ev.Event:
+    """Returns an event with only those of its own words that have not been taken back."""
+    event = entry.event
+    update: Mapping[str, object] = {}
+    match event:
+        case _ if entry.seq > debate.seq:
+            pass
+        case ev.EvidenceAdded() | ev.EvidenceCorrected():
+            update = _current_words(event, debate.evidence[event.number])
+        case ev.EvidenceRead(number=number, attachments=files):
+            standing = debate.evidence[number].attachments
+            update = {"attachments": tuple(each for each in files if each in standing)}
+        case ev.CouncilAsked():
+            update = {"text": debate.exchanges[entry.seq].asked.text}
+        case ev.QuestionCorrected(number=number):
+            update = {"text": debate.exchanges[number].asked.text}
+        case ev.CheckDone(check=check) if check.number not in debate.checks:
+            update = {"check": check.erased()}
+    return event.model_copy(update=update)
+
+
+def _current_words(event: Record, piece: Evidence) -> dict[str, object]:
+    names = {*piece.unread, *(each.name for each in piece.attachments)}
+    lists = {field: listed for field, listed in event if field in {"unread", "kept"}}
+    return {"text": piece.text} | {
+        field: tuple(name for name in listed if name in names) for field, listed in lists.items()
+    }
