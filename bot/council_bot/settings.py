@@ -102,14 +102,19 @@ class Settings(BaseModel):
     """Seconds that the moderator leaves between turns, where people are reading."""
     council_max_debates: Annotated[int, Field(ge=1)] = 10
     """Debates running at once in a server or workspace. More wait their turn."""
+    council_max_queued: Annotated[int, Field(ge=1)] = 3
+    """Debates that one person may have waiting their turn. Admins and API tokens have no limit."""
     council_rate_limit: Annotated[int, Field(ge=0)] = 60
     """Requests a minute for each caller. 0 turns the limit off."""
     council_fetch_links: bool = True
     """Whether links in questions and evidence are opened. Only public addresses ever are."""
     council_debate_cap: Amount = 2
-    """Dollars that one debate may cost."""
+    """Dollars that one person may spend on one debate's rounds, ballot and brief."""
     council_person_cap: Amount = 10
     """Dollars that one person may spend in a day."""
+    council_guest_cap: Amount = 1
+    """Dollars that all who use a server's room links may spend together in a day. It is never more
+    than one person may."""
     council_server_cap: Amount = 25
     """Dollars that one server or workspace may spend in a day."""
     council_total_cap: Amount = 100

@@ -143,6 +143,7 @@ def _rules(settings: Settings, models: LiteLLMModels) -> OperatorRules:
     dollars = {
         Scope.DEBATE: settings.council_debate_cap,
         Scope.PERSON: settings.council_person_cap,
+        Scope.GUESTS: settings.council_guest_cap,
         Scope.WORKSPACE: settings.council_server_cap,
         Scope.INSTALLATION: settings.council_total_cap,
     }
@@ -151,6 +152,7 @@ def _rules(settings: Settings, models: LiteLLMModels) -> OperatorRules:
         caps={scope: Cap(amount, int(amount * tokens)) for scope, amount in dollars.items()},
         pace=settings.council_pace,
         max_debates=settings.council_max_debates,
+        max_queued=settings.council_max_queued,
         always_revived=bool(settings.council_temporal_address),
         model_timeout=settings.council_model_timeout,
         fallback_model=settings.council_fallback_model,

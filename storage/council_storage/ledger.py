@@ -10,7 +10,7 @@ from typing import Any, Literal
 from sqlalchemy import Connection, TextClause, bindparam, case, select, text, union_all, update
 
 from council_core.domain.usage import Usage
-from council_core.ports.ledger import Cap, Charge, Payer, Scope
+from council_core.ports.ledger import Cap, Charge, Payer, Scope, accounts
 from council_storage.database import Database
 from council_storage.tables import charges, daily_spending, totals
 from council_storage.upsert import Upsert
@@ -74,10 +74,10 @@ class SqlLedger:
         await self._database.write(work)
 
     async def totals(self, payer: Payer, at: float) -> dict[Scope, Usage]:
-        accounts = _accounts(payer, at)
-        rows = await self._database.rows(_TOTALS, accounts=list(accounts.values()))
+        keys = _account_keys(payer, at)
+        rows = await self._database.rows(_TOTALS, accounts=list(keys.values()))
         found = {account: _usage(amounts) for account, *amounts in rows}
-        return {scope: found.get(accounts.get(scope), Usage()) for scope in Scope}
+        return {scope: found.get(key, Usage()) for scope, key in keys.items()}
 
     async def breakdown(
         self,
@@ -108,37 +108,32 @@ class SqlLedger:
         return sorted(spent, key=lambda item: (-item[1].cost, -item[1].tokens, item[0]))
 
 
-def _accounts(payer: Payer, at: float) -> dict[Scope, str]:
+def _account_keys(payer: Payer, at: float) -> dict[Scope, str]:
     """Returns the sums to add to, in an order that keeps two writers from deadlocking."""
-    day = int(at // DAY)
-    parts: dict[Scope, list[object]] = {
-        Scope.DEBATE: [payer.debate],
-        Scope.PERSON: [day, payer.workspace, payer.person.id],
-        Scope.WORKSPACE: [day, payer.workspace],
-        Scope.INSTALLATION: [day],
+    today, for_life = [int(at // DAY)], {Scope.DEBATE, Scope.SHARE}
+    return {
+        scope: json.dumps([scope, *([] if scope in for_life else today), *names])
+        for scope, names in accounts(payer).items()
     }
-    if payer.debate is None:
-        del parts[Scope.DEBATE]
-    return {scope: json.dumps([scope, *rest]) for scope, rest in parts.items()}
 
 
 def _count(connection: Connection, charge: Charge, amounts: Amounts) -> dict[Scope, Amounts]:
     """Add to every sum that the charge belongs in, and return each scope's new total."""
     # The installation's row is the one that everybody wants, so it is locked last.
     _ADD_TO_DAY(connection, day=int(charge.at // DAY), **_row(charge, amounts))
-    accounts = _accounts(charge.payer, charge.at)
-    values = {f"account{n}": account for n, account in enumerate(accounts.values())}
-    rows = connection.execute(_add_to_totals(len(accounts)), {**values, **_named(amounts)})
+    keys = _account_keys(charge.payer, charge.at)
+    values = {f"account{n}": account for n, account in enumerate(keys.values())}
+    rows = connection.execute(_add_to_totals(len(keys)), {**values, **_named(amounts)})
     found = {account: total for account, *total in rows}
-    return {scope: found[account] for scope, account in accounts.items()}
+    return {scope: found[account] for scope, account in keys.items()}
 
 
 @cache
-def _add_to_totals(accounts: int) -> TextClause:
+def _add_to_totals(count: int) -> TextClause:
     # Written out, because SQLAlchemy compiles an insert of several rows afresh every time.
     columns = ", ".join(("account", *AMOUNTS))
     amounts = ", ".join(f":{name}" for name in AMOUNTS)
-    rows = ", ".join(f"(:account{n}, {amounts})" for n in range(accounts))
+    rows = ", ".join(f"(:account{n}, {amounts})" for n in range(count))
     sums = ", ".join(f"{name} = totals.{name} + excluded.{name}" for name in AMOUNTS)
     return text(
         f"INSERT INTO totals ({columns}) VALUES {rows} "

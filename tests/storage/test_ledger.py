@@ -11,23 +11,24 @@ from tests.storage.making import charge
 
 BOB = Person(id="bob", name="Bob")
 DOLLAR = Usage(input_tokens=10, output_tokens=5, cost=1)
+SCOPES = [scope for scope in Scope if scope is not Scope.GUESTS]
 
 
 async def costs(storage, charge):
     totals = await storage.ledger.totals(charge.payer, charge.at)
-    return [totals[scope].cost for scope in Scope]
+    return [totals.get(scope, Usage()).cost for scope in SCOPES]
 
 
 async def test_settling_replaces_the_reservation_in_every_scope_once(storage):
     call, used = charge("1"), Usage(input_tokens=3, cost=0.1, unpriced_tokens=2)
     for _ in range(2):
         assert await storage.ledger.reserve(call, DOLLAR, {}) is None
-    assert await storage.ledger.totals(call.payer, call.at) == dict.fromkeys(Scope, DOLLAR)
+    assert await storage.ledger.totals(call.payer, call.at) == dict.fromkeys(SCOPES, DOLLAR)
 
     for _ in range(2):
         await storage.ledger.settle(call, used)
     await storage.ledger.settle(charge("never reserved"), DOLLAR)
-    assert await storage.ledger.totals(call.payer, call.at) == dict.fromkeys(Scope, used)
+    assert await storage.ledger.totals(call.payer, call.at) == dict.fromkeys(SCOPES, used)
 
 
 async def test_each_scope_counts_its_own_and_only_a_debate_outlasts_the_day(storage):
@@ -39,20 +40,20 @@ async def test_each_scope_counts_its_own_and_only_a_debate_outlasts_the_day(stor
     ]:
         await storage.ledger.reserve(call, DOLLAR, {})
 
-    assert await costs(storage, charge("")) == [1, 2, 3, 4]
-    assert await costs(storage, charge("", debate=None)) == [0, 2, 3, 4]
-    assert await costs(storage, charge("", at=DAY)) == [1, 0, 0, 0]
+    assert await costs(storage, charge("")) == [1, 1, 2, 3, 4]
+    assert await costs(storage, charge("", debate=None)) == [0, 0, 2, 3, 4]
+    assert await costs(storage, charge("", at=DAY)) == [1, 1, 0, 0, 0]
 
 
 @pytest.mark.parametrize("most", [DOLLAR, Usage(unpriced_tokens=100)])
 async def test_a_reached_cap_refuses_and_counts_nothing(storage, most):
     cap = Cap(dollars=1, unpriced_tokens=100)
-    assert await storage.ledger.reserve(charge("1"), most, dict.fromkeys(Scope, cap)) is None
+    assert await storage.ledger.reserve(charge("1"), most, dict.fromkeys(SCOPES, cap)) is None
 
-    for scope in Scope:
+    for scope in SCOPES:
         assert await storage.ledger.reserve(charge("2"), most, {scope: cap}) == scope
     await storage.ledger.settle(charge("2"), DOLLAR)
-    assert await storage.ledger.totals(charge("").payer, 100) == dict.fromkeys(Scope, most)
+    assert await storage.ledger.totals(charge("").payer, 100) == dict.fromkeys(SCOPES, most)
     assert await storage.ledger.breakdown("w", "model", since=0) == [("m", most)]
 
 
@@ -70,7 +71,7 @@ async def test_a_cap_holds_across_processes_that_spend_at_once(storage, database
     results = await asyncio.gather(*map(spend, range(80)))
     await other.close()
     assert results.count(None) == 25
-    assert (await costs(storage, charge("")))[2:] == [25, 25]
+    assert (await costs(storage, charge("")))[3:] == [25, 25]
 
 
 async def test_a_breakdown_is_dearest_first_from_the_very_moment_asked(storage):

@@ -104,7 +104,7 @@ class Conversations:
     async def use_as_evidence(self, by: Caller, reply: Reply) -> tuple[Evidence, bool]:
         """Overrules a reply's sorting. Returns its evidence, and whether that is new.
 
-        It is its author's evidence, but `by` must be permitted, and pays for any reopening.
+        It is its author's evidence, but `by` must be permitted, and pays for what follows.
         """
         permissions = Permissions(self._engine, by)
         await permissions.admit()
@@ -121,6 +121,7 @@ class Conversations:
                 reply.uploads,
                 origin=next_origin(debate, reply.id),
                 reopen=False,
+                payer=by.person,
                 replies_to=replied_to(debate, reply.replies_to),
             )
             await self.sorter.discard(debate, reply.id)
@@ -224,9 +225,7 @@ class Conversations:
         return await self._answers.withdraw(debate, message) or unsorted
 
     async def _withdraw(self, debate: Debate, piece: Evidence) -> None:
-        await self._debates.amend(
-            debate.id, lambda now: user_actions.withdraw_evidence(now, piece.number)
-        )
+        await self._debates.withdraw_evidence(debate.id, piece.number, piece.author)
 
     async def _history(self, debate: Debate) -> ThreadHistory:
         return ThreadHistory(debate, await self._deliveries.all(debate.id))

@@ -18,6 +18,7 @@ from council_core.ports.documents import MAX_FILE_BYTES, Reading, Section, Unrea
 from council_core.ports.log import DebateNotFound
 from council_core.reasons import Reason
 from council_core.services.engine import Engine
+from council_core.services.restarts import amend_at_cost_of
 from council_core.text import clip
 
 logger = logging.getLogger(__name__)
@@ -118,12 +119,18 @@ class Intake:
         origin: str | None = None,
         reopen: bool = True,
         replies_to: RepliedTo | None = None,
+        payer: Person | None = None,
     ) -> tuple[Debate, Evidence]:
-        """Stores evidence. The same `origin` again only reads what a crash left unread."""
+        """Stores evidence. Its author pays for any restart, unless a `payer` is given.
+
+        The same `origin` again only reads what a crash left unread.
+        """
         _check_length(text)
         files = by_unique_name(uploads)
         unread = [*files, *_to_read(text)]
-        debate = await self._engine.journal.amend(
+        debate = await amend_at_cost_of(
+            self._engine,
+            payer or author,
             debate_id,
             lambda debate: user_actions.add_evidence(
                 debate,
@@ -152,7 +159,8 @@ class Intake:
             unread += [name for name in wanted if name not in {*kept, *unread}]
             return user_actions.correct_evidence(debate, number, text, unread=unread, kept=kept)
 
-        debate = await self._engine.journal.amend(debate_id, rule)
+        author = user_actions.numbered(await self._engine.journal.load(debate_id), number).author
+        debate = await amend_at_cost_of(self._engine, author, debate_id, rule)
         self.read(debate, debate.evidence[number], {})
         return debate
 

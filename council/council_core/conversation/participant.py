@@ -45,6 +45,7 @@ class Participant:
         origin: str | None = None,
         reopen: bool = True,
         replies_to: RepliedTo | None = None,
+        payer: Person | None = None,
     ) -> Evidence:
         """Adds evidence. If an ended debate cannot be reopened, it is kept before this raises."""
         await self._permissions.require_witness(debate.starter.id)
@@ -58,6 +59,7 @@ class Participant:
                 origin=origin,
                 reopen=reopen,
                 replies_to=replies_to,
+                payer=payer,
             )
             if after.running:
                 await self._debates.start(debate.id)
@@ -112,7 +114,7 @@ class Participant:
         )
 
     async def pause(self, debate: DebateSummary) -> None:
-        await self._permissions.require_witness(debate.starter.id)
+        await self._permissions.require_pauser(debate.id)
         await self._debates.amend(debate.id, lambda now: user_actions.pause(now, self._person))
 
     async def reopen(self, debate_id: str) -> None:

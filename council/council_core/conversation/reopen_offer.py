@@ -76,7 +76,13 @@ class ReopenOffer:
             raise CouncilError("TOO_MUCH_EVIDENCE.since_the_brief", limit=MOST_TAKEN)
         for each in facts:
             await self._intake.add(
-                debate.id, each.caller.person, each.text, each.uploads, origin=each.id, reopen=False
+                debate.id,
+                each.caller.person,
+                each.text,
+                each.uploads,
+                origin=each.id,
+                reopen=False,
+                payer=self._caller.person,
             )
         await self._debates.amend(
             debate.id, lambda now: user_actions.reopen(now, self._caller.person)

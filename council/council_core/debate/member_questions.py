@@ -84,7 +84,8 @@ async def write_answer(
 
     form = Form[ReplyAnswer](RequestAnswer if asked.request else ReplyAnswer)
     task = Task(form, instructions, lambda: _template(debate, asked), history)
-    budget = await engine.meter.budget(Payer(debate.opened.place.workspace, asked.asker, debate.id))
+    payer = Payer(debate.opened.place.workspace, asked.asker, debate.id, incidental=True)
+    budget = await engine.meter.budget(payer)
     speakers = Speakers(engine, await _sources(engine, debate, asked.text), budget)
     model = seat.model if seat else debate.opened.writer_model
     response = await CheckingSpeaker(speakers, model, asked.member, answering=asked).answer(task)

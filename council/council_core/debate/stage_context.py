@@ -15,6 +15,7 @@ from council_core.domain.debate.state import Debate
 from council_core.domain.erasure.texts import identifiers_in
 from council_core.ports.log import Fence, Superseded
 from council_core.services.engine import Engine
+from council_core.services.model_calls.meter import Budget
 from council_core.services.signals import SYNTHESIZER, Draft
 from council_core.services.track_records import load_record
 
@@ -55,7 +56,11 @@ class StageContext:
     async def speakers(self) -> Speakers:
         sources = await PromptSources.gather(self.engine, self.debate)
         self.shown.append(sources)
-        return Speakers(self.engine, sources, await self.engine.meter.budget(self.debate.payer))
+        return Speakers(self.engine, sources, await self.budget())
+
+    async def budget(self) -> Budget:
+        """Returns who pays for whatever this stage spends, and their caps."""
+        return await self.engine.meter.budget_for_step(self.debate)
 
     async def record(self) -> TrackRecord | None:
         """Returns the track record that weighs this debate's ballots. Templates have none."""

@@ -29,6 +29,11 @@ class Person(Record):
     id: str
     name: str
 
+    @property
+    def is_guest(self) -> bool:
+        """Whether they are known only by the room link that they hold."""
+        return self.id.startswith("guest:")
+
 
 class Place(Record):
     surface: Surface
@@ -71,3 +76,6 @@ class Payer:
     person: Person
     """Counted within the workspace."""
     debate: str | None = None
+    incidental: bool = False
+    """The call is no step of the debate, as when a reply is sorted or answered. It counts in what
+    the debate cost, but not against the debate's cap."""

@@ -10,12 +10,31 @@ from council_core.domain.usage import Usage
 
 
 class Scope(StrEnum):
-    """A debate's total is for its whole life. The others are for one day, in UTC."""
+    """A debate's total and a share of it are for its whole life. The others are for a UTC day."""
 
     DEBATE = "debate"
+    """All that a debate cost, whoever paid."""
+    SHARE = "share"
+    """What one person paid for a debate's steps. The debate's cap is held against this."""
     PERSON = "person"
+    GUESTS = "guests"
+    """Everyone who comes to a workspace by a room link, together."""
     WORKSPACE = "workspace"
     INSTALLATION = "installation"
+
+
+def accounts(payer: Payer) -> dict[Scope, tuple[str, ...]]:
+    """Returns the scopes that a payer's calls count in, each with what names its account there."""
+    found: dict[Scope, tuple[str, ...]] = {}
+    if payer.debate:
+        found[Scope.DEBATE] = (payer.debate,)
+        if not payer.incidental:
+            found[Scope.SHARE] = (payer.debate, payer.person.id)
+    if payer.person.is_guest:
+        found[Scope.GUESTS] = (payer.workspace,)
+    else:
+        found[Scope.PERSON] = (payer.workspace, payer.person.id)
+    return found | {Scope.WORKSPACE: (payer.workspace,), Scope.INSTALLATION: ()}
 
 
 @dataclass(frozen=True)
@@ -50,7 +69,7 @@ class Ledger(Protocol):
         ...
 
     async def totals(self, payer: Payer, at: float) -> dict[Scope, Usage]:
-        """Every scope's total so far, reservations included."""
+        """Returns the total so far of each of the payer's accounts, reservations included."""
         ...
 
     async def breakdown(

@@ -13,6 +13,7 @@ from council_core.ports.log import DebateNotFound
 from council_core.ports.runner import Runner
 from council_core.reasons import Reason
 from council_core.services.engine import Engine
+from council_core.services.restarts import amend_at_cost_of
 from council_core.services.signals import Draft, Watch
 from council_core.services.track_records import refit
 
@@ -93,6 +94,15 @@ class Debates:
         if debate.running:
             await self.start(debate_id)
         return debate
+
+    async def withdraw_evidence(self, debate_id: str, number: int, by: Person) -> Debate:
+        """Withdraws a piece of evidence. If the round must run again without it, `by` pays."""
+        return await amend_at_cost_of(
+            self._engine,
+            by,
+            debate_id,
+            lambda now: user_actions.withdraw_evidence(self._in_scope(now), number),
+        )
 
     async def stop(self, debate_id: str, by: Person | None, reason: Reason | None = None) -> Debate:
         """Stops the debate, unless it has already ended."""

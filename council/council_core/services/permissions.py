@@ -1,5 +1,6 @@
 """What a caller may do."""
 
+from council_core.domain.debate.paying import has_calls_to_lose
 from council_core.domain.debate.state import Debate
 from council_core.domain.people import Caller
 from council_core.domain.usage import Usage
@@ -8,6 +9,7 @@ from council_core.ports.ledger import Payer
 from council_core.reasons import Reason
 from council_core.services.engine import Engine
 from council_core.services.policy import Policy, Who, load_policy
+from council_core.services.restarts import why_unaffordable
 
 
 class Permissions:
@@ -74,12 +76,26 @@ class Permissions:
         if not debate.running:
             await self.require_starter()
         if not debate.demonstration:
-            await self.require_funds(debate.id)
+            await self.require_funds()
 
     async def require_reopener(self, debate_id: str) -> None:
         """Requires someone who may start debates, and can still pay for this one."""
         await self.require_starter()
         await self.require_funds(debate_id)
+        debate = await self._engine.journal.load(debate_id)
+        if self._caller.person.id != debate.opened.starter.id:
+            await self._require_funds_for_a_round(debate)
+
+    async def require_pauser(self, debate_id: str) -> None:
+        """Requires someone who may add evidence, and can pay for the calls that a pause cancels."""
+        debate = await self._engine.journal.load(debate_id)
+        await self.require_witness(debate.opened.starter.id)
+        if has_calls_to_lose(debate):
+            await self._require_funds_for_a_round(debate)
+
+    async def _require_funds_for_a_round(self, debate: Debate) -> None:
+        if reason := await why_unaffordable(self._engine, debate, self._caller.person):
+            raise CouncilError.because(reason)
 
     async def _policy(self) -> Policy:
         return await load_policy(self._engine.storage.workspace(self._place.workspace).values)

@@ -19,6 +19,8 @@ class OperatorRules:
     caps: dict[Scope, Cap]
     pace: float = 3
     max_debates: int = 10
+    max_queued: int = 3
+    """How many debates one person may have waiting their turn. Admins may have any number."""
     always_revived: bool = False
     """Whether a debate that nobody drives is sure to be taken up, and so keeps its place."""
     model_timeout: float = 90
@@ -72,6 +74,7 @@ class Policy(Record):
             if dollars < most.dollars:
                 tokens = int(most.unpriced_tokens * dollars / most.dollars)
                 caps[scope] = replace(most, dollars=dollars, unpriced_tokens=tokens)
+        caps[Scope.GUESTS] = min(caps[Scope.GUESTS], caps[Scope.PERSON], key=lambda c: c.dollars)
         return caps
 
 

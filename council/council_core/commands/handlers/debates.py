@@ -107,7 +107,7 @@ async def withdraw(
     piece, *others = [e for e in allowed if not e.withdrawn] or allowed[:1]
     if others:
         return which_to_withdraw(held, [piece, *others])
-    await ctx.debates.amend(held.id, lambda now: user_actions.withdraw_evidence(now, piece.number))
+    await ctx.debates.withdraw_evidence(held.id, piece.number, ctx.caller.person)
     return View(message("REPLY.withdrawn", label=piece.label), debate=held.id)
 
 

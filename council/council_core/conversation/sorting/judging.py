@@ -61,7 +61,8 @@ async def sort_by_model(engine: Engine, debate: Debate, reply: StoredReply) -> S
     model, caller = debate.opened.moderator_model, reply.caller
     assert model, "with no model, rules decide"
     await Permissions(engine, caller).admit("RATE_LIMITED.sorting")
-    budget = await engine.meter.budget(Payer(caller.place.workspace, caller.person, debate.id))
+    payer = Payer(caller.place.workspace, caller.person, debate.id, incidental=True)
+    budget = await engine.meter.budget(payer)
     try:
         async with asyncio.timeout(patience(engine, debate)):
             setting = _setting(debate, reply.replies_to)

@@ -29,6 +29,7 @@ from council_core.ports.stores import StorageUnavailable
 from council_core.services.debates import Debates
 from council_core.services.engine import Engine
 from council_core.services.permissions import Permissions
+from council_core.services.restarts import amend_at_cost_of
 
 SWEEP = 2.0
 LEASE_MARGIN = 5.0
@@ -244,7 +245,9 @@ class Sorter:
 
     async def _mark_heard(self, reply: StoredReply) -> None:
         sure = reply.kind is ReplyKind.EVIDENCE
-        await self._engine.journal.amend(
+        await amend_at_cost_of(
+            self._engine,
+            reply.caller.person,
             reply.debate,
             lambda now: user_actions.hear_reply(now, reply.message, reply.fingerprint, sure=sure),
         )

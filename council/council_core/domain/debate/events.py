@@ -301,6 +301,8 @@ class RoundWithdrawn(BaseEvent):
     interrupts = True
     kind: Literal["round_withdrawn"] = "round_withdrawn"
     round: int
+    by: Person | None = None
+    """Who pays for running it again. None is whoever opened the sitting."""
 
 
 class MemberQuestioned(BaseEvent):

@@ -5,6 +5,7 @@ from typing import assert_never
 
 from council_core.domain.debate import events as ev
 from council_core.domain.debate.exchanges import apply_to_exchanges
+from council_core.domain.debate.paying import steps_repeated
 from council_core.domain.debate.results.verdict import proved_right
 from council_core.domain.debate.state import Debate, Evidence, Poll, Round, Sitting, Wait
 from council_core.domain.debate.summary import Status
@@ -26,6 +27,7 @@ def fold(debate_id: str, entries: Sequence[ev.Entry]) -> Debate:
 
 def apply(debate: Debate, entry: ev.Entry) -> None:
     """Moves the state on by one entry. An event with no case here is a type error."""
+    debate.sitting.repeated_for |= steps_repeated(debate, entry.event)
     debate.entries.append(entry)
     debate.epoch += (event := entry.event).interrupts
     if isinstance(event, ev.Paused) and not is_held(debate):

@@ -4,6 +4,7 @@ from collections import Counter
 from dataclasses import dataclass, field
 from datetime import UTC, date, datetime
 from enum import StrEnum
+from typing import NamedTuple
 
 from council_core.domain.checks import Check, CheckRequest
 from council_core.domain.councils.council import Seat
@@ -151,6 +152,14 @@ class Wait:
     over: bool = False
 
 
+class Step(NamedTuple):
+    """A part of a debate that one person pays for."""
+
+    round: int
+    closing: bool
+    """False for the round's turns. True for the review, and any ballot and brief, after them."""
+
+
 @dataclass
 class Sitting:
     """From the opening, or a reopening, to a brief."""
@@ -161,6 +170,7 @@ class Sitting:
     started: bool = False
     queued_behind: int | None = None
     restarts: Counter[int] = field(default_factory=Counter)
+    repeated_for: dict[Step, Person] = field(default_factory=dict)
     cut_short: Reason | None = None
     poll: Poll | None = None
     offered_at: int | None = None
@@ -254,6 +264,7 @@ class Debate:
 
     @property
     def payer(self) -> Payer:
+        """Who opened this sitting. `paying.who_pays` says who pays for a particular call."""
         return Payer(self.opened.place.workspace, self.sitting.payer, self.id)
 
     @property

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from council_core.domain.debate import events as ev
 from council_core.domain.debate.state import LONG_TEXT, Debate, Evidence
-from council_core.domain.debate.user_actions import MAX_RESTARTS
+from council_core.domain.debate.user_actions import MAX_RESTARTS, is_out_of_restarts
 from council_core.presentation.messages import explain, message
 from council_core.presentation.views import buttons
 from council_core.presentation.views.view import (
@@ -133,6 +133,8 @@ def _what_awaits(debate: Debate, *, several: bool) -> str:
         )
     if debate.sitting.cut_short:
         return f"The ballot will weigh {it}."
+    if not is_out_of_restarts(debate, current):  # its author could not pay for a restart
+        return message("RECEIPT.kept_for_later")
     why = (
         "The thread is busy"
         if current.crowded

@@ -118,7 +118,7 @@ class Checks:
         if self._search is None or not await self.may_search(asker.debate):
             raise CheckFailed("CHECK_REFUSED.search_off")
         provider, fee = self._search.provider, Usage(cost=await self._search.price())
-        async with self._meter.fee(asker.budget, provider, CheckKind.SEARCH, fee):
+        async with self._meter.fee(asker.budget, provider, CheckKind.SEARCH, fee, CheckFailed):
             pages = await self._search.search(clip(query, LONGEST_QUERY))
         if not pages:
             raise CheckFailed("SEARCH_FAILED.nothing", query=clip(query, 100))

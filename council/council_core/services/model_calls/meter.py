@@ -7,11 +7,13 @@ from collections.abc import AsyncIterator, Callable, Mapping
 from contextlib import asynccontextmanager
 from dataclasses import dataclass
 
+from council_core.domain.debate.paying import who_pays
+from council_core.domain.debate.state import Debate
 from council_core.domain.failures import Cause
 from council_core.domain.usage import Usage
-from council_core.ports.checks import CheckFailed
+from council_core.errors import CouncilError
 from council_core.ports.clock import Clock
-from council_core.ports.ledger import Cap, Charge, Payer, Scope
+from council_core.ports.ledger import Cap, Charge, Payer, Scope, accounts
 from council_core.ports.models import Completion, ModelFailed, ModelRequest, Models
 from council_core.ports.observer import Observer
 from council_core.ports.storage import Storage
@@ -35,11 +37,11 @@ class Budget:
 
     def describe(self, scope: Scope) -> Reason:
         cap = self.caps[scope]
-        whose = Reason.of(f"CAP.{scope.name.lower()}")
+        whose = Reason.of(f"CAP.{Scope.DEBATE if scope is Scope.SHARE else scope}")
         return Reason.of("CAP", whose=whose, dollars=cap.dollars, tokens=cap.unpriced_tokens)
 
     def refusal(self, scope: Scope) -> Reason:
-        key = "OVER_BUDGET.debate" if scope is Scope.DEBATE else "OVER_BUDGET.daily"
+        key = "OVER_BUDGET.debate" if scope is Scope.SHARE else "OVER_BUDGET.daily"
         return Reason.of(key, cap=self.describe(scope))
 
 
@@ -81,8 +83,26 @@ class Meter:
         self._reservations = Reservations(storage.ledger)
 
     async def budget(self, payer: Payer) -> Budget:
+        """Returns the caps that a payer is under.
+
+        The debate's cap is held against their own share, so that nobody can use up another's.
+        """
         policy = await load_policy(self._storage.workspace(payer.workspace).values)
-        return Budget(payer, policy.caps_within(self._rules))
+        caps = policy.caps_within(self._rules)
+        caps[Scope.SHARE] = caps.pop(Scope.DEBATE)
+        return Budget(payer, {scope: caps[scope] for scope in accounts(payer) if scope in caps})
+
+    async def budget_for_step(self, debate: Debate) -> Budget:
+        """Returns the budget for the calls that a debate makes in this state.
+
+        Someone who makes another's debate repeat a step was found able to pay when they did so.
+        Their own caps do not stop the step halfway, since that would cut the debate short.
+        """
+        budget = await self.budget(who_pays(debate))
+        if budget.payer.person.id == debate.payer.person.id:
+            return budget
+        shared = (Scope.WORKSPACE, Scope.INSTALLATION)
+        return Budget(budget.payer, {scope: budget.caps[scope] for scope in shared})
 
     async def cap_reached(self, budget: Budget, more: Usage) -> Scope | None:
         """Returns the first cap that spending this much more would reach."""
@@ -110,7 +130,7 @@ class Meter:
     ) -> tuple[Completion, Usage]:
         """Makes one attempt, and pays for it. `on_text` gets all the text so far, as it grows."""
         profile = self._models.profile(request.model)
-        at = self._clock.now()
+        at, began = self._clock.now(), self._clock.monotonic()
         charge = Charge(uuid.uuid4().hex, budget.payer, request.model, request.purpose, at)
         stream = _Stream(on_text, on_activity)
         used, fault = Usage(), None
@@ -119,11 +139,11 @@ class Meter:
             reserve = self._reservations.reserve_now if urgent else self._reservations.reserve
             if scope := await reserve(charge, most, budget.caps):
                 raise ModelFailed(Cause.OVER_BUDGET, budget.refusal(scope))
-            sent_at = self._clock.now()
+            sent_at = self._clock.monotonic()
             try:
                 completion = await self._call(request, stream)
             except (asyncio.CancelledError, ModelFailed) as ending:
-                if stream.begun or _may_be_billed(ending, self._clock.now() - sent_at):
+                if stream.begun or _may_be_billed(ending, self._clock.monotonic() - sent_at):
                     used = unfinished_usage(profile, request, stream.text if on_text else None)
                 raise
             used = finished_usage(profile, request, completion)
@@ -133,23 +153,22 @@ class Meter:
             raise
         finally:
             self._reservations.settle(charge, used)
-            self._observer.charged(charge, used, self._clock.now() - at, fault)
+            self._observer.charged(charge, used, self._clock.monotonic() - began, fault)
 
     @asynccontextmanager
     async def fee(
-        self, budget: Budget, payee: str, purpose: str, fee: Usage
+        self, budget: Budget, payee: str, purpose: str, fee: Usage, failure: type[CouncilError]
     ) -> AsyncIterator[None]:
-        """Charges a fixed fee for the work within, unless the payee refuses that work.
+        """Charges a fixed fee for the work within, unless that raises `failure`.
 
-        Raises:
-            CheckFailed: A cap has been reached.
+        If a cap has been reached, it raises `failure` itself, and the work is not done.
         """
         charge = Charge(uuid.uuid4().hex, budget.payer, payee, purpose, self._clock.now())
         try:
             if scope := await self._reservations.reserve_now(charge, fee, budget.caps):
-                raise CheckFailed.because(budget.refusal(scope))
+                raise failure.because(budget.refusal(scope))
             yield
-        except CheckFailed:
+        except failure:
             fee = Usage()
             raise
         finally:

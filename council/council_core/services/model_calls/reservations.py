@@ -5,7 +5,7 @@ from collections.abc import Mapping
 
 from council_core.background import Background
 from council_core.domain.usage import Usage
-from council_core.ports.ledger import Cap, Charge, Ledger, Payer, Scope
+from council_core.ports.ledger import Cap, Charge, Ledger, Payer, Scope, accounts
 
 
 class Reservations:
@@ -13,7 +13,7 @@ class Reservations:
 
     def __init__(self, ledger: Ledger) -> None:
         self._ledger = ledger
-        self._open: dict[str, tuple[Payer, Usage]] = {}
+        self._open: dict[str, tuple[Mapping[Scope, object], Usage]] = {}
         self._settling = Background()
         self._next_settled = asyncio.Event()
 
@@ -22,9 +22,9 @@ class Reservations:
         while True:
             settled = self._next_settled
             if (scope := await self._ledger.reserve(charge, most, caps)) is None:
-                self._open[charge.id] = charge.payer, most
+                self._open[charge.id] = accounts(charge.payer), most
                 return None
-            if not (settled.is_set() or self.held(charge.payer, scope).tokens):
+            if not (settled.is_set() or self.held(charge.payer, scope) != Usage()):
                 return scope
             await settled.wait()
 
@@ -55,8 +55,8 @@ class Reservations:
         await self._settling.drain()
 
     def held(self, payer: Payer, scope: Scope) -> Usage:
-        account = _account(payer, scope)
-        held = (most for other, most in self._open.values() if _account(other, scope) == account)
+        account = accounts(payer)[scope]
+        held = (most for others, most in self._open.values() if others.get(scope) == account)
         return sum(held, Usage())
 
     async def _settle(self, charge: Charge, used: Usage) -> None:
@@ -66,12 +66,3 @@ class Reservations:
             if self._open.pop(charge.id, None):
                 self._next_settled.set()
                 self._next_settled = asyncio.Event()
-
-
-def _account(payer: Payer, scope: Scope) -> object:
-    return {
-        Scope.DEBATE: payer.debate or payer,
-        Scope.PERSON: (payer.workspace, payer.person.id),
-        Scope.WORKSPACE: payer.workspace,
-        Scope.INSTALLATION: None,
-    }[scope]

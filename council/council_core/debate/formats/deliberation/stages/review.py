@@ -24,7 +24,6 @@ from council_core.domain.debate.values import (
 )
 from council_core.ports.models import ModelFailed
 from council_core.reasons import Reason
-from council_core.services.model_calls.meter import Budget
 from council_core.services.model_calls.output_schema import Form
 from council_core.text import figures
 
@@ -39,7 +38,7 @@ async def open_review(ctx: StageContext) -> None:
 async def review(ctx: StageContext) -> None:
     debate, speakers = ctx.debate, await ctx.speakers()
     last = debate.latest_round.number >= debate.sitting.final_round
-    if not (last or debate.sitting.cut_short) and (reason := await _near_cap(ctx, speakers.budget)):
+    if not (last or debate.sitting.cut_short) and (reason := await _near_cap(ctx)):
         await ctx.append(ev.CutShort(reason=reason))
         return
 
@@ -89,7 +88,7 @@ def _reframed(debate: Debate, answer: ReviewAnswer, result: Review) -> list[ev.R
     return [ev.Reframed(context=context)]
 
 
-async def _near_cap(ctx: StageContext, budget: Budget) -> Reason | None:
+async def _near_cap(ctx: StageContext) -> Reason | None:
     """Returns why one more round cannot be afforded along with the ballot and the brief."""
     debate, engine = ctx.debate, ctx.engine
     if (officer := debate.opened.moderator_model) is None:
@@ -97,6 +96,7 @@ async def _near_cap(ctx: StageContext, budget: Budget) -> Reason | None:
     members = [debate.seat(member).model or officer for member in debate.present]
     characters = len(debate.opened.question) + sum(len(e.text) for e in debate.admitted)
     more = estimate(engine.models, members, officer, rounds=1, characters=characters)
+    budget = await engine.meter.budget(debate.payer)
     scope = await engine.meter.cap_reached(budget, more)
     return Reason.of("NEAR_CAP", cap=budget.describe(scope)) if scope else None
 
