@@ -32,7 +32,7 @@ async def drive(engine: Engine, debate_id: str) -> None:
     except DebateNotFound:
         logger.info("debate was erased", extra={"debate": debate_id})
     finally:
-        engine.queue.hurry()
+        engine.queue.place_left()
         with contextlib.suppress(StorageUnavailable):
             await engine.storage.log.release(debate_id, driver.owner)
 
@@ -50,7 +50,7 @@ class _Driver:
     async def keep_lease(self) -> None:
         """Keeps the lease renewed, and returns when another process has taken the debate."""
         while True:
-            await self.engine.leases.until(self.owner)
+            await self.engine.leases.keep(self.owner)
             with contextlib.suppress(StorageUnavailable):
                 if await self._lost_to_another():
                     return

@@ -7,9 +7,8 @@ from council_core.domain.debate import events as ev
 async def wait_in_queue(ctx: StageContext) -> None:
     """Starts the debate when fewer than the limit are ahead of it, and says so if it must wait."""
     engine, debate = ctx.engine, ctx.debate
-    limit = engine.rules.max_debates
-    if await engine.storage.log.ahead_of(debate.id, engine.queue_time()) >= limit:
+    if not await engine.queue.has_place(debate.id):
         if debate.sitting.queued_behind is None:
-            await ctx.append(ev.Queued(limit=limit))
-        await engine.queue.until(debate.id)
+            await ctx.append(ev.Queued(limit=engine.rules.max_debates))
+        await engine.queue.until_placed(debate.id)
     await ctx.append(ev.Started())

@@ -30,7 +30,7 @@ class Debates:
         self._workspace = workspace
 
     async def load(self, debate_id: str) -> Debate:
-        """Returns the caller's own copy of the debate's state, as of now."""
+        """Returns the debate's state as of now. Nothing may change it, since callers share it."""
         return self._in_scope(await self._engine.journal.load(debate_id))
 
     async def entries(self, debate_id: str) -> list[Entry]:

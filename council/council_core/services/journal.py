@@ -6,13 +6,13 @@ from collections.abc import Callable, Sequence
 
 from council_core.background import log_and_continue
 from council_core.domain.debate.events import DebateOpened, Entry, Event, WordsErased
-from council_core.domain.debate.fold import apply, fold
 from council_core.domain.debate.state import Debate
 from council_core.domain.debate.summary import takes_words_back
 from council_core.ports.clock import Clock
 from council_core.ports.log import After, DebateLog, DebateNotFound, Fence, Head, Superseded
 from council_core.ports.observer import Observer
 from council_core.services.signals import Signals
+from council_core.services.snapshots import advanced, folded
 from council_core.text import new_id
 
 LEASE = 8.0
@@ -33,6 +33,7 @@ class Journal:
         self.on_words_taken_back: Callable[[], None] = lambda: None
         # Entries that were read once need reading again only after a `WordsErased`.
         self._known: OrderedDict[str, list[Entry]] = OrderedDict()
+        self._states: dict[str, Debate] = {}
 
     async def open(self, opened: DebateOpened, *more: Event, debate_id: str = "") -> str:
         """Starts a log, and returns its id. Raises AlreadyOpen if a given id is taken."""
@@ -56,8 +57,12 @@ class Journal:
         return entries
 
     async def load(self, debate_id: str) -> Debate:
-        """Returns the caller's own copy of the state, as of now."""
-        return fold(debate_id, await self.entries(debate_id))
+        """Returns the state as of now. Nothing may change it, since other callers share it."""
+        entries = await self.entries(debate_id)
+        debate = self._states[debate_id] = folded(debate_id, entries, self._states.get(debate_id))
+        for forgotten in self._states.keys() - self._known.keys():
+            del self._states[forgotten]
+        return debate
 
     async def append(self, debate_id: str, events: Sequence[Event], guard: Fence | After) -> Head:
         opened = (self._known.get(debate_id) or await self.entries(debate_id))[0].event
@@ -96,9 +101,8 @@ class Journal:
                 await self.append(debate_id, events, After(debate.seq))
             except Superseded:
                 continue
-            for event in events:
-                apply(debate, Entry(seq=debate.seq + 1, at=self._clock.now(), event=event))
-            return debate
+            now, numbered = self._clock.now(), enumerate(events, debate.seq + 1)
+            return advanced(debate, [Entry(seq=seq, at=now, event=each) for seq, each in numbered])
 
     async def mark_shown(self, debate_id: str, seq: int) -> None:
         await self._log.mark_shown(debate_id, seq)

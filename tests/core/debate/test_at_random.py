@@ -8,13 +8,14 @@ from contextlib import suppress
 import pytest
 
 from council_core.domain.debate import events as ev
-from council_core.domain.debate.fold import apply, fold
+from council_core.domain.debate.fold import fold
 from council_core.domain.debate.summary import Status
 from council_core.errors import CouncilError
 from council_core.presentation.messages import explain
 from council_core.presentation.views.card import card
 from council_core.presentation.views.thread import thread
 from council_core.presentation.wire.stream import follow
+from council_core.services.snapshots import advanced
 from tests.room import FastClock, caller
 from tests.scripts import hold_views
 from tests.standins.models import Failure
@@ -67,6 +68,7 @@ async def test_no_stale_turn_is_stored_no_evidence_is_lost_and_it_ends(open_room
         if debate.status is Status.COMPLETE:
             listed = {*debate.brief.evidence, *(piece.number for piece in debate.pending)}
             assert listed == set(debate.evidence)
+        assert debate == fold(debate.id, debate.entries)
         check_every_state(debate, said)
         seqs = [event.seq async for event in follow(room.app.debates, debate.id)]
         assert seqs == list(range(1, len(seqs) + 1))
@@ -86,7 +88,8 @@ def check_every_state(final, said):
             case ev.RoundWithdrawn(round=number):
                 assert debate.sitting.restarts[number] < 3
                 withdrawn |= {turn.reasoning for turn in debate.latest_round.turns.values()}
-        apply(debate, entry)
+        before, debate = debate, advanced(debate, [entry])
+        assert before == fold(final.id, final.entries[: before.seq]), "an earlier state was changed"
         posts = thread(debate)
         assert card(debate).text
         assert len({post.key for post in posts}) == len(posts)

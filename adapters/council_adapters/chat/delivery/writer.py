@@ -54,6 +54,8 @@ RECEIPT_EVERY = 4.0
 """Seconds between two edits of one receipt, which a crowd would change every second."""
 GLANCE = 0.25
 """Seconds between looks at the drafts. Planning again for each token would be waste."""
+SHORT_LOG, REST_AN_ENTRY, LONGEST_REST = 100, 0.002, 1.0
+"""Drawing a thread costs more as its log grows past so many entries, so it is drawn less often."""
 LONGEST_BACKOFF = 30.0
 GATHER = 12.0
 """Seconds that a post in a crowded channel may wait for others to share its message."""
@@ -308,11 +310,14 @@ class ThreadWriter:
         self._thread_lost |= key != CARD or self._thread is None
 
     async def _rest(self, watch: Watch, debate: Debate, seconds: float) -> None:
-        """Sleeps until the time is up, or the log moves."""
+        """Sleeps until the time is up or the log moves, and lets a long log's changes gather."""
+        clock = self._app.clock
         with suppress(TimeoutError):
-            async with self._app.clock.timeout(seconds):
+            async with clock.timeout(seconds):
                 while watch.head.seq <= debate.seq and not self._stopping.is_set():
                     await watch.changed()
+        if watch.head.seq > debate.seq > SHORT_LOG:
+            await clock.sleep(min((debate.seq - SHORT_LOG) * REST_AN_ENTRY, LONGEST_REST))
 
     async def _back_off(self, error: Exception, setbacks: int) -> None:
         seconds = min(2 ** min(setbacks, 10), LONGEST_BACKOFF) * random.uniform(1, 1.25)

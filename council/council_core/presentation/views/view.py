@@ -101,7 +101,7 @@ def demonstration_notice() -> str:
 
 def without_spoilers(text: str, surface: Surface) -> str:
     """Returns a person's text for us to quote, with a note in place of whatever they hid."""
-    if surface is not Surface.DISCORD:
+    if surface is not Surface.DISCORD or "||" not in text:
         return text
     return _SPOILER.sub(lambda found: found["code"] or SPOILER, text)
 
