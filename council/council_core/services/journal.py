@@ -48,20 +48,18 @@ class Journal:
         if known and any(isinstance(entry.event, WordsErased) for entry in fresh or ()):
             known, fresh = [], await self._log.read(debate_id)
         if fresh is None:
-            self._known.pop(debate_id, None)
+            self._forget(debate_id)
             raise DebateNotFound
         entries = self._known[debate_id] = known + fresh
         self._known.move_to_end(debate_id)
         while len(self._known) > CACHED_DEBATES + len(self._signals.watched):
-            self._known.popitem(last=False)
+            self._forget(next(iter(self._known)))
         return entries
 
     async def load(self, debate_id: str) -> Debate:
         """Returns the state as of now. Nothing may change it, since other callers share it."""
         entries = await self.entries(debate_id)
         debate = self._states[debate_id] = folded(debate_id, entries, self._states.get(debate_id))
-        for forgotten in self._states.keys() - self._known.keys():
-            del self._states[forgotten]
         return debate
 
     async def append(self, debate_id: str, events: Sequence[Event], guard: Fence | After) -> Head:
@@ -77,16 +75,18 @@ class Journal:
     async def revise(self, debate: Debate, event: Event, changed: Sequence[Entry] = ()) -> None:
         """Appends an event that alters what is stored: these entries, or the debate's audience.
 
-        `debate` is the caller's own copy, folded with the changes. The event takes the time of the
+        `debate` is the state as folded with the changes. The event takes the time of the
         one before it, since it is no sign that the debate is in use.
 
         Raises:
             Superseded: The log has moved on.
         """
-        apply(debate, Entry(seq=debate.seq + 1, at=debate.entries[-1].at, event=event))
+        debate = advanced(
+            debate, [Entry(seq=debate.seq + 1, at=debate.entries[-1].at, event=event)]
+        )
         self._signals.send(debate.id, await self._log.revise(debate, changed))
         if changed:
-            self._known.pop(debate.id, None)
+            self._forget(debate.id)
 
     async def amend(self, debate_id: str, rule: Callable[[Debate], Sequence[Event]]) -> Debate:
         """Store what a rule decides, asking it again if the log moves meanwhile.
@@ -111,8 +111,12 @@ class Journal:
     async def erase(self, *debates: str) -> None:
         await self._log.erase(*debates)
         for debate_id in debates:
-            self._known.pop(debate_id, None)
+            self._forget(debate_id)
             self._signals.send(debate_id, None)
+
+    def _forget(self, debate_id: str) -> None:
+        self._known.pop(debate_id, None)
+        self._states.pop(debate_id, None)
 
     async def notice_other_processes(self) -> None:
         """Signals, for ever, what other processes write, such as `council stop` in a terminal."""
