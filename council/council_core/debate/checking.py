@@ -110,8 +110,7 @@ class CheckingSpeaker:
                 done.append(check)
 
         await together(map(run_one, requests))
-        now = await engine.journal.load(debate.id)
-        debate.checks, debate.checks_made = now.checks, now.checks_made
+        await self.speakers.show_latest_checks()
         return done
 
     async def _posed(self, task: Task[A], note: str, *, may_ask: bool) -> Task[A]:
@@ -152,7 +151,7 @@ async def run_asked_checks(ctx: StageContext) -> None:
     speakers, model = await ctx.speakers(), ctx.debate.opened.moderator_model
     moderator = CheckingSpeaker(speakers, model, before_storing=ctx.until_sorted)
     errors = code_errors(await moderator.run(ctx.debate.checks_asked))
-    if errors and (kinds := await ctx.engine.checks.available(ctx.debate)):
+    if errors and (kinds := await ctx.engine.checks.available(speakers.sources.debate)):
         task = Task(Form(ChecksAnswer), paragraphs(prompt("checks.mend"), errors), ChecksAnswer)
         with suppress(ModelFailed):
             response = await speakers.on(model).answer(_offering(task, kinds, ""))

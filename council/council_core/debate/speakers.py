@@ -1,7 +1,7 @@
 """Who answers a task: a model, or templates when no model is configured."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Generic, Protocol
 
 from council_core.debate.prompting.selection import Selection
@@ -79,7 +79,7 @@ class ModelSpeaker:
                 return Response(answer, got.text, got.model, got.usage, asked.selection)
 
 
-@dataclass(frozen=True)
+@dataclass
 class Speakers:
     """Makes speakers that are shown the same sources, and paid for from one budget."""
 
@@ -91,3 +91,9 @@ class Speakers:
         if model is None:
             return TemplateSpeaker()
         return ModelSpeaker(model, self.engine, self.sources, self.budget)
+
+    async def show_latest_checks(self) -> None:
+        """Gives the speakers that are made from now on the checks that the log has gained."""
+        now = await self.engine.journal.load(self.sources.debate.id)
+        debate = replace(self.sources.debate, checks=now.checks, checks_made=now.checks_made)
+        self.sources = replace(self.sources, debate=debate)
