@@ -81,6 +81,13 @@ def words(text: str) -> tuple[str, ...]:
     return tuple(_WORD.findall(unicodedata.normalize("NFKC", text).casefold()))
 
 
+def says_more_than(text: str, names: Iterable[str]) -> bool:
+    """Whether a text holds any word besides these names, such as those of its links."""
+    for name in sorted(names, key=len, reverse=True):
+        text = text.replace(name, "")
+    return _WORD.search(text) is not None
+
+
 def gist(text: str) -> tuple[str, ...]:
     """Returns a text's words and the signs that change their meaning, such as − and >."""
     spelled = unicodedata.normalize("NFKC", text).casefold().replace("−", "-")

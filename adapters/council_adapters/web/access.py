@@ -18,7 +18,7 @@ from council_core.presentation.views.view import View
 from council_core.presentation.wire.base import Json
 
 SUBPROTOCOL = "bearer"
-GUEST_COMMANDS = {"details", "evidence", "export"}
+GUEST_COMMANDS = {"details", "draft", "evidence", "export"}
 
 _DEBATE = replace(COMMANDS["export"].option("debate"), required=True)
 

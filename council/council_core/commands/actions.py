@@ -117,7 +117,7 @@ async def _deliberate(ctx: Context, request: Json) -> Answer:
         question=question,
         council=council.name,
         verdict=brief.verdict,
-        summary=plain(brief.summary),
+        summary=plain(brief.summary_with_terms),
     )
     return _labelled(text, debate.demonstration), {
         "councilId": council.id,

@@ -204,11 +204,11 @@ class Intake:
             outdated = name == LONG_TEXT and current.text != piece.text
             if outdated or name not in current.unread:
                 return []
-            return [ev.EvidenceRead(number=piece.number, attachments=(attachment,))]
+            return user_actions.finish_reading(now, piece.number, attachment)
 
         try:
             # If its evidence was withdrawn or edited meanwhile, nothing else would erase it.
-            after = await self._engine.journal.amend(debate.id, rule)
+            after = await amend_at_cost_of(self._engine, piece.author, debate.id, rule)
             await self._engine.eraser.discard(after, [attachment])
         except DebateNotFound:
             await self._engine.knowledge.forget_debate(debate.opened.place.workspace, debate.id)

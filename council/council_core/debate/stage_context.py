@@ -10,7 +10,13 @@ from council_core.debate.prompting.anonymizer import Anonymizer
 from council_core.debate.prompting.sources import PromptSources
 from council_core.debate.speakers import OnProse, Speakers
 from council_core.domain.councils.track_record import TrackRecord
-from council_core.domain.debate.events import BriefWritten, Event
+from council_core.domain.debate.events import (
+    BallotOpened,
+    BriefWritten,
+    Event,
+    ReviewOpened,
+    RoundOpened,
+)
 from council_core.domain.debate.state import Debate
 from council_core.domain.erasure.texts import identifiers_in
 from council_core.ports.log import Fence, Superseded
@@ -21,6 +27,11 @@ from council_core.services.track_records import load_record
 
 THREAD_PATIENCE = 60
 """Seconds that a debate waits for its thread to catch up, before it goes on regardless."""
+FILE_PATIENCE = 30
+"""Seconds that a round is silent for a file that came with no words, before it goes on."""
+
+_MOVES_ON = ReviewOpened | RoundOpened | BallotOpened | BriefWritten
+"""After these it is too late to restart a round, so they wait even where nobody is reading."""
 
 
 @dataclass(frozen=True)
@@ -38,7 +49,7 @@ class StageContext:
         Raises:
             Superseded: The debate was interrupted.
         """
-        if self.debate.opened.pace is not None or isinstance(events[-1], BriefWritten):
+        if self.debate.opened.pace is not None or isinstance(events[-1], _MOVES_ON):
             await self.until_sorted()
         engine, debate = self.engine, self.debate
         if (erased := await erased_meanwhile(engine, debate, self.shown)).marks:
@@ -105,7 +116,7 @@ class StageContext:
         """Waits while a reply is being sorted, since it may prove to be evidence."""
         clock = self.engine.clock
         with self.engine.signals.watch(self.debate.id) as watch:
-            while (seconds := (await self.reread()).replies.silent_until - clock.now()) > 0:
+            while (seconds := _silent_until(await self.reread()) - clock.now()) > 0:
                 with contextlib.suppress(TimeoutError):
                     async with clock.timeout(seconds):
                         await watch.changed()
@@ -120,6 +131,12 @@ class StageContext:
             async with engine.clock.timeout(THREAD_PATIENCE):
                 while watch.head.shown < seq:
                     await watch.changed()
+
+
+def _silent_until(debate: Debate) -> float:
+    """Returns the latest that a debate waits for a reply's sorting, or for a file to be read."""
+    reading = (piece.changed_at + FILE_PATIENCE for piece in debate.being_read)
+    return max([debate.replies.silent_until, *reading])
 
 
 Stage = Callable[[StageContext], Coroutine[Any, Any, None]]

@@ -2,11 +2,13 @@
 
 import json
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Iterator
 
+from council_core.domain.debate.evidence_status import evidence_statuses
 from council_core.domain.debate.state import Debate
 from council_core.domain.debate.values import Format
 from council_core.presentation.messages import message
+from council_core.presentation.views.brief.evidence import giver, status_words
 from council_core.presentation.views.brief.layout import brief_view
 from council_core.presentation.views.card import card
 from council_core.presentation.views.checks.posts import workings_view
@@ -14,7 +16,9 @@ from council_core.presentation.views.thread import thread
 from council_core.presentation.views.view import File
 from council_core.presentation.wire.base import Shape
 from council_core.presentation.wire.shapes import DebateExport, QuickExport, Vote
-from council_core.text import bold, escape, inline
+from council_core.text import escape, inline
+
+LONGEST_TITLE = 200
 
 _ACTIVE = re.compile(r"\\.|<|!(?=\[)", re.DOTALL)
 _SHAPES: dict[Format, Callable[[Debate], Shape]] = {
@@ -30,25 +34,14 @@ def as_json(debate: Debate) -> File:
     return File(f"debate-{debate.id}.json", "application/json", text + "\n")
 
 
+def brief_as_markdown(debate: Debate) -> File:
+    """Returns the question and its brief alone, ready to forward."""
+    return _markdown_file(f"brief-{debate.id}.md", [*_question(debate), *_brief(debate)])
+
+
 def as_markdown(debate: Debate) -> File:
-    opened = debate.opened
-    parts = [
-        f"# {inline(opened.question, 200)}",
-        f"Asked by {inline(opened.starter.name)}, {debate.day}",
-    ]
-    if len(opened.question) > 200:
-        parts.append(escape(opened.question))
-    if debate.brief:
-        parts += ["## Brief", brief_view(debate, debate.brief, whole=True).markdown()]
-    if evidence := [piece for piece in debate.evidence.values() if not piece.withdrawn]:
-        parts.append("## Evidence")
-        for piece in evidence:
-            files = (f"📎 {inline(each.name)}" for each in piece.attachments)
-            parts += [
-                f"**{piece.label}** from {bold(piece.author.name)}",
-                escape(piece.text),
-                *files,
-            ]
+    """Returns the brief, then the evidence and the transcript."""
+    parts = [*_question(debate), *_brief(debate), *_evidence(debate)]
     if debate.checks:
         parts += [f"## {message('CHECK.heading')}", workings_view([*debate.checks.values()]).text]
     parts.append("## Transcript" if debate.has_thread else card(debate).markdown())
@@ -56,8 +49,40 @@ def as_markdown(debate: Debate) -> File:
         if not post.key.startswith(("brief:", "hold:")):
             speaker = post.speaker
             parts += [f"### {escape(speaker.emoji)} {inline(speaker.name)}", post.view.markdown()]
+    return _markdown_file(f"debate-{debate.id}.md", parts)
+
+
+def _question(debate: Debate) -> Iterator[str]:
+    opened = debate.opened
+    yield f"# {inline(opened.question, LONGEST_TITLE)}"
+    yield f"Asked by {inline(opened.starter.name)}, {debate.day}"
+    if len(opened.question) > LONGEST_TITLE:
+        yield escape(opened.question)
+
+
+def _brief(debate: Debate) -> Iterator[str]:
+    if debate.brief:
+        view = brief_view(debate, debate.brief, whole=True)
+        yield from (f"## {inline(view.title)}", view.text)
+        for field in view.fields:
+            yield from (f"### {inline(field.title)}", field.text)
+        yield escape(view.footer)
+
+
+def _evidence(debate: Debate) -> Iterator[str]:
+    if debate.evidence:
+        yield f"## {message('SECTION.evidence')}"
+    for number, status in evidence_statuses(debate).items():
+        piece = debate.evidence[number]
+        yield f"{giver(piece)}: {status_words(status)}"
+        if not piece.withdrawn:
+            yield escape(piece.text)
+            yield from (f"📎 {inline(each.name)}" for each in piece.attachments)
+
+
+def _markdown_file(name: str, parts: Iterable[str]) -> File:
     text = "\n\n".join(part.strip() for part in parts if part)
-    return File(f"debate-{debate.id}.md", "text/markdown", _inert(_with_breaks(text)) + "\n")
+    return File(name, "text/markdown", _inert(_with_breaks(text)) + "\n")
 
 
 def _with_breaks(markdown: str) -> str:

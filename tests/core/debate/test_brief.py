@@ -85,7 +85,7 @@ async def test_dissent_is_shown_even_if_the_writer_smooths_it_over(board, model)
     model.on("brief").answer(summary="Everyone agrees.", disagreements=[])
     debate = await board.decide(rounds=0)
 
-    assert f"**Carol**: {WAIT} (70%). Nobody is on call." in shown(debate)
+    assert f"**Carol**: Voted “{WAIT}”. Nobody is on call." in shown(debate)
     assert "Core disagreements" in shown(debate)
     assert f"**{SHIP}** · 2 of 3" in card(debate).text
 

@@ -180,13 +180,13 @@ async def test_with_several_debates_running_it_asks_which(board, model):
 @pytest.mark.parametrize(
     ("before", "said"),
     [
-        (SHIP, "E1: weighed, and no member's answer changed."),
+        (SHIP, "**E1**: Weighed, and no member's choice changed."),
         ("Hold off", f"“Hold off” → “{SHIP}”"),
         # Given before the options had ids, these may or may not be the same answer.
-        ("Ship it", "E1: weighed.\n"),
-        ("Yes", "E1: weighed.\n"),
-        ("Ja", "E1: weighed.\n"),
-        ("We shouldn't ship on Friday", "E1: weighed.\n"),
+        ("Ship it", "**E1**: Weighed.\n"),
+        ("Yes", "**E1**: Weighed.\n"),
+        ("Ja", "**E1**: Weighed.\n"),
+        ("We shouldn't ship on Friday", "**E1**: Weighed.\n"),
     ],
 )
 async def test_the_brief_claims_only_the_changes_of_mind_that_it_can_tell(

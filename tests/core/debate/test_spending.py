@@ -4,6 +4,7 @@ import asyncio
 
 import pytest
 
+from council_core.domain.debate.evidence_status import evidence_statuses
 from council_core.domain.debate.summary import Status
 from council_core.ports.clock import Clock
 from council_core.ports.ledger import Payer, Scope
@@ -63,7 +64,7 @@ async def test_evidence_that_the_cap_kept_from_every_member_is_not_called_weighe
     debate = await board.ended(debate_id)
 
     assert verdict(debate) == SHIP
-    assert [piece.label for piece in debate.unweighed] == ["E1"]
+    assert evidence_statuses(debate) == {1: "too_late"}
     assert debate.sitting.cut_short.key == "OVER_BUDGET.debate"
     assert thread(debate)[-1].view.markdown().count("Spending has reached") == 1
 

@@ -67,8 +67,10 @@ async def test_the_room_is_sent_the_words_that_chat_shows(room, model):
     assert {field.title for field in whole.fields} < {each["title"] for each in worded["sections"]}
     for section in worded["sections"]:
         for point in section["points"]:
-            assert all(words in in_chat[section["title"]] for words in words_of(point))
-    bars = {point["lead"]: point["share"] for point in worded["sections"][0]["points"]}
+            shown = in_chat.get(section["title"], whole.text)
+            assert all(words in shown for words in words_of(point))
+    [tally] = [each for each in worded["sections"] if each["key"] == "tally"]
+    bars = {point["lead"]: point["share"] for point in tally["points"]}
     assert round(bars[WAIT], 2) == 0.33
 
 

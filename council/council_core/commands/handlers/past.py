@@ -14,9 +14,9 @@ from council_core.domain.debate.events import OutcomeRecorded
 from council_core.domain.debate.options import labelled
 from council_core.domain.debate.results.verdict import proved_right
 from council_core.errors import CouncilError
-from council_core.presentation.export import as_json, as_markdown
+from council_core.presentation.export import as_json, as_markdown, brief_as_markdown
 from council_core.presentation.messages import message
-from council_core.presentation.views.brief.layout import details_view
+from council_core.presentation.views.brief.layout import details_view, draft_view
 from council_core.presentation.views.card import card
 from council_core.presentation.views.checks.posts import workings_view
 from council_core.presentation.views.history import SHOWN, history_view, outcome_view
@@ -24,7 +24,7 @@ from council_core.presentation.views.view import View
 from council_core.reasons import Reason
 from council_core.text import gist, inline
 
-FORMATS = ("markdown", "json")
+FORMATS = {"markdown": as_markdown, "json": as_json, "brief": brief_as_markdown}
 
 
 @command("history", example={"search": "monolith"}, private=True)
@@ -40,13 +40,17 @@ async def history(
 async def export(
     ctx: Context,
     debate: WhichDebate = None,
-    format: Annotated[str, Option("Markdown by default", choices=FORMATS)] = "markdown",
+    format: Annotated[
+        str, Option("Markdown by default; brief leaves out the transcript", choices=tuple(FORMATS))
+    ] = "markdown",
 ) -> View:
     """Get a debate's brief and transcript as a file."""
     if debate and debate.lower() in FORMATS:  # `export json` fills the first option.
         format, debate = debate.lower(), None
     held = await ctx.find.debate(debate, or_vote=True)
-    file = as_json(held) if format == "json" else as_markdown(held)
+    if format == "brief" and held.brief is None:
+        raise CouncilError("NO_BRIEF")
+    file = FORMATS[format](held)
     return View(message("REPLY.exported", question=inline(held.opened.question, 120)), file=file)
 
 
@@ -71,6 +75,15 @@ async def checks(
     """Show the code and sources behind a debate's checks."""
     held = await ctx.find.debate(debate, or_vote=True)
     return workings_view([check for n, check in held.checks.items() if first <= n <= last])
+
+
+@command("draft", private=True)
+async def draft(ctx: Context, debate: ThatDebate = None) -> View:
+    """Show the message that a brief has drafted for its next step."""
+    held = await ctx.find.debate(debate)
+    if not (held.brief and held.brief.draft):
+        raise CouncilError("NO_BRIEF.draft")
+    return draft_view(held, held.brief)
 
 
 @command("outcome", example={"debate": "k7m2xq9d4a", "result": "Rewrite in stages"})

@@ -2,6 +2,7 @@
 before that. Withdrawn rounds are never in it."""
 
 import json
+import sys
 from collections.abc import Iterable, Sequence
 from string import ascii_uppercase
 
@@ -39,30 +40,40 @@ class Digest:
                 return text
         return self._with_turns_of(0)
 
-    def _with_turns_of(self, length: int) -> str:
-        """Returns the account with each turn cut to this many characters."""
+    def whole(self, tokens: int) -> str:
+        """Returns the account with every turn uncut, in as many of the latest rounds as fit."""
+        for rounds in range(len(self._heard), 0, -1):
+            if tokens_in(text := self._with_turns_of(sys.maxsize, rounds)) <= tokens:
+                return text
+        return self(tokens)
+
+    def _with_turns_of(self, length: int, rounds: int = 1) -> str:
+        """Returns the account with the turns of the last `rounds`, each cut to `length`."""
         debate, anonymizer = self._debate, self._anonymizer
         framing = paragraphs(_framing(debate), _replies(debate, anonymizer)) if length else ""
         if not self._heard:
             return framing
-        *earlier, last = self._heard
+        earlier, latest = self._heard[:-rounds], self._heard[-rounds:]
         points = [
             f"{anonymizer.tag(member)}, round {each.number}: {anonymizer.hide(point_of(turn))}"
             for each in (earlier if length >= _SHORTER_TURNS[1] else ())
             for member in anonymizer.alias
             if (turn := each.turns.get(member)) and not turn.passed
         ]
-        turns = [
-            shown_turn(last.turns[member], anonymizer, _told_to(debate, last, member), length)
-            for member in anonymizer.alias
-            if member in last.turns
-        ]
         return paragraphs(
             framing,
             prompt("shared.ledger", points=bullets(*points)) if points else None,
-            prompt("shared.turns", number=last.number, turns=paragraphs(*turns)),
+            *(self._turns_in(each, length) for each in latest),
             _standing(debate, anonymizer),
         )
+
+    def _turns_in(self, heard: Round, length: int) -> str:
+        turns = (
+            shown_turn(turn, self._anonymizer, _told_to(self._debate, heard, member), length)
+            for member in self._anonymizer.alias
+            if (turn := heard.turns.get(member))
+        )
+        return prompt("shared.turns", number=heard.number, turns=paragraphs(*turns))
 
 
 def conclusion(debate: Debate, anonymizer: Anonymizer) -> str:
@@ -72,7 +83,7 @@ def conclusion(debate: Debate, anonymizer: Anonymizer) -> str:
     return prompt(
         "shared.concluded",
         verdict=verdict_of(debate, brief),
-        summary=anonymizer.hide(brief.summary),
+        summary=anonymizer.hide(brief.summary_with_terms),
     )
 
 
@@ -96,7 +107,7 @@ def shown_turn(
     """Returns a turn as another member reads it. Below the usual length, only its speech."""
     lines = [
         turn.probe_answer and f"To the moderator: {turn.probe_answer}",
-        "(Passes.)" if turn.passed else clip(turn.reasoning, LONGEST_TURN),
+        "(Passes.)" if turn.passed else clip(turn.reasoning, max(length, LONGEST_TURN)),
         turn.question and f"Asks: {turn.question}",
         turn.changed_by and f"Changed its answer because: {turn.changed_by}",
         *(f'Cites {s.title} ({_STANDINGS[s.standing]}): "{s.quote}"' for s in turn.sources),

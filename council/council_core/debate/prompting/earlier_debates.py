@@ -113,7 +113,7 @@ def _decision(debate: Debate) -> str:
 def reasons_in(brief: Brief) -> str:
     """Returns what is remembered of a brief, besides its verdict."""
     return paragraphs(
-        brief.summary,
+        brief.summary_with_terms,
         bullets(*(f"Next step: {step}" for step in brief.next_steps)),
         bullets(*(f"Would change the answer: {each}" for each in brief.would_change)),
     )

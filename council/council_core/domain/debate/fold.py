@@ -128,6 +128,8 @@ def _apply_to_evidence(debate: Debate, event: ev.EvidenceEvent, entry: ev.Entry)
             read = {attachment.name for attachment in attachments}
             piece.unread = tuple(name for name in piece.unread if name not in read)
             piece.attachments += attachments
+            if piece.is_unreadable and debate.latest_attempt and not debate.restarting:
+                piece.admitted, piece.pending = True, False  # No step need open for it.
         case ev.EvidenceCorrected(number=number) as correction:
             piece = debate.evidence[number]
             piece.text, piece.unread = correction.text, correction.unread
@@ -136,8 +138,9 @@ def _apply_to_evidence(debate: Debate, event: ev.EvidenceEvent, entry: ev.Entry)
             piece.pending, piece.previewed, piece.changed_at = True, False, entry.at
         case ev.EvidenceWithdrawn(number=number):
             piece = debate.evidence[number]
-            piece.withdrawn, piece.pending, piece.changed_at = True, piece.admitted, entry.at
-            piece.previewed, piece.text, piece.unread, piece.attachments = False, "", (), ()
+            piece.withdrawn, piece.changed_at = True, entry.at
+            piece.pending, piece.previewed = piece.admitted and not piece.is_blank, False
+            piece.text, piece.unread, piece.attachments = "", (), ()
         case ev.Recalled() as recalled:
             debate.recalled, debate.needs_recall = recalled, False
         case _:

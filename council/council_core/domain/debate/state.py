@@ -36,7 +36,7 @@ from council_core.domain.debate.values import (
 from council_core.domain.failures import Cause
 from council_core.domain.people import Payer, Person
 from council_core.reasons import Reason
-from council_core.text import clip
+from council_core.text import clip, says_more_than
 
 LONG_TEXT = "the message"
 """The name of the attachment under which long typed evidence is indexed."""
@@ -76,6 +76,22 @@ class Evidence:
     @property
     def label(self) -> str:
         return f"E{self.number}"
+
+    @property
+    def is_blank(self) -> bool:
+        """Whether it is only files or links, none of which has given anything to weigh so far."""
+        names = [*self.unread, *(each.name for each in self.attachments)]
+        has_content = len(self.failed_files) < len(self.attachments)
+        return bool(names) and not has_content and not says_more_than(self.text, names)
+
+    @property
+    def is_unreadable(self) -> bool:
+        return self.is_blank and not self.unread
+
+    @property
+    def failed_files(self) -> list[str]:
+        """The names of its files and links that gave neither text nor a picture."""
+        return [each.name for each in self.attachments if not (each.document or each.image)]
 
     def title_of(self, attachment: Attachment) -> str:
         if attachment.name == LONG_TEXT:
@@ -320,11 +336,9 @@ class Debate:
         return [e for e in self.evidence.values() if e.pending]
 
     @property
-    def unweighed(self) -> list[Evidence]:
-        """What the brief did not weigh: it came too late, or the money had run out."""
-        weighed = self.brief.evidence if self.brief else ()
-        pieces = self.evidence.values()
-        return [e for e in pieces if e.pending or not (e.withdrawn or e.number in weighed)]
+    def being_read(self) -> list[Evidence]:
+        """The new files and links that restart the round if they prove readable."""
+        return [e for e in self.pending if e.is_blank and e.unread and not e.withdrawn]
 
     @property
     def unanswered(self) -> list[Exchange]:

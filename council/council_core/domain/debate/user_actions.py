@@ -4,10 +4,11 @@ from collections.abc import Sequence
 
 from council_core.domain.debate import events as ev
 from council_core.domain.debate.state import Debate, Evidence, Round
-from council_core.domain.debate.values import RepliedTo
+from council_core.domain.debate.values import Attachment, RepliedTo
 from council_core.domain.people import Person
 from council_core.errors import CouncilError
 from council_core.reasons import Reason
+from council_core.text import says_more_than
 
 MAX_RESTARTS = 3
 MAX_RESTARTS_IN_ALL = 12
@@ -25,7 +26,10 @@ def add_evidence(
     reopen: bool = True,
     replies_to: RepliedTo | None = None,
 ) -> list[ev.Event]:
-    """Adds evidence. Without `reopen`, an ended debate only lists it as not weighed."""
+    """Adds evidence. Without `reopen`, an ended debate only lists it as not weighed.
+
+    Files or links with no words beside them restart nothing until `finish_reading`.
+    """
     if origin and debate.evidence_from(origin):
         return []
     number = max(debate.evidence, default=0) + 1
@@ -42,7 +46,15 @@ def add_evidence(
     )
     if reopen and not debate.running:
         return [added, ev.Reopened(by=author)]
-    return [added, *_restart(debate)]
+    is_blank = bool(unread) and not says_more_than(text, unread)
+    return [added, *(() if is_blank else _restart(debate))]
+
+
+def finish_reading(debate: Debate, number: int, attachment: Attachment) -> list[ev.Event]:
+    """Stores a file as read. If its evidence had nothing else to weigh, the round restarts now."""
+    piece, read = debate.evidence[number], ev.EvidenceRead(number=number, attachments=(attachment,))
+    is_news = piece in debate.being_read and (attachment.document or attachment.image)
+    return [read, *(_restart(debate) if is_news else ())]
 
 
 def correct_evidence(
@@ -54,14 +66,14 @@ def correct_evidence(
     corrected = ev.EvidenceCorrected(
         number=number, text=text, unread=tuple(unread), kept=tuple(kept)
     )
-    return [corrected, *(_restart(debate) if piece.admitted else ())]
+    return [corrected, *(_restart(debate) if piece.admitted or piece.is_blank else ())]
 
 
 def withdraw_evidence(debate: Debate, number: int) -> list[ev.Event]:
     piece = numbered(debate, number)
     if piece.withdrawn:
         return []
-    restart = _restart(debate, without=piece) if piece.admitted else []
+    restart = _restart(debate, without=piece) if piece.admitted and not piece.is_blank else []
     return [ev.EvidenceWithdrawn(number=number), *restart]
 
 

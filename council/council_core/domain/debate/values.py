@@ -11,6 +11,7 @@ from council_core.domain.debate.options import DebateOption
 from council_core.domain.usage import Usage
 from council_core.reasons import Reason
 from council_core.record import Record
+from council_core.text import paragraphs
 
 
 class Format(StrEnum):
@@ -191,6 +192,36 @@ class Shift(Record):
     after: str | None
 
 
+class ConfidenceShift(Record):
+    """How sure a member was before and after some evidence, of an answer that it kept."""
+
+    evidence: tuple[int, ...]
+    member: str
+    before: float
+    after: float
+
+
+class Comparison(Record):
+    """The options side by side. Each row is an option's name, then a cell for each column."""
+
+    columns: tuple[str, ...]
+    rows: tuple[tuple[str, ...], ...]
+
+
+class LonePoint(Record):
+    """The best point that only one member made."""
+
+    member: str
+    text: str
+
+
+class DraftMessage(Record):
+    """The message that the next step needs, ready to send."""
+
+    title: str
+    text: str
+
+
 class Brief(Record):
     """The writer's words, beside the facts that code drew from the log."""
 
@@ -200,6 +231,13 @@ class Brief(Record):
     opening_answer: str | None
     """The option that most members held before they heard each other."""
     summary: str
+    terms: tuple[str, ...] = ()
+    """The conditions on which the verdict is right."""
+    comparison: Comparison | None = None
+    working: tuple[str, ...] = ()
+    """The writer's own sums, which no code has checked."""
+    lone_point: LonePoint | None = None
+    draft: DraftMessage | None = None
     disagreements: tuple[Disagreement, ...] = ()
     risks: tuple[str, ...] = ()
     next_steps: tuple[str, ...] = ()
@@ -212,6 +250,9 @@ class Brief(Record):
     evidence: tuple[int, ...] = ()
     """What was weighed."""
     shifts: tuple[Shift, ...] = ()
+    confidence_shifts: tuple[ConfidenceShift, ...] = ()
+    effects: dict[int, str] = {}  # noqa: RUF012
+    """What a piece of evidence did to the figures, the terms or the plan, in the writer's words."""
     all_compared: bool = True
     """False if some answer from before the evidence cannot be compared with the one after it."""
     sources: tuple[Source, ...] = ()
@@ -219,6 +260,11 @@ class Brief(Record):
     """Why each member that missed a turn or the ballot did."""
     caveats: tuple[Reason, ...] = ()
     usage: Usage = Usage()
+
+    @property
+    def summary_with_terms(self) -> str:
+        """The summary, then the terms as a list, in Markdown."""
+        return paragraphs(self.summary, "\n".join(f"- {term}" for term in self.terms))
 
     @property
     def dissent(self) -> list[Ballot]:

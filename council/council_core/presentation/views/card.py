@@ -11,7 +11,8 @@ from council_core.domain.debate.values import Format
 from council_core.domain.usage import Usage, dollars
 from council_core.presentation.messages import explain
 from council_core.presentation.views import buttons
-from council_core.presentation.views.brief.wording import headcount
+from council_core.presentation.views.brief.agreement import headcount
+from council_core.presentation.views.brief.evidence import outdated_notices
 from council_core.presentation.views.formats.quick import quick_view
 from council_core.presentation.views.formats.vote import vote_view
 from council_core.presentation.views.posts import moderator
@@ -68,7 +69,8 @@ def _deliberation_card(debate: Debate) -> View:
         footer = dotted(about, None if debate.demonstration else str(brief.usage), debate.id)
         pressable = (buttons.details(debate.id), buttons.add_evidence(debate.id))
         colour = GREEN if brief.tally.winner else GOLD
-        return View(lines(whole, verdict, label), title, (), footer, colour, pressable)
+        notices = (f"⚠ {escape(each)}" for each in outdated_notices(debate, brief))
+        return View(lines(whole, *notices, verdict, label), title, (), footer, colour, pressable)
     return View(
         lines(whole, inline(explain(debate.ending), 1200)),
         title,

@@ -81,6 +81,9 @@ def _receipt(debate: Debate, burst: _Burst) -> View:
         return View(text)
     last = later[-1].number if later else None
     pressable = [buttons.not_evidence(debate.id, first.number, last)] if first.number else []
+    standing = [piece for piece in standing if not piece.is_unreadable]
+    if not standing:
+        return View(text, footer=message("EVIDENCE.passed_over"), buttons=tuple(pressable))
     if not debate.running and any(piece.pending for piece in standing):
         pressable.insert(0, buttons.reopen(debate.id))
     return View(text, footer=_what_follows(debate, burst, standing), buttons=tuple(pressable))
@@ -114,6 +117,8 @@ def _what_follows(debate: Debate, burst: _Burst, standing: list[Evidence]) -> st
     waiting = [piece for piece in standing if piece.pending]
     if not waiting:
         return _what_followed(debate, burst, "it" if len(standing) == 1 else "them")
+    if debate.running and debate.latest_attempt and all(each.is_blank for each in waiting):
+        return message("EVIDENCE.being_read")
     # One that was corrected may be waiting again, beside others that have been weighed.
     which = "" if waiting == standing else f"{listed(piece.label for piece in waiting)}: "
     return which + _what_awaits(debate, several=len(waiting) > 1)

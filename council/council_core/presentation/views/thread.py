@@ -12,8 +12,8 @@ from council_core.domain.debate.user_actions import is_held
 from council_core.domain.debate.values import Ballot
 from council_core.presentation.messages import explain
 from council_core.presentation.views import buttons
+from council_core.presentation.views.brief.evidence import evidence_new_at
 from council_core.presentation.views.brief.layout import brief_title, brief_view
-from council_core.presentation.views.brief.wording import labels
 from council_core.presentation.views.checks.posts import check_posts
 from council_core.presentation.views.posts import moderator
 from council_core.presentation.views.posts.answers import answer_posts, offer_posts
@@ -139,6 +139,7 @@ def _ballot(debate: Debate, opened: int, ballots: list[Ballot]) -> Placed:
     closing = then.review and why_no_more_rounds(then, then.review)
     why = explain(then.sitting.cut_short) or (closing and moderator.CLOSINGS.get(closing))
     view = moderator.ballot_heading(debate, then.review, why or None, ballots)
-    if late := [piece.number for piece in then.pending if not piece.withdrawn]:
-        view = replace(view, footer=f"With {', '.join(labels(then, late))}")
+    late = (piece.number for piece in then.pending if not piece.withdrawn)
+    if new := evidence_new_at(debate, opened, late):
+        view = replace(view, footer=new[0].upper() + new[1:])
     return opened, Post(f"ballot:{opened}", MODERATOR, view)

@@ -6,7 +6,7 @@ from pydantic import Field
 
 from council_core.domain.debate.state import Phase
 from council_core.domain.debate.values import Stance
-from council_core.presentation.views.brief.wording import Layout
+from council_core.presentation.views.brief.sections import Layout
 from council_core.presentation.wire.base import (
     EvidenceId,
     Explained,
@@ -124,11 +124,47 @@ class AgentReply(Stored):
     text: str
 
 
-class EvidenceAdded(Evidence, Stored):
+class BriefPoint(Shape):
+    """One item of a section. Its words are Markdown, and read as `lead: text detail`."""
+
+    lead: str
+    text: str
+    detail: str
+    note: str
+    agent_ids: list[str] = taken_from("members")
+    share: float | None = Field(description="An option's part of the whole score, 0 to 1.")
+    points: list["BriefPoint"]
+
+
+class BriefSection(Shape):
+    key: str
+    title: str
+    layout: Layout
+    points: list[BriefPoint]
+    note: str
+
+
+class WordedBrief(Shape):
+    """The brief in the words that chat shows, for a page to lay out. The wording may change."""
+
+    heading: str
+    notices: list[str]
+    support: str
+    same_model: str
+    sections: list[BriefSection]
+    footer: str
+
+
+class EvidenceEvent(Evidence, Stored):
+    worded: WordedBrief | None = absent_if_empty()
+    """The latest brief as it now reads, if there is one."""
+
+
+class EvidenceAdded(EvidenceEvent):
     type: Literal["evidence:added"] = "evidence:added"
 
 
-class EvidenceChanged(Evidence, Stored):
+class EvidenceChanged(EvidenceEvent):
     """Its files have been read, or it was corrected or withdrawn."""
 
     type: Literal["evidence:changed"] = "evidence:changed"
@@ -196,35 +232,6 @@ class BallotOpened(Stored):
 class CouncilDrafting(Piece):
     type: Literal["council:drafting"] = "council:drafting"
     text: str
-
-
-class BriefPoint(Shape):
-    """One item of a section. Its words are Markdown, and read as `lead: text detail`."""
-
-    lead: str
-    text: str
-    detail: str
-    note: str
-    agent_ids: list[str] = taken_from("members")
-    share: float | None = Field(description="An option's part of the whole score, 0 to 1.")
-    points: list["BriefPoint"]
-
-
-class BriefSection(Shape):
-    key: str
-    title: str
-    layout: Layout
-    points: list[BriefPoint]
-    note: str
-
-
-class WordedBrief(Shape):
-    """The brief in the words that chat shows, for a page to lay out. The wording may change."""
-
-    heading: str
-    support: str
-    sections: list[BriefSection]
-    footer: str
 
 
 class CouncilAnswer(Stored):

@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from council_core.domain.checks import Check
 from council_core.domain.councils.tally import Tally
 from council_core.domain.debate import events as ev
+from council_core.domain.debate.evidence_status import evidence_statuses
 from council_core.domain.debate.fold import apply, fold
 from council_core.domain.debate.options import most_held
 from council_core.domain.debate.state import Debate, Phase
@@ -161,11 +162,13 @@ def _of_review(debate: Debate, review: Review) -> Projected:
 
 
 def _of_evidence(debate: Debate, event: ev.Event) -> Projected:
-    match event:
-        case ev.EvidenceAdded():
-            yield public.EvidenceAdded.of(debate.evidence[event.number])
-        case ev.EvidenceRead() | ev.EvidenceCorrected() | ev.EvidenceWithdrawn():
-            yield public.EvidenceChanged.of(debate.evidence[event.number])
+    if not isinstance(event, ev.EvidenceEvent) or isinstance(event, ev.Recalled):
+        return
+    shape = public.EvidenceAdded if isinstance(event, ev.EvidenceAdded) else public.EvidenceChanged
+    told = shape.of(debate.evidence[event.number], evidence_statuses(debate)[event.number])
+    if debate.brief:
+        told.worded = public.WordedBrief.model_validate(word_brief(debate, debate.brief))
+    yield told
 
 
 def _of_checks(debate: Debate, event: ev.Event, before: list[Check]) -> Projected:
@@ -184,7 +187,7 @@ def _of_the_close(debate: Debate, event: ev.Event) -> Projected:
             yield public.CouncilConfidence(score=tally.support, agents_aligned=tally.aligned)
         case ev.BriefWritten(brief=brief):
             yield public.CouncilAnswer(
-                text=answer_text(debate, brief.tally, brief.summary),
+                text=answer_text(debate, brief.tally, brief.summary_with_terms),
                 confidence=brief.tally.support,
                 contributing_agents=[ballot.vote.voter for ballot in brief.ballots],
                 brief=Brief.of(debate, brief),

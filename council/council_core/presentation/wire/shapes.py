@@ -8,9 +8,15 @@ from council_core.domain.councils import tally as tallies
 from council_core.domain.councils.council import Seat
 from council_core.domain.debate import state as debates
 from council_core.domain.debate import values
+from council_core.domain.debate.evidence_status import (
+    EvidenceStatus,
+    changed_since,
+    evidence_statuses,
+)
 from council_core.domain.debate.options import ABSTAIN
 from council_core.domain.debate.summary import Status
 from council_core.presentation.messages import explain, message
+from council_core.presentation.views.brief.agreement import is_one_model, opened_with_winner
 from council_core.presentation.wire.base import (
     EvidenceId,
     Explained,
@@ -101,9 +107,10 @@ class Evidence(Shape):
     text: str
     attachments: list[Attachment]
     withdrawn: bool
+    status: EvidenceStatus = Field(description="In an event, what it was at that moment.")
 
     @classmethod
-    def of(cls, piece: debates.Evidence) -> Self:
+    def of(cls, piece: debates.Evidence, status: EvidenceStatus) -> Self:
         files = [Attachment.model_validate(each) for each in piece.attachments]
         files += [Attachment(name=name, read=False) for name in piece.unread]
         return cls(
@@ -112,6 +119,7 @@ class Evidence(Shape):
             text=piece.text,
             attachments=[each for each in files if each.name != debates.LONG_TEXT],
             withdrawn=piece.withdrawn,
+            status=status,
         )
 
 
@@ -180,6 +188,36 @@ class Change(Shape):
     after: _Answer
 
 
+class ConfidenceChange(Shape):
+    """How sure a member was before and after some evidence, of an answer that it kept."""
+
+    evidence_ids: list[EvidenceId] = taken_from("evidence")
+    agent_id: str = taken_from("member")
+    before: float
+    after: float
+
+
+class EvidenceAccount(Shape):
+    evidence_id: EvidenceId
+    status: EvidenceStatus
+    effect: str | None = Field(description="What it did to the figures, the terms or the plan.")
+
+
+class Comparison(Shape):
+    columns: list[str]
+    rows: list[list[str]] = Field(description="Each is an option, then a cell for each column.")
+
+
+class LonePoint(Shape):
+    agent_id: str = taken_from("member")
+    text: str
+
+
+class DraftMessage(Shape):
+    title: str
+    text: str
+
+
 class Absence(Shape):
     agent_id: str
     reason: Explained
@@ -194,11 +232,20 @@ class Cost(Shape):
 class Brief(Shape):
     recommendation: Explained
     summary: str
+    terms: list[str]
+    comparison: Comparison | None
+    working: list[str]
+    lone_point: LonePoint | None
+    draft: DraftMessage | None
     demonstration: str | None = Field(
         description="The sentence to show beside a brief that templates wrote."
     )
     tally: Tally
     opening_answer: str | None
+    aligned_at_start: int | None = Field(
+        description="How many of the winner's voters held it in their blind openings."
+    )
+    same_model: bool
     ballots: list[Ballot]
     disagreements: list[Disagreement]
     risks: list[str]
@@ -207,7 +254,12 @@ class Brief(Shape):
     departs_from: str | None
     evidence_weighed: list[EvidenceId]
     not_weighed: list[EvidenceId]
+    evidence: list[EvidenceAccount]
+    outdated_by: list[EvidenceId] = Field(
+        description="What it rested on that has since been withdrawn or corrected."
+    )
     changes: list[Change]
+    confidence_changes: list[ConfidenceChange]
     sources: list[Source]
     absent: list[Absence]
     caveats: list[Explained]
@@ -215,13 +267,29 @@ class Brief(Shape):
 
     @classmethod
     def of(cls, debate: debates.Debate, brief: values.Brief) -> Self:
-        usage = brief.usage
+        usage, statuses = brief.usage, evidence_statuses(debate)
+        accounts = [
+            EvidenceAccount(
+                evidence_id=n,
+                status=status,
+                effect=brief.effects.get(n) if status.was_seen else None,
+            )
+            for n, status in statuses.items()
+        ]
+        left_out = {EvidenceStatus.WAITING, EvidenceStatus.TOO_LATE, EvidenceStatus.UNREADABLE}
         return cls(
             recommendation=brief.verdict,
             summary=brief.summary,
+            terms=brief.terms,
+            comparison=brief.comparison,
+            working=brief.working,
+            lone_point=brief.lone_point,
+            draft=brief.draft,
             demonstration=message("DEMONSTRATION") if debate.demonstration else None,
             tally=debate.labelled(brief.tally),
             opening_answer=brief.opening_answer and debate.label(brief.opening_answer),
+            aligned_at_start=opened_with_winner(debate, brief),
+            same_model=is_one_model(debate),
             ballots=[Ballot.of(debate, ballot) for ballot in brief.ballots],
             disagreements=brief.disagreements,
             risks=brief.risks,
@@ -229,8 +297,11 @@ class Brief(Shape):
             would_change=brief.would_change,
             departs_from=brief.departs_from or None,
             evidence_weighed=brief.evidence,
-            not_weighed=[piece.number for piece in debate.unweighed if not piece.withdrawn],
+            not_weighed=[number for number, status in statuses.items() if status in left_out],
+            evidence=accounts,
+            outdated_by=[piece.number for piece in changed_since(debate, brief)],
             changes=brief.shifts,
+            confidence_changes=brief.confidence_shifts,
             sources=brief.sources,
             absent=[Absence(agent_id=member, reason=why) for member, why in brief.absent.items()],
             caveats=brief.caveats,
@@ -271,7 +342,10 @@ class Debate(Shape):
             created_at=debate.entries[0].at,
             agents=debate.seats,
             options=[option.label for option in debate.options],
-            evidence=[Evidence.of(piece) for piece in debate.evidence.values()],
+            evidence=[
+                Evidence.of(debate.evidence[n], status)
+                for n, status in evidence_statuses(debate).items()
+            ],
             checks=[Check.of(check) for check in debate.checks.values()],
             outcome=debate.outcome,
             brief=debate.brief and Brief.of(debate, debate.brief),

@@ -73,7 +73,7 @@ class _Pieces:
             case ev.TurnTaken(turn=turn):
                 yield from self._piece(debate, turn.member, turn.reasoning)
             case ev.BriefWritten(brief=brief):
-                text = answer_text(debate, brief.tally, brief.summary)
+                text = answer_text(debate, brief.tally, brief.summary_with_terms)
                 yield from self._piece(debate, SYNTHESIZER, text)
             case ev.RoundOpened() | ev.BallotOpened():
                 self._sent.clear()

@@ -12,7 +12,6 @@ from council_core.debate.formats.deliberation.answers import (
     ReviewAnswer,
     TurnAnswer,
 )
-from council_core.debate.formats.deliberation.brief.answer import BriefAnswer
 from council_core.debate.formats.deliberation.positions import ballot_choices
 from council_core.debate.formats.deliberation.recruiting import MOST, recruit
 from council_core.debate.prompting.anonymizer import Anonymizer
@@ -95,11 +94,6 @@ def ballot(debate: Debate, seat: Seat) -> BallotAnswer:
     )
     choice, reason = next(held, (ABSTAIN,))[0], role_says(seat, "vote")
     return BallotAnswer.model_construct(choice=choice, reason=reason, confidence=CONFIDENCE)
-
-
-def brief(debate: Debate) -> BriefAnswer:
-    summary = prompt("templates.summary", question=inline(debate.opened.question, 200))
-    return BriefAnswer.model_construct(summary=summary, next_steps=(prompt("templates.next_step"),))
 
 
 def _option(debate: Debate, seat: Seat) -> str | None:

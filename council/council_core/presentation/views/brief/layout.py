@@ -1,113 +1,90 @@
-"""Lays out the brief for chat, the terminal and the exports, with the detail a click away."""
+"""Lays out the brief for chat, the terminal and the exports, with the bookkeeping a click away."""
 
+from collections.abc import Iterator
 from dataclasses import replace
 
 from council_core.domain.councils.tally import Tally
+from council_core.domain.debate.evidence_status import EvidenceStatus, evidence_statuses
 from council_core.domain.debate.results.verdict import verdict
 from council_core.domain.debate.state import Debate
 from council_core.domain.debate.values import Brief, QuoteStatus
-from council_core.presentation.messages import explain
+from council_core.presentation.messages import explain, message
 from council_core.presentation.views import buttons
+from council_core.presentation.views.brief.evidence import every_piece
+from council_core.presentation.views.brief.sections import Point, Section
 from council_core.presentation.views.brief.wording import (
-    BEFORE_THE_DEBATE,
-    HEADING,
-    Point,
-    Section,
+    WordedBrief,
     ballot_point,
-    evidence_point,
+    dissent_in,
+    draft_section,
     word_brief,
 )
 from council_core.presentation.views.view import (
     GOLD,
     PURPLE,
+    Button,
     View,
     demonstration_notice,
     dotted,
     fields,
     lines,
 )
-from council_core.text import bold, escape, inline
+from council_core.text import bold, escape, inline, paragraphs
 
 MOST_LISTED = 4
+"""Points that chat shows of a section that grows with the evidence or the council."""
 
-_ORDER = (
-    "disagreements",
-    "dissent",
-    "ballots",
-    "risks",
-    "next_steps",
-    "would_change",
-    "changes",
-    "departs_from",
-    "sources",
-    "absent",
-    "not_weighed",
-)
-_CUT_SHORT = {"dissent", "changes", "absent", "not_weighed"}
+_IN_THE_TEXT = {"terms", "options"}
+"""These run on from the summary. Only a view's text can hold a table."""
+_FOLDED = {"draft", "working", "ballots"}
+_GROWING = {"dissent", "changes", "absent", "not_weighed"}
+_DETAILS = ("working", "ballots", "tally", "evidence", "changes", "sources", "models")
 
 
 def brief_title(debate: Debate, tally: Tally) -> str:
-    return (
-        f"{HEADING}: {'' if tally.winner else 'none. '}{explain(verdict(debate.labelled(tally)))}"
-    )
+    key = "BRIEF.title" if tally.winner else "BRIEF.title_undecided"
+    return message(key, verdict=verdict(debate.labelled(tally)))
 
 
 def brief_view(debate: Debate, brief: Brief, *, whole: bool = False) -> View:
-    """Returns the brief as a panel. `whole` adds the ballots and quotes, and cuts no list short."""
+    """Returns the brief as a panel. `whole` folds nothing away, and cuts no list short."""
     worded = word_brief(debate, brief)
-    sections = {each.key: each for each in worded.sections}
-    if not whole:
-        sections = _abridged(sections, debate, brief)
-    parts = {
-        each.title: each.markdown(MOST_LISTED if key in _CUT_SHORT and not whole else None)
-        for key in _ORDER
-        if (each := sections.get(key))
-    }
-    text = lines(
-        demonstration_notice() if debate.demonstration else None,
-        f"{bold(worded.support)}\n",
-        brief.summary,
-        *(f"⚠ {escape(explain(caveat))}" for caveat in brief.caveats),
-    )
-    latest = brief is debate.brief and not debate.running
-    pressable = [buttons.details(debate.id), buttons.add_evidence(debate.id)]
-    pressable += [buttons.ask(debate.id), buttons.vote(debate.id)]
-    pressable += [buttons.reopen(debate.id)] if "not_weighed" in sections else []
+    sections = [each for each in worded.sections if each.key not in {*_IN_THE_TEXT, "tally"}]
+    if whole:
+        parts = {each.title: _with_note(each) for each in sections}
+    else:
+        parts = {
+            each.title: each.markdown(MOST_LISTED if each.key in _GROWING else None)
+            for each in _abridged(sections, debate, brief)
+        }
+    is_latest = brief is debate.brief and not debate.running
     return View(
-        text,
+        _first_screen(debate, brief, worded),
         brief_title(debate, brief.tally),
         fields(parts),
         footer=dotted(worded.footer, debate.id),
-        colour=PURPLE if brief.tally.winner else GOLD,
-        buttons=tuple(pressable) if latest and not whole else (),
+        colour=PURPLE if brief.tally.winner and not worded.notices else GOLD,
+        buttons=tuple(_buttons(debate, brief, worded)) if is_latest and not whole else (),
     )
 
 
 def details_view(debate: Debate, brief: Brief) -> View:
-    """Returns what the abridged brief leaves out."""
-    context = debate.context
+    """Returns the bookkeeping that the brief folds away in chat."""
+    context, worded = debate.context, word_brief(debate, brief)
     framing = {
         "Constraints": "; ".join(context.constraints) if context else "",
         "Judged by": "; ".join(context.criteria) if context else "",
         "At stake": context.stakes if context else "",
-        BEFORE_THE_DEBATE: debate.label(brief.opening_answer or ""),
     }
     models = [Point(inline(seat.model or "templates"), bold(seat.name)) for seat in debate.seats]
-    sections = [
-        *word_brief(debate, brief).sections,
-        Section(
-            "evidence", "Evidence", [evidence_point(debate, piece) for piece in debate.admitted]
-        ),
-        Section("models", "Models", models),
-    ]
+    sections = [*worded.sections, every_piece(debate), Section("models", models)]
     by_key, most = {each.key: each for each in sections}, {"evidence": 10, "changes": 12}
     parts = {
-        each.title: each.markdown(most.get(key))
-        for key in ("ballots", "tally", "evidence", "changes", "sources", "models")
-        if (each := by_key.get(key))
+        each.title: _with_note(each, most.get(key)) for key in _DETAILS if (each := by_key.get(key))
     }
+    framed = (f"**{name}:** {inline(text, 400)}" for name, text in framing.items() if text)
     return View(
-        lines(*(f"**{name}:** {inline(text, 400)}" for name, text in framing.items() if text)),
+        paragraphs(_notices(worded), lines(*framed)),
         f"Details: {explain(brief.verdict)}",
         fields(parts),
         footer=f"For the whole transcript: export {debate.id}",
@@ -116,18 +93,64 @@ def details_view(debate: Debate, brief: Brief) -> View:
     )
 
 
-def _abridged(sections: dict[str, Section], debate: Debate, brief: Brief) -> dict[str, Section]:
-    """Returns the sections with only the dissenting ballots, and the sources without quotes."""
-    kept = {key: each for key, each in sections.items() if key != "ballots"}
-    if brief.tally.winner:
-        dissent = [ballot_point(debate, ballot) for ballot in brief.dissent]
-        kept["dissent"] = Section("dissent", "Dissent", dissent, "lines")
-    if sources := sections.get("sources"):
-        checked = [each.title for each in brief.sources if each.standing is QuoteStatus.VERIFIED]
-        recalled = len(brief.sources) - len(checked)
-        titles = dotted(
-            *(f"✓ {inline(title, 120)}" for title in checked),
-            f"{recalled} from the models' own knowledge, unchecked" if recalled else None,
-        )
-        kept["sources"] = replace(sources, points=[Point(titles)], layout="lines")
-    return kept
+def draft_view(debate: Debate, brief: Brief) -> View:
+    """Returns the brief's draft as a message of its own, which is easy to copy on a phone."""
+    draft = draft_section(brief)
+    text = paragraphs(_notices(word_brief(debate, brief)), draft.markdown())
+    return View(text, footer=draft.title, private=True)
+
+
+def _first_screen(debate: Debate, brief: Brief, worded: WordedBrief) -> str:
+    """Returns the recommendation's reasons and terms, how far to trust it, and the options."""
+    table = (each.markdown() for each in worded.sections if each.key == "options")
+    return paragraphs(
+        demonstration_notice() if debate.demonstration else None,
+        _notices(worded),
+        brief.summary_with_terms,
+        lines(
+            bold(worded.support) if worded.support else None,
+            escape(worded.same_model),
+            *(f"⚠ {escape(explain(caveat))}" for caveat in brief.caveats),
+        ),
+        *table,
+    )
+
+
+def _notices(worded: WordedBrief) -> str:
+    return lines(*(f"⚠ {bold(notice)}" for notice in worded.notices))
+
+
+def _with_note(section: Section, most: int | None = None) -> str:
+    return paragraphs(section.markdown(most), section.note)
+
+
+def _abridged(sections: list[Section], debate: Debate, brief: Brief) -> Iterator[Section]:
+    """Yields the sections that chat shows. No dissent is hidden, and none is told twice."""
+    camps = (camp for each in brief.disagreements for camp in each.camps)
+    told = [ballot for camp in camps for ballot in dissent_in(brief, camp)]
+    for section in sections:
+        if section.key == "ballots" and brief.tally.winner:
+            untold = [ballot_point(debate, each) for each in brief.dissent if each not in told]
+            yield Section("dissent", untold, "lines")
+        elif section.key == "sources":
+            yield replace(section, points=[Point(_source_titles(brief))], layout="lines")
+        elif section.key not in _FOLDED:
+            yield section
+
+
+def _source_titles(brief: Brief) -> str:
+    checked = [each.title for each in brief.sources if each.standing is QuoteStatus.VERIFIED]
+    recalled = len(brief.sources) - len(checked)
+    return dotted(
+        *(f"✓ {inline(title, 120)}" for title in checked),
+        f"{recalled} from the models' own knowledge, unchecked" if recalled else None,
+    )
+
+
+def _buttons(debate: Debate, brief: Brief, worded: WordedBrief) -> Iterator[Button]:
+    if brief.draft:
+        yield Button(message("BRIEF.draft_button"), "draft", {"debate": debate.id})
+    yield from (buttons.details(debate.id), buttons.add_evidence(debate.id))
+    yield from (buttons.ask(debate.id), buttons.vote(debate.id))
+    if worded.notices or EvidenceStatus.TOO_LATE in evidence_statuses(debate).values():
+        yield buttons.reopen(debate.id)

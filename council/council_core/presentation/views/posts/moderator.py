@@ -16,7 +16,8 @@ from council_core.domain.debate.values import (
     Review,
 )
 from council_core.presentation.views import buttons
-from council_core.presentation.views.brief.wording import ballot_point, labels
+from council_core.presentation.views.brief.evidence import round_title
+from council_core.presentation.views.brief.wording import ballot_point
 from council_core.presentation.views.posts.discussion import what_was_read
 from council_core.presentation.views.turns import SIDES
 from council_core.presentation.views.view import MODERATOR, Post, View, demonstration_notice, lines
@@ -60,14 +61,7 @@ def seat_line(seat: Seat) -> str:
 
 
 def round_heading(debate: Debate, attempt: Round, before: Review | None) -> View:
-    # Earlier attempts' headings were withdrawn with them, so their evidence is named here too.
-    tries = [a for a in debate.attempts if a.number == attempt.number]
-    changes = [debate.evidence[n] for n in sorted({n for each in tries for n in each.evidence})]
-    added = listed(labels(debate, [piece.number for piece in changes if not piece.withdrawn]))
-    gone = listed(piece.label for piece in changes if piece.withdrawn)
-    heading = f"Round {attempt.number}{' again' if attempt.rerun else ''}"
-    heading += f", with {added}" if added else ""
-    heading += f", without {gone}" if gone else ""
+    heading = round_title(debate, attempt)
     if before is None:
         return View(f"**{heading}**")
     return View(

@@ -12,9 +12,34 @@ from council_core.services.model_calls.output_schema import (
     Line,
     Paragraph,
     Remark,
+    Speech,
+    Text,
     at_most,
     filled,
+    offered,
 )
+
+BLANK = "–"
+"""Stands for an empty cell, which would be dropped and so move those after it."""
+EXTRAS = {"working", "columns", "rows", "lone_point", "draft"}
+"""The fields that give way to the question and the debate, where the window is small."""
+FOR_DECISIONS = {"terms", "next_steps", "risks", "would_change", *EXTRAS} - {"working"}
+"""The fields that a factual question does without."""
+
+
+class OptionRow(Answer):
+    option: Annotated[Label, AfterValidator(filled)]
+    cells: tuple[Annotated[Label, AfterValidator(lambda cell: cell or BLANK)], ...] = at_most(3)
+
+
+class MembersPoint(Answer):
+    text: Remark = ""
+    member: MemberTag = ""
+
+
+class DraftAnswer(Answer):
+    title: Label = ""
+    text: Speech = ""
 
 
 class HeldPosition(Answer):
@@ -27,14 +52,26 @@ class Dispute(Answer):
     camps: tuple[HeldPosition, ...] = at_most(3)
 
 
-class BriefAnswer(Answer):
-    purpose, max_tokens, prose = "brief", 1600, "summary"
+class Effect(Answer):
+    evidence: Annotated[Text, offered("evidence")]
+    change: Remark
 
+
+class BriefAnswer(Answer):
+    purpose, max_tokens, prose = "brief", 2400, "summary"
+
+    working: tuple[Remark, ...] = at_most(4)
     summary: Annotated[Paragraph, AfterValidator(filled)]
-    disagreements: tuple[Dispute, ...] = at_most(2)
-    risks: tuple[Remark, ...] = at_most(3)
-    missing_facts: tuple[Remark, ...] = at_most(3)
+    terms: tuple[Remark, ...] = at_most(4)
+    columns: tuple[Label, ...] = at_most(3)
+    rows: tuple[OptionRow, ...] = at_most(4)
     next_steps: tuple[Remark, ...] = at_most(3)
+    risks: tuple[Remark, ...] = at_most(3)
     would_change: tuple[Remark, ...] = at_most(2)
+    lone_point: MembersPoint = MembersPoint()
+    draft: DraftAnswer = DraftAnswer()
+    disagreements: tuple[Dispute, ...] = at_most(2)
+    missing_facts: tuple[Remark, ...] = at_most(3)
+    effects: tuple[Effect, ...] = at_most(4)
     departs_from: Remark = ""
     sources: tuple[Citation, ...] = at_most(3)

@@ -1,25 +1,47 @@
 """The parts of a brief that are facts of the log. Code draws them, and the writer cannot."""
 
-import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
 
-from council_core.debate.formats.deliberation.positions import takes_a_side
+from council_core.debate.formats.deliberation.brief.shifts import compare_answers
 from council_core.domain.councils.tally import Tally
-from council_core.domain.debate import events as ev
-from council_core.domain.debate.options import labelled, most_held
+from council_core.domain.debate.evidence_status import evidence_statuses
+from council_core.domain.debate.options import most_held
+from council_core.domain.debate.results.verdict import verdict
 from council_core.domain.debate.state import Debate
-from council_core.domain.debate.values import Camp, Disagreement, QuoteStatus, Shift, Source, Turn
+from council_core.domain.debate.values import Brief, Camp, Disagreement, QuoteStatus, Source
 from council_core.reasons import Reason
-from council_core.text import gist, words
+from council_core.text import bold, words
 
 MOST_SOURCES = 8
 
-_SHORT_WORD = re.compile(r"[^\W\d]{1,3}")
+
+def plain_brief(debate: Debate, tally: Tally) -> Brief:
+    """Returns the brief without its writer. The winning ballots' reasons are its summary."""
+    ballots = debate.poll.cast
+    leading = [b for b in ballots if b.vote.choice in tally.leaders] or ballots
+    moved = compare_answers(debate)
+    return Brief(
+        verdict=verdict(debate.labelled(tally)),
+        tally=tally,
+        opening_answer=opening_answer(debate),
+        summary=" ".join(
+            f"{bold(debate.seat(b.vote.voter).name)}: {b.reason}" for b in leading[:3]
+        ),
+        disagreements=split(debate),
+        ballots=ballots,
+        evidence=tuple(n for n, status in evidence_statuses(debate).items() if status.was_seen),
+        shifts=tuple(moved.answers),
+        confidence_shifts=tuple(moved.confidences),
+        all_compared=moved.all_compared,
+        sources=sources(debate, ()),
+        absent=absences(debate),
+        caveats=tuple(caveats(debate, tally)),
+    )
 
 
 def opening_answer(debate: Debate) -> str | None:
+    """Returns the option that most members opened with, if one led."""
     review = debate.rounds[0].review
     leaders, _ = most_held(review.positions if review else {})
     return leaders[0] if len(leaders) == 1 else None
@@ -36,92 +58,6 @@ def split(debate: Debate) -> tuple[Disagreement, ...]:
     issue = debate.review.disagreement if debate.review else ""
     sides = (Camp(position=option, members=tuple(members)) for option, members in camps.items())
     return (Disagreement(issue=issue, camps=tuple(sides)),)
-
-
-def weighed(debate: Debate) -> tuple[int, ...]:
-    """Returns the evidence that a turn or a fresh ballot was made with."""
-    unseen = set(debate.poll.evidence)
-    if any(not ballot.carried for ballot in debate.poll.ballots.values()):
-        unseen.clear()
-    else:
-        heard = max(each.opened for each in debate.rounds if each.turns)
-        unseen.update(n for each in debate.attempts if each.opened > heard for n in each.evidence)
-    return tuple(piece.number for piece in debate.admitted if piece.number not in unseen)
-
-
-@dataclass(frozen=True)
-class _Answer:
-    said: str
-    text: str | None
-    """Its option's label, or what was said if it has no option. None is undecided."""
-    is_known: bool = True
-
-
-def shifts(debate: Debate) -> tuple[tuple[Shift, ...], bool]:
-    """Returns the answers that changed after evidence, and whether all could be compared."""
-    # What the moderator waited for came before any member had an answer to change.
-    found, all_compared = [], debate.wait is None or not debate.attempts[0].evidence
-    for member, evidence, before, after in _answers_around_evidence(debate):
-        if gist(before.said) == gist(after.said) or before.text == after.text:
-            continue
-        if _may_be_the_same(before, after):
-            all_compared = False
-        else:
-            found.append(
-                Shift(evidence=evidence, member=member, before=before.text, after=after.text)
-            )
-    return tuple(found), all_compared
-
-
-def _may_be_the_same(one: _Answer, other: _Answer) -> bool:
-    """Whether an answer that has no option may be the other one, in other words."""
-    if not (unknown := [each.said for each in (one, other) if not each.is_known]):
-        return False
-    shared = set(words(one.text or "")) & set(words(other.text or ""))
-    # A word as short as "yes" says nothing of what it agrees to.
-    bare = (_SHORT_WORD.fullmatch(" ".join(words(said))) for said in unknown)
-    return any(len(word) > 3 for word in shared) or any(bare)
-
-
-def _answers_around_evidence(
-    debate: Debate,
-) -> Iterator[tuple[str, tuple[int, ...], _Answer, _Answer]]:
-    """Yields a member, some evidence, its last answer before it saw that, and its next one."""
-    reviews = {attempt.opened: attempt.review for attempt in debate.attempts}
-    added: list[int] = []
-    unseen: dict[str, list[int]] = defaultdict(list)
-    latest: dict[str, _Answer] = {}
-    placed: dict[str, str] = {}
-    for entry in debate.entries:
-        match entry.event:
-            case ev.EvidenceAdded(number=n) | ev.EvidenceCorrected(number=n):
-                added += [] if debate.evidence[n].withdrawn else [n]
-                continue
-            case ev.RoundOpened() | ev.BallotOpened():
-                for seat in debate.seats:
-                    unseen[seat.id] += added
-                review = reviews.get(entry.seq)
-                added, placed = [], review.positions if review else {}
-                continue
-            case ev.TurnTaken(turn=turn):
-                member, answer = turn.member, _answer_in(debate, turn, placed.get(turn.member))
-            case ev.BallotCast(ballot=ballot) if not ballot.carried:
-                label = ballot.vote.choice and debate.label(ballot.vote.choice)
-                member, answer = ballot.vote.voter, _Answer(label or "", label)
-            case _:
-                continue
-        if (evidence := unseen.pop(member, ())) and member in latest:
-            yield member, tuple(dict.fromkeys(evidence)), latest[member], answer
-        latest[member] = answer
-
-
-def _answer_in(debate: Debate, turn: Turn, placed: str | None) -> _Answer:
-    if option := placed or turn.option:
-        return _Answer(turn.answer, debate.label(option))
-    if not takes_a_side(turn.answer):
-        return _Answer(turn.answer, None)
-    named = labelled(turn.answer, debate.known_options.values())
-    return _Answer(turn.answer, named.label if named else turn.answer, is_known=named is not None)
 
 
 def sources(debate: Debate, writers: Iterable[Source]) -> tuple[Source, ...]:
