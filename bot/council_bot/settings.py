@@ -131,6 +131,8 @@ class Settings(BaseModel):
     council_secret: SecretStr | None = None
     """Signs API tokens and encrypts Slack's. Without it, one is made on first run and kept in a
     file in the data folder."""
+    council_metrics_token: SecretStr | None = None
+    """With it, /metrics answers only to `Authorization: Bearer` and this value."""
 
     council_data_dir: Path | None = None
     """The data folder. Without it, the one beside an SQLite database, or the user's own."""

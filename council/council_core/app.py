@@ -30,6 +30,7 @@ from council_core.services.debates import Debates
 from council_core.services.engine import Engine
 from council_core.services.knowledge.service import Progress
 from council_core.services.policy import DAY, POLICY, Policy
+from council_core.services.revocations import Revocations
 from council_core.services.workspace import WorkspaceStores
 
 MAINTAIN_EVERY = 60
@@ -51,6 +52,7 @@ class App:
         """Which chat thread holds each debate, and which threads are behind."""
         self.deliveries = engine.storage.deliveries
         """Our record of what each thread has been sent."""
+        self.revocations = Revocations(engine.storage.installation)
         self.limiter = engine.limiter
         self.clock = engine.clock
 

@@ -101,6 +101,9 @@ class Bot(Client):
         )
         await self.chat.app.conversations.thread_lost(place, Reason.of(DELETED))
 
+    async def on_guild_channel_update(self, _: object, channel: discord.abc.GuildChannel) -> None:
+        await self.chat.app.conversations.audience_changed(places.place_of(channel))
+
     async def on_guild_channel_delete(self, channel: discord.abc.GuildChannel) -> None:
         await self.chat.app.conversations.channel_lost(places.place_of(channel), Reason.of(DELETED))
 

@@ -35,7 +35,7 @@ async def check_channel(
         try:
             team = await _team_of(channel, teams)
             scopes = (await team.api.read("auth_test"))["scopes"]
-            place = team.channels.place(channel, private=await team.channels.is_private(channel))
+            place = await team.channels.place(channel)
         except Refused as refusal:
             raise CouncilError(BAD_BOT_TOKEN, error=refusal.error) from None
         except FAILURES:

@@ -102,9 +102,9 @@ class Listeners:
             await ack()
             self._start(self._commands.submitted(context["team"], state, values))
 
-    async def _message(self, context: AsyncBoltContext, event: Json) -> None:
+    async def _message(self, context: AsyncBoltContext, body: Json, event: Json) -> None:
         if thread := thread_of(event):
-            taking = self._start(self._events.message(context["team"], event, thread))
+            taking = self._start(self._events.message(context["team"], body, thread))
         elif is_mention(context["team"], event):
             taking = self._start(self._events.mention(context["team"], event))
         else:

@@ -60,11 +60,16 @@ class Authenticator:
     async def admit(self, connection: HTTPConnection) -> Access:
         self._check_origin(connection)
         claims = self.tokens.verify(_token(connection))
+        await self.require_unrevoked(claims)
         # A whole channel shares one room link, so its guests are counted by address.
         address = connection.client.host if claims.debate and connection.client else ""
         if wait := await self.app.limiter.hit(f"web/{claims.jti}/{address}"):
             raise RateLimited(wait)
         return Access(claims, self.app.context(claims.caller))
+
+    async def require_unrevoked(self, claims: Claims) -> None:
+        if await self.app.revocations.has(claims.jti):
+            raise CouncilError("UNAUTHORIZED.revoked")
 
     def _check_origin(self, connection: HTTPConnection) -> None:
         if (origin := connection.headers.get("origin")) is None:

@@ -12,15 +12,19 @@ from sse_starlette import EventSourceResponse
 from starlette.requests import HTTPConnection
 from starlette.status import WS_1012_SERVICE_RESTART
 
-from council_adapters.web.access import SUBPROTOCOL, Authorized
+from council_adapters.web.access import SUBPROTOCOL, Authenticator, Authorized
 from council_adapters.web.responses import status_of
+from council_adapters.web.tokens import Claims
 from council_core.commands.options import Kind, Option
 from council_core.errors import CouncilError
+from council_core.ports.stores import StorageUnavailable
 from council_core.presentation.wire import stream
 from council_core.presentation.wire.base import Json
 from council_core.presentation.wire.events import Piece, Stored
 
 PATH = "/api/debates/{debate}/events"
+RECHECK = 2.0
+"""Seconds between looks at whether an open stream's token has been revoked."""
 
 Events = AsyncGenerator[Stored | Piece, None]
 
@@ -33,40 +37,65 @@ _EACH_MESSAGE = {"text/event-stream": {"schema": {"$ref": "#/components/schemas/
 
 
 class OpenStreams:
-    """Ends each stream when its token expires, and all of them when the server stops."""
+    """Ends each stream when its token expires or is revoked, and all when the server stops."""
 
     def __init__(self) -> None:
-        self._waits: set[asyncio.Timeout] = set()
+        self._open: set[_Stream] = set()
         self._stopping = False
 
-    async def until(self, expiry: float, events: Events) -> Events:
+    async def until(self, claims: Claims, authenticator: Authenticator, events: Events) -> Events:
         """Yields the events, and raises CouncilError if it has to cut them short."""
-        async with aclosing(events):
-            while not self._stopping and (left := expiry - time.time()) > 0:
-                try:
-                    # The deadline covers the wait and not the yield, where it would cancel
-                    # whatever the reader was doing.
-                    async with asyncio.timeout(left) as wait:
-                        self._waits.add(wait)
-                        event = await anext(events, None)
-                except TimeoutError:
-                    break
-                finally:
-                    self._waits.discard(wait)
-                if event is None:
-                    return
-                yield event
-                # A replay never waits, so let debates run and a disconnection be noticed.
-                await asyncio.sleep(0)
         if self._stopping:
             raise CouncilError("SERVER_STOPPING")
-        raise CouncilError("UNAUTHORIZED.expired")
+        self._open.add(stream := _Stream())
+        guard = asyncio.create_task(stream.end_with_token(claims, authenticator))
+        try:
+            async with aclosing(events):
+                while event := await stream.next_of(events):
+                    yield event
+                    # A replay never waits, so let debates run and a disconnection be noticed.
+                    await asyncio.sleep(0)
+        finally:
+            guard.cancel()
+            self._open.discard(stream)
 
     def stop(self) -> None:
         self._stopping = True
-        for wait in self._waits:
-            if not wait.expired():
-                wait.reschedule(0)
+        for each in self._open:
+            each.end(CouncilError("SERVER_STOPPING"))
+
+
+class _Stream:
+    def __init__(self) -> None:
+        self._ending: CouncilError | None = None
+        self._wait: asyncio.Timeout | None = None
+
+    async def next_of(self, events: Events) -> Stored | Piece | None:
+        """Returns the next event, or None after the last. Raises why, once the stream is ended."""
+        if self._ending is None:
+            try:
+                # This covers the wait and not the yield, where it would cancel the reader.
+                with suppress(TimeoutError):
+                    async with asyncio.timeout(None) as self._wait:
+                        return await anext(events, None)
+            finally:
+                self._wait = None
+        raise self._ending or CouncilError("SERVER_STOPPING")
+
+    def end(self, why: CouncilError) -> None:
+        self._ending = why
+        if self._wait and not self._wait.expired():
+            self._wait.reschedule(0)
+
+    async def end_with_token(self, claims: Claims, authenticator: Authenticator) -> None:
+        try:
+            while (left := claims.exp - time.time()) > 0:
+                await asyncio.sleep(min(left, RECHECK))
+                with suppress(StorageUnavailable):
+                    await authenticator.require_unrevoked(claims)
+            self.end(CouncilError("UNAUTHORIZED.expired"))
+        except CouncilError as refusal:
+            self.end(refusal)
 
 
 async def _events(
@@ -84,7 +113,7 @@ async def _events(
         access.ctx.debates, summary.id, cursor, linger=bool(_FOLLOW.read(follow))
     )
     streams: OpenStreams = connection.app.state.streams
-    return streams.until(access.claims.exp, events)
+    return streams.until(access.claims, connection.app.state.authenticator, events)
 
 
 Followed = Annotated[Events, Depends(_events)]

@@ -24,10 +24,13 @@ from council_core.presentation.wire.events import DebateEvent
 _REFUSED = {"model": Refusal, "description": "The request was refused."}
 
 
-def gateway(app: App, tokens: Tokens, public_url: str | None = None) -> FastAPI:
+def gateway(
+    app: App, tokens: Tokens, public_url: str | None = None, metrics_token: str | None = None
+) -> FastAPI:
     """Returns the web application that serves this installation."""
     http = _routes()
     http.state.authenticator = Authenticator(app, tokens, public_url)
+    http.state.metrics_token = metrics_token
     http.state.streams = events.OpenStreams()
     return http
 

@@ -1,4 +1,4 @@
-"""Serves what needs no token: the room's files, the API's reference, health and metrics."""
+"""Serves what is outside the API: the room's files, the API's reference, health and metrics."""
 
 import base64
 import hashlib
@@ -13,6 +13,8 @@ from starlette.staticfiles import StaticFiles
 from starlette.types import Receive, Scope, Send
 
 from council_adapters.web.headers import POLICY
+from council_adapters.web.tokens import opens_metrics
+from council_core.errors import CouncilError
 from council_core.ports.stores import StorageUnavailable
 from council_core.presentation.wire.base import Json
 
@@ -34,7 +36,9 @@ async def health(request: Request) -> Json:
 
 
 @router.get("/metrics")
-async def metrics() -> Response:
+async def metrics(request: Request) -> Response:
+    if not opens_metrics(request.headers.get("authorization", ""), request.app.state.metrics_token):
+        raise CouncilError("UNAUTHORIZED.metrics")
     return Response(generate_latest(), media_type=CONTENT_TYPE_LATEST)
 
 

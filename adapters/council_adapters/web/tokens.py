@@ -28,7 +28,7 @@ class Claims(Record):
     workspace: str
     exp: int
     jti: str
-    """What its requests are counted by."""
+    """Its id, by which its requests are counted and it is revoked."""
     debate: str | None = None
     """A room link's token opens this debate, and nothing else."""
     private_to: str | None = None
@@ -45,6 +45,13 @@ class Claims(Record):
         name = "Operator" if operator else "Admin"
         person = Person(id=name.lower(), name=name)
         return Caller(person=person, place=place, admin=True, operator=operator, paced=False)
+
+
+def opens_metrics(authorization: str, metrics_token: str | None) -> bool:
+    """Whether a request with this Authorization header may read /metrics."""
+    scheme, _, given = authorization.partition(" ")
+    matches = secrets.compare_digest(ascii(given.strip()), ascii(metrics_token))
+    return not metrics_token or (scheme.lower() == "bearer" and matches)
 
 
 class Tokens:

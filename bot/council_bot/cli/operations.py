@@ -96,6 +96,17 @@ def token(
 
 
 @operations.command()
+def revoke(
+    token: Annotated[str, typer.Argument(help="The token, or the whole link in quotes")],
+) -> None:
+    """End one API token, sign-in link or room link. The others go on working."""
+    from council_adapters.terminal.output import say
+    from council_bot.services.web import revoke
+
+    say(run(lambda settings: revoke(settings, token)))
+
+
+@operations.command()
 def mcp() -> None:
     """Offer the commands to an assistant, as MCP tools over stdio."""
     from council_bot.cli.mcp_command import serve_assistant

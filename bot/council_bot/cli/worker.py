@@ -11,12 +11,14 @@ from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
 from council_adapters.diagnosis import Check, Health
 from council_adapters.runners.local import LocalRunner
 from council_adapters.terminal.interrupts import on_interrupt
+from council_adapters.web.tokens import opens_metrics
 from council_bot.cli.tuning import load_and_freeze, switch_threads_sooner
-from council_bot.settings import Settings
+from council_bot.settings import Settings, reveal
 from council_bot.telemetry import observed
 from council_bot.wiring import Installation, open_installation
 from council_core.errors import CouncilError
 from council_core.ports.stores import StorageUnavailable
+from council_core.presentation.messages import message
 
 logger = logging.getLogger(__name__)
 
@@ -75,7 +77,10 @@ async def _reporting(installation: Installation, port: int) -> AsyncIterator[Non
             return web.json_response({"status": "storage is unavailable"}, status=503)
         return web.json_response({"status": "ok"})
 
-    async def metrics(_: web.Request) -> web.Response:
+    async def metrics(request: web.Request) -> web.Response:
+        token = reveal(installation.settings.council_metrics_token)
+        if not opens_metrics(request.headers.get("authorization", ""), token):
+            return web.Response(status=401, text=message("UNAUTHORIZED.metrics"))
         return web.Response(body=generate_latest(), headers={"Content-Type": CONTENT_TYPE_LATEST})
 
     app = web.Application()

@@ -46,11 +46,25 @@ class Lookup:
             return await self._stores.councils.current(self._place.channel)
         return None if named.lower() == AUTO else await self.council(named)
 
-    async def summary(self, debate_id: str | None, *, or_vote: bool = False) -> DebateSummary:
+    async def summary(
+        self, debate_id: str | None, *, or_vote: bool = False, to_read: bool = False
+    ) -> DebateSummary:
         """Returns the summary of the debate with this id, if the caller's place can see it.
 
         With no id, it is the thread's debate, else the channel's only running or latest one.
+        Unless it is only wanted `to_read`, it first takes on its channel's narrower audience.
         """
+        found = await self._summary(debate_id, or_vote)
+        return found if to_read else await self._debates.narrow(found, self._place)
+
+    async def debate(
+        self, debate_id: str | None, *, or_vote: bool = False, to_read: bool = False
+    ) -> Debate:
+        """Returns the whole of the debate that `summary` finds."""
+        summary = await self.summary(debate_id, or_vote=or_vote, to_read=to_read)
+        return await self._debates.load(summary.id)
+
+    async def _summary(self, debate_id: str | None, or_vote: bool) -> DebateSummary:
         debates, place = self._stores.debates, self._place
         if debate_id is not None:
             found = await debates.get(debate_id.lower(), place)
@@ -68,7 +82,3 @@ class Lookup:
             case several:
                 which = "; ".join(f"{each.id} ({clip(each.question, 50)})" for each in several)
                 raise CouncilError("AMBIGUOUS_DEBATE", debates=which)
-
-    async def debate(self, debate_id: str | None, *, or_vote: bool = False) -> Debate:
-        """Returns the whole of the debate that `summary` finds."""
-        return await self._debates.load((await self.summary(debate_id, or_vote=or_vote)).id)

@@ -99,7 +99,7 @@ class Questions:
             debate_rounds=rounds,
             pace=pace if caller.paced else None,
             streamed=caller.streamed,
-            remembers=remembers and self._summons.remembers,
+            remembers=remembers,
             may_check=engine.rules.checks,
             estimate=expected,
             called_from=self._summons.thread,
@@ -126,7 +126,8 @@ class Questions:
 
     async def _following(self, opened: ev.DebateOpened, quick_id: str) -> ev.DebateOpened:
         """Returns the opening with an earlier quick answer in its discussion, if that is kept."""
-        if not (opened.discussion and await self._stores.debates.get(quick_id, opened.place)):
+        found = await self._stores.debates.get(quick_id, opened.place)
+        if not (opened.discussion and found):
             return opened
         earlier = await self._debates.load(quick_id)
         if (answer := earlier.quick_answer) is None:
@@ -134,8 +135,11 @@ class Questions:
         said = paragraphs(answer.headline, answer.why)
         follows = EarlierAnswer(question=earlier.opened.question, answer=said)
         discussion = opened.discussion.model_copy(update={"follows": follows})
+        place = opened.place.narrowed_by(found.place)
         draws_on = quick_id if opened.format is Format.QUICK else None
-        return opened.model_copy(update={"discussion": discussion, "draws_on": draws_on})
+        return opened.model_copy(
+            update={"discussion": discussion, "draws_on": draws_on, "place": place}
+        )
 
     async def hold_vote(
         self, proposal: str, sat: Council | Debate, remembered: Debate | None
@@ -158,7 +162,7 @@ class Questions:
             topic=topic,
             draws_on=remembered and remembered.id,
             starter=caller.person,
-            place=caller.place,
+            place=caller.place.narrowed_by(remembered.opened.place) if remembered else caller.place,
             council=name,
             seats=seats,
             voting=voting,

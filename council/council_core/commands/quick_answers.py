@@ -73,7 +73,8 @@ class QuickAnswers:
         seats = (*asked.seats, *asked.bench)
         opened = await self._questions.opening(asked.question, seats, remembers=asked.remembers)
         same = {name: getattr(asked, name) for name in ("council", "voting", "discussion")}
-        opened = opened.model_copy(update=same | {"continues": quick.id})
+        place = opened.place.narrowed_by(asked.place)
+        opened = opened.model_copy(update=same | {"continues": quick.id, "place": place})
 
         files = quick.evidence[0].attachments if quick.evidence else ()
         names = tuple(each.name for each in files)

@@ -140,6 +140,13 @@ class Conversations:
         for summary in await debates.in_channel(place, Status.RUNNING):
             await self.stop_unreachable(summary.id, cause)
 
+    async def audience_changed(self, place: Place) -> None:
+        """Narrows the channel's running debates, if it has become private or shared."""
+        if not place.is_public:
+            debates = self._engine.storage.workspace(place.workspace).debates
+            for summary in await debates.in_channel(place, Status.RUNNING):
+                await self._debates.narrow(summary, place)
+
     async def stop_unreachable(self, debate_id: str, cause: Reason) -> None:
         """Stops a debate that nobody can read any more. `cause` is an UNREACHABLE message."""
         with suppress(DebateNotFound):
@@ -242,6 +249,7 @@ class Conversations:
         async with self._locks.setdefault(place.thread, asyncio.Lock()):
             if (summary := await self._debate_in(place)) is None:
                 raise DebateNotFound
+            summary = await self._debates.narrow(summary, place)
             async with self.sorter.holding(summary.id) as debate:
                 yield summary.model_copy(update={"status": debate.status}), debate
 

@@ -48,8 +48,6 @@ class Summons:
     mention: Reply | None = None
     thread: Place | None = None
     """The discussion's thread, if a debate will run elsewhere."""
-    remembers: bool = True
-    """False where people from outside can read along, and must not see the workspace's memory."""
 
 
 @dataclass(frozen=True)

@@ -51,8 +51,28 @@ class Place(Record):
         """Whether the whole workspace can read here, and nobody else: not private, not shared."""
         return self.private_to is None
 
-    def can_see(self, private_to: str | None) -> bool:
-        return private_to is None or private_to == self.private_to
+    @property
+    def memories(self) -> set[str | None]:
+        """The audiences whose documents and decisions a prompt here may hold. None is everyone."""
+        return {self.private_to} if self.shared else {None, self.private_to}
+
+    @property
+    def readable(self) -> set[str | None]:
+        """The audiences whose things can be listed, read and erased here.
+
+        They include what the channel said while it was private, even if it no longer is.
+        """
+        return self.memories | {self.channel}
+
+    def can_see(self, other: "Place") -> bool:
+        """Whether a debate that was held in the other place can be read here."""
+        own = other.is_public and other.channel == self.channel
+        return own or other.private_to in self.readable
+
+    def narrowed_by(self, other: "Place") -> "Place":
+        """Returns this place, with an audience no wider than the other's."""
+        private_to, shared = self.private_to or other.private_to, self.shared or other.shared
+        return self.model_copy(update={"private_to": private_to, "shared": shared})
 
 
 class Caller(Record):

@@ -18,7 +18,9 @@ class StorageUnavailable(CouncilError):
 
 
 class Councils(Protocol):
-    async def create(self, council: Council) -> None: ...
+    async def create(self, council: Council) -> None:
+        """Stores a council, unless one has its id."""
+        ...
 
     async def get(self, council: str) -> Council | None: ...
 

@@ -5,11 +5,12 @@ from collections.abc import AsyncGenerator, Callable, Sequence
 from contextlib import AbstractContextManager, suppress
 
 from council_core.domain.debate import user_actions
-from council_core.domain.debate.events import Entry, Event
+from council_core.domain.debate.events import AudienceNarrowed, Entry, Event
 from council_core.domain.debate.fold import fold
 from council_core.domain.debate.state import Debate
-from council_core.domain.people import Person
-from council_core.ports.log import DebateNotFound
+from council_core.domain.debate.summary import DebateSummary
+from council_core.domain.people import Person, Place
+from council_core.ports.log import DebateNotFound, Superseded
 from council_core.ports.runner import Runner
 from council_core.reasons import Reason
 from council_core.services.engine import Engine
@@ -107,6 +108,21 @@ class Debates:
     async def stop(self, debate_id: str, by: Person | None, reason: Reason | None = None) -> Debate:
         """Stops the debate, unless it has already ended."""
         return await self.amend(debate_id, lambda now: user_actions.stop(now, by, reason))
+
+    async def narrow(self, summary: DebateSummary, now: Place) -> DebateSummary:
+        """Keeps a debate to its channel from here on, if that has become private or shared.
+
+        `now` is a place as its platform now describes it. Call this before storing what is said.
+        """
+        if now.private_to != summary.place.channel:
+            return summary
+        while True:
+            debate = await self.load(summary.id)
+            if (narrowed := debate.opened.place.narrowed_by(now)) == debate.opened.place:
+                return summary.model_copy(update={"place": summary.place.narrowed_by(now)})
+            event = AudienceNarrowed(private_to=narrowed.private_to, shared=narrowed.shared)
+            with suppress(Superseded):
+                await self._engine.journal.revise(debate, event)
 
     async def mark_shown(self, debate: Debate) -> None:
         """Records that the debate's thread shows all of this state, so a paced one can go on."""

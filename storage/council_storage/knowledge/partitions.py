@@ -29,12 +29,13 @@ def partition_of(draft: Draft) -> str:
 
 
 def library_of(place: Place) -> list[str]:
-    return [_name(place.workspace, audience) for audience in {None, place.private_to}]
+    """Returns the partitions whose documents can be listed and erased in this place."""
+    return [_name(place.workspace, audience) for audience in place.readable]
 
 
 def partitions_in(scope: Scope) -> list[str]:
     if scope.evidence is None:
-        return library_of(scope.place)
+        return [_name(scope.place.workspace, audience) for audience in scope.place.memories]
     return [_name(scope.place.workspace, scope.debate, id) for id in dict.fromkeys(scope.evidence)]
 
 

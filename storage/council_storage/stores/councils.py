@@ -4,7 +4,7 @@ import json
 import re
 from collections.abc import Callable
 
-from sqlalchemy import Connection, bindparam, delete, func, insert, select, update
+from sqlalchemy import Connection, bindparam, delete, func, select, update
 
 from council_core.domain.councils.council import Council
 from council_storage.columns import to_json
@@ -16,7 +16,7 @@ _c = councils.c
 _THIS = within(councils) & (_c.id == bindparam("council"))
 _ALL = select(_c.body).where(within(councils))
 
-_CREATE = insert(councils)
+_CREATE = Upsert(councils, key=["workspace", "id"])
 _GET = select(_c.body).where(_THIS)
 _NAMED = _ALL.where(_c.folded_name == bindparam("name")).order_by(_c.number)
 _MATCHING = (
@@ -42,9 +42,8 @@ LONGEST_PATTERN = 1000
 
 class SqlCouncils(Scoped):
     async def create(self, council: Council) -> None:
-        await self._database.change(
-            _CREATE, workspace=self._workspace, id=council.id, **_columns(council)
-        )
+        row = {"workspace": self._workspace, "id": council.id, **_columns(council)}
+        await self._database.write(lambda connection: _CREATE(connection, **row))
 
     async def get(self, council: str) -> Council | None:
         return await self._record(Council, _GET, council=council)

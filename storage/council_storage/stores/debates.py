@@ -56,7 +56,7 @@ class SqlDebates(Scoped):
 
         def work(connection: Connection) -> list[AnyRow]:
             numbers: list[int] = []
-            for audience in _audiences(viewer):
+            for audience in map(prefix_index.audience, {None, *viewer.readable}):
                 values = self._with(channel=viewer.channel, audience=audience, limit=limit)
                 numbers += connection.scalars(_in_channel(status), values)
             return _page(connection, numbers, 0, limit)
@@ -75,7 +75,7 @@ class SqlDebates(Scoped):
 
         def work(connection: Connection) -> list[AnyRow]:
             numbers: list[int] = []
-            for audience in _audiences(viewer):
+            for audience in map(prefix_index.audience, viewer.readable):
                 wanted = [
                     prefix_index.term(self._workspace, audience, start) for start in starts or [""]
                 ]
@@ -95,6 +95,8 @@ class SqlDebates(Scoped):
         for word in sorted(telling, key=len, reverse=True)[:MOST_WORDS]:
             holding = await self.search(viewer, word, limit=_COMMON)
             for summary in holding:
+                if summary.place.private_to not in viewer.memories:
+                    continue
                 # A short word is only the start of many others.
                 if summary.verdict and (len(word) > 3 or word in _words_asked(summary)):
                     scores[summary.id] += len(word) / len(holding)
@@ -105,17 +107,12 @@ class SqlDebates(Scoped):
         return [
             summary
             for summary in map(summary_from, rows)
-            if summary.place.workspace == self._workspace
-            and viewer.can_see(summary.place.private_to)
+            if summary.place.workspace == self._workspace and viewer.can_see(summary.place)
         ]
 
 
 def _words_asked(summary: DebateSummary) -> set[str]:
     return prefix_index.words_in(summary.question)
-
-
-def _audiences(viewer: Place) -> set[str]:
-    return {prefix_index.audience(None), prefix_index.audience(viewer.private_to)}
 
 
 def _page(connection: Connection, numbers: list[int], offset: int, limit: int) -> list[AnyRow]:

@@ -112,7 +112,8 @@ async def test_a_reader_who_reads_nothing_holds_up_no_debate(site):
 
         assert (await site.events(debate))[-1]["state"] == "COMPLETE"
         assert site.room.engine.signals.watched == [debate]
-        assert not site.http.state.streams._waits, "The reader was meant to be stuck, mid-send"
+        [stream] = site.http.state.streams._open
+        assert not stream._wait, "The reader was meant to be stuck, mid-send"
     await eventually(lambda: not site.room.engine.signals.watched)
 
 

@@ -83,7 +83,11 @@ async def test_keeping_a_private_debates_council_gives_nothing_of_it_away(room, 
     debate = await room.decide("Should we announce the layoffs?", insider, rounds=0)
     kept = await room.run("keep", insider, debate=debate.id)
 
-    seen = [await room.run("show", council=kept.title), await room.run("role", name="Beekeeper")]
+    seen = [
+        await room.run("show", council=kept.title),
+        await room.run("roles"),
+        await room.run("list"),
+    ]
     assert not any("layoffs" in view.markdown() for view in seen)
 
 

@@ -135,14 +135,14 @@ class Commands:
 
     async def _caller(self, team: Team, origin: Origin, command: Command) -> Caller:
         channels = team.channels
-        if command.name in {*OPEN_DEBATES, "quick"}:
+        if enters := command.name in {*OPEN_DEBATES, "quick"}:
             self._context(team, origin).permissions.require_allowed_workspace()
             await channels.enter(origin.channel, origin.user)
-        private, _ = await asyncio.gather(
-            channels.is_private(origin.channel), team.people.refresh(origin.user)
-        )
         thread = None if command.name in OPEN_DEBATES else origin.thread
-        place = channels.place(origin.channel, thread, private=private)
+        place, _ = await asyncio.gather(
+            channels.place(origin.channel, thread, afresh=not enters),
+            team.people.refresh(origin.user),
+        )
         return await team.people.caller(origin.user, place)
 
     async def _open_form(
@@ -159,7 +159,7 @@ class Commands:
 
     def _context(self, team: Team, origin: Origin) -> Context:
         """Returns a context for look-ups with no call, as a form must open in three seconds."""
-        place = team.channels.place(origin.channel, origin.thread)
+        place = team.channels.known_place(origin.channel, origin.thread)
         return self._chat.app.context(Caller(person=Person(id=origin.user, name=""), place=place))
 
     def _require_allowed(self, origin: Origin, channel_name: str = "") -> None:

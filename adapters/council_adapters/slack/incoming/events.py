@@ -10,7 +10,6 @@ from council_adapters.chat.service import Chat
 from council_adapters.slack import Json
 from council_adapters.slack.incoming import discussions, messages
 from council_adapters.slack.incoming.tables import tables_in
-from council_adapters.slack.workspaces.installs import workspace_of
 from council_adapters.slack.workspaces.teams import Team
 from council_core.conversation.summons import Summons
 from council_core.domain.debate.summary import Status
@@ -45,11 +44,12 @@ class Events:
         self._inbox, self._mentions, self._app = chat.inbox, chat.mentions, chat.app
         self._locks: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
 
-    async def message(self, team: Team, event: Json, thread: str) -> None:
-        message = _message(event)
+    async def message(self, team: Team, body: Json, thread: str) -> None:
+        event, message = body["event"], _message(body["event"])
+        place = team.channels.place_of_event(body, thread)
         # In order, or a deletion could overtake a reply whose author is being looked up.
         async with self._locks.setdefault(thread, asyncio.Lock()):
-            if (place := await self._place_of_debate(team, event["channel"], thread)) is None:
+            if not await self._holds_debate(place):
                 if is_mention(team, event):
                     await self.mention(team, event, thread)
                 return
@@ -60,37 +60,34 @@ class Events:
             else:
                 await self._inbox.deleted(place, deleted)
         if not _is_deletion(event):
-            await team.people.refresh(message["user"])
+            # Only now, since no call to Slack may come before the write that stops a round.
+            await asyncio.gather(
+                team.people.refresh(message["user"]), team.channels.refresh(place.channel)
+            )
+            await self._app.conversations.audience_changed(team.channels.known_place(place.channel))
 
     async def mention(self, team: Team, event: Json, thread: str | None = None) -> None:
         """Passes on a mention. Its answer goes in its thread, or starts one."""
-        channel, channels = event["channel"], team.channels
-        private, _ = await asyncio.gather(
-            channels.is_private(channel), team.people.refresh(event["user"])
+        channel = event["channel"]
+        place, _ = await asyncio.gather(
+            team.channels.place(channel, thread), team.people.refresh(event["user"])
         )
-        mention = await messages.reply(
-            team, event, channels.place(channel, thread, private=private)
-        )
+        mention = await messages.reply(team, event, place)
         read = partial(discussions.read, team, channel, thread, mention.id) if thread else None
-        await self._mentions.heard(
-            mention,
-            Summons(read, remembers=not await channels.is_shared(channel)),
-            answer_in=channels.place(channel, thread or mention.id, private=private),
-        )
+        answer_in = place.model_copy(update={"thread": thread or mention.id})
+        await self._mentions.heard(mention, Summons(read), answer_in)
 
-    async def _place_of_debate(self, team: Team, channel: str, thread: str) -> Place | None:
-        debates = self._app.workspace(workspace_of(team.grant.team)).debates
+    async def _holds_debate(self, place: Place) -> bool:
+        debates = self._app.workspace(place.workspace).debates
         for _ in range(BINDING_POLLS):
-            if found := await debates.in_thread(channel, thread):
-                return found.place
+            if await debates.in_thread(place.channel, place.thread or ""):
+                return True
             # A reply can outrun the answer that tells us which message a new card is.
-            running = await debates.in_channel(
-                team.channels.place(channel), Status.RUNNING, limit=25
-            )
-            if all(each.place.thread not in {None, thread} for each in running):
+            running = await debates.in_channel(place, Status.RUNNING, limit=25)
+            if all(each.place.thread not in {None, place.thread} for each in running):
                 break
             await asyncio.sleep(BINDING_POLL)
-        return None
+        return False
 
 
 def _message(event: Json) -> Json:

@@ -1,4 +1,4 @@
-"""Whether a channel is private, and getting into one."""
+"""Whether a channel is private or shared, and getting into one."""
 
 import asyncio
 from collections.abc import Sequence
@@ -25,31 +25,35 @@ def is_direct(channel: str, name: str = "") -> bool:
 class Channels:
     def __init__(self, api: Api, team: str) -> None:
         self._api, self._team = api, team
-        self._private: TTLCache[str, bool] = TTLCache(MOST_KEPT, FRESH)
         self._found: TTLCache[str, Json] = TTLCache(MOST_KEPT, FRESH)
 
-    def place(self, channel: str, thread: str | None = None, *, private: bool = True) -> Place:
-        return Place(
-            surface=Surface.SLACK,
-            workspace=workspace_of(self._team),
-            channel=channel,
-            thread=thread,
-            private_to=channel if private else None,
-        )
+    def known_place(self, channel: str, thread: str | None = None) -> Place:
+        """Returns a place with no call. It is public unless Slack has lately said otherwise."""
+        return self._place(channel, thread, self._found.get(channel, {}))
 
-    async def is_private(self, channel: str) -> bool:
-        """Whether the channel is private. In doubt it is, so nothing said there leaks out."""
-        if not is_direct(channel) and channel not in self._private:
+    async def place(self, channel: str, thread: str | None = None, *, afresh: bool = True) -> Place:
+        """Returns a place as Slack describes it. In doubt it is shared, so that nothing leaks."""
+        if is_direct(channel):
+            return self._place(channel, thread, {})
+        if not await self._look_up(channel, afresh=afresh):
             with suppress(*FAILURES):
                 await self.has_bot(channel)
-        return self._private.get(channel, True)
+        return self._place(channel, thread, self._found.get(channel, {"is_ext_shared": True}))
 
-    async def is_shared(self, channel: str) -> bool:
-        """Whether another organisation is in the channel. In doubt it is."""
-        if is_direct(channel):
-            return False
-        found = await self._look_up(channel)
-        return not found or bool(found.get("is_ext_shared"))
+    async def refresh(self, channel: str) -> None:
+        """Asks Slack about the channel, unless it has lately said."""
+        if not is_direct(channel):
+            await self._look_up(channel)
+
+    def place_of_event(self, body: Json, thread: str) -> Place:
+        """Returns a message's place with no call, by what its event says and what is known."""
+        event = body["event"]
+        said = {
+            "is_private": event.get("channel_type") == "group",
+            "is_ext_shared": body.get("is_ext_shared_channel"),
+        }
+        told = self._place(event["channel"], thread, said)
+        return told.narrowed_by(self.known_place(event["channel"]))
 
     async def enter(self, channel: str, user: str) -> None:
         """Joins the channel if need be, or raises. The bot hears replies only as a member."""
@@ -66,10 +70,9 @@ class Channels:
             raise CouncilError("PLATFORM_UNAVAILABLE.slack") from None
 
     async def has_bot(self, channel: str) -> bool:
-        """Asks Slack whether the bot is a member, and remembers whether the channel is private."""
+        """Asks Slack whether the bot is a member, and remembers what it says of the channel."""
         found = (await self._api.read("conversations_info", channel=channel))["channel"]
-        self._private[channel] = private = bool(found.get("is_private"))
-        self._found[channel] = found
+        self._found[channel], private = found, found.get("is_private")
         return bool(found.get("is_member", private))  # only members are shown a private one
 
     async def names(self, channels: Sequence[str], here: str) -> dict[str, str]:
@@ -88,9 +91,9 @@ class Channels:
 
         return {channel: name(channel) for channel in channels}
 
-    async def _look_up(self, channel: str) -> Json:
+    async def _look_up(self, channel: str, *, afresh: bool = False) -> Json:
         """Returns what Slack says of a channel, or nothing. It tries once, as evidence waits."""
-        if channel not in self._found:
+        if afresh or channel not in self._found:
             try:
                 answer = await self._api.once("conversations_info", channel=channel)
                 self._found[channel] = answer["channel"]
@@ -98,6 +101,18 @@ class Channels:
                 if failure.args == ("channel_not_found",):  # as any private one without the bot
                     self._found[channel] = {"is_private": True}
         return self._found.get(channel, {})
+
+    def _place(self, channel: str, thread: str | None, about: Json) -> Place:
+        shared = bool(about.get("is_ext_shared"))
+        private = shared or about.get("is_private") or is_direct(channel)
+        return Place(
+            surface=Surface.SLACK,
+            workspace=workspace_of(self._team),
+            channel=channel,
+            thread=thread,
+            private_to=channel if private else None,
+            shared=shared,
+        )
 
     async def _require_own_conversation(self, channel: str, user: str) -> None:
         if (await self._api.read("conversations_open", users=user))["channel"]["id"] != channel:

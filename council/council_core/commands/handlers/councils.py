@@ -1,8 +1,10 @@
 """Making and changing councils."""
 
 import uuid
+from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from hashlib import sha256
 from typing import Annotated, Any
 
 from council_core.commands.context import Context
@@ -221,13 +223,17 @@ async def keep(ctx: Context, debate: ThatDebate = None) -> View:
     held = await ctx.find.debate(debate)
     if not held.seats:
         raise CouncilError("NO_MEMBERS.to_keep")
+    # The id follows from the debate's, so that two clicks at once make one council.
+    council_id = str(uuid.UUID(bytes=sha256(held.id.encode()).digest()[:16], version=4))
+    if await ctx.stores.councils.get(council_id):
+        return await use(ctx, council_id)
     name, topic = clip(held.opened.question, 50).rstrip("?"), clip(held.opened.question, 300)
     seats, stores = held.seats, ctx.stores
-    if held.opened.place.private_to:
+    if not held.opened.place.is_public:
         # The whole server sees its councils, so nothing of a private question may go into one.
+        seats = _in_stock_words(seats)
         name = message("KEPT_PRIVATE.name", role=seats[0].role.title)
         topic = message("KEPT_PRIVATE.topic")
-        seats = tuple(map(_without_question, seats))
     members = tuple(
         Member(name=s.name, role=s.role.key, perspective=s.perspective, weight=s.weight)
         for s in seats
@@ -239,15 +245,21 @@ async def keep(ctx: Context, debate: ThatDebate = None) -> View:
     for seat in seats:
         if find_role(seat.role.key, custom) is None:
             await stores.roles.save(seat.role, ctx.caller.person.id)
-    council = await _create(ctx, name, topic, held.opened.voting, members)
+    council = await _create(ctx, name, topic, held.opened.voting, members, council_id)
     return await _roster(ctx, council, message("REPLY.kept"))
 
 
-def _without_question(seat: Seat) -> Seat:
-    """Returns the seat with stock wording, since its own was written for the question."""
-    stock = roles().get(seat.role.key) or roles()[seat.role.base]
-    role = seat.role.model_copy(update={"focus": stock.focus, "brief": stock.brief})
-    return seat.model_copy(update={"role": role, "perspective": stock.focus})
+def _in_stock_words(seats: Sequence[Seat]) -> tuple[Seat, ...]:
+    """Returns the seats with the library's roles and names. Their own were made for a question."""
+    stock, taken = [], Counter[str]()
+    for seat in seats:
+        role = roles().get(seat.role.key) or roles()[seat.role.base]
+        taken[role.key] += 1
+        name = role.title if taken[role.key] == 1 else f"{role.title} {taken[role.key]}"
+        stock.append(
+            seat.model_copy(update={"name": name, "role": role, "perspective": role.focus})
+        )
+    return tuple(stock)
 
 
 def _given(**options: Any) -> dict[str, Any]:
@@ -278,10 +290,15 @@ async def _own_council(ctx: Context, named: str | None) -> Council:
 
 
 async def _create(
-    ctx: Context, name: str, topic: str, voting: Voting, members: tuple[Member, ...] = ()
+    ctx: Context,
+    name: str,
+    topic: str,
+    voting: Voting,
+    members: tuple[Member, ...] = (),
+    council_id: str = "",
 ) -> Council:
     council = Council(
-        id=str(uuid.uuid4()),
+        id=council_id or str(uuid.uuid4()),
         name=name,
         topic=topic,
         voting=voting,

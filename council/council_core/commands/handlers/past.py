@@ -47,7 +47,7 @@ async def export(
     """Get a debate's brief and transcript as a file."""
     if debate and debate.lower() in FORMATS:  # `export json` fills the first option.
         format, debate = debate.lower(), None
-    held = await ctx.find.debate(debate, or_vote=True)
+    held = await ctx.find.debate(debate, or_vote=True, to_read=True)
     if format == "brief" and held.brief is None:
         raise CouncilError("NO_BRIEF")
     file = FORMATS[format](held)
@@ -57,7 +57,7 @@ async def export(
 @command("details", private=True)
 async def details(ctx: Context, debate: ThatDebate = None) -> View:
     """Show the ballots, sources and evidence behind a brief."""
-    held = await ctx.find.debate(debate, or_vote=True)
+    held = await ctx.find.debate(debate, or_vote=True, to_read=True)
     if not held.has_thread:
         return replace(card(held), private=True)
     if held.brief is None:
@@ -73,7 +73,7 @@ async def checks(
     last: Annotated[int, Option("The last check's number", Kind.INTEGER)] = MAX_CHECKS,
 ) -> View:
     """Show the code and sources behind a debate's checks."""
-    held = await ctx.find.debate(debate, or_vote=True)
+    held = await ctx.find.debate(debate, or_vote=True, to_read=True)
     return workings_view([check for n, check in held.checks.items() if first <= n <= last])
 
 

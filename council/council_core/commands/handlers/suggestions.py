@@ -36,7 +36,7 @@ async def members(ctx: Context, typed: str, others: Others) -> list[Suggestion]:
 
 async def seats(ctx: Context, typed: str, others: Others) -> list[Suggestion]:
     try:
-        debate = await ctx.find.debate(others.get("debate"))
+        debate = await ctx.find.debate(others.get("debate"), to_read=True)
     except CouncilError:
         return []
     members = [(seat.name, seat.id) for seat in debate.seats]
@@ -65,7 +65,7 @@ async def debates(ctx: Context, typed: str, others: Others) -> list[Suggestion]:
 
 async def results(ctx: Context, typed: str, others: Others) -> list[Suggestion]:
     try:
-        debate = await ctx.find.debate(others.get("debate"))
+        debate = await ctx.find.debate(others.get("debate"), to_read=True)
     except CouncilError:
         return []
     labels = [*(option.label for option in debate.options), message("OUTCOME.none")]

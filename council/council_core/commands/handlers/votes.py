@@ -62,4 +62,4 @@ async def _latest_debate(ctx: Context) -> Debate | None:
     debates, place = ctx.stores.debates, ctx.place
     here = place.thread and await debates.in_thread(place.channel, place.thread)
     latest = here or next(iter(await debates.in_channel(place, limit=1)), None)
-    return await ctx.debates.load(latest.id) if latest else None
+    return await ctx.find.debate(latest.id) if latest else None

@@ -17,6 +17,7 @@ from council_core.debate.prompting.tokens import shortened, tokens_in
 from council_core.domain.debate import events as ev
 from council_core.domain.debate.state import LONG_TEXT, Debate, Evidence
 from council_core.domain.debate.values import Brief, PassageKind
+from council_core.domain.people import Place
 from council_core.ports.knowledge import Passage, passage_id
 from council_core.ports.log import DebateNotFound
 from council_core.services.engine import Engine
@@ -31,14 +32,16 @@ SHORTEST_DISCUSSION = 100
 PASSAGES_OF_A_FILE = 3
 
 
-async def recalled_debates(engine: Engine, passages: Sequence[Passage]) -> list[Debate]:
+async def recalled_debates(
+    engine: Engine, place: Place, passages: Sequence[Passage]
+) -> list[Debate]:
     """Returns the debates whose decisions these passages are, the most relevant first."""
     decisions = (each.debate for each in passages if each.kind is PassageKind.DECISION)
-    found = await _load(engine, [*dict.fromkeys(filter(None, decisions))][:MOST_DEBATES])
-    # The first may be a follow-up itself. Whoever may see it may see what it was shown.
+    found = await _load(engine, place, [*dict.fromkeys(filter(None, decisions))][:MOST_DEBATES])
+    # The first may be a follow-up itself.
     origin = found[0].recalled.follows if found and found[0].recalled else None
     if origin and all(each.id != origin for each in found):
-        found[1:1] = filter(_holds_facts, await _load(engine, [origin]))
+        found[1:1] = filter(_holds_facts, await _load(engine, place, [origin]))
     return found[:MOST_DEBATES]
 
 
@@ -127,9 +130,10 @@ def _holds_facts(debate: Debate) -> bool:
     return debate.opened.remembers and bool(_standing(debate) or figures(debate.opened.question))
 
 
-async def _load(engine: Engine, ids: Sequence[str]) -> list[Debate]:
+async def _load(engine: Engine, place: Place, ids: Sequence[str]) -> list[Debate]:
+    """Returns those that the place may draw on now. An audience can narrow after a recall."""
     found = []
     for debate_id in ids:
         with suppress(DebateNotFound):
             found.append(await engine.journal.load(debate_id))
-    return found
+    return [each for each in found if each.opened.place.private_to in place.memories]

@@ -70,7 +70,7 @@ class PromptSources:
         knowledge = engine.knowledge
         ids = [passage.id for passage in debate.recalled.passages] if debate.recalled else []
         passages = await knowledge.passages(debate.opened.place.workspace, ids) if ids else []
-        earlier = await recalled_debates(engine, passages)
+        earlier = await recalled_debates(engine, debate.opened.place, passages)
         passages = [passage for passage in passages if passage.kind is not PassageKind.DECISION]
         passages += await file_openings(engine, earlier[0]) if earlier else []
         pictures = [a for piece in debate.admitted for a in piece.attachments if a.image]

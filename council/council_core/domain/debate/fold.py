@@ -10,6 +10,7 @@ from council_core.domain.debate.results.verdict import proved_right
 from council_core.domain.debate.state import Debate, Evidence, Poll, Round, Sitting, Wait
 from council_core.domain.debate.summary import Status
 from council_core.domain.debate.user_actions import is_held
+from council_core.domain.debate.values import PassageKind
 from council_core.reasons import Reason
 
 
@@ -175,6 +176,9 @@ def _apply_to_audience(debate: Debate, event: ev.PrivacyEvent) -> None:
         audience = {"private_to": event.private_to, "shared": event.shared}
         place = debate.opened.place.model_copy(update=audience)
         debate.opened = debate.opened.model_copy(update={"place": place})
+        if event.shared and (recalled := debate.recalled):
+            own = tuple(each for each in recalled.passages if each.kind is PassageKind.EVIDENCE)
+            debate.recalled = ev.Recalled(passages=own)
 
 
 def _apply_to_moderator(debate: Debate, event: ev.ModeratorEvent) -> None:

@@ -174,7 +174,7 @@ class Knowledge:
         followed = []
         if follows not in {None, debate}:
             decision = await self._store.identified(_decision(place, follows))
-            if decision and place.can_see(decision.private_to):
+            if decision and decision.private_to in place.memories:
                 ids = decision.passage_ids(MAX_DECISION_PASSAGES)
                 followed = await self.passages(place.workspace, ids)
         related = [passage for passage in related if passage not in followed][:MAX_RELATED]
