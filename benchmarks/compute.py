@@ -15,9 +15,11 @@ from tempfile import TemporaryDirectory
 
 from openpyxl import Workbook
 
+from council_bot.cli.tuning import load_and_freeze, switch_threads_sooner
 from council_bot.settings import Settings
 from council_bot.wiring import open_installation
 from council_core.conversation.intake import Upload
+from council_core.presentation.messages import explain
 from tests.databases import postgres_database
 from tests.room import Room, caller
 
@@ -66,22 +68,18 @@ def report(what, target, runs):
 
 async def measure(room, name, data):
     engine, place = room.engine, caller().place
-    debate_id = (await room.decide()).id
-
-    async def take_in():
-        await room.app.intake.add(debate_id, caller().person, "", [Upload.of(name, data)])
-        await room.app.intake.drain()
-
-    report(f"Reading and storing {name}", "", [await timed(take_in())])
-    await room.app.debates.start(debate_id)
-    tables = await engine.knowledge.tables(await room.ended(debate_id))
+    debating = await timed(room.decide(file=Upload.of(name, data), rounds=0))
+    report(f"From {name} to a template's brief", "", [debating])
+    debate = debating[0]
+    if not (tables := await engine.knowledge.tables(debate)):
+        raise SystemExit(explain(debate.evidence[0].attachments[0].problem))
     code = f"sum(r['amount'] for r in tables[{next(iter(tables))!r}] if r['category'] == 'SaaS')"
     runs = [await timed(engine.sandbox.compute(code, tables)) for _ in range(5)]
     cents = sum(round(row[4] * 100) for row in spending() if row[2] == "SaaS")
     if wrong := {result for result, _, _ in runs} - {str(cents / 100)}:
         raise SystemExit(f"The sum is {cents / 100}, and the sandbox gave {wrong}.")
     report(f"A sum over its {ROWS:,} rows", "2 s", runs)
-    erasing = engine.knowledge.forget_debate(place.workspace, debate_id)
+    erasing = engine.knowledge.forget_debate(place.workspace, debate.id)
     report("Erasing it", "", [await timed(erasing)])
 
 
@@ -93,6 +91,8 @@ async def run(url, folder, files):
         council_pace=0,
     )
     async with open_installation(settings, environ={}) as installation:
+        switch_threads_sooner()  # These two are what `council serve` does.
+        await load_and_freeze(installation.models)
         room = Room(installation)
         compute = room.engine.sandbox.compute
         print("| Work | Target | Median | Slowest | Longest stall (target: 50 ms) |")

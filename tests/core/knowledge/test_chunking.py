@@ -5,7 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from council_core.ports.documents import Section
-from council_core.services.knowledge.chunking import LONGEST, chunk
+from council_core.services.knowledge.chunking import LONGEST, chunk, tops_of_sheets
 
 
 def cut(text):
@@ -63,3 +63,10 @@ def test_nothing_is_lost_and_no_passage_is_too_long(runs):
     passages = cut(text)
     assert "".join("".join(passages).split()) == "".join(text.split())
     assert all(0 < len(passage) <= LONGEST for passage in passages)
+
+
+def test_a_long_sheet_is_cut_short_without_crowding_out_the_others():
+    spend = [Section(f"Spend, 2026, row {n}", "") for n in range(10)]
+    notes = [Section(f"Notes, row {n}", "") for n in range(2)]
+
+    assert tops_of_sheets([*spend, *notes], 6) == [*spend[:4], *notes]

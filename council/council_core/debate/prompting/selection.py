@@ -63,7 +63,7 @@ class Selection:
     notices: list[str] = field(default_factory=list)
     images: list[Image] = field(default_factory=list)
     partial: list[str] = field(default_factory=list)
-    """The titles of the evidence that is not shown whole."""
+    """The titles of the evidence that was neither shown nor computed on whole."""
     left_out: list[str] = field(default_factory=list)
     """The labels of the evidence that is not shown at all."""
     question_is_cut: bool = False

@@ -180,12 +180,16 @@ class PromptSources:
                 room -= account.tokens
         best, selection.research = _best_passages(rest, files, room, profile)
 
+        computed = {
+            d for check in self.debate.checks.values() if check.value for d in check.documents
+        }
         for document, file in files.items():
             passages = whole.get(document) or best.pop(document, [])
             selection.exhibits += file.in_order(passages)
             if len(passages) < file.passages:
-                selection.partial.append(file.title)
                 selection.notices.append(file.notice)
+                if not (file.is_spreadsheet and document in computed):
+                    selection.partial.append(file.title)
         for passages in best.values():
             selection.exhibits += map(library_exhibit, sorted(passages, key=lambda p: p.position))
 

@@ -77,11 +77,10 @@ def fit(task: Task[A], sources: PromptSources, profile: ModelProfile, room: int)
     # The sources' share does not depend on the task, if that fits, or calls could share no prefix.
     usual = min(FOR_INSTRUCTIONS + FOR_EACH_TURN * len(sources.debate.seats), room * 3 // 5)
     share = min(room - max(usual, fixed + tokens_in(task.history(0))), MOST_FOR_SOURCES)
-    selection = sources.select(share, profile)
-    selection.checks = checked.exhibits
+    selection = replace(sources.select(share, profile), checks=checked.exhibits)
     every_ref = selection.refs
     if not task.researches:
-        selection = replace(selection, research=[])
+        selection.research = []
     form = _citing(form, every_ref if steady else selection.refs)
 
     taken = fixed + selection.tokens + tokens_in(selection.research_text)

@@ -2,7 +2,8 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable, Iterator
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
 
 from council_core.ports.documents import Section
 from council_core.text import well_formed
@@ -27,6 +28,17 @@ def chunk(sections: Iterable[Section]) -> list[Section]:
         for piece in _pieces(section.text)
         if (text := well_formed(piece).strip())
     ]
+
+
+def tops_of_sheets(passages: Sequence[Section], most: int) -> list[Section]:
+    """Returns so many of a workbook's passages, in order, shared out among its sheets' tops."""
+    seen, depths = Counter[str](), []
+    for passage in passages:
+        sheet = passage.locator.rpartition(",")[0]  # "Costs, rows 2–13"
+        depths.append(seen[sheet])
+        seen[sheet] += 1
+    kept = sorted(range(len(passages)), key=depths.__getitem__)[:most]
+    return [passages[at] for at in sorted(kept)]
 
 
 def _pieces(text: str) -> Iterator[str]:

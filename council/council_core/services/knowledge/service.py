@@ -24,7 +24,7 @@ from council_core.ports.knowledge import (
     Scope,
     Vector,
 )
-from council_core.services.knowledge.chunking import chunk
+from council_core.services.knowledge.chunking import chunk, tops_of_sheets
 from council_core.services.knowledge.embeddings import BATCH, TimedEmbedder, text_to_embed
 from council_core.services.knowledge.packing import pack
 from council_core.services.knowledge.recall import MAX_RELATED, Recall, search
@@ -38,6 +38,8 @@ EMBEDDING_SECONDS = {PassageKind.EVIDENCE: 1.0, PassageKind.DOCUMENT: 120.0}
 ABANDONED_AFTER = 3600
 MAX_TITLE = 300
 MAX_DECISION_PASSAGES = 8
+MAX_SPREADSHEET_PASSAGES = 500
+"""Of a large one that a round is waiting for. Indexing 100,000 rows would take many seconds."""
 
 _IMAGE = "image-"
 
@@ -79,6 +81,8 @@ class Knowledge:
         if not passages:
             raise Unreadable("NO_TEXT", name=reading.title)
         tables = await asyncio.to_thread(pack, reading.tables)
+        if debate and _is_large(tables, passages):
+            passages = tops_of_sheets(passages, MAX_SPREADSHEET_PASSAGES)
         title = reading.title
         return await self._keep(place, author, title, passages, tables, debate, original, progress)
 
@@ -112,9 +116,10 @@ class Knowledge:
             return known
 
         document = self._new(place, author, title, kind, debate, len(passages))
-        large = is_large(sum(each.outline.rows for each in tables), len(passages))
         key = None if original is None else _key("file-")
-        draft = Draft(place.workspace, document, key, embedded=BATCH if large else None)
+        draft = Draft(
+            place.workspace, document, key, BATCH if _is_large(tables, passages) else None
+        )
         async with self._drafting(draft, original):
             vectors = await self._embed_in_time(document, passages[: draft.embedded], progress)
             await self._store.write(draft, passages)
@@ -329,6 +334,10 @@ class Knowledge:
         for key in filter(None, retired.values()):
             await self._originals.delete(key)
         await self._store.erase(list(retired))
+
+
+def _is_large(tables: Sequence[PackedTable], passages: Sequence[Section]) -> bool:
+    return is_large(sum(each.outline.rows for each in tables), len(passages))
 
 
 def _key(prefix: str) -> str:

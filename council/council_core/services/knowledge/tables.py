@@ -1,13 +1,14 @@
 """Finding the tables that a debate may compute on, and naming them."""
 
 import asyncio
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
 
 from council_core.domain.debate.state import Debate
 from council_core.domain.tables import Outline
+from council_core.errors import CouncilError
 from council_core.ports.checks import NamedTable
 from council_core.ports.documents import Originals, Reader, Table, Unreadable
 from council_core.ports.knowledge import PackedTable, Scope, TableStore, TabularDocument
@@ -43,7 +44,9 @@ class TableFinder:
         tables: dict[str, NamedTable] = {}
         taken: set[str] = set()
         for file in files:
-            name, document = next(n for n in _names(file) if n not in taken), file.found.document.id
+            document = file.found.document.id
+            plain, tagged = file.name, f"{file.name} ({file.tag})"
+            name = next((n for n in (plain, tagged) if n not in taken), f"{plain} ({document})")
             taken.add(name)
             for position, outline in enumerate(await self._outlines(file.found)):
                 blocks = partial(self._store.blocks, document, position)
@@ -63,8 +66,12 @@ class TableFinder:
         """Returns a document's outlines. One that 0.1.0 stored is first read from its original."""
         if found.outlines is not None:
             return found.outlines
+        try:
+            data = await self._originals.get(found.original or "")
+        except CouncilError:  # Their store is down. The debate goes on, and the next one tries.
+            return ()
         tables: Sequence[Table] = ()
-        if found.original and (data := await self._originals.get(found.original)):
+        if data:
             with suppress(Unreadable):
                 tables = (await self._reader.read(found.document.title, data)).tables
         packed = await asyncio.to_thread(pack, tables)
@@ -90,9 +97,3 @@ class TableFinder:
             for piece, attachment in given
             if (found := stored.get(attachment.document or ""))
         ]
-
-
-def _names(file: _File) -> Iterator[str]:
-    yield file.name
-    yield f"{file.name} ({file.tag})"
-    yield f"{file.name} ({file.tag}, {file.found.document.id})"
