@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 
 from council_adapters.checks.sandbox import MontySandbox
 from council_adapters.checks.search import LiteLLMSearch
+from council_adapters.dates import read_date
 from council_adapters.documents.originals import originals_at
 from council_adapters.documents.reader import DocumentReader
 from council_adapters.embeddings.choice import embedder_for
@@ -100,6 +101,7 @@ async def open_installation(
             minimiser=minimise,
             rules=_rules(settings, models),
             clock=clock,
+            read_date=read_date,
             observer=observer or Observer(),
         )
         stack.push_async_callback(engine.meter.drain)

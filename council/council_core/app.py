@@ -10,7 +10,9 @@ A `Context` reaches only its caller's workspace. The rest is for work that nobod
 now, such as bringing a chat thread up to date.
 """
 
-from council_core.background import log_and_continue
+from functools import partial
+
+from council_core.background import log_and_continue, together
 from council_core.commands.context import Context
 from council_core.conversation.answering import Answers
 from council_core.conversation.conversations import Conversations
@@ -21,12 +23,14 @@ from council_core.debate.speakers import Speakers
 from council_core.debate.stage_context import StageContext
 from council_core.domain.debate.fold import fold
 from council_core.domain.debate.state import Debate
+from council_core.domain.debate.user_actions import ask_for_outcome
 from council_core.domain.debate.values import Turn
 from council_core.domain.people import Caller
 from council_core.ports.ledger import Payer
 from council_core.ports.log import Fence, ThreadIndex
 from council_core.ports.runner import Runner
 from council_core.services.debates import Debates
+from council_core.services.decisions import index_debates
 from council_core.services.engine import Engine
 from council_core.services.knowledge.service import Progress
 from council_core.services.policy import DAY, POLICY, Policy
@@ -34,6 +38,7 @@ from council_core.services.revocations import Revocations
 from council_core.services.workspace import WorkspaceStores
 
 MAINTAIN_EVERY = 60
+REVIEW_EVERY = 5
 
 
 class App:
@@ -53,6 +58,8 @@ class App:
         self.deliveries = engine.storage.deliveries
         """Our record of what each thread has been sent."""
         self.revocations = Revocations(engine.storage.installation)
+        self.thread_links = engine.thread_links
+        """Where a chat platform says how to link to its threads."""
         self.limiter = engine.limiter
         self.clock = engine.clock
 
@@ -93,11 +100,27 @@ class App:
         return await take_turn(stage, speakers, blind.seats[0], None)
 
     async def maintain(self) -> None:
-        """Erases what has expired and embeds what is new, each minute, until cancelled."""
+        """Does the work that time calls for, until cancelled."""
+        await together([self._ask_for_outcomes(), self._tidy()])
+
+    async def _ask_for_outcomes(self) -> None:
+        """Asks how each decision turned out, when its review is due."""
+        while True:
+            with log_and_continue("reviewing"):
+                now = self.clock.now()
+                for debate in await self._engine.storage.log.reviews_due(now):
+                    with log_and_continue("reviewing"):
+                        await self.debates.amend(debate, partial(ask_for_outcome, now=now))
+            await self.clock.sleep(REVIEW_EVERY)
+
+    async def _tidy(self) -> None:
+        """Erases what has expired and indexes and embeds what is new, each minute."""
         while True:
             with log_and_continue("erasing"):
                 await self._engine.eraser.erase_owed()
                 await self.erase_expired()
+            with log_and_continue("indexing"):
+                await index_debates(self._engine, None, MAINTAIN_EVERY / 4)
             with log_and_continue("embedding"):
                 await self._engine.knowledge.embed_missing()
             await self.clock.sleep(MAINTAIN_EVERY)

@@ -2,9 +2,9 @@
 
 from collections.abc import Mapping
 
-from sqlalchemy import Connection, bindparam, delete, exists
+from sqlalchemy import Connection, bindparam, delete, exists, select
 
-from council_core.domain.debate.summary import Due
+from council_core.domain.debate.summary import Due, Status
 from council_storage.tables import debates, due_times
 from council_storage.upsert import Upsert
 
@@ -12,6 +12,13 @@ _t = due_times.c
 _SET = Upsert(due_times, replace=["at"])
 _CLEAR = delete(due_times).where(_t.debate == bindparam("number"), _t.purpose == bindparam("due"))
 
+REVIEWS_DUE = (
+    select(debates.c.id)
+    .join(due_times)
+    .where(_t.purpose == Due.REVIEW.value, _t.at <= bindparam("now"))
+    .where(debates.c.status != Status.RUNNING.value)
+    .order_by(_t.at)
+)
 PARKED = exists().where(_t.debate == debates.c.number, _t.purpose == Due.WAKING.value)
 PARKED_AND_NOT_DUE = PARKED.where(_t.at > bindparam("now"))
 

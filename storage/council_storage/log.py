@@ -25,7 +25,7 @@ from council_core.ports.log import After, AlreadyOpen, Fence, Head, Superseded, 
 from council_storage import prefix_index
 from council_storage.columns import to_json
 from council_storage.database import Database
-from council_storage.due_times import PARKED, PARKED_AND_NOT_DUE, change_due_times
+from council_storage.due_times import PARKED, PARKED_AND_NOT_DUE, REVIEWS_DUE, change_due_times
 from council_storage.summaries import (
     SUMMARIES,
     add_summary,
@@ -334,6 +334,9 @@ class SqlDebateLog:
     async def idle_since(self, workspace: str, before: float) -> list[str]:
         rows = await self._database.rows(_IDLE, workspace=workspace, before=before)
         return [row.id for row in rows]
+
+    async def reviews_due(self, now: float) -> list[str]:
+        return [row.id for row in await self._database.rows(REVIEWS_DUE, now=now)]
 
     async def drawing_on(self, debate: str) -> list[str]:
         return [row.id for row in await self._database.rows(_DRAWING_ON, debate=debate)]

@@ -8,7 +8,7 @@ from council_core.ports.knowledge import KnowledgeStore
 from council_core.ports.ledger import Ledger
 from council_core.ports.log import DebateLog
 from council_core.ports.replies import UnsortedReplies
-from council_core.ports.stores import Deliveries, Values, Workspace
+from council_core.ports.stores import Deliveries, HistoryIndex, Values, Workspace
 from council_storage.connect import connect
 from council_storage.database import Database
 from council_storage.deliveries import SqlDeliveries, release_platforms
@@ -19,6 +19,7 @@ from council_storage.schema import migrate
 from council_storage.stores.cases import SqlCases
 from council_storage.stores.councils import SqlCouncils
 from council_storage.stores.debates import SqlDebates
+from council_storage.stores.history import SqlHistoryIndex
 from council_storage.stores.replies import SqlUnsortedReplies, release_replies
 from council_storage.stores.roles import SqlRoles
 from council_storage.stores.values import SqlValues, workspaces_with
@@ -41,6 +42,7 @@ class SqlStorage:
         self.log: DebateLog = SqlDebateLog(database)
         self.ledger: Ledger = SqlLedger(database)
         self.deliveries: Deliveries = SqlDeliveries(database)
+        self.history: HistoryIndex = SqlHistoryIndex(database)
         self.replies: UnsortedReplies = SqlUnsortedReplies(database)
         self.installation: Values = SqlValues(database)
         self.knowledge: KnowledgeStore = SqlKnowledge(database)

@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Mapping
+from typing import Any
 
 from sqlalchemy import Connection, bindparam, delete, insert, select, update
 
@@ -9,7 +10,6 @@ from council_core.domain.debate.events import DebateOpened
 from council_core.domain.debate.summary import DebateSummary
 from council_core.domain.debate.values import Format
 from council_core.domain.people import Person, Place
-from council_core.reasons import Reason
 from council_storage import prefix_index
 from council_storage.columns import to_json
 from council_storage.database import AnyRow
@@ -18,6 +18,7 @@ from council_storage.upsert import Upsert
 
 SUMMARIES = select(debates, summaries).join_from(debates, summaries)
 
+_JSON_COLUMNS = ("verdict", "outcome", "chosen", "decision_owner", "reminder")
 _ADD = insert(summaries)
 _CHANGE = update(summaries).where(summaries.c.debate == bindparam("number"))
 _BY_NUMBER = SUMMARIES.where(debates.c.number == bindparam("number"))
@@ -42,9 +43,8 @@ def summary_from(row: AnyRow) -> DebateSummary:
         council=row.council,
         status=row.status,
         format=row.format,
-        verdict=row.verdict and json.loads(row.verdict),
-        outcome=row.outcome and json.loads(row.outcome),
         opened_at=row.opened_at,
+        **{name: json.loads(text) for name in _JSON_COLUMNS if (text := getattr(row, name))},
     )
 
 
@@ -72,7 +72,7 @@ def drop_summary(connection: Connection, number: int) -> None:
         connection.execute(delete(table).where(table.c.debate == number))
 
 
-def change_summary(connection: Connection, number: int, changes: Mapping[str, Reason]) -> None:
+def change_summary(connection: Connection, number: int, changes: Mapping[str, Any]) -> None:
     if "verdict" in changes:
         row = connection.execute(_BY_NUMBER, {"number": number}).one()
         before = summary_from(row).verdict
@@ -89,7 +89,8 @@ def change_summary(connection: Connection, number: int, changes: Mapping[str, Re
         _index(connection, number, new - old - asked)
     if changes:
         connection.execute(
-            _CHANGE, {"number": number} | {name: to_json(each) for name, each in changes.items()}
+            _CHANGE,
+            {"number": number} | {name: each and to_json(each) for name, each in changes.items()},
         )
 
 

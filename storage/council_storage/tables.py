@@ -22,6 +22,8 @@ metadata = MetaData()
 # A planner uses a partial index only when the query spells out the same condition.
 RUNNING = text("status = 'running'")
 DELIBERATION = text("format = 'deliberation'")
+TO_INDEX = text("indexed IS NULL")
+TO_REVIEW = text("reminder IS NOT NULL")
 UNSETTLED = text("(status = 'running' OR shown < seq)")
 
 
@@ -85,6 +87,12 @@ summaries = Table(
     Column("council", AnyText),
     Column("verdict", AnyText),
     Column("outcome", AnyText),
+    Column("chosen", AnyText),
+    Column("decision_owner", AnyText),
+    Column("reminder", AnyText),
+    Column("indexed", Integer),
+    Index("summaries_to_index", "debate", sqlite_where=TO_INDEX, postgresql_where=TO_INDEX),
+    Index("summaries_to_review", "debate", sqlite_where=TO_REVIEW, postgresql_where=TO_REVIEW),
 )
 
 entries = Table(
@@ -113,6 +121,19 @@ debate_terms = Table(
     Index("debate_terms_by_debate", "debate"),
     sqlite_with_rowid=False,
 )
+
+history_terms = Table(
+    "history_terms",
+    metadata,
+    Column("term", BigInteger, primary_key=True),
+    Column(
+        "debate", BigInteger, ForeignKey("summaries.debate", ondelete="CASCADE"), primary_key=True
+    ),
+    Index("history_terms_by_debate", "debate"),
+    sqlite_with_rowid=False,
+)
+"""Like `debate_terms`, for all of a debate's words as of `summaries.indexed`. They go with the
+summary, which is made afresh whenever words are erased or the audience changes."""
 
 deliveries = Table("deliveries", metadata, _debate(), *_key("key"), *_text("body"))
 

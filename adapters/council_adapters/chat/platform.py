@@ -38,6 +38,8 @@ class Content:
     """To the debate's room, for the card to show."""
     secondary: bool = False
     """As in `Post`."""
+    pings: str | None = None
+    """As in `Post`."""
     answers: str | None = None
     """The id of the message that it replies to, where a platform shows that."""
 

@@ -39,6 +39,7 @@ class Chat:
     ) -> None:
         self.app = app
         app.answers.thread_readers[platform.surface] = platform.replies
+        app.thread_links[platform.surface] = platform.link
         self.inbox = Inbox(app, platform, lambda: self._supervisor.wake())
         self.mentions = Mentions(app, self.inbox, lambda: self._supervisor.wake())
         self._supervisor: DeliverySupervisor = DeliverySupervisor(

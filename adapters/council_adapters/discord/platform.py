@@ -72,7 +72,7 @@ class DiscordPlatform:
             speaks = content.speaker and not (slot.as_bot or is_direct(place))
             if speaks and (webhook := await self._webhooks.to_post(place.channel)):
                 return await self._speak(webhook, place, content)
-            drawn = draw_new(_shown(content, named=True), link=content.link)
+            drawn = draw_new(_shown(content, named=True), link=content.link, pings=content.pings)
             return _sent(
                 await self._channel(place).send(**drawn, **self._replying(place, content.answers))
             )
@@ -174,7 +174,7 @@ class DiscordPlatform:
         assert content.speaker
 
         async def post(name: str, picture: str | None, *, named: bool) -> Sent:
-            drawn = draw_new(_shown(content, named=named))
+            drawn = draw_new(_shown(content, named=named), pings=content.pings)
             message = await webhook.send(
                 username=name, avatar_url=picture, thread=_thread(place), wait=True, **drawn
             )

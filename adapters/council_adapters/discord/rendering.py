@@ -53,9 +53,13 @@ def draw(part: View, *, link: str | None = None) -> dict[str, Any]:
     return drawn | {"content": None, "embeds": [embed]}
 
 
-def draw_new(part: View, *, link: str | None = None) -> dict[str, Any]:
+def draw_new(part: View, *, link: str | None = None, pings: str | None = None) -> dict[str, Any]:
     """Returns the arguments for a post, with link previews off: a late one can undo an edit."""
-    drawn = draw(part, link=link) | {"suppress_embeds": not part.title}
+    drawn: dict[str, Any] = draw(part, link=link) | {"suppress_embeds": not part.title}
+    if pings:
+        only = discord.AllowedMentions.none()
+        only.users = [discord.Object(pings)]
+        drawn |= {"content": lines(f"<@{pings}>", drawn["content"]), "allowed_mentions": only}
     return drawn | {"files": files(part)} if part.file else drawn
 
 

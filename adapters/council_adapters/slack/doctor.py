@@ -42,7 +42,10 @@ async def examine(config: Config, installs: Installs | None) -> list[Check]:
         found.append(Check(SUBJECT, Health.BAD, explain(error)))
     except FAILURES:
         found.append(Check(SUBJECT, Health.BAD, message("PLATFORM_UNAVAILABLE.slack_network")))
-    return [*found, Check(SUBJECT, Health.NOTE, "The app's manifest:", _manifest(config))]
+    return [
+        *found,
+        Check(SUBJECT, Health.NOTE, message("DOCTOR.slack_manifest"), _manifest(config)),
+    ]
 
 
 async def _own_workspace(api: Api, config: Config) -> Check:

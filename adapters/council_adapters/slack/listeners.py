@@ -72,6 +72,7 @@ class Listeners:
         app.shortcut({"type": "message_action", "callback_id": EVIDENCE_SHORTCUT})(self._overrule)
         app.view(forms.FORM)(self._form)
         app.event("message")(self._message)
+        app.event("app_home_opened")(self._home)
         app.event("app_uninstalled")(self._removed)
         app.event("tokens_revoked")(self._removed)
         app.event(ANY)(self._other_event)
@@ -113,6 +114,10 @@ class Listeners:
         await asyncio.wait([taking], timeout=COMMIT_WAIT)
         if taking.done():
             taking.result()  # nor is a failure acknowledged
+
+    async def _home(self, context: AsyncBoltContext, event: Json) -> None:
+        if event.get("tab") == "home":
+            self._start(self._commands.opened_home(context["team"], event))
 
     async def _removed(self, request: AsyncBoltRequest, event: Json) -> None:
         if event["type"] == "app_uninstalled" or event.get("tokens", {}).get("bot"):

@@ -37,7 +37,13 @@ def manifest(*, public_url: str, socket_mode: bool, oauth: bool, direct_messages
     def sent_to(key: str) -> dict[str, str]:
         return {} if socket_mode else {key: public_url + EVENTS_PATH}
 
-    events = ["app_uninstalled", "message.channels", "message.groups", "tokens_revoked"]
+    events = [
+        "app_home_opened",
+        "app_uninstalled",
+        "message.channels",
+        "message.groups",
+        "tokens_revoked",
+    ]
     events += ["message.im"] if direct_messages else []
     command = {
         "command": COMMAND,
@@ -64,6 +70,7 @@ def manifest(*, public_url: str, socket_mode: bool, oauth: bool, direct_messages
         "features": {
             # Exports arrive in the Messages tab, so it is on even where nobody may write in it.
             "app_home": {
+                "home_tab_enabled": True,
                 "messages_tab_enabled": True,
                 "messages_tab_read_only_enabled": not direct_messages,
             },

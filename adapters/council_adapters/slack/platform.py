@@ -104,7 +104,7 @@ class SlackPlatform:
                 channel=slot.place.channel,
                 thread_ts=slot.place.thread,
                 metadata=_tag(slot),
-                **blocks.message(content.view, content.link),
+                **blocks.message(content.view, content.link, content.pings),
                 **(blocks.persona(member, self._emoji_url) if member else {}),
                 **blocks.NO_PREVIEWS,
             )

@@ -42,10 +42,13 @@ async def start_a_debate(request: Request, access: Authorized) -> DebateStarted:
 
 @router.get("")
 async def list_debates(access: Authorized, offset: Offset, search: str = "") -> DebatePage:
-    """Newest first. `search` is for words of a question or its verdict."""
+    """Newest first. `search` finds what `history` finds."""
     ctx, words = access.whole_workspace(), _SEARCH.read(search) or ""
-    found = await ctx.stores.debates.search(ctx.place, words, offset=offset, limit=PAGE + 1)
-    return DebatePage(debates=found[:PAGE], next_offset=next_offset(found, offset, PAGE))
+    found = await ctx.decisions.search(words, offset=offset, limit=PAGE + 1)
+    related = [] if offset or len(found) > PAGE else await ctx.decisions.related(words, found)
+    return DebatePage(
+        debates=found[:PAGE], related=related, next_offset=next_offset(found, offset, PAGE)
+    )
 
 
 @router.get("/{debate}")

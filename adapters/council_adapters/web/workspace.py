@@ -9,6 +9,7 @@ from council_core.domain.councils import library
 from council_core.presentation.messages import message
 from council_core.presentation.wire.answers import (
     CouncilPage,
+    DebatePage,
     DocumentPage,
     Identity,
     Role,
@@ -51,6 +52,14 @@ async def list_councils(access: Authorized, offset: Offset) -> CouncilPage:
         next_offset=next_offset(found, offset, PAGE),
         current_id=current and current.id,
     )
+
+
+@router.get("/reviews")
+async def list_reviews(access: Authorized, offset: Offset) -> DebatePage:
+    """The debates with a review that is set or unanswered, the soonest first."""
+    ctx = access.whole_workspace()
+    found = (await ctx.stores.debates.to_review(ctx.place))[offset:]
+    return DebatePage(debates=found[:PAGE], next_offset=next_offset(found, offset, PAGE))
 
 
 @router.get("/documents")

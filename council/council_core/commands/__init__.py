@@ -12,6 +12,7 @@ for _subject in (
     "councils",
     "roles",
     "past",
+    "follow_ups",
     "knowledge",
     "admin",
     "help",

@@ -18,6 +18,7 @@ from council_core.domain.people import Caller, Place
 from council_core.ports.runner import Runner
 from council_core.reasons import Reason
 from council_core.services.debates import Debates
+from council_core.services.decisions import Decisions
 from council_core.services.engine import Engine
 from council_core.services.knowledge.service import Progress
 from council_core.services.permissions import Permissions
@@ -68,6 +69,10 @@ class Context:
     @cached_property
     def documents(self) -> Documents:
         return Documents(self._engine, self.caller)
+
+    @cached_property
+    def decisions(self) -> Decisions:
+        return Decisions(self._engine, self.caller)
 
     @cached_property
     def debates(self) -> Debates:

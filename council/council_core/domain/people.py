@@ -82,6 +82,8 @@ class Caller(Record):
     """Of the workspace."""
     operator: bool = False
     """Whoever runs the installation. Only they may choose any model."""
+    zone: str = "UTC"
+    """Their IANA time zone, where the surface gives it."""
     paced: bool = True
     """A person is reading along. Programs get no waits."""
     streamed: bool = True

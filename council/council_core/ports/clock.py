@@ -1,7 +1,13 @@
-"""Time, as one object that tests can speed up."""
+"""Time, as one object that tests can speed up, and dates as people type them."""
 
 import asyncio
 import time
+from collections.abc import Callable
+from datetime import date, datetime
+
+DateReader = Callable[[str, datetime], list[date]]
+"""Takes a text and the local time, and gives each day that it may mean, in order. One that names
+a time of day is a `datetime`. It may be slow, so call it in a thread."""
 
 SLEW = 0.9
 """How fast `now` runs while it is ahead of the system's clock, so that the two meet again."""

@@ -187,6 +187,10 @@ class DebateLog(ThreadIndex, RunningDebates, Protocol):
         """The workspace's ended debates whose last entry is older than `before`."""
         ...
 
+    async def reviews_due(self, now: float) -> list[str]:
+        """The ended debates whose review is due and has not been asked for, the oldest first."""
+        ...
+
     async def drawing_on(self, debate: str) -> list[str]:
         """Returns the votes and quick answers that were shown this one, the oldest first."""
         ...

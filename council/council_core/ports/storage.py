@@ -5,7 +5,7 @@ from typing import Protocol
 from council_core.ports.ledger import Ledger
 from council_core.ports.log import DebateLog
 from council_core.ports.replies import UnsortedReplies
-from council_core.ports.stores import Deliveries, Values, Workspace
+from council_core.ports.stores import Deliveries, HistoryIndex, Values, Workspace
 
 
 class Storage(Protocol):
@@ -15,6 +15,8 @@ class Storage(Protocol):
     def ledger(self) -> Ledger: ...
     @property
     def deliveries(self) -> Deliveries: ...
+    @property
+    def history(self) -> HistoryIndex: ...
     @property
     def replies(self) -> UnsortedReplies: ...
     @property

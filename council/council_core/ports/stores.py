@@ -7,6 +7,7 @@ from typing import Protocol
 from council_core.domain.councils.council import Council
 from council_core.domain.councils.roles import Role
 from council_core.domain.councils.track_record import Case
+from council_core.domain.debate.state import Debate
 from council_core.domain.debate.summary import DebateSummary, Status
 from council_core.domain.people import Place
 from council_core.errors import CouncilError
@@ -68,13 +69,42 @@ class Debates(Protocol):
     ) -> list[DebateSummary]: ...
 
     async def search(
-        self, viewer: Place, words: str = "", *, offset: int = 0, limit: int = 10
+        self,
+        viewer: Place,
+        words: str = "",
+        *,
+        offset: int = 0,
+        limit: int = 10,
+        whole: bool = False,
     ) -> list[DebateSummary]:
-        """Those whose question or verdict holds every word, or a word that starts with it."""
+        """Those whose question or verdict holds every word, or a word that starts with it.
+
+        `whole` also looks in what `HistoryIndex` holds, without regard to accents and hyphens.
+        """
+        ...
+
+    async def to_review(self, viewer: Place) -> list[DebateSummary]:
+        """Those with a review that is set or unanswered, the soonest first."""
+        ...
+
+    async def involving(self, person: str) -> list[DebateSummary]:
+        """Those that are running or have a review, which this person started or owns, anywhere."""
         ...
 
     async def closest(self, viewer: Place, text: str) -> DebateSummary | None:
         """Returns the decided debate that shares the most telling words with the text, if any."""
+        ...
+
+
+class HistoryIndex(Protocol):
+    """The words that history finds debates by, besides those of their questions and verdicts."""
+
+    async def stale(self, workspace: str | None = None) -> list[str]:
+        """A workspace's debates whose words have changed, or else every ended one. Newest first."""
+        ...
+
+    async def index(self, debate: Debate, texts: list[str]) -> None:
+        """Replaces the debate's words, the first texts first. Does nothing if its log has moved."""
         ...
 
 

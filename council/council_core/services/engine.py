@@ -1,8 +1,11 @@
 """The ports and services that the core works with, put together once. No adapter sees it."""
 
+from collections.abc import Awaitable, Callable
+
 from council_core.domain.councils.forecast import Minimiser
+from council_core.domain.people import Place, Surface
 from council_core.ports.checks import Sandbox, WebSearch
-from council_core.ports.clock import Clock
+from council_core.ports.clock import Clock, DateReader
 from council_core.ports.documents import Reader
 from council_core.ports.limiter import Limiter
 from council_core.ports.models import Models
@@ -33,6 +36,7 @@ class Engine:
         minimiser: Minimiser,
         rules: OperatorRules,
         clock: Clock,
+        read_date: DateReader,
         observer: Observer,
     ) -> None:
         self.storage = storage
@@ -44,6 +48,9 @@ class Engine:
         self.minimiser = minimiser
         self.rules = rules
         self.clock = clock
+        self.read_date = read_date
+        self.thread_links: dict[Surface, Callable[[Place], Awaitable[str]]] = {}
+        """How each chat platform that this process serves gives a thread's address."""
         self.observer = observer
         self.signals = Signals()
         self.journal = Journal(storage.log, self.signals, clock, observer)

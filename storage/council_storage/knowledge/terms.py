@@ -42,7 +42,7 @@ def terms(text: str, *, query: bool = False) -> list[str]:
     """Returns the terms. They hold only letters, digits and marks, so none is search syntax."""
     stem = Stemmer("english", 0).stemWord  # A stemmer may not be shared between threads.
     found: list[str] = []
-    for unspaced, spaced in _TOKEN.findall(_fold(text)):
+    for unspaced, spaced in _TOKEN.findall(without_accents(text)):
         if unspaced:
             found += _pairs(unspaced, query=query)
             continue
@@ -54,7 +54,8 @@ def terms(text: str, *, query: bool = False) -> list[str]:
     return found
 
 
-def _fold(text: str) -> str:
+def without_accents(text: str) -> str:
+    """Returns the text in lower case, without the accents that people may leave out."""
     bare = _OPTIONAL.sub("", unicodedata.normalize("NFKD", text).casefold())
     return unicodedata.normalize("NFC", bare).translate(_UNACCENTED)
 

@@ -3,17 +3,28 @@
 from collections import defaultdict
 from collections.abc import Iterable
 from functools import cache
+from itertools import product
 
-from sqlalchemy import Connection, Executable, bindparam, exists, func, select, union_all
+from sqlalchemy import Connection, Executable, Table, bindparam, exists, func, select, union_all
 
 from council_core.domain.debate.summary import DebateSummary, Status
 from council_core.domain.people import Place
 from council_storage import prefix_index
 from council_storage.database import AnyRow
 from council_storage.knowledge.terms import terms
+from council_storage.stores.history import spellings
 from council_storage.stores.scoped import Scoped, bounded, within
 from council_storage.summaries import SUMMARIES, summary_from
-from council_storage.tables import DELIBERATION, RUNNING, debate_terms, debates
+from council_storage.tables import (
+    DELIBERATION,
+    RUNNING,
+    TO_INDEX,
+    TO_REVIEW,
+    debate_terms,
+    debates,
+    history_terms,
+    summaries,
+)
 
 MOST_WORDS = 32
 """A search is by its longest words, if it has more than these."""
@@ -21,17 +32,15 @@ _COMMON = 200
 """How far a word's debates are counted, to find the rarest word of a search."""
 
 _d = debates.c
-_t = debate_terms.c
 _MINE = SUMMARIES.where(within(debates))
 _GET = _MINE.where(_d.id == bindparam("debate"))
 _IN_THREAD = _MINE.where(_d.channel == bindparam("channel"), _d.thread == bindparam("thread"))
 _RUNNING_IN_THREAD = _IN_THREAD.where(RUNNING)
 _LATEST_IN_THREAD = _IN_THREAD.order_by(_d.number.desc()).limit(1)
+_RUNNING = _MINE.where(RUNNING, DELIBERATION).order_by(_d.number.desc())
+_TO_REVIEW = _MINE.where(TO_REVIEW)
 _BY_NUMBERS = SUMMARIES.where(_d.number.in_(bindparam("numbers", expanding=True))).order_by(
     _d.number.desc()
-)
-_HOW_COMMON = select(func.count()).select_from(
-    select(_t.debate).where(_t.term == bindparam("term")).limit(_COMMON).subquery()
 )
 
 
@@ -64,29 +73,39 @@ class SqlDebates(Scoped):
         return self._visible(await self._database.read(work), viewer)
 
     async def search(
-        self, viewer: Place, words: str = "", *, offset: int = 0, limit: int = 10
+        self,
+        viewer: Place,
+        words: str = "",
+        *,
+        offset: int = 0,
+        limit: int = 10,
+        whole: bool = False,
     ) -> list[DebateSummary]:
         offset, limit = bounded(offset), bounded(limit)
-        starts = sorted(prefix_index.words_in(words), key=lambda word: (-len(word), word))[
-            :MOST_WORDS
-        ]
-        if words.strip() and not starts:
+        typed = prefix_index.words_in(words)
+        if words.strip() and not typed:
             return []
+        lookups = [(debate_terms, typed or {""})]
+        lookups += [(history_terms, each) for each in spellings(words) if whole and each]
 
         def work(connection: Connection) -> list[AnyRow]:
-            numbers: list[int] = []
-            for audience in map(prefix_index.audience, viewer.readable):
-                wanted = [
-                    prefix_index.term(self._workspace, audience, start) for start in starts or [""]
-                ]
-                if len(wanted) > 1:
-                    wanted.sort(key=lambda t: connection.scalar(_HOW_COMMON, {"term": t}) or 0)
-                values = {f"term{n}": term for n, term in enumerate(wanted)}
-                values["limit"] = bounded(offset + limit)
-                numbers += connection.scalars(_holding(len(wanted)), values)
+            numbers: set[int] = set()
+            audiences = map(prefix_index.audience, viewer.readable)
+            for (index, starts), audience in product(lookups, audiences):
+                longest = sorted(starts, key=lambda word: (-len(word), word))[:MOST_WORDS]
+                wanted = [prefix_index.term(self._workspace, audience, each) for each in longest]
+                numbers.update(_newest_with(connection, index, wanted, bounded(offset + limit)))
             return _page(connection, numbers, offset, limit)
 
         return self._visible(await self._database.read(work), viewer)
+
+    async def to_review(self, viewer: Place) -> list[DebateSummary]:
+        return sorted(self._visible(await self._rows(_TO_REVIEW), viewer), key=_review_time)
+
+    async def involving(self, person: str) -> list[DebateSummary]:
+        rows = [*await self._rows(_RUNNING), *await self._rows(_TO_REVIEW)]
+        found = {row.id: summary_from(row) for row in rows}.values()
+        return [each for each in sorted(found, key=_review_time) if each.answers_to(person)]
 
     async def closest(self, viewer: Place, text: str) -> DebateSummary | None:
         scores: dict[str, float] = defaultdict(float)
@@ -111,11 +130,15 @@ class SqlDebates(Scoped):
         ]
 
 
+def _review_time(summary: DebateSummary) -> float:
+    return summary.reminder.at if summary.reminder else 0
+
+
 def _words_asked(summary: DebateSummary) -> set[str]:
     return prefix_index.words_in(summary.question)
 
 
-def _page(connection: Connection, numbers: list[int], offset: int, limit: int) -> list[AnyRow]:
+def _page(connection: Connection, numbers: Iterable[int], offset: int, limit: int) -> list[AnyRow]:
     page = sorted(numbers, reverse=True)[offset : offset + limit]
     return list(connection.execute(_BY_NUMBERS, {"numbers": page})) if page else []
 
@@ -139,19 +162,30 @@ def _in_channel(status: Status | None) -> Executable:
     return union_all(*(select(part.subquery()) for part in newest))
 
 
+def _newest_with(
+    connection: Connection, index: Table, terms: list[int], limit: int
+) -> Iterable[int]:
+    """Returns the newest debates that have all these terms, walking the rarest term's."""
+    if len(terms) > 1:
+        terms = sorted(terms, key=lambda t: connection.scalar(_how_common(index), {"term": t}) or 0)
+    values = {f"term{n}": term for n, term in enumerate(terms)} | {"limit": limit}
+    return connection.scalars(_holding(index, len(terms)), values)
+
+
 @cache
-def _holding(count: int) -> Executable:
+def _how_common(index: Table) -> Executable:
+    some = select(index.c.debate).where(index.c.term == bindparam("term")).limit(_COMMON)
+    return select(func.count()).select_from(some.subquery())
+
+
+@cache
+def _holding(index: Table, count: int) -> Executable:
     """The debates with the first term that have all the others too."""
-    others = [debate_terms.alias() for _ in range(1, count)]
-    return (
-        select(_t.debate)
-        .where(
-            _t.term == bindparam("term0"),
-            *(
-                exists().where(other.c.term == bindparam(f"term{n}"), other.c.debate == _t.debate)
-                for n, other in enumerate(others, 1)
-            ),
-        )
-        .order_by(_t.debate.desc())
-        .limit(bindparam("limit"))
-    )
+    first, others = index.c, [index.alias().c for _ in range(1, count)]
+    query = select(first.debate).where(first.term == bindparam("term0"))
+    for n, other in enumerate(others, 1):
+        holds = exists().where(other.term == bindparam(f"term{n}"), other.debate == first.debate)
+        query = query.where(holds)
+    if index is history_terms:  # Stale terms may be of words that were just withdrawn.
+        query = query.where(~exists().where(summaries.c.debate == first.debate, TO_INDEX))
+    return query.order_by(first.debate.desc()).limit(bindparam("limit"))

@@ -53,6 +53,12 @@ TABLE = {
     "export": (INSIDERS, {"debate": "$ended"}),
     "details": (INSIDERS, {"debate": "$ended"}),
     "outcome": (OWNERS, {"debate": "$ended", "result": "Go ahead"}),
+    "decide": (OWNERS, {"debate": "$ended", "option": "Go ahead"}),
+    "review": (OWNERS, {"debate": "$ended", "when": "never"}),
+    "later": (OWNERS, {"debate": "$ended"}),
+    "accept": ({"stranger"}, {"debate": "$ended"}),
+    "back": (INSIDERS, {"debate": "$held", "option": "Go ahead"}),
+    "home": (ANYONE, {}),
     "learn": (ANYONE, {"text": "A note."}),
     "forget": (OWNERS, {"debate": "$ended"}),
     "usage": (ANYONE, {}),
@@ -72,6 +78,7 @@ async def made_by_the_creator(room):
     ended = await room.decide("Is the secret plan wise?", CREATOR, rounds=0)
     await room.run("evidence", CREATOR, text="A fact.", debate=ended.id)
     await room.ended(ended.id)
+    await room.run("review", CREATOR, debate=ended.id, when="never", owner="Sam")
     await room.run("config", PEOPLE["admin"], pace=30)
     await room.seat({"Alice": "analyst"}, by=CREATOR)
     reader = CREATOR.model_copy(

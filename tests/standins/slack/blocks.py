@@ -1,6 +1,7 @@
 """Block Kit's shapes and limits. What is not listed here is refused."""
 
 import copy
+import json
 from dataclasses import dataclass, field
 
 from tests.standins.slack.records import Refused
@@ -182,6 +183,7 @@ CELL = typed(raw_text=Shape({"text": string(10_000)}), rich_text=BLOCKS["rich_te
 COLUMN = Shape({}, {"align": among("left", "center", "right"), "is_wrapped": FLAG})
 TABLE = block({"rows": many(many(CELL, 20), 100)}, column_settings=many(COLUMN, 20))
 MESSAGE = many(typed(markdown=block({"text": string(12_000)}), table=TABLE, **BLOCKS), 50, least=0)
+HOME = typed(home=Shape({"blocks": many(typed(**BLOCKS), 100, least=0)}, {"callback_id": ID}))
 MODAL = typed(
     modal=Shape(
         {"title": plain(24), "blocks": many(typed(**BLOCKS), 100, least=0)},
@@ -241,6 +243,15 @@ def checked_view(view):
             | view
             | {"blocks": _with_ids(view["blocks"])}
         )
+    except Invalid as problem:
+        raise Refused("invalid_arguments", str(problem)) from None
+
+
+def checked_home(view):
+    try:
+        HOME(view, "view")
+        expect(len(json.dumps(view).encode()) <= 250_000, "view", "view_too_large")
+        return _with_ids(view["blocks"])
     except Invalid as problem:
         raise Refused("invalid_arguments", str(problem)) from None
 

@@ -10,6 +10,9 @@ REQUIRED = {
     "evidence": ("text",),
     "role": ("name",),
     "outcome": ("debate", "result"),
+    "decide": ("debate", "option"),
+    "review": ("debate", "when"),
+    "back": ("option",),
 }
 BARE = {"role": "brief", "learn": "text", "forget": "document"}
 """Options that are typed without their key, after the required ones."""

@@ -4,9 +4,11 @@ import json
 import re
 from decimal import Decimal
 
+from tests.standins.slack.blocks import checked_home
 from tests.standins.slack.interactions import content, offer
 from tests.standins.slack.messages import BOT_NAME, Message
 from tests.standins.slack.records import require
+from tests.standins.slack.text import blocks_as_seen
 
 METHODS = {}
 MAX_METADATA_BYTES = 4000
@@ -274,6 +276,15 @@ def views_update(space, params):
     require(params.get("hash") in (None, form.view["hash"]), "hash_conflict")
     form.show(params.get("view"))
     return {"view": form.view}
+
+
+@method("views.publish")
+def views_publish(space, params):
+    require(space.chat.has_home_tab, "not_enabled")
+    require(params.get("user_id") in space.people, "invalid_arguments", "no such user_id")
+    blocks = checked_home(params.get("view"))
+    space.people[params["user_id"]].home = blocks_as_seen(blocks, space.names)
+    return {"view": params["view"]}
 
 
 @method("files.info", "files:read")

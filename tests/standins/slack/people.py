@@ -15,6 +15,7 @@ class Person:
         self.name, self.admin, self.external = name, admin, external
         self.id = self.chat.next_id("W" if external else "U")
         self.team_id = "T0OUTSIDE" if external else space.id
+        self.zone, self.home = "America/Los_Angeles", None
 
     @property
     def dm(self):
@@ -30,6 +31,7 @@ class Person:
             "is_owner": False,
             "is_bot": False,
             "deleted": False,
+            "tz": self.zone,
             "profile": {"display_name": self.name, "real_name": self.name},
         }
 
@@ -126,6 +128,15 @@ class Person:
             ),
         }
         return await interaction.run("interactive", payload, wait=wait)
+
+    async def open_home(self):
+        """What the app's Home tab shows, once the app has drawn it."""
+        assert self.chat.has_home_tab, "The app has no Home tab"
+        assert "app_home_opened" in self.chat.bot_events, "The app is not told of it"
+        self.home = None
+        event = {"type": "app_home_opened", "user": self.id, "channel": self.dm.id, "tab": "home"}
+        await self.chat.delivery.publish(self.chat.delivery.wrap(self.space, event))
+        return await self.chat.until(lambda: self.home)
 
     async def menu(self, message, name):
         assert name in self.chat.shortcuts, f"The menu has only {list(self.chat.shortcuts)}"

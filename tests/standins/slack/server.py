@@ -20,7 +20,14 @@ SCOPES = (
     *("channels:history", "channels:read", "channels:join", "groups:history", "groups:read"),
     *("im:history", "im:read", "im:write", "files:read", "files:write"),
 )
-EVENTS = ("message.channels", "message.groups", "message.im", "app_uninstalled", "tokens_revoked")
+EVENTS = (
+    "message.channels",
+    "message.groups",
+    "message.im",
+    "app_uninstalled",
+    "tokens_revoked",
+    "app_home_opened",
+)
 POLL_SECONDS = 0.05
 
 
@@ -42,6 +49,7 @@ class SlackStandin:
 
     # Switches that a test may set on an instance.
     ack_seconds = 3
+    has_home_tab = True
     personas_deletable = True
     downloads_show_login_page = False
     parents_change_on_reply = True
@@ -96,6 +104,7 @@ class SlackStandin:
         check_manifest(manifest)
         self.scopes = set(manifest["oauth_config"]["scopes"]["bot"])
         self.bot_events = set(manifest["settings"]["event_subscriptions"]["bot_events"])
+        self.has_home_tab = manifest["features"].get("app_home", {}).get("home_tab_enabled", False)
         shortcuts = manifest["features"].get("shortcuts", [])
         # A message's menu shows both.
         self.shortcuts = {

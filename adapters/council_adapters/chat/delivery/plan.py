@@ -80,7 +80,11 @@ def _messages(split: Split, post: Post) -> dict[str, Content]:
     if post.draft and not post.view.text.strip():
         return {}
     first, *rest = split(post.view)
-    contents = {post.key: Content(first, post.speaker, post.draft, secondary=post.secondary)}
+    contents = {
+        post.key: Content(
+            first, post.speaker, post.draft, secondary=post.secondary, pings=post.pings
+        )
+    }
     for number, part in enumerate(() if post.draft else rest, 2):
         contents[f"{post.key}#{number}"] = Content(part, post.speaker, secondary=post.secondary)
     return contents

@@ -15,13 +15,18 @@ TITLE = 45
 
 
 def form(
-    title: str, custom_id: str, fields: Sequence[FormField], filled: Mapping[str, str]
+    title: str,
+    custom_id: str,
+    fields: Sequence[FormField],
+    filled: Mapping[str, str],
+    *,
+    whole: bool,
 ) -> ui.Modal:
-    """Returns a modal for the required fields and a file. The slash command has the rest."""
+    """Returns a modal. Unless it is `whole`, it leaves optional text to the slash command."""
     modal = ui.Modal(title=clip(title, TITLE), custom_id=custom_id)
     for field in fields:
         option = field.option
-        if option.required or option.kind is Kind.FILE:
+        if whole or option.required or option.kind is Kind.FILE:
             control = _control(field, filled.get(option.name))
             modal.add_item(ui.Label(text=clip(option.help, TITLE), component=control))
     modal.stop()  # the answer is read from its id, so discord.py must not keep it

@@ -131,7 +131,9 @@ class InteractionHandler:
         self, title: str, command: Command, given: Mapping[str, str], filled: Mapping[str, str]
     ) -> None:
         asked = await form_fields(self._chat.app.context(self._caller()), command, given)
-        modal = forms.form(title, button_id(command.name, given), asked, filled)
+        modal = forms.form(
+            title, button_id(command.name, given), asked, filled, whole=not command.on_discord
+        )
         await self._interaction.response.send_modal(modal)
 
     async def _run(self, command: Command, given: dict[str, Any]) -> None:
@@ -167,8 +169,9 @@ class InteractionHandler:
 
     def _options(self, command: Command, given: dict[str, Any]) -> dict[str, Any]:
         interaction = self._interaction
+        members = self._resolved.get("members", {})
         people = {
-            key: user.get("global_name") or user["username"]
+            key: members.get(key, {}).get("nick") or user.get("global_name") or user["username"]
             for key, user in self._resolved.get("users", {}).items()
         }
         for option in command.options:

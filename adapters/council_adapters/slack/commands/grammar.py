@@ -86,7 +86,9 @@ class _Line:
 
     def _take_keys_from_the_end(self) -> None:
         # "Should we allow rounds=2?" ends in a sentence, not in an option.
-        last = re.compile(rf"{self._key}(?P<value>{_QUOTED}|[^\s{_DOUBLE}]*(?<![.?!]))\Z")
+        # A mention has become its person's name, which may be several words.
+        value = rf"{_QUOTED}|@[^=\n]+|[^\s{_DOUBLE}]*(?<![.?!])"
+        last = re.compile(rf"{self._key}(?P<value>{value})\Z")
         while not _is_quoted(self._text) and (found := last.search(self._text)):
             self._keep(_option_name(found), _unquoted(found["value"]))
             self._text = self._text[: found.start()].rstrip()

@@ -1,4 +1,4 @@
-"""Slash commands, buttons, the message shortcut and forms. Each has been acknowledged."""
+"""Slash commands, buttons, shortcuts, forms and the Home tab. Each has been acknowledged."""
 
 import asyncio
 from collections.abc import AsyncIterator, Mapping
@@ -23,6 +23,7 @@ from council_adapters.slack.commands.forms import FormState, Origin
 from council_adapters.slack.commands.responses import answer
 from council_adapters.slack.commands.slow_notice import notice_if_slow
 from council_adapters.slack.incoming import discussions, files, messages
+from council_adapters.slack.rendering import blocks
 from council_adapters.slack.rendering.blocks import ROOM
 from council_adapters.slack.workspaces.channels import is_direct
 from council_adapters.slack.workspaces.teams import Team
@@ -95,6 +96,15 @@ class Commands:
             if messages.is_from_a_person(message):
                 reply = await messages.reply(team, message, caller.place)
             await answer(team, origin, await self._chat.inbox.use_as_evidence(caller, reply))
+
+    async def opened_home(self, team: Team, event: Json) -> None:
+        """Draws the app's Home tab afresh, for whoever has just opened it."""
+        caller = await team.people.caller(
+            event["user"], team.channels.known_place(event["channel"])
+        )
+        view = await self._chat.run(caller, COMMANDS["home"], {})
+        home = {"type": "home", "blocks": blocks.message(view)["blocks"]}
+        await team.api.read("views_publish", user_id=event["user"], view=home)
 
     async def submitted(self, team: Team, state: FormState, values: dict[str, Any]) -> None:
         """Runs a form's command. The form has closed, so an error gives back what was in it."""

@@ -37,8 +37,8 @@ _SLACK_NAMES = {"🌧️": ":rain_cloud:", "🌪️": ":tornado:"}
 """The faces in the role library that Slack does not know by their usual name."""
 
 
-def message(view: View, link: str | None = None) -> Json:
-    """Returns the arguments that show a part from `split`."""
+def message(view: View, link: str | None = None, pings: str | None = None) -> Json:
+    """Returns the arguments that show a part from `split`. `pings` is a person's id."""
     is_header = 0 < len(view.title) <= MAX_HEADER
     body = blocks_of(view.text, "" if is_header else view.title)
     body += [block for each in view.fields for block in rich_text(each.text, each.title)]
@@ -49,6 +49,8 @@ def message(view: View, link: str | None = None) -> Json:
 
     header: Json = {"type": "header", "text": plain_text(view.title, 150)}
     blocks = [header, *body] if is_header else [*body]
+    if pings:
+        blocks.insert(0, {"type": "section", "text": {"type": "mrkdwn", "text": f"<@{pings}>"}})
     if view.footer:
         blocks.append({"type": "context", "elements": [plain_text(view.footer, 1000)]})
     if controls:

@@ -25,6 +25,7 @@ class _Known:
     name: str
     admin: bool = False
     at: float = -math.inf
+    zone: str = "UTC"
 
 
 class People:
@@ -48,7 +49,8 @@ class People:
 
     async def caller(self, user: str, place: Place) -> Caller:
         known = await self._find(user)
-        return Caller(person=Person(id=user, name=known.name), place=place, admin=known.admin)
+        person = Person(id=user, name=known.name)
+        return Caller(person=person, place=place, admin=known.admin, zone=known.zone)
 
     async def names(self, users: Sequence[str]) -> dict[str, str]:
         return {user: (await self._find(user)).name for user in users[:MOST_MENTIONS]}
@@ -72,4 +74,5 @@ class People:
         # A guest from another organisation may well be an admin, but of their own workspace.
         ours = user.get("team_id", self._team) == self._team
         admin = ours and bool(user.get("is_admin") or user.get("is_owner"))
-        self._known[user["id"]] = _Known(name or user["id"], admin, time.monotonic())
+        zone = user.get("tz") or "UTC"
+        self._known[user["id"]] = _Known(name or user["id"], admin, time.monotonic(), zone)

@@ -1,39 +1,61 @@
-"""Past decisions: finding them, taking them away, and saying how they turned out."""
+"""Past decisions: finding them, and taking them away."""
 
 from dataclasses import replace
 from typing import Annotated
 
 from council_core.commands.context import Context
-from council_core.commands.handlers import suggestions
 from council_core.commands.handlers.shared_options import ThatDebate, WhichDebate
 from council_core.commands.options import Kind, Option
 from council_core.commands.table import command
 from council_core.domain.checks import MAX_CHECKS
-from council_core.domain.councils.track_record import Case
-from council_core.domain.debate.events import OutcomeRecorded
-from council_core.domain.debate.options import labelled
-from council_core.domain.debate.results.verdict import proved_right
 from council_core.errors import CouncilError
 from council_core.presentation.export import as_json, as_markdown, brief_as_markdown
 from council_core.presentation.messages import message
 from council_core.presentation.views.brief.layout import details_view, draft_view
 from council_core.presentation.views.card import card
 from council_core.presentation.views.checks.posts import workings_view
-from council_core.presentation.views.history import SHOWN, history_view, outcome_view
+from council_core.presentation.views.decisions.history import (
+    MOST_ROWS,
+    SHOWN,
+    csv_view,
+    history_view,
+    home_view,
+)
 from council_core.presentation.views.view import View
-from council_core.reasons import Reason
-from council_core.text import gist, inline
+from council_core.text import inline
 
 FORMATS = {"markdown": as_markdown, "json": as_json, "brief": brief_as_markdown}
+MOST_COUNCILS = 200
+"""How many of the newest are looked through for a person's own."""
 
 
 @command("history", example={"search": "monolith"}, private=True)
 async def history(
-    ctx: Context, search: Annotated[str, Option("Words from a question or its verdict")] = ""
+    ctx: Context,
+    search: Annotated[str, Option("Words from a question, its brief, evidence or council")] = "",
+    format: Annotated[str | None, Option("Get them as a file", choices=("csv",))] = None,
 ) -> View:
-    """Find past decisions."""
-    found = await ctx.stores.debates.search(ctx.place, search, limit=SHOWN + 1)
-    return history_view(found, search)
+    """Find past decisions, with what was chosen and what is due."""
+    found = await ctx.decisions.search(search, limit=(MOST_ROWS if format else SHOWN) + 1)
+    if format:
+        return csv_view(found, await ctx.decisions.links(found))
+    if not search:
+        waiting = await ctx.stores.debates.to_review(ctx.place)
+        due = [each for each in waiting if each.review_is_due(ctx.now())]
+        found = [*due, *(each for each in found if each not in due)]
+    related = await ctx.decisions.related(search, found) if len(found) < SHOWN else []
+    links = await ctx.decisions.links([*found[:SHOWN], *related])
+    return history_view(found, related, search, links, ctx.now())
+
+
+@command("home", private=True)
+async def home(ctx: Context) -> View:
+    """Show your running debates, your reviews and the councils."""
+    person = ctx.caller.person.id
+    debates = await ctx.stores.debates.involving(person)
+    newest = await ctx.stores.councils.matching("", MOST_COUNCILS)
+    councils = sorted(newest, key=lambda each: each.creator != person)
+    return home_view(debates, councils, await ctx.decisions.links(debates), ctx.now())
 
 
 @command("export", example={"format": "json"}, private=True)
@@ -84,29 +106,3 @@ async def draft(ctx: Context, debate: ThatDebate = None) -> View:
     if not (held.brief and held.brief.draft):
         raise CouncilError("NO_BRIEF.draft")
     return draft_view(held, held.brief)
-
-
-@command("outcome", example={"debate": "k7m2xq9d4a", "result": "Rewrite in stages"})
-async def outcome(
-    ctx: Context,
-    debate: Annotated[str, Option("A debate's id, from history", suggest=suggestions.debates)],
-    result: Annotated[
-        str, Option("The option that proved right", suggest=suggestions.results, closed=True)
-    ],
-) -> View:
-    """Record which of a debate's options proved right."""
-    held, person = await ctx.find.debate(debate), ctx.caller.person
-    ctx.permissions.require_owner(held.opened.starter.id, Reason.of("FORBIDDEN.outcome"))
-    if held.brief is None or held.running:
-        raise CouncilError("NO_BRIEF.outcome")
-    option, none = labelled(result, held.options), message("OUTCOME.none")
-    if option is None and gist(result) not in {gist(none), gist(none)[:1]}:
-        labels = [*(each.label for each in held.options), none]
-        raise CouncilError("INVALID_RESULT", options=[f'"{each}"' for each in labels])
-
-    await ctx.debates.amend(held.id, lambda _: [OutcomeRecorded(result=option, by=person)])
-    votes, truth = tuple(ballot.vote for ballot in held.brief.ballots), option and option.id
-    if not held.demonstration:
-        await ctx.stores.record_outcome(held.id, Case(votes=votes, truth=truth))
-    right = [vote.voter for vote in votes if truth and vote.choice == truth]
-    return outcome_view(held, held.brief, proved_right(option), right)

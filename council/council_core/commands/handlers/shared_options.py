@@ -8,6 +8,8 @@ from council_core.commands.options import Kind, Option
 from council_core.conversation.intake import Upload
 from council_core.domain.councils import editing
 from council_core.domain.councils.roles import Role
+from council_core.domain.debate.options import DebateOption, labelled
+from council_core.domain.debate.state import Debate
 from council_core.errors import CouncilError
 
 MAX_NAME = 80
@@ -42,3 +44,9 @@ def count_pages(total: int, wanted: int) -> int:
     if wanted > pages:
         raise CouncilError("INVALID_PAGE", pages=pages)
     return pages
+
+
+def find_option(debate: Debate, given: str) -> DebateOption | None:
+    """Returns the debate's option with this label, or with this short id from a button."""
+    by_id = (each for each in debate.options if each.short_id == given)
+    return labelled(given, debate.options) or next(by_id, None)

@@ -13,6 +13,8 @@ from council_core.presentation.views.view import WRITER
 from council_core.text import clip
 
 MOST = 25
+LONGEST = 100
+"""Characters of a value that Discord takes."""
 Others = Mapping[str, Any]
 
 
@@ -63,13 +65,22 @@ async def debates(ctx: Context, typed: str, others: Others) -> list[Suggestion]:
     return [Suggestion(f"{clip(each.question, 85)} ({each.status})", each.id) for each in found]
 
 
-async def results(ctx: Context, typed: str, others: Others) -> list[Suggestion]:
+async def options(ctx: Context, typed: str, others: Others) -> list[Suggestion]:
     try:
         debate = await ctx.find.debate(others.get("debate"), to_read=True)
     except CouncilError:
         return []
-    labels = [*(option.label for option in debate.options), message("OUTCOME.none")]
-    return _matching(typed, ((label, label) for label in labels))
+    return _matching(
+        typed,
+        ((o.label, o.label if len(o.label) <= LONGEST else o.short_id) for o in debate.options),
+    )
+
+
+async def results(ctx: Context, typed: str, others: Others) -> list[Suggestion]:
+    if not await options(ctx, "", others):
+        return []
+    none = message("OUTCOME.none")
+    return [*await options(ctx, typed, others), *_matching(typed, [(none, none)])]
 
 
 async def documents(ctx: Context, typed: str, others: Others) -> list[Suggestion]:

@@ -1,20 +1,30 @@
-"""Votes on a proposal: the council's, and people's own beside it."""
+"""The council's votes on a proposal, and people's own beside a vote or a debate."""
 
 from dataclasses import replace
 from typing import Annotated
 
 from council_core.commands.context import Context
-from council_core.commands.handlers.shared_options import MAX_QUESTION, ThatDebate, WhichCouncil
+from council_core.commands.handlers import suggestions
+from council_core.commands.handlers.shared_options import (
+    MAX_QUESTION,
+    ThatDebate,
+    WhichCouncil,
+    WhichDebate,
+    find_option,
+)
 from council_core.commands.options import Kind, Option
 from council_core.commands.table import command
 from council_core.domain.councils.editing import require_members
+from council_core.domain.debate import user_actions
 from council_core.domain.debate.events import PersonVoted
 from council_core.domain.debate.state import Debate
 from council_core.domain.debate.summary import Status
 from council_core.domain.debate.values import Format
 from council_core.errors import CouncilError
+from council_core.presentation.messages import message
 from council_core.presentation.views.formats.vote import CHOICES, vote_view
 from council_core.presentation.views.view import View
+from council_core.text import bold
 
 
 @command("vote", example={"proposal": "Freeze new features for one sprint"})
@@ -54,6 +64,24 @@ async def cast(
     )
     await ctx.debates.mark_shown(held)
     return replace(vote_view(held), replaces=True)
+
+
+@command("back", example={"option": "Rewrite in stages"}, private=True, on_discord=False)
+async def back(
+    ctx: Context,
+    option: Annotated[
+        str, Option("The option that you back", suggest=suggestions.options, closed=True)
+    ],
+    debate: WhichDebate = None,
+) -> View:
+    """Back an option in a running debate. It is sealed until the brief, and counted apart."""
+    held = await ctx.find.debate(debate)
+    if not held.options:
+        raise CouncilError("INVALID_OPTION.none_yet")
+    if (backed := find_option(held, option)) is None:
+        raise CouncilError("INVALID_OPTION", options=[f'"{each.label}"' for each in held.options])
+    await ctx.debates.amend(held.id, lambda now: user_actions.back(now, ctx.caller.person, backed))
+    return View(message("PEOPLE.backed", option=bold(backed.label)))
 
 
 async def _latest_debate(ctx: Context) -> Debate | None:

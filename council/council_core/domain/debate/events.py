@@ -24,6 +24,7 @@ from council_core.domain.debate.values import (
     Turn,
 )
 from council_core.domain.failures import Cause
+from council_core.domain.follow_up import Owner, Reminder
 from council_core.domain.people import Person, Place
 from council_core.domain.usage import Usage
 from council_core.reasons import Reason
@@ -232,7 +233,10 @@ class QuickAnswered(BaseEvent):
 
 
 class PersonVoted(BaseEvent):
-    """A person's own vote, which replaces their earlier one and is counted apart."""
+    """A person's own vote, which replaces their earlier one and is counted apart.
+
+    In a deliberation its `choice` is an option's id, and is sealed until the next brief.
+    """
 
     kind: Literal["person_voted"] = "person_voted"
     person: str
@@ -416,6 +420,33 @@ class OutcomeRecorded(BaseEvent):
     by: Person
 
 
+class TeamDecided(BaseEvent):
+    kind: Literal["team_decided"] = "team_decided"
+    option: DebateOption | None
+    """What the team really chose. None when it was none of the debate's options."""
+    by: Person
+
+
+class OwnerSet(BaseEvent):
+    """Someone has named the decision's owner, or that person has accepted."""
+
+    kind: Literal["owner_set"] = "owner_set"
+    owner: Owner | None
+
+
+class ReminderSet(BaseEvent):
+    kind: Literal["reminder_set"] = "reminder_set"
+    reminder: Reminder | None
+    """None calls the review off."""
+
+
+class OutcomeAsked(BaseEvent):
+    """The review is due, so people are asked how the decision turned out."""
+
+    kind: Literal["outcome_asked"] = "outcome_asked"
+
+
+FollowUpEvent = TeamDecided | OwnerSet | ReminderSet | OutcomeAsked | OutcomeRecorded
 RoundEvent = (
     RoundOpened
     | FloorGiven
@@ -429,14 +460,7 @@ RoundEvent = (
     | RoundWithdrawn
 )
 ResultEvent = (
-    BallotOpened
-    | BallotCast
-    | Tallied
-    | BriefWritten
-    | VoteDecided
-    | QuickAnswered
-    | PersonVoted
-    | OutcomeRecorded
+    BallotOpened | BallotCast | Tallied | BriefWritten | VoteDecided | QuickAnswered | PersonVoted
 )
 EvidenceEvent = EvidenceAdded | EvidenceRead | EvidenceCorrected | EvidenceWithdrawn | Recalled
 ExchangeEvent = (
@@ -461,6 +485,7 @@ Event = Annotated[
     ModeratorEvent
     | RoundEvent
     | ResultEvent
+    | FollowUpEvent
     | EvidenceEvent
     | ExchangeEvent
     | CheckEvent

@@ -6,7 +6,7 @@ from typing import assert_never
 from council_core.domain.debate import events as ev
 from council_core.domain.debate.exchanges import apply_to_exchanges
 from council_core.domain.debate.paying import steps_repeated
-from council_core.domain.debate.results.verdict import proved_right
+from council_core.domain.debate.results.verdict import choice_of
 from council_core.domain.debate.state import Debate, Evidence, Poll, Round, Sitting, Wait
 from council_core.domain.debate.summary import Status
 from council_core.domain.debate.user_actions import is_held
@@ -39,6 +39,8 @@ def apply(debate: Debate, entry: ev.Entry) -> None:
         _apply_to_round(debate, event, entry)
     elif isinstance(event, ev.ResultEvent):
         _apply_to_result(debate, event)
+    elif isinstance(event, ev.FollowUpEvent):
+        _apply_to_follow_up(debate, event, entry)
     elif isinstance(event, ev.EvidenceEvent):
         _apply_to_evidence(debate, event, entry)
     elif isinstance(event, ev.ModeratorEvent):
@@ -49,10 +51,8 @@ def apply(debate: Debate, entry: ev.Entry) -> None:
         _apply_to_checks(debate, event)
     elif isinstance(event, ev.PrivacyEvent):
         _apply_to_audience(debate, event)
-    elif isinstance(event, ev.ReplyHeard):
-        debate.replies.hear(event.message, event.fingerprint, entry.at)
-    elif isinstance(event, ev.ReplySorted):
-        debate.replies.settle(event.message, event.fingerprint)
+    elif isinstance(event, ev.SortingEvent):
+        _apply_to_replies(debate, event, entry)
     else:
         _apply_to_course(debate, event, entry)
     _drop_checks(debate, event)
@@ -102,14 +102,37 @@ def _apply_to_result(debate: Debate, event: ev.ResultEvent) -> None:
             debate.poll.tally = tally
         case ev.BriefWritten(brief=brief):
             debate.brief, debate.status = brief, Status.COMPLETE
-        case ev.OutcomeRecorded(result=result):
-            debate.outcome = proved_right(result)
         case ev.VoteDecided():
             debate.decision, debate.status = event, Status.COMPLETE
         case ev.QuickAnswered(answer=answer):
             debate.quick_answer, debate.status = answer, Status.COMPLETE
         case ev.PersonVoted(person=person, choice=choice):
             debate.people_votes[person] = choice
+        case _:
+            assert_never(event)
+
+
+def _apply_to_replies(debate: Debate, event: ev.SortingEvent, entry: ev.Entry) -> None:
+    if isinstance(event, ev.ReplyHeard):
+        debate.replies.hear(event.message, event.fingerprint, entry.at)
+    else:
+        debate.replies.settle(event.message, event.fingerprint)
+
+
+def _apply_to_follow_up(debate: Debate, event: ev.FollowUpEvent, entry: ev.Entry) -> None:
+    state = debate.follow_up
+    match event:
+        case ev.TeamDecided(option=option):
+            state.chosen = choice_of(option)
+        case ev.OwnerSet(owner=owner):
+            state.owner = owner
+        case ev.ReminderSet(reminder=reminder):
+            state.reminder, state.awaits_outcome = reminder, False
+        case ev.OutcomeAsked():
+            state.asked, state.awaits_outcome, state.outcome_by = entry.seq, True, None
+        case ev.OutcomeRecorded(result=result, by=by):
+            debate.outcome = choice_of(result)
+            state.reminder, state.awaits_outcome, state.outcome_by = None, False, by
         case _:
             assert_never(event)
 

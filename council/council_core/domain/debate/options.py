@@ -8,7 +8,7 @@ from typing import Any
 from pydantic import model_validator
 
 from council_core.record import Record
-from council_core.text import gist
+from council_core.text import gist, id_for
 
 ABSTAIN = "abstain"
 """What a model chooses in place of an option. The log stores it as no choice."""
@@ -18,6 +18,11 @@ MAX_OPTIONS = 12
 class DebateOption(Record):
     id: str
     label: str
+
+    @property
+    def short_id(self) -> str:
+        """An id that fits in a button, which 0.1.0's may not."""
+        return id_for(self.id)
 
     @model_validator(mode="before")
     @classmethod

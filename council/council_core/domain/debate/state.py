@@ -34,6 +34,7 @@ from council_core.domain.debate.values import (
     Turn,
 )
 from council_core.domain.failures import Cause
+from council_core.domain.follow_up import FollowUp
 from council_core.domain.people import Payer, Person
 from council_core.reasons import Reason
 from council_core.text import clip, says_more_than
@@ -225,6 +226,7 @@ class Debate:
     brief: Brief | None = None
     """The latest. A reopened debate keeps it until the next is written."""
     outcome: Reason | None = None
+    follow_up: FollowUp = field(default_factory=FollowUp)
     known_options: dict[str, DebateOption] = field(default_factory=dict)
     """By id: every option that there has been, even in a round that was withdrawn."""
     decision: VoteDecided | None = None

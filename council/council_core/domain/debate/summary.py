@@ -2,10 +2,12 @@
 
 from collections.abc import Sequence
 from enum import StrEnum
+from typing import Any
 
 from council_core.domain.debate import events as ev
-from council_core.domain.debate.results.verdict import proved_right
+from council_core.domain.debate.results.verdict import choice_of
 from council_core.domain.debate.values import Format
+from council_core.domain.follow_up import Owner, Reminder
 from council_core.domain.people import Person, Place
 from council_core.reasons import Reason
 from council_core.record import Record
@@ -29,12 +31,32 @@ class DebateSummary(Record):
     format: Format = Format.DELIBERATION
     verdict: Reason | None = None
     outcome: Reason | None = None
+    chosen: Reason | None = None
+    decision_owner: Owner | None = None
+    reminder: Reminder | None = None
     opened_at: float
 
+    def review_is_due(self, now: float) -> bool:
+        return self.reminder is not None and self.reminder.at <= now
 
-def summary_changes(events: Sequence[ev.Event]) -> tuple[Status | None, dict[str, Reason]]:
-    """Returns the new status if these events change it, and any new verdict or outcome."""
-    status, changes = None, {}
+    def answers_to(self, person: str) -> bool:
+        """Whether the person with this id started the debate, or has accepted its decision."""
+        return person in {self.starter.id, self.decision_owner and self.decision_owner.account}
+
+
+_CHANGE_ITS_WORDS = (
+    ev.BriefWritten,
+    ev.EvidenceAdded,
+    ev.EvidenceRead,
+    ev.EvidenceCorrected,
+    ev.EvidenceWithdrawn,
+)
+"""After one of these, history indexes the debate again."""
+
+
+def summary_changes(events: Sequence[ev.Event]) -> tuple[Status | None, dict[str, Any]]:
+    """Returns the new status if these events change it, and the other fields that they change."""
+    status, changes = None, dict[str, Any]()
     for event in events:
         match event:
             case ev.BriefWritten(brief=brief):
@@ -48,7 +70,15 @@ def summary_changes(events: Sequence[ev.Event]) -> tuple[Status | None, dict[str
             case ev.Reopened():
                 status = Status.RUNNING
             case ev.OutcomeRecorded(result=result):
-                changes["outcome"] = proved_right(result)
+                changes |= {"outcome": choice_of(result), "reminder": None}
+            case ev.TeamDecided(option=option):
+                changes["chosen"] = choice_of(option)
+            case ev.OwnerSet(owner=owner):
+                changes["decision_owner"] = owner
+            case ev.ReminderSet(reminder=reminder):
+                changes["reminder"] = reminder
+    if any(isinstance(event, _CHANGE_ITS_WORDS) for event in events):
+        changes["indexed"] = None
     return status, changes
 
 
@@ -57,6 +87,7 @@ class Due(StrEnum):
 
     WAKING = "waking"
     ERASURE = "erasure"
+    REVIEW = "review"
 
 
 def due_changes(events: Sequence[ev.Event]) -> dict[Due, float | None]:
@@ -70,6 +101,10 @@ def due_changes(events: Sequence[ev.Event]) -> dict[Due, float | None]:
                 changes[Due.WAKING] = until
             case ev.EvidenceAdded() | ev.WaitEnded() | ev.Stopped():
                 changes[Due.WAKING] = None
+            case ev.ReminderSet(reminder=reminder):
+                changes[Due.REVIEW] = reminder.at if reminder else None
+            case ev.OutcomeAsked() | ev.OutcomeRecorded():
+                changes[Due.REVIEW] = None
     return changes
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from council_core.domain.debate import events as ev
+from council_core.domain.debate.options import DebateOption
 from council_core.domain.debate.state import Debate, Evidence, Round
 from council_core.domain.debate.values import Attachment, RepliedTo
 from council_core.domain.people import Person
@@ -126,6 +127,21 @@ def resume(debate: Debate, by: Person) -> list[ev.Event]:
     if not (is_held(debate) or is_paused(debate)):
         raise CouncilError("ROUND_NOT_OPEN")
     return [ev.Continued(by=by)]
+
+
+def back(debate: Debate, by: Person, option: DebateOption) -> list[ev.Event]:
+    """Casts a person's ballot. It closes with the brief, which would sway those who came after."""
+    if not debate.running:
+        raise CouncilError("DEBATE_NOT_RUNNING.ballot")
+    voted = ev.PersonVoted(person=by.id, choice=option.id)
+    return [] if debate.people_votes.get(by.id) == option.id else [voted]
+
+
+def ask_for_outcome(debate: Debate, now: float) -> list[ev.Event]:
+    """Asks how the decision turned out, if its review is due and has not been asked for yet."""
+    state = debate.follow_up
+    is_due = state.reminder and state.reminder.at <= now
+    return [ev.OutcomeAsked()] if is_due and not (state.awaits_outcome or debate.running) else []
 
 
 def is_paused(debate: Debate) -> bool:

@@ -16,7 +16,7 @@ Change = Callable[[str, str], str]
 
 _IDENTIFYING = frozenset(
     {"id", "key", "member", "choice", "option", "debate", "document", "image", "origin", "message"}
-    | {"fingerprint", "model", "media_type", "language"}
+    | {"fingerprint", "model", "media_type", "language", "person", "account", "zone"}
 )
 
 

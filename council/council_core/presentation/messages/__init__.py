@@ -2,11 +2,13 @@
 
 A message's key is its code, or `CODE.variant`. It is plain text, and names its parameters as
 `str.format` does, with these formats added: `{names:and}` and `{names:or}` list items,
-`{amount:dollars}` is money, and `{number:counted page}` gives "1 page" or "2 pages". A parameter
-that is itself a reason is put into words too, and several stand one after another.
+`{amount:dollars}` is money, `{day:date}` writes out an ISO date, and `{number:counted page}` gives
+"1 page" or "2 pages". A parameter that is itself a reason is put into words too, and several
+stand one after another.
 """
 
 import tomllib
+from datetime import date
 from functools import cache
 from importlib.resources import files
 from string import Formatter
@@ -46,6 +48,9 @@ class _Formatter(Formatter):
         if isinstance(value, tuple):
             items = [self.format_field(each, "") for each in value]
             return listed(items, format_spec) if format_spec else " ".join(items)
+        if format_spec == "date":
+            day = date.fromisoformat(value)
+            return f"{day:%A} {day.day} {day:%B %Y}"
         if format_spec == "dollars":
             return dollars(value)
         if format_spec.startswith("counted "):

@@ -1,5 +1,7 @@
 """A debate's buttons."""
 
+from council_core.domain.debate.state import Debate
+from council_core.presentation.messages import message
 from council_core.presentation.views.view import Button
 
 
@@ -55,3 +57,13 @@ def details(debate: str) -> Button:
 
 def keep(debate: str) -> Button:
     return Button("Keep this council", "keep", {"debate": debate})
+
+
+def we_decided(debate: str) -> Button:
+    return Button(message("BUTTON.we_decided"), "decide", {"debate": debate})
+
+
+def back(debate: Debate) -> tuple[Button, ...]:
+    """Returns the button of the people's ballot, once there are options to choose among."""
+    button = Button(message("BUTTON.back"), "back", {"debate": debate.id})
+    return (button,) if len(debate.options) > 1 else ()

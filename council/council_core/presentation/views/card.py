@@ -13,6 +13,7 @@ from council_core.presentation.messages import explain
 from council_core.presentation.views import buttons
 from council_core.presentation.views.brief.agreement import headcount
 from council_core.presentation.views.brief.evidence import outdated_notices
+from council_core.presentation.views.decisions.follow_up import card_line
 from council_core.presentation.views.formats.quick import quick_view
 from council_core.presentation.views.formats.vote import vote_view
 from council_core.presentation.views.posts import moderator
@@ -59,7 +60,11 @@ def _deliberation_card(debate: Debate) -> View:
 
     if debate.running:
         text = lines(whole, status(debate), agreement(debate), escape(HOW_TO), label)
-        pressable = (buttons.add_evidence(debate.id), buttons.stop(debate.id))
+        pressable = (
+            buttons.add_evidence(debate.id),
+            *buttons.back(debate),
+            buttons.stop(debate.id),
+        )
         footer = dotted(about, _expected(opened.estimate), debate.id)
         return View(text, title, footer=footer, colour=GOLD, buttons=pressable)
     if debate.status is Status.COMPLETE and (brief := debate.brief):
@@ -70,7 +75,8 @@ def _deliberation_card(debate: Debate) -> View:
         pressable = (buttons.details(debate.id), buttons.add_evidence(debate.id))
         colour = GREEN if brief.tally.winner else GOLD
         notices = (f"⚠ {escape(each)}" for each in outdated_notices(debate, brief))
-        return View(lines(whole, *notices, verdict, label), title, (), footer, colour, pressable)
+        text = lines(whole, *notices, verdict, card_line(debate), label)
+        return View(text, title, (), footer, colour, pressable)
     return View(
         lines(whole, inline(explain(debate.ending), 1200)),
         title,

@@ -15,6 +15,7 @@ from council_core.presentation.views import buttons
 from council_core.presentation.views.brief.evidence import evidence_new_at
 from council_core.presentation.views.brief.layout import brief_title, brief_view
 from council_core.presentation.views.checks.posts import check_posts
+from council_core.presentation.views.decisions.follow_up import follow_up_posts
 from council_core.presentation.views.posts import moderator
 from council_core.presentation.views.posts.answers import answer_posts, offer_posts
 from council_core.presentation.views.receipts import receipts
@@ -35,6 +36,7 @@ def thread(debate: Debate, drafts: Mapping[str, Draft] | None = None) -> list[Po
     placed = [*_notices(debate), *_rounds(debate, drafts), *_closings(debate, drafts)]
     placed += [*answer_posts(debate), *offer_posts(debate), *moderator.waiting_posts(debate)]
     placed += check_posts(debate)
+    placed += follow_up_posts(debate)
     return [post for _, post in sorted(placed, key=lambda each: each[0])]
 
 

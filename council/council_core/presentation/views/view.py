@@ -92,6 +92,8 @@ class Post:
     """It is still being written."""
     secondary: bool = False
     """It responds to a person, as a receipt does. Neither the debate nor its turns wait for it."""
+    pings: str | None = None
+    """The id of the one person whom it notifies, when it is first posted."""
 
 
 def demonstration_notice() -> str:

@@ -33,6 +33,9 @@ class ReplyTaken(Shape):
 
 class DebatePage(Shape):
     debates: list[DebateSummary]
+    related: list[DebateSummary] = Field(
+        default=[], description="Others that are close to a search in meaning, if it has one page."
+    )
     next_offset: int | None = Field(description="Null on the last page.")
 
 

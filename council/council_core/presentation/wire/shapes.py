@@ -17,6 +17,7 @@ from council_core.domain.debate.options import ABSTAIN
 from council_core.domain.debate.summary import Status
 from council_core.presentation.messages import explain, message
 from council_core.presentation.views.brief.agreement import is_one_model, opened_with_winner
+from council_core.presentation.views.decisions.peoples_ballot import peoples_ballot
 from council_core.presentation.wire.base import (
     EvidenceId,
     Explained,
@@ -27,6 +28,7 @@ from council_core.presentation.wire.base import (
     taken_from,
 )
 from council_core.presentation.wire.checks import Check
+from council_core.presentation.wire.decisions import Decision, Owner, PeoplesBallot, Review
 from council_core.text import plain
 
 
@@ -241,6 +243,7 @@ class Brief(Shape):
         description="The sentence to show beside a brief that templates wrote."
     )
     tally: Tally
+    peoples_ballot: PeoplesBallot | None = Field(description="Null if nobody backed an option.")
     opening_answer: str | None
     aligned_at_start: int | None = Field(
         description="How many of the winner's voters held it in their blind openings."
@@ -287,6 +290,7 @@ class Brief(Shape):
             draft=brief.draft,
             demonstration=message("DEMONSTRATION") if debate.demonstration else None,
             tally=debate.labelled(brief.tally),
+            peoples_ballot=peoples_ballot(debate, brief),
             opening_answer=brief.opening_answer and debate.label(brief.opening_answer),
             aligned_at_start=opened_with_winner(debate, brief),
             same_model=is_one_model(debate),
@@ -328,6 +332,7 @@ class Debate(Shape):
     outcome: Explained | None = Field(
         description="What proved right, once someone has recorded it."
     )
+    decision: Decision
     brief: Brief | None = absent_if_empty()
 
     @classmethod
@@ -348,6 +353,7 @@ class Debate(Shape):
             ],
             checks=[Check.of(check) for check in debate.checks.values()],
             outcome=debate.outcome,
+            decision=debate.follow_up,
             brief=debate.brief and Brief.of(debate, debate.brief),
         )
 
@@ -426,4 +432,7 @@ class DebateSummary(Shape):
     council: str | None
     recommendation: Explained | None = taken_from("verdict")
     outcome: Explained | None
+    chosen: Explained | None
+    owner: Owner | None = taken_from("decision_owner")
+    review: Review | None = taken_from("reminder")
     created_at: Timestamp = taken_from("opened_at")

@@ -56,13 +56,13 @@ class TimedEmbedder:
         self.failure, self._warm = None, True
         return [array("f", vector) for vector in vectors]
 
-    async def of_query(self, query: str) -> Vector | None:
+    async def of_query(self, query: str, wait: float | None = None) -> Vector | None:
         """Returns its vector, or None if the model is unavailable, slow, or still loading."""
         # The call outlives the wait, so that a later query finds the model warm.
         call = asyncio.create_task(self._embed_query(query))
         self._calls.add(call)
         call.add_done_callback(self._calls.discard)
-        await asyncio.wait([call], timeout=WARM_WAIT if self._warm else COLD_WAIT)
+        await asyncio.wait([call], timeout=wait or (WARM_WAIT if self._warm else COLD_WAIT))
         if call.done():
             return call.result()
         self._warm = False

@@ -37,6 +37,10 @@ EMBEDDING_SECONDS = {PassageKind.EVIDENCE: 1.0, PassageKind.DOCUMENT: 120.0}
 """What is left after this long is found by its words until `embed_missing` gets to it."""
 ABANDONED_AFTER = 3600
 MAX_TITLE = 300
+SEARCH_WAIT = 5.0
+"""Seconds that a person's search waits for the embedder, which may have to load."""
+SEARCH_CANDIDATES = 200
+"""Passages, of which documents may be most."""
 MAX_DECISION_PASSAGES = 8
 MAX_SPREADSHEET_PASSAGES = 500
 """Of a large one that a round is waiting for. Indexing 100,000 rows would take many seconds."""
@@ -193,6 +197,17 @@ class Knowledge:
         `costs.xlsx/Sheet1`, or `costs.csv (E1)` where a newer file has the same name.
         """
         return await self._tables.visible_to(debate, earlier)
+
+    async def decisions_like(self, place: Place, text: str) -> list[str]:
+        """Returns the debates whose decisions are close to the text in meaning, closest first."""
+        embedder, scope = self._embedder, Scope(place, debate="")
+        if not (embedder and await self._store.has_vectors(embedder.model, scope)):
+            return []
+        if (vector := await embedder.of_query(well_formed(text), wait=SEARCH_WAIT)) is None:
+            return []
+        hits = await self._store.by_meaning(scope, embedder.model, vector, SEARCH_CANDIDATES)
+        close = (hit.passage.debate for hit in hits if hit.score >= embedder.floor)
+        return list(dict.fromkeys(filter(None, close)))
 
     async def embed_missing(self) -> int:
         """Give vectors to passages that lack this model's, and return how many got one.

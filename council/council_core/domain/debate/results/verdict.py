@@ -17,6 +17,6 @@ def verdict(tally: Tally) -> Reason:
     return Reason.of("VERDICT.not_unanimous") if tally.leaders else Reason.of("VERDICT.no_weight")
 
 
-def proved_right(option: DebateOption | None) -> Reason:
-    """Returns a debate's outcome, which equals its verdict if that proved right."""
+def choice_of(option: DebateOption | None) -> Reason:
+    """Returns what was chosen or proved right. It equals the verdict if that is the same option."""
     return Reason.of(VERBATIM, text=option.label) if option else Reason.of("OUTCOME.none")

@@ -148,6 +148,7 @@ def _source_titles(brief: Brief) -> str:
 
 
 def _buttons(debate: Debate, brief: Brief, worded: WordedBrief) -> Iterator[Button]:
+    yield buttons.we_decided(debate.id)
     if brief.draft:
         yield Button(message("BRIEF.draft_button"), "draft", {"debate": debate.id})
     yield from (buttons.details(debate.id), buttons.add_evidence(debate.id))

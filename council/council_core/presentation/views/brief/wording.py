@@ -12,6 +12,7 @@ from council_core.domain.debate.values import Ballot, Brief, Camp, Comparison, D
 from council_core.presentation.messages import explain, message
 from council_core.presentation.views.brief import agreement, evidence
 from council_core.presentation.views.brief.sections import Point, Section, points
+from council_core.presentation.views.decisions.peoples_ballot import ballot_lines
 from council_core.presentation.views.turns import source_line
 from council_core.presentation.views.view import dotted, lines
 from council_core.text import bold, counted, escape, inline, listed
@@ -41,6 +42,7 @@ def word_brief(debate: Debate, brief: Brief) -> WordedBrief:
     sections = [
         Section("terms", points(brief.terms)),
         Section("options", [Point(_table(table))] if table else [], "lines"),
+        Section("people", points(ballot_lines(debate, brief)), "lines"),
         Section("next_steps", points(brief.next_steps), "numbers"),
         Section("risks", points(brief.risks)),
         Section("would_change", points(brief.would_change)),

@@ -109,7 +109,9 @@ def hold(debate: Debate, attempt: Round) -> View:
     if attempt.paused_at:
         return paused(debate)
     text = f"Round {attempt.number} stays open for a moment. Anything that the council should know?"
-    return View(text, buttons=(buttons.resume(debate.id), buttons.pause(debate.id)))
+    return View(
+        text, buttons=(buttons.resume(debate.id), buttons.pause(debate.id), *buttons.back(debate))
+    )
 
 
 def paused(debate: Debate) -> View:

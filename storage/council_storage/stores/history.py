@@ -1,0 +1,74 @@
+"""The index of all that history finds a debate by. It is kept after the log's write, not in it."""
+
+import asyncio
+import re
+from itertools import islice
+
+from sqlalchemy import Connection, bindparam, delete, insert, select, update
+
+from council_core.domain.debate.state import Debate
+from council_core.domain.debate.summary import Status
+from council_storage import prefix_index
+from council_storage.database import Database
+from council_storage.knowledge.terms import without_accents
+from council_storage.tables import DELIBERATION, TO_INDEX, debates, history_terms, summaries
+
+SHORTEST_START = 3
+MOST_WORDS = 3000
+"""Different ones, of one debate."""
+
+_HYPHEN = re.compile(r"(?<=\w)[-\u2010-\u2013](?=\w)")
+_d = debates.c
+_STALE = (
+    select(_d.id).join(summaries).where(TO_INDEX, DELIBERATION).order_by(summaries.c.debate.desc())
+)
+_STALE_HERE = _STALE.where(_d.workspace == bindparam("workspace"))
+_STALE_AND_ENDED = _STALE.where(_d.status != Status.RUNNING.value)
+_HOLD = (
+    select(_d.number)
+    .where(_d.id == bindparam("debate"), _d.seq == bindparam("seen"))
+    .with_for_update()
+)
+_CLEAR = delete(history_terms).where(history_terms.c.debate == bindparam("number"))
+_MARK = update(summaries).where(summaries.c.debate == bindparam("number"))
+
+
+def spellings(text: str) -> list[set[str]]:
+    """Returns a text's words without their accents: parted at hyphens, and joined across them."""
+    bare = without_accents(text)
+    return [prefix_index.words_in(each) for each in dict.fromkeys([bare, _HYPHEN.sub("", bare)])]
+
+
+class SqlHistoryIndex:
+    def __init__(self, database: Database) -> None:
+        self._database = database
+
+    async def stale(self, workspace: str | None = None) -> list[str]:
+        if workspace is None:
+            return [row.id for row in await self._database.rows(_STALE_AND_ENDED)]
+        return [row.id for row in await self._database.rows(_STALE_HERE, workspace=workspace)]
+
+    async def index(self, debate: Debate, texts: list[str]) -> None:
+        place = debate.opened.place
+        audience = prefix_index.audience(place.private_to)
+        terms = await asyncio.to_thread(_terms, place.workspace, audience, texts)
+
+        def work(connection: Connection) -> None:
+            if number := connection.scalar(_HOLD, {"debate": debate.id, "seen": debate.seq}):
+                connection.execute(_CLEAR, {"number": number})
+                if terms:
+                    rows = [{"term": term, "debate": number} for term in terms]
+                    connection.execute(insert(history_terms), rows)
+                connection.execute(_MARK, {"number": number, "indexed": debate.seq})
+
+        await self._database.write(work)
+
+
+def _terms(workspace: str, audience: str, texts: list[str]) -> list[int]:
+    words = dict.fromkeys(w for text in texts for each in spellings(text) for w in sorted(each))
+    starts = {
+        word[:length]
+        for word in islice(words, MOST_WORDS)
+        for length in range(min(SHORTEST_START, len(word)), len(word) + 1)
+    }
+    return sorted({prefix_index.term(workspace, audience, start) for start in starts})

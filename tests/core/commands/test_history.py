@@ -1,0 +1,88 @@
+"""The decision log: finding past decisions, and taking them away."""
+
+import csv
+import io
+import re
+
+from council_core.services.knowledge.embeddings import TimedEmbedder
+from tests.room import caller
+from tests.scripts import WAIT, hold_views
+from tests.standins.embedder import TopicEmbedder
+
+HR = caller(channel="hr", private_to="hr")
+
+
+async def found(room, search, by=None):
+    return re.findall(r"`(\w{10})`", (await room.run("history", by, search=search)).text)
+
+
+async def test_history_finds_the_brief_the_evidence_and_the_council(room, model):
+    hold_views(model)
+    model.on("brief", always=True).answer(risks=["The café loses its follow-up email"])
+    await room.seat()
+    await room.run("edit", name="Comité Técnico")
+    debate = (await room.decide("Should we ship to Zürich?", rounds=0)).id
+    assert await found(room, "resume") == []
+    await room.run("evidence", text="The résumé names a cofounder.")
+    await room.ended(debate)
+
+    hits = ["zurich", "CAFE", "caf", "comite tecnico", "resume", "résumé zürich café"]
+    hits += ["follow up", "followup", "follow-up", "e-mail", "co‑founder"]
+    for search in hits:
+        assert await found(room, search) == [debate], search
+    for search in ("cafeteria", "cafe geneva", "option", "?!"):
+        assert await found(room, search) == [], search
+
+
+async def test_history_loses_withdrawn_words_and_keeps_private_ones_to_their_channel(open_room):
+    room = await open_room(templates=True)
+    debate = (await room.decide("Should we ship?", HR, rounds=0)).id
+    await room.run("evidence", HR, text="The password is xylophone99.")
+    await room.ended(debate)
+    assert await found(room, "xylophone99", HR) == [debate]
+    assert await found(room, "xylophone99") == []
+
+    await room.run("withdraw", HR, number=1, debate=debate)
+    await room.engine.eraser.erase_owed()
+
+    assert await found(room, "xylophone99", HR) == []
+    assert await found(room, "ship", HR) == [debate]
+
+
+async def test_history_offers_what_is_close_in_meaning_to_those_who_may_see_it(room):
+    room.engine.knowledge._embedder = TimedEmbedder(TopicEmbedder())
+    await room.seat({"Alice": "analyst"})
+    lease = await room.decide("Should we lease a car?", rounds=0)
+    await room.decide("Should we raise pay?", rounds=0)
+    await room.decide("Should the boss get a car?", HR, rounds=0, council="Board")
+    await room.engine.knowledge.embed_missing()
+
+    view = await room.run("history", search="automobile")
+
+    [close] = view.fields
+    assert (close.title, re.findall(r"`(\w{10})`", close.text)) == ("Close in meaning", [lease.id])
+
+
+async def test_a_review_that_is_due_is_listed_first(open_room):
+    room = await open_room(templates=True)
+    old, new = [(await room.decide(f"Should we {what}?", rounds=0)).id for what in ("go", "stay")]
+    await room.run("review", debate=old, when="in 2 days")
+    assert await found(room, "") == [new, old]
+
+    room.app.clock.skip(3 * 86_400)
+
+    assert await found(room, "") == [old, new]
+
+
+async def test_the_csv_holds_each_decision_and_no_formula(room, model):
+    hold_views(model)
+    await room.seat()
+    question = '=HYPERLINK("x"), or "é"\nShould we ship?'
+    debate = (await room.decide(question, caller("@Ann"), rounds=0)).id
+    await room.run("decide", caller("@Ann"), debate=debate, option=WAIT, owner="＋1 Ben")
+
+    file = (await room.run("history", format="csv")).file
+
+    [row] = csv.DictReader(io.StringIO(file.content.encode().decode("utf-8-sig"), newline=""))
+    assert (row["id"], row["chosen"]) == (debate, WAIT)
+    assert (row["question"], row["asked_by"], row["owner"]) == (f"'{question}", "'@Ann", "'＋1 Ben")

@@ -1,0 +1,111 @@
+"""A decision's life after its brief, and the people's ballot, on each platform."""
+
+import asyncio
+from contextlib import asynccontextmanager
+
+import pytest
+
+from tests.scenarios.stage import QUESTION, showing
+from tests.scripts import SHIP, WAIT
+
+DAY = 86_400
+ASKING = "How did it turn out?"
+
+
+@asynccontextmanager
+async def maintained(stage):
+    """As `council serve` keeps it."""
+    chores = asyncio.create_task(stage.room.app.maintain())
+    try:
+        yield
+    finally:
+        chores.cancel()
+        await asyncio.gather(chores, return_exceptions=True)
+
+
+async def test_decide_be_asked_once_after_a_restart_and_answer_with_one_click(stage):
+    stage.model.on("brief", always=True).answer(would_change=["A failed load test"])
+    await stage.seat()
+    thread = await stage.deliberate()
+    brief, clock = await stage.brief(thread), stage.room.app.clock
+    form = (await stage.ann.press(brief, "We decided")).form
+
+    echo = await stage.ann.submit(form, option=WAIT, when="in 6 weeks", owner="Ben")
+    decision = await stage.sees(thread, "We decided: ", WAIT, "has yet to accept")
+    assert echo.ephemeral
+    assert "09:00" in echo.text
+    assert "was named as the owner" in (await stage.root.press(decision, "Accept as owner")).text
+    await stage.ben.press(decision, "Accept as owner")
+    await stage.settled()
+    assert (decision.buttons, stage.chat.pings) == ([], [])
+
+    await stage.stop()
+    getattr(thread, "archive", lambda: None)()  # Slack's threads are never archived.
+    clock.skip(44 * DAY)
+    await stage.start()
+    async with maintained(stage):
+        review = await stage.sees(thread, ASKING, "A failed load test")
+        await stage.settled()
+    assert review.buttons == [SHIP, WAIT, "None of them", "Later"]
+    assert "Review due" in (await stage.ann.command(stage.channel, "history")).text
+
+    await stage.stop()
+    await stage.start()
+    async with maintained(stage):
+        assert showing(thread, ASKING) == [review]
+        assert (await stage.ben.press(review, WAIT)).ephemeral
+        await stage.settled()
+
+    assert showing(thread, "What proved right", "Carol", "Recorded by Ben") == [review]
+    assert (review.buttons, showing(thread, ASKING)) == ([], [])
+    history = (await stage.ann.command(stage.channel, "history")).text
+    assert f"what proved right: {WAIT}" in history
+    assert f"We decided: {WAIT}" in history
+    assert thread.id.replace(".", "") in history
+    assert "right 1 of 3" in (await stage.ann.command(stage.channel, "show")).text
+    assert [ping.who.lstrip("@") for ping in stage.chat.pings] == ["Ben"]
+    stage.chat.pings.clear()
+
+
+async def test_backing_an_option_adds_no_message_and_shows_only_in_the_brief(stage):
+    thread, carol = await stage.held_debate()
+    card = thread.starter
+    await stage.chat.until(lambda: "Back an option" in card.buttons)
+    before = len(thread.messages)
+
+    for person in (stage.ann, stage.ben):
+        form = (await person.press(card, "Back an option")).form
+        assert (await person.submit(form, option=WAIT)).ephemeral
+
+    assert len(thread.messages) == before
+    carol.release()
+    brief = await stage.brief(thread)
+    assert f"{WAIT}: 2 of 2" in brief.text
+    assert "The people and the council differ." in brief.text
+    assert "Back an option" not in card.buttons
+
+
+@pytest.mark.parametrize("stage", ["slack"], indirect=True)
+async def test_slacks_home_shows_a_persons_own_and_dates_are_in_their_zone(stage):
+    stage.ann.zone = "Asia/Tokyo"
+    await stage.seat()
+    thread = await stage.deliberate()
+    await stage.brief(thread)
+    owner = stage.space.add_person("Mary Ann")
+    line = f"review {(await stage.debate(thread)).id} in 6 weeks owner=@Mary Ann"
+    assert "09:00 (Asia/Tokyo)" in (await stage.ann.type(stage.channel, line)).text
+    stage.model.on("turn", member="Carol").hold(before_headers=True)
+    private = stage.space.add_channel("hr", private=True)
+    await stage.deliberate("Should we let Sam go?", private, council="Board")
+
+    home = await stage.ann.open_home()
+
+    running, reviews = home.split("Your reviews")
+    assert "A debate in a private channel" in running
+    assert QUESTION in reviews
+    assert "Review on" in reviews
+    assert "Board" in reviews
+    assert "Sam" not in home
+    assert QUESTION not in await owner.open_home()
+    await owner.press(await stage.sees(thread, "has yet to accept"), "Accept as owner")
+    assert QUESTION in await owner.open_home()
