@@ -6,6 +6,7 @@ from council_core.conversation.intake import Intake, Upload, links_to_read
 from council_core.conversation.summons import Summons, read_discussion
 from council_core.debate.driver import drive
 from council_core.debate.formats.deliberation.estimate import estimate
+from council_core.debate.prompting.tokens import tokens_in
 from council_core.domain.councils.council import Council, Seat
 from council_core.domain.councils.roles import Role
 from council_core.domain.councils.tally import Voting
@@ -83,7 +84,11 @@ class Questions:
             await engine.models.ready()
             members = [seat.model or officer for seat in seats] or [officer] * TYPICAL_COUNCIL
             expected = estimate(
-                engine.models, members, officer, rounds=1 + rounds, characters=len(question)
+                engine.models,
+                members,
+                officer,
+                rounds=1 + rounds,
+                source_tokens=tokens_in(question),
             )
         policy = await self._stores.policy()
         pace = engine.rules.pace if policy.pace is None else policy.pace

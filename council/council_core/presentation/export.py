@@ -49,6 +49,7 @@ def as_markdown(debate: Debate) -> File:
         if not post.key.startswith(("brief:", "hold:")):
             speaker = post.speaker
             parts += [f"### {escape(speaker.emoji)} {inline(speaker.name)}", post.view.markdown()]
+            parts.append(post.folded)
     return _markdown_file(f"debate-{debate.id}.md", parts)
 
 

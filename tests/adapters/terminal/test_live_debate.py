@@ -8,7 +8,7 @@ from council_adapters.terminal import commands
 from council_adapters.terminal.live_debate import LiveDebate
 from council_adapters.terminal.stdin import Lines
 from council_core.commands import COMMANDS
-from council_core.domain.debate.events import Continued
+from council_core.domain.debate.events import RoundClosed
 from council_core.domain.debate.summary import Status
 from council_core.domain.debate.user_actions import is_held
 from tests.room import caller
@@ -106,7 +106,7 @@ async def test_an_empty_line_continues_a_held_round(open_room, pipe_in):
 
     assert await attending == 0
     entries = (await room.ended(debate)).entries
-    assert any(isinstance(entry.event, Continued) for entry in entries)
+    assert any(isinstance(entry.event, RoundClosed) for entry in entries)
 
 
 @pytest.mark.parametrize("line", [b"\n", b"It pays $118k.\n", None])

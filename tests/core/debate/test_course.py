@@ -36,7 +36,7 @@ async def test_a_decision_that_all_agree_on_still_meets_one_round_of_opposition(
 
     assert len(debate.rounds) == 2
     assert any(f'best case against "{SHIP}"' in call.prompt for call in turns_in(model, 2))
-    assert "The members agree" in transcript(debate)
+    assert "makes the best case against it" in transcript(debate)
 
 
 async def test_a_fact_that_all_agree_on_skips_the_debate(board, model):

@@ -69,7 +69,7 @@ async def test_a_contradiction_in_nearly_the_same_words_is_no_repeat(board, mode
     model.on("turn", when=in_round(3), always=True).answer(point=contradiction)
     debate = await board.decide()
 
-    assert len(turns_in(model, 3)) == 3
+    assert len(turns_in(model, 3)) == 2
     assert not any(turn.passed for turn in debate.latest_round.turns.values())
 
 

@@ -20,7 +20,7 @@ def retimed(debate, seconds):
     return entries
 
 
-@pytest.mark.parametrize("turns_done", [1, 4, 8])
+@pytest.mark.parametrize("turns_done", [1, 4, 6])
 async def test_the_time_left_is_near_the_truth(board, turns_done):
     entries = retimed(await board.decide(), 60)
     now = [each for each in entries if isinstance(each.event, ev.TurnTaken)][turns_done - 1]

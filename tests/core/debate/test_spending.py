@@ -23,7 +23,7 @@ async def test_the_card_estimates_and_the_brief_counts_cancelled_calls_too(open_
     held = model.on("turn", member="Bob").hold()
     debate_id = await room.deliberate(rounds=0)
     await held.reached()
-    assert "estimate $0.0" in card(await room.engine.journal.load(debate_id)).footer
+    assert "estimate $0." in card(await room.engine.journal.load(debate_id)).footer
     await room.run("evidence", text="A fact.")
     debate = await room.ended(debate_id)
 

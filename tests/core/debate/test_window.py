@@ -12,7 +12,7 @@ from council_core.domain.debate.summary import Status
 from council_core.domain.debate.values import Attachment
 from council_core.ports.models import Image, ModelProfile
 from tests.room import transcript
-from tests.scripts import hold_views
+from tests.scripts import hold_views, turns_in
 from tests.standins.models import Failure
 
 
@@ -62,7 +62,7 @@ async def test_a_large_council_with_long_turns_fits_a_tiny_window(open_room, mod
 
     assert (debate.status, debate.brief.absent) == (Status.COMPLETE, {})
     assert max(map(size_of, model.calls)) <= 4096
-    assert model.calls[-1].prompt.count("</turn>") == 12
+    assert turns_in(model, 2)[0].prompt.count("</turn>") == 12
 
 
 LONG_QUESTION = "We sell tents. " + "The stock of 40 is counted weekly. " * 168 + "Should we ship?"

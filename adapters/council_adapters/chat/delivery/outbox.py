@@ -25,7 +25,7 @@ from council_core.presentation.messages import message
 from council_core.presentation.views.view import View
 
 REFUSED = f"*{message('NOTICE.post_refused')}*"
-WORDING = 1
+WORDING = 2
 """Raise it in a release that words or draws posts differently, so that old ones are left alone."""
 
 

@@ -29,7 +29,16 @@ _STANDINGS = {
 class Digest:
     """Call it with a number of tokens, to get the fullest account that fits, or the briefest."""
 
-    def __init__(self, debate: Debate, anonymizer: Anonymizer, rounds: Sequence[Round]) -> None:
+    def __init__(
+        self,
+        debate: Debate,
+        anonymizer: Anonymizer,
+        rounds: Sequence[Round],
+        *,
+        with_confidence: bool = False,
+    ) -> None:
+        """Members are not shown each other's confidence, since they would defer to it."""
+        self._with_confidence = with_confidence
         self._debate = debate
         self._anonymizer = anonymizer
         self._heard = [each for each in rounds if each.turns]
@@ -64,6 +73,7 @@ class Digest:
             framing,
             prompt("shared.ledger", points=bullets(*points)) if points else None,
             *(self._turns_in(each, length) for each in latest),
+            _confidences(debate, anonymizer) if self._with_confidence else None,
             _standing(debate, anonymizer),
         )
 
@@ -176,6 +186,14 @@ def _replies(debate: Debate, anonymizer: Anonymizer) -> str:
         return prompt(f"shared.replies_to_{post}", label=label, tag=tag, number=number)
 
     return bullets(*(line(e.label, e.replies_to) for e in debate.admitted if e.replies_to))
+
+
+def _confidences(debate: Debate, anonymizer: Anonymizer) -> str:
+    turns = debate.latest_turns
+    each = (
+        f"{anonymizer.tag(m)} {turns[m].confidence:.0%}" for m in anonymizer.alias if m in turns
+    )
+    return prompt("moderator.confidences", members=", ".join(each))
 
 
 def _standing(debate: Debate, anonymizer: Anonymizer) -> str:

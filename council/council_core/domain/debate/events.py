@@ -135,6 +135,17 @@ class RoundOpened(BaseEvent):
     assignments: tuple[Assignment, ...] = ()
     crowded: bool = False
     """Evidence was coming too thick for it ever to finish, so none restarts it."""
+    called: tuple[str, ...] = ()
+    """Who is to speak, if not everyone."""
+    challenge: bool = False
+    """The openings agreed, so one member objects, one answers, and the ballot follows."""
+
+
+class Estimated(BaseEvent):
+    """What the whole debate is now likely to cost, with its evidence and what it has spent."""
+
+    kind: Literal["estimated"] = "estimated"
+    usage: Usage
 
 
 class Recalled(BaseEvent):
@@ -474,6 +485,7 @@ CourseEvent = (
     | Queued
     | Started
     | Framed
+    | Estimated
     | CutShort
     | Stopped
     | Failed

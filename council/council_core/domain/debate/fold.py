@@ -63,10 +63,10 @@ def _apply_to_round(debate: Debate, event: ev.RoundEvent, entry: ev.Entry) -> No
         case ev.RoundOpened(round=number, assignments=assignments):
             sides = {assignment.member: assignment for assignment in assignments}
             evidence, rerun = _admit(debate), debate.restarting
-            debate.attempts.append(
-                Round(number, entry.seq, debate.present, sides, evidence, rerun, debate.review)
-            )
-            debate.latest_round.crowded = event.crowded
+            speakers = event.called or debate.present
+            attempt = Round(number, entry.seq, speakers, sides, evidence, rerun, debate.review)
+            attempt.crowded, attempt.challenge = event.crowded, event.challenge
+            debate.attempts.append(attempt)
         case ev.FloorGiven(member=member):
             debate.latest_round.floor.append(member)
         case ev.TurnTaken(turn=turn):
@@ -95,7 +95,8 @@ def _apply_to_round(debate: Debate, event: ev.RoundEvent, entry: ev.Entry) -> No
 def _apply_to_result(debate: Debate, event: ev.ResultEvent) -> None:
     match event:
         case ev.BallotOpened():
-            debate.sitting.poll = Poll(debate.present, _admit(debate))
+            early = bool(debate.rounds) and not debate.latest_round.closed
+            debate.sitting.poll = Poll(debate.present, _admit(debate), early)
         case ev.BallotCast(ballot=ballot):
             debate.poll.ballots[ballot.vote.voter] = ballot
         case ev.Tallied(tally=tally):
@@ -233,6 +234,8 @@ def _apply_to_course(debate: Debate, event: ev.CourseEvent, entry: ev.Entry) -> 
         case ev.Framed(context=context, convened=convened):
             debate.context, debate.seats = context, debate.seats or convened
             debate.known_options |= {option.id: option for option in context.options}
+        case ev.Estimated(usage=usage):
+            debate.estimate = usage
         case ev.CutShort(reason=reason):
             debate.sitting.cut_short = reason
         case ev.Stopped(by=by, reason=reason):

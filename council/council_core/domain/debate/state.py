@@ -36,6 +36,7 @@ from council_core.domain.debate.values import (
 from council_core.domain.failures import Cause
 from council_core.domain.follow_up import FollowUp
 from council_core.domain.people import Payer, Person
+from council_core.domain.usage import Usage
 from council_core.reasons import Reason
 from council_core.text import clip, says_more_than
 
@@ -115,6 +116,7 @@ class Round:
     review_before: Review | None = None
     """The last review, as it stood when this opened."""
     crowded: bool = False
+    challenge: bool = False
     turns: dict[str, Turn] = field(default_factory=dict)
     """In the order that they were finished."""
     absent: dict[str, MemberAbsent] = field(default_factory=dict)
@@ -145,6 +147,8 @@ class Poll:
 
     voters: tuple[str, ...]
     evidence: tuple[int, ...]
+    early: bool = False
+    """It opened while people were still reading the last round."""
     ballots: dict[str, Ballot] = field(default_factory=dict)
     absent: dict[str, MemberAbsent] = field(default_factory=dict)
     tally: Tally | None = None
@@ -207,6 +211,8 @@ class Debate:
     status: Status = Status.RUNNING
     ending: Reason | None = None
     """Why it stopped or failed."""
+    estimate: Usage | None = None
+    """The latest, if the one that it opened with has been revised."""
     context: DecisionContext | None = None
     framing_outdated: bool = False
     """The evidence has changed since the context was written."""
@@ -304,6 +310,11 @@ class Debate:
     def poll(self) -> Poll:
         assert self.sitting.poll, "the ballot is not open"
         return self.sitting.poll
+
+    @property
+    def voting(self) -> bool:
+        """Whether the ballot is open, and no round is still being read."""
+        return self.sitting.poll is not None and (not self.rounds or self.latest_round.closed)
 
     @property
     def restarting(self) -> bool:

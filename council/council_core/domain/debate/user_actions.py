@@ -126,7 +126,8 @@ def resume(debate: Debate, by: Person) -> list[ev.Event]:
         return [*([ev.Continued(by=by)] if is_paused(debate) else ()), ev.WaitEnded(by=by)]
     if not (is_held(debate) or is_paused(debate)):
         raise CouncilError("ROUND_NOT_OPEN")
-    return [ev.Continued(by=by)]
+    # Closing interrupts nothing, so the review or ballot that is under way is not paid for twice.
+    return [ev.Continued(by=by) if is_paused(debate) else ev.RoundClosed()]
 
 
 def back(debate: Debate, by: Person, option: DebateOption) -> list[ev.Event]:

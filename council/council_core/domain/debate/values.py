@@ -113,6 +113,8 @@ class Review(Record):
     options: tuple[DebateOption, ...]
     positions: dict[str, str]
     """The option that each member holds. The undecided are left out."""
+    wanting_facts: tuple[str, ...] = ()
+    """The options that only ask for more facts, which nobody could argue against."""
     disagreement: str = ""
     anything_new: bool = True
     interventions: tuple[Intervention, ...] = ()

@@ -2,6 +2,7 @@
 
 from typing import assert_never
 
+from council_core.debate.formats.deliberation.camps import leanings
 from council_core.debate.formats.deliberation.time_left import time_left_if_slow
 from council_core.domain.debate.options import most_held
 from council_core.domain.debate.state import Debate
@@ -9,7 +10,7 @@ from council_core.domain.debate.summary import Status
 from council_core.domain.debate.user_actions import is_held
 from council_core.domain.debate.values import Format
 from council_core.domain.usage import Usage, dollars
-from council_core.presentation.messages import explain
+from council_core.presentation.messages import explain, message
 from council_core.presentation.views import buttons
 from council_core.presentation.views.brief.agreement import headcount
 from council_core.presentation.views.brief.evidence import outdated_notices
@@ -65,7 +66,7 @@ def _deliberation_card(debate: Debate) -> View:
             *buttons.back(debate),
             buttons.stop(debate.id),
         )
-        footer = dotted(about, _expected(opened.estimate), debate.id)
+        footer = dotted(about, _expected(debate.estimate or opened.estimate), debate.id)
         return View(text, title, footer=footer, colour=GOLD, buttons=pressable)
     if debate.status is Status.COMPLETE and (brief := debate.brief):
         verdict = dotted(
@@ -106,8 +107,8 @@ def _activity(debate: Debate) -> str:
         return f"**Reading** {inline(listed(reading), 120)}"
     if not debate.seats:
         return "**Convening** a council to fit the question"
-    if sitting.poll:
-        return "**Writing the brief**" if sitting.poll.tally else "**Sealed ballot**"
+    if debate.voting:
+        return "**Writing the brief**" if debate.poll.tally else "**Sealed ballot**"
     if current is None:
         return "**Starting**"
     name = "Openings" if current.number == 1 else f"Round {current.number}"
@@ -122,13 +123,16 @@ def _activity(debate: Debate) -> str:
 
 
 def agreement(debate: Debate) -> str | None:
-    if (review := debate.review) is None or not review.positions:
-        return None
-    held, heads = most_held(review.positions)
-    leaders = [debate.label(option) for option in held]
-    if len(leaders) > 1:
-        return f"So far: split between {inline(listed(f'“{each}”' for each in leaders))}"
-    return f"So far: {heads} of {len(debate.latest_turns)} for “{inline(leaders[0])}”"
+    """Returns where the council leans, from the moment that the openings are in."""
+    held, heads = most_held(leanings(debate))
+    if len(held) > 1:
+        return inline(message("LEAN.split", options=[f"“{each}”" for each in held]), 400)
+    members = len(debate.latest_turns)
+    return (
+        inline(message("LEAN.one", heads=heads, members=members, option=held[0]), 400)
+        if held
+        else None
+    )
 
 
 def _expected(estimate: Usage) -> str | None:

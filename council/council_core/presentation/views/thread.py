@@ -9,7 +9,6 @@ from council_core.domain.debate import events as ev
 from council_core.domain.debate.fold import fold
 from council_core.domain.debate.state import Debate, Round
 from council_core.domain.debate.user_actions import is_held
-from council_core.domain.debate.values import Ballot
 from council_core.presentation.messages import explain
 from council_core.presentation.views import buttons
 from council_core.presentation.views.brief.evidence import evidence_new_at
@@ -19,7 +18,7 @@ from council_core.presentation.views.decisions.follow_up import follow_up_posts
 from council_core.presentation.views.posts import moderator
 from council_core.presentation.views.posts.answers import answer_posts, offer_posts
 from council_core.presentation.views.receipts import receipts
-from council_core.presentation.views.turns import persona, turn_view
+from council_core.presentation.views.turns import folded_sources, persona, turn_view
 from council_core.presentation.views.view import MODERATOR, PURPLE, WRITER, Post, View
 from council_core.services.signals import SYNTHESIZER, Draft
 from council_core.text import bold, escape, inline
@@ -111,7 +110,7 @@ def _asks_in(debate: Debate) -> bool:
 def _turn(debate: Debate, attempt: Round, member: str, drafts: Mapping[str, Draft]) -> Post | None:
     key, who = turn_key(attempt.opened, member), persona(debate.seat(member))
     if turn := attempt.turns.get(member):
-        return Post(key, who, turn_view(debate, attempt, turn))
+        return Post(key, who, turn_view(debate, attempt, turn), folded=folded_sources(turn))
     if attempt is debate.latest_attempt and member in attempt.thinking and member in drafts:
         return Post(key, who, View(drafts[member].text), draft=True)
     return None
@@ -119,28 +118,26 @@ def _turn(debate: Debate, attempt: Round, member: str, drafts: Mapping[str, Draf
 
 def _closings(debate: Debate, drafts: Mapping[str, Draft]) -> Iterator[Placed]:
     """Yields each ballot that led to a brief or is under way, and each brief."""
-    opened, ballots = 0, list[Ballot]()
+    opened = 0
     for entry in debate.entries:
         match entry.event:
             case ev.BallotOpened():
                 opened = entry.seq
             case ev.BriefWritten(brief=brief):
-                yield _ballot(debate, opened, list(brief.ballots))
+                yield _ballot(debate, opened)
                 yield entry.seq, Post(brief_key(opened), WRITER, brief_view(debate, brief))
-    if debate.running and (poll := debate.sitting.poll):
-        if poll.tally:
-            ballots = list(poll.cast)
-        yield _ballot(debate, opened, ballots)
+    if debate.running and debate.voting:
+        poll = debate.poll
+        yield _ballot(debate, opened)
         if poll.tally and (draft := drafts.get(SYNTHESIZER)):
             view = View(draft.text, brief_title(debate, poll.tally), colour=PURPLE)
             yield debate.seq + 1, Post(brief_key(opened), WRITER, view, draft=True)
 
 
-def _ballot(debate: Debate, opened: int, ballots: list[Ballot]) -> Placed:
+def _ballot(debate: Debate, opened: int) -> Placed:
     then = fold(debate.id, debate.entries[: opened - 1])
-    closing = then.review and why_no_more_rounds(then, then.review)
-    why = explain(then.sitting.cut_short) or (closing and moderator.CLOSINGS.get(closing))
-    view = moderator.ballot_heading(debate, then.review, why or None, ballots)
+    closing = why_no_more_rounds(then, then.review) if then.review else None
+    view = moderator.ballot_heading(then.sitting.cut_short or moderator.CLOSINGS.get(closing))
     late = (piece.number for piece in then.pending if not piece.withdrawn)
     if new := evidence_new_at(debate, opened, late):
         view = replace(view, footer=new[0].upper() + new[1:])

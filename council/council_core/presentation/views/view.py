@@ -94,6 +94,8 @@ class Post:
     """It responds to a person, as a receipt does. Neither the debate nor its turns wait for it."""
     pings: str | None = None
     """The id of the one person whom it notifies, when it is first posted."""
+    folded: str = ""
+    """Detail that a thread leaves out, and that an export shows under it."""
 
 
 def demonstration_notice() -> str:

@@ -179,9 +179,14 @@ def _of_checks(debate: Debate, event: ev.Event, before: list[Check]) -> Projecte
             yield public.CheckWithdrawn(check_id=check.label)
 
 
+def _begins_voting(debate: Debate, event: ev.Event) -> bool:
+    """Whether to announce the ballot. One that ran early waits until its round has been read."""
+    return debate.voting and (isinstance(event, ev.BallotOpened) or debate.poll.early)
+
+
 def _of_the_close(debate: Debate, event: ev.Event) -> Projected:
     match event:
-        case ev.BallotOpened():
+        case ev.BallotOpened() | ev.RoundClosed() | ev.Continued() if _begins_voting(debate, event):
             yield public.BallotOpened(evidence_ids=debate.poll.evidence)
         case ev.Tallied(tally=tally):
             yield public.CouncilConfidence(score=tally.support, agents_aligned=tally.aligned)

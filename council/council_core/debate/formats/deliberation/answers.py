@@ -27,6 +27,7 @@ NEW_POINT, NOTHING_NEW = "a new point", "nothing new"
 NOBODY = "none"
 NEW = "new"
 """A role or an option that is not among those listed."""
+A_COURSE, WANTS_FACTS = "an answer", "only asks for facts"
 OTHER, UNDECIDED = "other", "Undecided"
 
 MemberTag = Annotated[Text, offered("members")]
@@ -99,6 +100,7 @@ class HeldOption(Answer):
     id: Annotated[Text, offered("options")] = NEW
     label: Label = ""
     members: tuple[MemberTag, ...] = at_most(12)
+    nature: Annotated[Text, offered("natures")] = A_COURSE
 
     @model_validator(mode="before")
     @classmethod

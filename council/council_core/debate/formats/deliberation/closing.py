@@ -2,6 +2,7 @@
 
 from enum import Enum, auto
 
+from council_core.debate.formats.deliberation.camps import agree
 from council_core.domain.debate.state import Debate
 from council_core.domain.debate.values import Review
 
@@ -11,6 +12,14 @@ class Closing(Enum):
     FINAL_ROUND = auto()
     AGREED = auto()
     NOTHING_NEW = auto()
+    NEEDS_FACTS = auto()
+
+
+def is_last_round(debate: Debate) -> bool:
+    """Whether the ballot follows the latest round, whatever its review finds."""
+    latest = debate.latest_round
+    challenged = latest.challenge and debate.latest_attempt is not None and not debate.pending
+    return challenged or latest.number >= debate.sitting.final_round
 
 
 def why_no_more_rounds(debate: Debate, review: Review) -> Closing | None:
@@ -18,17 +27,16 @@ def why_no_more_rounds(debate: Debate, review: Review) -> Closing | None:
     latest = debate.latest_round
     if debate.sitting.cut_short:
         return Closing.CAP
-    if latest.number >= debate.sitting.final_round:
+    if is_last_round(debate):
         return Closing.FINAL_ROUND
     if debate.latest_attempt is None or debate.pending:
         return None
-    agreed = (
-        len(set(review.positions.values())) == 1 and latest.turns.keys() <= review.positions.keys()
-    )
+    if review.positions and set(review.positions.values()) <= set(review.wanting_facts):
+        return Closing.NEEDS_FACTS
     if latest.number == 1:
         # Agreement on a decision may be a shared blind spot, so that always meets an opponent.
-        return Closing.AGREED if debate.factual and agreed else None
-    if agreed:
+        return Closing.AGREED if debate.factual and agree(debate, review) else None
+    if agree(debate, review):
         return Closing.AGREED
     all_passed = all(turn.passed for turn in latest.turns.values())
     return Closing.NOTHING_NEW if all_passed or not review.anything_new else None

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 
-from council_core.debate.formats.deliberation.answers import UNDECIDED, HeldOption
+from council_core.debate.formats.deliberation.answers import UNDECIDED, WANTS_FACTS, HeldOption
 from council_core.debate.prompting.anonymizer import Anonymizer
 from council_core.debate.prompting.digest import lettered
 from council_core.debate.prompting.prompts import prompt
@@ -93,6 +93,17 @@ def positions(debate: Debate, grouped: Sequence[HeldOption], anonymizer: Anonymi
     return _with_an_alternative(debate, options, known), held
 
 
+def wanting_facts(
+    debate: Debate, grouped: Sequence[HeldOption], options: Sequence[DebateOption]
+) -> tuple[str, ...]:
+    """Returns the options that the moderator found to ask only for facts, now or before."""
+    if not grouped:
+        return debate.review.wanting_facts if debate.review else ()
+    marked = (group for group in grouped if group.nature == WANTS_FACTS)
+    found = (labelled(group.label, options) or _by_letter(debate, group.id) for group in marked)
+    return tuple(option.id for option in found if option)
+
+
 def _corrects(label: str, option: DebateOption) -> bool:
     """Whether a label gives an option other figures than it has."""
     new, old = figures(label), figures(option.label)
@@ -107,6 +118,7 @@ def _held(
     debate: Debate, options: Sequence[DebateOption], placed: dict[str, str]
 ) -> dict[str, str]:
     """Returns each member's option. The one that it names itself outranks the moderator's."""
+    before, ids = debate.review.positions if debate.review else {}, {each.id for each in options}
     held = {}
     for member, turn in debate.latest_turns.items():
         own = next((each for each in options if each.id == turn.option), None)
@@ -114,6 +126,8 @@ def _held(
             held[member] = option.id
         elif member in placed:
             held[member] = placed[member]
+        elif member not in debate.latest_round.turns and before.get(member) in ids:
+            held[member] = before[member]
     return held
 
 
@@ -137,7 +151,7 @@ def _with_an_alternative(
         return tuple(options)
     [only], framed = options, debate.context.options if debate.context else ()
     # Beside an option in other words, a framed one might be the same course, and split its vote.
-    others = [each for each in framed if each != only] if only in framed else []
+    others = [each for each in framed if each.id != only.id] if _is_among(only, framed) else []
     return only, next(iter(others), None) or option_for(
         prompt("moderator.alternative", option=only.label), known
     )

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Mapping, Sequence
 
+from council_core.debate.formats.deliberation.camps import convinced
 from council_core.domain.councils.council import Seat
 from council_core.domain.councils.roles import BaseRole
 from council_core.domain.debate.values import Assignment, Review, Side
@@ -19,11 +20,13 @@ _SPARE_ANGLES = (
 
 
 def leading_option(review: Review, confidence: Mapping[str, float]) -> str:
-    heads = Counter(review.positions.values())
+    """Returns the course with the most backing. A wish for more facts is no course."""
+    heads = Counter(convinced(review.positions, confidence).values())
 
-    def backing(option: str) -> tuple[int, float]:
+    def backing(option: str) -> tuple[bool, int, float]:
         holders = (member for member, held in review.positions.items() if held == option)
-        return heads[option], sum(confidence.get(member, 0) for member in holders)
+        total = sum(confidence.get(member, 0) for member in holders)
+        return option not in review.wanting_facts, heads[option], total
 
     return max((option.id for option in review.options), key=backing)
 
@@ -44,11 +47,15 @@ def assign_sides(
         lean = 0 if held is None else 1 if held == leading else -1
         return lean, member not in sceptics, lean * confidence.get(member, 0)
 
+    firm = convinced(review.positions, confidence)
+    courses = {member: held for member, held in firm.items() if held not in review.wanting_facts}
     ranked = sorted((seat.id for seat in seats), key=warmth)
     pair = [member for member in ranked if member in (review.furthest or ())]
     examiner, examined = pair if len(pair) == 2 else (ranked[0], ranked[-1])
     supporter = next((m for m in reversed(ranked) if m != examiner), None)
-    doubters = [m for m in ranked if m != supporter and (warmth(m)[0] < 0 or m in sceptics)]
+    dissenters = [m for m in ranked if m != supporter and warmth(m)[0] < 0]
+    # A member that believes the case against makes it better than one that is told to.
+    doubters = dissenters or [m for m in ranked if m != supporter and m in sceptics]
     opponent = next((m for m in doubters if m != examiner), examiner)
 
     def side_of(member: str) -> tuple[Side, str]:
@@ -57,11 +64,11 @@ def assign_sides(
         if member == supporter:
             return Side.SUPPORT, leading
         if member == examiner:
-            return Side.CROSS_EXAMINE, review.positions.get(examined, leading)
+            return Side.CROSS_EXAMINE, courses.get(examined, leading)
         if member in sceptics:
             return Side.HIGHLIGHT_RISKS, leading
-        if warmth(member)[0] < 0:
-            return Side.SUPPORT, review.positions[member]
+        if courses.get(member, leading) != leading:
+            return Side.SUPPORT, courses[member]
         return Side.SUPPLEMENT, leading
 
     taken: set[tuple[str, ...]] = set()

@@ -5,6 +5,7 @@ from council_core.debate.formats.deliberation.stages import (
     ballot,
     brief,
     framing,
+    holding,
     recall,
     review,
     rounds,
@@ -13,7 +14,7 @@ from council_core.debate.formats.deliberation.stages import (
 )
 from council_core.debate.queue import wait_in_queue
 from council_core.debate.stage_context import Stage
-from council_core.domain.debate.state import Debate
+from council_core.domain.debate.state import Debate, Poll
 
 
 def next_stage(debate: Debate) -> Stage:
@@ -29,15 +30,21 @@ def next_stage(debate: Debate) -> Stage:
         return framing.convene
     if debate.wait and debate.context is None:
         return framing.frame_again
+    if not debate.rounds:
+        return rounds.open_round
+    if not (latest := debate.latest_round).closed:
+        return holding.hold if latest.held_at else speaking.speak
     if poll := debate.sitting.poll:
-        return brief.write_brief if poll.tally else ballot.vote
-    return _stage_in_round(debate) if debate.rounds else rounds.open_round
-
-
-def _stage_in_round(debate: Debate) -> Stage:
-    latest = debate.latest_round
-    if not latest.closed:
-        return rounds.hold if latest.held_at else speaking.speak
+        return _stage_in_ballot(debate, poll)
     if latest.review is None:
         return review.open_review if debate.pending and not latest.review_opened else review.review
     return ballot.open_ballot if why_no_more_rounds(debate, latest.review) else rounds.open_round
+
+
+def _stage_in_ballot(debate: Debate, poll: Poll) -> Stage:
+    if poll.tally:
+        return brief.write_brief
+    if poll.early and debate.pending:
+        # The round was still open for evidence when these ballots were cast.
+        return ballot.open_ballot
+    return ballot.vote if poll.thinking else ballot.count_votes

@@ -29,6 +29,7 @@ def seconds_a_turn(debate: Debate) -> float:
             case (
                 ev.RoundOpened()
                 | ev.Recalled()
+                | ev.RoundHeld()
                 | ev.RoundClosed()
                 | ev.Continued()
                 | ev.BallotOpened()
@@ -54,7 +55,10 @@ def _work_left(debate: Debate) -> float:
     sitting = debate.sitting
     if sitting.poll:
         return len(sitting.poll.thinking) * _BALLOT + _BRIEF
-    rounds = 0 if sitting.cut_short else max(sitting.final_round - len(debate.rounds), 0)
+    challenged = bool(debate.rounds) and debate.latest_round.challenge
+    rounds = (
+        0 if sitting.cut_short or challenged else max(sitting.final_round - len(debate.rounds), 0)
+    )
     work = turns_of_work(len(debate.present), rounds)
     if debate.rounds and debate.latest_round.review is None:
         work += len(debate.latest_round.thinking) + _REVIEW

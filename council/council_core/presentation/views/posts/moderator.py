@@ -1,6 +1,5 @@
 """What the moderator says."""
 
-from collections import defaultdict
 from collections.abc import Iterator
 
 from council_core.debate.formats.deliberation.closing import Closing
@@ -10,24 +9,25 @@ from council_core.domain.debate.fold import fold
 from council_core.domain.debate.state import Debate, Round
 from council_core.domain.debate.values import (
     Assignment,
-    Ballot,
     Intervention,
     InterventionKind,
     Review,
+    Side,
 )
+from council_core.presentation.messages import explain, message
 from council_core.presentation.views import buttons
 from council_core.presentation.views.brief.evidence import round_title
-from council_core.presentation.views.brief.wording import ballot_point
 from council_core.presentation.views.posts.discussion import what_was_read
 from council_core.presentation.views.turns import SIDES
 from council_core.presentation.views.view import MODERATOR, Post, View, demonstration_notice, lines
-from council_core.text import bold, escape, inline, listed, paragraphs
+from council_core.reasons import Reason
+from council_core.text import bold, escape, inline, paragraphs
 
-CLOSINGS = {
-    Closing.AGREED: "The members agree, so there is no more to argue.",
-    Closing.NOTHING_NEW: "Nothing new is being said, so the debate ends here.",
+CLOSINGS: dict[Closing | None, Reason] = {
+    Closing.AGREED: Reason.of("MODERATOR.agreed"),
+    Closing.NOTHING_NEW: Reason.of("MODERATOR.nothing_new"),
+    Closing.NEEDS_FACTS: Reason.of("MODERATOR.needs_facts"),
 }
-VOTING = "Each member votes as it believes, whatever side it was given."
 
 
 def introduction(debate: Debate) -> View:
@@ -44,8 +44,8 @@ def introduction(debate: Debate) -> View:
     pressable = [buttons.add_evidence(debate.id), buttons.ask(debate.id), buttons.vote(debate.id)]
     pressable += [] if council else [buttons.keep(debate.id)]
     pressable += [buttons.stop(debate.id)] if debate.running else []
-    footer = "Round 1: openings, made blind. Reply with a fact or a question."
-    return View(text, footer="" if debate.awaits_answers else footer, buttons=tuple(pressable))
+    footer = "" if debate.awaits_answers else message("MODERATOR.openings")
+    return View(text, footer=footer, buttons=tuple(pressable))
 
 
 def framing(debate: Debate) -> str:
@@ -64,27 +64,19 @@ def round_heading(debate: Debate, attempt: Round, before: Review | None) -> View
     heading = round_title(debate, attempt)
     if before is None:
         return View(f"**{heading}**")
-    return View(
-        paragraphs(
-            lines(f"**{heading}**", standing(debate, before)),
-            lines(*(intervention_line(debate, each) for each in before.interventions)),
-            lines(*(side_line(debate, side) for side in attempt.assignments.values())),
-        ),
-        footer="Sides bind the speeches, not the ballot.",
-    )
+    crux = before.disagreement and f"**The crux:** {before.disagreement}"
+    asked = (intervention_line(debate, each) for each in before.interventions)
+    return View(paragraphs(lines(f"**{heading}**", crux, *_sides(debate, attempt)), lines(*asked)))
 
 
-def standing(debate: Debate, review: Review) -> str:
-    holders = defaultdict(list)
-    for seat in debate.seats:
-        if option := review.positions.get(seat.id):
-            holders[debate.label(option)].append(inline(seat.name, 40))
-    camps = sorted(holders.items(), key=lambda camp: -len(camp[1]))
-    held = "; ".join(f"{listed(names)} for “{inline(option)}”" for option, names in camps)
-    if len(camps) == 1 and len(review.positions) == len(debate.seats) > 2:
-        held = f"all for “{inline(camps[0][0])}”"
-    crux = review.disagreement
-    return lines(held and f"So far: {held}.", crux and f"**The crux:** {crux}")
+def _sides(debate: Debate, attempt: Round) -> list[str]:
+    """Returns the sides that a reader needs to know of: those that may not be a member's own."""
+    given = attempt.assignments.values()
+    against = [side for side in given if side.side is Side.OPPOSE or side.examines]
+    if attempt.challenge:
+        name, option = debate.seat(against[0].member).name, debate.label(against[0].option)
+        return [inline(message("MODERATOR.challenge", name=name, option=option), 300)]
+    return [side_line(debate, side) for side in against]
 
 
 def side_line(debate: Debate, side: Assignment) -> str:
@@ -119,12 +111,9 @@ def paused(debate: Debate) -> View:
     return View(text, buttons=(buttons.resume(debate.id), buttons.stop(debate.id)))
 
 
-def ballot_heading(
-    debate: Debate, review: Review | None, why: str | None, ballots: list[Ballot] | None
-) -> View:
-    rulings = [intervention_line(debate, each) for each in review.interventions] if review else []
-    cast = [ballot_point(debate, each).markdown() for each in ballots] if ballots else [VOTING]
-    return View(paragraphs(lines(*rulings, why and escape(why)), lines("**Sealed ballot**", *cast)))
+def ballot_heading(why: Reason | None) -> View:
+    """Returns the line that ends the debate. The ballots themselves are in the brief's details."""
+    return View(lines("**Sealed ballot**", escape(explain(why))))
 
 
 def _name(debate: Debate, member: str) -> str:

@@ -42,7 +42,10 @@ async def vote(ctx: StageContext) -> None:
         await ctx.append(ev.BallotCast(ballot=ballot))
 
     await together(cast(member) for member in debate.poll.thinking)
-    poll = (await ctx.reread()).poll
+
+
+async def count_votes(ctx: StageContext) -> None:
+    debate, poll = ctx.debate, ctx.debate.poll
     if len(poll.ballots) < debate.quorum:
         await ctx.append(too_few(debate, len(poll.ballots), poll.absent.values()))
         return

@@ -5,14 +5,22 @@ from collections.abc import Sequence
 
 from council_core.debate.checking import checks_asked, offering_checks
 from council_core.debate.formats.deliberation import templates
-from council_core.debate.formats.deliberation.answers import NEW, NOTHING_NEW, ReviewAnswer
-from council_core.debate.formats.deliberation.closing import why_no_more_rounds
-from council_core.debate.formats.deliberation.estimate import estimate
-from council_core.debate.formats.deliberation.positions import positions
+from council_core.debate.formats.deliberation.answers import (
+    A_COURSE,
+    NEW,
+    NOTHING_NEW,
+    WANTS_FACTS,
+    ReviewAnswer,
+)
+from council_core.debate.formats.deliberation.closing import is_last_round, why_no_more_rounds
+from council_core.debate.formats.deliberation.estimate import still_to_spend
+from council_core.debate.formats.deliberation.lineup import next_round
+from council_core.debate.formats.deliberation.positions import positions, wanting_facts
 from council_core.debate.prompting.anonymizer import Anonymizer
 from council_core.debate.prompting.digest import LETTERS, Digest
 from council_core.debate.prompting.prompts import prompt
 from council_core.debate.prompting.task import Task
+from council_core.debate.speakers import Speakers
 from council_core.debate.stage_context import StageContext
 from council_core.domain.debate import events as ev
 from council_core.domain.debate.state import Debate
@@ -37,8 +45,8 @@ async def open_review(ctx: StageContext) -> None:
 
 async def review(ctx: StageContext) -> None:
     debate, speakers = ctx.debate, await ctx.speakers()
-    last = debate.latest_round.number >= debate.sitting.final_round
-    if not (last or debate.sitting.cut_short) and (reason := await _near_cap(ctx)):
+    last = is_last_round(debate)
+    if not (last or debate.sitting.cut_short) and (reason := await _near_cap(debate, speakers)):
         await ctx.append(ev.CutShort(reason=reason))
         return
 
@@ -55,15 +63,18 @@ async def review(ctx: StageContext) -> None:
             )
             answer = (await moderator.answer(task)).answer
             result = _reviewed(debate, answer, anonymizer)
-    if why_no_more_rounds(debate, result):
-        # Nobody could answer a question now.
-        kept = tuple(
-            each for each in result.interventions if each.kind is InterventionKind.REPETITION
-        )
-        result = result.model_copy(update={"interventions": kept})
+    result = result.model_copy(update={"interventions": _answerable(debate, result)})
     await ctx.append(
         ev.Reviewed(review=result), *_reframed(debate, answer, result), *checks_asked(answer)
     )
+
+
+def _answerable(debate: Debate, result: Review) -> tuple[Intervention, ...]:
+    """Returns the points ruled out, and the interventions for members who will speak again."""
+    closing = why_no_more_rounds(debate, result)
+    called = set() if closing else {s.member for s in next_round(debate, result).assignments}
+    made = result.interventions
+    return tuple(i for i in made if i.member in called or i.kind is InterventionKind.REPETITION)
 
 
 def _may_state_old_facts(debate: Debate) -> bool:
@@ -88,16 +99,13 @@ def _reframed(debate: Debate, answer: ReviewAnswer, result: Review) -> list[ev.R
     return [ev.Reframed(context=context)]
 
 
-async def _near_cap(ctx: StageContext) -> Reason | None:
+async def _near_cap(debate: Debate, speakers: Speakers) -> Reason | None:
     """Returns why one more round cannot be afforded along with the ballot and the brief."""
-    debate, engine = ctx.debate, ctx.engine
-    if (officer := debate.opened.moderator_model) is None:
+    if debate.demonstration:
         return None
-    members = [debate.seat(member).model or officer for member in debate.present]
-    characters = len(debate.opened.question) + sum(len(e.text) for e in debate.admitted)
-    more = estimate(engine.models, members, officer, rounds=1, characters=characters)
-    budget = await engine.meter.budget(debate.payer)
-    scope = await engine.meter.cap_reached(budget, more)
+    meter, more = speakers.engine.meter, still_to_spend(debate, speakers, rounds=1)
+    budget = await meter.budget(debate.payer)
+    scope = await meter.cap_reached(budget, more)
     return Reason.of("NEAR_CAP", cap=budget.describe(scope)) if scope else None
 
 
@@ -105,6 +113,7 @@ def _task(debate: Debate, anonymizer: Anonymizer) -> Task[ReviewAnswer]:
     choices: dict[str, Sequence[str]] = {
         "members": anonymizer.tags(),
         "options": [NEW, *LETTERS[: len(debate.options)]],
+        "natures": [A_COURSE, WANTS_FACTS],
         "faults": _FAULTS,
         "progress": ["new arguments", NOTHING_NEW],
     }
@@ -120,7 +129,7 @@ def _task(debate: Debate, anonymizer: Anonymizer) -> Task[ReviewAnswer]:
         Form(ReviewAnswer, choices, omit),
         "\n".join(asked),
         templates.review,
-        history=Digest(debate, anonymizer, debate.rounds),
+        history=Digest(debate, anonymizer, debate.rounds, with_confidence=True),
         repeated=debate.opened.debate_rounds > 1,
         every_choice={"options": [NEW, *LETTERS]},
     )
@@ -145,6 +154,7 @@ def _reviewed(debate: Debate, answer: ReviewAnswer, anonymizer: Anonymizer) -> R
     return Review(
         options=options,
         positions=held,
+        wanting_facts=wanting_facts(debate, answer.options, options),
         disagreement=anonymizer.reveal(answer.disagreement) or crux_before,
         anything_new=answer.progress != NOTHING_NEW,
         interventions=tuple(rulings.values()),

@@ -1,16 +1,12 @@
-"""Opening, holding and restarting rounds. No model is called here."""
+"""Opening and restarting rounds. No model is called here."""
 
 from itertools import pairwise
 
-from council_core.debate.formats.deliberation.sides import assign_sides
-from council_core.debate.pausing import LONGEST_PAUSE
+from council_core.debate.formats.deliberation.lineup import next_round
 from council_core.debate.stage_context import StageContext
 from council_core.domain.debate import events as ev
 from council_core.domain.debate.state import Debate
-from council_core.domain.debate.user_actions import is_out_of_restarts
-from council_core.text import figures
 
-HOLD_IN_PACES = 5
 QUIET = 1.5
 """Seconds without more evidence after which a withdrawn round runs again."""
 LONGEST_BURST = 6
@@ -23,18 +19,6 @@ async def open_round(ctx: StageContext) -> None:
     debate = ctx.debate
     waited = {piece.author.id for piece in debate.pending} if debate.latest_attempt else set()
     await ctx.append(_next_round(debate, crowded=len(waited) >= CROWD))
-
-
-async def hold(ctx: StageContext) -> None:
-    """Keeps the round open for evidence, but only briefly if some is waiting for it to close."""
-    debate, current, clock = ctx.debate, ctx.debate.latest_round, ctx.engine.clock
-    if current.paused_at:
-        until = current.paused_at + LONGEST_PAUSE
-    else:
-        paces = 1 if debate.pending and is_out_of_restarts(debate, current) else HOLD_IN_PACES
-        until = (current.held_at or 0) + paces * (debate.opened.pace or 0)
-    await clock.sleep(until - clock.now())
-    await ctx.append(ev.RoundClosed())
 
 
 async def restart(ctx: StageContext) -> None:
@@ -65,13 +49,4 @@ def _time_waited(debate: Debate) -> float:
 
 
 def _next_round(debate: Debate, *, crowded: bool) -> ev.RoundOpened:
-    number = len(debate.rounds) + 1
-    if debate.review is None:
-        return ev.RoundOpened(round=number, crowded=crowded)
-    seats = [debate.seat(member) for member in debate.present]
-    confidence = {member: turn.confidence for member, turn in debate.latest_turns.items()}
-    criteria = debate.context.criteria if debate.context else ()
-    if debate.framing_outdated or debate.pending:
-        criteria = tuple(each for each in criteria if not figures(each))
-    sides = assign_sides(seats, debate.review, confidence, criteria)
-    return ev.RoundOpened(round=number, assignments=sides, crowded=crowded)
+    return next_round(debate, debate.review).model_copy(update={"crowded": crowded})

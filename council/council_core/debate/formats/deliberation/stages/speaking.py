@@ -6,6 +6,7 @@ from dataclasses import replace
 
 from council_core.background import together
 from council_core.debate.absences import absence, too_few
+from council_core.debate.formats.deliberation.estimate import revise_estimate
 from council_core.debate.formats.deliberation.speaking_order import give_the_floor
 from council_core.debate.formats.deliberation.stages.framing import frame
 from council_core.debate.formats.deliberation.stages.waiting import may_ask
@@ -61,7 +62,7 @@ async def speak(ctx: StageContext) -> None:
         work.insert(len(work) if shown.is_set() else 0, frame_and_show())
     if debate.opened.pace is not None:
         work.append(give_the_floor(ctx, debate.opened.pace))
-    await together(work)
+    await together([*work, revise_estimate(ctx, speakers)])
     await _close(ctx, await ctx.reread())
 
 
@@ -77,10 +78,11 @@ async def _framing_may_check(ctx: StageContext) -> bool:
 async def _close(ctx: StageContext, debate: Debate) -> None:
     current = debate.latest_round
     unpaid = next((a for a in current.absent.values() if a.cause is Cause.OVER_BUDGET), None)
+    resting = set(debate.present) - set(current.speakers)
     if unpaid and len(debate.latest_turns) >= debate.quorum:
         await ctx.append(ev.CutShort(reason=unpaid.reason), ev.RoundClosed())
-    elif len(current.turns) < debate.quorum:
-        await ctx.append(too_few(debate, len(current.turns), current.absent.values()))
+    elif (remaining := len(current.turns) + len(resting)) < debate.quorum:
+        await ctx.append(too_few(debate, remaining, current.absent.values()))
     elif debate.opened.pace is None:
         await ctx.append(ev.RoundClosed())
     else:

@@ -1,6 +1,7 @@
 """Waiting for the answers to the moderator's questions. No model is called here."""
 
-from council_core.debate.formats.deliberation.stages.rounds import HOLD_IN_PACES, QUIET
+from council_core.debate.formats.deliberation.stages.holding import HOLD_IN_PACES
+from council_core.debate.formats.deliberation.stages.rounds import QUIET
 from council_core.debate.stage_context import StageContext
 from council_core.domain.debate import events as ev
 from council_core.domain.debate.screening import may_be_vague
