@@ -6,7 +6,6 @@ from council_core.conversation.intake import Intake, Upload, links_to_read
 from council_core.conversation.summons import Summons, read_discussion
 from council_core.debate.driver import drive
 from council_core.debate.formats.deliberation.estimate import estimate
-from council_core.debate.prompting.tokens import tokens_in
 from council_core.domain.councils.council import Council, Seat
 from council_core.domain.councils.roles import Role
 from council_core.domain.councils.tally import Voting
@@ -19,6 +18,7 @@ from council_core.domain.usage import Usage
 from council_core.errors import CouncilError
 from council_core.services.debates import Debates
 from council_core.services.engine import Engine
+from council_core.services.model_calls.charges import likely_tokens
 from council_core.services.permissions import Permissions
 from council_core.services.seating import officers_model, seat_members
 from council_core.services.workspace import WorkspaceStores
@@ -88,7 +88,7 @@ class Questions:
                 members,
                 officer,
                 rounds=1 + rounds,
-                source_tokens=tokens_in(question),
+                source_tokens=likely_tokens(question),
             )
         policy = await self._stores.policy()
         pace = engine.rules.pace if policy.pace is None else policy.pace

@@ -10,7 +10,7 @@ from council_core.domain.debate.state import Debate
 from council_core.domain.usage import Usage
 from council_core.ports.ledger import Scope
 from council_core.ports.models import Models
-from council_core.services.model_calls.charges import priced
+from council_core.services.model_calls.charges import likely_tokens, priced
 
 # Tokens, from the prompts' sizes and the lengths that they ask for.
 _INSTRUCTIONS = 1200
@@ -41,13 +41,16 @@ def still_to_spend(debate: Debate, speakers: Speakers, rounds: int) -> Usage:
     profile = models.profile(officer)
     sources = speakers.sources.select(min(room_in(profile) // 2, MOST_FOR_SOURCES), profile)
     members = [debate.seat(member).model or officer for member in debate.present]
-    return estimate(models, members, officer, rounds=rounds, source_tokens=sources.tokens)
+    return estimate(
+        models, members, officer, rounds=rounds, source_tokens=likely_tokens(sources.text)
+    )
 
 
 async def revise_estimate(ctx: StageContext, speakers: Speakers) -> None:
     """Logs a new estimate as a round begins, if its evidence or its depth has moved the old one."""
     debate, current = ctx.debate, ctx.debate.latest_round
-    if debate.demonstration or current.turns:
+    as_asked = len(debate.attempts) == 1 and not (debate.admitted or speakers.sources.passages)
+    if debate.demonstration or current.turns or as_asked:
         return
     rounds = 1 if current.challenge else debate.sitting.final_round - current.number + 1
     spent = (await ctx.engine.meter.totals(debate.payer)).get(Scope.DEBATE, Usage())

@@ -24,6 +24,8 @@ FRAMING_PATIENCE = 10
 async def speak(ctx: StageContext) -> None:
     debate, current = ctx.debate, ctx.debate.latest_round
     speakers = await ctx.speakers()
+    # Before the calls begin, or what is reserved for them would count as spent.
+    await revise_estimate(ctx, speakers)
     turns = dict(current.turns)
     finished = {member: asyncio.Event() for member in current.thinking}
     shown = asyncio.Event()
@@ -62,7 +64,7 @@ async def speak(ctx: StageContext) -> None:
         work.insert(len(work) if shown.is_set() else 0, frame_and_show())
     if debate.opened.pace is not None:
         work.append(give_the_floor(ctx, debate.opened.pace))
-    await together([*work, revise_estimate(ctx, speakers)])
+    await together(work)
     await _close(ctx, await ctx.reread())
 
 
