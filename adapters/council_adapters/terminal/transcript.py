@@ -9,6 +9,7 @@ from council_adapters.terminal.drawing import Screen, nameplate
 from council_adapters.terminal.markdown import literal
 from council_core.domain.debate.state import Debate
 from council_core.domain.debate.user_actions import is_held, is_paused
+from council_core.presentation.messages import message
 from council_core.presentation.views.card import agreement, status
 from council_core.presentation.views.thread import thread
 from council_core.presentation.views.view import (
@@ -66,7 +67,16 @@ class Transcript:
 
 def _lasting(debate: Debate) -> list[Post]:
     """Returns the posts that stay. The call for evidence is on the status line instead."""
-    return [post for post in thread(debate) if not post.key.startswith("hold:")]
+    posts = (post for post in thread(debate) if not post.key.startswith("hold:"))
+    return [_with_way_to_work(debate, post) for post in posts]
+
+
+def _with_way_to_work(debate: Debate, post: Post) -> Post:
+    """Names the command that shows a check's code and sources, where chat has a button."""
+    if not (post.key.startswith("checks:") and post.view.buttons):
+        return post
+    footer = dotted(post.view.footer, message("CHECK.in_export", debate=debate.id))
+    return replace(post, view=replace(post.view, footer=footer))
 
 
 def _heading(debate: Debate) -> View:

@@ -43,7 +43,7 @@ def as_markdown(debate: Debate) -> File:
     """Returns the brief, then the evidence and the transcript."""
     parts = [*_question(debate), *_brief(debate), *_evidence(debate)]
     if debate.checks:
-        parts += [f"## {message('CHECK.heading')}", workings_view([*debate.checks.values()]).text]
+        parts += [f"## {message('SECTION.checks')}", workings_view([*debate.checks.values()]).text]
     parts.append("## Transcript" if debate.has_thread else card(debate).markdown())
     for post in thread(debate):
         if not post.key.startswith(("brief:", "hold:")):

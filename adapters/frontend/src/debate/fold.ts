@@ -2,6 +2,7 @@
 
 import { produce } from "immer";
 import type { DebateEvent, RoundOpened } from "../api/shapes";
+import { addCheck, removeCheck } from "./checks";
 import { type Attempt, type Debate, isAttempt, isRunning, latestAttempt, stands } from "./state";
 
 export function fold(before: Debate, events: DebateEvent[]): Debate {
@@ -124,6 +125,8 @@ const RULES: { [T in EventType]: Rule<T> } = {
     const weighed = !!held?.weighed && held.text === piece.text;
     debate.evidence[piece.evidenceId] = { ...piece, weighed };
   },
+  "check:done": addCheck,
+  "check:withdrawn": removeCheck,
   "ballot:opened"(debate, { evidenceIds }) {
     debate.ballot = { evidenceIds, absent: [] };
     markWeighed(debate, evidenceIds, true);

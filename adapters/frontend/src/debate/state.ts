@@ -4,6 +4,7 @@ import type {
   Agent,
   AgentReply,
   Brief,
+  CheckDone,
   Evidence,
   Phase,
   RoundReviewed,
@@ -47,6 +48,7 @@ export interface Closing {
 export type Entry =
   | Attempt
   | Closing
+  | { kind: "checks"; key: number; checks: CheckDone[] }
   | { kind: "evidence"; key: number; evidenceId: string }
   | { kind: "questions"; key: number; questions: string[] }
   | { kind: "reply"; key: number; reply: AgentReply };

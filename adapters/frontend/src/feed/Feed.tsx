@@ -2,6 +2,7 @@ import type { Heading } from "../api/routes";
 import { BriefBlock } from "../brief/BriefBlock";
 import { type Debate, type Entry, latestClosing } from "../debate/state";
 import { useDebate } from "../debate/store";
+import { Checks } from "./Checks";
 import { EvidenceMessage } from "./EvidenceMessage";
 import { FeedEnd } from "./FeedEnd";
 import { ModeratorNote, PersonMessage } from "./messages";
@@ -36,6 +37,8 @@ function Item({ entry, debate, heading }: { entry: Entry; debate: Debate; headin
       return <RoundBlock attempt={entry} evidence={debate.evidence} />;
     case "evidence":
       return <EvidenceMessage id={entry.evidenceId} debate={debate} debateId={heading.debateId} />;
+    case "checks":
+      return <Checks checks={entry.checks} />;
     case "questions":
       return <ModeratorNote text={asked(entry.questions)} />;
     case "reply":

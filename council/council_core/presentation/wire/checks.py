@@ -5,7 +5,7 @@ from typing import Self
 from pydantic import Field
 
 from council_core.domain import checks
-from council_core.presentation.views.checks.wording import finding
+from council_core.presentation.views.checks.wording import finding, workings
 from council_core.presentation.wire.base import Explained, Shape, absent_if_empty
 
 
@@ -25,10 +25,12 @@ class Check(Shape):
     result: str | None = absent_if_empty()
     error: Explained | None = absent_if_empty()
     line: str = Field(description="What it found, as one line of Markdown. The wording may change.")
+    workings: str = Field(description="Its code or its sources, as Markdown.")
     pages: list[WebPage]
     agent_id: str | None = Field(description="The member that asked for it, if one did.")
 
     @classmethod
     def of(cls, check: checks.Check) -> Self:
-        said = {"check_id": check.label, "result": check.result, "line": finding(check)}
-        return cls.model_validate(dict(check) | said | {"agent_id": check.member})
+        named = {"check_id": check.label, "agent_id": check.member, "result": check.result}
+        worded = {"line": finding(check), "workings": workings(check)}
+        return cls.model_validate(dict(check) | named | worded)

@@ -6,7 +6,7 @@ from council_core.domain.checks import MAX_CHECKS, Check, CheckKind
 from council_core.domain.debate import events as ev
 from council_core.domain.debate.state import Debate
 from council_core.presentation.messages import message
-from council_core.presentation.views.checks.wording import check_line, workings
+from council_core.presentation.views.checks.wording import alike, check_line, workings
 from council_core.presentation.views.view import MODERATOR, Button, Post, View, lines
 from council_core.text import paragraphs
 
@@ -35,17 +35,13 @@ def check_posts(debate: Debate) -> Iterator[tuple[int, Post]]:
 
 def check_lines(checks: Sequence[Check]) -> str:
     """Returns a line for each finding. Code that was then mended is left out."""
-    alike: dict[object, list[Check]] = {}
-    for check in checks:
-        if not _was_mended(check, checks):
-            found = (check.value, check.tables, check.error, [page.url for page in check.pages])
-            alike.setdefault(repr(found), []).append(check)
-    return lines(*(check_line(*same) for same in alike.values()))
+    told = (check for check in checks if not _was_mended(check, checks))
+    return lines(*(check_line(*same) for same in alike(told)))
 
 
 def show_work(debate: Debate, checks: Sequence[Check]) -> tuple[Button, ...]:
     """Returns the button that opens these checks' code and sources, if they have any."""
-    if not any(map(workings, checks)):
+    if not any(check.result or check.kind is CheckKind.COMPUTE for check in checks):
         return ()
     span = {"first": str(checks[0].number), "last": str(checks[-1].number)}
     return (Button(message("CHECK.button"), "checks", {"debate": debate.id} | span),)

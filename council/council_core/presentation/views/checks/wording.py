@@ -2,11 +2,12 @@
 
 import ast
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from urllib.parse import quote
 
 from council_core.domain.checks import Check, CheckKind, WebPage
+from council_core.domain.figures import figures_in
 from council_core.presentation.messages import explain, message
 from council_core.presentation.views.view import dotted, lines
 from council_core.text import escape, inline, paragraphs, significant_digits
@@ -18,9 +19,24 @@ _ARITHMETIC = re.compile(r"[\d_.,()+\-*/% ]+")
 _URL_SAFE = "%/:?#@!$&'+,;=~"
 
 
+def alike(checks: Iterable[Check]) -> list[list[Check]]:
+    """Groups the checks that found the same, as when several members sum one column."""
+    groups: dict[object, list[Check]] = {}
+    for check in checks:
+        # Short results may be equal by chance.
+        subject = check.subject if len(check.value) < 4 and check.value else ""
+        found = check.value, subject, check.tables, check.error, *(p.url for p in check.pages)
+        groups.setdefault(found, []).append(check)
+    return list(groups.values())
+
+
+def labels_of(checks: Iterable[Check]) -> str:
+    return ", ".join(check.label for check in checks)
+
+
 def check_line(*same: Check) -> str:
     """Returns a check as a line of Markdown, under the labels of all that found the same."""
-    return f"**{', '.join(check.label for check in same)}:** {finding(same[0])}"
+    return f"**{labels_of(same)}**: {finding(same[0])}"
 
 
 def finding(check: Check) -> str:
@@ -31,16 +47,12 @@ def finding(check: Check) -> str:
         return message("CHECK.erased")
     if check.kind is CheckKind.SEARCH:
         sites = {page.site: page for page in reversed(check.pages[:SITES_IN_A_LINE])}
-        links = ", ".join(link(page, page.site) for page in reversed(sites.values()))
+        links = ", ".join(_link(page, page.site) for page in reversed(sites.values()))
         return message("CHECK.searched", query=_inert(check.request, 100), sites=links)
     if check.kind is CheckKind.READ:
-        return message("CHECK.read", page=link(check.pages[0]), site=escape(check.pages[0].site))
+        return message("CHECK.read", page=dated_link(check.pages[0]))
     value = _value(check.value)
-    # A subject with a figure of its own could pass that off as the result.
-    own_figures = significant_digits(check.subject) - significant_digits(
-        " ".join([check.request, *check.tables])
-    )
-    if check.subject and not (own_figures and not _only_years(check.subject)):
+    if check.subject and not _has_a_figure_of_its_own(check):
         return message("CHECK.computed", subject=_inert(check.subject, 100), value=value)
     if _ARITHMETIC.fullmatch(check.request) and len(check.request) <= LONGEST_SUM:
         return message("CHECK.computed", subject=escape(check.request), value=value)
@@ -52,29 +64,31 @@ def finding(check: Check) -> str:
 
 def workings(check: Check) -> str:
     """Returns a check's code and whole result, or its sources, as Markdown."""
+    if not check.request:
+        return ""
     if check.kind is CheckKind.COMPUTE:
         outcome = check.value or explain(check.error)
         return paragraphs(_code(check.request, "python"), _code(outcome))
-    return paragraphs(
-        *(
-            lines(dotted(link(page), escape(page.site), escape(published(page))), _quoted(page))
-            for page in check.pages
-        )
-    )
+    if check.error:
+        return _code(check.request)
+    return paragraphs(*(lines(dated_link(page), _quoted(page)) for page in check.pages))
 
 
-def link(page: WebPage, text: str = "") -> str:
+def dated_link(page: WebPage) -> str:
+    """Returns a link to a page, with its site and the day on which it was published."""
+    day = re.sub(r"(?<=\d{4}-\d\d-\d\d)[T ].*", "", page.date)
+    return f"{_link(page)} ({escape(', '.join(filter(None, [page.site, day])))})"
+
+
+def _link(page: WebPage, text: str = "") -> str:
     shown = _inert(text or page.title or page.site, 80)
     return f"[{shown}]({quote(page.url, safe=_URL_SAFE)})"
 
 
-def published(page: WebPage) -> str:
-    """Returns a page's date without its time of day."""
-    return re.sub(r"(?<=\d{4}-\d\d-\d\d)[T ].*", "", page.date)
-
-
-def _only_years(subject: str) -> bool:
-    return not significant_digits(re.sub(r"\b(?:(?:19|20)\d\d|[QH]\d)\b(?![.,]\d)", "", subject))
+def _has_a_figure_of_its_own(check: Check) -> bool:
+    """Whether its subject has a figure that is no input, and so might pass for the result."""
+    stated = (f.text for f in figures_in(check.subject) if f.is_telling and not f.is_year)
+    return not significant_digits(" ".join(stated)) <= significant_digits(check.request)
 
 
 def _quoted(page: WebPage) -> str:

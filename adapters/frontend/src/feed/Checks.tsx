@@ -1,0 +1,28 @@
+import { ChevronRight } from "lucide-react";
+import type { CheckDone } from "../api/shapes";
+import { Markdown } from "../ui/Markdown";
+
+/** A line for each check, which opens on its code or its sources. */
+export function Checks({ checks }: { checks: CheckDone[] }) {
+  return (
+    <section
+      aria-label="Checks"
+      className="divide-y divide-line rounded-xs border border-line text-[13px] text-soft motion-safe:animate-rise"
+    >
+      {checks.map(({ checkId, line, workings }) => (
+        <details key={checkId} className="group">
+          <summary className="flex items-baseline gap-2 px-3 py-2">
+            <span className="rounded-xs bg-green px-1 text-[11px] font-bold text-ink">{checkId}</span>
+            <Markdown text={line} className="min-w-0" />
+            <ChevronRight
+              size={15}
+              aria-hidden
+              className="ml-auto shrink-0 self-center group-open:rotate-90"
+            />
+          </summary>
+          <Markdown text={workings} className="px-3 pb-3" />
+        </details>
+      ))}
+    </section>
+  );
+}

@@ -1,0 +1,96 @@
+"""Traces a brief's figures to checks and sources. The writer has no say in it."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from council_core.debate.prompting.selection import Selection
+from council_core.domain.debate.state import Debate
+from council_core.domain.debate.values import Brief, QuoteStatus
+from council_core.domain.figures import Figure, Origin, TracedFigure, figures_in
+from council_core.reasons import Reason
+from council_core.text import plain, significant_digits
+
+MOST_FIGURES = 16
+UNLIKELY_BY_CHANCE = 3
+"""Significant digits. A long source holds most shorter numbers, whatever it is about."""
+
+_LABEL = re.compile(r"\b[CE]\d+\b")
+
+
+def traced(debate: Debate, brief: Brief, shown: Selection, *, may_search: bool) -> Brief:
+    """Returns the brief with the checks that it rests on, and with each figure's origin.
+
+    `shown` is what its writer saw. Figures from the question itself are left out.
+    """
+    text, asked = plain(" \n".join(_statements(debate, brief))), figures_in(debate.opened.question)
+    cited = set(_LABEL.findall(" ".join([text, *(each.title for each in brief.sources)])))
+    stated = {f.text: f for f in figures_in(text) if f.values and not any(map(f.equals, asked))}
+    telling = [figure for figure in stated.values() if figure.is_telling or debate.factual]
+    sources = _sources(debate, shown, cited) if telling else []
+    origins = {figure: _trace(figure, debate, sources) for figure in telling[:MOST_FIGURES]}
+    # In advice, a year is mostly a deadline.
+    figures = tuple(each for f, each in origins.items() if debate.factual or not f.is_year)
+
+    cited |= {each.source for each in figures}
+    found = [check for check in debate.checks.values() if check.result]
+    checks = [check for check in found if check.label in cited] or found
+    assumed = [figure for figure, each in origins.items() if each.origin is Origin.ASSUMED]
+    caveats = brief.caveats
+    if not may_search and _leans_on_memory(debate, brief, assumed):
+        caveats += (Reason.of("CAVEAT.remembered"),)
+    update = {"checks": tuple(c.number for c in checks), "figures": figures, "caveats": caveats}
+    return brief.model_copy(update=update)
+
+
+@dataclass(frozen=True)
+class _Source:
+    label: str
+    text: str
+    is_pointed_to: bool
+    """The brief cites it, or a person typed it, so a match in it is no accident."""
+
+    def holds(self, figure: Figure) -> bool:
+        digits = max(significant_digits(figure.text), key=len, default="")
+        if not (self.is_pointed_to or len(digits) >= UNLIKELY_BY_CHANCE):
+            return not figure.text.isdecimal() and figure.text in self.text
+        lines = (line for line in self.text.splitlines() if digits[:1] in line)
+        return any(figure.equals(each) for line in lines for each in figures_in(line))
+
+
+def _statements(debate: Debate, brief: Brief) -> Iterator[str]:
+    """Yields what a reader will act on."""
+    yield debate.label(brief.tally.winner or "")
+    yield brief.summary_with_terms
+    yield from (cell for row in brief.comparison.rows for cell in row) if brief.comparison else ()
+
+
+def _sources(debate: Debate, shown: Selection, cited: set[str]) -> list[_Source]:
+    typed = [_Source(piece.label, piece.text, True) for piece in debate.admitted]
+    found = [(c.label, page.text) for c in debate.checks.values() for page in c.pages]
+    found += [(each.part_of, each.text) for each in shown.exhibits]
+    others = [_Source(label, text, label in cited) for label, text in found]
+    return sorted([*typed, *others], key=lambda source: not source.is_pointed_to)
+
+
+def _trace(figure: Figure, debate: Debate, sources: list[_Source]) -> TracedFigure:
+    for check in debate.checks.values():
+        # A figure that was written into the code was not computed by it.
+        is_input = any(map(figure.equals, figures_in(check.request)))
+        if not is_input and any(map(figure.rounds, figures_in(check.value))):
+            return TracedFigure(text=figure.text, origin=Origin.COMPUTED, source=check.label)
+    if source := next((each for each in sources if each.holds(figure)), None):
+        return TracedFigure(text=figure.text, origin=Origin.QUOTED, source=source.label)
+    return TracedFigure(text=figure.text, origin=Origin.ASSUMED)
+
+
+def _leans_on_memory(debate: Debate, brief: Brief, assumed: list[Figure]) -> bool:
+    """Whether a price or a date is cited from memory, or has nothing else to have come from."""
+    recalled = (s.quote for s in brief.sources if s.standing is QuoteStatus.OWN_KNOWLEDGE)
+    if any(figure.is_money or figure.is_year for figure in figures_in(" ".join(recalled))):
+        return True
+    said = " ".join([debate.opened.question, *(piece.text for piece in debate.admitted)])
+    has_amounts = any(figure.is_money for figure in figures_in(said)) or any(
+        piece.attachments for piece in debate.admitted
+    )
+    return any((f.is_money and not has_amounts) or (f.is_year and debate.factual) for f in assumed)

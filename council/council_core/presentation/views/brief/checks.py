@@ -1,0 +1,49 @@
+"""Words the checks that a brief rests on, and where its figures came from."""
+
+from collections import defaultdict
+
+from council_core.domain.checks import Check
+from council_core.domain.debate.state import Debate
+from council_core.domain.debate.values import Brief, QuoteStatus
+from council_core.domain.figures import Origin, TracedFigure
+from council_core.presentation.messages import message
+from council_core.presentation.views.brief.sections import Point, Section
+from council_core.presentation.views.checks.wording import alike, dated_link, finding, labels_of
+from council_core.presentation.views.view import dotted
+from council_core.text import inline
+
+
+def checks_used(debate: Debate, brief: Brief) -> Section:
+    """Returns the section with a line for each finding, and links to its sources."""
+    standing = [debate.checks[number] for number in brief.checks if number in debate.checks]
+    found = [Point(_finding(brief, same[0]), f"**{labels_of(same)}**") for same in alike(standing)]
+    return Section("checks", found, "lines")
+
+
+def figure_origins(brief: Brief) -> Section:
+    """Returns the section that tells computed, quoted and assumed figures apart."""
+    found = [
+        Point(message(f"FIGURES.{origin}", figures=_by_source(figures)))
+        for origin in Origin
+        if (figures := [each for each in brief.figures if each.origin is origin])
+    ]
+    return Section("figures", found, "lines")
+
+
+def _finding(brief: Brief, check: Check) -> str:
+    """Returns the pages of a check that were truly quoted, or else all that it found."""
+    quoted = {each.title for each in brief.sources if each.standing is QuoteStatus.VERIFIED}
+    pages = [page for page in check.pages if check.title_of(page) in quoted]
+    return dotted(*map(dated_link, pages[:3])) or finding(check)
+
+
+def _by_source(figures: list[TracedFigure]) -> str:
+    texts = defaultdict(list)
+    for each in figures:
+        texts[each.source].append(inline(each.text))
+    return dotted(
+        *(
+            dotted(*same) + (f" ({inline(source, 40)})" if source else "")
+            for source, same in texts.items()
+        )
+    )
