@@ -14,6 +14,7 @@ from council_core.domain.people import LOCAL_WORKSPACE, Caller, Person, Place, S
 from council_core.ports.clock import Clock
 from council_core.presentation.views.thread import thread
 from tests.standins.models import ModelStandin
+from tests.standins.searxng import SearxngStandin
 
 TRIO = {"Alice": "analyst", "Bob": "optimist", "Carol": "critic"}
 _OURS = ("COUNCIL_", "DISCORD_", "SLACK_", "OTEL_")
@@ -127,3 +128,11 @@ async def open_room(sqlite_url, model):
 @pytest.fixture
 async def room(open_room):
     return await open_room()
+
+
+@pytest.fixture
+async def searxng(monkeypatch):
+    """Open the room with `COUNCIL_SEARCH_PROVIDER="searxng"` to use it."""
+    async with SearxngStandin() as server:
+        monkeypatch.setenv("SEARXNG_API_BASE", server.url)
+        yield server

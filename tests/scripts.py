@@ -81,3 +81,15 @@ def ask_first(model):
             unknowns=ASKED,
             assumptions=lambda call: [] if "$118k" in call.prompt else [ASSUMED],
         )
+
+
+def asking(kind, request, **more):
+    """A `checks` field, which asks for this until some check's result is in the prompt."""
+    check = {"kind": kind, "request": request, **more}
+    return lambda call: [] if '<source id="C' in call.prompt else [check]
+
+
+def computed(call):
+    """The first computed result that a call was shown, as a model would write it."""
+    found = re.search(r"^Result: ([\d.]+)$", call.prompt, re.MULTILINE)
+    return f"{float(found[1]):,.2f}" if found else "unknown"

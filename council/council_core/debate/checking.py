@@ -35,13 +35,15 @@ from council_core.services.model_calls.output_schema import (
     filled,
     offered,
 )
-from council_core.text import paragraphs
+from council_core.text import paragraphs, words
 
 MOST_AT_ONCE = 3
 TIMES_A_SPEAKER_ASKS = 2
 """So that it can follow a search with a reading or a sum. Mending its code once is extra."""
 TOKENS_FOR_CODE = 600
 RESEARCHER = "researcher"
+PUT_OFF = ("checking",)
+"""The words that a speaker is told to say while it asks."""
 
 
 class AskedCheck(Answer):
@@ -79,7 +81,8 @@ class CheckingSpeaker:
             posed = await self._posed(task, note, may_ask=times > 0)
             response = await self.speakers.on(self.model).answer(posed, on_prose)
             spent += response.usage
-            if not (requests := _requests_in(response.answer)):
+            requests = _requests_in(response.answer)
+            if not (requests or (times and _is_put_off(response.answer))):
                 return replace(response, usage=spent)
             seen = {exhibit.part_of for exhibit in response.shown.checks}
             checks = await self.run(requests)
@@ -183,3 +186,8 @@ def _asking(answer: type[Answer]) -> type[Answer]:
 def _requests_in(answer: Answer) -> tuple[CheckRequest, ...]:
     asked = answer.checks[:MOST_AT_ONCE] if isinstance(answer, ChecksAnswer) else ()
     return tuple(CheckRequest.model_validate(each.model_dump()) for each in asked)
+
+
+def _is_put_off(answer: Answer) -> bool:
+    """Whether it waits for checks, though none that it asked for could be understood."""
+    return any(isinstance(value, str) and words(value) == PUT_OFF for _, value in answer)

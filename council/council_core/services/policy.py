@@ -48,8 +48,7 @@ class Searching(StrEnum):
     OFF = "off"
 
     def allows(self, place: Place) -> bool:
-        is_public = place.private_to is None
-        return self is Searching.EVERYWHERE or (self is Searching.PUBLIC and is_public)
+        return self is Searching.EVERYWHERE or (self is Searching.PUBLIC and place.is_public)
 
 
 class Policy(Record):

@@ -191,8 +191,9 @@ def _drop_checks(debate: Debate, event: ev.Event) -> None:
             debate.checks_asked = ()
         case ev.EvidenceWithdrawn(number=number) | ev.EvidenceCorrected(number=number):
             debate.checks = {n: c for n, c in debate.checks.items() if number not in c.rests_on}
-        case ev.QuestionWithdrawn(number=number) if asked := debate.exchanges[number].asked.origin:
-            debate.checks = {n: c for n, c in debate.checks.items() if c.for_question != asked}
+        case ev.QuestionWithdrawn(number=number) | ev.QuestionCorrected(number=number):
+            if asked := debate.exchanges[number].asked.origin:
+                debate.checks = {n: c for n, c in debate.checks.items() if c.for_question != asked}
 
 
 def _apply_to_audience(debate: Debate, event: ev.PrivacyEvent) -> None:

@@ -33,7 +33,7 @@ class Rewrite:
         self._identifiers |= identifiers_in(entries)
         for entry in entries:
             event = _as_it_stands(self._debate, entry)
-            if event != entry.event and not isinstance(event, ev.CheckDone):
+            if event != entry.event and not isinstance(event, ev.CheckEvent):
                 gone = texts_in(entry.event) - texts_in(event)
                 redactor.erase([*gone, *(t for each in gone for t in self._files.get(each, ()))])
             redactor.keep(said_by_people(event))
@@ -89,6 +89,8 @@ def _as_it_stands(debate: Debate, entry: ev.Entry) -> ev.Event:
             update = {"text": debate.exchanges[number].asked.text}
         case ev.CheckDone(check=check) if check.number not in debate.checks:
             update = {"check": check.erased()}
+        case ev.ChecksAsked(requests=requests) if requests != debate.checks_asked:
+            update = {"requests": ()}  # Those that were run and still stand are in their results.
     return event.model_copy(update=update)
 
 

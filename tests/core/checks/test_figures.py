@@ -1,0 +1,67 @@
+"""How a check's line and a brief's figures are told."""
+
+import pytest
+
+from council_core.domain.checks import Check
+from council_core.domain.figures import figures_in
+from council_core.presentation.views.brief.layout import brief_view
+from council_core.presentation.views.checks.wording import finding
+from tests.scripts import asking
+
+TOTAL = 'sum(row["usd"] for row in tables["spend.csv"])'
+
+
+@pytest.mark.parametrize(
+    ("given", "line"),
+    [
+        ({"subject": "SaaS in 2026, USD"}, "SaaS in 2026, USD = **60,853.09**"),
+        ({"subject": "SaaS is 48,000"}, "Computed from spend.csv: **60,853.09**"),
+        ({}, "Computed from spend.csv: **60,853.09**"),
+        ({"request": "2 / 3", "value": "0.6666666666667"}, "2 / 3 = **≈0.6667**"),
+        ({"value": "{'SaaS': 12000, 'n': 7}", "tables": ()}, "Computed: SaaS **12,000** · n **7**"),
+        ({"value": "https://a.example/x", "tables": ()}, "Computed: **a.example/x**"),
+    ],
+)
+def test_a_lines_figure_comes_from_the_result(given, line):
+    usual = {"request": TOTAL, "value": "60853.09", "tables": ("spend.csv",)}
+    assert finding(Check(kind="compute", number=1, **usual | given)) == line
+
+
+@pytest.mark.parametrize(
+    ("written", "exact", "agrees"),
+    [
+        ("$60,853.09", "60853.09", True),
+        ("60.853,09 €", "60853.09", True),
+        ("60.9k", "60853.09", True),
+        ("61,000", "60853.09", True),
+        ("12.5%", "0.1254", True),
+        ("60,853.90", "60853.09", False),
+        ("60,000", "60853.09", False),
+        ("100,000", "60853.09", False),
+    ],
+)
+def test_a_figure_agrees_to_its_own_precision(written, exact, agrees):
+    assert figures_in(written)[0].rounds(figures_in(exact)[0]) is agrees
+
+
+async def test_a_brief_tells_computed_quoted_and_assumed_apart(board, model):
+    model.on("review", always=True).answer(checks=asking("compute", "[4150 * 12, 0.86]"))
+    debate_id = (await board.decide("Renew for $90,000?", rounds=0)).id
+    summary = "Not $90,000: $4,150 a month is $49,800 a year (C1), or €42,828 at 0.86."
+    model.on("brief").answer(summary=summary)
+
+    await board.run("evidence", text="They now quote 4150 a month.", debate=debate_id)
+    debate = await board.ended(debate_id)
+
+    text = brief_view(debate, debate.brief).markdown()
+    assert "Computed: $49,800 (C1)\nQuoted: $4,150 (E1)\n" in text
+    assert "Assumed or unchecked: €42,828 · 0.86\n" in text
+    assert "Web search was off" not in text
+
+
+async def test_a_remembered_price_is_flagged_while_search_is_off(board, model):
+    model.on("brief").answer(summary="The team plan costs $49 a seat.")
+
+    debate = await board.decide("Which plan should we buy?", rounds=0)
+
+    assert "Web search was off" in brief_view(debate, debate.brief).text
