@@ -7,6 +7,7 @@ from contextlib import AsyncExitStack
 
 import pytest
 
+from council_adapters.models import litellm_loader
 from council_bot.settings import Settings
 from council_bot.wiring import open_installation
 from council_core.commands import COMMANDS
@@ -133,6 +134,7 @@ async def room(open_room):
 @pytest.fixture
 async def searxng(monkeypatch):
     """Open the room with `COUNCIL_SEARCH_PROVIDER="searxng"` to use it."""
+    await asyncio.to_thread(litellm_loader.load)
     async with SearxngStandin() as server:
         monkeypatch.setenv("SEARXNG_API_BASE", server.url)
         yield server

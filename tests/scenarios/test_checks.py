@@ -15,7 +15,7 @@ WORKBOOK_ROWS = int(os.environ.get("COUNCIL_TEST_WORKBOOK_ROWS", "3000"))
 
 
 def cents(rows):
-    return [("SaaS" if n % 3 else "Cloud", 100_003 + n * 7919 % 90_000) for n in range(rows)]
+    return [("SaaS" if n % 3 else "Cloud", 100_003 + n * 7919 % 89_989) for n in range(rows)]
 
 
 def delimited(rows, between, point):

@@ -30,7 +30,7 @@ async def test_a_debate_that_asks_for_none_makes_no_more_calls(open_room, model)
 
     offered = model.calls[len(without) :]
     assert sorted(c.purpose for c in offered) == sorted(c.purpose for c in without)
-    assert not any(kinds_offered(call) or "# Checks" in call.prompt for call in without)
+    assert not any(kinds_offered(call) or "`checks`" in call.prompt for call in without)
     assert {c.purpose for c in offered if kinds_offered(c)} == {"frame", "turn", "review"}
     assert all(kinds_offered(call) in (None, ["compute"]) for call in offered)
 

@@ -17,7 +17,7 @@ TOTAL = 'sum(row["usd"] for row in tables["spend.csv"])'
         ({"subject": "SaaS in 2026, USD"}, "SaaS in 2026, USD = **60,853.09**"),
         ({"subject": "SaaS is 48,000"}, "Computed from spend.csv: **60,853.09**"),
         ({}, "Computed from spend.csv: **60,853.09**"),
-        ({"request": "2 / 3", "value": "0.6666666666667"}, "2 / 3 = **≈0.6667**"),
+        ({"request": "2 / 3", "value": "0.6666666666667"}, "`2 / 3` = **≈0.6667**"),
         ({"value": "{'SaaS': 12000, 'n': 7}", "tables": ()}, "Computed: SaaS **12,000** · n **7**"),
         ({"value": "https://a.example/x", "tables": ()}, "Computed: **a.example/x**"),
     ],

@@ -8,6 +8,7 @@ from enum import StrEnum
 
 from council_core.domain.councils.tally import Tally, Vote
 from council_core.domain.debate.options import DebateOption
+from council_core.domain.figures import TracedFigure
 from council_core.domain.usage import Usage
 from council_core.reasons import Reason
 from council_core.record import Record
@@ -258,6 +259,9 @@ class Brief(Record):
     all_compared: bool = True
     """False if some answer from before the evidence cannot be compared with the one after it."""
     sources: tuple[Source, ...] = ()
+    checks: tuple[int, ...] = ()
+    """Those that it rests on."""
+    figures: tuple[TracedFigure, ...] = ()
     absent: dict[str, Reason]
     """Why each member that missed a turn or the ballot did."""
     caveats: tuple[Reason, ...] = ()

@@ -105,6 +105,8 @@ def _activity(debate: Debate) -> str:
         return f"**Queued.** At most {limit} debates run here at once. This one starts in its turn."
     if reading := [name for piece in debate.admitted for name in piece.unread]:
         return f"**Reading** {inline(listed(reading), 120)}"
+    if debate.checks_asked:
+        return message("CHECK.under_way")
     if not debate.seats:
         return "**Convening** a council to fit the question"
     if debate.voting:

@@ -5,8 +5,17 @@ from typing import Self
 from pydantic import Field
 
 from council_core.domain import checks
+from council_core.domain.figures import Origin
 from council_core.presentation.views.checks.wording import finding, workings
 from council_core.presentation.wire.base import Explained, Shape, absent_if_empty
+
+
+class Figure(Shape):
+    """A figure of a brief. `source` is the check, evidence or document that has it, if any does."""
+
+    text: str
+    origin: Origin
+    source: str
 
 
 class WebPage(Shape):

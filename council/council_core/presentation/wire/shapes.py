@@ -27,8 +27,8 @@ from council_core.presentation.wire.base import (
     absent_if_empty,
     taken_from,
 )
-from council_core.presentation.wire.checks import Check
 from council_core.presentation.wire.decisions import Decision, Owner, PeoplesBallot, Review
+from council_core.presentation.wire.checks import Check, Figure
 from council_core.text import plain
 
 
@@ -264,6 +264,8 @@ class Brief(Shape):
     changes: list[Change]
     confidence_changes: list[ConfidenceChange]
     sources: list[Source]
+    checks: list[str] = Field(description="The ids of the checks that it rests on.")
+    figures: list[Figure]
     absent: list[Absence]
     caveats: list[Explained]
     cost: Cost
@@ -307,6 +309,8 @@ class Brief(Shape):
             changes=brief.shifts,
             confidence_changes=brief.confidence_shifts,
             sources=brief.sources,
+            checks=[f"C{number}" for number in brief.checks],
+            figures=brief.figures,
             absent=[Absence(agent_id=member, reason=why) for member, why in brief.absent.items()],
             caveats=brief.caveats,
             cost=Cost(

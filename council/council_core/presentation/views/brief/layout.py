@@ -37,8 +37,18 @@ MOST_LISTED = 4
 _IN_THE_TEXT = {"terms", "options"}
 """These run on from the summary. Only a view's text can hold a table."""
 _FOLDED = {"draft", "working", "ballots"}
-_GROWING = {"dissent", "changes", "absent", "not_weighed"}
-_DETAILS = ("working", "ballots", "tally", "evidence", "changes", "sources", "models")
+_GROWING = {"dissent", "changes", "absent", "not_weighed", "checks"}
+_DETAILS = (
+    "checks",
+    "figures",
+    "working",
+    "ballots",
+    "tally",
+    "evidence",
+    "changes",
+    "sources",
+    "models",
+)
 
 
 def brief_title(debate: Debate, tally: Tally) -> str:
@@ -134,15 +144,16 @@ def _abridged(sections: list[Section], debate: Debate, brief: Brief) -> Iterator
             yield Section("dissent", untold, "lines")
         elif section.key == "sources":
             yield replace(section, points=[Point(_source_titles(brief))], layout="lines")
-        elif section.key not in _FOLDED:
+        elif section.key not in _FOLDED and (section.key != "figures" or brief.checks):
             yield section
 
 
 def _source_titles(brief: Brief) -> str:
     checked = [each.title for each in brief.sources if each.standing is QuoteStatus.VERIFIED]
     recalled = len(brief.sources) - len(checked)
+    listed = {f"C{number}" for number in brief.checks}  # They have a section of their own.
     return dotted(
-        *(f"✓ {inline(title, 120)}" for title in checked),
+        *(f"✓ {inline(title, 120)}" for title in checked if title.partition(",")[0] not in listed),
         f"{recalled} from the models' own knowledge, unchecked" if recalled else None,
     )
 

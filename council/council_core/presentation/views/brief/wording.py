@@ -10,7 +10,7 @@ from council_core.domain.debate.options import ABSTAIN
 from council_core.domain.debate.state import Debate
 from council_core.domain.debate.values import Ballot, Brief, Camp, Comparison, Disagreement
 from council_core.presentation.messages import explain, message
-from council_core.presentation.views.brief import agreement, evidence
+from council_core.presentation.views.brief import agreement, checks, evidence
 from council_core.presentation.views.brief.sections import Point, Section, points
 from council_core.presentation.views.decisions.peoples_ballot import ballot_lines
 from council_core.presentation.views.turns import source_line
@@ -52,6 +52,8 @@ def word_brief(debate: Debate, brief: Brief) -> WordedBrief:
         evidence.not_weighed(debate, brief),
         Section("departs_from", points([brief.departs_from]), "lines"),
         draft_section(brief),
+        checks.checks_used(debate, brief),
+        checks.figure_origins(brief),
         Section("working", points(brief.working), note=message("BRIEF.own_sums")),
         Section("tally", _scores(tally), note=before),
         Section("ballots", ballots, "lines"),

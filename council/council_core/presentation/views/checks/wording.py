@@ -12,10 +12,10 @@ from council_core.presentation.messages import explain, message
 from council_core.presentation.views.view import dotted, lines
 from council_core.text import escape, inline, paragraphs, significant_digits
 
-LONGEST_VALUE, LONGEST_SUM = 200, 60
+LONGEST_VALUE = 200
 SITES_IN_A_LINE = 3
 
-_ARITHMETIC = re.compile(r"[\d_.,()+\-*/% ]+")
+_SHORT_SUM = re.compile(r"[\w.,()+\-*/% ]{1,60}")
 _URL_SAFE = "%/:?#@!$&'+,;=~"
 
 
@@ -41,8 +41,9 @@ def check_line(*same: Check) -> str:
 
 def finding(check: Check) -> str:
     """Returns what a check found, or why it found nothing, as Markdown."""
+    subject = "" if _has_a_figure_of_its_own(check) else _inert(check.subject, 100)
     if check.error:
-        return f"⚠ {_inert(explain(check.error), 200)}"
+        return f"⚠ {dotted(subject, _inert(explain(check.error), 200))}"
     if not check.result:
         return message("CHECK.erased")
     if check.kind is CheckKind.SEARCH:
@@ -52,10 +53,10 @@ def finding(check: Check) -> str:
     if check.kind is CheckKind.READ:
         return message("CHECK.read", page=dated_link(check.pages[0]))
     value = _value(check.value)
-    if check.subject and not _has_a_figure_of_its_own(check):
-        return message("CHECK.computed", subject=_inert(check.subject, 100), value=value)
-    if _ARITHMETIC.fullmatch(check.request) and len(check.request) <= LONGEST_SUM:
-        return message("CHECK.computed", subject=escape(check.request), value=value)
+    if subject:
+        return message("CHECK.computed", subject=subject, value=value)
+    if _SHORT_SUM.fullmatch(check.request):
+        return message("CHECK.computed", subject=f"`{check.request}`", value=value)
     if check.tables:
         names = [inline(name, 60) for name in check.tables[:3]]
         return message("CHECK.computed_from", tables=names, value=value)

@@ -1,10 +1,11 @@
 """Traces a brief's figures to checks and sources. The writer has no say in it."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from council_core.debate.prompting.selection import Selection
+from council_core.debate.prompting.selection import Exhibit
+from council_core.debate.stage_context import StageContext
 from council_core.domain.debate.state import Debate
 from council_core.domain.debate.values import Brief, QuoteStatus
 from council_core.domain.figures import Figure, Origin, TracedFigure, figures_in
@@ -18,11 +19,13 @@ UNLIKELY_BY_CHANCE = 3
 _LABEL = re.compile(r"\b[CE]\d+\b")
 
 
-def traced(debate: Debate, brief: Brief, shown: Selection, *, may_search: bool) -> Brief:
+async def traced(ctx: StageContext, brief: Brief, shown: Sequence[Exhibit] = ()) -> Brief:
     """Returns the brief with the checks that it rests on, and with each figure's origin.
 
     `shown` is what its writer saw. Figures from the question itself are left out.
     """
+    if (debate := ctx.debate).demonstration:
+        return brief
     text, asked = plain(" \n".join(_statements(debate, brief))), figures_in(debate.opened.question)
     cited = set(_LABEL.findall(" ".join([text, *(each.title for each in brief.sources)])))
     stated = {f.text: f for f in figures_in(text) if f.values and not any(map(f.equals, asked))}
@@ -37,7 +40,7 @@ def traced(debate: Debate, brief: Brief, shown: Selection, *, may_search: bool) 
     checks = [check for check in found if check.label in cited] or found
     assumed = [figure for figure, each in origins.items() if each.origin is Origin.ASSUMED]
     caveats = brief.caveats
-    if not may_search and _leans_on_memory(debate, brief, assumed):
+    if _leans_on_memory(debate, brief, assumed) and not await ctx.engine.checks.may_search(debate):
         caveats += (Reason.of("CAVEAT.remembered"),)
     update = {"checks": tuple(c.number for c in checks), "figures": figures, "caveats": caveats}
     return brief.model_copy(update=update)
@@ -65,10 +68,10 @@ def _statements(debate: Debate, brief: Brief) -> Iterator[str]:
     yield from (cell for row in brief.comparison.rows for cell in row) if brief.comparison else ()
 
 
-def _sources(debate: Debate, shown: Selection, cited: set[str]) -> list[_Source]:
+def _sources(debate: Debate, shown: Sequence[Exhibit], cited: set[str]) -> list[_Source]:
     typed = [_Source(piece.label, piece.text, True) for piece in debate.admitted]
     found = [(c.label, page.text) for c in debate.checks.values() for page in c.pages]
-    found += [(each.part_of, each.text) for each in shown.exhibits]
+    found += [(each.part_of, each.text) for each in shown]
     others = [_Source(label, text, label in cited) for label, text in found]
     return sorted([*typed, *others], key=lambda source: not source.is_pointed_to)
 

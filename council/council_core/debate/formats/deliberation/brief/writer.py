@@ -9,6 +9,7 @@ from council_core.debate.formats.deliberation.brief.answer import (
     FOR_DECISIONS,
     BriefAnswer,
 )
+from council_core.debate.formats.deliberation.brief.tracing import traced
 from council_core.debate.prompting.anonymizer import Anonymizer
 from council_core.debate.prompting.digest import Digest, verdict_of
 from council_core.debate.prompting.prompts import bullets, fenced, prompt
@@ -54,13 +55,14 @@ async def compose_brief(ctx: StageContext) -> Brief:
     except ModelFailed as failure:
         told = failure.reason == debate.sitting.cut_short
         caveat = Reason.of("CAVEAT.no_writer", reason=None if told else failure.reason)
-        return plain.model_copy(update={"caveats": (*plain.caveats, caveat)})
+        return await traced(ctx, plain.model_copy(update={"caveats": (*plain.caveats, caveat)}))
     answer, shown = response.answer, response.shown
     checked = {
         "sources": facts.sources(debate, shown.check(answer.sources)),
         "caveats": (*plain.caveats, *_gaps_in(shown)),
     }
-    return _with_words(plain, answer, anonymizer).model_copy(update=checked)
+    written = _with_words(plain, answer, anonymizer).model_copy(update=checked)
+    return await traced(ctx, written, shown.exhibits)
 
 
 async def _has_small_window(ctx: StageContext, model: str) -> bool:
