@@ -52,7 +52,7 @@ async def _services(installation: Installation) -> AsyncIterator[None]:
     http = web.build(installation)
     if waiting := await installation.storage.log.abandoned(installation.app.clock.now()):
         # They all wait for litellm, which loads several times slower once their threads are busy.
-        await load_and_freeze(installation.models)
+        await load_and_freeze(installation.models, installation.search)
     async with AsyncExitStack() as running:
         platforms = [service(name).running(installation, http) for name in on]
         await together(map(running.enter_async_context, platforms))
@@ -60,7 +60,7 @@ async def _services(installation: Installation) -> AsyncIterator[None]:
         # Last, so that a start that fails takes up no debate and spends nothing.
         running.push_async_callback(chores.cancel)
         if not waiting:
-            chores.spawn(load_and_freeze(installation.models))
+            chores.spawn(load_and_freeze(installation.models, installation.search))
         chores.spawn(installation.runner.revive())
         chores.spawn(installation.app.maintain())
         chores.spawn(installation.app.conversations.sorter.resume_abandoned())

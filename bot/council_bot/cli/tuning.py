@@ -3,6 +3,7 @@
 import gc
 import sys
 
+from council_core.ports.checks import WebSearch
 from council_core.ports.models import Models
 
 SWITCH_SECONDS = 0.001
@@ -19,7 +20,7 @@ def switch_threads_sooner() -> None:
     sys.setswitchinterval(SWITCH_SECONDS)
 
 
-async def load_and_freeze(models: Models) -> None:
+async def load_and_freeze(models: Models, search: WebSearch | None = None) -> None:
     """Loads litellm with the garbage collector off, and hides what then exists from it for good.
 
     litellm makes a great many objects that never die, and each full collection would stop every
@@ -28,6 +29,8 @@ async def load_and_freeze(models: Models) -> None:
     gc.disable()
     try:
         await models.ready()
+        if search:  # It needs litellm even where the models do not.
+            await search.price()
     finally:
         gc.freeze()
         gc.set_threshold(OBJECTS_A_COLLECTION)

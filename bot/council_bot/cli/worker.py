@@ -59,7 +59,7 @@ async def _work(installation: Installation) -> None:
             "on SQLite, workers must share one machine, turns do not stream and evidence is "
             "noticed late: set COUNCIL_DATABASE_URL to PostgreSQL"
         )
-    await load_and_freeze(installation.models)
+    await load_and_freeze(installation.models, installation.search)
     # Workers revive too, so that debates opened in a terminal need no gateway.
     reviving = asyncio.create_task(runner.revive())
     try:

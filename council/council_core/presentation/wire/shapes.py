@@ -27,8 +27,8 @@ from council_core.presentation.wire.base import (
     absent_if_empty,
     taken_from,
 )
-from council_core.presentation.wire.decisions import Decision, Owner, PeoplesBallot, Review
 from council_core.presentation.wire.checks import Check, Figure
+from council_core.presentation.wire.decisions import Decision, Owner, PeoplesBallot, Review
 from council_core.text import plain
 
 
