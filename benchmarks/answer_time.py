@@ -68,12 +68,13 @@ async def seated(space, name):
     return channel, ann
 
 
-async def debate(channel, ann):
+async def debate(chat, channel, ann):
     """Returns the seconds to the lean and to the brief, the tokens used, and the thread."""
     asked = time.monotonic()
     await ann.command(channel, "deliberate", question="Should we ship on Friday?")
-    await seconds_until(lambda: any(m.thread for m in channel.messages), asked)
-    card = next(message for message in channel.messages if message.thread)
+    card = await chat.until(
+        lambda: next((m for m in channel.messages if "Friday" in m.text and m.thread), None)
+    )
     lean = await seconds_until(lambda: re.search("Leaning|Split between", card.text), asked)
     brief = await seconds_until(lambda: COST.search(card.thread.transcript()), asked)
     tokens = int(COST.search(card.thread.transcript())[1].replace(",", ""))
@@ -99,7 +100,7 @@ async def run(views):
 
         async def on(space):
             first, second = await seated(space, "board"), await seated(space, "side")
-            return await asyncio.gather(debate(*first), quick(*second))
+            return await asyncio.gather(debate(space.chat, *first), quick(*second))
 
         with tempfile.TemporaryDirectory() as folder:
             env = discord.env() | slack.env() | model.env()
