@@ -9,9 +9,11 @@ from collections import Counter, defaultdict
 from dataclasses import dataclass
 from itertools import pairwise
 
+from council_adapters.chat.delivery.bundles import with_bundles
+from council_adapters.chat.platform import Content
 from council_core.presentation.views.card import card
 from council_core.presentation.views.thread import thread
-from tests.faults.cases import TAG, Case, subject
+from tests.faults.cases import CURSOR, TAG, Case, subject
 
 UNSAVED = 3.0
 """An answer that ended this few seconds before a kill may not have been stored yet."""
@@ -36,6 +38,8 @@ class Record:
     """The calls that the model stand-in broke."""
     stored_replies: list
     """What the table of unsorted replies holds of it."""
+    posted: list
+    """The keys of its messages, which say which posts share one."""
 
 
 def lost_evidence(record):
@@ -95,8 +99,8 @@ def doubled(record):
 def half_written(record):
     whole = {call.number for call in record.answered}
     for post in record.case.posts:
-        speech = _SPEECH.search(post.text)
-        if post in record.case.drafts or (speech and int(speech[1]) not in whole):
+        spoken_in = {int(call) for call in _SPEECH.findall(post.text)}
+        if CURSOR in post.text or not spoken_in <= whole:
             yield repr(post.text)
 
 
@@ -142,9 +146,11 @@ def differs_from_the_log(record):
         if debate or case.cards:
             yield "it has no thread" if debate else "it is not in the log"
         return
-    views = [card(debate), *(post.view for post in thread(debate))]
+    posts = {post.key: Content(post.view, post.speaker) for post in thread(debate)}
+    messages = with_bundles(posts, record.posted, lambda view: [view])
+    views = [card(debate), *(each.view for each in messages.values())]
     wanted = [_gist(view.markdown(), [button.label for button in view.buttons]) for view in views]
-    shown = [_gist(_unsigned(each), each.buttons) for each in (case.card, *case.posts)]
+    shown = [_gist(each.text, each.buttons) for each in (case.card, *case.posts)]
     for missing in Counter(wanted) - Counter(shown):
         yield f"missing: {missing}"
     for extra in Counter(shown) - Counter(wanted):
@@ -159,14 +165,14 @@ def _is_accounted_for(fact, receipt, voted_on):
     return fact.text in voted_on or "Not weighed" in receipt
 
 
-def _unsigned(message):
-    """Its text, without the speaker's name that heads it when Discord's bot posts it as itself."""
-    return re.sub(r"\A\S+ \*\*\w+\*\*\n", "", message.text)
+def _unsigned(text):
+    """Without the speaker's name that heads a post when the bot makes it as itself."""
+    return re.sub(r"\A\S+ \*\*\w+\*\*\n", "", text)
 
 
 def _gist(text, buttons):
     """The words, without either platform's markup."""
-    return " ".join([*re.findall(r"[^\W_]+", text), *buttons])
+    return " ".join([*re.findall(r"[^\W_]+", _unsigned(text)), *buttons])
 
 
 CHECKS = (

@@ -14,6 +14,8 @@ MOST_ASKS = 12
 BRIEF_PATIENCE = 150
 DEBATES_A_CHANNEL = 2
 DEBATES_A_SERVER = 10
+SERVERS_A_CROWDED_ONE = 5
+"""One server in so many has all of its debates in one channel."""
 
 
 async def eventually(predicate, seconds):
@@ -37,7 +39,8 @@ async def furnish(platform, chat, debates, install):
             await ann.command(lobby, "create", name="Board", topic="Releases")
             for name, role in TRIO.items():
                 await ann.command(lobby, "add", name=name, role=role, perspective="delivery")
-        if number % DEBATES_A_CHANNEL == 0:
+        is_crowded = number // DEBATES_A_SERVER % SERVERS_A_CROWDED_ONE == 1
+        if number % (DEBATES_A_SERVER if is_crowded else DEBATES_A_CHANNEL) == 0:
             channel = space.add_channel(f"team-{number}")
         seats.append(Seat(platform, chat, channel, ann, ben))
     return [seat for turn in range(DEBATES_A_SERVER) for seat in seats[turn::DEBATES_A_SERVER]]

@@ -79,6 +79,7 @@ class Site:
         logged = {debate.opened.question: debate for debate in await self.logged()}
         async with self.storage() as storage:
             stored = await storage.database.rows(select(tables.unsorted_replies.c.body))
+            sent = {each.id: await storage.deliveries.all(each.id) for each in logged.values()}
         calls, failed = defaultdict(list), self.failed_calls
         for call in self.model.calls:
             calls[int(QUESTION.search(call.prompt)[1])].append(call)
@@ -88,7 +89,8 @@ class Site:
             answered = [c for c in own if c.closed_at and not (c.cancelled or c in failed)]
             debate, broken = logged.get(case.question), [c for c in own if c in failed]
             waiting = [row.body for row in stored if debate and debate.id in row.body]
-            return Record(case, own, answered, self.kills, debate, broken, waiting)
+            posted = [each.key for each in (sent[debate.id] if debate else ()) if each.message]
+            return Record(case, own, answered, self.kills, debate, broken, waiting, posted)
 
         return [each for each in map(record, self.crowd.cases) if each.debate or each.case.cards]
 
