@@ -102,6 +102,7 @@ def main():
     parser.add_argument("--jobs", type=int, default=1, help="installations that run at once")
     parser.add_argument("--kills-only", action="store_true", help="no call fails, no line drops")
     given, began = parser.parse_args(), time.monotonic()
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # or every restart compiles its modules
     sizes = [min(DEBATES_A_RUN, left) for left in range(given.debates, 0, -DEBATES_A_RUN)]
     seeds = range(given.seed, given.seed + len(sizes))
     with ProcessPoolExecutor(given.jobs, max_tasks_per_child=1) as pool:

@@ -58,6 +58,10 @@ class Database(ABC):
         Where writes queue, an urgent one goes before those that are waiting.
         """
 
+    async def write_briefly(self, work: Work[T], *, urgent: bool = False) -> T:
+        """Like `write`, for a few rows by key. It may never yield, or not begin if cancelled."""
+        return await self.write(work, urgent=urgent)
+
     @abstractmethod
     def lock(self, connection: Connection, name: str) -> None:
         """Keep out other writers that lock this name, until the transaction ends."""

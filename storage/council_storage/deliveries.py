@@ -44,7 +44,7 @@ class SqlDeliveries:
                 _SAVE.many(connection, [{"debate": number, "key": k, "body": b} for k, b in bodies])
 
         if bodies:
-            await self._database.write(work)
+            await self._database.write_briefly(work)
 
     async def first_sight(self, key: str, now: float) -> bool:
         def work(connection: Connection) -> bool:

@@ -58,7 +58,7 @@ class SqlLedger:
                     raise _CapReached(scope)
 
         try:
-            await self._database.write(work)
+            await self._database.write_briefly(work)
         except _CapReached as reached:
             return reached.scope
         return None
@@ -71,11 +71,11 @@ class SqlLedger:
                 connection.execute(_SETTLE, {"charge": charge.id, **_named(amounts)})
                 _count(connection, charge, [*map(sub, amounts, before)])
 
-        await self._database.write(work)
+        await self._database.write_briefly(work)
 
     async def totals(self, payer: Payer, at: float) -> dict[Scope, Usage]:
         keys = _account_keys(payer, at)
-        rows = await self._database.rows(_TOTALS, accounts=list(keys.values()))
+        rows = await self._database.lookup(_TOTALS, accounts=list(keys.values()))
         found = {account: _usage(amounts) for account, *amounts in rows}
         return {scope: found.get(key, Usage()) for scope, key in keys.items()}
 

@@ -179,7 +179,7 @@ class SqlDebateLog:
             change_summary(connection, number, changes)
 
         with _one_debate_a_thread():
-            await self._database.write(work)
+            await self._database.write_briefly(work)
 
     async def append(
         self, debate: str, events: Sequence[Event], *, at: float, guard: Fence | After
@@ -223,7 +223,7 @@ class SqlDebateLog:
 
         with _one_debate_a_thread():
             # Models go on writing, and being paid, until an interruption is stored.
-            return await self._database.write(work, urgent=bool(values["interrupts"]))
+            return await self._database.write_briefly(work, urgent=bool(values["interrupts"]))
 
     async def revise(self, debate: Debate, changed: Sequence[Entry]) -> Head:
         last, events = debate.entries[-1], [entry.event for entry in debate.entries]
@@ -277,7 +277,7 @@ class SqlDebateLog:
         return [Entry(seq=seq, at=at, event=json.loads(body)) for seq, at, body in rows if seq]
 
     async def summary(self, debate: str) -> DebateSummary | None:
-        rows = await self._database.rows(_SUMMARY, debate=debate)
+        rows = await self._database.lookup(_SUMMARY, debate=debate)
         return summary_from(rows[0]) if rows else None
 
     async def heads(self, debates: Collection[str]) -> dict[str, Head]:
@@ -320,7 +320,10 @@ class SqlDebateLog:
             await self._database.change(_UPDATE, debate=debate, thread=thread)
 
     async def mark_shown(self, debate: str, seq: int) -> None:
-        await self._database.change(_MARK_SHOWN, debate=debate, upto=seq)
+        values = {"debate": debate, "upto": seq}
+        await self._database.write_briefly(
+            lambda connection: connection.execute(_MARK_SHOWN, values).close()
+        )
 
     async def unsettled(self, surface: Surface, votes_before: float) -> list[str]:
         rows = await self._database.rows(_UNSETTLED, surface=surface.value, before=votes_before)

@@ -150,7 +150,7 @@ def differs_from_the_log(record):
     messages = with_bundles(posts, record.posted, lambda view: [view])
     views = [card(debate), *(each.view for each in messages.values())]
     wanted = [_gist(view.markdown(), [button.label for button in view.buttons]) for view in views]
-    shown = [_gist(each.text, each.buttons) for each in (case.card, *case.posts)]
+    shown = [_gist(_unsigned(each.text), each.buttons) for each in (case.card, *case.posts)]
     for missing in Counter(wanted) - Counter(shown):
         yield f"missing: {missing}"
     for extra in Counter(shown) - Counter(wanted):
@@ -171,8 +171,8 @@ def _unsigned(text):
 
 
 def _gist(text, buttons):
-    """The words, without either platform's markup."""
-    return " ".join([*re.findall(r"[^\W_]+", _unsigned(text)), *buttons])
+    """The words, without either platform's markup, or the name that heads a shared message."""
+    return " ".join([*re.findall(r"[^\W_]+", text), *buttons]).removeprefix("Moderator ")
 
 
 CHECKS = (

@@ -53,7 +53,7 @@ class Site:
             stirred = max([began, *(call.arrived_at for call in self.model.calls[-1:])])
             if time.monotonic() > min(stirred + SETTLE_PATIENCE, began + 4 * SETTLE_PATIENCE):
                 break
-            await asyncio.sleep(1)
+            await asyncio.sleep(1 + len(self.seats) / 20)  # checking them all is costly
         assert await self.server.terminate() == 0, self.server.output
         return await self._records()
 

@@ -2,14 +2,18 @@
 
 import asyncio
 import sqlite3
+import threading
+import time
 from contextlib import closing
 
-from sqlalchemy import text
+import pytest
+from sqlalchemy import delete, text
 
 from council_core.ports.log import Fence
 from council_core.ports.stores import StorageUnavailable
 from council_storage.sqlite import database as sqlite
 from council_storage.storage import open_storage
+from council_storage.tables import debates
 from tests.databases import drop_connections
 from tests.refusals import refused
 from tests.storage.making import HELD, add, begin, council, evidence
@@ -26,6 +30,7 @@ async def cancel_after(turns, call):
 
 
 async def test_a_cancelled_append_stores_all_or_nothing_and_is_over_when_it_returns(storage):
+    storage.database.write_briefly = storage.database.write  # as when SQLite's file is in use
     await begin(storage)
     await storage.log.claim("d", "one", now=1, until=10)
     length, outcomes = 1, set()
@@ -116,3 +121,28 @@ async def test_a_snapshot_sees_no_later_write_and_closing_refuses_further_work(s
     await storage.close()
     with refused("STORAGE_UNAVAILABLE", match="shutting down"):
         await storage.log.read("d")
+
+
+async def test_a_brief_write_waits_for_a_long_one_and_is_undone_if_it_fails(storage):
+    await begin(storage)
+    database, order = storage.database, []
+
+    def long(connection):
+        began.set()
+        time.sleep(0.05)
+        order.append("long")
+
+    def failing(connection):
+        order.append("brief")
+        connection.execute(delete(debates))
+        raise LookupError
+
+    began = threading.Event()
+    writing = asyncio.create_task(database.write(long))
+    await asyncio.to_thread(began.wait)
+    with pytest.raises(LookupError):
+        await database.write_briefly(failing)
+    await writing
+
+    assert order == ["long", "brief"] or database.dialect != "sqlite"
+    assert len(await storage.log.read("d")) == 1

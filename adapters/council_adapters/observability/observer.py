@@ -48,6 +48,7 @@ class Telemetry(Observer):
     def driving(self, debate: Debate) -> Iterator[None]:
         traced = {each.seq for each in spans(debate.entries) if each.end is not None}
         self._driven[debate.id] = _Driven(debate, traced)
+        self._count_debates()
         ids = {"trace_id": f"{trace_id(debate.id):032x}"} if self._traces else {}
         try:
             with bound_contextvars(debate=debate.id, **ids):
@@ -58,9 +59,10 @@ class Telemetry(Observer):
 
     def stepping(self, debate: Debate) -> None:
         if driven := self._driven.get(debate.id):
-            driven.debate = debate
+            before, driven.debate = driven.debate, debate
             self._trace(driven, debate.entries)
-            self._count_debates()
+            if debate.sitting.started != before.sitting.started:
+                self._count_debates()
 
     def logged(self, debate: str, kind: Format, events: Sequence[ev.Event]) -> None:
         driven = self._driven.get(debate)

@@ -75,7 +75,9 @@ class SqliteDatabase(Database):
             self._writer = SqliteWorker(self._engine.connect())
             self._reader = SqliteWorker(self._engine.connect())
             self._on_loop = self._engine.connect()
-            self._on_loop.exec_driver_sql("PRAGMA busy_timeout = 0").close()
+            # It never waits, for a lock or for a checkpoint's sync. The writer's thread does.
+            for pragma in ("busy_timeout = 0", "wal_autocheckpoint = 0"):
+                self._on_loop.exec_driver_sql(f"PRAGMA {pragma}").close()
         self._snapshots = ThreadPoolExecutor(_SNAPSHOTS, thread_name_prefix="sqlite")
         self._scrubbing = asyncio.Lock()
         self._checkpoints = Checkpoints(path)
@@ -122,17 +124,25 @@ class SqliteDatabase(Database):
         return await self.rows(query, **values)
 
     async def write(self, work: Work[T], *, urgent: bool = False) -> T:
-        def transaction(connection: Connection) -> T:
-            driver = _driver(connection)
-            try:
-                _begin(driver, deadline)
-                result = work(connection)
-                driver.commit()
-            finally:
-                driver.rollback()
-            return result
+        return await self._write_on_thread(work, urgent, time.monotonic() + BUSY_SECONDS)
 
+    async def write_briefly(self, work: Work[T], *, urgent: bool = False) -> T:
+        # On the event loop too. A thread must win the interpreter back after each of a
+        # transaction's dozen calls, so on a busy server it takes ten times as long.
         deadline = time.monotonic() + BUSY_SECONDS
+        if not urgent:
+            await self._writer.caught_up()
+        with self._in_use():
+            if self._writer.is_idle and _begins_at_once(_driver(self._on_loop)):
+                self._checkpoints.soon()
+                return _commit(work, self._on_loop)
+        return await self._write_on_thread(work, urgent, deadline)
+
+    async def _write_on_thread(self, work: Work[T], urgent: bool, deadline: float) -> T:
+        def transaction(connection: Connection) -> T:
+            _begin(_driver(connection), deadline)
+            return _commit(work, connection)
+
         with self._in_use():
             self._checkpoints.soon()
             return await to_the_end(self._writer.start(transaction, urgent=urgent))
@@ -208,6 +218,23 @@ def _driver(connection: Connection) -> sqlite3.Connection:
     driver = connection.connection.driver_connection
     assert isinstance(driver, sqlite3.Connection)
     return driver
+
+
+def _commit(work: Work[T], connection: Connection) -> T:
+    """Runs the work in a transaction that has begun, and commits it or else rolls it back."""
+    driver = _driver(connection)
+    try:
+        result = work(connection)
+        driver.commit()
+    finally:
+        driver.rollback()
+    return result
+
+
+def _begins_at_once(driver: sqlite3.Connection) -> bool:
+    with suppress(sqlite3.Error):
+        driver.execute("BEGIN IMMEDIATE")
+    return driver.in_transaction
 
 
 def _begin(driver: sqlite3.Connection, deadline: float) -> None:

@@ -21,12 +21,22 @@ class SqliteWorker:
         self._thread = ThreadPoolExecutor(1, thread_name_prefix="sqlite")
         self._waiting: PriorityQueue[tuple[bool, int, Work[Any], Future[Any]]] = PriorityQueue()
         self._tickets = itertools.count()
+        self._latest: Future[None] | None = None
+
+    @property
+    def is_idle(self) -> bool:
+        return self._latest is None or self._latest.done()
+
+    async def caught_up(self) -> None:
+        """Waits for the work that is queued now."""
+        if self._latest and not self.is_idle:
+            await asyncio.wait([asyncio.wrap_future(self._latest)])
 
     def start(self, work: Work[T], *, urgent: bool = False) -> asyncio.Future[T]:
         """Queues the work. It runs in order, except that urgent work goes first."""
         result: Future[T] = Future()
         self._waiting.put((not urgent, next(self._tickets), work, result))
-        self._thread.submit(self._run_next)
+        self._latest = self._thread.submit(self._run_next)
         return asyncio.wrap_future(result)
 
     def _run_next(self) -> None:

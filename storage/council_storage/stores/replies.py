@@ -33,7 +33,7 @@ class SqlUnsortedReplies:
             if number := connection.scalar(_HOLD, {"id": reply.debate}):
                 _SAVE(connection, debate=number, **row)
 
-        await self._database.write(work, urgent=True)
+        await self._database.write_briefly(work, urgent=True)
 
     async def take_abandoned(self, now: float, until: float) -> list[StoredReply]:
         if not await self._database.rows(_ANY_EXPIRED, now=now):

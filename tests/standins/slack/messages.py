@@ -91,7 +91,7 @@ class Message:
     def face(self):
         return self.persona.get("icon_emoji") or self.persona.get("icon_url")
 
-    @property
+    @cached_property
     def text(self):
         # Beside blocks, `text` shows only in notifications.
         names = self.channel.space.names

@@ -151,6 +151,7 @@ class Channel:
     def change(self, message, **fields):
         previous, already = message.payload(), self._pinged(message)
         vars(message).update(fields)
+        vars(message).pop("text", None)
         if "raw_text" in fields:
             message.edits += 1
             message.edited_ts = self.chat.next_ts()

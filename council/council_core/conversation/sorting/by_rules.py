@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 from council_core.conversation.intake import links_in
 from council_core.conversation.phrases import Words, phrases, plain_words
@@ -26,7 +27,7 @@ _NUMBER = re.compile(r"(?<![A-Za-z\d#_.-])-?\d")
 class _Sentence:
     text: str
 
-    @property
+    @cached_property
     def words(self) -> Words:
         return plain_words(self.text)
 
@@ -38,7 +39,7 @@ class _Sentence:
     def asks(self) -> bool:
         return bool(_QUESTION_MARK.search(self.text)) or self._is_marked("question")
 
-    @property
+    @cached_property
     def states(self) -> bool:
         return not (self.asks or self.requests) and says_something(self.text)
 
