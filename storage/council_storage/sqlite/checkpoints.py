@@ -22,12 +22,17 @@ def log_pragmas() -> tuple[str, ...]:
 class Checkpoints:
     def __init__(self, path: Path) -> None:
         self._path = path
+        self._log = Path(f"{path.resolve()}-wal")
         self._soon: asyncio.Task[None] | None = None
 
     def soon(self) -> None:
         """Schedules a checkpoint, which is made only if the log is long. Call it per write."""
         if self._soon is None or self._soon.done():
             self._soon = asyncio.create_task(self._after_a_pause())
+
+    def writer_may_sync(self) -> bool:
+        """Whether the log is so long that the next commit may have to make the checkpoint."""
+        return self._log_bytes() > OVERDUE_BYTES - DUE_BYTES
 
     async def now(self) -> None:
         await to_the_end(asyncio.to_thread(self._checkpoint))
@@ -41,10 +46,15 @@ class Checkpoints:
         await to_the_end(asyncio.to_thread(self._checkpoint_if_due))
 
     def _checkpoint_if_due(self) -> None:
-        with suppress(OSError):
-            # Only one checkpoint runs at a time, so ours would keep the writer's overdue one out.
-            if DUE_BYTES < Path(f"{self._path.resolve()}-wal").stat().st_size < OVERDUE_BYTES:
-                self._checkpoint()
+        # Only one checkpoint runs at a time, so ours would keep the writer's overdue one out.
+        if DUE_BYTES < self._log_bytes() < OVERDUE_BYTES:
+            self._checkpoint()
+
+    def _log_bytes(self) -> int:
+        try:
+            return self._log.stat().st_size
+        except OSError:
+            return 0
 
     def _checkpoint(self) -> None:
         # If it fails, the commits are still in the log, and a failing disk shows in a write.

@@ -75,9 +75,7 @@ class SqliteDatabase(Database):
             self._writer = SqliteWorker(self._engine.connect())
             self._reader = SqliteWorker(self._engine.connect())
             self._on_loop = self._engine.connect()
-            # It never waits, for a lock or for a checkpoint's sync. The writer's thread does.
-            for pragma in ("busy_timeout = 0", "wal_autocheckpoint = 0"):
-                self._on_loop.exec_driver_sql(f"PRAGMA {pragma}").close()
+            self._on_loop.exec_driver_sql("PRAGMA busy_timeout = 0").close()
         self._snapshots = ThreadPoolExecutor(_SNAPSHOTS, thread_name_prefix="sqlite")
         self._scrubbing = asyncio.Lock()
         self._checkpoints = Checkpoints(path)
@@ -133,9 +131,11 @@ class SqliteDatabase(Database):
         if not urgent:
             await self._writer.caught_up()
         with self._in_use():
-            if self._writer.is_idle and _begins_at_once(_driver(self._on_loop)):
+            writer = self._writer
+            is_free = writer.is_idle and not self._checkpoints.writer_may_sync()
+            if is_free and _begins_at_once(_driver(writer.connection)):
                 self._checkpoints.soon()
-                return _commit(work, self._on_loop)
+                return _commit(work, writer.connection)
         return await self._write_on_thread(work, urgent, deadline)
 
     async def _write_on_thread(self, work: Work[T], urgent: bool, deadline: float) -> T:
@@ -232,7 +232,7 @@ def _commit(work: Work[T], connection: Connection) -> T:
 
 
 def _begins_at_once(driver: sqlite3.Connection) -> bool:
-    with suppress(sqlite3.Error):
+    with suppress(sqlite3.Error), waiting(driver, 0):
         driver.execute("BEGIN IMMEDIATE")
     return driver.in_transaction
 

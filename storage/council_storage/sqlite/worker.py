@@ -17,7 +17,8 @@ class SqliteWorker:
     """Runs each transaction whole, so that no lock is held while the event loop takes a turn."""
 
     def __init__(self, connection: Connection) -> None:
-        self._connection = connection
+        self.connection = connection
+        """The event loop may use it too, between awaits, while `is_idle`."""
         self._thread = ThreadPoolExecutor(1, thread_name_prefix="sqlite")
         self._waiting: PriorityQueue[tuple[bool, int, Work[Any], Future[Any]]] = PriorityQueue()
         self._tickets = itertools.count()
@@ -43,11 +44,11 @@ class SqliteWorker:
         _, _, work, result = self._waiting.get_nowait()
         if result.set_running_or_notify_cancel():
             try:
-                result.set_result(work(self._connection))
+                result.set_result(work(self.connection))
             except BaseException as error:
                 result.set_exception(error)
 
     def close(self) -> None:
         """Blocks until the queue is empty."""
         self._thread.shutdown()
-        self._connection.close()
+        self.connection.close()
