@@ -313,7 +313,7 @@ class SqlDebateLog:
         return [row.id for row in await self._database.rows(_FIRST_IN_LINE, places=places, now=now)]
 
     async def progress(self) -> object:
-        return await self._database.rows(_PROGRESS)
+        return await self._database.lookup(_PROGRESS)
 
     async def bind_thread(self, debate: str, thread: str) -> None:
         with _one_debate_a_thread():

@@ -7,8 +7,8 @@ from council_core.ports.checks import WebSearch
 from council_core.ports.models import Models
 
 SWITCH_SECONDS = 0.001
-OBJECTS_A_COLLECTION = 10_000
-"""Python's 700 has a busy server collect its young objects many times before they can die."""
+GC_THRESHOLDS = (2000, 5, 30)
+"""Full collections come a quarter as often as by default, and the others stay short."""
 
 
 def switch_threads_sooner() -> None:
@@ -33,5 +33,5 @@ async def load_and_freeze(models: Models, search: WebSearch | None = None) -> No
             await search.price()
     finally:
         gc.freeze()
-        gc.set_threshold(OBJECTS_A_COLLECTION)
+        gc.set_threshold(*GC_THRESHOLDS)
         gc.enable()

@@ -6,7 +6,7 @@ So the more streams are open, the longer each is left to gather in its socket be
 
 import asyncio
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 
 import aiohttp
 
@@ -15,11 +15,14 @@ READS_A_SECOND = 300
 FEW_STREAMS = 12
 """Up to this many are read as they come."""
 LONGEST_REST = 0.4
+READS_AT_ONCE = 2
+"""Streams that go on in one turn of the event loop. Evidence waits out a dozen whole turns."""
 
 
 class Pacer:
     def __init__(self) -> None:
         self._streams = 0
+        self._turnstile = asyncio.Semaphore(READS_AT_ONCE)
 
     @contextmanager
     def counting(self) -> Iterator[None]:
@@ -37,6 +40,9 @@ class Pacer:
         transport.pause_reading()
         try:
             await asyncio.sleep(min(self._streams / READS_A_SECOND, LONGEST_REST))
+            with suppress(TimeoutError):
+                async with asyncio.timeout(LONGEST_REST), self._turnstile:
+                    await asyncio.sleep(0)
         finally:
             if not transport.is_closing():
                 transport.resume_reading()
