@@ -1,12 +1,21 @@
-"""Dates as people type them, read by dateparser."""
+"""Dates as people type them, read by dateparser, and this machine's time zone."""
 
 import re
 from contextlib import suppress
 from datetime import date, datetime
 
+from tzlocal import get_localzone_name
+
 _ISO_DAY = re.compile(r"\d{4}-\d\d-\d\d")
 # dateparser always picks one reading of a date, so it is asked twice, with opposite habits.
 _HABITS = (("DMY", "first"), ("MDY", "last"))
+
+
+def local_zone() -> str:
+    """Returns this machine's time zone, or UTC if it has no IANA name."""
+    with suppress(LookupError, ValueError):
+        return get_localzone_name() or "UTC"
+    return "UTC"
 
 
 def read_date(text: str, now: datetime) -> list[date]:

@@ -52,7 +52,7 @@ def _commands(listed: list[Command]) -> str:
 
 
 def _command(command: Command) -> list[str]:
-    surfaces = (Surface.DISCORD, Surface.SLACK, Surface.TERMINAL)
+    surfaces = filter(command.is_typed_on, (Surface.DISCORD, Surface.SLACK, Surface.TERMINAL))
     examples = "\n".join(f"{each.title():<10}{example(command, each)}" for each in surfaces)
     rows = [_option(each) for each in command.options]
     if command.name == parameters.STREAMS_EVENTS:

@@ -53,11 +53,12 @@ async def test_decide_be_asked_once_after_a_restart_and_answer_with_one_click(st
     await stage.start()
     async with maintained(stage):
         assert showing(thread, ASKING) == [review]
-        assert (await stage.ben.press(review, WAIT)).ephemeral
+        await stage.ben.press(review, WAIT)
+        await stage.sees(thread, "Recorded by Ben")
         await stage.settled()
 
     assert showing(thread, "What proved right", "Carol", "Recorded by Ben") == [review]
-    assert (review.buttons, showing(thread, ASKING)) == ([], [])
+    assert (review.buttons, thread.messages[-1]) == ([], review)
     history = (await stage.ann.command(stage.channel, "history")).text
     assert f"what proved right: {WAIT}" in history
     assert f"We decided: {WAIT}" in history

@@ -7,6 +7,7 @@ from mcp.server import Server, ServerRequestContext
 from mcp.server.stdio import stdio_server
 from mcp.types import CallToolRequestParams, CallToolResult, ListToolsResult
 
+from council_adapters.dates import local_zone
 from council_adapters.mcp.calls import call
 from council_adapters.mcp.tools import tool
 from council_core.app import App
@@ -25,6 +26,7 @@ ASSISTANT = Caller(
     person=Person(id="assistant", name="Assistant"),
     place=Place(surface=Surface.TERMINAL, workspace=LOCAL_WORKSPACE, channel="mcp"),
     admin=True,
+    zone=local_zone(),
     paced=False,
     streamed=False,
 )

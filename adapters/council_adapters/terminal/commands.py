@@ -3,12 +3,10 @@
 import os
 import sys
 from collections.abc import Iterable
-from contextlib import suppress
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from tzlocal import get_localzone_name
-
+from council_adapters.dates import local_zone
 from council_adapters.terminal.drawing import Screen
 from council_adapters.terminal.files import upload
 from council_adapters.terminal.output import report, say_file, warn
@@ -38,15 +36,8 @@ def operator(*, program: bool = False) -> Caller:
     at_a_screen = os.isatty(0) and sys.stdout.isatty() and os.environ.get("TERM") != "dumb"
     paced = at_a_screen and not program
     return Caller(
-        person=OPERATOR, place=PLACE, admin=True, operator=True, paced=paced, zone=_zone()
+        person=OPERATOR, place=PLACE, admin=True, operator=True, paced=paced, zone=local_zone()
     )
-
-
-def _zone() -> str:
-    """Returns this machine's time zone, or UTC if it has no IANA name."""
-    with suppress(LookupError, ValueError):
-        return get_localzone_name() or "UTC"
-    return "UTC"
 
 
 async def run(ctx: Context, command: Command, given: Given, *, as_json: bool = False) -> int:

@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 
 from council_core.domain.debate.evidence_status import evidence_statuses
 from council_core.domain.debate.state import Debate
@@ -12,14 +12,18 @@ from council_core.presentation.views.brief.evidence import giver, status_words
 from council_core.presentation.views.brief.layout import brief_view
 from council_core.presentation.views.card import card
 from council_core.presentation.views.checks.posts import workings_view
+from council_core.presentation.views.decisions.follow_up import decision_text, outcome_text
 from council_core.presentation.views.thread import thread
-from council_core.presentation.views.view import File
+from council_core.presentation.views.view import WRITER, File
 from council_core.presentation.wire.base import Shape
+from council_core.presentation.wire.decisions import Question
 from council_core.presentation.wire.shapes import DebateExport, QuickExport, Vote
-from council_core.text import escape, inline
+from council_core.text import bold, escape, inline
 
 LONGEST_TITLE = 200
 
+_NOT_IN_THE_TRANSCRIPT = ("brief:", "hold:", "aside:", "decision", "review:")
+"""Posts that pass, or that have a section of their own."""
 _ACTIVE = re.compile(r"\\.|<|!(?=\[)", re.DOTALL)
 _SHAPES: dict[Format, Callable[[Debate], Shape]] = {
     Format.DELIBERATION: DebateExport.of,
@@ -28,8 +32,11 @@ _SHAPES: dict[Format, Callable[[Debate], Shape]] = {
 }
 
 
-def as_json(debate: Debate) -> File:
+def as_json(debate: Debate, votes: Sequence[Debate]) -> File:
+    """Returns the debate's whole record, with the votes that drew on it."""
     shape = _SHAPES[debate.opened.format](debate)
+    if isinstance(shape, DebateExport):
+        shape.votes = [Vote.of(each) for each in votes]
     text = json.dumps(shape.to_json(), indent=2, ensure_ascii=False)
     return File(f"debate-{debate.id}.json", "application/json", text + "\n")
 
@@ -39,18 +46,38 @@ def brief_as_markdown(debate: Debate) -> File:
     return _markdown_file(f"brief-{debate.id}.md", [*_question(debate), *_brief(debate)])
 
 
-def as_markdown(debate: Debate) -> File:
-    """Returns the brief, then the evidence and the transcript."""
-    parts = [*_question(debate), *_brief(debate), *_evidence(debate)]
+def as_markdown(debate: Debate, votes: Sequence[Debate]) -> File:
+    """Returns the brief and what came of it, then the evidence, questions and transcript."""
+    parts = [*_question(debate), *_brief(debate)]
+    parts += _section("decision", [decision_text(debate), outcome_text(debate)])
+    parts += _section("votes", [card(each).markdown() for each in votes])
+    parts += _evidence(debate)
     if debate.checks:
         parts += [f"## {message('SECTION.checks')}", workings_view([*debate.checks.values()]).text]
+    parts += _section("questions", _questions_to_members(debate))
     parts.append("## Transcript" if debate.has_thread else card(debate).markdown())
     for post in thread(debate):
-        if not post.key.startswith(("brief:", "hold:")):
+        if not post.key.startswith(_NOT_IN_THE_TRANSCRIPT):
             speaker = post.speaker
             parts += [f"### {escape(speaker.emoji)} {inline(speaker.name)}", post.view.markdown()]
             parts.append(post.folded)
     return _markdown_file(f"debate-{debate.id}.md", parts)
+
+
+def _section(key: str, parts: Iterable[str]) -> list[str]:
+    """Returns the parts under their heading, or nothing if all are empty."""
+    filled = [part for part in parts if part]
+    return [f"## {message(f'SECTION.{key}')}", *filled] if filled else []
+
+
+def _questions_to_members(debate: Debate) -> Iterator[str]:
+    for each in Question.all_in(debate):
+        member = debate.seat(each.agent_id).name if each.agent_id else WRITER.name
+        question = inline(each.question, len(each.question))
+        yield "> " + message(
+            "EXPORT.asked", name=bold(each.author), member=bold(member), question=question
+        )
+        yield each.answer
 
 
 def _question(debate: Debate) -> Iterator[str]:

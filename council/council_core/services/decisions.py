@@ -57,6 +57,15 @@ class Decisions:
         summaries = [await self._stores.debates.get(each, place) for each in others]
         return [each for each in summaries if each]
 
+    async def votes_on(self, debate: Debate) -> list[Debate]:
+        """Returns the decided votes that drew on a debate, of those that the caller may read."""
+        drawing = await self._engine.storage.log.drawing_on(debate.id)
+        seen = [
+            each for each in drawing if await self._stores.debates.get(each, self._caller.place)
+        ]
+        held = [await self._engine.journal.load(each) for each in seen]
+        return [each for each in held if each.decision]
+
     async def links(self, debates: Sequence[DebateSummary]) -> dict[str, str]:
         """Returns the address of each debate's thread, by its id, where a platform gives one."""
         platforms = self._engine.thread_links

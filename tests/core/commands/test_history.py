@@ -2,11 +2,12 @@
 
 import csv
 import io
+import json
 import re
 
 from council_core.services.knowledge.embeddings import TimedEmbedder
 from tests.room import caller
-from tests.scripts import WAIT, hold_views
+from tests.scripts import ASKED, VAGUE, WAIT, ask_first, hold_views
 from tests.standins.embedder import TopicEmbedder
 
 HR = caller(channel="hr", private_to="hr")
@@ -86,3 +87,40 @@ async def test_the_csv_holds_each_decision_and_no_formula(room, model):
     [row] = csv.DictReader(io.StringIO(file.content.encode().decode("utf-8-sig"), newline=""))
     assert (row["id"], row["chosen"]) == (debate, WAIT)
     assert (row["question"], row["asked_by"], row["owner"]) == (f"'{question}", "'@Ann", "'＋1 Ben")
+
+
+async def test_both_exports_hold_the_whole_record_but_no_private_vote(open_room, model):
+    room = await open_room(COUNCIL_PACE=0.1)
+    hold_views(model)
+    ask_first(model)
+    debate = await room.deliberate(VAGUE, caller(paced=True), rounds=0)
+    await room.until(debate, lambda now: now.parked_until)
+    await room.run("continue", debate=debate)
+    ended = await room.ended(debate)
+    option, member = ended.options[0].label, ended.seats[0]
+    await room.run("ask", member=member.name, question="Why not *now*?", debate=debate)
+    vote = await room.run("vote", proposal="Sign on Monday", debate=debate)
+    await room.run("cast", proposal=vote.debate, choice="reject")
+    await room.run("vote", HR, proposal="Tell nobody", debate=debate)
+    await room.run("decide", debate=debate, option=option, when="in 6 weeks", owner="Ben")
+    await room.run("outcome", debate=debate, result="none")
+
+    markdown = (await room.run("export", debate=debate)).file.content
+    text = (await room.run("export", debate=debate, format="json")).file.content
+
+    record = json.loads(text)
+    assert (record["decision"]["chosen"], record["outcome"]) == (option, "None of them")
+    assert record["moderatorQuestions"] == ASKED
+    [asked], [voted] = record["questions"], record["votes"]
+    assert (asked["agentId"], asked["question"]) == (member.id, "Why not *now*?")
+    assert (voted["proposal"], voted["peoplesVotes"]) == ("Sign on Monday", {"reject": 1})
+    for held in (
+        f"We decided: **{option}**",
+        "What proved right: **None of them**",
+        ASKED[1],
+        rf"**Ann** asked **{member.name}**: Why not \*now\*?",
+        asked["answer"],
+        "Sign on Monday",
+    ):
+        assert markdown.count(held) == 1, held
+    assert "Tell nobody" not in markdown + text

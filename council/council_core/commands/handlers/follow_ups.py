@@ -106,10 +106,11 @@ async def outcome(
     """Record which of a debate's options proved right."""
     held = await _own_decision(ctx, debate)
     option = _option_or_none(held, result, "result")
-    recorded = ev.OutcomeRecorded(result=option, by=ctx.caller.person)
-    view = outcome_view(await ctx.debates.amend(held.id, lambda _: [recorded]))
+    # The record first, so that it is up to date by the time that the thread shows the outcome.
     if not held.demonstration:
         await ctx.stores.record_outcome(held.id, _case(held, option))
+    recorded = ev.OutcomeRecorded(result=option, by=ctx.caller.person)
+    view = outcome_view(await ctx.debates.amend(held.id, lambda _: [recorded]))
     # A review's own post shows its answer to everyone.
     return replace(view, private=held.follow_up.awaits_outcome)
 

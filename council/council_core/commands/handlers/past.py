@@ -24,7 +24,7 @@ from council_core.presentation.views.decisions.history import (
 from council_core.presentation.views.view import View
 from council_core.text import inline
 
-FORMATS = {"markdown": as_markdown, "json": as_json, "brief": brief_as_markdown}
+FORMATS = ("markdown", "json", "brief")
 MOST_COUNCILS = 200
 """How many of the newest are looked through for a person's own."""
 
@@ -63,16 +63,20 @@ async def export(
     ctx: Context,
     debate: WhichDebate = None,
     format: Annotated[
-        str, Option("Markdown by default; brief leaves out the transcript", choices=tuple(FORMATS))
+        str, Option("Markdown by default; brief leaves out the transcript", choices=FORMATS)
     ] = "markdown",
 ) -> View:
     """Get a debate's brief and transcript as a file."""
     if debate and debate.lower() in FORMATS:  # `export json` fills the first option.
         format, debate = debate.lower(), None
     held = await ctx.find.debate(debate, or_vote=True, to_read=True)
-    if format == "brief" and held.brief is None:
+    if format != "brief":
+        write = as_json if format == "json" else as_markdown
+        file = write(held, await ctx.decisions.votes_on(held))
+    elif held.brief:
+        file = brief_as_markdown(held)
+    else:
         raise CouncilError("NO_BRIEF")
-    file = FORMATS[format](held)
     return View(message("REPLY.exported", question=inline(held.opened.question, 120)), file=file)
 
 

@@ -1,10 +1,36 @@
-"""What people make of a debate, as JSON: their ballot, their decision and its review."""
+"""What people make of a debate, as JSON: their questions, their ballot and their decision."""
 
-from typing import Annotated
+from typing import Annotated, Self
 
 from pydantic import BeforeValidator, Field
 
+from council_core.domain.debate.state import Debate
+from council_core.presentation.messages import explain
 from council_core.presentation.wire.base import Explained, Shape, Timestamp, taken_from
+from council_core.text import escape
+
+
+class Question(Shape):
+    """A person's question or request, with the council's answer in Markdown."""
+
+    author: str
+    agent_id: str | None = Field(description="Null when the synthesizer answered.")
+    question: str
+    answer: str
+
+    @classmethod
+    def all_in(cls, debate: Debate) -> list[Self]:
+        """Returns those that were answered and not withdrawn, in order."""
+        return [
+            cls(
+                author=each.asked.asker.name,
+                agent_id=each.asked.member,
+                question=each.asked.text,
+                answer=each.answer.text or escape(explain(each.answer.failure)),
+            )
+            for each in debate.exchanges.values()
+            if each.answer and not each.withdrawn
+        ]
 
 
 class PeoplesBallot(Shape):

@@ -1,5 +1,6 @@
 """Councils, debates and briefs as JSON. Each `of` maps the domain to the wire."""
 
+from collections import Counter
 from typing import Annotated, Self
 
 from pydantic import BeforeValidator, ConfigDict, Field
@@ -28,7 +29,13 @@ from council_core.presentation.wire.base import (
     taken_from,
 )
 from council_core.presentation.wire.checks import Check, Figure
-from council_core.presentation.wire.decisions import Decision, Owner, PeoplesBallot, Review
+from council_core.presentation.wire.decisions import (
+    Decision,
+    Owner,
+    PeoplesBallot,
+    Question,
+    Review,
+)
 from council_core.text import plain
 
 
@@ -362,29 +369,6 @@ class Debate(Shape):
         )
 
 
-class DebateExport(Debate):
-    transcript: list[Turn] = Field(default=[], description="The turns that stand.")
-
-    @classmethod
-    def of(cls, debate: debates.Debate) -> Self:
-        turns = [Turn.of(turn, r.number) for r in debate.rounds for turn in r.turns.values()]
-        return super().of(debate).model_copy(update={"transcript": turns})
-
-
-class QuickExport(DebateExport):
-    answer: str | None = None
-    why: str | None = None
-    dissents: dict[str, str] = Field(default={}, description="Why each differs, by member's id.")
-
-    @classmethod
-    def of(cls, debate: debates.Debate) -> Self:
-        if (given := debate.quick_answer) is None:
-            return super().of(debate)
-        dissents = {each.member: each.why for each in given.dissents}
-        said = {"answer": given.headline, "why": given.why, "dissents": dissents}
-        return super().of(debate).model_copy(update=said)
-
-
 class MemberVote(Shape):
     member_name: str
     role: str
@@ -403,6 +387,7 @@ class Vote(Shape):
     votes: list[MemberVote]
     outcome: tallies.Outcome | None
     margin: Number | None
+    peoples_votes: dict[str, int] = Field(description="Heads for each choice, counted apart.")
 
     @classmethod
     def of(cls, vote: debates.Debate) -> Self:
@@ -426,7 +411,41 @@ class Vote(Shape):
             votes=list(map(cast, vote.seats)) if vote.decision else [],
             outcome=vote.decision and vote.decision.outcome,
             margin=vote.decision and vote.decision.margin,
+            peoples_votes=Counter(vote.people_votes.values()),
         )
+
+
+class DebateExport(Debate):
+    transcript: list[Turn] = Field(default=[], description="The turns that stand.")
+    moderator_questions: list[str] = Field(
+        default=[], description="What it asked before anyone argued."
+    )
+    questions: list[Question] = Field(default=[], description="What people asked the members.")
+    votes: list[Vote] = Field(default=[], description="The votes that drew on the debate.")
+
+    @classmethod
+    def of(cls, debate: debates.Debate) -> Self:
+        turns = [Turn.of(turn, r.number) for r in debate.rounds for turn in r.turns.values()]
+        record = {
+            "transcript": turns,
+            "moderator_questions": list(debate.wait.questions) if debate.wait else [],
+            "questions": Question.all_in(debate),
+        }
+        return super().of(debate).model_copy(update=record)
+
+
+class QuickExport(DebateExport):
+    answer: str | None = None
+    why: str | None = None
+    dissents: dict[str, str] = Field(default={}, description="Why each differs, by member's id.")
+
+    @classmethod
+    def of(cls, debate: debates.Debate) -> Self:
+        if (given := debate.quick_answer) is None:
+            return super().of(debate)
+        dissents = {each.member: each.why for each in given.dissents}
+        said = {"answer": given.headline, "why": given.why, "dissents": dissents}
+        return super().of(debate).model_copy(update=said)
 
 
 class DebateSummary(Shape):

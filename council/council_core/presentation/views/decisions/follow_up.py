@@ -22,7 +22,6 @@ from council_core.text import bold, clip, inline
 NONE_OF_THEM = "none"
 LONGEST_LABEL = 75
 MOST_CONDITIONS = 4
-REVIEW_KEY = "review:"
 
 
 def follow_up_posts(debate: Debate) -> Iterator[tuple[float, Post]]:
@@ -37,7 +36,7 @@ def follow_up_posts(debate: Debate) -> Iterator[tuple[float, Post]]:
         owner = state.owner
         is_here = owner and state.awaits_outcome and owner.surface is debate.opened.place.surface
         pings = owner.account if owner and is_here else None
-        yield state.asked, Post(f"{REVIEW_KEY}{state.asked}", MODERATOR, view, pings=pings)
+        yield state.asked, Post(f"review:{state.asked}", MODERATOR, view, pings=pings)
 
 
 def decision_text(debate: Debate) -> str:
@@ -84,7 +83,7 @@ def outcome_text(debate: Debate) -> str:
     return lines(lead, _who_had_it(debate))
 
 
-def review_buttons(debate: Debate) -> tuple[Button, ...]:
+def _review_buttons(debate: Debate) -> tuple[Button, ...]:
     """Returns a button for each way that it may have turned out, and one to put that off."""
     results = [(clip(each.label, LONGEST_LABEL), each.short_id) for each in debate.options]
     results.append((message("OUTCOME.none"), NONE_OF_THEM))
@@ -114,7 +113,7 @@ def _question_view(debate: Debate) -> View:
         ),
         fields=fields({message("REVIEW.would_change"): conditions}),
         footer=message("REVIEW.how_to"),
-        buttons=review_buttons(debate),
+        buttons=_review_buttons(debate),
     )
 
 
