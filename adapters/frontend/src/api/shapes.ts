@@ -10,6 +10,10 @@ export type AnyShape =
   | BaseRole
   | Brief
   | Change
+  | Check
+  | CheckKind
+  | Comparison
+  | ConfidenceChange
   | Cost
   | CouncilPage
   | Debate
@@ -17,20 +21,35 @@ export type AnyShape =
   | DebatePage
   | DebateStarted
   | DebateSummary
+  | Decision
   | Disagreement
+  | Document
+  | DocumentPage
+  | DraftMessage
   | Evidence
+  | EvidenceAccount
+  | EvidenceStatus
   | EvidenceTaken
+  | Figure
   | Identity
+  | LonePoint
   | Member
+  | MemberVote
   | NamedError
+  | Origin
+  | Outcome
+  | Owner
+  | PeoplesBallot
   | Phase
   | Preset
   | PresetMember
+  | Question
   | QuoteStatus
   | Refusal
   | ReplyKind
   | ReplyTaken
   | Result
+  | Review
   | Role
   | RoleLibrary
   | SeatedCouncil
@@ -44,7 +63,9 @@ export type AnyShape =
   | ViewButton
   | ViewField
   | ViewFile
+  | Vote
   | Voting
+  | WebPage
   | AgentAbsent
   | AgentDebate
   | AgentReply
@@ -53,6 +74,8 @@ export type AnyShape =
   | BallotOpened
   | BriefPoint
   | BriefSection
+  | CheckDone
+  | CheckWithdrawn
   | CouncilAnswer
   | CouncilConfidence
   | CouncilDrafting
@@ -78,11 +101,27 @@ export type AnyShape =
 export type BaseRole = "analyst" | "critic" | "optimist" | "pessimist" | "domain_expert" | "devil_advocate";
 export type Voting = "majority" | "unanimous" | "weighted" | "confidence";
 export type Result = "decided" | "tied" | "no_decision";
+export type EvidenceStatus = "waiting" | "weighed" | "before_answers" | "unreadable" | "too_late" | "withdrawn";
 export type QuoteStatus = "verified" | "unverified" | "own_knowledge";
+export type Origin = "computed" | "quoted" | "assumed";
+export type CheckKind = "compute" | "search" | "read";
 export type Phase = "RECEIVED" | "DISPATCHED" | "DELIBERATING" | "SYNTHESIZING" | "COMPLETE" | "STOPPED" | "FAILED";
+/**
+ * In an event, what it was at that moment.
+ */
+export type EvidenceStatus1 = "waiting" | "weighed" | "before_answers" | "unreadable" | "too_late" | "withdrawn";
 export type Stance = "affirm" | "critique" | "revise";
+export type Outcome = "approved" | "rejected" | "tied" | "no_decision";
 export type Status = "running" | "complete" | "stopped" | "failed";
 export type ReplyKind = "evidence" | "question" | "request" | "chatter" | "pause";
+/**
+ * In an event, what it was at that moment.
+ */
+export type EvidenceStatus2 = "waiting" | "weighed" | "before_answers" | "unreadable" | "too_late" | "withdrawn";
+/**
+ * In an event, what it was at that moment.
+ */
+export type EvidenceStatus3 = "waiting" | "weighed" | "before_answers" | "unreadable" | "too_late" | "withdrawn";
 export type DebateEvent =
   | SessionState
   | SessionQueued
@@ -98,6 +137,8 @@ export type DebateEvent =
   | AgentReply
   | EvidenceAdded
   | EvidenceChanged
+  | CheckDone
+  | CheckWithdrawn
   | RoundWithdrawn
   | RoundHeld
   | SessionPaused
@@ -169,12 +210,26 @@ export interface NamedError {
 export interface Brief {
   recommendation: string;
   summary: string;
+  terms: string[];
+  comparison: Comparison | null;
+  working: string[];
+  lonePoint: LonePoint | null;
+  draft: DraftMessage | null;
   /**
    * The sentence to show beside a brief that templates wrote.
    */
   demonstration: string | null;
   tally: Tally;
+  /**
+   * Null if nobody backed an option.
+   */
+  peoplesBallot: PeoplesBallot | null;
   openingAnswer: string | null;
+  /**
+   * How many of the winner's voters held it in their blind openings.
+   */
+  alignedAtStart: number | null;
+  sameModel: boolean;
   ballots: Ballot[];
   disagreements: Disagreement[];
   risks: string[];
@@ -183,11 +238,37 @@ export interface Brief {
   departsFrom: string | null;
   evidenceWeighed: string[];
   notWeighed: string[];
+  evidence: EvidenceAccount[];
+  /**
+   * What it rested on that has since been withdrawn or corrected.
+   */
+  outdatedBy: string[];
   changes: Change[];
+  confidenceChanges: ConfidenceChange[];
   sources: Source[];
+  /**
+   * The ids of the checks that it rests on.
+   */
+  checks: string[];
+  figures: Figure[];
   absent: Absence[];
   caveats: string[];
   cost: Cost;
+}
+export interface Comparison {
+  columns: string[];
+  /**
+   * Each is an option, then a cell for each column.
+   */
+  rows: string[][];
+}
+export interface LonePoint {
+  agentId: string;
+  text: string;
+}
+export interface DraftMessage {
+  title: string;
+  text: string;
 }
 export interface Tally {
   votingMethod: Voting;
@@ -209,6 +290,18 @@ export interface Tally {
   chance: number | null;
   knownOutcomes: number;
 }
+/**
+ * The votes that people cast before a brief. They are no part of its tally.
+ */
+export interface PeoplesBallot {
+  votes: {
+    [k: string]: number;
+  };
+  /**
+   * Whether they prefer another option to the council's.
+   */
+  differs: boolean;
+}
 export interface Disagreement {
   issue: string;
   sides: Side[];
@@ -216,6 +309,14 @@ export interface Disagreement {
 export interface Side {
   position: string;
   agentIds: string[];
+}
+export interface EvidenceAccount {
+  evidenceId: string;
+  status: EvidenceStatus;
+  /**
+   * What it did to the figures, the terms or the plan.
+   */
+  effect: string | null;
 }
 /**
  * A member's answer before and after some evidence.
@@ -226,15 +327,61 @@ export interface Change {
   before: string;
   after: string;
 }
+/**
+ * How sure a member was before and after some evidence, of an answer that it kept.
+ */
+export interface ConfidenceChange {
+  evidenceIds: string[];
+  agentId: string;
+  before: number;
+  after: number;
+}
 export interface Source {
   title: string;
   quote: string;
   standing: QuoteStatus;
 }
+/**
+ * A figure of a brief. `source` is the check, evidence or document that has it, if any does.
+ */
+export interface Figure {
+  text: string;
+  origin: Origin;
+  source: string;
+}
 export interface Cost {
   dollars: number;
   tokens: number;
   unpricedTokens: number;
+}
+/**
+ * A calculation or a look-up. It has either a `result` or an `error`.
+ */
+export interface Check {
+  checkId: string;
+  kind: CheckKind;
+  request: string;
+  result?: string | null;
+  error?: string | null;
+  /**
+   * What it found, as one line of Markdown. The wording may change.
+   */
+  line: string;
+  /**
+   * Its code or its sources, as Markdown.
+   */
+  workings: string;
+  pages: WebPage[];
+  /**
+   * The member that asked for it, if one did.
+   */
+  agentId: string | null;
+}
+export interface WebPage {
+  title: string;
+  url: string;
+  date: string;
+  text: string;
 }
 export interface CouncilPage {
   councils: SeatedCouncil[];
@@ -281,10 +428,12 @@ export interface Debate {
   agents: Agent[];
   options: string[];
   evidence: Evidence[];
+  checks: Check[];
   /**
    * What proved right, once someone has recorded it.
    */
   outcome: string | null;
+  decision: Decision;
   brief?: Brief | null;
 }
 export interface Evidence {
@@ -293,6 +442,34 @@ export interface Evidence {
   text: string;
   attachments: Attachment[];
   withdrawn: boolean;
+  status: EvidenceStatus1;
+}
+/**
+ * What was recorded with `decide` and `review`.
+ */
+export interface Decision {
+  chosen: string | null;
+  owner: Owner | null;
+  review: Review | null;
+  /**
+   * The review has come: `outcome` or `later` answers it.
+   */
+  awaitsOutcome: boolean;
+}
+export interface Owner {
+  name: string;
+  accepted: boolean;
+}
+/**
+ * When people are asked how a decision turned out. It is null once they have answered.
+ */
+export interface Review {
+  at: string;
+  /**
+   * As YYYY-MM-DD, in `zone`.
+   */
+  day: string;
+  zone: string;
 }
 export interface DebateExport {
   debateId: string;
@@ -311,15 +488,29 @@ export interface DebateExport {
   agents: Agent[];
   options: string[];
   evidence: Evidence[];
+  checks: Check[];
   /**
    * What proved right, once someone has recorded it.
    */
   outcome: string | null;
+  decision: Decision;
   brief?: Brief | null;
   /**
    * The turns that stand.
    */
   transcript: Turn[];
+  /**
+   * What it asked before anyone argued.
+   */
+  moderatorQuestions: string[];
+  /**
+   * What people asked the members.
+   */
+  questions: Question[];
+  /**
+   * The votes that drew on the debate.
+   */
+  votes: Vote[];
 }
 export interface Turn {
   agent_id: string;
@@ -338,8 +529,49 @@ export interface Turn {
   probe_answer: string;
   question: string;
 }
+/**
+ * A person's question or request, with the council's answer in Markdown.
+ */
+export interface Question {
+  author: string;
+  /**
+   * Null when the synthesizer answered.
+   */
+  agentId: string | null;
+  question: string;
+  answer: string;
+}
+/**
+ * A vote on a proposal. Its outcome and margin are null unless it was decided.
+ */
+export interface Vote {
+  voteId: string;
+  proposal: string;
+  votingMethod: Voting;
+  votes: MemberVote[];
+  outcome: Outcome | null;
+  margin: number | null;
+  /**
+   * Heads for each choice, counted apart.
+   */
+  peoplesVotes: {
+    [k: string]: number;
+  };
+}
+export interface MemberVote {
+  memberName: string;
+  role: string;
+  vote: string;
+  weight: number;
+  reason: string;
+  absent: boolean;
+}
 export interface DebatePage {
   debates: DebateSummary[];
+  /**
+   * Others that are close to a search in meaning, if it has one page.
+   */
+  related: DebateSummary[];
   /**
    * Null on the last page.
    */
@@ -352,10 +584,27 @@ export interface DebateSummary {
   council: string | null;
   recommendation: string | null;
   outcome: string | null;
+  chosen: string | null;
+  owner: Owner | null;
+  review: Review | null;
   createdAt: string;
 }
 export interface DebateStarted {
   debateId: string;
+}
+export interface Document {
+  id: string;
+  title: string;
+  author: string;
+  passages: number;
+  addedAt: string;
+}
+export interface DocumentPage {
+  documents: Document[];
+  /**
+   * Null on the last page.
+   */
+  nextOffset: number | null;
 }
 export interface EvidenceTaken {
   debateId: string;
@@ -405,6 +654,7 @@ export interface Role {
   base: BaseRole;
   emoji: string;
   focus: string;
+  brief: string;
   styleAfter: string | null;
   custom: boolean;
 }
@@ -542,6 +792,38 @@ export interface BriefSection {
   points: BriefPoint[];
   note: string;
 }
+export interface CheckDone {
+  type: "check:done";
+  debateId: string;
+  seq: number;
+  checkId: string;
+  kind: CheckKind;
+  request: string;
+  result?: string | null;
+  error?: string | null;
+  /**
+   * What it found, as one line of Markdown. The wording may change.
+   */
+  line: string;
+  /**
+   * Its code or its sources, as Markdown.
+   */
+  workings: string;
+  pages: WebPage[];
+  /**
+   * The member that asked for it, if one did.
+   */
+  agentId: string | null;
+}
+/**
+ * It went with the evidence or the question that it rested on.
+ */
+export interface CheckWithdrawn {
+  type: "check:withdrawn";
+  debateId: string;
+  seq: number;
+  checkId: string;
+}
 export interface CouncilAnswer {
   type: "council:answer";
   debateId: string;
@@ -557,7 +839,9 @@ export interface CouncilAnswer {
  */
 export interface WordedBrief {
   heading: string;
+  notices: string[];
   support: string;
+  sameModel: string;
   sections: BriefSection[];
   footer: string;
 }
@@ -592,6 +876,8 @@ export interface EvidenceAdded {
   text: string;
   attachments: Attachment[];
   withdrawn: boolean;
+  status: EvidenceStatus2;
+  worded?: WordedBrief | null;
 }
 /**
  * Its files have been read, or it was corrected or withdrawn.
@@ -605,6 +891,8 @@ export interface EvidenceChanged {
   text: string;
   attachments: Attachment[];
   withdrawn: boolean;
+  status: EvidenceStatus3;
+  worded?: WordedBrief | null;
 }
 /**
  * A paced debate waits for answers, which are given as evidence, or for `continue`.
