@@ -24,7 +24,12 @@ def pdf(pages: list[str | None], *, encrypted: bool = False) -> bytes:
             b"<< /Font << /F 3 0 R >> /XObject << /Scan 4 0 R >> >> >>" % (len(objects) + 2)
         )
         objects.append(_stream(b"612 0 0 792 0 0 cm /Scan Do" if text is None else _typeset(text)))
+    return pdf_of(objects, encrypted=encrypted)
 
+
+def pdf_of(objects, *, encrypted: bool = False) -> bytes:
+    """A PDF of these objects, numbered from 1. The first is its catalogue."""
+    objects = list(objects)
     body = b"%PDF-1.4\n"
     index = b"xref\n0 %d\n0000000000 65535 f \n" % (len(objects) + 1)
     for number, content in enumerate(objects, 1):

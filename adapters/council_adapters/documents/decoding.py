@@ -8,10 +8,11 @@ from typing import NamedTuple
 from council_core.text import well_formed
 
 UNICODE = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32")
-# Windows-1250, Mac and Thai are left out, because chardet takes some Windows-1252 for them.
+# Rarer ones are left out, because each makes chardet misjudge more Windows-1252.
 COMMON = (
     *UNICODE,
     *("cp1252", "cp1254", "iso8859-10", "cp1251", "koi8_r", "cp1253", "cp1255", "cp1256"),
+    *("cp1250", "mac_roman", "cp850", "cp866"),
     *("cp932", "euc_jp", "cp949", "gb18030", "big5"),
 )
 _CERTAIN = 0.95
@@ -59,8 +60,9 @@ def decode(data: bytes, among: Sequence[str] = COMMON) -> Decoded:
 
 def tidy(text: str) -> str:
     """Returns the text with one kind of line end, composed accents, and no control codes."""
-    text = _INVISIBLE.sub("", _LINE_END.sub("\n", text))
-    return unicodedata.normalize("NFC", well_formed(text))
+    if not text.replace("\n", "").isprintable():  # which most text is, and far quicker to tell
+        text = well_formed(_INVISIBLE.sub("", _LINE_END.sub("\n", text)))
+    return unicodedata.normalize("NFC", text)
 
 
 def one_line(label: str) -> str:

@@ -11,15 +11,18 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import cast
 
+from council_adapters.documents.formats import Format
 from council_adapters.documents.parsers.source import Source
 from council_adapters.documents.worker import ANSWER
-from council_core.ports.documents import Cell, Reading, Section, Table, Unreadable
+from council_core.ports.documents import Cell, Reading, Scan, Section, Table, Unreadable
 from council_core.reasons import Reason
 
 _INHERITED = ("PYTHON", "PATH", "HOME", "SYSTEMROOT", "LD_LIBRARY_PATH", "DYLD_", "TMP", "TEMP")
 
 
-async def parse_apart(source: Source, *, seconds: float, memory: int) -> Reading:
+async def parse_apart(
+    source: Source, kind: Format | None = None, *, seconds: float, memory: int
+) -> Reading:
     """Parses a file in a child process, which is gone when this returns, however it returns.
 
     Raises:
@@ -33,10 +36,12 @@ async def parse_apart(source: Source, *, seconds: float, memory: int) -> Reading
         stdout=PIPE,
         stderr=DEVNULL,  # Parsers' complaints quote the file, which must not reach a log.
         limit=memory,  # of a line
-        env={**environment, "OPENBLAS_NUM_THREADS": "1"},
+        env={**environment, "OPENBLAS_NUM_THREADS": "1", "OPENCV_FOR_THREADS_NUM": "1"},
     )
     details = {field: value for field, value in vars(source).items() if field != "data"}
-    job = json.dumps({"source": details, "seconds": seconds, "memory": memory})
+    job = json.dumps(
+        {"source": details, "kind": kind and kind.name, "seconds": seconds, "memory": memory}
+    )
     try:
         async with asyncio.timeout(seconds):
             return await _exchange(process, f"{job}\n".encode() + source.data)
@@ -61,11 +66,13 @@ async def _exchange(process: Process, job: bytes) -> Reading:
     if isinstance(first, Reason):
         raise Unreadable.because(first)
     sections: list[Section] = []
+    scans: list[Scan] = []
     tables: dict[str, Table] = {}
     rows: dict[str, list[Sequence[Cell]]] = defaultdict(list)
     async for line in process.stdout:
         piece = cast(Reading, ANSWER.validate_json(line))
         sections += piece.sections
+        scans += piece.scans
         for table in piece.tables:
             # The garbage collector skips tuples of plain values, and would pause over lists.
             rows[table.name] += map(tuple, table.rows)
@@ -73,4 +80,6 @@ async def _exchange(process: Process, job: bytes) -> Reading:
         await asyncio.sleep(0)
     if await process.wait():
         raise Unreadable("READ_FAILED")
-    return replace(first, sections=tuple(sections), tables=tuple(tables.values()))
+    return replace(
+        first, sections=tuple(sections), tables=tuple(tables.values()), scans=tuple(scans)
+    )

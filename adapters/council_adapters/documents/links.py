@@ -1,6 +1,7 @@
 """Downloading what a stranger's link points to, without letting it reach our own network."""
 
 import asyncio
+import re
 import socket
 from http import HTTPStatus
 from ipaddress import ip_address
@@ -15,8 +16,11 @@ from council_adapters.documents.parsers.source import Source
 from council_core.ports.documents import MAX_FILE_BYTES, Unreadable
 
 MAX_REDIRECTS = 5
+GOOGLE_DOCS_HOST = "docs.google.com"
 
 _REDIRECTS = {301, 302, 303, 307, 308}
+_GOOGLE_FILE = re.compile(r"(?:/a/[^/]+)?/(\w+)(?:/u/\d+)?/d/(e/)?([\w-]+)(/.*)?")
+_GOOGLE_FORMATS = {"document": "docx", "spreadsheets": "xlsx", "presentation": "pptx"}
 _HEADERS = {
     "User-Agent": "Mozilla/5.0 (compatible; CouncilBot)",
     "Accept": "text/html,application/xhtml+xml,*/*;q=0.8",
@@ -25,7 +29,7 @@ _HEADERS = {
 
 async def download(link: str, allow: AddressPolicy, seconds: float) -> Source:
     """Returns what the link leads to, or raises Unreadable with what stood in the way."""
-    url = _checked(link.strip())
+    url = export_address(_checked(link.strip()))
     try:
         async with asyncio.timeout(seconds):
             for _ in range(MAX_REDIRECTS + 1):
@@ -36,6 +40,19 @@ async def download(link: str, allow: AddressPolicy, seconds: float) -> Source:
     except TimeoutError:
         raise Unreadable("LINK_TIMEOUT", seconds=seconds) from None
     raise Unreadable("LINK_REDIRECTS", limit=MAX_REDIRECTS)
+
+
+def export_address(url: URL) -> URL:
+    """Returns where a Google Doc, Sheet or deck is served as a file, or any other link as it is."""
+    found = _GOOGLE_FILE.fullmatch(url.path) if url.host == GOOGLE_DOCS_HOST else None
+    if not found or found[1] not in _GOOGLE_FORMATS or found[4] == "/export":
+        return url
+    app, published, file, _ = found.groups()
+    if published:  # A published Doc is an ordinary page, but a published Sheet needs a browser.
+        sheet = url.with_path(f"/{app}/d/e/{file}/pub").with_query(output="xlsx")
+        return sheet if app == "spreadsheets" else url
+    key = {name: value for name, value in url.query.items() if name == "resourcekey"}
+    return url.with_path(f"/{app}/d/{file}/export").with_query(format=_GOOGLE_FORMATS[app], **key)
 
 
 class _Gate:

@@ -3,6 +3,7 @@
 import asyncio
 import re
 from collections.abc import Coroutine
+from importlib.util import find_spec
 from typing import Any
 
 from council_adapters.documents import formats, limits
@@ -11,8 +12,10 @@ from council_adapters.documents.decoding import one_line
 from council_adapters.documents.isolation import parse_apart
 from council_adapters.documents.parsers.source import Source
 from council_core.ports.documents import MAX_FILE_BYTES, Reading, Unreadable
+from council_core.ports.models import Image
 
 _PARSERS = 2
+_OCR_MEMORY_FACTOR = 3
 _DOWNLOADS = 8
 _SMALL_BYTES = 16 * 1024
 _SECRETS_IN_LINK = re.compile(r"(?<=//)[^/]*@|[?#].*")
@@ -47,6 +50,15 @@ class DocumentReader:
         shown = _SECRETS_IN_LINK.sub("", one_line(url))
         return await self._run(shown, self._fetch(url))
 
+    async def recognize(self, name: str, image: Image) -> str:
+        try:
+            reading = await self._run(name, self._recognize(image))
+        except Unreadable as refusal:
+            if refusal.code == "FILE_EMPTY":
+                return ""
+            raise
+        return "\n\n".join(section.text for section in reading.sections)
+
     async def aclose(self) -> None:
         """Cancel whatever is being read, and wait until its processes and sockets are gone."""
         for job in self._jobs:
@@ -75,12 +87,19 @@ class DocumentReader:
             source = await links.download(url, self._allow_address, self._link_seconds)
             return await self._parse(source)
 
+    async def _recognize(self, image: Image) -> Reading:
+        if not find_spec("rapidocr"):
+            raise Unreadable("MISSING_EXTRA.ocr")
+        source, memory = Source("picture", image.data), _OCR_MEMORY_FACTOR * self._parse_memory
+        async with self._parsers:
+            return await parse_apart(
+                source, formats.Format.OCR, seconds=self._parse_seconds, memory=memory
+            )
+
     async def _parse(self, source: Source) -> Reading:
         if len(source.data) > MAX_FILE_BYTES:
             raise Unreadable("FILE_TOO_LARGE", megabytes=MAX_FILE_BYTES // limits.MB)
-        if len(source.data) <= _SMALL_BYTES:
-            kind = await asyncio.to_thread(formats.detect, source)
-            if kind in formats.PLAIN:
-                return await asyncio.to_thread(formats.parse, source, kind)
+        if len(source.data) <= _SMALL_BYTES and await asyncio.to_thread(formats.is_plain, source):
+            return await asyncio.to_thread(formats.parse, source)
         async with self._parsers:
             return await parse_apart(source, seconds=self._parse_seconds, memory=self._parse_memory)

@@ -33,7 +33,7 @@ def main() -> None:
     answer: Reading | Reason
     try:
         source = Source(data=sys.stdin.buffer.read(), **job["source"])
-        answer = formats.parse(source, formats.detect(source))
+        answer = formats.parse(source, formats.Format[job["kind"]] if job["kind"] else None)
     except Unreadable as refusal:
         answer = refusal.reason
     except MemoryError:
@@ -45,7 +45,8 @@ def main() -> None:
 
 def _pieces(reading: Reading) -> Iterator[Reading]:
     """Yields a reading in pieces so small that decoding one does not hold up the bot."""
-    yield replace(reading, sections=(), tables=())
+    yield replace(reading, sections=(), tables=(), scans=())
+    yield from (Reading("", scans=[scan]) for scan in reading.scans)
     for at in range(0, len(reading.sections), _SECTIONS_A_PIECE):
         yield Reading("", reading.sections[at : at + _SECTIONS_A_PIECE])
     for table in reading.tables:

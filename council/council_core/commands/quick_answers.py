@@ -102,11 +102,15 @@ class QuickAnswers:
             debate.opened.place,
             debate.opened.starter,
         )
-        if file.image and (data := await knowledge.image(file.image)):
-            picture = Reading(file.name, image=Image(file.media_type or "image/png", data))
-            key = await knowledge.keep_image(place, author, picture, debate=debate.id)
-            return file.model_copy(update={"image": key})
+        copy = Attachment(name=file.name, problem=file.problem)
         if file.document and (kept := await knowledge.copy_evidence(file.document, quick, debate)):
-            return file.model_copy(update={"document": kept.id, "passages": kept.passages})
+            copy = copy.model_copy(update={"document": kept.id, "passages": kept.passages})
+        for picture in file.pictures:
+            if data := await knowledge.image(picture.key):
+                reading = Reading(file.name, image=Image(picture.media_type, data))
+                key = await knowledge.keep_image(place, author, reading, debate=debate.id)
+                copy = copy.with_picture(picture.model_copy(update={"key": key}))
+        if copy.stored_as:
+            return copy
         problem = file.problem or Reason.of("NOT_READ.fault", name=file.name)
         return Attachment(name=file.name, problem=problem)

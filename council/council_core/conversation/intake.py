@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from functools import partial
 
 from council_core.background import Background
+from council_core.conversation.attachments import keep_attachment
 from council_core.domain.debate import events as ev
 from council_core.domain.debate import user_actions
 from council_core.domain.debate.state import LONG_TEXT, Debate, Evidence
@@ -216,7 +217,7 @@ class Intake:
     async def _attachment(
         self, debate: Debate, piece: Evidence, name: str, upload: Upload | None
     ) -> Attachment:
-        engine, place, data = self._engine, debate.opened.place, None
+        engine, data = self._engine, None
         if upload:
             data = await upload.read()
             reading = await engine.reader.read(upload.name, data)
@@ -224,21 +225,7 @@ class Intake:
             reading = Reading(piece.label, [Section("", piece.text)])
         else:
             reading = await engine.reader.fetch(name)
-
-        if reading.image is None:
-            kept = await engine.knowledge.learn(
-                place, piece.author, reading, debate=debate.id, original=data
-            )
-            return Attachment(
-                name=name, document=kept.id, passages=kept.passages, problem=reading.warning
-            )
-        await engine.models.ready()
-        models = [seat.model for seat in debate.seats] or [debate.opened.moderator_model]
-        if not any(model and engine.models.profile(model).sees_images for model in models):
-            problem = Reason.of("NOT_READ.picture", name=name)
-            return Attachment(name=name, problem=problem)
-        key = await engine.knowledge.keep_image(place, piece.author, reading, debate=debate.id)
-        return Attachment(name=name, image=key, media_type=reading.image.media_type)
+        return await keep_attachment(engine, debate, piece, name, reading, data)
 
 
 def _to_read(text: str) -> list[str]:

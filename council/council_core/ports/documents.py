@@ -35,15 +35,28 @@ class Table:
 
 
 @dataclass(frozen=True)
+class Scan:
+    """A page without text, or a picture in an archive or an e-mail."""
+
+    locator: str
+    image: Image
+
+
+@dataclass(frozen=True)
 class Reading:
     title: str
     sections: Sequence[Section] = ()
     image: Image | None = None
     """Set instead of `sections` for a picture, scaled to a size that providers accept."""
     warning: Reason | None = None
-    """What could not be read of a file that was otherwise fine, such as its scanned pages."""
+    """What could not be read of a file that was otherwise fine, such as its charts."""
     tables: Sequence[Table] = ()
     """The tables that `sections` show as text."""
+    scans: Sequence[Scan] = ()
+
+
+def both_warnings(first: Reason | None, second: Reason) -> Reason:
+    return Reason.of("PARTLY_READ.both", first=first, second=second) if first else second
 
 
 class Unreadable(CouncilError):
@@ -55,7 +68,7 @@ class Reader(Protocol):
         """Parse a file off the event loop, under caps on time and memory.
 
         Raises:
-            Unreadable: It is scanned, encrypted, corrupt, unknown, empty or over a limit.
+            Unreadable: It is encrypted, corrupt, unknown, empty or over a limit.
         """
         ...
 
@@ -64,6 +77,14 @@ class Reader(Protocol):
 
         Raises:
             Unreadable: Links are off, or it is private, dead, behind a login or over a limit.
+        """
+        ...
+
+    async def recognize(self, name: str, image: Image) -> str:
+        """Return the text in a picture by OCR, which takes seconds. It may hold none.
+
+        Raises:
+            Unreadable: OCR is not installed, or it ran over a limit.
         """
         ...
 

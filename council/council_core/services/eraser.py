@@ -72,7 +72,7 @@ class Eraser:
 
     async def discard(self, debate: Debate, files: Iterable[Attachment]) -> None:
         """Erases those of these stored files that no evidence of the debate has."""
-        if keys := [each.document or each.image or "" for each in unused(debate, files)]:
+        if keys := [key for each in unused(debate, files) for key in each.stored_as]:
             await self._knowledge.remove(debate.opened.place.workspace, keys)
             self._scrub_soon()
 

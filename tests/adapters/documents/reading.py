@@ -9,7 +9,7 @@ from council_adapters.documents.parsers.source import Source
 
 def read(name, data):
     source = Source(name, data.encode() if isinstance(data, str) else data)
-    return formats.parse(source, formats.detect(source))
+    return formats.parse(source)
 
 
 def sections(name, data):

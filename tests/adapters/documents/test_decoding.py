@@ -8,7 +8,7 @@ from council_adapters.documents.decoding import decode
 from council_adapters.documents.parsers.delimited import delimited_rows
 from tests import samples
 
-WESTERN = "Café “Müller” – 40 €\nIt’s naïve.\n"
+WESTERN = "Café “Müller” – 40 €\nIt’s très cher.\n"
 RUSSIAN = "Мы откроем кафе в марте, если аренда не вырастет.\nРешение примет совет.\n"
 JAPANESE = "三月にカフェを開きます。家賃が上がらなければ、計画どおりに進めます。\n"
 UNICODE = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"]
@@ -28,7 +28,14 @@ def test_unicode_in_any_script_is_no_guess(text, encoding):
 
 @pytest.mark.parametrize(
     ("text", "encoding"),
-    [(RUSSIAN, "Windows-1251"), (JAPANESE, "CP932"), ("Rent,£1200\n", "Windows-1252")],
+    [
+        (RUSSIAN, "Windows-1251"),
+        (JAPANESE, "CP932"),
+        ("Rent,£1200\n", "Windows-1252"),
+        ("Imię;Miasto\nMichał;Łódź\n", "Windows-1250"),
+        ("Müller zahlt später", "MacRoman"),
+        ("Name,Stadt\nMüller,Köln\nJosé,Málaga\n", "cp850"),
+    ],
 )
 def test_a_guessed_encoding_is_owned_up_to(text, encoding):
     assert decode(text.encode(encoding)) == (text, encoding)
@@ -38,8 +45,7 @@ def test_a_guessed_encoding_is_owned_up_to(text, encoding):
     "data",
     [
         "Zoë née Müller".encode() + b"\x92s",
-        "Müller zahlt später".encode("mac_roman"),
-        "Zażółć gęślą jaźń".encode("cp1250"),
+        "Café “Müller” – 40 €\nIt’s naïve.\n".encode("cp1252"),
     ],
 )
 def test_what_is_misread_is_never_misread_in_silence(data):

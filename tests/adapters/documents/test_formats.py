@@ -1,3 +1,4 @@
+import base64
 import io
 from datetime import date, datetime, time, timedelta
 
@@ -12,17 +13,26 @@ from pptx.chart.data import CategoryChartData
 from pptx.enum.chart import XL_CHART_TYPE
 
 from council_adapters.documents import limits
-from council_adapters.documents.parsers.cells import as_shown
+from council_adapters.documents.parsers.sheets.cells import as_shown
 from council_adapters.documents.parsers.source import Source
 from council_core.ports.documents import Unreadable
 from council_core.presentation.messages import explain, message
 from tests import samples
 from tests.adapters.documents.reading import read, sections, text, zipped
+from tests.adapters.documents.writers import compound
 
 COSTS = [["Item", "Cost", "Owner"], ["Rent", "1200", "Ana"], ["Power", "45", "Bo"]]
 COST_LINES = "| Item | Cost | Owner |\n| Rent | 1200 | Ana |\n| Power | 45 | Bo |"
 CSV = "".join(",".join(row) + "\n" for row in COSTS)
-OLE = b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1" + bytes(504)
+# A red square, encoded once, since the library that reads HEIC cannot write it.
+RED_HEIC = """
+AAAAHGZ0eXBoZWljAAAAAG1pZjFoZWljbWlhZgAAAVZtZXRhAAAAAAAAACFoZGxyAAAAAAAAAABwaWN0AAAAAAAAAAAAAAAA
+AAAAACJpbG9jAAAAAERAAAEAAQAAAAABegABAAAAAAAAAB0AAAAjaWluZgAAAAAAAQAAABVpbmZlAgAAAAABAABodmMxAAAA
+AA5waXRtAAAAAAABAAAA1mlwcnAAAAC3aXBjbwAAAHhodmNDAQNwAAAAkAAAAAAAHvAA/P34+AAADwNgAAEAGEABDAH//wNw
+AAADAJAAAAMAAAMAHroCQGEAAQArQgEBA3AAAAMAkAAAAwAAAwAeoCCBBZbqSSmubgIaDAgAAAMAyAAAAwAIQGIAAQAHRAHB
+crAiQAAAABNjb2xybmNseAABAA0ABoAAAAAUaXNwZQAAAAAAAABAAAAAQAAAABBwaXhpAAAAAAMICAgAAAAXaXBtYQAAAAAA
+AAABAAEEgQIDBAAAACVtZGF0AAAAGSgBrxOA5qhw0//+JpR//Trnh+nl0tJ5v3w=
+"""
 
 
 def test_markdown_has_a_section_for_each_heading_outside_code():
@@ -83,18 +93,46 @@ def test_an_uploaded_page_keeps_its_content_and_drops_its_furniture():
     ]
 
 
-def test_a_pdf_names_its_pages_and_warns_of_scanned_ones():
+def test_a_pdf_names_its_pages_and_keeps_scanned_ones_as_pictures():
     data = samples.pdf(["First", None, None, "", "Café “five”"])
     assert sections("no-extension", data) == [("page 1", "First"), ("page 5", "Café “five”")]
-    assert "pages 2–3." in explain(read("report.pdf", data).warning)
+    assert [scan.locator for scan in read("report.pdf", data).scans] == ["page 2", "page 3"]
 
 
 def test_a_scanners_stamp_does_not_make_a_scan_readable():
     stamped = samples.pdf([None]).replace(
         b"612 0 0 792 0 0 cm", b"BT /F 9 Tf 9 9 Td (Scanned by Acme) Tj ET 612 0 0 792 0 0 cm"
     )
-    with pytest.raises(Unreadable, match="FILE_SCANNED"):
-        read("scan.pdf", stamped)
+    reading = read("scan.pdf", stamped)
+    assert (reading.sections, len(reading.scans)) == ((), 1)
+
+
+def test_a_document_or_slide_of_nothing_but_pictures_is_a_scan():
+    document, deck = Document(), Presentation(io.BytesIO(samples.pptx({"title": "Plan"}, {})))
+    document.add_picture(io.BytesIO(samples.png()))
+    deck.slides[1].shapes.add_picture(io.BytesIO(samples.png()), 0, 0)
+    assert [scan.locator for scan in read("a.docx", samples.saved(document)).scans] == ["picture 1"]
+    assert [scan.locator for scan in read("a.pptx", samples.saved(deck)).scans] == ["slide 2"]
+
+
+def test_scans_past_the_limit_are_named():
+    pages, file = [Image.new("L", (8, 8))] * 22, io.BytesIO()
+    pages[0].save(file, "TIFF", save_all=True, append_images=pages[1:])
+    reading = read("fax.tif", file.getvalue())
+    assert len(reading.scans) == 20
+    assert "from page 21 on" in explain(reading.warning)
+
+
+def test_a_heic_photo_becomes_a_jpeg():
+    image = read("IMG_1.HEIC", base64.b64decode(RED_HEIC)).image
+    red, green, _ = Image.open(io.BytesIO(image.data)).getpixel((0, 0))
+    assert (image.media_type, red > 240, green < 15) == ("image/jpeg", True, True)
+
+
+def test_a_list_of_json_records_is_a_table():
+    [table] = read("a.json", '[{"id": "007", "cost": 1.50}, {"id": "8", "paid": true}]').tables
+    assert table.columns == ["id", "cost", "paid"]
+    assert table.rows == [["007", 1.5, None], ["8", None, True]]
 
 
 def test_a_range_broken_over_two_lines_of_a_pdf_keeps_its_hyphen():
@@ -173,8 +211,8 @@ def test_powerpoint_gives_slides_with_their_tables_notes_and_charts():
     figures.add_series("Sales", [3, 4.5])
     deck.slides[2].shapes.add_chart(XL_CHART_TYPE.LINE, 0, 0, 9000, 9000, figures)
     assert sections("deck.pptx", samples.saved(deck)) == [
-        ("slide 1", f"Costs\n\nRising\n\n{COST_LINES}\n\nNotes: Ask Ana"),
-        ("slide 3", "Chart of Sales: Q1: 3; Q2: 4.5"),
+        ("slide 1", f"Costs\n\n- Rising\n\n{COST_LINES}\n\nNotes: Ask Ana"),
+        ("slide 3", "|  | Sales |\n| Q1 | 3 |\n| Q2 | 4.5 |"),
     ]
 
 
@@ -199,14 +237,13 @@ def test_transparent_and_16_bit_pictures_stay_visible(mode, colour, seen):
 
 
 BAD_FILES = {
-    "scan.pdf": (lambda: samples.pdf([None, None]), "FILE_SCANNED", "OCR"),
     "locked.pdf": (lambda: samples.pdf(["x"], encrypted=True), "FILE_ENCRYPTED", "password"),
     "locked.xlsx": (
-        lambda: OLE + "EncryptedPackage".encode("utf-16-le"),
+        lambda: compound({"EncryptedPackage": b"x"}),
         "FILE_ENCRYPTED",
         "password",
     ),
-    "old.doc": (lambda: OLE, "FILE_LEGACY", ".docx"),
+    "plan.vsd": (lambda: compound({"VisioDocument": b"x"}), "FILE_LEGACY", ".docx"),
     "cut.pdf": (lambda: samples.pdf(["x"])[:90], "FILE_CORRUPT", "PDF"),
     "words.pdf": (lambda: b"Access denied", "FILE_CORRUPT", "PDF"),
     "cut.docx": (lambda: samples.docx("x")[:900], "FILE_CORRUPT", "Word"),
@@ -216,7 +253,28 @@ BAD_FILES = {
     "blank.docx": (samples.docx, "FILE_EMPTY", "no text"),
     "program.exe": (lambda: bytes(range(256)) * 9, "FILE_UNSUPPORTED", "unknown"),
     "talk.mp4": (lambda: b"\0\0\0\x18ftypmp42" + bytes(99), "FILE_UNSUPPORTED", "video"),
-    "files.zip": (lambda: zipped({"a.txt": "a"}), "FILE_UNSUPPORTED", "ZIP"),
+    "voice.ogg": (lambda: b"OggS" + bytes(24) + b"OpusHead", "FILE_UNSUPPORTED", "voice note"),
+    "voice.m4a": (lambda: b"\0\0\0\x18ftypisom" + bytes(99), "FILE_UNSUPPORTED", "voice note"),
+    "locked.zip": (
+        lambda: zipped({"a.txt": "a"}).replace(b"\x14\0\0\0\x08", b"\x14\0\x01\0\x08"),
+        "FILE_ENCRYPTED",
+        "password",
+    ),
+    "locked.odt": (
+        lambda: zipped({"mimetype": "", "META-INF/manifest.xml": "<encryption-data/>"}),
+        "FILE_ENCRYPTED",
+        "password",
+    ),
+    "locked.eml": (
+        lambda: "Content-Type: application/pkcs7-mime\n\nAA",
+        "FILE_ENCRYPTED",
+        "e-mail",
+    ),
+    "talks.zip": (
+        lambda: zipped({"a.ogg": b"OggS" + bytes(99)}),
+        "FILE_EMPTY",
+        "“a.ogg” is a voice",
+    ),
     "long.pdf": (lambda: samples.pdf(["x"] * 1001), "TOO_MANY_PAGES", "1,000"),
     "bomb.docx": (
         lambda: zipped({"[Content_Types].xml": "", "word/a": bytes(201 * limits.MB)}),

@@ -6,7 +6,9 @@ from ipaddress import ip_address
 import pytest
 from aiohttp import web
 from aiohttp.test_utils import RawTestServer
+from yarl import URL
 
+from council_adapters.documents import links
 from council_adapters.documents.addresses import is_public
 from council_adapters.documents.reader import DocumentReader
 from council_core.ports.documents import MAX_FILE_BYTES, Section, Unreadable
@@ -181,3 +183,29 @@ async def test_size_is_capped_after_decompression(trusting, site):
 async def test_time_is_capped(site):
     reader = DocumentReader(allow_address=only_our_site, link_seconds=0.05)
     assert (await refusal(reader, str(site.make_url("/never")))).code == "LINK_TIMEOUT"
+
+
+@pytest.mark.parametrize(
+    ("shared", "served"),
+    [
+        ("document/d/1a_B-c/edit?usp=sharing#heading=h.1", "document/d/1a_B-c/export?format=docx"),
+        ("spreadsheets/u/1/d/1a/edit#gid=5", "spreadsheets/d/1a/export?format=xlsx"),
+        ("presentation/d/1a?resourcekey=k", "presentation/d/1a/export?format=pptx&resourcekey=k"),
+        ("spreadsheets/d/e/2PA/pubhtml", "spreadsheets/d/e/2PA/pub?output=xlsx"),
+        ("document/d/e/2PA/pub", "document/d/e/2PA/pub"),
+        ("spreadsheets/d/1a/export?format=csv", "spreadsheets/d/1a/export?format=csv"),
+        ("forms/d/1a/viewform", "forms/d/1a/viewform"),
+    ],
+)
+def test_a_google_file_has_an_export_address_and_another_sites_has_none(shared, served):
+    google, other = "https://docs.google.com/", URL(f"https://example.com/{shared}")
+    assert links.export_address(URL(google + shared)) == URL(google + served)
+    assert links.export_address(other) == other
+
+
+async def test_a_shared_sheet_is_read_through_its_export_address(site, trusting, monkeypatch):
+    monkeypatch.setattr(links, "GOOGLE_DOCS_HOST", site.host)
+    sheet = site.serve("/file", body=samples.xlsx({"Costs": [["Item", "Cost"], ["Rent", 12]]}))
+    site.redirect("/spreadsheets/d/1a/export", sheet)
+    reading = await trusting.fetch(str(site.make_url("/spreadsheets/d/1a/edit")))
+    assert (reading.tables[0].name, reading.tables[0].rows) == ("Costs", [("Rent", 12)])

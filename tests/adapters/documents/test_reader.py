@@ -49,9 +49,9 @@ async def test_small_text_starts_no_process(reader, processes):
 
 
 async def test_a_refusal_names_the_file(reader):
-    with refused(kind=Unreadable, match=r"“scan\.pdf” holds only scanned") as raised:
-        await reader.read("scan\0.pdf", samples.pdf([None]))
-    assert raised.value.code == "FILE_SCANNED"
+    with refused(kind=Unreadable, match=r"“blank\.pdf” holds no text") as raised:
+        await reader.read("blank\0.pdf", samples.pdf([""]))
+    assert raised.value.code == "FILE_EMPTY"
 
 
 async def test_an_oversized_file_is_refused_unread(reader, processes):
@@ -104,14 +104,14 @@ async def test_two_parsers_run_at_once_and_closing_ends_them(reader, processes):
 def test_without_the_extra_plain_formats_work_and_others_name_it():
     script = """
 import sys
-sys.modules.update(dict.fromkeys("PIL docx lxml openpyxl pptx pypdfium2 trafilatura".split()))
+sys.modules.update(dict.fromkeys("PIL anydoc lxml olefile openpyxl pypdfium2 xlrd".split()))
 from council_adapters.documents import formats
 from council_adapters.documents.parsers import source
 from council_core.ports.documents import Unreadable
 for name, data in zip("a.txt a.md a.csv a.json a".split(), b"1 2 3 4 %PDF-".split()):
     file = source.Source(name, data)
     try:
-        print(formats.parse(file, formats.detect(file)).sections[0].text)
+        print(formats.parse(file).sections[0].text)
     except Unreadable as refusal:
         print(refusal.code)
 """

@@ -1,8 +1,10 @@
 """Files, memory, and quotes that are checked."""
 
 import asyncio
+import io
 
 import pytest
+from PIL import Image, ImageDraw
 
 from council_core.conversation.intake import Upload
 from council_core.domain.debate.values import QuoteStatus
@@ -70,6 +72,29 @@ async def test_a_picture_goes_to_the_members_that_can_see(board, model):
 
     assert [call.member for call in model.calls_for("turn") if call.images] == ["Iris"]
     assert "a picture that you cannot see" in turns_in(model, 1, "Bob")[0].prompt
+
+
+def scanned_invoice():
+    page, file = Image.new("RGB", (600, 200), "white"), io.BytesIO()
+    for y, row in [(30, ["Item", "Debit", "Credit"]), (70, ["Refund", "", "9,100"])]:
+        for x, words in zip((30, 230, 430), row, strict=True):
+            ImageDraw.Draw(page).text((x, y), words, "black", font_size=24)
+    page.save(file, "PDF")
+    return Upload.of("invoice.pdf", file.getvalue())
+
+
+async def test_a_scan_goes_as_a_picture_to_those_who_see_and_by_ocr_to_the_rest(board, model):
+    operator = caller(operator=True)
+    await board.run(
+        "add", operator, name="Iris", role="critic", perspective="x", model="openai/gpt-4o"
+    )
+    debate = await board.decide(file=scanned_invoice(), rounds=0)
+
+    assert [call.member for call in model.calls_for("turn") if call.images] == ["Iris"]
+    prompt = turns_in(model, 1, "Bob")[0].prompt
+    assert "[Read by OCR" in prompt
+    assert "| Item | Debit | Credit |\n| Refund |  | 9,100 |" in prompt
+    assert "read by OCR, which can misread a figure" in transcript(debate)
 
 
 async def test_text_too_long_for_the_window_is_retrieved_by_passage(board, model):

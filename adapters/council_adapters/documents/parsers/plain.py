@@ -1,4 +1,4 @@
-"""The formats that need no optional library: text, Markdown, CSV and JSON."""
+"""The formats that need no optional library: text, Markdown, CSV, JSON and notebooks."""
 
 import json
 import re
@@ -6,11 +6,12 @@ from collections.abc import Iterator
 from typing import Any
 
 from council_adapters.documents.decoding import unfenced
+from council_adapters.documents.parsers import notation
 from council_adapters.documents.parsers.delimited import repaired_rows
 from council_adapters.documents.parsers.outline import Outline, batches
 from council_adapters.documents.parsers.source import Source
 from council_adapters.documents.tables.grid import Grid
-from council_core.ports.documents import Reading
+from council_core.ports.documents import Table
 from council_core.reasons import Reason
 
 _SHORT_TEXT = 900
@@ -18,31 +19,30 @@ _RECORD_CHARACTERS = 600
 _FRONT_MATTER = re.compile(r"---\n\w+:.*?\n---\n", re.DOTALL)
 
 
-def read_text(source: Source) -> Reading:
-    text, outline = source.opened()
-    _add_by_lines(text, outline)
-    return outline.reading(source.name)
+class _Number(str):
+    """A JSON number as it is written: 1.10 is not 1.1."""
 
 
-def read_csv(source: Source) -> Reading:
-    text, outline = source.opened()
-    rows, unclosed = repaired_rows(text)
+def read_text(source: Source, outline: Outline) -> None:
+    _add_by_lines(source.text(outline), outline)
+
+
+def read_csv(source: Source, outline: Outline) -> None:
+    rows, unclosed = repaired_rows(source.text(outline))
     if unclosed:
         outline.warn(Reason.of("PARTLY_READ.open_quote", line=unclosed))
     outline.add_sheet(Grid(rows))
-    return outline.reading(source.name)
 
 
-def read_markdown(source: Source) -> Reading:
-    text, outline = source.opened()
+def read_markdown(source: Source, outline: Outline) -> None:
+    text = source.text(outline)
     if front_matter := _FRONT_MATTER.match(text):  # It would parse as an underlined heading.
         outline.add(front_matter[0].strip("-\n"))
         text = text[front_matter.end() :]
-    add_markdown(text, outline)
-    return outline.reading(source.name)
+    _add_markdown(text, outline)
 
 
-def add_markdown(text: str, outline: Outline) -> None:
+def _add_markdown(text: str, outline: Outline) -> None:
     """Adds Markdown as it is written, with a section for each heading."""
     from markdown_it import MarkdownIt
 
@@ -62,8 +62,8 @@ def add_markdown(text: str, outline: Outline) -> None:
     outline.add("\n".join(lines[done:]))
 
 
-def read_json(source: Source) -> Reading:
-    text, outline = source.opened()
+def read_json(source: Source, outline: Outline) -> None:
+    text = source.text(outline)
     try:
         value = _json_values(unfenced(text))
     except (ValueError, RecursionError):
@@ -73,7 +73,24 @@ def read_json(source: Source) -> Reading:
         for batch in batches(enumerate(_json_lines(value, ""))):
             outline.start("")
             outline.add("\n".join(line for _, line in batch))
-    return outline.reading(source.name)
+        if table := _records(value):
+            outline.keep(table)
+
+
+def read_notebook(source: Source, outline: Outline) -> None:
+    for number, cell in enumerate(json.loads(source.text(outline))["cells"], 1):
+        outline.start(f"cell {number}")
+        text = "".join(cell["source"])
+        outline.add(f"```\n{text}\n```" if text and cell["cell_type"] == "code" else text)
+        for output in cell.get("outputs", ()):
+            shown = output.get("data", {})
+            if any(kind.startswith("image/") for kind in shown):
+                outline.add(notation.picture())
+                outline.pictures_left_out += 1
+            elif "ename" in output:
+                outline.add(f"{output['ename']}: {output.get('evalue', '')}")
+            else:
+                outline.add("".join(output.get("text") or shown.get("text/plain", "")))
 
 
 def _add_by_lines(text: str, outline: Outline) -> None:
@@ -89,8 +106,10 @@ def _markdown_cells(line: str) -> list[str]:
 
 
 def _json_values(text: str) -> Any:
-    """One value, or JSON Lines as a list. Numbers stay as written: 1.10 is not 1.1."""
-    decoder = json.JSONDecoder(parse_float=str, parse_int=str, object_pairs_hook=_unique_keys)
+    """Returns one value, or JSON Lines as a list."""
+    decoder = json.JSONDecoder(
+        parse_float=_Number, parse_int=_Number, object_pairs_hook=_unique_keys
+    )
     try:
         return decoder.decode(text)
     except json.JSONDecodeError:
@@ -103,8 +122,22 @@ def _unique_keys(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     return fields
 
 
+def _records(value: Any) -> Table | None:
+    """Returns a list of flat objects as a table."""
+    if not isinstance(value, list) or not all(isinstance(each, dict) for each in value):
+        return None
+    names = list(dict.fromkeys(name for record in value for name in record))
+    fields = [field for record in value for field in record.values()]
+    sparse = len(names) * len(value) > 10 * len(fields)
+    if not names or sparse or any(isinstance(field, list | dict) for field in fields):
+        return None
+    rows = ([record.get(name) for name in names] for record in value)
+    typed = [[json.loads(c) if isinstance(c, _Number) else c for c in row] for row in rows]
+    return Table("", names, typed)
+
+
 def _json_lines(value: Any, path: str) -> Iterator[str]:
-    """A line for each small record, and for each value of a larger one, led by its path."""
+    """Yields a line for each small record, and for each value of a larger one, led by its path."""
     children = _children(value, path)
     flat = all(not _children(child, "") for _, child in children)
     if children and flat and path:

@@ -34,9 +34,9 @@ class Source:
         # Servers often say Latin-1 of what is UTF-8 or Windows-1252.
         return decode(self.data, (*UNICODE, "cp1252", declared) if declared else COMMON)
 
-    def opened(self) -> tuple[str, Outline]:
-        """Returns the text, and an empty outline that warns if the encoding was guessed."""
-        (text, guess), outline = self.decoded(), Outline()
+    def text(self, outline: Outline) -> str:
+        """Returns the text, and warns in the outline if its encoding was guessed."""
+        text, guess = self.decoded()
         if guess:
             outline.warn(Reason.of("ENCODING_GUESSED", encoding=guess))
-        return text, outline
+        return text

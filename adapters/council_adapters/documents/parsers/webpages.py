@@ -2,16 +2,18 @@
 
 import re
 from collections.abc import Iterator
+from itertools import product
 from typing import Any
 from urllib.parse import urlsplit
 
 from lxml import etree, html
 
-from council_adapters.documents.decoding import one_line
+from council_adapters.documents.parsers import notation
+from council_adapters.documents.parsers.notation import LOWERED, RAISED, STRUCK
 from council_adapters.documents.parsers.outline import Outline
 from council_adapters.documents.parsers.source import Source
-from council_adapters.documents.tables.grid import Grid
-from council_core.ports.documents import Reading, Section, Unreadable
+from council_adapters.documents.tables.grid import Grid, Merge
+from council_core.ports.documents import Unreadable
 from council_core.reasons import Reason
 
 _SHORT_PAGE = 800
@@ -29,81 +31,120 @@ _BLOCKS = {
     *("ol", "p", "pre", "quote", "section", "summary", "table", "td", "th", "tr", "ul"),
     *_HEADINGS,
 }
+_MARKS = {"sup": RAISED, "sub": LOWERED, "s": STRUCK, "strike": STRUCK, "del": STRUCK}
+_STRIKING_CLASS = re.compile(r"\.([\w-]+)\s*\{[^{}]*line-through")
 
 
-def read(source: Source) -> Reading:
-    markup, guess = source.decoded()
-    warning = Reason.of("ENCODING_GUESSED", encoding=guess) if guess else None
+class _Heading(str):
+    """A paragraph that starts a section."""
+
+
+def read(source: Source, outline: Outline) -> None:
+    markup = source.text(outline)
     parser = html.HTMLParser(
         encoding="utf-8", remove_comments=True, remove_pis=True, huge_tree=True
     )
     page = html.document_fromstring(markup.encode(), parser)
     title = (page.findtext("head/title") or "").strip()
+    striking = {name for s in page.iter("style") for name in _STRIKING_CLASS.findall(s.text or "")}
     for element in page.xpath(_FURNITURE):
         element.drop_tree()
     etree.strip_tags(page, "head")
-    sections = _sections(page)
-    if source.url is None:
-        return Reading(source.name, sections, warning=warning)
-
-    asks_for_password = bool(page.xpath("//input[@type='password']"))
-    if _length(sections) > _SHORT_PAGE:  # Too little text leaves trafilatura guessing.
-        sections = _article(page) or sections
-    named_login = _LOGIN.search(urlsplit(source.url).path) or _LOGIN.match(title)
-    # Any one sign is innocent: many articles have a login box in their margin.
-    if sum([asks_for_password, bool(named_login), _length(sections) <= _SHORT_PAGE]) >= 2:
-        raise Unreadable("LINK_LOGIN")
-    if not sections:
-        raise Unreadable("LINK_NO_TEXT")
-    if _PAYWALL.search(markup):
-        warning = Reason.of("PARTLY_READ.paywall")
-    return Reading(one_line(title) or source.name, sections, warning=warning)
+    # An article's links and pictures are mostly its site's own furniture.
+    _write_out_formatting(page, striking, with_links=source.url is None)
+    parts = list(_parts(page))
+    if source.url:
+        parts = _article(page, parts, source.url, title)
+        outline.title = title or source.name
+        if _PAYWALL.search(markup):
+            outline.warn(Reason.of("PARTLY_READ.paywall"))
+    for part in parts:
+        if isinstance(part, _Heading):
+            outline.heading(part)
+        else:
+            outline.add_part(part)
 
 
-def _article(page: Any) -> list[Section]:
+def _write_out_formatting(page: Any, striking: set[str], *, with_links: bool) -> None:
+    """Puts into the page's text what only its tags say."""
+    for element in reversed(list(page.iter())):
+        mark, address = _MARKS.get(element.tag), element.get("href", "")
+        styled = "line-through" in element.get("style", "")
+        if styled or not striking.isdisjoint(element.get("class", "").split()):
+            mark = STRUCK
+        if mark:  # Text by text, since a struck-out block may hold several paragraphs or cells.
+            for inner in element.iter():
+                inner.text = _marked(inner.text, mark)
+                inner.tail = inner.tail if inner is element else _marked(inner.tail, mark)
+        if element.tag == "ol":
+            start = element.get("start", "")
+            for number, item in enumerate(
+                element.iterfind("li"), int(start) if start.isdecimal() else 1
+            ):
+                item.text = f"{item.get('value', number)}. {item.text or ''}"
+        elif with_links and element.tag == "img" and element.get("alt"):
+            element.text = notation.picture(element.get("alt"))
+        elif with_links and element.tag == "a" and address.startswith(("http", "mailto:")):
+            text = element.text_content()
+            element.tail = notation.link(text, address).removeprefix(text) + (element.tail or "")
+    etree.strip_tags(page, *_MARKS)
+
+
+def _marked(text: str | None, mark: notation.Mark) -> str | None:
+    return mark.around(text) if text and text.strip() and mark.start not in text else text
+
+
+def _article(page: Any, whole: list[str | Grid], url: str, title: str) -> list[str | Grid]:
+    """Returns a fetched page without what surrounds its article."""
     from trafilatura import bare_extraction
 
-    article: Any = bare_extraction(page, favor_recall=True, include_comments=False)
-    return _sections(article.body) if article else []
+    asks_for_password, parts = bool(page.xpath("//input[@type='password']")), whole
+    if _length(whole) > _SHORT_PAGE:  # Too little text leaves trafilatura guessing.
+        article: Any = bare_extraction(page, favor_recall=True, include_comments=False)
+        parts = (article and list(_parts(article.body))) or whole
+    named_login = _LOGIN.search(urlsplit(url).path) or _LOGIN.match(title)
+    # Any one sign is innocent: many articles have a login box in their margin.
+    if sum([asks_for_password, bool(named_login), _length(parts) <= _SHORT_PAGE]) >= 2:
+        raise Unreadable("LINK_LOGIN")
+    if not _length(parts):
+        raise Unreadable("LINK_NO_TEXT")
+    return parts
 
 
-def _length(sections: list[Section]) -> int:
-    return sum(len(section.text) for section in sections)
+def _length(parts: list[str | Grid]) -> int:
+    rows = (cells for part in parts if isinstance(part, Grid) for _, cells in part.rows)
+    return sum(len("".join(cells)) for cells in rows) + sum(
+        len(p) for p in parts if isinstance(p, str)
+    )
 
 
-def _sections(root: Any) -> list[Section]:
-    outline = Outline()
+def _parts(root: Any) -> Iterator[str | Grid]:
+    """Yields the headings, paragraphs and tables, some of them empty."""
     words: list[str] = []
-
-    def end_paragraph() -> None:
-        outline.add(" ".join("".join(words).split()))
-        words.clear()
-
     walk = etree.iterwalk(root, events=("start", "end"))
     for event, element in walk:
         if element.tag in _BLOCKS:
-            end_paragraph()
+            yield " ".join("".join(words).split())
+            words.clear()
         if event == "end":
             words.append(element.tail or "")
-        elif _take_whole(element, outline):
+        elif whole := _whole(element):
+            yield from whole
             walk.skip_subtree()
         else:
             words.append(element.text or "")
-    end_paragraph()
-    return list(outline.reading("").sections)
+    yield " ".join("".join(words).split())
 
 
-def _take_whole(element: Any, outline: Outline) -> bool:
+def _whole(element: Any) -> list[str | Grid]:
+    """Returns the parts of an element that is taken in one piece, and none for any other."""
     if element.tag in _HEADINGS:
-        outline.heading(_inline(element))
-    elif element.tag == "pre" or element.get("rend") == "pre":
-        outline.add("".join(element.itertext()))
-    elif element.tag == "table" and not element.xpath(".//table | .//h1 | .//h2"):  # not a layout
-        outline.add(" ".join(map(_inline, element.iter("caption"))))
-        outline.add_table(Grid(list(enumerate(_rows(element), 1))))
-    else:
-        return False
-    return True
+        return [_Heading(_inline(element))]
+    if element.tag == "pre" or element.get("rend") == "pre":
+        return ["".join(element.itertext())]
+    if element.tag == "table" and not element.xpath(".//table | .//h1 | .//h2"):  # not a layout
+        return [" ".join(map(_inline, element.iter("caption"))), _grid(element)]
+    return []
 
 
 def _inline(element: Any) -> str:
@@ -117,22 +158,27 @@ def _inline(element: Any) -> str:
     return " ".join("".join(words).split())
 
 
-def _rows(table: Any) -> Iterator[list[str]]:
-    spanning: dict[tuple[int, int], str] = {}
-    for number, row in enumerate(table.iter("tr", "row")):
+def _grid(table: Any) -> Grid:
+    grid = Grid([])
+    covered: set[tuple[int, int]] = set()
+    rows = list(table.iter("tr", "row"))
+    for number, row in enumerate(rows, 1):
         cells: list[str] = []
-        for cell in [*row.iter("td", "th", "cell"), None]:
-            while (number, len(cells)) in spanning:
-                cells.append(spanning.pop((number, len(cells))))
-            if cell is not None:
-                covered = [_inline(cell)] + [""] * (_span(cell, "colspan") - 1)
-                for down in range(1, _span(cell, "rowspan")):
-                    for column, text in enumerate(covered, len(cells)):
-                        spanning[number + down, column] = text
-                cells.extend(covered)
-        yield cells
+        for cell in row.iter("td", "th", "cell"):
+            while (number, len(cells)) in covered:
+                cells.append("")
+            below = range(number, min(number + _span(cell, "rowspan"), len(rows) + 1))
+            across = range(len(cells), len(cells) + _span(cell, "colspan"))
+            if len(below) * len(across) > 1:
+                grid.merges.append(Merge(number, across[0], below[-1], across[-1]))
+                covered.update(product(below, across))
+            cells.append(_inline(cell))
+        grid.rows.append((number, cells))
+        if not row.xpath("td[normalize-space()] | cell[not(@role='head')]"):
+            grid.marked.add(number)
+    return grid
 
 
 def _span(cell: Any, attribute: str) -> int:
     value = cell.get(attribute, "")
-    return min(int(value), 1000) if value.isdecimal() else 1
+    return min(max(int(value), 1), 1000) if value.isdecimal() else 1

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import pairwise, zip_longest
 
-from council_adapters.documents.tables.grid import Formatted, Grid, Row, filled
+from council_adapters.documents.tables.grid import Grid, Row, filled
 from council_adapters.documents.tables.headers import (
     SAMPLE_ROWS,
     column_names,
@@ -72,7 +72,7 @@ def _tidied(grid: Grid) -> list[Row]:
     """Returns the rows that hold anything. A label merged down several is repeated in each."""
     rows: dict[int, list[str]] = {}
     for number, cells in grid.rows:
-        row = [cell if isinstance(cell, Formatted) else " ".join(cell.split()) for cell in cells]
+        row = list(cells)
         while row and not row[-1]:
             row.pop()
         if row:

@@ -1,6 +1,7 @@
 """Adding to, and erasing from, what a council can draw on."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 from typing import Annotated
 
 from council_core.commands.context import Context
@@ -16,6 +17,7 @@ from council_core.presentation.messages import message
 from council_core.presentation.views.view import View
 from council_core.presentation.views.workspace import documents_view, learned_view
 from council_core.reasons import Reason
+from council_core.services.knowledge.ocr import as_text
 from council_core.services.policy import Who
 from council_core.text import bold, clip, inline
 
@@ -34,12 +36,11 @@ async def learn(
     reader, data = ctx.documents.reader, None
     if file:
         data = await file.read()
-        reading = await reader.read(file.name, data)
-        if text and reading.image is None:
-            sections = [Section("note", text), *reading.sections]
-            reading = Reading(reading.title, sections, warning=reading.warning)
+        reading = await as_text(reader, await reader.read(file.name, data))
+        if text and reading.sections:
+            reading = replace(reading, sections=[Section("note", text), *reading.sections])
     elif text and links_in(text) == [text]:
-        reading = await reader.fetch(text)
+        reading = await as_text(reader, await reader.fetch(text))
     elif text:
         reading = Reading(message("NOTE_TITLE", start=clip(text, 50)), [Section("", text)])
     else:

@@ -2,7 +2,7 @@
 
 from bisect import bisect_left
 from collections import Counter, defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 from council_core.debate.prompting.discussion import add_discussion
@@ -27,7 +27,7 @@ from council_core.debate.prompting.tokens import (
     without_middle,
 )
 from council_core.domain.debate.state import LONG_TEXT, Debate, Evidence
-from council_core.domain.debate.values import Attachment, PassageKind
+from council_core.domain.debate.values import MOST_IMAGES, Attachment, PassageKind
 from council_core.ports.checks import NamedTable
 from council_core.ports.knowledge import Passage
 from council_core.ports.ledger import Cap, Scope
@@ -36,7 +36,6 @@ from council_core.services.engine import Engine
 from council_core.services.model_calls.charges import TOKENS_AN_IMAGE
 from council_core.text import clip, paragraphs
 
-MOST_IMAGES = 6
 SHORTEST_TEXT, LONGEST_CUT_TEXT = 160, 330
 """Tokens of a reply that is cut. Rather than cut replies shorter, the oldest are left out."""
 
@@ -73,11 +72,11 @@ class PromptSources:
         earlier = await recalled_debates(engine, debate.opened.place, passages)
         passages = [passage for passage in passages if passage.kind is not PassageKind.DECISION]
         passages += await file_openings(engine, earlier[0]) if earlier else []
-        pictures = [a for piece in debate.admitted for a in piece.attachments if a.image]
+        pictures = [p for piece in debate.admitted for a in piece.attachments for p in a.pictures]
         images = [
-            (picture.image, Image(picture.media_type or "image/png", data))
+            (picture.key, Image(picture.media_type, data))
             for picture in pictures[-MOST_IMAGES:]
-            if picture.image and (data := await knowledge.image(picture.image))
+            if (data := await knowledge.image(picture.key))
         ]
         tables, whole = await knowledge.tables(debate, earlier), await read_whole(engine, debate)
         cap = (await engine.meter.budget(debate.payer)).caps[Scope.SHARE] if whole else None
@@ -142,10 +141,8 @@ class PromptSources:
             selection.notices.append(prompt("shared.asked_first", questions=questions))
         for piece in shown:
             for attachment in piece.attachments:
-                if notice := _notice_of(attachment, images):
-                    selection.notices.append(prompt(notice, title=piece.title_of(attachment)))
-                if attachment.image in images:
-                    selection.images.append(images[attachment.image])
+                selection.notices += _notices_of(attachment, piece.title_of(attachment), images)
+                selection.images += [images[p.key] for p in attachment.pictures if p.key in images]
         _add_replies(selection, [piece for piece in shown if piece.text], room - selection.tokens)
         return selection
 
@@ -246,8 +243,10 @@ def _add_replies(selection: Selection, typed: list[Evidence], room: int) -> None
         selection.notices.append(prompt("shared.shortened", labels=", ".join(cut)))
 
 
-def _notice_of(attachment: Attachment, images: dict[str, Image]) -> str | None:
-    """Returns the name of what a model is told about a file that gave no text."""
-    if attachment.image:
-        return "shared.image" if attachment.image in images else "shared.unseen_image"
-    return None if attachment.document or attachment.name == LONG_TEXT else "shared.unreadable"
+def _notices_of(attachment: Attachment, title: str, images: dict[str, Image]) -> Iterator[str]:
+    """Yields what a model is told about a file's pictures, and that it was not read."""
+    for picture in attachment.pictures:
+        notice = "shared.image" if picture.key in images else "shared.unseen_image"
+        yield prompt(notice, title=f"{title}, {picture.locator}" if picture.locator else title)
+    if not attachment.stored_as and attachment.name != LONG_TEXT:
+        yield prompt("shared.unreadable", title=title)

@@ -93,7 +93,7 @@ class Evidence:
     @property
     def failed_files(self) -> list[str]:
         """The names of its files and links that gave neither text nor a picture."""
-        return [each.name for each in self.attachments if not (each.document or each.image)]
+        return [each.name for each in self.attachments if not each.stored_as]
 
     def title_of(self, attachment: Attachment) -> str:
         if attachment.name == LONG_TEXT:

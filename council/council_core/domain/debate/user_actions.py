@@ -54,7 +54,7 @@ def add_evidence(
 def finish_reading(debate: Debate, number: int, attachment: Attachment) -> list[ev.Event]:
     """Stores a file as read. If its evidence had nothing else to weigh, the round restarts now."""
     piece, read = debate.evidence[number], ev.EvidenceRead(number=number, attachments=(attachment,))
-    is_news = piece in debate.being_read and (attachment.document or attachment.image)
+    is_news = piece in debate.being_read and attachment.stored_as
     return [read, *(_restart(debate) if is_news else ())]
 
 

@@ -137,6 +137,18 @@ class Ballot(Record):
     """The money ran out, so its last stated answer stands as its ballot."""
 
 
+MOST_IMAGES = 6
+"""In one prompt, and so of one file."""
+
+
+class Picture(Record):
+    locator: str
+    """Where it is in its file, such as a scan's page. Empty if the file is the picture."""
+    key: str
+    """Among the originals."""
+    media_type: str
+
+
 class Attachment(Record):
     """A file or link of some evidence, once read."""
 
@@ -148,6 +160,23 @@ class Attachment(Record):
     """Its key among the originals."""
     media_type: str | None = None
     problem: Reason | None = None
+    scans: tuple[Picture, ...] = ()
+
+    @property
+    def pictures(self) -> tuple[Picture, ...]:
+        if not self.image:
+            return self.scans
+        return (Picture(locator="", key=self.image, media_type=self.media_type or "image/png"),)
+
+    @property
+    def stored_as(self) -> list[str]:
+        """The keys of its text and its pictures. None are stored of a file that was not read."""
+        return [*filter(None, [self.document]), *(picture.key for picture in self.pictures)]
+
+    def with_picture(self, picture: Picture) -> "Attachment":
+        if picture.locator:
+            return self.model_copy(update={"scans": (*self.scans, picture)})
+        return self.model_copy(update={"image": picture.key, "media_type": picture.media_type})
 
 
 class RepliedTo(Record):

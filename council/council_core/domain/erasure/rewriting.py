@@ -52,8 +52,10 @@ def dropped_files(debate: Debate) -> list[Attachment]:
 
 def unused(debate: Debate, files: Iterable[Attachment]) -> list[Attachment]:
     """Returns those that no evidence has. Two people's copies of a file are stored as one."""
-    used = {a.document or a.image for piece in debate.evidence.values() for a in piece.attachments}
-    return [each for each in files if (each.document or each.image) not in {None, *used}]
+    used = {k for piece in debate.evidence.values() for a in piece.attachments for k in a.stored_as}
+    # Only the text is: each copy has its own pictures.
+    own = (a.model_copy(update={"document": None}) if a.document in used else a for a in files)
+    return [each for each in own if not used.issuperset(each.stored_as)]
 
 
 def said_by_people(event: ev.Event) -> set[str]:

@@ -32,7 +32,7 @@ def _messages_read(debate: Debate) -> str:
         return ""
     shared, files = {name for each in discussion.messages for name in each.files}, ""
     if shared and (own := debate.evidence.get(0)):
-        read = shared & {*own.unread, *(a.name for a in own.attachments if a.document or a.image)}
+        read = shared & {*own.unread, *(a.name for a in own.attachments if a.stored_as)}
         files = message("DISCUSSION.files", files=len(read))
         if read != shared:
             files = message("DISCUSSION.some_files", files=len(read), shared=len(shared))

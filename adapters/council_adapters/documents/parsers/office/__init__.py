@@ -1,0 +1,1 @@
+"""Word-processor files, slides and e-books, which the anydoc library parses."""

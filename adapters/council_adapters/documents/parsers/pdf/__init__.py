@@ -1,0 +1,1 @@
+"""PDF, which PDFium parses."""

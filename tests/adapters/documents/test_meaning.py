@@ -1,0 +1,225 @@
+"""What changes a text's meaning is kept, in every format that can hold it."""
+
+import io
+import zipfile
+
+import openpyxl
+import pytest
+import xlwt
+from docx import Document
+from openpyxl.chart import BarChart, Reference
+from openpyxl.comments import Comment
+from openpyxl.styles import Font
+
+from council_core.presentation.messages import explain
+from tests import samples
+from tests.adapters.documents import writers
+from tests.adapters.documents.reading import read, sections, text, zipped
+from tests.adapters.documents.writers import PARAGRAPHS, at, pdf, rtf
+
+SITE = "https://example.com/terms"
+ODF_COMMENT = "<office:annotation><text:p>Too high</text:p></office:annotation>"
+XLINK = 'xmlns:xlink="http://www.w3.org/1999/xlink"'
+ODF_LINK = f'<text:p><text:a {XLINK} xlink:href="{SITE}">Fee</text:a></text:p>'
+
+
+@pytest.mark.parametrize("extension", PARAGRAPHS)
+def test_raised_and_struck_text_is_marked(extension):
+    runs = ["Serve 10", ("1", "raised"), ("2", "raised"), " by the 1", ("st", "raised"), " at "]
+    data = PARAGRAPHS[extension]([*runs, ("the old fee", "struck"), " $60."])
+    assert text(f"a.{extension}", data) == "Serve 10^12 by the 1st at ~~the old fee~~ $60."
+
+
+def xlsx_with(**settings):
+    book = openpyxl.Workbook()
+    book.active.append(["Item", "Cost"])
+    book.active.append(["Fee", 500])
+    for name, setting in settings.items():
+        setattr(book.active["B2"], name, setting)
+    return samples.saved(book)
+
+
+def xls_with(style):
+    sheet = (book := xlwt.Workbook()).add_sheet("S")
+    sheet.write(0, 0, "Cost")
+    sheet.write(1, 0, 0.125, style)
+    return samples.saved(book)
+
+
+def docx_with_comment():
+    document = Document()
+    document.add_comment(document.add_paragraph().add_run("Fee"), "Too high", author="Ann")
+    return samples.saved(document)
+
+
+def docx_with_list():
+    document = Document()
+    for words, style in [("Pay", "List Number"), ("Note", None), ("Leave", "List Number")]:
+        document.add_paragraph(words, style)
+    return samples.saved(document)
+
+
+def docx_math(markup):
+    return writers.docx(f"<w:p><w:r><w:t>2</w:t></w:r><m:oMath>{markup}</m:oMath></w:p>")
+
+
+def math(**parts):
+    return "".join(f"<m:{name}><m:r><m:t>{t}</m:t></m:r></m:{name}>" for name, t in parts.items())
+
+
+def field(name):
+    return rf'{{\field{{\*\fldinst HYPERLINK "{SITE}"}}{{\fldrslt {name}}}}}'
+
+
+FEE = at(50, 700, "Fee")
+ON_FEE = "/Rect [48 697 70 710]"
+LIST = '<ol start="2"><li>Leave</li></ol>'
+KEPT = {
+    "comment.docx": (docx_with_comment, "Fee [Comment by Ann: Too high]"),
+    "comment.odt": (
+        lambda: writers.odt(f"<text:p>F{ODF_COMMENT}ee</text:p>"),
+        "Fee [Comment: Too high]",
+    ),
+    "comment.ods": (
+        lambda: writers.ods(f"{ODF_COMMENT}<text:p>Fee</text:p>"),
+        "A1: [Comment: Too high]",
+    ),
+    "comment.xlsx": (
+        lambda: xlsx_with(comment=Comment("Too high", "Ann")),
+        "B2: [Comment: Too high]",
+    ),
+    "comment.rtf": (lambda: rtf(r"Fee{\*\annotation{\b Too} high}"), "Fee [Comment: Too high]"),
+    "comment.pdf": (
+        lambda: pdf(FEE, f"/Subtype /Highlight {ON_FEE} /Contents (Too high) /T (Ann)"),
+        "“Fee”: [Comment by Ann: Too high]",
+    ),
+    "link.html": (lambda: writers.html(f'<a href="{SITE}">Fee</a>'), f"Fee ({SITE})"),
+    "link.epub": (lambda: writers.epub(f'<p><a href="{SITE}">Fee</a></p>'), f"Fee ({SITE})"),
+    "link.odt": (lambda: writers.odt(ODF_LINK), f"Fee ({SITE})"),
+    "link.odp": (lambda: writers.odp(ODF_LINK), f"Fee ({SITE})"),
+    "link.ods": (lambda: writers.ods(ODF_LINK), f"Fee ({SITE})"),
+    "link.rtf": (lambda: rtf(field("Fee")), f"Fee ({SITE})"),
+    "link.xlsx": (lambda: xlsx_with(hyperlink=SITE), f"B2: {SITE}"),
+    "link.docx": (
+        lambda: writers.docx(
+            f"<w:p><w:fldSimple w:instr='HYPERLINK \"{SITE}\"'>"
+            "<w:r><w:t>Fee</w:t></w:r></w:fldSimple></w:p>"
+        ),
+        f"Fee ({SITE})",
+    ),
+    "link.pdf": (
+        lambda: pdf(FEE, f"/Subtype /Link {ON_FEE} /A << /S /URI /URI ({SITE}) >>"),
+        f"“Fee”: {SITE}",
+    ),
+    "list.docx": (docx_with_list, "1. Pay\n\nNote\n\n2. Leave"),
+    "list.html": (lambda: writers.html(LIST), "2. Leave"),
+    "list.epub": (lambda: writers.epub(LIST.replace("start", 'type="i" start')), "ii. Leave"),
+    "list.pdf": (
+        lambda: pdf(
+            "".join(at(50, y, n) + at(90, y, "Pay") for y, n in [(700, "1."), (688, "2.")])
+        ),
+        "1. Pay\n2. Pay",
+    ),
+    "fraction.docx": (lambda: docx_math(f"<m:f>{math(num=1, den=4)}</m:f>"), "2 1/4"),
+    "power.docx": (lambda: docx_math(f"<m:sSup>{math(e='x', sup=2)}</m:sSup>"), "2 $x^{2}$"),
+    "lowered.html": (lambda: writers.html("CO<sub>2</sub> 10<sup>-3</sup>"), "CO₂ 10^(-3)"),
+    "styled.html": (
+        lambda: writers.html(
+            "<style>.a{text-decoration:line-through}</style><p class=a>Old <b>fee</b>"
+        ),
+        "~~Old fee~~",
+    ),
+    "struck.xlsx": (lambda: xlsx_with(font=Font(strike=True)), "| Fee | ~~500~~ |"),
+    "struck.xls": (lambda: xls_with(xlwt.easyxf("font: struck_out on", "0.0%")), "~~12.5%~~"),
+    "struck.pdf": (lambda: pdf(FEE, f"/Subtype /StrikeOut {ON_FEE}"), "~~Fee~~"),
+    "deleted.rtf": (lambda: rtf(r"Pay {\deleted 10} 20"), "Pay ~~10~~ 20"),
+    "underlined.pdf": (
+        lambda: pdf(at(50, 700, "Pay Fee now") + "50 698.5 60 0.5 re f"),
+        "Pay Fee now",
+    ),
+    "form.pdf": (
+        lambda: pdf(
+            at(50, 700, "Salary:") + at(70, 650, "Agreed"),
+            "/Subtype /Widget /FT /Tx /T (a) /V (91,000) /Rect [100 695 200 712]",
+            "/Subtype /Widget /FT /Btn /T (b) /V /Off /AS /Off /Rect [50 648 60 658]",
+            "/Subtype /Widget /FT /Tx /T (Start) /V (March) /Rect [100 495 200 512]",
+        ),
+        "Salary: 91,000\n[ ] Agreed\n\nStart: March",
+    ),
+    "hyphens.pdf": (
+        lambda: samples.pdf(["An early termi-\nnation by co-\nowners, if co-owners agree."]),
+        "An early termination by co-owners, if",
+    ),
+    "spaced.pdf": (
+        lambda: pdf(
+            "BT /F 10 Tf 50 700 Td [(Item) -8000 (Debit) -8000 (Credit)] TJ "
+            "0 -14 Td [(Beta) -18500 (500)] TJ ET"
+        ),
+        "| Item | Debit | Credit |\n| Beta |  | 500 |",
+    ),
+}
+
+
+@pytest.mark.parametrize("name", KEPT)
+def test_what_changes_the_meaning_is_kept(name):
+    make, expected = KEPT[name]
+    assert expected in text(name, make())
+
+
+def test_two_columns_of_prose_are_not_a_table():
+    columns = (
+        at(x, 700 - 12 * n, f"{side} line {n}")
+        for x, side in [(50, "Left"), (320, "Right")]
+        for n in (1, 2)
+    )
+    assert (
+        text("a.pdf", pdf("".join(columns)))
+        == "Left line 1\nLeft line 2\nRight line 1\nRight line 2"
+    )
+
+
+def test_a_picture_or_chart_that_is_left_out_is_owned_up_to():
+    document, book, chart = Document(), openpyxl.Workbook(), BarChart()
+    document.add_paragraph("Sales").add_run().add_picture(io.BytesIO(samples.png()))
+    book.active.append([1])
+    chart.add_data(Reference(book.active, 1, 1))
+    book.active.add_chart(chart)
+    drawn = FEE + "400 0 0 300 50 50 cm BI /W 1 /H 1 /CS /G /BPC 8 ID x EI"
+    files = {"a.docx": samples.saved(document), "a.xlsx": samples.saved(book), "a.pdf": pdf(drawn)}
+    for name, data in files.items():
+        assert "pictures and charts were not read (1)" in explain(read(name, data).warning)
+    assert text("a.docx", files["a.docx"]) == "Sales[Picture, not read]"
+
+
+@pytest.mark.parametrize("extension", ["docx", "xlsx", "pptx"])
+def test_a_strict_office_file_reads_as_an_ordinary_one(extension):
+    data = PARAGRAPHS[extension](["10", ("6", "raised")])
+    package, strict = zipfile.ZipFile(io.BytesIO(data)), {}
+    for name in package.namelist():
+        strict[name] = package.read(name)
+        for family in [
+            b"wordprocessingml",
+            b"spreadsheetml",
+            b"presentationml",
+            b"drawingml",
+            b"officeDocument",
+        ]:
+            ordinary = b"http://schemas.openxmlformats.org/%s/2006/" % family
+            strict[name] = strict[name].replace(
+                ordinary, b"http://purl.oclc.org/ooxml/%s/" % family
+            )
+    assert sections(f"a.{extension}", zipped(strict)) == sections(f"a.{extension}", data)
+
+
+@pytest.mark.parametrize(
+    ("name", "make"),
+    [
+        ("a.doc", writers.doc),
+        ("a.ppt", writers.ppt),
+        ("a.xlsb", lambda words: writers.xlsb_table([[words]], [])),
+    ],
+)
+def test_an_old_format_is_read_with_a_warning_of_what_it_loses(name, make):
+    reading = read(name, make("Café opens Monday."))
+    assert [section.text for section in reading.sections] == ["Café opens Monday."]
+    assert "read as ordinary" in explain(reading.warning)
