@@ -114,6 +114,7 @@ async def open_room(sqlite_url, model):
                 "COUNCIL_EMBEDDING_MODEL": "none",
                 "COUNCIL_MODEL_TIMEOUT": 600,
                 "COUNCIL_PACE": 0,
+                "COUNCIL_MAX_QUEUED": 1000,
                 **({} if templates else model.env()),
                 **given,
             }

@@ -18,7 +18,7 @@ from tests.serving import Server
 
 MEMBERS = 4
 PATIENCE = 600
-_NO_LIMITS = {"COUNCIL_RATE_LIMIT": 0, "COUNCIL_MAX_DEBATES": 1000} | {
+_NO_LIMITS = {"COUNCIL_RATE_LIMIT": 0, "COUNCIL_MAX_DEBATES": 1000, "COUNCIL_MAX_QUEUED": 1000} | {
     f"COUNCIL_{scope}_CAP": 10_000 for scope in ("PERSON", "SERVER", "TOTAL")
 }
 _numbers = itertools.count(1)

@@ -113,7 +113,9 @@ async def _flood(office, count, length):
 
 
 async def long_queue(queued=QUEUED, **settings):
-    async with _stalled_office("Discord", COUNCIL_MAX_DEBATES=1, **settings) as office:
+    async with _stalled_office(
+        "Discord", COUNCIL_MAX_DEBATES=1, COUNCIL_MAX_QUEUED=1000, **settings
+    ) as office:
         cards = [
             asyncio.create_task(office.ask(office.space.add_channel(f"team-{n}"), f"Hire {n}?"))
             for n in range(queued + 1)

@@ -102,7 +102,7 @@ class Settings(BaseModel):
     """Seconds that the moderator leaves between turns, where people are reading."""
     council_max_debates: Annotated[int, Field(ge=1)] = 10
     """Debates running at once in a server or workspace. More wait their turn."""
-    council_max_queued: Annotated[int, Field(ge=1)] = 3
+    council_max_queued: Annotated[int, Field(ge=1)] = 5
     """Debates that one person may have waiting their turn. Admins and API tokens have no limit."""
     council_rate_limit: Annotated[int, Field(ge=0)] = 60
     """Requests a minute for each caller. 0 turns the limit off."""

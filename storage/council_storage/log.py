@@ -175,6 +175,7 @@ class SqlDebateLog:
             }
             number = connection.execute(_OPEN, row).scalar_one()
             _add_entries(connection, number, bodies, at, last=len(events))
+            change_due_times(connection, number, due_changes(events))
             add_summary(connection, number, opened)
             change_summary(connection, number, changes)
 

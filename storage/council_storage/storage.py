@@ -4,6 +4,7 @@ from pathlib import Path
 
 from sqlalchemy import Connection, text
 
+from council_core.ports.documents import UnreadFiles
 from council_core.ports.knowledge import KnowledgeStore
 from council_core.ports.ledger import Ledger
 from council_core.ports.log import DebateLog
@@ -22,6 +23,7 @@ from council_storage.stores.debates import SqlDebates
 from council_storage.stores.history import SqlHistoryIndex
 from council_storage.stores.replies import SqlUnsortedReplies, release_replies
 from council_storage.stores.roles import SqlRoles
+from council_storage.stores.unread_files import SqlUnreadFiles, release_readings
 from council_storage.stores.values import SqlValues, workspaces_with
 
 _PING = text("SELECT version_num FROM alembic_version")
@@ -44,6 +46,7 @@ class SqlStorage:
         self.deliveries: Deliveries = SqlDeliveries(database)
         self.history: HistoryIndex = SqlHistoryIndex(database)
         self.replies: UnsortedReplies = SqlUnsortedReplies(database)
+        self.unread_files: UnreadFiles = SqlUnreadFiles(database)
         self.installation: Values = SqlValues(database)
         self.knowledge: KnowledgeStore = SqlKnowledge(database)
 
@@ -81,3 +84,4 @@ def _end_leases(connection: Connection) -> None:
     release_debates(connection)
     release_platforms(connection)
     release_replies(connection)
+    release_readings(connection)

@@ -9,6 +9,7 @@ from sqlalchemy import (
     ForeignKey,
     Index,
     Integer,
+    LargeBinary,
     MetaData,
     Table,
     UniqueConstraint,
@@ -144,6 +145,17 @@ unsorted_replies = Table(
     *_key("message"),
     *_text("body"),
     Column("leased_until", Double, nullable=False),
+)
+
+unread_files = Table(
+    "unread_files",
+    metadata,
+    _debate(),
+    Column("evidence", Integer, primary_key=True),
+    *_key("name"),
+    Column("part", Integer, primary_key=True),
+    *_text("filename"),
+    Column("data", LargeBinary, nullable=False),
 )
 
 sightings = Table(

@@ -1,6 +1,7 @@
 """Many people replying at once, the same on every platform."""
 
 import asyncio
+import re
 
 import pytest
 
@@ -71,13 +72,17 @@ async def test_past_the_limit_each_person_is_told_once(stage, out_of_restarts, m
     monkeypatch.setattr(user_actions, "MAX_EVIDENCE", 1)
 
     def refusals():
-        return [call for call in stage.chat.calls if "Start a new one" in str(vars(call))]
+        return [
+            call
+            for call in stage.chat.calls
+            if re.search("Start a new one|Delete or with", str(vars(call)))
+        ]
 
-    for number, person in enumerate([stage.ben] * 4 + [stage.ann]):
+    for number, person in enumerate([stage.ben] * 4 + [stage.ann] * 4):
         await person.say(thread, f"We sold {number + 100} units.")
     await stage.chat.until(lambda: len(refusals()) >= 2)
     carol.release()
     await stage.brief(thread)
 
     assert len(refusals()) == 2
-    assert len(showing(thread, "units", " from ")) == 1
+    assert len(showing(thread, "units", " from ")) <= 2

@@ -21,7 +21,7 @@ logger = logging.getLogger(__name__)
 CATCH_UP_TRIES = 6
 BINDING_POLLS, BINDING_POLL = 100, 0.05
 """How often, and how many seconds apart, an adapter looks for the debate of a new thread."""
-ONCE_A_PERSON = {"TOO_MUCH_EVIDENCE", "RATE_LIMITED", "OVER_BUDGET"}
+ONCE_A_PERSON = {"TOO_MUCH_EVIDENCE", "TOO_MANY_QUEUED", "RATE_LIMITED", "OVER_BUDGET", "FORBIDDEN"}
 """Refusals that every later reply in the thread would get too."""
 
 

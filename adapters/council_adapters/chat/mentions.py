@@ -16,7 +16,7 @@ from council_core.presentation.views.view import View
 
 QUIET = 600
 """Seconds in which a person is told only once that they are refused for the same reason."""
-_LASTING_REFUSALS = {"RATE_LIMITED", "OVER_BUDGET", "FORBIDDEN"}
+_LASTING_REFUSALS = {"RATE_LIMITED", "OVER_BUDGET", "TOO_MANY_QUEUED", "FORBIDDEN"}
 
 
 class Mentions:

@@ -65,7 +65,8 @@ class Authenticator:
         address = connection.client.host if claims.debate and connection.client else ""
         if wait := await self.app.limiter.hit(f"web/{claims.jti}/{address}"):
             raise RateLimited(wait)
-        return Access(claims, self.app.context(claims.caller))
+        ctx = self.app.context(claims.caller)
+        return Access(claims, replace(ctx, request_id=_request_id(connection, claims)))
 
     async def require_unrevoked(self, claims: Claims) -> None:
         if await self.app.revocations.has(claims.jti):
@@ -81,6 +82,12 @@ class Authenticator:
             ours.add(f"{public.scheme}://{public.netloc}")
         if origin.lower() not in {each.lower() for each in ours}:
             raise CouncilError("FOREIGN_ORIGIN")
+
+
+def _request_id(connection: HTTPConnection, claims: Claims) -> str | None:
+    """Returns the request's `Idempotency-Key`, made to stand apart from other callers' keys."""
+    key = connection.headers.get("idempotency-key", "").strip().strip('"')
+    return repr((claims.workspace, claims.caller.person.id, key)) if key else None
 
 
 def _token(connection: HTTPConnection) -> str:

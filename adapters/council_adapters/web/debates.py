@@ -67,7 +67,9 @@ async def add_evidence(debate: str, request: Request, access: Authorized) -> Evi
     text = replace(_TEXT, required=not files).read(given.get("text")) or ""
     # Looked up again, as the debate may have ended while the file was arriving.
     summary = await access.debate(debate)
-    piece = await access.ctx.participant.give_evidence(summary, text, files)
+    piece = await access.ctx.participant.submit_evidence(
+        summary, text, files, access.ctx.request_id
+    )
     return EvidenceTaken(debate_id=summary.id, evidence_id=piece.label)
 
 

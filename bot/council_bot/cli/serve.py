@@ -63,6 +63,7 @@ async def _services(installation: Installation) -> AsyncIterator[None]:
             chores.spawn(load_and_freeze(installation.models, installation.search))
         chores.spawn(installation.runner.revive())
         chores.spawn(installation.app.maintain())
+        chores.spawn(installation.app.intake.resume_abandoned())
         chores.spawn(installation.app.conversations.sorter.resume_abandoned())
         _announce(installation, on, port)
         yield

@@ -10,6 +10,7 @@ from council_core.conversation.answering import Answers
 from council_core.conversation.intake import Intake
 from council_core.conversation.participant import Participant
 from council_core.conversation.reopen_offer import ReopenOffer
+from council_core.conversation.reply import typed_id
 from council_core.conversation.sorting.sorter import Sorter
 from council_core.conversation.sorting.typed import TypedReply
 from council_core.conversation.summons import Summons
@@ -44,6 +45,8 @@ class Context:
     """False lets a debate open on what is plainly not a question."""
     votes_recall_the_channel: bool = True
     """False lets a vote draw only on a debate that is named, and not on the channel's latest."""
+    request_id: str | None = None
+    """The same when a request is sent again, so that what it stores is stored once."""
     summons: Summons = Summons()  # noqa: RUF009  (it is frozen)
 
     @property
@@ -99,7 +102,7 @@ class Context:
 
     async def reply(self, debate: DebateSummary, text: str, *, reopens: bool) -> TypedReply:
         """Hands over a typed reply to be sorted, and returns without waiting for that."""
-        typed = TypedReply(self._sorter, debate.id, text)
+        typed = TypedReply(self._sorter, debate.id, text, typed_id(self.request_id))
         await typed.send(self.caller, self.now(), reopens=reopens)
         return typed
 

@@ -1,6 +1,9 @@
 """Putting a caller's questions to a council. Whatever a command spends on models starts here."""
 
+import asyncio
 from collections.abc import Sequence
+from contextlib import suppress
+from weakref import WeakValueDictionary
 
 from council_core.conversation.intake import Intake, Upload, links_to_read
 from council_core.conversation.summons import Summons, read_discussion
@@ -16,15 +19,17 @@ from council_core.domain.debate.values import Format
 from council_core.domain.people import Caller
 from council_core.domain.usage import Usage
 from council_core.errors import CouncilError
+from council_core.ports.log import AlreadyOpen
 from council_core.services.debates import Debates
 from council_core.services.engine import Engine
 from council_core.services.model_calls.charges import likely_tokens
 from council_core.services.permissions import Permissions
 from council_core.services.seating import officers_model, seat_members
 from council_core.services.workspace import WorkspaceStores
-from council_core.text import paragraphs
+from council_core.text import id_for, new_id, paragraphs
 
 TYPICAL_COUNCIL = 4
+_OPENING: WeakValueDictionary[tuple[str, str], asyncio.Lock] = WeakValueDictionary()
 
 
 class Questions:
@@ -58,12 +63,18 @@ class Questions:
         uploads: Sequence[Upload] = (),
         remembers: bool = True,
         may_check: bool = True,
+        request_id: str | None = None,
     ) -> str:
-        """Opens a debate, and returns its id at once. It convenes members if it is given none."""
+        """Opens a debate, and returns its id at once. It convenes members if it is given none.
+
+        The same `request_id` again returns the same debate.
+        """
+        debate_id = id_for(request_id) if request_id else new_id()
         seats = await self.seats(council) if council else ()
         opened = await self.opening(question, seats, council, rounds=rounds, remembers=remembers)
         opened = opened.model_copy(update={"may_check": opened.may_check and may_check})
-        debate_id = await self.open(opened, uploads)
+        with suppress(AlreadyOpen):
+            await self.open(opened, uploads, debate_id)
         await self._debates.start(debate_id)
         return debate_id
 
@@ -123,11 +134,21 @@ class Questions:
         if read.quick_answer:
             opened = await self._following(opened, read.quick_answer)
         if not (unread := (*read.files, *links_to_read(opened.question))):
-            return await journal.open(opened, debate_id=debate_id)
+            return await self.start_log(opened, debate_id=debate_id)
         attached = ev.EvidenceAdded(number=0, author=opened.starter, text="", unread=unread)
-        debate = await journal.load(await journal.open(opened, attached, debate_id=debate_id))
+        debate = await journal.load(await self.start_log(opened, attached, debate_id=debate_id))
         self._intake.read(debate, debate.evidence[0], read.files)
+        await self._intake.until_stored(debate.id)
         return debate.id
+
+    async def start_log(self, opened: ev.DebateOpened, *more: ev.Event, debate_id: str) -> str:
+        """Starts a log, unless the caller has too many debates waiting their turn."""
+        engine, place = self._engine, opened.place
+        # One at a time, or a burst of commands would all find the same room in the queue.
+        async with _OPENING.setdefault((place.workspace, opened.starter.id), asyncio.Lock()):
+            if opened.format is Format.DELIBERATION:
+                await Permissions(engine, self._caller).require_place_in_queue()
+            return await engine.journal.open(opened, *more, debate_id=debate_id)
 
     async def _following(self, opened: ev.DebateOpened, quick_id: str) -> ev.DebateOpened:
         """Returns the opening with an earlier quick answer in its discussion, if that is kept."""

@@ -84,7 +84,7 @@ class QuickAnswers:
         checks = (ev.CheckDone(check=check) for check in quick.checks.values())
         events += [ev.RoundOpened(round=1), *checks, *turns]
         try:
-            await self._engine.journal.open(opened, *events, debate_id=debate_id)
+            await self._questions.start_log(opened, *events, debate_id=debate_id)
         except AlreadyOpen:
             return debate_id, False
         if files:

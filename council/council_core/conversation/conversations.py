@@ -16,10 +16,9 @@ from council_core.conversation.answering import Answers
 from council_core.conversation.intake import Intake
 from council_core.conversation.participant import Participant
 from council_core.conversation.reopen_offer import offer_to_reopen
-from council_core.conversation.reply import Reply
+from council_core.conversation.reply import Reply, is_typed
 from council_core.conversation.rules import Action, decide, evidence_from, message_of, next_origin
 from council_core.conversation.sorting.sorter import Sorter, Tell, tell_nobody
-from council_core.conversation.sorting.typed import is_typed
 from council_core.conversation.thread_history import (
     CARD,
     ThreadHistory,

@@ -1,24 +1,28 @@
-"""Taking evidence in. It is committed first, which stops the round. Its files are read after."""
+"""Taking evidence in. It is committed first, which stops the round. Its files come after."""
 
 import logging
 import re
 import unicodedata
+from asyncio import Task
 from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
 
-from council_core.background import Background
 from council_core.conversation.attachments import keep_attachment
+from council_core.background import Background, log_and_continue
+from council_core.conversation.unread_files import FileKeeper
 from council_core.domain.debate import events as ev
 from council_core.domain.debate import user_actions
 from council_core.domain.debate.state import LONG_TEXT, Debate, Evidence
 from council_core.domain.debate.values import Attachment, RepliedTo
 from council_core.domain.people import Person
 from council_core.errors import CouncilError
-from council_core.ports.documents import MAX_FILE_BYTES, Reading, Section, Unreadable
+from council_core.ports.documents import MAX_FILE_BYTES, FileKey, Reading, Section, Unreadable
 from council_core.ports.log import DebateNotFound
+from council_core.ports.stores import StorageUnavailable
 from council_core.reasons import Reason
 from council_core.services.engine import Engine
+from council_core.services.journal import LEASE
 from council_core.services.restarts import amend_at_cost_of
 from council_core.text import clip
 
@@ -29,6 +33,8 @@ INDEXED_FROM = 2000
 """Characters from which typed evidence is also kept as passages, for models with small windows."""
 MAX_FILES = 10
 MAX_LINKS = 5
+SWEEP = 1.0
+"""Seconds between looks for reading that another process has left."""
 
 _LINK = re.compile(r"https?://(?:[^\s<>()\"`]|\([^\s<>()]*\)){1,4000}", re.IGNORECASE)
 _UNSPACED = (
@@ -108,6 +114,8 @@ class Intake:
     def __init__(self, engine: Engine) -> None:
         self._engine = engine
         self._background = Background()
+        self._unread = engine.storage.unread_files
+        self._files = FileKeeper(self._unread, engine.clock)
         self._reading: set[tuple[str, int, str]] = set()
 
     async def add(
@@ -166,17 +174,42 @@ class Intake:
         return debate
 
     def read(self, debate: Debate, piece: Evidence, files: dict[str, Upload]) -> None:
-        """Starts reading whatever in the evidence is unread and to hand."""
+        """Starts reading whatever in the evidence is unread. Files not given are from storage."""
         links = links_in(piece.text or debate.opened.question)
-        for name in piece.unread:
+        for name in () if piece.withdrawn else piece.unread:
+            key = FileKey(debate.id, piece.number, name)
+            over = _over_the_limit(name, list(files), links)
+            if name in files and not over:
+                self._files.keep(key, files[name].name, files[name].read)
             job = (debate.id, piece.number, piece.text if name == LONG_TEXT else name)
-            if name in {*files, *links, LONG_TEXT} and job not in self._reading:
+            if job not in self._reading:
                 self._reading.add(job)
-                over = _over_the_limit(name, list(files), links)
-                task = self._background.spawn(
-                    self._read(debate, piece, name, files.get(name), over)
-                )
-                task.add_done_callback(partial(self._done, job))
+                is_file = name in files or name not in {*links, LONG_TEXT}
+                reading = self._read(debate, piece, name, key if is_file else None, over)
+                holding = self._background.spawn(self._files.hold(debate.id))
+                task = self._background.spawn(reading)
+                task.add_done_callback(partial(self._done, job, key, holding))
+
+    async def until_stored(self, debate_id: str) -> None:
+        """Waits until a debate's files would survive a crash. Call it before acknowledging any."""
+        await self._files.until_stored(debate_id)
+
+    async def resume_abandoned(self) -> None:
+        """Reads the files and links that other processes have left, until cancelled."""
+        clock = self._engine.clock
+        while True:
+            with log_and_continue("reading"):
+                until = clock.now() + LEASE
+                for debate_id in await self._unread.take_due(clock.now(), until):
+                    await self._resume(await self._engine.journal.load(debate_id), until)
+            await clock.sleep(SWEEP)
+
+    async def _resume(self, debate: Debate, held_until: float) -> None:
+        pieces = [each for each in debate.evidence.values() if each.unread and not each.withdrawn]
+        for piece in pieces:
+            self.read(debate, piece, {})
+        if not pieces:
+            await self._unread.finish(debate.id, held_until)
 
     async def drain(self) -> None:
         await self._background.drain()
@@ -184,16 +217,22 @@ class Intake:
     async def close(self) -> None:
         await self._background.cancel()
 
-    def _done(self, job: tuple[str, int, str], _: object) -> None:
+    def _done(
+        self, job: tuple[str, int, str], key: FileKey, holding: Task[None], _: object
+    ) -> None:
         self._reading.discard(job)
+        self._files.release(key)
+        holding.cancel()
 
     async def _read(
-        self, debate: Debate, piece: Evidence, name: str, upload: Upload | None, over: Reason | None
+        self, debate: Debate, piece: Evidence, name: str, file: FileKey | None, over: Reason | None
     ) -> None:
         attachment = Attachment(name=name, problem=over)
         try:
             if not over:
-                attachment = await self._attachment(debate, piece, name, upload)
+                attachment = await self._attachment(debate, piece, name, file)
+        except StorageUnavailable:
+            return  # It is still unread, so it is taken up again when the lease ends.
         except CouncilError as error:
             attachment = Attachment(name=name, problem=error.reason)
         except Exception:
@@ -210,17 +249,19 @@ class Intake:
         try:
             # If its evidence was withdrawn or edited meanwhile, nothing else would erase it.
             after = await amend_at_cost_of(self._engine, piece.author, debate.id, rule)
+            if file:
+                await self._unread.remove(debate.id, piece.number, name)
             await self._engine.eraser.discard(after, [attachment])
         except DebateNotFound:
             await self._engine.knowledge.forget_debate(debate.opened.place.workspace, debate.id)
 
     async def _attachment(
-        self, debate: Debate, piece: Evidence, name: str, upload: Upload | None
+        self, debate: Debate, piece: Evidence, name: str, file: FileKey | None
     ) -> Attachment:
         engine, data = self._engine, None
-        if upload:
-            data = await upload.read()
-            reading = await engine.reader.read(upload.name, data)
+        if file:
+            filename, data = await self._files.get(file)
+            reading = await engine.reader.read(filename, data)
         elif name == LONG_TEXT:
             reading = Reading(piece.label, [Section("", piece.text)])
         else:

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from council_core.conversation.addressing import addressee
 from council_core.conversation.answering import Answers
 from council_core.conversation.intake import Intake, Upload
+from council_core.conversation.reply import typed_id
 from council_core.domain.debate import user_actions
 from council_core.domain.debate.events import CouncilAsked
 from council_core.domain.debate.state import Evidence
@@ -15,6 +16,7 @@ from council_core.errors import CouncilError
 from council_core.ports.log import ThreadBusy
 from council_core.services.debates import Debates
 from council_core.services.permissions import Permissions
+from council_core.text import well_formed
 
 MAX_ASKED = 4000
 
@@ -70,11 +72,32 @@ class Participant:
                 await self._permissions.require_reopener(debate.id)
             return await add(reopen=reopen)
         except CouncilError as refusal:
-            if refusal.code not in {"FORBIDDEN", "OVER_BUDGET", ThreadBusy().code}:
+            if refusal.code not in {
+                "FORBIDDEN",
+                "OVER_BUDGET",
+                "TOO_MANY_QUEUED",
+                ThreadBusy().code,
+            }:
                 raise
             label = (await add(reopen=False)).label
             key = f"{refusal.code}.evidence_kept"
             raise CouncilError(key, label=label, refusal=refusal.reason) from None
+
+    async def submit_evidence(
+        self, debate: DebateSummary, text: str, uploads: Sequence[Upload], request_id: str | None
+    ) -> Evidence:
+        """Adds evidence that no thread holds a copy of, and returns once its files are stored.
+
+        The same `request_id` again returns the same piece.
+        """
+        origin = request_id and typed_id(request_id)
+        earlier = origin and (await self._debates.load(debate.id)).evidence_from(origin)
+        if earlier and not earlier.withdrawn and earlier.text != well_formed(text):
+            raise CouncilError("IDEMPOTENCY_KEY_REUSED", label=earlier.label)
+        try:
+            return await self.give_evidence(debate, text, uploads, origin=origin)
+        finally:  # Even a refusal to reopen says that the evidence was kept.
+            await self._intake.until_stored(debate.id)
 
     async def correct_evidence(self, debate: DebateSummary, number: int, text: str) -> None:
         await self._permissions.require_witness(debate.starter.id)

@@ -5,6 +5,9 @@ from dataclasses import dataclass
 
 from council_core.conversation.intake import Upload
 from council_core.domain.people import Caller
+from council_core.text import id_for, new_id
+
+_TYPED = "typed-"
 
 
 @dataclass(frozen=True)
@@ -28,3 +31,13 @@ class Reply:
     """The platform's id of the message that it replies to. Slack has none inside a thread."""
     replies_to: str | None = None
     """The key of that message, if it is a post of ours. Such a reply counts as a mention."""
+
+
+def typed_id(request_id: str | None) -> str:
+    """Returns the id of something said outside a chat. One request always gives the same id."""
+    return _TYPED + (id_for(request_id) if request_id else new_id())
+
+
+def is_typed(message: str) -> bool:
+    """Whether the id is a `typed_id`, which no chat thread holds."""
+    return message.startswith(_TYPED)

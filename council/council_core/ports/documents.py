@@ -114,3 +114,42 @@ class Originals(Protocol):
     async def get(self, key: str) -> bytes | None: ...
 
     async def delete(self, key: str) -> None: ...
+
+
+@dataclass(frozen=True)
+class FileKey:
+    """One file of one piece of evidence."""
+
+    debate: str
+    evidence: int
+    name: str
+
+
+class UnreadFiles(Protocol):
+    """Where uploads wait until they are read, and a lease on each debate that has any to read.
+
+    The write that stores evidence with unread files or links makes its debate's reading due.
+    Erasing a debate erases its files.
+    """
+
+    async def put(self, key: FileKey, filename: str, data: bytes) -> None: ...
+
+    async def get(self, key: FileKey) -> tuple[str, bytes] | None:
+        """Returns a file's own name and its content, or None unless all of it was stored."""
+        ...
+
+    async def remove(self, debate: str, evidence: int, name: str | None = None) -> None:
+        """Removes one file of a piece of evidence or, with no name, all of them."""
+        ...
+
+    async def hold(self, debate: str, until: float) -> None:
+        """Keeps other processes from taking over a debate's reading until then."""
+        ...
+
+    async def take_due(self, now: float, until: float) -> list[str]:
+        """Returns the debates whose reading nobody holds, which the caller now does until then."""
+        ...
+
+    async def finish(self, debate: str, held_until: float) -> None:
+        """Ends a debate's reading and removes its files, unless more has come meanwhile."""
+        ...

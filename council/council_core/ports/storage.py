@@ -2,6 +2,7 @@
 
 from typing import Protocol
 
+from council_core.ports.documents import UnreadFiles
 from council_core.ports.ledger import Ledger
 from council_core.ports.log import DebateLog
 from council_core.ports.replies import UnsortedReplies
@@ -19,6 +20,8 @@ class Storage(Protocol):
     def history(self) -> HistoryIndex: ...
     @property
     def replies(self) -> UnsortedReplies: ...
+    @property
+    def unread_files(self) -> UnreadFiles: ...
     @property
     def installation(self) -> Values: ...
 

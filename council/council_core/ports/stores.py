@@ -91,6 +91,13 @@ class Debates(Protocol):
         """Those that are running or have a review, which this person started or owns, anywhere."""
         ...
 
+    async def queued_for(self, person: str, *, behind: int) -> list[str]:
+        """Returns the debates, past the first `behind` in the queue, that may be this person's.
+
+        They are those that the person started, and those that anyone may have reopened.
+        """
+        ...
+
     async def closest(self, viewer: Place, text: str) -> DebateSummary | None:
         """Returns the decided debate that shares the most telling words with the text, if any."""
         ...

@@ -98,12 +98,14 @@ class Debates:
 
     async def withdraw_evidence(self, debate_id: str, number: int, by: Person) -> Debate:
         """Withdraws a piece of evidence. If the round must run again without it, `by` pays."""
-        return await amend_at_cost_of(
+        debate = await amend_at_cost_of(
             self._engine,
             by,
             debate_id,
             lambda now: user_actions.withdraw_evidence(self._in_scope(now), number),
         )
+        await self._engine.storage.unread_files.remove(debate_id, number)
+        return debate
 
     async def stop(self, debate_id: str, by: Person | None, reason: Reason | None = None) -> Debate:
         """Stops the debate, unless it has already ended."""

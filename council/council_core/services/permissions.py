@@ -70,6 +70,17 @@ class Permissions:
         if scope := await meter.cap_reached(budget, Usage()):
             raise CouncilError.because(budget.refusal(scope))
 
+    async def require_place_in_queue(self) -> None:
+        """Requires an admin, or someone with fewer debates waiting their turn than one may have."""
+        if self._caller.admin:
+            return
+        engine, person = self._engine, self._caller.person.id
+        debates = engine.storage.workspace(self._place.workspace).debates
+        maybe_theirs = await debates.queued_for(person, behind=engine.rules.max_debates)
+        payers = [(await engine.journal.load(each)).payer.person.id for each in maybe_theirs]
+        if payers.count(person) >= engine.rules.max_queued:
+            raise CouncilError("TOO_MANY_QUEUED", limit=engine.rules.max_queued)
+
     async def require_asker(self, debate: Debate) -> None:
         """Requires someone who may put a question to this debate's council, and can pay for it."""
         await self.require_witness(debate.opened.starter.id)
@@ -82,6 +93,7 @@ class Permissions:
         """Requires someone who may start debates, and can still pay for this one."""
         await self.require_starter()
         await self.require_funds(debate_id)
+        await self.require_place_in_queue()
         debate = await self._engine.journal.load(debate_id)
         if self._caller.person.id != debate.opened.starter.id:
             await self._require_funds_for_a_round(debate)

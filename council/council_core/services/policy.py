@@ -19,7 +19,7 @@ class OperatorRules:
     caps: dict[Scope, Cap]
     pace: float = 3
     max_debates: int = 10
-    max_queued: int = 3
+    max_queued: int = 5
     """How many debates one person may have waiting their turn. Admins may have any number."""
     always_revived: bool = False
     """Whether a debate that nobody drives is sure to be taken up, and so keeps its place."""

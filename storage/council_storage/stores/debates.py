@@ -11,6 +11,7 @@ from council_core.domain.debate.summary import DebateSummary, Status
 from council_core.domain.people import Place
 from council_storage import prefix_index
 from council_storage.database import AnyRow
+from council_storage.due_times import PARKED
 from council_storage.knowledge.terms import terms
 from council_storage.stores.history import spellings
 from council_storage.stores.scoped import Scoped, bounded, within
@@ -42,6 +43,18 @@ _TO_REVIEW = _MINE.where(TO_REVIEW)
 _BY_NUMBERS = SUMMARIES.where(_d.number.in_(bindparam("numbers", expanding=True))).order_by(
     _d.number.desc()
 )
+_queued = (
+    select(_d.id, _d.number, _d.epoch)
+    .where(within(debates), RUNNING, DELIBERATION, ~PARKED)
+    .order_by(_d.ticket)
+    .offset(bindparam("behind"))
+    .subquery()
+)
+_QUEUED_FOR = (
+    select(_queued.c.id)
+    .join_from(_queued, summaries, summaries.c.debate == _queued.c.number)
+    .where((summaries.c.starter == bindparam("person")) | (_queued.c.epoch > 0))
+)
 
 
 class SqlDebates(Scoped):
@@ -57,6 +70,10 @@ class SqlDebates(Scoped):
 
         row = await self._database.read(work)
         return summary_from(row) if row else None
+
+    async def queued_for(self, person: str, *, behind: int) -> list[str]:
+        rows = await self._database.rows(_QUEUED_FOR, **self._with(person=person, behind=behind))
+        return [row.id for row in rows]
 
     async def in_channel(
         self, viewer: Place, status: Status | None = None, limit: int = 25

@@ -22,13 +22,26 @@ interface Asking {
 const MAX_FILE_MB = 25;
 const UNREACHABLE = "The server is not answering. Check that `council serve` runs, then try again.";
 
+/** The key of each POST that got no answer. Sent again under it, it is not stored twice. */
+const unanswered = new Map<string, string>();
+
+const contentOf = (path: string, options?: Options) =>
+  JSON.stringify([path, options], (_, value) =>
+    value instanceof File ? [value.name, value.size, value.lastModified] : value,
+  );
+
 export async function request(path: string, asking: Asking = {}): Promise<Response> {
   const { options, debate, token = tokenFor(useTokens.getState(), debate) ?? "" } = asking;
   const sent = options && { method: "POST", body: bodyOf(options) };
+  const content = contentOf(path, options);
+  const key = unanswered.get(content) ?? crypto.getRandomValues(new Uint32Array(4)).join("-");
+  if (sent) unanswered.set(content, key);
   const response = await fetch(`api/${path}`, {
-    headers: { Authorization: `Bearer ${token}` },
+    headers: { Authorization: `Bearer ${token}`, ...(sent && { "Idempotency-Key": key }) },
     ...sent,
   }).catch(() => Promise.reject(new Error(UNREACHABLE)));
+  // After a proxy's 502 or 504, the server may still have acted.
+  if (response.status < 500) unanswered.delete(content);
   if (response.ok) return response;
 
   // A proxy's own error page is not JSON.

@@ -14,6 +14,7 @@ from council_core.commands.handlers.shared_options import (
 from council_core.commands.options import Kind, Option
 from council_core.commands.table import command
 from council_core.conversation.intake import MAX_TEXT
+from council_core.conversation.reply import typed_id
 from council_core.domain.councils.editing import same_name
 from council_core.domain.debate import user_actions
 from council_core.domain.debate.events import CouncilAsked
@@ -41,7 +42,9 @@ async def deliberate(
     if ctx.screens_questions:
         screen(question)
     uploads = [file] if file else []
-    debate = await ctx.questions.open_debate(question, chosen, rounds=rounds, uploads=uploads)
+    debate = await ctx.questions.open_debate(
+        question, chosen, rounds=rounds, uploads=uploads, request_id=ctx.request_id
+    )
     return View(message("REPLY.opened"), private=True, debate=debate)
 
 
@@ -54,7 +57,9 @@ async def evidence(
 ) -> View:
     """Add evidence. The round runs again with it, and an ended debate reopens."""
     summary = await ctx.find.summary(debate)
-    piece = await ctx.participant.give_evidence(summary, text, [file] if file else [])
+    piece = await ctx.participant.submit_evidence(
+        summary, text, [file] if file else [], ctx.request_id
+    )
     key = "REPLY.evidence" if summary.status is Status.RUNNING else "REPLY.evidence_reopened"
     return View(message(key, label=piece.label), debate=summary.id)
 
@@ -144,8 +149,14 @@ async def ask(
         if not held.seats:
             raise CouncilError("MEMBER_NOT_FOUND.not_convened")
         raise CouncilError("MEMBER_NOT_FOUND.in_debate", names=[each.name for each in held.seats])
+    origin = ctx.request_id and typed_id(ctx.request_id)
     asked = CouncilAsked(
-        asker=ctx.caller.person, text=question, member=seat and seat.id, request=request
+        asker=ctx.caller.person,
+        text=question,
+        member=seat and seat.id,
+        request=request,
+        origin=origin,
     )
-    await ctx.answers.answer_now(held, asked)
+    if not (origin and held.exchange_from(origin)):
+        await ctx.answers.answer_now(held, asked)
     return View(message("REPLY.answered", member=bold((seat or WRITER).name)), debate=held.id)

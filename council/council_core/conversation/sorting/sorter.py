@@ -140,6 +140,8 @@ class Sorter:
             if (reply.kind or judging.best_guess(debate, reply.text)) is ReplyKind.CHATTER:
                 return False
             raise
+        if reply.kind is ReplyKind.EVIDENCE:  # Now, or it would restart a round and be refused.
+            user_actions.require_room_for_evidence(debate, reply.caller.person)
         return True
 
     def _start(self, reply: StoredReply, uploads: Sequence[Upload], tell: Tell) -> None:

@@ -9,14 +9,6 @@ from council_core.conversation.sorting.sorter import Sorter
 from council_core.domain.debate.replies import ReplyKind
 from council_core.domain.people import Caller
 from council_core.errors import CouncilError
-from council_core.text import new_id
-
-_PREFIX = "typed-"
-
-
-def is_typed(message: str) -> bool:
-    """Whether the id is a typed reply's, which no chat thread holds."""
-    return message.startswith(_PREFIX)
 
 
 @dataclass
@@ -24,7 +16,7 @@ class TypedReply:
     sorter: Sorter
     debate: str
     text: str
-    _id: str = field(default_factory=lambda: _PREFIX + new_id())
+    _id: str
     _refusals: list[CouncilError] = field(default_factory=list)
 
     async def send(self, caller: Caller, at: float, *, reopens: bool) -> None:
@@ -32,7 +24,8 @@ class TypedReply:
             return
         async with self.sorter.holding(self.debate) as debate:
             reply = Reply(self._id, caller, self.text, at)
-            await self.sorter.take(debate, reply, reopens=reopens, tell=self._note)
+            if not debate.evidence_from(self._id):  # or it was sent again, after a lost response
+                await self.sorter.take(debate, reply, reopens=reopens, tell=self._note)
 
     async def kind(self) -> ReplyKind:
         """Waits until it is sorted, and returns what it was taken for.

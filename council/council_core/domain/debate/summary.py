@@ -86,6 +86,7 @@ class Due(StrEnum):
     """What is due. A debate has at most one time for each. These values are stored."""
 
     WAKING = "waking"
+    READING = "reading"
     ERASURE = "erasure"
     REVIEW = "review"
 
@@ -93,6 +94,8 @@ class Due(StrEnum):
 def due_changes(events: Sequence[ev.Event]) -> dict[Due, float | None]:
     """Returns the due times that these events set, with None for those that they clear."""
     changes: dict[Due, float | None] = {Due.ERASURE: 0} if takes_words_back(events) else {}
+    if any(isinstance(e, ev.EvidenceAdded | ev.EvidenceCorrected) and e.unread for e in events):
+        changes[Due.READING] = 0
     for event in events:
         match event:
             case ev.WordsErased(more_owed=False):

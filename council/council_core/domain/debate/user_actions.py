@@ -1,5 +1,6 @@
 """What people may do to a debate. Each rule looks at its state and gives the events to store."""
 
+from collections import Counter
 from collections.abc import Sequence
 
 from council_core.domain.debate import events as ev
@@ -15,6 +16,11 @@ MAX_RESTARTS = 3
 MAX_RESTARTS_IN_ALL = 12
 """With those that were given back, so that posting and withdrawing cannot go on for ever."""
 MAX_EVIDENCE = 200
+"""Standing pieces from the starter, and as many again from everyone else together."""
+MAX_EVIDENCE_EACH = 40
+"""Standing pieces from any one person but the starter."""
+MAX_EVIDENCE_EVER = 500
+"""Pieces from one person with the withdrawn ones, so that a log cannot grow for ever."""
 
 
 def add_evidence(
@@ -33,11 +39,9 @@ def add_evidence(
     """
     if origin and debate.evidence_from(origin):
         return []
-    number = max(debate.evidence, default=0) + 1
-    if number > MAX_EVIDENCE:
-        raise CouncilError("TOO_MUCH_EVIDENCE", limit=MAX_EVIDENCE)
+    require_room_for_evidence(debate, author)
     added = ev.EvidenceAdded(
-        number=number,
+        number=max(debate.evidence, default=0) + 1,
         author=author,
         text=text,
         unread=tuple(unread),
@@ -56,6 +60,20 @@ def finish_reading(debate: Debate, number: int, attachment: Attachment) -> list[
     piece, read = debate.evidence[number], ev.EvidenceRead(number=number, attachments=(attachment,))
     is_news = piece in debate.being_read and attachment.stored_as
     return [read, *(_restart(debate) if is_news else ())]
+
+
+def require_room_for_evidence(debate: Debate, author: Person) -> None:
+    """Raises unless this person may add a piece. Nobody can use up the starter's room."""
+    starter = debate.opened.starter.id
+    given = [piece for piece in debate.evidence.values() if piece.number]
+    if sum(piece.author.id == author.id for piece in given) >= MAX_EVIDENCE_EVER:
+        raise CouncilError("TOO_MUCH_EVIDENCE.ever", limit=MAX_EVIDENCE_EVER)
+    standing = Counter(piece.author.id for piece in given if not piece.withdrawn)
+    own_limit = MAX_EVIDENCE if author.id == starter else MAX_EVIDENCE_EACH
+    if standing[author.id] >= own_limit:
+        raise CouncilError("TOO_MUCH_EVIDENCE.yours", limit=own_limit)
+    if author.id != starter and standing.total() - standing[starter] >= MAX_EVIDENCE:
+        raise CouncilError("TOO_MUCH_EVIDENCE", limit=MAX_EVIDENCE)
 
 
 def correct_evidence(

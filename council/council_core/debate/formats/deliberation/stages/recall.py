@@ -54,11 +54,11 @@ async def _followed(ctx: StageContext) -> str | None:
 
 async def _once_read(ctx: StageContext) -> Debate:
     debate, clock = ctx.debate, ctx.engine.clock
-    if not (unread := [piece for piece in debate.admitted if piece.unread]):
+    if not any(piece.unread for piece in debate.admitted):
         return debate
-    deadline = max(piece.changed_at for piece in unread) + READING_PATIENCE
     with ctx.engine.signals.watch(debate.id) as watch, contextlib.suppress(TimeoutError):
-        async with clock.timeout(deadline - clock.now()):
+        # From now, and not from when it came: the server may have been down since.
+        async with clock.timeout(READING_PATIENCE):
             while any(piece.unread for piece in (await ctx.reread()).admitted):
                 await watch.changed()
 
