@@ -8,6 +8,8 @@ from contextlib import suppress
 from importlib.util import find_spec
 from typing import TYPE_CHECKING
 
+from cachetools import TTLCache
+
 from council_core.errors import CouncilError, MissingExtra
 
 if TYPE_CHECKING:
@@ -15,6 +17,7 @@ if TYPE_CHECKING:
 
 logger = logging.getLogger(__name__)
 
+MINUTE = 60
 REDIS_TIMEOUT = 1.0
 """Seconds. Chat platforms want a command acknowledged within three."""
 REDIS_RETRY = 5.0
@@ -25,15 +28,13 @@ class MinuteLimiter:
     def __init__(self, per_minute: int, redis_url: str | None = None) -> None:
         self._per_minute = per_minute
         self._shared = _in_redis(redis_url) if redis_url and per_minute else None
-        self._own: RateLimiter | None = None
+        self._admitted: TTLCache[str, list[float]] = TTLCache(math.inf, MINUTE)
         self._retry_at = 0.0
 
     async def hit(self, caller: str) -> int | None:
         if not self._per_minute:
             return None
         # Imported late, as most runs of the terminal never count anything.
-        from limits.aio.storage import MemoryStorage
-        from limits.aio.strategies import MovingWindowRateLimiter
         from limits.errors import StorageError
 
         if self._shared and time.monotonic() >= self._retry_at:
@@ -43,8 +44,16 @@ class MinuteLimiter:
             except (StorageError, OSError):
                 logger.warning("Redis cannot be used, so this process counts requests by itself")
                 self._retry_at = time.monotonic() + REDIS_RETRY
-        self._own = self._own or MovingWindowRateLimiter(MemoryStorage())
-        return await self._count(self._own, caller)
+        return self._count_here(caller)
+
+    def _count_here(self, caller: str) -> int | None:
+        """Counts on the monotonic clock. The library's own memory store goes by the wall's."""
+        now = time.monotonic()
+        recent = [at for at in self._admitted.get(caller, ()) if at > now - MINUTE]
+        if len(recent) >= self._per_minute:
+            return math.ceil(recent[0] + MINUTE - now)
+        self._admitted[caller] = [*recent, now]
+        return None
 
     async def _count(self, window: "RateLimiter", caller: str) -> int | None:
         from limits import RateLimitItemPerMinute

@@ -3,7 +3,8 @@
 import io
 import os
 import re
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from difflib import get_close_matches
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
@@ -189,7 +190,23 @@ def load_settings() -> Settings:
         )
         raise CouncilError("INVALID_SETTING.values", faults=faults) from None
     settings._env_file = stored
+    for note in unknown_settings(settings, ("COUNCIL_",)):
+        warn(note)
     return settings
+
+
+def unknown_settings(settings: Settings, prefixes: tuple[str, ...]) -> Iterator[str]:
+    """Yields a warning for each name that is set and is no setting, with the nearest that is."""
+    known = [name.upper() for name in Settings.model_fields]
+    for name in settings.environment:
+        spelt = name.upper()
+        if spelt in known or spelt.startswith("COUNCIL_TEST_"):
+            continue
+        if spelt.startswith(prefixes):
+            [nearest] = get_close_matches(spelt, known, 1, cutoff=0)
+            yield message("UNKNOWN_SETTING", name=name, nearest=nearest)
+        elif spelt.startswith("CO") and (near := get_close_matches(spelt, known, 1, cutoff=0.9)):
+            yield message("UNKNOWN_SETTING", name=name, nearest=near[0])  # COUNCEL_, say
 
 
 def _read_env_file() -> Mapping[str, str | None]:

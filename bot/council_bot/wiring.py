@@ -27,6 +27,7 @@ from council_core.ports.ledger import Cap, Scope
 from council_core.ports.observer import Observer
 from council_core.services.engine import Engine
 from council_core.services.knowledge.service import Knowledge
+from council_core.services.model_calls.meter import Meter
 from council_core.services.policy import OperatorRules
 from council_storage.storage import SqlStorage, open_storage
 
@@ -90,19 +91,22 @@ async def open_installation(
         if close := getattr(embedder, "aclose", None):
             stack.push_async_callback(close)
         originals = originals_at(settings.council_originals or str(settings.data_dir / "originals"))
+        rules, observer = _rules(settings, models), observer or Observer()
+        meter = Meter(models, storage, rules, clock, observer)
         engine = Engine(
             storage=storage,
             models=models,
-            knowledge=Knowledge(storage.knowledge, embedder, originals, reader, clock.now),
+            meter=meter,
+            knowledge=Knowledge(storage.knowledge, embedder, originals, reader, clock.now, meter),
             reader=reader,
             sandbox=sandbox,
             search=search,
             limiter=MinuteLimiter(settings.council_rate_limit, reveal(settings.council_redis_url)),
             minimiser=minimise,
-            rules=_rules(settings, models),
+            rules=rules,
             clock=clock,
             read_date=read_date,
-            observer=observer or Observer(),
+            observer=observer,
         )
         stack.push_async_callback(engine.meter.drain)
         stack.push_async_callback(engine.eraser.close)

@@ -10,6 +10,8 @@ A `Context` reaches only its caller's workspace. The rest is for work that nobod
 now, such as bringing a chat thread up to date.
 """
 
+import asyncio
+import math
 from functools import partial
 
 from council_core.background import log_and_continue, together
@@ -62,6 +64,8 @@ class App:
         """Where a chat platform says how to link to its threads."""
         self.limiter = engine.limiter
         self.clock = engine.clock
+        self._checking = asyncio.Lock()
+        self._healthy_until = -math.inf
 
     def context(self, caller: Caller, progress: Progress | None = None) -> Context:
         """Returns what a command needs in order to run for this caller."""
@@ -84,8 +88,14 @@ class App:
         return list(await self._engine.storage.workspaces_with(name))
 
     async def check_storage(self) -> None:
-        """Raises StorageUnavailable unless the database can be read."""
-        await self._engine.storage.installation.get("health")
+        """Raises StorageUnavailable unless the database takes writes.
+
+        Anyone may ask, so a success stands for a second and is not written again.
+        """
+        async with self._checking:
+            if self.clock.monotonic() >= self._healthy_until:
+                await self._engine.storage.check()
+                self._healthy_until = self.clock.monotonic() + 1
 
     async def repeat_opening(self, debate: Debate, payer: Payer) -> Turn:
         """Asks a debate's first member for its opening again, blind, and stores nothing.

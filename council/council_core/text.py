@@ -13,6 +13,7 @@ _MARKUP = re.compile(
     r"|^(?P<indent>[ \t]*)(?P<block>[#>+=-])|^(?P<number>[ \t]*\d+)(?P<dot>[.)])(?=\s)",
     re.MULTILINE,
 )
+_CODE_INDENT = re.compile(r"^(?: {4}| *\t)[ \t]*(?=\S)", re.MULTILINE)
 _SURROGATE = re.compile("[\ud800-\udfff]")
 _WORD = re.compile(r"-?\d+(?:[.,]\d+)*|\w+[+#]*")
 
@@ -45,7 +46,14 @@ def escape(text: str) -> str:
             return f"{found['number']}\\{found['dot']}"
         return f"\\{found[0]}"
 
+    # No backslash keeps an indented line from being code, but no-break spaces look the same.
+    text = _CODE_INDENT.sub(lambda found: "\xa0" * len(found[0].expandtabs(4)), with_newlines(text))
     return _MARKUP.sub(escaped, text)
+
+
+def with_newlines(text: str) -> str:
+    """Returns text whose lines all end in a line feed. Markdown ends one at a bare return too."""
+    return text.replace("\r\n", "\n").replace("\r", "\n")
 
 
 def plain(markdown: str) -> str:

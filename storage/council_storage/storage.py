@@ -1,15 +1,24 @@
 """The way in: every store, over one database."""
 
+import secrets
+import shutil
 from pathlib import Path
 
-from sqlalchemy import Connection, text
+from sqlalchemy import Connection, delete, insert
 
 from council_core.ports.documents import UnreadFiles
 from council_core.ports.knowledge import KnowledgeStore
 from council_core.ports.ledger import Ledger
 from council_core.ports.log import DebateLog
 from council_core.ports.replies import UnsortedReplies
-from council_core.ports.stores import Deliveries, HistoryIndex, Values, Workspace
+from council_core.ports.stores import (
+    Deliveries,
+    HistoryIndex,
+    StorageUnavailable,
+    Values,
+    Workspace,
+)
+from council_core.text import new_id
 from council_storage.connect import connect
 from council_storage.database import Database
 from council_storage.deliveries import SqlDeliveries, release_platforms
@@ -17,6 +26,7 @@ from council_storage.knowledge.store import SqlKnowledge
 from council_storage.ledger import SqlLedger
 from council_storage.log import SqlDebateLog, release_debates
 from council_storage.schema import migrate
+from council_storage.sqlite.database import SqliteDatabase
 from council_storage.stores.cases import SqlCases
 from council_storage.stores.councils import SqlCouncils
 from council_storage.stores.debates import SqlDebates
@@ -25,8 +35,10 @@ from council_storage.stores.replies import SqlUnsortedReplies, release_replies
 from council_storage.stores.roles import SqlRoles
 from council_storage.stores.unread_files import SqlUnreadFiles, release_readings
 from council_storage.stores.values import SqlValues, workspaces_with
+from council_storage.tables import installation_values
 
-_PING = text("SELECT version_num FROM alembic_version")
+PROBE_BYTES = 2**15
+LEAST_FREE_BYTES = 2**20
 
 
 class SqlWorkspace:
@@ -57,8 +69,18 @@ class SqlStorage:
         return await workspaces_with(self.database, name)
 
     async def check(self) -> None:
-        """Raises `StorageUnavailable` unless the database takes a write transaction."""
-        await self.database.write(lambda connection: connection.scalar(_PING))
+        def write_and_delete(connection: Connection) -> None:
+            probe = {"name": f"probe:{new_id()}", "value": secrets.token_hex(PROBE_BYTES // 2)}
+            connection.execute(insert(installation_values), probe)
+            connection.execute(
+                delete(installation_values).where(installation_values.c.name == probe["name"])
+            )
+
+        await self.database.write(write_and_delete)
+        # SQLite writes over its log, so small writes still succeed on a disk that is full.
+        file = self.database.path if isinstance(self.database, SqliteDatabase) else None
+        if file and shutil.disk_usage(file).free < LEAST_FREE_BYTES:
+            raise StorageUnavailable("STORAGE_UNAVAILABLE.full")
 
     async def backup(self, path: Path) -> None:
         """Write a consistent copy to a new file, while others go on writing."""

@@ -91,6 +91,12 @@ def test_a_missing_database_is_not_backed_up_or_copied(council, monkeypatch):
     assert not Path("mistyped.db").exists()
 
 
+def test_any_command_warns_of_a_misspelt_setting(council, monkeypatch):
+    monkeypatch.setenv("COUNCIL_DEBAT_CAP", "0.5")
+
+    assert "Did you mean COUNCIL_DEBATE_CAP?" in council("list").err
+
+
 def test_doctor_on_a_new_installation_finds_no_fault_and_spots_a_slip(council):
     Path(".env").write_text("COUNCIL_MODLE=openai/local\n")
 

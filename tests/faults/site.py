@@ -25,7 +25,7 @@ from tests.standins.models import ModelStandin
 
 SETTLE_PATIENCE = 90
 """Seconds without a call to the model, after which whatever is unfinished is stuck."""
-SETTINGS = {"COUNCIL_PACE": 0.2, "COUNCIL_RATE_LIMIT": 0}
+SETTINGS = {"COUNCIL_PACE": 0.2, "COUNCIL_RATE_LIMIT": 0, "COUNCIL_MAX_QUEUED": 1000}
 
 
 @dataclass

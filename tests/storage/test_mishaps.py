@@ -72,10 +72,13 @@ async def test_a_full_disk_is_explained_and_passes(sqlite_storage):
         await add(storage, "d", HELD, evidence(long))
     with refused(kind=StorageUnavailable, match="is full"):
         await councils.change("c1", lambda old: old.model_copy(update={"topic": long}))
+    with refused(kind=StorageUnavailable, match="is full"):
+        await storage.check()
     assert len(await storage.log.read("d")) == 1
     assert await councils.get("c1") == council()
 
     await allow_pages(10**6)
+    await storage.check()
     assert (await add(storage, "d", HELD, evidence(long))).seq == 3
 
 

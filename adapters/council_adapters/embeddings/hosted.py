@@ -28,6 +28,9 @@ class HostedEmbedder:
         self._failure: Reason | None = None
         self._failed_until = 0.0
 
+    async def price(self) -> float | None:
+        return await asyncio.to_thread(_listed_price, self.name)
+
     async def embed(self, texts: Sequence[str]) -> list[list[float]]:
         if time.monotonic() < self._failed_until:
             raise EmbeddingUnavailable("EMBEDDING_UNAVAILABLE.hosted", reason=self._failure)
@@ -48,6 +51,14 @@ class HostedEmbedder:
         route = self._router.route(self.name)
         _warm_up(self.name)
         return route
+
+
+@cache
+def _listed_price(model: str) -> float | None:
+    listed = litellm_loader.load().model_cost
+    entry = listed.get(model) or listed.get(model.partition("/")[2]) or {}
+    price: float | None = entry.get("input_cost_per_token")
+    return price
 
 
 @cache

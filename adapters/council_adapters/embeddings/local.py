@@ -45,6 +45,9 @@ class LocalEmbedder:
         self._failure: Reason | None = None
         self._turn = asyncio.Lock()
 
+    async def price(self) -> float:
+        return 0
+
     async def embed(self, texts: Sequence[str]) -> list[list[float]]:
         now = time.monotonic()
         if self._loading is None or (self._failure and now > self._started + _RETRY_SECONDS):

@@ -3,7 +3,6 @@
 import asyncio
 import os
 from collections.abc import Awaitable, Iterator
-from difflib import get_close_matches
 
 from council_adapters.diagnosis import Check, Health
 from council_adapters.terminal.checks import show_checks
@@ -12,7 +11,7 @@ from council_bot.cli import worker
 from council_bot.cli.model_check import check_models
 from council_bot.cli.serve import NO_MODEL, PLATFORMS, service
 from council_bot.secret import installation_secret
-from council_bot.settings import ENV_FILE, Settings
+from council_bot.settings import ENV_FILE, Settings, unknown_settings
 from council_bot.wiring import Installation, open_installation
 from council_core.errors import CouncilError
 from council_core.ports.documents import EmbeddingUnavailable
@@ -84,11 +83,8 @@ def _settings(settings: Settings) -> Iterator[Check]:
     path = os.path.abspath(ENV_FILE)  # noqa: PTH100
     where = f"and {path}" if os.path.isfile(path) else f"alone: there is no {path}"  # noqa: PTH113
     yield Check("Settings", Health.GOOD, f"Read from the environment {where}")
-    known = [name.upper() for name in Settings.model_fields]
-    for name in settings.environment:
-        if name.startswith(("COUNCIL_", "DISCORD_", "SLACK_")) and name not in known:
-            hint = "".join(f" Did you mean {each}?" for each in get_close_matches(name, known, 1))
-            yield Check("Settings", Health.NOTE, f"{name} is not a setting, and is ignored.{hint}")
+    for note in unknown_settings(settings, ("COUNCIL_", "DISCORD_", "SLACK_")):
+        yield Check("Settings", Health.NOTE, note)
     try:
         installation_secret(settings)
     except CouncilError as error:

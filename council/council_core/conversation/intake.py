@@ -8,8 +8,8 @@ from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
 
-from council_core.conversation.attachments import keep_attachment
 from council_core.background import Background, log_and_continue
+from council_core.conversation.attachments import keep_attachment
 from council_core.conversation.unread_files import FileKeeper
 from council_core.domain.debate import events as ev
 from council_core.domain.debate import user_actions

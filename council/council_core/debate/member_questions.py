@@ -86,7 +86,7 @@ async def write_answer(
     task = Task(form, instructions, lambda: _template(debate, asked), history)
     payer = Payer(debate.opened.place.workspace, asked.asker, debate.id, incidental=True)
     budget = await engine.meter.budget(payer)
-    speakers = Speakers(engine, await _sources(engine, debate, asked.text), budget)
+    speakers = Speakers(engine, await _sources(engine, debate, asked.text, payer), budget)
     model = seat.model if seat else debate.opened.writer_model
     response = await CheckingSpeaker(speakers, model, asked.member, answering=asked).answer(task)
     return anonymizer.reveal(response.answer.reply)
@@ -102,7 +102,7 @@ def _with_waiting_evidence(debate: Debate) -> Debate:
     return debate
 
 
-async def _sources(engine: Engine, debate: Debate, question: str) -> PromptSources:
+async def _sources(engine: Engine, debate: Debate, question: str, payer: Payer) -> PromptSources:
     """Returns the debate's sources, with the passages of its files that suit this question."""
     sources = await PromptSources.gather(engine, debate)
     documents = [a.document for piece in debate.admitted for a in piece.attachments if a.document]
@@ -110,7 +110,7 @@ async def _sources(engine: Engine, debate: Debate, question: str) -> PromptSourc
         return sources
     query = f"{clip(question, 1000)} {clip(debate.opened.question, 1000)}"
     found = await engine.knowledge.recall(
-        debate.opened.place, query, debate=debate.id, evidence=documents, follows=None
+        debate.opened.place, query, debate=debate.id, evidence=documents, payer=payer
     )
     closest = [each for each in found.passages if each.kind is PassageKind.EVIDENCE]
     passages = {each.id: each for each in [*closest, *sources.passages]}

@@ -97,6 +97,10 @@ class Embedder(Protocol):
     name: str
     """Vectors are comparable only with others of the same name."""
 
+    async def price(self) -> float | None:
+        """Returns the dollars that a token costs, or None if that is not known."""
+        ...
+
     async def embed(self, texts: Sequence[str]) -> list[list[float]]:
         """Unit-length vectors, computed off the event loop.
 

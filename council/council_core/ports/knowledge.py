@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Protocol
 
 from council_core.domain.debate.values import PassageKind
-from council_core.domain.people import Person, Place
+from council_core.domain.people import Payer, Person, Place
 from council_core.domain.tables import Outline
 from council_core.ports.documents import Section
 from council_core.record import Record
@@ -171,6 +171,10 @@ class KnowledgeStore(Protocol):
 
     async def without_vectors(self, model: str, after: str | None, limit: int) -> list[Passage]:
         """Returns passages that want this model's vector, by id, from every workspace."""
+        ...
+
+    async def payers(self, ids: Sequence[str], /) -> dict[str, Payer]:
+        """Returns who pays for embedding each of these documents: whoever gave it."""
         ...
 
     async def save_vectors(self, model: str, vectors: Mapping[str, Vector], /) -> None:

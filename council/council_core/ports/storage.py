@@ -25,6 +25,10 @@ class Storage(Protocol):
     @property
     def installation(self) -> Values: ...
 
+    async def check(self) -> None:
+        """Raises StorageUnavailable unless the database takes a write, and has room for more."""
+        ...
+
     def workspace(self, workspace: str) -> Workspace: ...
 
     async def workspaces_with(self, name: str) -> dict[str, str]:

@@ -18,13 +18,18 @@ from council_core.presentation.views.view import WRITER, File
 from council_core.presentation.wire.base import Shape
 from council_core.presentation.wire.decisions import Question
 from council_core.presentation.wire.shapes import DebateExport, QuickExport, Vote
-from council_core.text import bold, escape, inline
+from council_core.text import bold, escape, inline, with_newlines
 
 LONGEST_TITLE = 200
 
 _NOT_IN_THE_TRANSCRIPT = ("brief:", "hold:", "aside:", "decision", "review:")
 """Posts that pass, or that have a section of their own."""
-_ACTIVE = re.compile(r"\\.|<|!(?=\[)", re.DOTALL)
+_ACTIVE = re.compile(
+    r"(?P<kept>\\.)|(?<!\]\()(?P<address>https?://[^\s<>\[\]*`|\\]*[^\s<>\[\]*`|\\.,;:!?)])"
+    r"|<|!(?=\[)",
+    re.DOTALL,
+)
+_MARKUP_IN_ADDRESS = re.compile(r"(?<![^\W_])_|_(?![^\W_])|~|&#?\w+;")
 _SHAPES: dict[Format, Callable[[Debate], Shape]] = {
     Format.DELIBERATION: DebateExport.of,
     Format.VOTE: Vote.of,
@@ -110,7 +115,7 @@ def _evidence(debate: Debate) -> Iterator[str]:
 
 def _markdown_file(name: str, parts: Iterable[str]) -> File:
     text = "\n\n".join(part.strip() for part in parts if part)
-    return File(name, "text/markdown", _inert(_with_breaks(text)) + "\n")
+    return File(name, "text/markdown", _inert(_with_breaks(with_newlines(text))) + "\n")
 
 
 def _with_breaks(markdown: str) -> str:
@@ -119,5 +124,12 @@ def _with_breaks(markdown: str) -> str:
 
 
 def _inert(markdown: str) -> str:
-    """A model's HTML or image link must not come alive in whatever opens the file."""
-    return _ACTIVE.sub(lambda found: found[0] if len(found[0]) > 1 else f"\\{found[0]}", markdown)
+    """Returns Markdown in which no HTML, image or part of an address comes alive as markup."""
+
+    def disarmed(found: re.Match[str]) -> str:
+        if address := found["address"]:
+            # A backslash would become part of the link, so the address is bracketed instead.
+            return f"<{address}>" if _MARKUP_IN_ADDRESS.search(address) else address
+        return found["kept"] or f"\\{found[0]}"
+
+    return _ACTIVE.sub(disarmed, markdown)

@@ -11,7 +11,7 @@ from council_core.domain.debate.state import LONG_TEXT, Debate
 from council_core.domain.debate.summary import DebateSummary
 from council_core.domain.erasure.texts import identifiers_in, texts_in
 from council_core.domain.follow_up import LATER, Reminder, reminder_for, reminder_on
-from council_core.domain.people import Caller
+from council_core.domain.people import Caller, Payer
 from council_core.errors import CouncilError
 from council_core.services.engine import Engine
 from council_core.services.policy import DAY, load_policy
@@ -52,7 +52,8 @@ class Decisions:
     async def related(self, words: str, found: Sequence[DebateSummary]) -> list[DebateSummary]:
         """Returns a few debates that are close in meaning, besides those that were found."""
         place, known = self._caller.place, {each.id for each in found}
-        close = await self._engine.knowledge.decisions_like(place, words) if words else []
+        payer = Payer(place.workspace, self._caller.person)
+        close = await self._engine.knowledge.decisions_like(place, words, payer) if words else []
         others = [each for each in close if each not in known][:MOST_RELATED]
         summaries = [await self._stores.debates.get(each, place) for each in others]
         return [each for each in summaries if each]

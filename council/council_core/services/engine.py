@@ -28,6 +28,7 @@ class Engine:
         *,
         storage: Storage,
         models: Models,
+        meter: Meter,
         knowledge: Knowledge,
         reader: Reader,
         sandbox: Sandbox,
@@ -58,6 +59,6 @@ class Engine:
         self.journal.on_words_taken_back = self.eraser.erase_soon
         self.leases = Leases(storage.log, clock)
         self.queue = Queue(storage.log, rules, clock)
-        self.meter = Meter(models, storage, rules, clock, observer)
+        self.meter = meter
         self.model_caller = ModelCaller(models, self.meter, rules, clock)
         self.checks = Checks(sandbox, search, reader, self.journal, self.meter, storage, rules)

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, TypeVar
 from sqlalchemy import ColumnElement, Connection, and_, delete, func, insert, or_, select, update
 
 from council_core.domain.debate.values import PassageKind
-from council_core.domain.people import Place
+from council_core.domain.people import Payer, Place
 from council_core.ports.documents import Section
 from council_core.ports.knowledge import Document, Draft, Hit, Passage, Scope, Vector, passage_id
 from council_storage.database import Database
@@ -162,6 +162,10 @@ class SqlKnowledge:
             lambda connection: connection.execute(query.order_by(passages.c.id).limit(limit)).all()
         )
         return [to_passage(row) for row in rows]
+
+    async def payers(self, ids: Sequence[str], /) -> dict[str, Payer]:
+        rows = await self._database.rows(select(documents).where(documents.c.id.in_(ids)))
+        return {row.id: Payer(row.workspace, to_document(row).author, row.debate) for row in rows}
 
     async def save_vectors(self, model: str, by_id: Mapping[str, Vector], /) -> None:
         def save(ids: Sequence[str], connection: Connection) -> None:

@@ -16,7 +16,7 @@ BILL = b"The March bill was 6,604 dollars."
 
 
 @pytest.fixture
-async def process(open_room, database_url, tmp_path):
+async def process(database_url, open_room, tmp_path):
     clock, chores = FastClock(), Background()
 
     async def start(*, hangs):

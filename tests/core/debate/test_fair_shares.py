@@ -38,9 +38,7 @@ async def test_only_standing_evidence_counts_and_nobody_uses_up_the_starters_roo
 
 
 @pytest.mark.parametrize("by_reopening", [False, True])
-async def test_one_person_can_queue_only_a_few(
-    open_room, model, database_url, tmp_path, by_reopening
-):
+async def test_one_person_can_queue_only_a_few(database_url, open_room, tmp_path, by_reopening):
     limits = {"COUNCIL_MAX_DEBATES": 1, "COUNCIL_MAX_QUEUED": 2}
     room = await open_room(COUNCIL_DATABASE_URL=database_url, COUNCIL_DATA_DIR=tmp_path, **limits)
     await room.installation.local.close()

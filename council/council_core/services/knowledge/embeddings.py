@@ -1,14 +1,19 @@
-"""The embedder, behind limits on how long anyone waits for it."""
+"""The embedder, behind the spending caps and limits on how long anyone waits for it."""
 
 import asyncio
 from array import array
 from collections.abc import Sequence
+from contextlib import AbstractAsyncContextManager, nullcontext
+from dataclasses import replace
 from itertools import combinations
 from statistics import fmean
 
+from council_core.domain.people import Payer
 from council_core.ports.documents import Embedder, EmbeddingUnavailable
 from council_core.ports.knowledge import Vector
 from council_core.reasons import Reason
+from council_core.services.model_calls.charges import embedding_usage
+from council_core.services.model_calls.meter import Meter
 
 BATCH = 8
 """Small, because a debate's query may be queued behind a batch."""
@@ -31,8 +36,9 @@ def text_to_embed(title: str, locator: str, text: str) -> str:
 
 
 class TimedEmbedder:
-    def __init__(self, embedder: Embedder) -> None:
+    def __init__(self, embedder: Embedder, meter: Meter | None) -> None:
         self._embedder = embedder
+        self._meter = meter
         self._calls: set[asyncio.Task[Vector | None]] = set()
         self._calibrating = asyncio.Lock()
         self._calibrated = False
@@ -46,20 +52,24 @@ class TimedEmbedder:
     def model(self) -> str:
         return self._embedder.name
 
-    async def embed(self, texts: Sequence[str]) -> list[Vector]:
-        """Returns a vector for each text, or none at all if the model is unavailable."""
+    async def embed(self, texts: Sequence[str], payer: Payer | None) -> list[Vector]:
+        """Returns a vector for each text, or none if the model is unavailable or a cap reached."""
         try:
-            vectors = await self._embedder.embed(texts)
+            async with await self._fee(texts, payer):
+                vectors = await self._embedder.embed(texts)
         except EmbeddingUnavailable as error:
-            self.failure = error.reason
+            # One person's cap is no failure of the model, and no news for another's debate.
+            self.failure = None if error.code == "OVER_BUDGET" else error.reason
             return []
         self.failure, self._warm = None, True
         return [array("f", vector) for vector in vectors]
 
-    async def of_query(self, query: str, wait: float | None = None) -> Vector | None:
+    async def of_query(
+        self, query: str, payer: Payer | None, wait: float | None = None
+    ) -> Vector | None:
         """Returns its vector, or None if the model is unavailable, slow, or still loading."""
         # The call outlives the wait, so that a later query finds the model warm.
-        call = asyncio.create_task(self._embed_query(query))
+        call = asyncio.create_task(self._embed_query(query, payer))
         self._calls.add(call)
         call.add_done_callback(self._calls.discard)
         await asyncio.wait([call], timeout=wait or (WARM_WAIT if self._warm else COLD_WAIT))
@@ -71,7 +81,7 @@ class TimedEmbedder:
     async def warm(self) -> None:
         """Loads the model, and measures its `floor`."""
         async with self._calibrating:
-            if not self._calibrated and (vectors := await self.embed(_UNRELATED)):
+            if not self._calibrated and (vectors := await self.embed(_UNRELATED, None)):
                 unrelated = fmean(
                     sum(x * y for x, y in zip(first, second, strict=True))
                     for first, second in combinations(vectors, 2)
@@ -79,6 +89,15 @@ class TimedEmbedder:
                 self.floor = unrelated + _RELATED * (1 - unrelated)
                 self._calibrated = True
 
-    async def _embed_query(self, query: str) -> Vector | None:
+    async def _fee(
+        self, texts: Sequence[str], payer: Payer | None
+    ) -> AbstractAsyncContextManager[None]:
+        if not (self._meter and payer) or (price := await self._embedder.price()) == 0:
+            return nullcontext()
+        budget = await self._meter.budget(replace(payer, incidental=True))
+        usage = embedding_usage(texts, price)
+        return self._meter.fee(budget, self.model, "embedding", usage, EmbeddingUnavailable)
+
+    async def _embed_query(self, query: str, payer: Payer | None) -> Vector | None:
         await self.warm()
-        return next(iter(await self.embed([query])), None) if self._calibrated else None
+        return next(iter(await self.embed([query], payer)), None) if self._calibrated else None

@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from itertools import chain, zip_longest
 
 from council_core.domain.debate.values import PassageKind
+from council_core.domain.people import Payer
 from council_core.ports.knowledge import Document, Hit, KnowledgeStore, Passage, Scope, Vector
 from council_core.reasons import Reason
 from council_core.record import Record
@@ -42,6 +43,7 @@ async def search(
     library: Scope,
     query: str,
     wanted: Sequence[str],
+    payer: Payer | None,
 ) -> tuple[list[Passage], list[Passage], Reason | None]:
     """Returns the best of the wanted evidence, what is related in the library, and any caveat."""
     own = replace(library, evidence=wanted)
@@ -56,7 +58,7 @@ async def search(
         embedded = any([await store.has_vectors(embedder.model, scope) for scope in scopes])
         if embedded:
             # The search by words runs while the model works.
-            vector = asyncio.create_task(embedder.of_query(finder.query))
+            vector = asyncio.create_task(embedder.of_query(finder.query, payer))
             finder = replace(finder, embedder=embedder, vector=vector)
 
     weighed = await finder.best_evidence(own, evidence) if evidence else []

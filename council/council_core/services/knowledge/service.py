@@ -10,7 +10,7 @@ from itertools import chain
 
 from council_core.domain.debate.state import Debate
 from council_core.domain.debate.values import PassageKind
-from council_core.domain.people import Person, Place
+from council_core.domain.people import Payer, Person, Place
 from council_core.domain.tables import is_large
 from council_core.errors import CouncilError
 from council_core.ports.checks import NamedTable
@@ -29,6 +29,7 @@ from council_core.services.knowledge.embeddings import BATCH, TimedEmbedder, tex
 from council_core.services.knowledge.packing import pack
 from council_core.services.knowledge.recall import MAX_RELATED, Recall, search
 from council_core.services.knowledge.tables import TableFinder
+from council_core.services.model_calls.meter import Meter
 from council_core.text import new_id, well_formed
 
 Progress = Callable[[int, int], Awaitable[None]]
@@ -56,9 +57,10 @@ class Knowledge:
         originals: Originals,
         reader: Reader,
         now: Callable[[], float],
+        meter: Meter | None = None,
     ) -> None:
         self._store = store
-        self._embedder = None if embedder is None else TimedEmbedder(embedder)
+        self._embedder = None if embedder is None else TimedEmbedder(embedder, meter)
         self._originals = originals
         self._tables = TableFinder(store.tables, originals, reader)
         self._now = now
@@ -97,7 +99,7 @@ class Knowledge:
             stored = await self.passages(scope.place.workspace, found.passage_ids(found.passages))
             passages = [Section(each.locator, each.text) for each in stored]
             tables = await self._tables.packed(scope)
-            place, author = to.opened.place, found.author
+            place, author = to.opened.place, to.opened.starter
             return await self._keep(place, author, found.title, passages, tables, to.id)
         return None
 
@@ -125,7 +127,7 @@ class Knowledge:
             place.workspace, document, key, BATCH if _is_large(tables, passages) else None
         )
         async with self._drafting(draft, original):
-            vectors = await self._embed_in_time(document, passages[: draft.embedded], progress)
+            vectors = await self._embed_in_time(draft, passages[: draft.embedded], progress)
             await self._store.write(draft, passages)
             if tables:
                 await self._store.tables.write(document.id, tables)
@@ -175,10 +177,11 @@ class Knowledge:
         debate: str,
         evidence: Sequence[str] = (),
         follows: str | None = None,
+        payer: Payer | None = None,
     ) -> Recall:
         """Returns the debate's evidence, the decision that it follows, and what is related."""
         weighed, related, caveat = await search(
-            self._store, self._embedder, Scope(place, debate), well_formed(query), evidence
+            self._store, self._embedder, Scope(place, debate), well_formed(query), evidence, payer
         )
         followed = []
         if follows not in {None, debate}:
@@ -198,12 +201,14 @@ class Knowledge:
         """
         return await self._tables.visible_to(debate, earlier)
 
-    async def decisions_like(self, place: Place, text: str) -> list[str]:
+    async def decisions_like(
+        self, place: Place, text: str, payer: Payer | None = None
+    ) -> list[str]:
         """Returns the debates whose decisions are close to the text in meaning, closest first."""
         embedder, scope = self._embedder, Scope(place, debate="")
         if not (embedder and await self._store.has_vectors(embedder.model, scope)):
             return []
-        if (vector := await embedder.of_query(well_formed(text), wait=SEARCH_WAIT)) is None:
+        if (vector := await embedder.of_query(well_formed(text), payer, wait=SEARCH_WAIT)) is None:
             return []
         hits = await self._store.by_meaning(scope, embedder.model, vector, SEARCH_CANDIDATES)
         close = (hit.passage.debate for hit in hits if hit.score >= embedder.floor)
@@ -219,15 +224,20 @@ class Knowledge:
         if self._embedder is None:
             return 0
         model, done, after = self._embedder.model, 0, None
+        at_their_cap: set[Payer] = set()
         while batch := await self._store.without_vectors(model, after, BATCH):
-            texts = [text_to_embed(p.title, p.locator, p.text) for p in batch]
-            vectors = await self._embedder.embed(texts)
-            if not vectors:
-                return done
-            await self._store.save_vectors(
-                model, {passage.id: vector for passage, vector in zip(batch, vectors, strict=True)}
-            )
-            done, after = done + len(batch), batch[-1].id
+            after, payers = batch[-1].id, await self._store.payers([p.document for p in batch])
+            for payer in {*payers.values()} - at_their_cap:
+                theirs = [p for p in batch if payers.get(p.document) == payer]
+                texts = [text_to_embed(p.title, p.locator, p.text) for p in theirs]
+                if vectors := await self._embedder.embed(texts, payer):
+                    by_id = dict(zip((p.id for p in theirs), vectors, strict=True))
+                    await self._store.save_vectors(model, by_id)
+                    done += len(theirs)
+                elif self._embedder.failure:
+                    return done
+                else:
+                    at_their_cap.add(payer)
         if await self._store.has_vectors(model):
             await self._embedder.warm()
         return done
@@ -320,8 +330,10 @@ class Knowledge:
         return standing
 
     async def _embed_in_time(
-        self, document: Document, passages: Sequence[Section], progress: Progress | None
+        self, draft: Draft, passages: Sequence[Section], progress: Progress | None
     ) -> list[Vector]:
+        document = draft.document
+        payer = Payer(draft.workspace, document.author, document.debate)
         vectors: list[Vector] = []
         if self._embedder is None:
             return vectors
@@ -332,7 +344,7 @@ class Knowledge:
                         await progress(start, len(passages))
                     batch = passages[start : start + BATCH]
                     texts = [text_to_embed(document.title, p.locator, p.text) for p in batch]
-                    if not (embedded := await self._embedder.embed(texts)):
+                    if not (embedded := await self._embedder.embed(texts, payer)):
                         break
                     vectors += embedded
         return vectors

@@ -1,5 +1,7 @@
 """What a call costs: by the server's own count where that is credible, or else by estimate."""
 
+from collections.abc import Iterable
+
 from council_core.domain.usage import Usage
 from council_core.ports.models import Completion, ModelProfile, ModelRequest
 
@@ -48,6 +50,11 @@ def unfinished_usage(profile: ModelProfile, request: ModelRequest, streamed: str
     likely = round(request.max_tokens * LIKELY_SHARE_OF_ROOM)
     written = likely if streamed is None else likely_tokens(streamed)
     return priced(profile, prompt_tokens(request), written + profile.thinking_tokens)
+
+
+def embedding_usage(texts: Iterable[str], price: float | None) -> Usage:
+    tokens = sum(map(likely_tokens, texts))
+    return _usage(tokens, 0, None if price is None else tokens * price)
 
 
 def likely_tokens(text: str) -> int:

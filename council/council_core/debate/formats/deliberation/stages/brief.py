@@ -37,4 +37,6 @@ async def _remember(ctx: StageContext, brief: Brief) -> None:
         summary=reasons_in(brief),
     )
     title = title_of(ctx.debate)
-    await ctx.engine.knowledge.remember(opened.place, opened.starter, ctx.debate.id, title, text)
+    await ctx.engine.knowledge.remember(
+        opened.place, ctx.debate.payer.person, ctx.debate.id, title, text
+    )

@@ -4,6 +4,7 @@ import contextlib
 
 from council_core.debate.stage_context import StageContext
 from council_core.domain.debate import events as ev
+from council_core.domain.debate.paying import who_pays
 from council_core.domain.debate.state import Debate
 from council_core.domain.debate.summary import Status
 from council_core.domain.debate.values import Attachment, PassageKind, PassageRef
@@ -31,6 +32,7 @@ async def recall(ctx: StageContext) -> None:
         debate=debate.id,
         evidence=documents,
         follows=follows,
+        payer=who_pays(debate),
     )
     passages = tuple(
         PassageRef(
