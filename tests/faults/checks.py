@@ -19,7 +19,7 @@ UNSAVED = 3.0
 """An answer that ended this few seconds before a kill may not have been stored yet."""
 
 _SPEECH = re.compile(r"speaks in call (\d+)")
-_MAY_RECUR = re.compile(r" is absent|^Reopened by")
+_MAY_RECUR = re.compile(r" is absent|^Reopened by|^\W*Sealed ballot\W*$")
 """`differs_from_the_log` counts these."""
 _ROUND = re.compile(r"# Your (?:opening|turn in round \d+)")
 

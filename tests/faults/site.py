@@ -107,7 +107,7 @@ async def open_site(folder, debates):
         enter = stack.enter_async_context
         discord = await enter(DiscordStandin(time_scale=1))
         slack = await enter(OpenToInstalls(rate_limits=True))
-        model = await enter(ModelStandin(first_token_delay=0.2, token_delay=0.03))
+        model = await enter(ModelStandin(first_token_delay=0.2, token_delay=0.03, tokens_a_piece=6))
         hold_views(model)
         model.on("triage", always=True).answer(kind=_as_tagged)
         model.on("reply", always=True).answer(reply=lambda call: f"On {subject(call)}: it does.")

@@ -25,6 +25,7 @@ class ModelStandin:
         writer=default_answer,
         first_token_delay=0.0,
         token_delay=0.0,
+        tokens_a_piece=1,
         refuse_response_format=False,
         slots=None,
         port=0,
@@ -37,6 +38,7 @@ class ModelStandin:
         self.writer = writer
         self.first_token_delay = first_token_delay
         self.token_delay = token_delay
+        self.tokens_a_piece = tokens_a_piece
         self.refuse_response_format = refuse_response_format
         self.calls = []
         self.embedded = []
@@ -194,9 +196,8 @@ class ModelStandin:
         response = web.StreamResponse(headers={"Content-Type": dialect.stream_type})
         await response.prepare(request)
         await asyncio.sleep(self.first_token_delay)
-        pieces = [
-            dialect.piece(token) for token in (tokens(said) if isinstance(said, str) else said)
-        ]
+        said, size = tokens(said) if isinstance(said, str) else said, self.tokens_a_piece
+        pieces = [dialect.piece("".join(said[n : n + size])) for n in range(0, len(said), size)]
         middle = (len(pieces) + 1) // 2
         call.first_token_at = time.monotonic()
         self._cache.store(call)
@@ -223,7 +224,7 @@ class ModelStandin:
         for piece in pieces:
             await response.write(piece)
             if self.token_delay:
-                due += self.token_delay
+                due += self.token_delay * self.tokens_a_piece
                 await asyncio.sleep(due - time.monotonic())
 
     async def _embed(self, request):
