@@ -68,6 +68,14 @@ async def test_the_framings_check_comes_before_the_openings(board, model):
     assert ["14808" in call.prompt for call in turns_in(model, 1)] == [False] * 3 + [True] * 3
 
 
+@pytest.mark.parametrize(("checks", "rounds"), [([], 2), (SUM, 3)])
+async def test_the_moderators_finding_revives_a_stalled_debate(board, model, checks, rounds):
+    model.on("review")
+    model.on("review").answer(progress="nothing new", checks=checks)
+
+    assert len((await board.decide(rounds=2)).rounds) == rounds
+
+
 async def test_an_error_goes_back_once(board, model):
     model.on("turn", member="Alice", always=True).answer(checks=BROKEN)
     model.on("review").answer(checks=[{"kind": "compute", "request": "1 / 0"}])

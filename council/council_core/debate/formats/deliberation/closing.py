@@ -1,8 +1,10 @@
 """Deciding when there has been enough debate."""
 
 from enum import Enum, auto
+from itertools import takewhile
 
 from council_core.debate.formats.deliberation.camps import agree
+from council_core.domain.debate import events as ev
 from council_core.domain.debate.state import Debate
 from council_core.domain.debate.values import Review
 
@@ -32,11 +34,19 @@ def why_no_more_rounds(debate: Debate, review: Review) -> Closing | None:
     if debate.latest_attempt is None or debate.pending:
         return None
     if review.positions and set(review.positions.values()) <= set(review.wanting_facts):
-        return Closing.NEEDS_FACTS
+        return None if _has_new_finding(debate) else Closing.NEEDS_FACTS
     if latest.number == 1:
         # Agreement on a decision may be a shared blind spot, so that always meets an opponent.
         return Closing.AGREED if debate.factual and agree(debate, review) else None
     if agree(debate, review):
         return Closing.AGREED
     all_passed = all(turn.passed for turn in latest.turns.values())
-    return Closing.NOTHING_NEW if all_passed or not review.anything_new else None
+    stalled = all_passed or not review.anything_new
+    return Closing.NOTHING_NEW if stalled and not _has_new_finding(debate) else None
+
+
+def _has_new_finding(debate: Debate) -> bool:
+    """Whether a check has found something since the last turn, which nobody has argued from."""
+    events = (entry.event for entry in reversed(debate.entries))
+    since = takewhile(lambda event: not isinstance(event, ev.TurnTaken), events)
+    return any(isinstance(event, ev.CheckDone) and event.check.result for event in since)
