@@ -4,8 +4,12 @@ import { fold } from "./fold";
 import { UNOPENED } from "./state";
 
 const after = (...events: object[]) =>
-  fold(UNOPENED, events.map((each, place) => ({ ...each, seq: place + 1 })) as DebateEvent[])
-    .entries.map((entry) => (entry.kind === "checks" ? entry.checks.map((c) => c.checkId) : entry.kind));
+  fold(
+    UNOPENED,
+    events.map((each, place) => ({ ...each, seq: place + 1 })) as DebateEvent[],
+  ).entries.map((entry) =>
+    entry.kind === "checks" ? entry.checks.map((c) => c.checkId) : entry.kind,
+  );
 
 const opened = { type: "round:opened", round: 1, evidenceIds: [] };
 const done = (checkId: string) => ({ type: "check:done", checkId });

@@ -12,7 +12,9 @@ export function Checks({ checks }: { checks: CheckDone[] }) {
       {checks.map(({ checkId, line, workings }) => (
         <details key={checkId} className="group">
           <summary className="flex items-baseline gap-2 px-3 py-2">
-            <span className="rounded-xs bg-green px-1 text-[11px] font-bold text-ink">{checkId}</span>
+            <span className="rounded-xs bg-green px-1 text-[11px] font-bold text-ink">
+              {checkId}
+            </span>
             <Markdown text={line} className="min-w-0" />
             <ChevronRight
               size={15}
