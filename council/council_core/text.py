@@ -6,6 +6,9 @@ import secrets
 import unicodedata
 from collections.abc import Iterable
 
+ERASED = "[…]"
+"""What stands where words were erased. It needs no translating."""
+
 _ID_ALPHABET = "abcdefghjkmnpqrstuvwxyz23456789"  # nothing that is mistaken for another
 _MARKUP = re.compile(
     r"(?P<link>https?://[^\s<>\[\]*`|\\]+)"

@@ -8,6 +8,7 @@ from datetime import timedelta
 
 import aiohttp
 import discord
+from cachetools import TTLCache
 
 from council_adapters.chat.inbox import BINDING_POLL, BINDING_POLLS
 from council_adapters.chat.service import Chat
@@ -28,6 +29,7 @@ from council_core.reasons import Reason
 logger = logging.getLogger(__name__)
 
 JUST_OPENED = timedelta(seconds=30)
+REPOSTED_WITHIN = 5
 
 
 class Bot(Client):
@@ -44,6 +46,8 @@ class Bot(Client):
         self.webhooks = Webhooks(self)
         platform = DiscordPlatform(self, self.webhooks, config.emoji_url)
         self.chat = Chat(app, platform, room_link=room_link, count_error=count_error)
+        self._reposts: TTLCache[int, int] = TTLCache(1000, REPOSTED_WITHIN)
+        """By channel, a mention that PluralKit has just reposted. It deletes the original next."""
         self.answering = Background()
         self.listening = asyncio.Event()
 
@@ -68,8 +72,10 @@ class Bot(Client):
     async def _hear_mention(self, message: discord.Message, bot_id: int) -> None:
         """Passes on a mention, or a reply to a quick answer, which stands for one."""
         follows_up = messages.quick_answer_in(messages.replied_to(message))
-        is_repost = message.webhook_id is not None  # PluralKit's, whose original was heard
-        if is_repost or not (follows_up or messages.names_the_bot(message, bot_id)):
+        if not (follows_up or messages.names_the_bot(message, bot_id)):
+            return
+        if message.webhook_id:  # PluralKit's repost, whose original was heard
+            self._reposts[message.channel.id] = message.id
             return
         channel = await self._channel(message.guild, message.channel.id)
         if isinstance(channel, discord.abc.GuildChannel | discord.Thread):
@@ -83,8 +89,12 @@ class Bot(Client):
         await self.chat.mentions.heard(mention, discussions.in_channel(channel, message))
 
     async def on_raw_message_edit(self, event: discord.RawMessageUpdateEvent) -> None:
-        if event.message.edited_at:  # link previews and pins are updates too
-            await self.on_message(event.message)
+        message = event.message
+        # Link previews and pins are updates too.
+        if message.edited_at and self.user and messages.is_from_a_person(message):
+            await self.on_message(message)
+            text = messages.said_in(message, self.user.id)
+            await self._changed(event.guild_id, event.channel_id, [message.id], text)
 
     async def on_raw_message_delete(self, event: discord.RawMessageDeleteEvent) -> None:
         await self._deleted(event.guild_id, event.channel_id, [event.message_id])
@@ -119,6 +129,19 @@ class Bot(Client):
         if place := await self._thread(guild, channel):
             for message in messages:
                 await self.chat.inbox.deleted(place, str(message))
+        if self._reposts.pop(channel, None) is None:
+            await self._changed(guild, channel, messages, None)
+
+    async def _changed(
+        self, guild: int | None, channel: int, messages: Iterable[int], text: str | None
+    ) -> None:
+        """Tells the debates that copied these messages of an edit, or with None of a deletion."""
+        found = await self._channel(self.get_guild(guild), channel) if guild else None
+        place = places.direct_place(channel)
+        if isinstance(found, discord.abc.GuildChannel | discord.Thread):
+            place = places.place_of(found)
+        for message in messages:
+            await self.chat.app.conversations.message_changed(place, str(message), text)
 
     async def _thread(self, guild_id: int | None, channel_id: int) -> Place | None:
         """Returns the channel's place if a debate could be held in it."""

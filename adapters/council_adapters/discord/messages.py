@@ -66,19 +66,24 @@ def _our_names(message: discord.Message, bot_id: int) -> str:
 
 
 def reply_from(message: discord.Message, caller: Caller, bot_id: int) -> Reply:
-    ours = _our_names(message, bot_id)
-    content, mentions = re.subn(rf"(?:{ours})[,:]? ?", "", message.content)
     replied = message.reference if message.type is discord.MessageType.reply else None
     return Reply(
         id=str(message.id),
         caller=caller,
-        text=text_of(message, content),
+        text=said_in(message, bot_id),
         at=message.created_at.timestamp(),
         uploads=uploads_of(message),
-        mentions_bot=mentions > 0,
+        mentions_bot=bool(re.search(_our_names(message, bot_id), message.content)),
         edited=message.edited_at is not None,
         forwarded=bool(message.message_snapshots or message.poll),
         reference=str(replied.message_id) if replied else None,
+    )
+
+
+def said_in(message: discord.Message, bot_id: int) -> str:
+    """Returns a message's text without its mentions of the bot."""
+    return text_of(
+        message, re.sub(rf"(?:{_our_names(message, bot_id)})[,:]? ?", "", message.content)
     )
 
 

@@ -15,7 +15,7 @@ from council_adapters.slack import Json
 from council_adapters.slack.api import FAILURES, Api, library_logger
 from council_adapters.slack.commands import forms
 from council_adapters.slack.commands.handlers import Commands
-from council_adapters.slack.incoming.events import Events, is_mention, thread_of
+from council_adapters.slack.incoming.events import Events, is_mention, is_retraction, thread_of
 from council_adapters.slack.manifest import EVIDENCE_SHORTCUT, SHORTCUT
 from council_adapters.slack.workspaces.teams import Teams
 from council_core.background import Background
@@ -104,6 +104,8 @@ class Listeners:
             self._start(self._commands.submitted(context["team"], state, values))
 
     async def _message(self, context: AsyncBoltContext, body: Json, event: Json) -> None:
+        if is_retraction(event):
+            self._start(self._events.retraction(context["team"], event))
         if thread := thread_of(event):
             taking = self._start(self._events.message(context["team"], body, thread))
         elif is_mention(context["team"], event):

@@ -13,6 +13,7 @@ from weakref import WeakValueDictionary
 
 from council_core.conversation.addressing import replied_to, with_replied_post
 from council_core.conversation.answering import Answers
+from council_core.conversation.copies import change_copies
 from council_core.conversation.intake import Intake
 from council_core.conversation.participant import Participant
 from council_core.conversation.reopen_offer import offer_to_reopen
@@ -31,7 +32,7 @@ from council_core.domain.debate.summary import DebateSummary, Status
 from council_core.domain.people import Caller, Person, Place
 from council_core.errors import CouncilError
 from council_core.ports.log import DebateNotFound
-from council_core.ports.stores import Delivery, Progress
+from council_core.ports.stores import Delivery, Progress, StorageUnavailable
 from council_core.reasons import Reason
 from council_core.services.debates import Debates
 from council_core.services.engine import Engine
@@ -99,6 +100,10 @@ class Conversations:
                 if pieces or discarded:
                     return Action.WITHDRAW
         return Action.IGNORE
+
+    async def message_changed(self, place: Place, message: str, text: str | None) -> None:
+        """Erases a message's old words from the debates that copied it. None is a deletion."""
+        await change_copies(self._engine, place, message, text)
 
     async def use_as_evidence(self, by: Caller, reply: Reply) -> tuple[Evidence, bool]:
         """Overrules a reply's sorting. Returns its evidence, and whether that is new.
@@ -206,14 +211,17 @@ class Conversations:
                 await permissions.admit()  # it stands for a command, and is counted as one
                 await author.reopen(debate.id)
             case Action.CORRECT:
-                await author.correct_evidence(summary, earlier[-1].number, reply.text)
+                try:
+                    await author.correct_evidence(summary, earlier[-1].number, reply.text)
+                except CouncilError as error:
+                    if not isinstance(error, StorageUnavailable):
+                        await self._edit_out(debate, earlier[-1])  # The old words must still go.
+                    raise
                 await self._finish_reading(debate, earlier[-1], reply)
             case Action.FINISH_READING:
                 await self._finish_reading(debate, earlier[-1], reply)
             case Action.WITHDRAW:
-                mark = Delivery(key=edited_out_key(earlier[-1]), progress=Progress.GONE)
-                await self._deliveries.save(debate.id, [mark])
-                await self._withdraw(debate, earlier[-1])
+                await self._edit_out(debate, earlier[-1])
             case Action.IGNORE | Action.WAIT:
                 pass
             case _:
@@ -229,6 +237,12 @@ class Conversations:
         """Drops a reply that is unsorted or a question, and returns whether it was either."""
         unsorted = await self.sorter.discard(debate, message)
         return await self._answers.withdraw(debate, message) or unsorted
+
+    async def _edit_out(self, debate: Debate, piece: Evidence) -> None:
+        """Withdraws evidence in a way that another edit can undo."""
+        mark = Delivery(key=edited_out_key(piece), progress=Progress.GONE)
+        await self._deliveries.save(debate.id, [mark])
+        await self._withdraw(debate, piece)
 
     async def _withdraw(self, debate: Debate, piece: Evidence) -> None:
         await self._debates.withdraw_evidence(debate.id, piece.number, piece.author)

@@ -33,6 +33,7 @@ class Posted:
     uploads: Sequence[Upload] = ()
     quick_answer: str | None = None
     """The id of the quick answer that it is."""
+    id: str = ""
 
 
 ReadDiscussion = Callable[[], Awaitable[Sequence[Posted]]]
@@ -100,8 +101,9 @@ async def read_discussion(summons: Summons, own: Sequence[Upload]) -> Discussion
     names = {id(upload): name for name, upload in files.items()}
     messages = tuple(
         ChatMessage(
+            id=each.id,
             author=well_formed(each.author),
-            text=_bounded(well_formed(each.text)),
+            text=as_copied(each.text),
             files=tuple(names[id(upload)] for upload in each.uploads),
         )
         for each in kept
@@ -112,5 +114,7 @@ async def read_discussion(summons: Summons, own: Sequence[Upload]) -> Discussion
     return DiscussionRead(discussion if messages or answer else None, latest, answer)
 
 
-def _bounded(text: str) -> str:
+def as_copied(text: str) -> str:
+    """Returns a message's text as a discussion holds it."""
+    text = well_formed(text)
     return text if len(text) <= LONGEST_MESSAGE else f"{text[:LONGEST_MESSAGE]}…"

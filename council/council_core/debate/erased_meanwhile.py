@@ -25,6 +25,9 @@ async def erased_meanwhile(
     now: list[object] = [entries]
     for sources in shown:
         again = await PromptSources.gather(engine, sources.debate)
+        if sources.debate.id != then.id:  # A vote is shown the debate that it remembers.
+            before.append(sources.debate.entries)
+            now.append(await engine.journal.entries(sources.debate.id))
         before += [sources.passages, *(each.entries for each in sources.earlier)]
         now += [again.passages, *(each.entries for each in again.earlier)]
 

@@ -64,6 +64,13 @@ class Debates(Protocol):
         """The thread's running debate, else its latest."""
         ...
 
+    async def copying(self, place: Place, message: str, but_replies_of: str | None) -> list[str]:
+        """The ids of the channel's debates that may hold this chat message, whoever can see them.
+
+        It may be in any one's opening, or a reply in one of the place's thread.
+        """
+        ...
+
     async def in_channel(
         self, viewer: Place, status: Status | None = None, limit: int = 25
     ) -> list[DebateSummary]: ...

@@ -13,7 +13,13 @@ from council_core.domain.debate.state import Debate
 from council_core.domain.debate.summary import takes_words_back
 from council_core.domain.debate.values import Attachment
 from council_core.domain.erasure.quotes import Redactor, telling_marks
-from council_core.domain.erasure.rewriting import Rewrite, dropped_files, said_by_people, unused
+from council_core.domain.erasure.rewriting import (
+    Rewrite,
+    dropped_files,
+    said_by_people,
+    sources_of,
+    unused,
+)
 from council_core.ports.clock import Clock
 from council_core.ports.knowledge import Document, passage_id
 from council_core.ports.log import DebateLog, DebateNotFound, Superseded
@@ -98,6 +104,12 @@ class Eraser:
         redactor.keep(_stock_words(debate))
         await asyncio.to_thread(redactor.erase, texts)
         async with self._unquoting(await self._source(debate, redactor, {debate.id})) as later:
+            if sources := sources_of(debate):
+                for heir in later:
+                    with suppress(DebateNotFound):
+                        await self._journal.amend(
+                            heir.id, lambda _: [ev.SourcesInherited(sources=sources)]
+                        )
             yield later
 
     async def forget_quotes(self, debate: Debate, redactor: Redactor) -> None:

@@ -23,6 +23,7 @@ from council_storage.tables import (
     TO_REVIEW,
     debate_terms,
     debates,
+    entries,
     history_terms,
     summaries,
 )
@@ -74,6 +75,18 @@ class SqlDebates(Scoped):
     async def queued_for(self, person: str, *, behind: int) -> list[str]:
         rows = await self._database.rows(_QUEUED_FOR, **self._with(person=person, behind=behind))
         return [row.id for row in rows]
+
+    async def copying(self, place: Place, message: str, but_replies_of: str | None) -> list[str]:
+        holds = exists().where(entries.c.debate == _d.number, entries.c.event.contains(message))
+        in_thread = (_d.thread == (place.thread or "")) & (_d.id != (but_replies_of or ""))
+        query = select(_d.id).where(
+            _d.workspace == self._workspace,
+            _d.channel == place.channel,
+            holds.where(entries.c.seq == 1) | (in_thread & holds),
+        )
+        return await self._database.read_snapshot(
+            lambda connection: list(connection.scalars(query))
+        )
 
     async def in_channel(
         self, viewer: Place, status: Status | None = None, limit: int = 25

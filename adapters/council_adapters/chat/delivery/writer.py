@@ -45,6 +45,7 @@ from council_core.ports.stores import StorageUnavailable
 from council_core.presentation.messages import explain
 from council_core.reasons import Reason
 from council_core.services.signals import Watch
+from council_core.text import ERASED
 
 logger = logging.getLogger(__name__)
 
@@ -193,7 +194,12 @@ class ThreadWriter:
         contents = dict(self._layout.wanted(then, {}))
         if then.running:
             del contents[CARD]  # its status may have been behind
-        return contents
+        # What has had words erased from it since must not be left as it was posted.
+        return {
+            key: each
+            for key, each in contents.items()
+            if ERASED not in repr(each.view).replace("\\", "")
+        }
 
     async def _find_thread(self, debate: Debate) -> Place:
         log = self._app.threads

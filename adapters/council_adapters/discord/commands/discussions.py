@@ -78,4 +78,6 @@ def _posted(message: discord.Message) -> Posted:
         return Posted(quick_answer=messages.quick_answer_in(message))
     said = "\n".join([message.content, *map(messages.embed_text, message.embeds)])
     text = messages.text_of(message, said)
-    return Posted(message.author.display_name, text, messages.uploads_of(message))
+    return Posted(
+        message.author.display_name, text, messages.uploads_of(message), id=str(message.id)
+    )

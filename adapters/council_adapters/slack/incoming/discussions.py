@@ -43,4 +43,4 @@ async def _posted(team: Team, message: Json, channel: str) -> Posted:
         return Posted()
     text = await messages.text_of(team, message, channel)
     shared = [await files.with_name(team.api, each) for each in messages.files_of(message)]
-    return Posted(author, text, [files.upload(team.api, each) for each in shared])
+    return Posted(author, text, [files.upload(team.api, each) for each in shared], id=message["ts"])

@@ -33,6 +33,14 @@ def thread_of(event: Json) -> str | None:
     return thread if messages.is_from_a_person(message) and thread != message["ts"] else None
 
 
+def is_retraction(event: Json) -> bool:
+    """Whether a message event is the edit or deletion of a person's message, in any place."""
+    before = event.get("previous_message")
+    if not (before and messages.is_from_a_person(before)):
+        return False
+    return _is_deletion(event) or _written(before) != _written(_message(event))
+
+
 def is_mention(team: Team, event: Json) -> bool:
     """Whether a message event is a person's new message that mentions the bot."""
     named = re.search(rf"<@{team.grant.user}[|>]", event.get("text", ""))
@@ -65,6 +73,14 @@ class Events:
                 team.people.refresh(message["user"]), team.channels.refresh(place.channel)
             )
             await self._app.conversations.audience_changed(team.channels.known_place(place.channel))
+
+    async def retraction(self, team: Team, event: Json) -> None:
+        """Tells the debates that copied a message of its edit or deletion."""
+        before, text = event["previous_message"], None
+        place = team.channels.known_place(event["channel"], before.get("thread_ts"))
+        if not _is_deletion(event):
+            text = await messages.said_in(team, _message(event), place.channel)
+        await self._app.conversations.message_changed(place, before["ts"], text)
 
     async def mention(self, team: Team, event: Json, thread: str | None = None) -> None:
         """Passes on a mention. Its answer goes in its thread, or starts one."""

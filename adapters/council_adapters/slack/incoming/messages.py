@@ -19,21 +19,29 @@ def is_from_a_person(message: Json) -> bool:
 
 
 async def reply(team: Team, message: Json, place: Place) -> Reply:
-    mention = rf"<@{team.grant.user}(?:\|[^<>]*)?>[:,]?"
-    own, mentions = re.subn(mention, "", message.get("text", ""))
     return Reply(
         id=message["ts"],
         caller=await team.people.caller(message["user"], place),
-        text=await text_of(team, message | {"text": own}, place.channel),
+        text=await said_in(team, message, place.channel),
         at=float(message["ts"]),
         uploads=[
             files.upload(team.api, await files.with_name(team.api, each))
             for each in files_of(message)
         ],
-        mentions_bot=mentions > 0,
+        mentions_bot=bool(_our_mention(team).search(message.get("text", ""))),
         edited="edited" in message,
         forwarded=bool(_forwarded(message) or tables_in(message)),
     )
+
+
+async def said_in(team: Team, message: Json, channel: str) -> str:
+    """Returns a message's text without its mentions of the bot."""
+    own = _our_mention(team).sub("", message.get("text", ""))
+    return await text_of(team, message | {"text": own}, channel)
+
+
+def _our_mention(team: Team) -> re.Pattern[str]:
+    return re.compile(rf"<@{team.grant.user}(?:\|[^<>]*)?>[:,]?")
 
 
 async def text_of(team: Team, message: Json, channel: str) -> str:

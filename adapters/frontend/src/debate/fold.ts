@@ -39,6 +39,9 @@ const RULES: { [T in EventType]: Rule<T> } = {
   "session:resumed"(debate) {
     debate.awaitsAnswers = false;
   },
+  "words:erased"() {
+    // The store reads the whole debate again.
+  },
   "council:seated"(debate, { agents }) {
     debate.agents = agents;
   },

@@ -56,7 +56,9 @@ export async function refreshHeading() {
 
 async function follow(id: string, signal: AbortSignal) {
   await dropNeedlessPass(id);
+  let lastErasure = 0;
   for (let wait = FIRST_WAIT; !signal.aborted; wait = Math.min(2 * wait, LONGEST_WAIT)) {
+    const outdated = new AbortController();
     try {
       // A browser is never told why a socket was refused, so this asks first.
       const heading = await readHeading(id);
@@ -64,18 +66,26 @@ async function follow(id: string, signal: AbortSignal) {
       useRoom.setState({ heading });
       await listen(id, {
         after: useRoom.getState().debate.seq,
-        signal,
+        signal: AbortSignal.any([signal, outdated.signal]),
         onOpen() {
           wait = FIRST_WAIT;
           useRoom.setState({ offline: false });
         },
-        onEvents: (events) => useRoom.setState(({ debate }) => ({ debate: fold(debate, events) })),
+        onEvents(events) {
+          const { debate } = useRoom.getState();
+          const erasures = events.flatMap((each) => (each.type === "words:erased" ? each.seq : []));
+          // What is on the screen may hold the words that were erased.
+          if (debate.seq > 0 && erasures.some((seq) => seq > lastErasure)) outdated.abort();
+          lastErasure = Math.max(lastErasure, ...erasures);
+          useRoom.setState({ debate: outdated.signal.aborted ? UNOPENED : fold(debate, events) });
+        },
       });
     } catch (error) {
       const lasting = error instanceof Refusal && error.status < 429;
       if (lasting && !signal.aborted) return useRoom.setState({ problem: error.message });
     }
     if (signal.aborted) return;
+    if (outdated.signal.aborted) continue;
     useRoom.setState({ offline: true });
     await new Promise((resolve) => setTimeout(resolve, wait));
   }

@@ -106,7 +106,7 @@ async def checks(
 @command("draft", private=True)
 async def draft(ctx: Context, debate: ThatDebate = None) -> View:
     """Show the message that a brief has drafted for its next step."""
-    held = await ctx.find.debate(debate)
+    held = await ctx.find.debate(debate, to_read=True)
     if not (held.brief and held.brief.draft):
         raise CouncilError("NO_BRIEF.draft")
     return draft_view(held, held.brief)

@@ -62,6 +62,7 @@ async def _poll_members(ctx: StageContext) -> None:
             await ctx.append(ev.Stopped(by=None, reason=Reason.of("ERASED")))
             return
         sources = await PromptSources.gather(ctx.engine, remembered)
+        ctx.shown.append(sources)
         speakers = replace(speakers, sources=replace(sources, preface=prompt("vote.remembered")))
 
     async def cast(seat: Seat) -> None:

@@ -5,6 +5,8 @@ from council_core.text import clip
 
 
 class ChatMessage(Record):
+    id: str = ""
+    """The platform's, by which an edit or a deletion is matched."""
     author: str
     text: str
     files: tuple[str, ...] = ()

@@ -367,12 +367,30 @@ class QuestionCorrected(BaseEvent):
     text: str
 
 
+class MessageChanged(BaseEvent):
+    """The mention that asked, or a message of the discussion, was edited or deleted."""
+
+    kind: Literal["message_changed"] = "message_changed"
+    message: str = ""
+    """Empty once the opening has been rewritten to match."""
+    text: str | None = None
+    """None if it was deleted."""
+
+
 class WordsErased(BaseEvent):
     """Earlier entries were rewritten, so whoever holds them must read them again."""
 
     kind: Literal["words_erased"] = "words_erased"
     more_owed: bool = False
     """Further words were taken back while these were being erased."""
+
+
+class SourcesInherited(BaseEvent):
+    """A debate that this one drew on is forgotten. What that drew on may be quoted here too."""
+
+    kind: Literal["sources_inherited"] = "sources_inherited"
+    sources: tuple[str, ...]
+    """The ids of debates and documents, by which an erasure in one of them finds this log."""
 
 
 class AudienceNarrowed(BaseEvent):
@@ -478,7 +496,10 @@ ExchangeEvent = (
     CouncilAsked | CouncilAnswered | QuestionWithdrawn | QuestionCorrected | MemberQuestioned
 )
 CheckEvent = ChecksAsked | CheckDone | ChecksClosed
-PrivacyEvent = WordsErased | AudienceNarrowed
+PrivacyEvent = MessageChanged | WordsErased | SourcesInherited | AudienceNarrowed
+Retraction = (
+    EvidenceWithdrawn | EvidenceCorrected | QuestionWithdrawn | QuestionCorrected | MessageChanged
+)
 SortingEvent = ReplyHeard | ReplySorted
 CourseEvent = (
     DebateOpened

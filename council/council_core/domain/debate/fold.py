@@ -5,12 +5,12 @@ from typing import assert_never
 
 from council_core.domain.debate import events as ev
 from council_core.domain.debate.exchanges import apply_to_exchanges
+from council_core.domain.debate.opening import apply_to_opening
 from council_core.domain.debate.paying import steps_repeated
 from council_core.domain.debate.results.verdict import choice_of
 from council_core.domain.debate.state import Debate, Evidence, Poll, Round, Sitting, Wait
 from council_core.domain.debate.summary import Status
 from council_core.domain.debate.user_actions import is_held
-from council_core.domain.debate.values import PassageKind
 from council_core.reasons import Reason
 
 
@@ -50,7 +50,7 @@ def apply(debate: Debate, entry: ev.Entry) -> None:
     elif isinstance(event, ev.CheckEvent):
         _apply_to_checks(debate, event)
     elif isinstance(event, ev.PrivacyEvent):
-        _apply_to_audience(debate, event)
+        apply_to_opening(debate, event)
     elif isinstance(event, ev.SortingEvent):
         _apply_to_replies(debate, event, entry)
     else:
@@ -194,16 +194,6 @@ def _drop_checks(debate: Debate, event: ev.Event) -> None:
         case ev.QuestionWithdrawn(number=number) | ev.QuestionCorrected(number=number):
             if asked := debate.exchanges[number].asked.origin:
                 debate.checks = {n: c for n, c in debate.checks.items() if c.for_question != asked}
-
-
-def _apply_to_audience(debate: Debate, event: ev.PrivacyEvent) -> None:
-    if isinstance(event, ev.AudienceNarrowed):
-        audience = {"private_to": event.private_to, "shared": event.shared}
-        place = debate.opened.place.model_copy(update=audience)
-        debate.opened = debate.opened.model_copy(update={"place": place})
-        if event.shared and (recalled := debate.recalled):
-            own = tuple(each for each in recalled.passages if each.kind is PassageKind.EVIDENCE)
-            debate.recalled = ev.Recalled(passages=own)
 
 
 def _apply_to_moderator(debate: Debate, event: ev.ModeratorEvent) -> None:

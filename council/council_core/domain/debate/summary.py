@@ -113,8 +113,7 @@ def due_changes(events: Sequence[ev.Event]) -> dict[Due, float | None]:
 
 def takes_words_back(events: Sequence[ev.Event]) -> bool:
     """Whether these events leave words in the log that are to be erased."""
-    kinds = (ev.EvidenceWithdrawn, ev.EvidenceCorrected, ev.QuestionWithdrawn, ev.QuestionCorrected)
-    return any(isinstance(event, kinds) for event in events)
+    return any(isinstance(event, ev.Retraction) for event in events)
 
 
 def rejoins_queue(events: Sequence[ev.Event]) -> bool:

@@ -10,10 +10,10 @@ from itertools import groupby
 from typing import TypeVar
 
 from council_core.domain.erasure.texts import with_texts
+from council_core.text import ERASED
 
 T = TypeVar("T")
 
-ERASED = "[…]"
 RUN = 4
 
 _UNSPACED = "\u0e00-\u0eff\u3040-\u30ff\u3400-\u9fff"

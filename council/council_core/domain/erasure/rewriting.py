@@ -58,6 +58,18 @@ def unused(debate: Debate, files: Iterable[Attachment]) -> list[Attachment]:
     return [each for each in own if not used.issuperset(each.stored_as)]
 
 
+def sources_of(debate: Debate) -> tuple[str, ...]:
+    """Returns the ids of the documents and debates that this one was shown."""
+    found: set[str | None] = set()
+    for entry in debate.entries:
+        match entry.event:
+            case ev.Recalled(passages=passages, follows=follows):
+                found |= {follows, *(each.debate or each.document for each in passages)}
+            case ev.SourcesInherited(sources=sources):
+                found.update(sources)
+    return tuple(sorted(filter(None, found - {debate.id})))
+
+
 def said_by_people(event: ev.Event) -> set[str]:
     """Returns the texts in an event that are a person's own, which only they can take back."""
     match event:
@@ -67,6 +79,8 @@ def said_by_people(event: ev.Event) -> set[str]:
         case ev.EvidenceAdded() | ev.EvidenceCorrected():
             return {event.text, *event.unread}
         case ev.CouncilAsked(text=text) | ev.QuestionCorrected(text=text):
+            return {text}
+        case ev.MessageChanged(text=str(text)):
             return {text}
         case ev.MemberQuestioned(question=question):
             return {question}
@@ -80,6 +94,10 @@ def _as_it_stands(debate: Debate, entry: ev.Entry) -> ev.Event:
     match event:
         case _ if entry.seq > debate.seq:
             pass
+        case ev.DebateOpened():
+            update = {"question": debate.opened.question, "discussion": debate.opened.discussion}
+        case ev.MessageChanged():
+            update = {"message": "", "text": None}
         case ev.EvidenceAdded() | ev.EvidenceCorrected():
             update = _current_words(event, debate.evidence[event.number])
         case ev.EvidenceRead(number=number, attachments=files):

@@ -181,6 +181,12 @@ class CheckWithdrawn(Stored):
     check_id: str
 
 
+class WordsErased(Stored):
+    """Earlier events have lost words. Whoever keeps them should read them again from the start."""
+
+    type: Literal["words:erased"] = "words:erased"
+
+
 class RoundWithdrawn(Stored):
     """The turns that the round has had so far no longer stand."""
 
@@ -258,6 +264,7 @@ DebateEvent = Annotated[
     | AgentReply
     | EvidenceAdded
     | EvidenceChanged
+    | WordsErased
     | CheckDone
     | CheckWithdrawn
     | RoundWithdrawn

@@ -162,6 +162,8 @@ def _of_review(debate: Debate, review: Review) -> Projected:
 
 
 def _of_evidence(debate: Debate, event: ev.Event) -> Projected:
+    if isinstance(event, ev.WordsErased):
+        yield public.WordsErased()
     if not isinstance(event, ev.EvidenceEvent) or isinstance(event, ev.Recalled):
         return
     shape = public.EvidenceAdded if isinstance(event, ev.EvidenceAdded) else public.EvidenceChanged

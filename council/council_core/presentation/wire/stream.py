@@ -4,6 +4,7 @@ from collections.abc import AsyncGenerator, Iterator
 
 from council_core.domain.debate import events as ev
 from council_core.domain.debate.state import Debate
+from council_core.ports.log import DebateNotFound
 from council_core.presentation.wire.events import AgentThinking, CouncilDrafting, Piece, Stored
 from council_core.presentation.wire.projection import Projection, answer_text
 from council_core.services.debates import Debates
@@ -19,7 +20,7 @@ async def follow(
     read are streamed. With `linger` it goes on past the end, in case of a reopening.
 
     Raises:
-        DebateNotFound: There is no such debate, or it has been erased.
+        DebateNotFound: There is no such debate, it has been erased, or its audience has narrowed.
     """
     with debates.watch(debate_id, drafts=True, follows=True) as watch:
         entries = await debates.entries(debate_id)
@@ -42,7 +43,10 @@ async def follow(
             await watch.changed()
             if watch.head.seq > done or watch.erased:
                 entries = await debates.entries(debate_id)
-            if any(isinstance(entry.event, ev.WordsErased) for entry in entries[done:]):
+            news = {type(entry.event) for entry in entries[done:]}
+            if ev.AudienceNarrowed in news:
+                raise DebateNotFound  # The reader connects again, if it still may.
+            if ev.WordsErased in news:
                 # The state so far was built from words that are gone.
                 projection, live_after = Projection(debate_id, entries[0]), done
                 debate, done = projection.debate, 0
