@@ -13,7 +13,7 @@ async def test_returns_indents_and_addresses_are_not_markup(open_room):
     text = f"One\r# Two\r\r- three\n\n    four\n\n\tfive\n\nSee {ADDRESS}."
     debate, _ = await room.app.intake.add(first.id, first.opened.starter, text, reopen=False)
 
-    html = MarkdownIt().render(as_markdown(debate).content)
+    html = MarkdownIt().render(as_markdown(debate, ()).content)
     shown = html[html.index("<p>One") :].partition("<h")[0]
 
     assert "# Two" in shown
