@@ -1,5 +1,8 @@
+from council_core.domain.debate import events as ev
+from council_core.domain.debate.fold import fold
 from council_core.domain.debate.summary import Status
-from tests.storage.making import REOPENED, STOPPED, add, begin, briefed, place
+from council_core.domain.follow_up import Reminder
+from tests.storage.making import ADA, REOPENED, STOPPED, add, begin, briefed, evidence, place
 
 
 def ids(summaries):
@@ -75,3 +78,44 @@ async def test_a_thread_gives_its_running_debate_else_its_latest(storage):
     await add(storage, "a", REOPENED)
     assert (await debates.in_thread("c", "t")).id == "a"
     assert await debates.in_thread("c", "other") is None
+
+
+async def test_history_holds_only_the_words_of_the_log_as_it_stands(storage):
+    await begin(storage, "a", "Ship?", evidence("Our résumé parser broke."))
+    debates, index = storage.workspace("w").debates, storage.history
+
+    async def indexed(debate=None):
+        debate = debate or fold("a", await storage.log.read("a"))
+        await index.index(debate, [piece.text for piece in debate.evidence.values()])
+        return debate
+
+    before = await indexed()
+    assert ids(await debates.search(place(), "resume", whole=True)) == "a"
+    assert await index.stale("w") == []
+
+    await add(storage, "a", ev.EvidenceCorrected(number=1, text="Our importer broke."))
+    await indexed(before)  # An indexer that was overtaken.
+    assert await debates.search(place(), "resume", whole=True) == []
+    assert (await index.stale("w"), await index.stale()) == (["a"], [])
+
+    after = await indexed()
+    assert ids(await debates.search(place(), "importer", whole=True)) == "a"
+    narrowed = ev.Entry(seq=after.seq + 1, at=3, event=ev.AudienceNarrowed(private_to="c"))
+    await storage.log.revise(fold("a", [*after.entries, narrowed]), [])
+    await indexed()
+    assert await debates.search(place(channel="other"), "importer", whole=True) == []
+    assert ids(await debates.search(place(private_to="c"), "importer", whole=True)) == "a"
+
+
+async def test_a_review_is_due_until_it_is_asked_and_listed_until_it_is_answered(storage):
+    await begin(storage, "a", "Ship?", briefed("Ship"))
+    await add(storage, "a", ev.ReminderSet(reminder=Reminder(at=50, zone="UTC")))
+    debates, log = storage.workspace("w").debates, storage.log
+    assert (await log.reviews_due(49), await log.reviews_due(50)) == ([], ["a"])
+
+    await add(storage, "a", ev.OutcomeAsked())
+    assert (await log.reviews_due(99), ids(await debates.to_review(place()))) == ([], "a")
+    assert (ids(await debates.involving(ADA.id)), await debates.involving("ben")) == ("a", [])
+
+    await add(storage, "a", ev.OutcomeRecorded(result=None, by=ADA))
+    assert await debates.to_review(place()) == []
