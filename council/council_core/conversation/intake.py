@@ -247,10 +247,10 @@ class Intake:
             return user_actions.finish_reading(now, piece.number, attachment)
 
         try:
-            # If its evidence was withdrawn or edited meanwhile, nothing else would erase it.
             after = await amend_at_cost_of(self._engine, piece.author, debate.id, rule)
             if file:
                 await self._unread.remove(debate.id, piece.number, name)
+            # If its evidence was withdrawn or edited meanwhile, nothing else would erase it.
             await self._engine.eraser.discard(after, [attachment])
         except DebateNotFound:
             await self._engine.knowledge.forget_debate(debate.opened.place.workspace, debate.id)

@@ -19,10 +19,11 @@ async def erased_meanwhile(
     No log keeps erased words, so only whoever read them before can recognise them.
     """
     redactor, entries = Redactor(), await engine.journal.entries(then.id)
-    if not any(isinstance(entry.event, WordsErased) for entry in entries[then.seq :]):
+    erasures = [each.seq for each in entries[then.seq :] if isinstance(each.event, WordsErased)]
+    if not erasures:
         return redactor
     before: list[object] = [then.entries]
-    now: list[object] = [entries]
+    now: list[object] = [entries[: erasures[-1]]]
     for sources in shown:
         again = await PromptSources.gather(engine, sources.debate)
         if sources.debate.id != then.id:  # A vote is shown the debate that it remembers.

@@ -18,6 +18,7 @@ from council_core.domain.debate.events import (
     RoundOpened,
 )
 from council_core.domain.debate.state import Debate
+from council_core.domain.erasure.quotes import Redactor
 from council_core.domain.erasure.texts import identifiers_in
 from council_core.ports.log import Fence, Superseded
 from council_core.services.engine import Engine
@@ -52,10 +53,24 @@ class StageContext:
         if self.debate.opened.pace is not None or isinstance(events[-1], _MOVES_ON):
             await self.until_sorted()
         engine, debate = self.engine, self.debate
-        if (erased := await erased_meanwhile(engine, debate, self.shown)).marks:
-            events = erased.redact(events, identifiers_in((debate.entries, events)))
+        events, erased = await self._without_erased(events)
+        if erased.marks:
             await engine.eraser.forget_quotes(debate, erased)
-        return (await engine.journal.append(debate.id, events, self.fence)).seq
+        head = await engine.journal.append(debate.id, events, self.fence)
+        # An erasure does not raise the epoch, so one may have landed since that look.
+        clean, erased = await self._without_erased(events)
+        if clean != events:
+            await engine.eraser.erase_quotes(debate.id, erased)
+        return head.seq
+
+    async def _without_erased(
+        self, events: tuple[Event, ...]
+    ) -> tuple[tuple[Event, ...], Redactor]:
+        """Returns events without quotes of what was erased during the stage, and the redactor."""
+        erased = await erased_meanwhile(self.engine, self.debate, self.shown)
+        if erased.marks:
+            events = erased.redact(events, identifiers_in((self.debate.entries, events)))
+        return events, erased
 
     async def reread(self) -> Debate:
         """Raises Superseded if the debate was interrupted, as its round may then be gone."""

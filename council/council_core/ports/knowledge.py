@@ -73,6 +73,8 @@ class Draft:
     """The key of its file among the originals."""
     embedded: int | None = None
     """If only its first passages are to have vectors, how many. The rest are found by words."""
+    replaces: str | None = None
+    """A decision that must still stand for this one to be published in its place."""
 
 
 @dataclass(frozen=True)

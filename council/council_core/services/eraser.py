@@ -112,6 +112,10 @@ class Eraser:
                         )
             yield later
 
+    async def erase_quotes(self, debate_id: str, redactor: Redactor) -> None:
+        """Erases quotes that reached a log just after the rewrite that should have taken them."""
+        await self._erase_from(debate_id, redactor.marks, {debate_id})
+
     async def forget_quotes(self, debate: Debate, redactor: Redactor) -> None:
         """Erases quotes from what is remembered of a debate's decision."""
         opened = debate.opened
@@ -138,13 +142,10 @@ class Eraser:
 
     async def _erase_from(self, debate_id: str, marks: Collection[str], visited: set[str]) -> None:
         """Rewrites one log, without its own withdrawn words and without quotes of these marks."""
-        while True:
-            with suppress(Superseded):
-                try:
-                    debate = await self._journal.load(debate_id)
-                    return await self._rewrite(debate, marks, visited)
-                except DebateNotFound:
-                    return None
+        with suppress(DebateNotFound):
+            while True:
+                with suppress(Superseded):
+                    return await self._rewrite(await self._journal.load(debate_id), marks, visited)
 
     async def _rewrite(self, debate: Debate, marks: Collection[str], visited: set[str]) -> None:
         dropped = dropped_files(debate)
@@ -159,6 +160,8 @@ class Eraser:
             await self.discard(debate, dropped)
             if rewrite.changed or debate.running or not marks:
                 await self._store(debate, rewrite)
+            if debate.running:  # It may have written its brief meanwhile.
+                await self.forget_quotes(debate, rewrite.redactor)
 
     async def _store(self, debate: Debate, rewrite: Rewrite) -> None:
         """Stores a rewrite, catching up with the log. Raises Superseded if another came first."""
@@ -179,17 +182,22 @@ class Eraser:
     @asynccontextmanager
     async def _unquoting(self, source: _Source) -> AsyncIterator[list[Debate]]:
         """Erases other debates' quotes of a source that the block erases, and gives them."""
-        later = []
+        later = await self._unquote(source)
+        yield later
+        # Until now the source could still be read, by these and by any debate that began meanwhile.
+        source.visited -= {each.id for each in later if each.running}
+        await self._unquote(source)
+
+    async def _unquote(self, source: _Source) -> list[Debate]:
+        """Erases quotes from the debates that drew on a source, and returns them as they were."""
+        found = []
         for debate_id in await self._log.naming(source.workspace, source.names, source.since):
             if debate_id not in source.visited:
                 source.visited.add(debate_id)
                 with suppress(DebateNotFound):
-                    later.append(await self._journal.load(debate_id))
+                    found.append(await self._journal.load(debate_id))
                 await self._erase_from(debate_id, source.marks, source.visited)
-        yield later
-        for debate in later:
-            if debate.running:  # Until now, it could still read the source.
-                await self._erase_from(debate.id, source.marks, source.visited)
+        return found
 
     async def _source(self, debate: Debate, redactor: Redactor, visited: set[str]) -> _Source:
         place, names = debate.opened.place, [debate.id]

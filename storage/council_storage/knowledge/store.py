@@ -58,7 +58,10 @@ class SqlKnowledge:
                 return None
             this, twin = documents.c.id == draft.document.id, documents.c.identity == identity
             if draft.document.kind is PassageKind.DECISION:
-                _retire(twin, connection)
+                if draft.replaces:
+                    twin &= documents.c.id == draft.replaces
+                if not _retire(twin, connection) and draft.replaces:
+                    return None
             elif standing := connection.execute(select(documents).where(twin)).first():
                 _retire(this, connection)
                 return to_document(standing)

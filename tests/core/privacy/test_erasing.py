@@ -6,6 +6,7 @@ from contextlib import aclosing, closing
 
 import pytest
 
+from council_core.conversation.intake import Upload
 from council_core.domain.debate import events as ev
 from council_core.domain.debate import user_actions
 from council_core.presentation.wire.stream import follow
@@ -43,6 +44,18 @@ async def test_a_call_that_was_under_way_brings_no_erased_word_back(room, model,
     assert marks_in(writing.calls[0].answer) == {SECRET}
     assert not writing.calls[0].cancelled
     assert marks_in(*live[[each.type for each in live].index("words:erased") :]) == set()
+    assert await stored(room) == set()
+
+
+async def test_a_file_that_is_withdrawn_before_it_is_read_leaves_nothing(room):
+    debate = (await room.decide(rounds=0)).id
+    upload = Upload.of(f"{marked(2)}.csv", f"store,kiwis\n{SECRET},40\n".encode())
+    await room.app.intake.add(debate, caller().person, "", [upload], reopen=False)
+    await room.app.intake.until_stored(debate)
+
+    await room.run("withdraw", number=1)
+    await erased(room)
+
     assert await stored(room) == set()
 
 

@@ -155,14 +155,20 @@ class Knowledge:
         return await self._originals.get(key) if key.startswith(_IMAGE) else None
 
     async def remember(
-        self, place: Place, author: Person, debate: str, title: str, text: str
+        self,
+        place: Place,
+        author: Person,
+        debate: str,
+        title: str,
+        text: str,
+        replaces: str | None = None,
     ) -> None:
         """Keep a debate's brief in place of its earlier one. It never waits for the embedder."""
         passages = chunk([Section("", text)])
         identity = _decision(place, debate)
         earlier = await self._store.identified(identity)
         document = self._new(place, author, title, PassageKind.DECISION, debate, len(passages))
-        draft = Draft(place.workspace, document)
+        draft = Draft(place.workspace, document, replaces=replaces)
         async with self._drafting(draft, None):
             await self._store.write(draft, passages)
             await self._publish(draft, identity)
@@ -256,15 +262,19 @@ class Knowledge:
 
     async def reword(self, place: Place, debate: str, change: Callable[[str], str]) -> bool:
         """Changes the text of a remembered brief, and returns whether it now differs."""
-        if (decision := await self.decision(place, debate)) is None:
-            return False
-        passages = await self.passages(place.workspace, decision.passage_ids(decision.passages))
-        text = " ".join(passage.text for passage in passages)
-        if differs := change(text) != text:
-            await self.remember(
-                place, decision.author, debate, change(decision.title), change(text)
-            )
-        return differs
+        while decision := await self.decision(place, debate):
+            passages = await self.passages(place.workspace, decision.passage_ids(decision.passages))
+            text = " ".join(passage.text for passage in passages)
+            if passages and change(text) == text:
+                break
+            try:
+                title, author = change(decision.title), decision.author
+                await self.remember(place, author, debate, title, change(text), decision.id)
+                return True
+            except CouncilError as error:
+                if error.code != "FORGOTTEN":  # Else it was replaced or erased meanwhile.
+                    raise
+        return False
 
     async def remove(self, workspace: str, documents: Iterable[str]) -> None:
         """Erases documents by their ids, or images by their keys. `scrub` should follow."""
