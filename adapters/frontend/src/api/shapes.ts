@@ -94,6 +94,7 @@ export type AnyShape =
   | SessionResumed
   | SessionState
   | WordedBrief
+  | WordsErased
   | DebateEvent;
 /**
  * The temperament behind a role. It steers which side a member gets, and a template's vote.
@@ -137,6 +138,7 @@ export type DebateEvent =
   | AgentReply
   | EvidenceAdded
   | EvidenceChanged
+  | WordsErased
   | CheckDone
   | CheckWithdrawn
   | RoundWithdrawn
@@ -995,4 +997,12 @@ export interface SessionState {
   seq: number;
   state: Phase;
   reason?: string | null;
+}
+/**
+ * Earlier events have lost words. Whoever keeps them should read them again from the start.
+ */
+export interface WordsErased {
+  type: "words:erased";
+  debateId: string;
+  seq: number;
 }
