@@ -51,7 +51,7 @@ async def test_history_loses_withdrawn_words_and_keeps_private_ones_to_their_cha
 
 
 async def test_history_offers_what_is_close_in_meaning_to_those_who_may_see_it(room):
-    room.engine.knowledge._embedder = TimedEmbedder(TopicEmbedder())
+    room.engine.knowledge._embedder = TimedEmbedder(TopicEmbedder(), None)
     await room.seat({"Alice": "analyst"})
     lease = await room.decide("Should we lease a car?", rounds=0)
     await room.decide("Should we raise pay?", rounds=0)
