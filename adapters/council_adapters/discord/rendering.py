@@ -3,6 +3,7 @@
 import io
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import cache, partial
 from typing import Any
 
 import discord
@@ -24,6 +25,8 @@ CONTINUED = "\u200b"
 """A field must have a name, and this one does not show."""
 PHONE = 40
 """Characters of a code block that a phone shows on a line. A longer one wraps, and is ruined."""
+PHONE_IN_A_PANEL = 36
+"""The same within an embed, whose bar and padding take some of the line."""
 
 _STYLES = {
     "plain": discord.ButtonStyle.secondary,
@@ -75,13 +78,18 @@ def _messages(view: View) -> list[View]:
     return [View(part) for part in _split("\n\n".join(filter(None, blocks)), room)]
 
 
-def _split(markdown: str, limit: int) -> list[str]:
-    return split_with_tables(unmask_links(markdown), limit, TableStyle(_table))
+def _split(markdown: str, limit: int, width: int = PHONE) -> list[str]:
+    return split_with_tables(unmask_links(markdown), limit, _table_style(width))
 
 
-def _table(table: Table) -> str:
+@cache  # Splitting is cached by the style, so it must be the same one each time.
+def _table_style(width: int) -> TableStyle:
+    return TableStyle(partial(_table, width))
+
+
+def _table(width: int, table: Table) -> str:
     """Returns a table as a code block, since Discord has none, or as a list if it is too wide."""
-    if (aligned := table.aligned(PHONE)) is None:
+    if (aligned := table.aligned(width)) is None:
         return table.as_list()
     return lines("```", unmask_links(lines(*aligned)).replace("`", "\u02cb"), "```")
 
@@ -90,7 +98,7 @@ def _panels(view: View) -> list[View]:
     title, later = _heading(view.title, TITLE), _heading(view.title, 60) + " (continued)"
     panels = [
         View(text, later if number else title, colour=view.colour)
-        for number, text in enumerate(_split(view.text, DESCRIPTION))
+        for number, text in enumerate(_split(view.text, DESCRIPTION, PHONE_IN_A_PANEL))
     ]
     for field in _fields(view):
         last = panels[-1]

@@ -5,6 +5,7 @@ import re
 import unicodedata
 from asyncio import Task
 from collections.abc import Awaitable, Callable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
 
@@ -13,7 +14,7 @@ from council_core.conversation.attachments import keep_attachment
 from council_core.conversation.unread_files import FileKeeper
 from council_core.domain.debate import events as ev
 from council_core.domain.debate import user_actions
-from council_core.domain.debate.state import LONG_TEXT, Debate, Evidence
+from council_core.domain.debate.state import FILE_PATIENCE, LONG_TEXT, Debate, Evidence
 from council_core.domain.debate.values import Attachment, RepliedTo
 from council_core.domain.people import Person
 from council_core.errors import CouncilError
@@ -24,7 +25,7 @@ from council_core.reasons import Reason
 from council_core.services.engine import Engine
 from council_core.services.journal import LEASE
 from council_core.services.restarts import amend_at_cost_of
-from council_core.text import clip
+from council_core.text import clip, says_more_than
 
 logger = logging.getLogger(__name__)
 
@@ -92,6 +93,11 @@ def _without_prose(run: str) -> str:
     if prose := _RUNS_ON.search(run):
         run = run[: prose.end()]
     return run.rstrip(f".,;:!?'*_~]}}|{_IN_TITLES}")
+
+
+def has_words(text: str) -> bool:
+    """Whether a text says anything besides its links."""
+    return says_more_than(text, links_in(text))
 
 
 def links_to_read(text: str) -> list[str]:
@@ -210,6 +216,17 @@ class Intake:
             self.read(debate, piece, {})
         if not pieces:
             await self._unread.finish(debate.id, held_until)
+
+    async def proves_readable(self, debate_id: str, number: int) -> bool:
+        """Waits a while for new evidence to be read, and returns False if none of it can be."""
+        engine = self._engine
+        with engine.signals.watch(debate_id) as watch, suppress(TimeoutError):
+            async with engine.clock.timeout(FILE_PATIENCE):
+                while (debate := await engine.journal.load(debate_id)).being_read:
+                    await watch.changed()
+            piece = debate.evidence[number]
+            return piece.pending and not piece.is_blank
+        return True
 
     async def drain(self) -> None:
         await self._background.drain()

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from council_core.conversation.addressing import addressee
 from council_core.conversation.answering import Answers
-from council_core.conversation.intake import Intake, Upload
+from council_core.conversation.intake import Intake, Upload, has_words
 from council_core.conversation.reply import typed_id
 from council_core.domain.debate import user_actions
 from council_core.domain.debate.events import CouncilAsked
@@ -67,10 +67,15 @@ class Participant:
                 await self._debates.start(debate.id)
             return piece
 
+        kept = None
         try:
             if reopen and debate.status is not Status.RUNNING:
                 await self._permissions.require_reopener(debate.id)
-            return await add(reopen=reopen)
+                if not has_words(text):  # A file alone reopens it only if it can be read.
+                    kept = await add(reopen=False)
+                    if await self._intake.proves_readable(debate.id, kept.number):
+                        await self.reopen(debate.id)
+            return kept or await add(reopen=reopen)
         except CouncilError as refusal:
             if refusal.code not in {
                 "FORBIDDEN",
@@ -79,7 +84,7 @@ class Participant:
                 ThreadBusy().code,
             }:
                 raise
-            label = (await add(reopen=False)).label
+            label = (kept or await add(reopen=False)).label
             key = f"{refusal.code}.evidence_kept"
             raise CouncilError(key, label=label, refusal=refusal.reason) from None
 

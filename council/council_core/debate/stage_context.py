@@ -17,7 +17,7 @@ from council_core.domain.debate.events import (
     ReviewOpened,
     RoundOpened,
 )
-from council_core.domain.debate.state import Debate
+from council_core.domain.debate.state import FILE_PATIENCE, Debate
 from council_core.domain.erasure.quotes import Redactor
 from council_core.domain.erasure.texts import identifiers_in
 from council_core.ports.log import Fence, Superseded
@@ -28,8 +28,6 @@ from council_core.services.track_records import load_record
 
 THREAD_PATIENCE = 60
 """Seconds that a debate waits for its thread to catch up, before it goes on regardless."""
-FILE_PATIENCE = 30
-"""Seconds that a round is silent for a file that came with no words, before it goes on."""
 
 _MOVES_ON = ReviewOpened | RoundOpened | BallotOpened | BriefWritten
 """After these it is too late to restart a round, so they wait even where nobody is reading."""

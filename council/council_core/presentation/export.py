@@ -8,7 +8,7 @@ from council_core.domain.debate.evidence_status import evidence_statuses
 from council_core.domain.debate.state import Debate
 from council_core.domain.debate.values import Format
 from council_core.presentation.messages import message
-from council_core.presentation.views.brief.evidence import giver, status_words
+from council_core.presentation.views.brief.evidence import every_piece, giver, status_words
 from council_core.presentation.views.brief.layout import brief_view
 from council_core.presentation.views.card import card
 from council_core.presentation.views.checks.posts import workings_view
@@ -21,6 +21,7 @@ from council_core.presentation.wire.shapes import DebateExport, QuickExport, Vot
 from council_core.text import bold, escape, inline, with_newlines
 
 LONGEST_TITLE = 200
+"""Characters of a question that can be a file's title."""
 
 _NOT_IN_THE_TRANSCRIPT = ("brief:", "hold:", "aside:", "decision", "review:")
 """Posts that pass, or that have a section of their own."""
@@ -47,8 +48,11 @@ def as_json(debate: Debate, votes: Sequence[Debate]) -> File:
 
 
 def brief_as_markdown(debate: Debate) -> File:
-    """Returns the question and its brief alone, ready to forward."""
-    return _markdown_file(f"brief-{debate.id}.md", [*_question(debate), *_brief(debate)])
+    """Returns the question and its brief, ready to forward, with a key to labels such as E1."""
+    parts = [*_question(debate), *_brief(debate)]
+    if (key := every_piece(debate)).points:
+        parts += [f"### {key.title}", key.markdown()]
+    return _markdown_file(f"brief-{debate.id}.md", parts)
 
 
 def as_markdown(debate: Debate, votes: Sequence[Debate]) -> File:
@@ -87,10 +91,11 @@ def _questions_to_members(debate: Debate) -> Iterator[str]:
 
 def _question(debate: Debate) -> Iterator[str]:
     opened = debate.opened
-    yield f"# {inline(opened.question, LONGEST_TITLE)}"
-    yield f"Asked by {inline(opened.starter.name)}, {debate.day}"
-    if len(opened.question) > LONGEST_TITLE:
+    is_long = len(opened.question) > LONGEST_TITLE
+    yield f"# {message('BRIEF.question') if is_long else inline(opened.question)}"
+    if is_long:
         yield escape(opened.question)
+    yield message("BRIEF.asked_by", name=inline(opened.starter.name), day=str(debate.day))
 
 
 def _brief(debate: Debate) -> Iterator[str]:

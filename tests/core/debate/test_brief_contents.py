@@ -34,11 +34,11 @@ async def test_chat_opens_with_the_terms_and_the_rest_is_a_click_away(board, mod
     debate = await board.decide(rounds=0)
     view = brief_view(debate, debate.brief)
 
-    assert view.text.startswith(f"{WRITTEN['summary']}\n\n- Ship by noon.\n- Keep the flag")
+    assert view.text.startswith(f"{WRITTEN['summary']}\n\n**Terms**\n- Ship by noon.\n- Keep")
     assert view.text.endswith("| Ship | $900 \\| at worst | – |\n| Wait | $4,200 | 7 |")
     assert "**Carol**: Monday is a holiday." in shown(debate)
     assert not any(folded in shown(debate) for folded in ("7 days ×", "Hello", "Ballots"))
-    assert [each.command for each in view.buttons[:2]] == ["draft", "details"]
+    assert {"draft", "details"} < {each.command for each in view.buttons}
     assert (await board.run("draft")).text == LETTER
     assert "7 days × $600" in (await board.run("details")).markdown()
 

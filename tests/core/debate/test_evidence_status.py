@@ -70,9 +70,20 @@ async def test_the_debate_waits_for_a_file_alone_and_restarts_once_it_is_read(bo
     arrived.set()
     debate = await board.ended(debate_id)
 
-    assert "The debate waits while this is read." in transcript(waiting)
+    assert "Nothing runs again until this has been read." in transcript(waiting)
     assert "Round 2 again, with E1" in transcript(debate)
     assert (await exported(board))[0] == ["weighed"]
+
+
+@pytest.mark.parametrize(("file", "briefs"), [(SCAN, 1), (Upload.of("a.txt", b"It failed."), 2)])
+async def test_a_file_alone_reopens_a_debate_only_if_it_can_be_read(board, model, file, briefs):
+    debate_id = (await board.decide(rounds=0)).id
+    await board.context().participant.give_evidence(
+        await board.engine.storage.log.summary(debate_id), "", [file]
+    )
+    await board.ended(debate_id)
+
+    assert len(model.calls_for("brief")) == briefs
 
 
 async def test_words_beside_an_unreadable_file_are_weighed_without_it(board, model):

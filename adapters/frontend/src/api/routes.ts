@@ -48,7 +48,7 @@ export const sendReply = (debate: string, text: string) =>
 export const runCommand = (name: string, options: Options) =>
   json<View>(`commands/${name}`, { options });
 
-export async function downloadExport(debate: string, format: "markdown" | "json") {
+export async function downloadExport(debate: string, format: "brief" | "markdown" | "json") {
   const response = await request(`${debatePath(debate)}/export?format=${format}`, { debate });
   const link = document.createElement("a");
   link.download = response.headers.get("Content-Disposition")?.match(/filename="(.+)"/)?.[1] ?? "";

@@ -10,7 +10,8 @@ import { Markdown } from "../ui/Markdown";
 import { TaskButton } from "../ui/TaskButton";
 import { Sections } from "./Sections";
 
-export const BRIEF_FRAME = "rounded-xs border border-accent/30 bg-accent/10 print:bg-paper";
+export const BRIEF_FRAME =
+  "rounded-xs border border-accent/30 bg-accent/10 print:border-0 print:bg-transparent";
 
 interface Props {
   closing: Closing;
@@ -38,8 +39,11 @@ export function BriefBlock({ closing, debate, heading }: Props) {
         </p>
       )}
       <div className="flex flex-wrap gap-2 border-t border-line px-4 py-3 sm:px-6 print:hidden">
-        <TaskButton icon={Download} task={() => downloadExport(debateId, "markdown")}>
+        <TaskButton icon={Download} task={() => downloadExport(debateId, "brief")}>
           Markdown
+        </TaskButton>
+        <TaskButton icon={Download} task={() => downloadExport(debateId, "markdown")}>
+          With transcript
         </TaskButton>
         <TaskButton icon={Download} task={() => downloadExport(debateId, "json")}>
           JSON
@@ -59,25 +63,41 @@ function Outcome({ debateId, options }: { debateId: string; options: string[] })
 }
 
 function Text({ closing: { brief, worded } }: { closing: Closing }) {
+  const terms = worded.sections.find((section) => section.key === "terms");
   return (
-    <div className="space-y-6 p-4 sm:p-6">
+    <div className="space-y-6 p-4 sm:p-6 print:space-y-4 print:p-0">
       <div className="space-y-3">
-        <div className="flex flex-wrap items-baseline justify-between gap-x-4 gap-y-1">
-          <p className="caps text-alarm">{worded.heading}</p>
-          <p className="text-xs text-soft">{worded.support}</p>
-        </div>
+        {worded.notices.map((notice) => (
+          <p key={notice} className="border-l-2 border-gold pl-3 font-semibold text-gold">
+            ⚠ {notice}
+          </p>
+        ))}
+        <p className="caps text-alarm">{worded.heading}</p>
         <h2 className="font-serif text-3xl leading-tight tracking-tight text-white" dir="auto">
           {brief.recommendation}
         </h2>
         {brief.demonstration && <Demonstration label={brief.demonstration} />}
         <Markdown text={brief.summary} className="text-[15px]" />
+        {terms && (
+          <Markdown
+            text={[`**${terms.title}**`, ...terms.points.map(({ text }) => `- ${text}`)].join("\n")}
+            className="text-[15px]"
+          />
+        )}
+        <p className="text-xs text-soft">
+          <strong className="font-semibold">{worded.support}</strong>
+          {worded.sameModel && <span className="block">{worded.sameModel}</span>}
+        </p>
         {brief.caveats.map((caveat) => (
           <p key={caveat} className="text-gold">
             ⚠ {caveat}
           </p>
         ))}
       </div>
-      <Sections sections={worded.sections} decided={brief.tally.winner !== null} />
+      <Sections
+        sections={worded.sections.filter((section) => section !== terms)}
+        decided={brief.tally.winner !== null}
+      />
       <p className="text-xs text-dim">{worded.footer}</p>
     </div>
   );

@@ -7,7 +7,9 @@ import { Dot } from "../ui/Dot";
 import { coloured, percent } from "../ui/format";
 import { Markdown } from "../ui/Markdown";
 
-const HALF_WIDTH = ["tally", "next_steps", "risks", "would_change", "absent", "not_weighed"];
+const HALF_WIDTH = ["risks", "would_change", "tally", "absent"];
+/** A printed brief is read by people who never met the members, and it has the count already. */
+const NOT_PRINTED = ["tally", "ballots"];
 
 const MARKERS = {
   lines: "space-y-2.5",
@@ -22,11 +24,11 @@ interface Props {
 }
 
 export const Sections = memo(({ sections, decided }: Props) => (
-  <div className="grid gap-x-8 gap-y-6 text-[13px] leading-relaxed @xl:grid-cols-2">
+  <div className="grid gap-x-8 gap-y-6 text-[13px] leading-relaxed @xl:grid-cols-2 print:gap-y-4">
     {sections.map((section) => (
       <div
         key={section.key}
-        className={`min-w-0 break-inside-avoid space-y-2 ${HALF_WIDTH.includes(section.key) ? "" : "col-span-full"}`}
+        className={`min-w-0 break-inside-avoid space-y-2 ${HALF_WIDTH.includes(section.key) ? "" : "col-span-full"} ${NOT_PRINTED.includes(section.key) ? "print:hidden" : ""}`}
       >
         <h3 className="caps">{section.title}</h3>
         <Points section={section} decided={decided} />
@@ -40,6 +42,7 @@ function Points({ section, decided }: { section: BriefSection; decided: boolean 
   const { key, layout, points } = section;
   if (key === "tally") return <Bars options={points} decided={decided} />;
   if (key === "disagreements") return points.map((each) => <Issue key={each.text} {...each} />);
+  if (key === "draft") return points.map((each) => <Draft key={each.text} {...each} />);
   const List = layout === "numbers" ? "ol" : "ul";
   const quiet = key === "sources" ? "text-xs text-soft" : "";
   return (
@@ -72,6 +75,10 @@ function Bars({ options, decided }: { options: BriefPoint[]; decided: boolean })
       </div>
     </div>
   ));
+}
+
+function Draft({ text }: BriefPoint) {
+  return <Markdown text={text} className="border-l-2 border-line pl-3 select-all" />;
 }
 
 function Issue({ text, points: sides }: BriefPoint) {

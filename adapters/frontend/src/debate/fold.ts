@@ -1,9 +1,17 @@
 /** The room's state is a pure fold of the events, so a reload rebuilds exactly what was shown. */
 
 import { produce } from "immer";
-import type { DebateEvent, RoundOpened } from "../api/shapes";
+import type { DebateEvent, RoundOpened, WordedBrief } from "../api/shapes";
 import { addCheck, removeCheck } from "./checks";
-import { type Attempt, type Debate, isAttempt, isRunning, latestAttempt, stands } from "./state";
+import {
+  type Attempt,
+  type Debate,
+  isAttempt,
+  isRunning,
+  latestAttempt,
+  latestClosing,
+  stands,
+} from "./state";
 
 export function fold(before: Debate, events: DebateEvent[]): Debate {
   return produce(before, (debate) => {
@@ -118,12 +126,14 @@ const RULES: { [T in EventType]: Rule<T> } = {
     amendRound(debate, { review });
   },
 
-  "evidence:added"(debate, piece) {
+  "evidence:added"(debate, { worded, ...piece }) {
+    rewordBrief(debate, worded);
     // E0 is the question's own file, which every round has.
     debate.evidence[piece.evidenceId] = { ...piece, weighed: piece.evidenceId === "E0" };
     debate.entries.push({ kind: "evidence", key: debate.seq, evidenceId: piece.evidenceId });
   },
-  "evidence:changed"(debate, piece) {
+  "evidence:changed"(debate, { worded, ...piece }) {
+    rewordBrief(debate, worded);
     const held = debate.evidence[piece.evidenceId];
     const weighed = !!held?.weighed && held.text === piece.text;
     debate.evidence[piece.evidenceId] = { ...piece, weighed };
@@ -145,6 +155,7 @@ function openRound(debate: Debate, { round, evidenceIds }: RoundOpened) {
     key: debate.seq,
     round,
     evidenceIds,
+    withoutIds: evidenceIds.filter((id) => debate.evidence[id]?.withdrawn),
     rerun: earlier.length > 0,
     status: "speaking",
     speeches: debate.agents.map((agent) => ({ agent, draft: "" })),
@@ -164,6 +175,12 @@ function amendRound(debate: Debate, changes: Partial<Attempt>) {
 
 function speechOf(debate: Debate, agentId: string) {
   return standingRound(debate)?.speeches.find((speech) => speech.agent.id === agentId);
+}
+
+/** Evidence that comes or goes after a brief changes what the brief says of it. */
+function rewordBrief(debate: Debate, worded?: WordedBrief | null) {
+  const closing = latestClosing(debate);
+  if (closing && worded) closing.worded = worded;
 }
 
 function markWeighed(debate: Debate, evidenceIds: string[], weighed: boolean) {

@@ -28,6 +28,8 @@ export interface Attempt {
   round: number;
   /** What was added, corrected or withdrawn since the attempt before. */
   evidenceIds: string[];
+  /** Those of them that had been withdrawn by then. */
+  withoutIds: string[];
   rerun: boolean;
   status: "speaking" | "held" | "paused" | "closed" | "withdrawn";
   speeches: Speech[];

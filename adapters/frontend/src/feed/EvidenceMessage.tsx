@@ -81,6 +81,7 @@ function Words({ text }: { text: string }) {
 }
 
 function fate(piece: HeldEvidence, debate: Debate) {
+  if (piece.status === "unreadable") return "Not weighed: it could not be read.";
   if (piece.weighed) return "Taken as evidence.";
   if (!isRunning(debate)) return "Not weighed: the debate had ended.";
   if (latestAttempt(debate)?.status === "withdrawn") return "Taken. The round runs again with it.";

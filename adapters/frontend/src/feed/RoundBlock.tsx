@@ -60,9 +60,18 @@ function Withdrawn({ attempt }: { attempt: Attempt }) {
   );
 }
 
-function titleOf({ round, rerun, evidenceIds }: Attempt, evidence: Debate["evidence"]) {
-  const added = listed(evidenceIds.filter((id) => !evidence[id]?.withdrawn));
-  const gone = listed(evidenceIds.filter((id) => evidence[id]?.withdrawn));
+function titleOf({ round, rerun, evidenceIds, withoutIds }: Attempt, evidence: Debate["evidence"]) {
+  const shown = evidenceIds.filter((id) => !withoutIds.includes(id));
+  const added = listed(
+    shown.filter((id) => !evidence[id]?.withdrawn && evidence[id]?.status !== "unreadable"),
+  );
+  const since = listed(shown.filter((id) => evidence[id]?.withdrawn));
+  const gone = listed(withoutIds);
   const name = `Round ${round}${rerun ? " again" : round === 1 ? ": blind openings" : ""}`;
-  return [name, added && `with ${added}`, gone && `without ${gone}`].filter(Boolean).join(", ");
+  const changes = [
+    added && `with ${added}`,
+    since && `with ${since} (since withdrawn)`,
+    gone && `without ${gone}`,
+  ];
+  return [name, ...changes].filter(Boolean).join(", ");
 }

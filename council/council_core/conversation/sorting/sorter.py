@@ -13,7 +13,7 @@ from weakref import WeakValueDictionary
 from council_core.background import Background, log_and_continue
 from council_core.conversation.addressing import replied_to
 from council_core.conversation.answering import Answers
-from council_core.conversation.intake import Intake, Upload, links_in
+from council_core.conversation.intake import Intake, Upload, has_words
 from council_core.conversation.participant import Participant
 from council_core.conversation.reply import Reply
 from council_core.conversation.rules import next_origin
@@ -30,7 +30,6 @@ from council_core.services.debates import Debates
 from council_core.services.engine import Engine
 from council_core.services.permissions import Permissions
 from council_core.services.restarts import amend_at_cost_of
-from council_core.text import says_more_than
 
 SWEEP = 2.0
 LEASE_MARGIN = 5.0
@@ -248,7 +247,7 @@ class Sorter:
 
     async def _mark_heard(self, reply: StoredReply) -> None:
         # A file or link alone stops the round only once it proves readable.
-        sure = reply.kind is ReplyKind.EVIDENCE and says_more_than(reply.text, links_in(reply.text))
+        sure = reply.kind is ReplyKind.EVIDENCE and has_words(reply.text)
         await amend_at_cost_of(
             self._engine,
             reply.caller.person,

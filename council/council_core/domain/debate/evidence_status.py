@@ -24,7 +24,9 @@ class EvidenceStatus(StrEnum):
 
 def evidence_statuses(debate: Debate) -> dict[int, EvidenceStatus]:
     """Returns the status of each piece, by its number, as the log now stands."""
-    seen = _seen(debate)
+    seen, poll = _seen(debate), debate.sitting.poll
+    # Ballots cast while the round was still open are cast again for new evidence.
+    is_closed = poll is not None and (poll.tally is not None or not poll.early)
 
     def status_of(piece: Evidence) -> EvidenceStatus:
         if piece.withdrawn:
@@ -33,7 +35,7 @@ def evidence_statuses(debate: Debate) -> dict[int, EvidenceStatus]:
             return EvidenceStatus.UNREADABLE
         if piece.number in seen:
             return seen[piece.number]
-        missed_the_ballot = piece.pending and debate.sitting.poll and not piece.is_blank
+        missed_the_ballot = piece.pending and is_closed and not piece.is_blank
         in_time = debate.running and not missed_the_ballot
         return EvidenceStatus.WAITING if in_time else EvidenceStatus.TOO_LATE
 

@@ -42,6 +42,8 @@ from council_core.text import clip, says_more_than
 
 LONG_TEXT = "the message"
 """The name of the attachment under which long typed evidence is indexed."""
+FILE_PATIENCE = 30
+"""Seconds that a debate waits to learn whether a file that came with no words can be read."""
 _LASTING = {Cause.BAD_KEY, Cause.NO_CREDIT, Cause.UNKNOWN_MODEL}
 
 

@@ -117,7 +117,7 @@ def _what_follows(debate: Debate, burst: _Burst, standing: list[Evidence]) -> st
     waiting = [piece for piece in standing if piece.pending]
     if not waiting:
         return _what_followed(debate, burst, "it" if len(standing) == 1 else "them")
-    if debate.running and debate.latest_attempt and all(each.is_blank for each in waiting):
+    if debate.attempts and all(each.is_blank for each in waiting):
         return message("EVIDENCE.being_read")
     # One that was corrected may be waiting again, beside others that have been weighed.
     which = "" if waiting == standing else f"{listed(piece.label for piece in waiting)}: "

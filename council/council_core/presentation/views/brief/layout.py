@@ -8,6 +8,7 @@ from council_core.domain.debate.evidence_status import EvidenceStatus, evidence_
 from council_core.domain.debate.results.verdict import verdict
 from council_core.domain.debate.state import Debate
 from council_core.domain.debate.values import Brief, QuoteStatus
+from council_core.domain.people import Surface
 from council_core.presentation.messages import explain, message
 from council_core.presentation.views import buttons
 from council_core.presentation.views.brief.evidence import every_piece
@@ -112,17 +113,19 @@ def draft_view(debate: Debate, brief: Brief) -> View:
 
 def _first_screen(debate: Debate, brief: Brief, worded: WordedBrief) -> str:
     """Returns the recommendation's reasons and terms, how far to trust it, and the options."""
-    table = (each.markdown() for each in worded.sections if each.key == "options")
+    by_key = {each.key: each for each in worded.sections}
+    terms, table = by_key.get("terms"), by_key.get("options")
     return paragraphs(
         demonstration_notice() if debate.demonstration else None,
         _notices(worded),
-        brief.summary_with_terms,
+        brief.summary,
+        lines(bold(terms.title), terms.markdown()) if terms else None,
         lines(
             bold(worded.support) if worded.support else None,
             escape(worded.same_model),
             *(f"⚠ {escape(explain(caveat))}" for caveat in brief.caveats),
         ),
-        *table,
+        table.markdown() if table else None,
     )
 
 
@@ -138,13 +141,15 @@ def _abridged(sections: list[Section], debate: Debate, brief: Brief) -> Iterator
     """Yields the sections that chat shows. No dissent is hidden, and none is told twice."""
     camps = (camp for each in brief.disagreements for camp in each.camps)
     told = [ballot for camp in camps for ballot in dissent_in(brief, camp)]
+    # A terminal has no buttons to open a draft with.
+    folded = _FOLDED - {"draft"} if debate.opened.place.surface is Surface.TERMINAL else _FOLDED
     for section in sections:
         if section.key == "ballots" and brief.tally.winner:
             untold = [ballot_point(debate, each) for each in brief.dissent if each not in told]
             yield Section("dissent", untold, "lines")
         elif section.key == "sources":
             yield replace(section, points=[Point(_source_titles(brief))], layout="lines")
-        elif section.key not in _FOLDED and (section.key != "figures" or brief.checks):
+        elif section.key not in folded and (section.key != "figures" or brief.checks):
             yield section
 
 
