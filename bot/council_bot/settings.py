@@ -52,6 +52,8 @@ class Settings(BaseModel):
     """Where that provider's models are served, such as http://127.0.0.1:8080/v1."""
     council_api_key: SecretStr | None = None
     """That provider's key."""
+    council_judge_api_key: SecretStr | None = None
+    """The key of the server that `council eval --judge-api-base` names. It is sent no other."""
     council_fallback_model: str | None = None
     """The model that stands in when a seat's own fails."""
     council_allowed_models: Names = ()

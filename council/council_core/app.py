@@ -12,6 +12,7 @@ now, such as bringing a chat thread up to date.
 
 import asyncio
 import math
+from collections.abc import Sequence
 from functools import partial
 
 from council_core.background import log_and_continue, together
@@ -30,11 +31,14 @@ from council_core.domain.debate.values import Turn
 from council_core.domain.people import Caller
 from council_core.ports.ledger import Payer
 from council_core.ports.log import Fence, ThreadIndex
+from council_core.ports.models import Message, ModelProfile
 from council_core.ports.runner import Runner
 from council_core.services.debates import Debates
 from council_core.services.decisions import index_debates
 from council_core.services.engine import Engine
 from council_core.services.knowledge.service import Progress
+from council_core.services.model_calls.caller import Call, CallResult
+from council_core.services.model_calls.output_schema import A, Form
 from council_core.services.policy import DAY, POLICY, Policy
 from council_core.services.revocations import Revocations
 from council_core.services.workspace import WorkspaceStores
@@ -108,6 +112,22 @@ class App:
         sources = await PromptSources.gather(engine, blind)
         speakers = Speakers(engine, sources, await engine.meter.budget(payer))
         return await take_turn(stage, speakers, blind.seats[0], None)
+
+    async def model_profile(self, model: str) -> ModelProfile:
+        """Returns what is known of a model, once its server has been asked for its window."""
+        await self._engine.models.ready(model)
+        return self._engine.models.profile(model)
+
+    async def ask_model(
+        self, model: str, messages: Sequence[Message], form: Form[A], payer: Payer
+    ) -> CallResult[A]:
+        """Asks a model something outside any debate, within the payer's caps.
+
+        Raises:
+            ModelFailed: It could not answer.
+        """
+        budget = await self._engine.meter.budget(payer)
+        return await self._engine.model_caller.ask(Call(budget, model, messages, form))
 
     async def maintain(self) -> None:
         """Does the work that time calls for, until cancelled."""

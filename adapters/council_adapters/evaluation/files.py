@@ -25,7 +25,7 @@ class BadEvaluationFile(CouncilError):
         super().__init__(f"BAD_EVAL_FILE.{variant}", where=where, **params)
 
 
-def read_text(path: Path) -> Decoded:
+def read_bytes(path: Path) -> bytes:
     try:
         with path.open("rb") as file:
             data = file.read(MAX_BYTES + 1)
@@ -33,8 +33,12 @@ def read_text(path: Path) -> Decoded:
         raise BadEvaluationFile(path, "unreadable", cause=error.strerror) from error
     if len(data) > MAX_BYTES:
         raise BadEvaluationFile(path, "too_large", megabytes=MAX_BYTES >> 20)
+    return data
+
+
+def read_text(path: Path) -> Decoded:
     try:
-        return decode(data)
+        return decode(read_bytes(path))
     except UnicodeDecodeError:
         raise BadEvaluationFile(path, "not_text") from None
 

@@ -46,9 +46,15 @@ def write_report(report: Report, folder: Path) -> Path:
 
 
 def write_answers(answers: Sequence[Mapping[str, object]], folder: Path) -> None:
-    text = "".join(json.dumps(each, ensure_ascii=False) + "\n" for each in answers)
+    text = "\n".join(json.dumps(each, ensure_ascii=False) for each in answers)
+    write_files({"answers.jsonl": text}, folder)
+
+
+def write_files(texts: Mapping[str, str], folder: Path) -> None:
     try:
-        (folder / "answers.jsonl").write_text(text, "utf-8")
+        folder.mkdir(parents=True, exist_ok=True)
+        for name, text in texts.items():
+            (folder / name).write_text(text.rstrip("\n") + "\n", "utf-8")
     except OSError as error:
         raise CannotWrite(folder, error) from error
 
@@ -61,7 +67,7 @@ def markdown(report: Report, plots: Mapping[str, Path] | None = None) -> str:
     }
     scores = [
         [
-            _plain(score.name) + (" alone" if score.is_member else ""),
+            escaped(score.name) + (" alone" if score.is_member else ""),
             f"{score.accuracy.value:.1%}",
             f"{score.accuracy.low:.1%} to {score.accuracy.high:.1%}",
             *(cell(score) or "" for cell in columns.values()),
@@ -70,7 +76,7 @@ def markdown(report: Report, plots: Mapping[str, Path] | None = None) -> str:
     ]
     comparisons = [
         [
-            _plain(each.against),
+            escaped(each.against),
             f"{100 * each.lead.value:+z.1f}",
             f"{100 * each.lead.low:+z.1f} to {100 * each.lead.high:+z.1f}",
             f"{each.turned_right:,}",
@@ -79,30 +85,30 @@ def markdown(report: Report, plots: Mapping[str, Path] | None = None) -> str:
         for each in report.comparisons
     ]
     blocks = [
-        f"# {_plain(report.title)}",
-        f"{_plain(headline.name)}: **{headline.accuracy.value:.1%}** right. "
+        f"# {escaped(report.title)}",
+        f"{escaped(headline.name)}: **{headline.accuracy.value:.1%}** right. "
         f"Questions scored: {report.questions:,}.",
-        _table(["Contender", "Accuracy", "95% interval", *columns], scores),
+        table(["Contender", "Accuracy", "95% interval", *columns], scores),
         *(f"![{caption}]({path.name})" for caption, path in (plots or {}).items()),
     ]
     if comparisons:
         blocks += [
-            f"## {_plain(headline.name)}, question by question",
+            f"## {escaped(headline.name)}, question by question",
             "A lead whose interval spans zero may be luck.",
-            _table(
+            table(
                 ["Against", "Lead in points", "95% interval", "Turned right", "Turned wrong"],
                 comparisons,
             ),
         ]
     if report.notes:
-        blocks += ["## Notes", "\n".join(f"- {_plain(note)}" for note in report.notes)]
+        blocks += ["## Notes", "\n".join(f"- {escaped(note)}" for note in report.notes)]
     return "\n\n".join(blocks) + "\n"
 
 
-def _table(header: Sequence[str], rows: Sequence[Sequence[str]]) -> str:
+def table(header: Sequence[str], rows: Sequence[Sequence[str]]) -> str:
     rule = ["---", *["---:"] * (len(header) - 1)]
     return "\n".join(f"| {' | '.join(row)} |" for row in (header, rule, *rows))
 
 
-def _plain(text: str) -> str:
+def escaped(text: str) -> str:
     return _MARKUP.sub(r"\\\g<0>", " ".join(text.split()))

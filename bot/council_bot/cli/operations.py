@@ -114,21 +114,40 @@ def mcp() -> None:
     run(serve_assistant)
 
 
+_EVAL_FILE = (
+    "Questions (JSON Lines), recorded answers (CSV), open decisions (TOML or JSON Lines), "
+    "or the word decisions for the 20 that come with Council"
+)
+
+
 @operations.command("eval")
 def evaluate(
-    file: Annotated[Path, typer.Argument(help="Questions (JSON Lines) or recorded answers (CSV)")],
+    file: Annotated[Path, typer.Argument(help=_EVAL_FILE)],
     out: Annotated[Path | None, typer.Option(help="The report's folder: NAME-eval.")] = None,
     fit: Annotated[bool, typer.Option("--fit", help="Store a track record.")] = False,
     decide: Annotated[bool, typer.Option("--decide", help="Answer the rows with no gold.")] = False,
-    council: Annotated[str | None, typer.Option(help="Who debates: the panel preset.")] = None,
+    council: Annotated[
+        str | None, typer.Option(help="Who debates: the panel, or for decisions auto.")
+    ] = None,
     rounds: Annotated[int | None, typer.Option(min=0, max=2, help="Debate rounds: 2.")] = None,
     limit: Annotated[int | None, typer.Option(min=1, help="Ask only this many questions.")] = None,
     budget: Annotated[float | None, typer.Option(help="Dollars: COUNCIL_PERSON_CAP.")] = None,
+    parallel: Annotated[
+        int | None, typer.Option(min=1, max=50, help="How many at once: 1.")
+    ] = None,
+    compare_checks: Annotated[
+        bool, typer.Option("--compare-checks", help="Debate each without checks too.")
+    ] = False,
+    cases: Annotated[str | None, typer.Option(help="Only these decisions: ID,ID.")] = None,
+    judge: Annotated[str | None, typer.Option(help="The model that judges decisions.")] = None,
+    judge_api_base: Annotated[str | None, typer.Option(help="Where the judge is served.")] = None,
 ) -> None:
-    """Measure a council on questions with known answers."""
-    from council_bot.cli.eval_command import Request, evaluate
+    """Measure a council on questions with known answers, or on open decisions."""
+    from council_bot.cli.evaluation.command import evaluate
+    from council_bot.cli.evaluation.request import Request
 
-    request = Request(file, out, fit, decide, council, rounds, limit, budget)
+    live = (council, rounds, limit, budget, parallel, compare_checks)
+    request = Request(file, out, fit, decide, *live, cases, judge, judge_api_base)
     run(lambda settings: evaluate(settings, request))
 
 

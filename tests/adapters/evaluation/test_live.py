@@ -9,7 +9,8 @@ import pytest
 from council_adapters.evaluation.live.marking import meaning
 from council_adapters.evaluation.live.questions import Question
 from council_bot.cli import main
-from council_bot.cli.eval_command import Request, evaluate
+from council_bot.cli.evaluation.command import evaluate
+from council_bot.cli.evaluation.request import Request
 from council_core.errors import CouncilError
 from council_core.services.track_records import load_record
 from tests.refusals import refused
@@ -219,3 +220,15 @@ def test_the_command_scores_fits_and_decides_recorded_answers(
 
     assert main.run(["eval", "past.csv", "--limit", "5"]) == 1
     assert "`--limit` is for questions" in capsys.readouterr().err
+
+
+async def test_a_debate_is_compared_with_one_that_may_not_check(run, model, tmp_path):
+    def ballot(call):
+        return "10" if "5 + 5" in call.prompt else "7"
+
+    model.on("frame", always=True).answer(checks=[{"kind": "compute", "request": "5 + 5"}])
+    model.on("ballot", always=True).answer(choice=ballot)
+    await run(limit=1, compare_checks=True)
+
+    right = {name: score["accuracy"]["value"] for name, score in scores(tmp_path).items()}
+    assert (right[DEBATE], right["Debate without checks"]) == (1, 0)

@@ -9,9 +9,10 @@ from council_adapters.evaluation.live.trials import Attempt, Trial
 from council_adapters.evaluation.report import Contender, Report, build_report
 from council_adapters.evaluation.scoring import mark
 from council_core.domain.councils.council import Seat
-from council_core.domain.councils.tally import Result, Vote, Voting, count
+from council_core.domain.councils.tally import Result, Tally, Vote, Voting, count
 from council_core.domain.councils.track_record import Case
 from council_core.domain.usage import Usage
+from council_core.presentation.messages import message
 
 Trials = Sequence[tuple[Question, Trial]]
 
@@ -39,12 +40,16 @@ def live_report(trials: Trials, seats: Sequence[Seat], notes: Sequence[str] = ()
     debate = Contender("Full debate")
     majority = Contender("Majority of the openings")
     sampled = Contender(f"{seats[0].name} sampled at equal cost")
+    unchecked = Contender(message("EVAL.contender_unchecked_debate"))
     members = {
         seat.name: Contender(f"{seat.name} ({seat.model})", is_member=True) for seat in seats
     }
     for question, trial in trials:
-        _mark_debate(debate, question, trial)
+        _mark_debate(debate, question, trial.tally)
         _spend(debate, trial.debating.usage, trial.debating.seconds)
+        if bare := trial.unchecked:
+            _mark_debate(unchecked, question, bare.tally)
+            _spend(unchecked, bare.debating.usage, bare.debating.seconds)
         opened = trial.openings.values()
         majority.marks.append(_majority_mark(opened, question))
         # Members open at once, so their majority waits only for the slowest.
@@ -58,7 +63,7 @@ def live_report(trials: Trials, seats: Sequence[Seat], notes: Sequence[str] = ()
                 member.claims.append((attempt.confidence, member.marks[-1]))
             _spend(member, attempt.usage, attempt.seconds)
 
-    contenders = [majority, sampled, *members.values()]
+    contenders = [majority, sampled, *([unchecked] if unchecked.marks else []), *members.values()]
     unpriced = any(trial.debating.usage.unpriced_tokens for _, trial in trials)
     for contender in (debate, *contenders) if unpriced else ():
         contender.cost = None
@@ -99,8 +104,7 @@ def _is_right(answer: str | None, question: Question) -> bool:
     return question.accepts(meaning(answer, question))
 
 
-def _mark_debate(contender: Contender, question: Question, trial: Trial) -> None:
-    tally = trial.tally
+def _mark_debate(contender: Contender, question: Question, tally: Tally | None) -> None:
     if tally is None or tally.result is Result.NO_DECISION:
         contender.marks.append(0)
         return

@@ -38,7 +38,7 @@ def holds_questions(path: Path) -> bool:
 def read_questions(path: Path) -> list[Question]:
     """Returns the questions. Of a worked answer that ends in "#### 18", only the 18 is kept."""
     questions: dict[str, Question] = {}
-    for line, value in _objects(path):
+    for line, value in json_objects(path):
         fields = {field_name(key): _text(each) for key, each in value.items()}
         fields["answer"] = _FINAL_ANSWER.split(fields.get("answer", ""))[-1].strip()
         for name in ("question", "answer"):
@@ -56,7 +56,7 @@ def read_questions(path: Path) -> list[Question]:
     return list(questions.values())
 
 
-def _objects(path: Path) -> Iterator[tuple[int, dict[str, Any]]]:
+def json_objects(path: Path) -> Iterator[tuple[int, dict[str, Any]]]:
     """Yields each object and its line, whether they come one a line, indented or in an array."""
     text = unfenced(read_text(path).text)
     decoder = json.JSONDecoder(parse_float=str, parse_int=str, strict=False)

@@ -28,6 +28,13 @@ class Effort(Record):
     seconds: float
 
 
+class Unchecked(Record):
+    """The same question, debated with checks turned off."""
+
+    tally: Tally | None
+    debating: Effort
+
+
 class Trial(Record):
     openings: dict[str, Attempt]
     """By member's name."""
@@ -37,6 +44,7 @@ class Trial(Record):
     debating: Effort
     samples: tuple[Attempt, ...]
     sampling: Effort
+    unchecked: Unchecked | None = None
 
 
 class Unscored(Exception):

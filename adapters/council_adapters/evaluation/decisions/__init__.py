@@ -1,0 +1,1 @@
+"""Evaluation on open decisions, where a judge model compares the brief with one reply."""
