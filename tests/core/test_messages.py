@@ -10,10 +10,13 @@ from string import Formatter
 import pytest
 
 from council_core.presentation import messages
+from council_core.presentation.messages.english import Plural
 from tests.source import trees, uses
 
 
 def parameters(text):
+    if isinstance(text, Plural):
+        return {text.by} | parameters(text.one) | parameters(text.other)
     return {name for _, name, _, _ in Formatter().parse(text) if name}
 
 
@@ -62,6 +65,6 @@ def test_no_key_is_defined_twice():
     ],
 )
 def test_the_check_finds_each_kind_of_fault(source, fault):
-    [found] = faults({"example.py": ast.parse(source)}, {"LATE": "{days:counted day} late."})
+    [found] = faults({"example.py": ast.parse(source)}, {"LATE": "{days} days late."})
 
     assert fault in found

@@ -8,8 +8,8 @@ from council_adapters.discord.messages import as_seen
 @pytest.mark.parametrize(
     ("sent", "seen"),
     [
-        ("<t:1618935600:R>", "Tuesday 20 April 2021, 16:20 UTC"),
-        ("<t:1618935630>", "Tuesday 20 April 2021, 16:20:30 UTC"),
+        ("<t:1618935600:R>", "Tuesday, 20 April 2021, 16:20 UTC"),
+        ("<t:1618935630>", "Tuesday, 20 April 2021, 16:20:30 UTC"),
         ("<t:99999999999999:d>", "(an invalid date)"),
         ("<a:party:12> by </council ask:34>", ":party: by /council ask"),
         ("`<t:1:R>` from <@!7>", "`<t:1:R>` from @Ann"),
@@ -36,7 +36,7 @@ async def test_members_read_a_spoiler_but_no_post_of_ours_spoils_it(stage):
     await stage.brief(thread)
 
     assert said in stage.model.calls[-1].prompt
-    assert "by Tuesday 20 April 2021" in stage.model.calls[-1].prompt
+    assert "by Tuesday, 20 April 2021" in stage.model.calls[-1].prompt
     ours = " ".join(
         [thread.name, *(m.text for m in [thread.starter, *thread.messages] if m.from_bot)]
     )

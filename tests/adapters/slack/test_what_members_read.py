@@ -80,7 +80,7 @@ async def test_a_channel_that_comes_without_its_name_is_looked_up(office):
     ("sent", "typed"),
     [
         ("<https://example.com/a/>这是报告", "https://example.com/a/ 这是报告"),
-        ("<!date^1618935600^{date}>", "Tuesday 20 April 2021, 16:20 UTC"),
+        ("<!date^1618935600^{date}>", "Tuesday, 20 April 2021, 16:20 UTC"),
         ("<!subteam^S1>", "@group"),
     ],
 )

@@ -51,10 +51,10 @@ def test_a_date_is_read_in_its_persons_time_zone(typed, local):
 @pytest.mark.parametrize(
     ("typed", "why"),
     [
-        ("03/04/2027", "ambiguous: it could mean Thursday 4 March 2027 or Saturday 3 April 2027"),
+        ("03/04/2027", "ambiguous: it could mean Thursday, 4 March 2027 or Saturday, 3 April 2027"),
         ("March", "ambiguous"),
         ("2028", "ambiguous"),
-        ("yesterday", "in the past: I read it as Monday 4 January 2027"),
+        ("yesterday", "in the past: I read it as Monday, 4 January 2027"),
         ("2020-03-01", "in the past"),
         ("2 hours ago", "in the past"),
         ("9999-12-31", "too far off"),

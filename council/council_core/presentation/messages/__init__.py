@@ -1,23 +1,30 @@
-"""Puts reasons and errors into words. The sentences are in the TOML files beside this one.
+"""Puts reasons, errors and labels into words, in the language that is being written.
 
-A message's key is its code, or `CODE.variant`. It is plain text, and names its parameters as
-`str.format` does, with these formats added: `{names:and}` and `{names:or}` list items,
-`{amount:dollars}` is money, `{day:date}` writes out an ISO date, and `{number:counted page}` gives
-"1 page" or "2 pages". A parameter that is itself a reason is put into words too, and several
-stand one after another.
+The English is in the TOML files beside this one, and its translations are in `locales`. A message's
+key is its code, or `CODE.variant`. It names parameters as `str.format` does, with these formats:
+
+    {names:and}  {names:or}     a list
+    {tokens:,}  {size:,.1f}     a number, with grouped digits, and so many decimal places
+    {share:.0%}                 a percentage
+    {amount:dollars}            money
+    {day:date}                  an ISO date, written out
+
+A parameter that is itself a reason is put into words too, and several stand one after another.
+A message that counts something is a table: `{ by = "pages", one = "…", other = "…" }`.
 """
 
-import tomllib
+import re
 from datetime import date
-from functools import cache
-from importlib.resources import files
 from string import Formatter
-from typing import Any
+from typing import Any, Literal
 
-from council_core.domain.usage import dollars
+from council_core import language
 from council_core.errors import CouncilError
+from council_core.presentation.messages.english import Plural, catalogue
+from council_core.presentation.messages.translations import translate, translate_plural
 from council_core.reasons import Reason
-from council_core.text import counted, listed
+
+__all__ = ["catalogue", "dollars", "explain", "message", "translate"]
 
 
 def explain(why: Reason | CouncilError | None) -> str:
@@ -25,34 +32,40 @@ def explain(why: Reason | CouncilError | None) -> str:
     if why is None:
         return ""
     reason = why.reason if isinstance(why, CouncilError) else why
-    return _Formatter().vformat(catalogue()[reason.key], (), reason.params).strip()
+    return message(reason.key, **reason.params)
 
 
 def message(key: str, /, **params: Any) -> str:
     """Returns the message with this key, filled in."""
-    return explain(Reason.of(key, **params))
+    english = catalogue()[key]
+    if isinstance(english, Plural):
+        template = translate_plural(key, english, params[english.by])
+    else:
+        template = translate(key, english)
+    return _Formatter().vformat(template, (), params).strip()
 
 
-@cache
-def catalogue() -> dict[str, str]:
-    """Returns every message, by its key."""
-    sources = (each for each in files(__name__).iterdir() if each.name.endswith(".toml"))
-    tables = (tomllib.loads(each.read_text("utf-8")) for each in sources)
-    return {key: text for table in tables for key, text in table.items()}
+def dollars(amount: float) -> str:
+    """Returns an amount of money, which is never rounded down to nothing."""
+    if 0 < amount < 0.005:
+        return message("MONEY.under", cent=language.money(0.01))
+    return language.money(amount)
 
 
 class _Formatter(Formatter):
     def format_field(self, value: Any, format_spec: str) -> str:
-        if isinstance(value, Reason):
+        if value is None or isinstance(value, Reason):
             return explain(value)
-        if isinstance(value, tuple):
+        if isinstance(value, tuple | list):
             items = [self.format_field(each, "") for each in value]
-            return listed(items, format_spec) if format_spec else " ".join(items)
+            last: Literal["and", "or"] = "or" if format_spec == "or" else "and"
+            return language.listed(items, last) if format_spec else " ".join(items)
         if format_spec == "date":
-            day = date.fromisoformat(value)
-            return f"{day:%A} {day.day} {day:%B %Y}"
+            return language.day(date.fromisoformat(value))
         if format_spec == "dollars":
             return dollars(value)
-        if format_spec.startswith("counted "):
-            return counted(value, format_spec.removeprefix("counted "))
-        return "" if value is None else format(value, format_spec)
+        if format_spec == ".0%":
+            return language.percent(value)
+        if numeric := re.fullmatch(r"[,g]|,?\.(\d)f", format_spec):
+            return language.number(value, int(numeric[1]) if numeric[1] else None)
+        return format(value, format_spec)
