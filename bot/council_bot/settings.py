@@ -12,6 +12,7 @@ from dotenv import dotenv_values
 from dotenv.parser import parse_stream
 from platformdirs import user_data_path
 from pydantic import (
+    AfterValidator,
     BaseModel,
     BeforeValidator,
     ConfigDict,
@@ -23,9 +24,11 @@ from pydantic import (
 
 from council_adapters.documents.decoding import decode
 from council_adapters.terminal.output import warn
+from council_core import language
 from council_core.errors import CouncilError
 from council_core.presentation.messages import message
 from council_core.reasons import Reason
+from council_core.text import clip
 
 ENV_FILE = ".env"
 _OURS = re.compile(r"\b(COUNCIL|DISCORD|SLACK)_[A-Z_]+|\b[A-Z]+_API_KEY")
@@ -33,6 +36,12 @@ _OURS = re.compile(r"\b(COUNCIL|DISCORD|SLACK)_[A-Z_]+|\b[A-Z]+_API_KEY")
 
 def _split(value: Any) -> Any:
     return value.replace(",", " ").split() if isinstance(value, str) else value
+
+
+def _known_language(code: str) -> str:
+    if found := language.supported(code):
+        return found
+    raise CouncilError("INVALID_SETTING.language", code=clip(code, 12), known=language.available())
 
 
 Names = Annotated[tuple[str, ...], BeforeValidator(_split)]
@@ -101,6 +110,9 @@ class Settings(BaseModel):
     )
     """Where Discord and Slack find a face's picture. {} stands for the emoji's code points."""
 
+    council_language: Annotated[str, AfterValidator(_known_language)] = language.ENGLISH
+    """The code of the language that Council writes in, such as es, where neither a debate, a
+    person nor a server's `config` has one of its own."""
     council_pace: Annotated[Amount, Field(le=60)] = 3
     """Seconds that the moderator leaves between turns, where people are reading."""
     council_max_debates: Annotated[int, Field(ge=1)] = 10

@@ -167,4 +167,5 @@ def _rules(settings: Settings, models: LiteLLMModels) -> OperatorRules:
         checks=settings.council_checks,
         fetch_links=settings.council_fetch_links,
         search_provider=settings.council_search_provider,
+        language=settings.council_language,
     )

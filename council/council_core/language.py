@@ -38,6 +38,11 @@ def supported(code: str) -> str | None:
     return known.get(asked) or known.get(asked.partition("-")[0])
 
 
+def own_name(code: str) -> str:
+    """Returns what a language calls itself: "español"."""
+    return _locale(code).get_language_name() or code
+
+
 def current() -> str:
     """Returns the code of the language that is being written."""
     return _current.get()

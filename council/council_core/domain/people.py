@@ -84,6 +84,8 @@ class Caller(Record):
     """Whoever runs the installation. Only they may choose any model."""
     zone: str = "UTC"
     """Their IANA time zone, where the surface gives it."""
+    locale: str | None = None
+    """Their own language, such as `pt-BR`, where the surface gives it."""
     paced: bool = True
     """A person is reading along. Programs get no waits."""
     streamed: bool = True

@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 from enum import StrEnum
 
 from council_core.domain.people import Place
+from council_core.language import ENGLISH
 from council_core.ports.ledger import Cap, Scope
 from council_core.ports.stores import Values
 from council_core.record import Record
@@ -32,6 +33,8 @@ class OperatorRules:
     checks: bool = True
     fetch_links: bool = True
     search_provider: str | None = None
+    language: str = ENGLISH
+    """The language of a workspace whose admins have chosen none."""
 
 
 class Who(StrEnum):
@@ -64,6 +67,11 @@ class Policy(Record):
     """Dollars."""
     keep_days: int | None = None
     search: Searching = Searching.PUBLIC
+    language: str | None = None
+
+    def language_within(self, rules: OperatorRules) -> str:
+        """Returns the workspace's language: its admins' choice, or else the operator's."""
+        return self.language or rules.language
 
     def caps_within(self, rules: OperatorRules) -> dict[Scope, Cap]:
         """Returns the caps in force. A lowered one lowers its unpriced tokens in proportion."""

@@ -33,6 +33,10 @@ class WorkspaceStores:
         """Returns what the workspace's admins have chosen."""
         return await load_policy(self.values)
 
+    async def language(self) -> str:
+        """Returns the language of what everyone here reads, outside a debate."""
+        return (await self.policy()).language_within(self._engine.rules)
+
     async def track_record(self) -> TrackRecord | None:
         """Returns the workspace's fitted record, or else the operator's."""
         return await load_record(self._engine.storage, self._workspace)

@@ -3,15 +3,19 @@
 from typing import Annotated, Any
 
 from council_core.commands.context import Context
+from council_core.commands.handlers import suggestions
+from council_core.commands.handlers.shared_options import DEFAULT
 from council_core.commands.options import Kind, Option
 from council_core.commands.table import command
 from council_core.errors import CouncilError
+from council_core.language import available, supported
 from council_core.ports.ledger import Scope
 from council_core.presentation.views.view import View
 from council_core.presentation.views.workspace import USAGE_DAYS, settings_view, usage_view
 from council_core.reasons import Reason
 from council_core.services.policy import DAY, POLICY, Policy, Searching, Who
 from council_core.services.workspace import Grouping
+from council_core.text import clip
 
 
 @command("usage", example={}, private=True)
@@ -51,6 +55,10 @@ async def config(
     search: Annotated[
         str | None, Option("Which channels' debates may search the web", choices=tuple(Searching))
     ] = None,
+    language: Annotated[
+        str | None,
+        Option("The language of public replies, such as es", suggest=suggestions.languages),
+    ] = None,
 ) -> View:
     """Show or change this server's settings. For its admins."""
     ctx.permissions.require_admin(Reason.of("FORBIDDEN.config"))
@@ -69,10 +77,20 @@ async def config(
         "keep_days": keep_days,
         "search": search,
     }
-    if changes := {name: value for name, value in changes.items() if value is not None}:
+    changes = {name: value for name, value in changes.items() if value is not None}
+    if language:
+        changes["language"] = _language(language)
+    if changes:
         policy = Policy.model_validate(policy.model_dump() | changes)
         await ctx.stores.values.put(POLICY, policy.model_dump_json())
     return settings_view(policy, rules, ctx.place.channel, saved=bool(changes))
+
+
+def _language(code: str) -> str | None:
+    """Returns the language that a code asks for, or None for the operator's."""
+    if not (found := supported(code)) and code.lower() != DEFAULT:
+        raise CouncilError("INVALID_LANGUAGE", code=clip(code, 40), known=available())
+    return found
 
 
 def _channels(policy: Policy, change: str, here: str) -> tuple[str, ...]:

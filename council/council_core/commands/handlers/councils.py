@@ -10,6 +10,7 @@ from typing import Annotated, Any
 from council_core.commands.context import Context
 from council_core.commands.handlers import suggestions
 from council_core.commands.handlers.shared_options import (
+    DEFAULT,
     MAX_NAME,
     PAGE,
     Confirmed,
@@ -33,9 +34,6 @@ from council_core.presentation.views.view import View, lines
 from council_core.presentation.views.workspace import confirm_deletion_view, councils_view
 from council_core.reasons import Reason
 from council_core.text import bold, clip, escape
-
-DEFAULT = "default"
-"""In place of a member's own model or avatar: it has none."""
 
 VotingMethod = Annotated[
     str | None, Option("How votes are counted", choices=tuple(Voting), code="VOTING_METHOD")

@@ -12,6 +12,8 @@ from council_core.domain.debate.options import DebateOption, labelled
 from council_core.domain.debate.state import Debate
 from council_core.errors import CouncilError
 
+DEFAULT = "default"
+"""In place of a choice, such as a member's own model: there is none."""
 MAX_NAME = 80
 MAX_QUESTION = 6000
 PAGE = 10

@@ -3,13 +3,14 @@
 from collections.abc import Iterable, Mapping
 from typing import Any
 
+from council_core import language
 from council_core.commands.context import Context
 from council_core.commands.lookup import AUTO
 from council_core.commands.options import Suggestion
 from council_core.domain.councils import library
 from council_core.errors import CouncilError
 from council_core.presentation.messages import message
-from council_core.presentation.views.view import WRITER
+from council_core.presentation.views.view import WRITER, dotted
 from council_core.text import clip
 
 MOST = 25
@@ -92,3 +93,10 @@ def _matching(typed: str, pairs: Iterable[tuple[str, str]]) -> list[Suggestion]:
     wanted = typed.strip().casefold()
     found = (pair for pair in pairs if any(wanted in each.casefold() for each in pair))
     return [Suggestion(clip(label, 100), value) for label, value in found][:MOST]
+
+
+async def languages(ctx: Context, typed: str, given: Mapping[str, Any]) -> list[Suggestion]:
+    named = (
+        Suggestion(dotted(code, language.own_name(code)), code) for code in language.available()
+    )
+    return [each for each in named if typed.casefold() in each.label.casefold()]

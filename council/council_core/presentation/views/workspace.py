@@ -119,6 +119,7 @@ def settings_view(policy: Policy, rules: OperatorRules, channel: str, *, saved: 
         "server_cap": _cap(caps[Scope.WORKSPACE]),
         "keep_days": policy.keep_days or "for ever",
         "search": policy.search if rules.search_provider else message("CHECK.no_provider"),
+        "language": f"`{policy.language_within(rules)}`",
     }
     text = lines(*(f"`{name}`: {value}" for name, value in settings.items()))
     return View(text, "Settings", footer="Saved." if saved else "")
