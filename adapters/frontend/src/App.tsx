@@ -5,6 +5,7 @@ import { HistoryPage } from "./pages/HistoryPage";
 import { Navigation } from "./pages/Navigation";
 import { SignInPage } from "./pages/SignInPage";
 import { RoomPage } from "./room/RoomPage";
+import { NoticeStrip } from "./session/NoticeStrip";
 import { useRoute } from "./session/route";
 import { tokenFor, useTokens } from "./session/tokens";
 
@@ -20,6 +21,7 @@ export function App() {
   return (
     <div key={token} className="flex h-dvh flex-col print:block print:h-auto">
       <Navigation />
+      <NoticeStrip />
       {Page && <Page />}
       {debate && <RoomPage key={debate} id={debate} />}
       <ViewDialog />

@@ -1,14 +1,24 @@
 import { dropToken, tokenFor, useTokens } from "../session/tokens";
+import { noteAnswer, noteSilence } from "./connection";
 
-export type Options = Record<string, string | boolean | File | undefined>;
+export type Options = Record<string, string | boolean | File | File[] | undefined>;
 
 /** The server answered, and said no. */
 export class Refusal extends Error {
   readonly status: number;
+  readonly code: string;
 
-  constructor(status: number, message: string) {
+  constructor(status: number, message: string, code = "") {
     super(message);
     this.status = status;
+    this.code = code;
+  }
+}
+
+/** The server, or its storage, did not answer. That passes by itself. */
+export class Unreachable extends Error {
+  constructor(message = "The server is not answering. Try again in a moment.") {
+    super(message);
   }
 }
 
@@ -20,7 +30,10 @@ interface Asking {
 }
 
 const MAX_FILE_MB = 25;
-const UNREACHABLE = "The server is not answering. Check that `council serve` runs, then try again.";
+const MAX_FILES = 10;
+
+/** With it, the server words its answers for this page, and allows for browsing. */
+const AS_THE_ROOM = { "Council-Client": "room" };
 
 /** The key of each POST that got no answer. Sent again under it, it is not stored twice. */
 const unanswered = new Map<string, string>();
@@ -37,37 +50,64 @@ export async function request(path: string, asking: Asking = {}): Promise<Respon
   const key = unanswered.get(content) ?? crypto.getRandomValues(new Uint32Array(4)).join("-");
   if (sent) unanswered.set(content, key);
   const response = await fetch(`api/${path}`, {
-    headers: { Authorization: `Bearer ${token}`, ...(sent && { "Idempotency-Key": key }) },
+    headers: {
+      ...AS_THE_ROOM,
+      Authorization: `Bearer ${token}`,
+      ...(sent && { "Idempotency-Key": key }),
+    },
     ...sent,
-  }).catch(() => Promise.reject(new Error(UNREACHABLE)));
+  }).catch(() => {
+    noteSilence();
+    throw new Unreachable();
+  });
   // After a proxy's 502 or 504, the server may still have acted.
-  if (response.status < 500) unanswered.delete(content);
+  if (response.status < 500) {
+    unanswered.delete(content);
+    noteAnswer();
+  }
   if (response.ok) return response;
 
   // A proxy's own error page is not JSON.
-  const { message = `The server answered ${response.status}. Try again.` } = await response
-    .json()
-    .catch(() => ({}));
+  const { error: code, message } = await response.json().catch(() => ({}));
+  if (code === "STORAGE_UNAVAILABLE" || (!code && response.status > 500)) {
+    noteSilence();
+    throw new Unreachable(message);
+  }
   if (response.status === 401) dropToken(token, message);
-  throw new Refusal(response.status, message);
+  const said = message ?? `The server answered ${response.status}. Try again.`;
+  throw new Refusal(response.status, said, code);
 }
 
 export const json = async <T>(path: string, asking?: Asking): Promise<T> =>
   (await request(path, asking)).json();
 
-function bodyOf(options: Options): BodyInit {
-  const { file } = options;
-  if (!(file instanceof File))
-    return new Blob([JSON.stringify(options)], { type: "application/json" });
-  // The server refuses it too, but a browser that is still sending sees only a broken connection.
-  if (file.size > MAX_FILE_MB * 2 ** 20) {
+function bodyOf({ file = [], ...fields }: Options): BodyInit {
+  const files = [file].flat().filter((each) => each instanceof File);
+  if (files.length === 0) return new Blob([JSON.stringify(fields)], { type: "application/json" });
+  requireSendable(files);
+  const form = new FormData();
+  for (const [name, value] of Object.entries(fields)) {
+    if (value !== undefined) form.append(name, String(value));
+  }
+  for (const each of files) form.append("file", each);
+  return form;
+}
+
+/** The server refuses these too, but a browser that is still sending sees only a broken connection. */
+function requireSendable(files: File[]) {
+  const limit = MAX_FILE_MB * 2 ** 20;
+  const large = files.find(({ size }) => size > limit);
+  if (large) {
     throw new Error(
-      `"${file.name}" is over the limit of ${MAX_FILE_MB} MB. Send the part that matters.`,
+      `"${large.name}" is over the limit of ${MAX_FILE_MB} MB. Send the part that matters.`,
     );
   }
-  const form = new FormData();
-  for (const [name, value] of Object.entries(options)) {
-    if (value !== undefined) form.append(name, value instanceof File ? value : String(value));
+  if (files.length > MAX_FILES) {
+    throw new Error(`A message takes up to ${MAX_FILES} files. Remove some, and send them next.`);
   }
-  return form;
+  if (files.reduce((sum, { size }) => sum + size, 0) > limit) {
+    throw new Error(
+      `Together these files are over the limit of ${MAX_FILE_MB} MB. Remove some, and send them next.`,
+    );
+  }
 }

@@ -39,7 +39,7 @@ export const startDebate = (options: Options) =>
 export const readHeading = (debate: string, token?: string) =>
   json<Heading>(debatePath(debate), { debate, token });
 
-export const addEvidence = (debate: string, text: string, file?: File) =>
+export const addEvidence = (debate: string, text: string, file?: File[]) =>
   json<EvidenceTaken>(`${debatePath(debate)}/evidence`, { debate, options: { text, file } });
 
 export const sendReply = (debate: string, text: string) =>

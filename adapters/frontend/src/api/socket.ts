@@ -17,7 +17,9 @@ const BATCH = 30;
  * only six open event streams to a host, across all their tabs.
  */
 export function listen(debate: string, { after, signal, onOpen, onEvents }: Listener) {
-  const url = new URL(`api/${debatePath(debate)}/events?follow=true&after=${after}`, location.href);
+  // A socket can send no header, so it says here that it is the room's.
+  const query = `follow=true&after=${after}&client=room`;
+  const url = new URL(`api/${debatePath(debate)}/events?${query}`, location.href);
   url.protocol = url.protocol.replace("http", "ws");
   const socket = new WebSocket(url, ["bearer", tokenFor(useTokens.getState(), debate) ?? ""]);
   const batch: DebateEvent[] = [];

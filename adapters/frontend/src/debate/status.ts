@@ -25,6 +25,7 @@ export function debateStatus(debate: Debate): string {
   if (ending) return ending;
   if (debate.paused) return "Paused";
   if (debate.awaitsAnswers) return "Waiting for answers";
+  if (debate.queuedBehind === 1) return "Queued: one debate runs at a time";
   if (debate.queuedBehind) return `Queued: at most ${debate.queuedBehind} debates run at once`;
   if (debate.agents.length === 0) return "Convening a council";
   if (debate.phase === "SYNTHESIZING") return "Writing the brief";
@@ -45,7 +46,11 @@ export function sinceTheBrief(debate: Debate): string {
   return (line("Not weighed", late) + line("Withdrawn after it was weighed", gone)).trim();
 }
 
-export function memberStatus(debate: Debate, agent: Agent): { text: string; active: boolean } {
+export function memberStatus(
+  debate: Debate,
+  agent: Agent,
+  internal = true,
+): { text: string; active: boolean } {
   const idle = (text: string) => ({ text, active: false });
   if (debate.phase === "COMPLETE") {
     const ballot = latestClosing(debate)?.brief.ballots.find((b) => b.agentId === agent.id);
@@ -60,7 +65,7 @@ export function memberStatus(debate: Debate, agent: Agent): { text: string; acti
   const attempt = latestAttempt(debate);
   const speech = attempt?.speeches.find((each) => each.agent.id === agent.id);
   if (attempt?.status === "withdrawn" && isRunning(debate)) return idle("Starting again");
-  if (speech?.turn) return idle(speech.turn.answer);
+  if (speech?.turn) return idle(internal ? speech.turn.answer : "Has spoken");
   if (speech?.absent) return idle("Absent");
   if (attempt?.status !== "speaking") return idle(isRunning(debate) ? "Waiting" : "Did not finish");
   return { text: speech?.draft ? "Speaking…" : "Thinking…", active: true };

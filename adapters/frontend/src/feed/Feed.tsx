@@ -2,6 +2,7 @@ import type { Heading } from "../api/routes";
 import { BriefBlock } from "../brief/BriefBlock";
 import { type Debate, type Entry, latestClosing } from "../debate/state";
 import { useDebate } from "../debate/store";
+import { isInternal, useInternalDebate } from "../room/useInternalDebate";
 import { Checks } from "./Checks";
 import { EvidenceMessage } from "./EvidenceMessage";
 import { FeedEnd } from "./FeedEnd";
@@ -11,6 +12,7 @@ import { RoundBlock } from "./RoundBlock";
 
 export function Feed({ heading }: { heading: Heading }) {
   const debate = useDebate();
+  const [internal] = useInternalDebate();
   return (
     <>
       <PersonMessage label={heading.starter}>
@@ -19,13 +21,16 @@ export function Feed({ heading }: { heading: Heading }) {
         </p>
       </PersonMessage>
       <div className="space-y-4 empty:hidden print:hidden">
-        {debate.frame && <ModeratorNote text={debate.frame} />}
+        {internal && debate.frame && <ModeratorNote text={debate.frame} />}
+        {!internal && <p className="text-[13px] text-dim italic">The members' debate is hidden.</p>}
       </div>
-      {debate.entries.map((entry) => (
-        <div key={entry.key} className={entry === latestClosing(debate) ? "" : "print:hidden"}>
-          <Item {...{ entry, debate, heading }} />
-        </div>
-      ))}
+      {debate.entries
+        .filter((entry) => internal || !isInternal(entry))
+        .map((entry) => (
+          <div key={entry.key} className={entry === latestClosing(debate) ? "" : "print:hidden"}>
+            <Item {...{ entry, debate, heading }} />
+          </div>
+        ))}
       <FeedEnd debate={debate} debateId={heading.debateId} />
     </>
   );

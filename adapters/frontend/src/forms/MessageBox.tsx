@@ -1,30 +1,43 @@
-import { Paperclip, X } from "lucide-react";
-import { type KeyboardEvent, useRef, useState } from "react";
+import { Paperclip } from "lucide-react";
+import { type ClipboardEvent, type KeyboardEvent, useRef } from "react";
+import { attach, detach, useFiles } from "../session/drafts";
 import { Button } from "../ui/Button";
 import { Problem } from "../ui/Problem";
 import { useTask } from "../ui/useTask";
-import { useDraft } from "./useDraft";
+import { Attachments } from "./Attachments";
+import { useDraft, useDraftKey } from "./useDraft";
+import { useFileDrop } from "./useFileDrop";
 
 interface Props {
   label: string;
   placeholder: string;
   action: string;
   large?: boolean;
-  onSend: (text: string, file?: File) => Promise<unknown>;
+  onSend: (text: string, files: File[]) => Promise<unknown>;
 }
 
-/** Words and perhaps a file, picked, pasted or dropped. Both stay until the server has them. */
+/** Words, and files that are picked, pasted or dropped. They stay until the server has them. */
 export function MessageBox({ label, placeholder, action, large, onSend }: Props) {
   const [text, setText] = useDraft();
-  const [file, setFile] = useState<File>();
+  const filesKey = useDraftKey("files");
+  const files = useFiles(filesKey);
+  const box = useRef<HTMLTextAreaElement>(null);
   const picker = useRef<HTMLInputElement>(null);
-  const { busy, problem, run } = useTask();
+  const { busy, problem, run } = useTask({
+    failed: "Your message was not sent. It is still where you typed it.",
+    isWatched: () => box.current?.checkVisibility?.({ visibilityProperty: true }) ?? true,
+  });
+  useFileDrop((dropped) => {
+    attach(filesKey, dropped);
+    box.current?.focus();
+  });
 
   async function send() {
-    await onSend(text, file);
+    if (!text.trim() && (large || files.length === 0)) throw new Error("Type something first.");
+    await onSend(text, files);
     // Whatever was typed while it was on its way is the start of the next message.
     setText((now) => (now.startsWith(text) ? now.slice(text.length) : now));
-    setFile((now) => (now === file ? undefined : now));
+    detach(filesKey, files);
   }
 
   function sendOnEnter(event: KeyboardEvent<HTMLTextAreaElement>) {
@@ -34,10 +47,12 @@ export function MessageBox({ label, placeholder, action, large, onSend }: Props)
     event.currentTarget.form?.requestSubmit();
   }
 
-  function take(event: { preventDefault(): void }, { files }: DataTransfer) {
-    if (!files[0]) return;
+  function paste(event: ClipboardEvent) {
+    const pasted = event.clipboardData;
+    // Cells copied from a spreadsheet come with a picture of themselves: the text is meant.
+    if (pasted.getData("text/plain") || pasted.files.length === 0) return;
     event.preventDefault();
-    setFile(files[0]);
+    attach(filesKey, pasted.files);
   }
 
   return (
@@ -50,38 +65,27 @@ export function MessageBox({ label, placeholder, action, large, onSend }: Props)
     >
       <Problem message={problem} />
       <div className="flex flex-wrap items-end justify-end gap-1.5 rounded-sm border border-white/20 bg-raised p-1.5 has-[textarea:focus]:border-gold">
-        {file && (
-          <p className="flex basis-full items-center gap-1.5 overflow-hidden pl-2 text-[13px] text-soft">
-            <Paperclip size={13} aria-hidden className="shrink-0" />
-            <span className="truncate">{file.name}</span>
-            <Button
-              tone="quiet"
-              icon={X}
-              aria-label="Remove file"
-              onClick={() => setFile(undefined)}
-            />
-          </p>
-        )}
+        <Attachments draftKey={filesKey} />
         <textarea
+          ref={box}
           aria-label={label}
           placeholder={placeholder}
           value={text}
-          required={large || !file}
+          required={large || files.length === 0}
           rows={large ? 3 : 1}
           dir="auto"
           onChange={({ target }) => setText(target.value)}
           onKeyDown={sendOnEnter}
-          // Cells copied from a spreadsheet come with a picture of themselves: the text is meant.
-          onPaste={(e) => e.clipboardData.getData("text/plain") || take(e, e.clipboardData)}
-          onDrop={(event) => take(event, event.dataTransfer)}
-          className={`field-sizing-content max-h-48 min-w-0 resize-none px-2 py-1.5 text-white outline-hidden ${large ? "min-h-24 basis-full text-lg" : "flex-1 self-center text-base sm:text-sm"}`}
+          onPaste={paste}
+          className={`field-sizing-content max-h-[min(12rem,25dvh)] min-w-0 resize-none px-2 py-1.5 text-white outline-hidden ${large ? "min-h-24 basis-full text-lg" : "flex-1 self-center text-base sm:text-sm"}`}
         />
         <input
           ref={picker}
           type="file"
+          multiple
           hidden
           onChange={({ target }) => {
-            setFile(target.files?.[0]);
+            attach(filesKey, target.files ?? []);
             target.value = "";
           }}
         />

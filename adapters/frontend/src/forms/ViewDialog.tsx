@@ -1,19 +1,41 @@
 import { create } from "zustand";
 import type { View } from "../api/shapes";
+import { notify } from "../session/notices";
+import { emptyAfterVisit } from "../session/visit";
 import { Dialog } from "../ui/Dialog";
 import { Markdown } from "../ui/Markdown";
+import { isTyping } from "../ui/slips";
 import { CommandButton } from "./CommandButton";
 
 const useShown = create<{ view?: View }>(() => ({}));
 
-export const showView = (view?: View) => useShown.setState({ view });
+emptyAfterVisit(useShown);
+
+const open = (view?: View) => useShown.setState({ view });
+let holdingBack = false;
+
+/** Opens a command's answer. If that would take the focus from other work, it offers to instead. */
+export function showView(view?: View) {
+  if (!view || !(holdingBack || isTyping())) return open(view);
+  notify({ title: view.title || "It is done.", show: () => open(view) });
+}
+
+/** Runs `work`, in which `showView` only offers. */
+export function withoutInterrupting(work: () => void) {
+  holdingBack = true;
+  try {
+    work();
+  } finally {
+    holdingBack = false;
+  }
+}
 
 /** A command's answer, where nothing else on the page shows it. */
 export function ViewDialog() {
   const view = useShown((shown) => shown.view);
   if (!view) return null;
   return (
-    <Dialog title={view.title || "Done"} onClose={() => showView(undefined)}>
+    <Dialog title={view.title || "Done"} onClose={() => open(undefined)}>
       <div className="space-y-4" aria-live="polite">
         <Markdown text={view.text} />
         {view.fields.map(({ title, text }) => (
@@ -25,7 +47,7 @@ export function ViewDialog() {
         {view.footer && <p className="text-xs text-dim">{view.footer}</p>}
         {view.buttons.length > 0 && (
           <div className="flex flex-wrap items-center gap-2 border-t border-line pt-4">
-            {view.buttons[0]?.command === "cast" && <span className="caps mr-auto">Your vote</span>}
+            {view.buttons[0]?.command === "cast" && <span className="caps me-auto">Your vote</span>}
             {view.buttons.map(({ label, command, options, style }) => (
               <CommandButton key={label} tone={style} onDone={showView} {...{ command, options }}>
                 {label}

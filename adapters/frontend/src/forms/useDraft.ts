@@ -1,21 +1,14 @@
-import { create } from "zustand";
-import { createJSONStorage, persist } from "zustand/middleware";
+import { readDraft, useDrafts, writeDraft } from "../session/drafts";
 import { href, useRoute } from "../session/route";
 
-const useDrafts = create(
-  persist((): Record<string, string> => ({}), {
-    name: "council.drafts",
-    storage: createJSONStorage(() => sessionStorage),
-  }),
-);
+/** Returns the key under which this page keeps the draft with this name. */
+export const useDraftKey = (name: string) => `${useRoute(href)} ${name}`;
 
-/** What is being typed on this page. It outlives a reload, but not the tab. */
-export function useDraft() {
-  const page = useRoute(href);
-  const draft = useDrafts((drafts) => drafts[page] ?? "");
+/** Something typed or chosen on this page. It outlives a reload, and leaving the page. */
+export function useDraft(name = "message") {
+  const key = useDraftKey(name);
+  const draft = useDrafts(({ texts }) => texts[key] ?? "");
   const setDraft = (next: string | ((now: string) => string)) =>
-    useDrafts.setState((drafts) => ({
-      [page]: typeof next === "string" ? next : next(drafts[page] ?? ""),
-    }));
+    writeDraft(key, typeof next === "string" ? next : next(readDraft(key) ?? ""));
   return [draft, setDraft] as const;
 }

@@ -1,7 +1,7 @@
-import { useState } from "react";
 import { listCouncils, listDebates, startDebate, whoAmI } from "../api/routes";
 import { Field } from "../forms/Field";
 import { MessageBox } from "../forms/MessageBox";
+import { useDraft } from "../forms/useDraft";
 import { go } from "../session/route";
 import { Demonstration } from "../ui/Demonstration";
 import { Problem } from "../ui/Problem";
@@ -21,18 +21,26 @@ export function AskPage() {
   const me = useLoaded(whoAmI);
   const councils = useLoaded(listCouncils);
   const recent = useLoaded(listDebates).value?.debates.slice(0, RECENT) ?? [];
-  const [chosen, choose] = useState<string>();
-  const [rounds, setRounds] = useState("2");
-  const councilId = chosen ?? councils.value?.currentId ?? CONVENED.value;
+  const [chosen, choose] = useDraft("council");
+  const [chosenRounds, setRounds] = useDraft("rounds");
+  const rounds = chosenRounds || "2";
   const named = councils.value?.councils.map(({ id, name }) => ({ value: id, label: name })) ?? [];
+  const choices = [CONVENED, ...named];
+  // The chosen one may have been deleted since.
+  const stands = councils.value ? choices.some(({ value }) => value === chosen) : chosen !== "";
+  const councilId = stands
+    ? chosen
+    : councils.value && (councils.value.currentId ?? CONVENED.value);
 
-  async function ask(question: string, file?: File) {
+  async function ask(question: string, file: File[]) {
     const { debateId } = await startDebate({
       question,
-      councilId: councils.value && councilId,
+      councilId,
       rounds,
       file,
     });
+    choose("");
+    setRounds("");
     go({ page: "debate", debate: debateId });
   }
 
@@ -53,8 +61,8 @@ export function AskPage() {
       <div className="grid gap-3 sm:grid-cols-2">
         <Field
           label="Council"
-          choices={[CONVENED, ...named]}
-          value={councilId}
+          choices={choices}
+          value={councilId ?? CONVENED.value}
           onChange={({ target }) => choose(target.value)}
         />
         <Field

@@ -7,21 +7,21 @@ import { Button } from "../ui/Button";
 import { Scroller } from "../ui/Scroller";
 import { Composer } from "./Composer";
 import { useFollowing } from "./useFollowing";
+import { useInternalDebate } from "./useInternalDebate";
 
 interface Props {
   heading: Heading;
-  internal: boolean;
-  onInternal: (visible: boolean) => void;
   className: string;
 }
 
-export function Chat({ heading, internal, onInternal, className }: Props) {
+export function Chat({ heading, className }: Props) {
+  const [internal, setInternal] = useInternalDebate();
   const status = useRoom((room) => (room.offline ? "Reconnecting…" : debateStatus(room.debate)));
   const { scrollRef, contentRef, onScroll, behind, catchUp } = useFollowing();
 
   return (
     <div className={`min-w-0 flex-1 print:block! ${className}`}>
-      <div className="flex h-9 shrink-0 items-center gap-3 border-b border-line px-4 lg:h-11 print:hidden">
+      <div className="flex h-9 shrink-0 items-center gap-3 border-b border-line px-4 lg:h-11 short:h-8 print:hidden">
         <h1 className="caps shrink-0 max-lg:sr-only">Council Chat</h1>
         <p role="status" className="min-w-0 flex-1 truncate text-xs text-gold">
           {status}
@@ -30,16 +30,18 @@ export function Chat({ heading, internal, onInternal, className }: Props) {
           type="button"
           role="switch"
           aria-checked={internal}
-          onClick={() => onInternal(!internal)}
-          className="group flex h-8 shrink-0 items-center gap-2 text-xs text-soft max-lg:hidden"
+          onClick={() => setInternal(!internal)}
+          className="group flex h-8 shrink-0 items-center gap-2 text-xs text-soft"
         >
-          Internal debate visible
+          <span className="text-end max-sm:w-22 max-sm:text-[11px] max-sm:leading-3">
+            Internal debate visible
+          </span>
           <span className="h-4 w-7 rounded-full bg-white/25 p-0.5 group-aria-checked:bg-green">
-            <span className="block size-3 rounded-full bg-white group-aria-checked:translate-x-3 motion-safe:transition-transform" />
+            <span className="block size-3 rounded-full bg-white group-aria-checked:ms-3 motion-safe:transition-[margin]" />
           </span>
         </button>
       </div>
-      <div className="relative flex min-h-0 flex-1 flex-col print:block">
+      <div className="relative flex min-h-14 flex-1 flex-col print:block">
         <Scroller ref={scrollRef} onScroll={onScroll} label="The debate">
           <div
             ref={contentRef}
@@ -52,7 +54,7 @@ export function Chat({ heading, internal, onInternal, className }: Props) {
           <Button
             icon={ArrowDown}
             onClick={catchUp}
-            className="absolute right-5 bottom-3 bg-raised! shadow-lg"
+            className="absolute end-5 bottom-3 bg-raised! shadow-lg"
           >
             Latest
           </Button>

@@ -1,56 +1,64 @@
 import { Pause, Play, Square } from "lucide-react";
-import { useState } from "react";
 import { addEvidence, sendReply } from "../api/routes";
 import { isRunning, latestAttempt } from "../debate/state";
 import { useIsGuest, useRoom } from "../debate/store";
 import { CommandButton } from "../forms/CommandButton";
 import { AskMember, EraseDebate, Vote } from "../forms/debateForms";
 import { MessageBox } from "../forms/MessageBox";
+import { useDraft } from "../forms/useDraft";
 import { TaskButton } from "../ui/TaskButton";
 
 const BANNER =
-  "mb-2 flex flex-wrap items-center justify-end gap-2 rounded-sm border border-gold/30 bg-gold/8 py-1.5 pr-1.5 pl-3 motion-safe:animate-rise";
+  "mb-2 flex flex-wrap items-center justify-end gap-2 rounded-sm border border-gold/30 bg-gold/8 py-1.5 pe-1.5 ps-3 short:mb-1 short:py-0 motion-safe:animate-rise";
 
 export function Composer({ debateId, onActed }: { debateId: string; onActed: () => void }) {
   const agents = useRoom((room) => room.debate.agents);
   const running = useRoom((room) => isRunning(room.debate));
   const guest = useIsGuest();
   const given = { debate: debateId };
-  const [passedOver, setPassedOver] = useState<string>();
+  const [passedOver, setPassedOver] = useDraft("passed over");
 
-  async function giveEvidence(text: string, file?: File) {
-    await addEvidence(debateId, text, file);
-    setPassedOver(undefined);
+  async function giveEvidence(text: string, files: File[] = []) {
+    await addEvidence(debateId, text, files);
+    setPassedOver("");
     onActed();
   }
 
-  async function send(text: string, file?: File) {
-    if (file || guest) return giveEvidence(text, file);
+  async function send(text: string, files: File[]) {
+    if (files.length > 0 || guest) return giveEvidence(text, files);
     const { kind } = await sendReply(debateId, text);
-    setPassedOver(kind === "evidence" || kind === "pause" ? undefined : text);
+    setPassedOver(kind === "evidence" || kind === "pause" ? "" : text);
     onActed();
   }
 
   return (
-    <div className="border-t border-line print:hidden">
-      <div className="mx-auto max-w-4xl space-y-1.5 p-3 sm:px-6">
-        {!guest && <Hold debate={debateId} />}
-        {!guest && <Wait debate={debateId} />}
-        {passedOver && (
-          <div role="status" className="flex items-center gap-2 pl-3 text-[13px] text-soft">
-            <p className="min-w-0 flex-1 truncate">Not evidence: {passedOver}</p>
-            <TaskButton tone="quiet" task={() => giveEvidence(passedOver)}>
-              Use as evidence
-            </TaskButton>
-          </div>
-        )}
-        <MessageBox
-          label="Evidence"
-          placeholder={`Add evidence${running ? "" : " to reopen"}${guest ? "" : ", or ask"}…`}
-          action="Send"
-          onSend={send}
-        />
-        <div hidden={guest} className="-mb-1.5 flex items-center gap-1">
+    <div className="flex min-h-0 justify-center border-t border-line print:hidden">
+      {/* Where height runs out, the box scrolls and the buttons stay. */}
+      <div className="flex w-full max-w-4xl flex-col gap-1.5 p-3 sm:px-6 short:flex-row short:px-3 short:py-1.5">
+        <div className="min-h-0 min-w-0 space-y-1.5 overflow-y-auto short:flex-1">
+          {!guest && <Hold debate={debateId} />}
+          {!guest && <Wait debate={debateId} />}
+          {passedOver && (
+            <div role="status" className="flex items-center gap-2 ps-3 text-[13px] text-soft">
+              <p className="min-w-0 flex-1 truncate">
+                Not evidence: <bdi>{passedOver}</bdi>
+              </p>
+              <TaskButton tone="quiet" task={() => giveEvidence(passedOver)}>
+                Use as evidence
+              </TaskButton>
+            </div>
+          )}
+          <MessageBox
+            label="Evidence"
+            placeholder={`Add evidence${running ? "" : " to reopen"}${guest ? "" : ", or ask"}…`}
+            action="Send"
+            onSend={send}
+          />
+        </div>
+        <div
+          hidden={guest}
+          className="-mb-1.5 flex shrink-0 flex-wrap items-center gap-x-1 short:mb-1.5 short:max-w-1/2 short:self-end"
+        >
           {agents.length > 0 && <AskMember debate={debateId} agents={agents} />}
           {agents.length > 0 && <Vote given={given} />}
           <span className="flex-1" />

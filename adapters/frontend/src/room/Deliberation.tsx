@@ -20,7 +20,7 @@ export function Deliberation({ className }: { className: string }) {
   return (
     <section
       aria-label="Live Deliberation"
-      className={`shrink-0 border-line bg-panel lg:w-75 lg:border-l print:hidden! ${className}`}
+      className={`shrink-0 border-line bg-panel lg:w-75 lg:border-s print:hidden! ${className}`}
     >
       <h2 className="caps flex h-11 shrink-0 items-center border-b border-line px-4">
         Live Deliberation
@@ -46,13 +46,15 @@ function Card({ round, speech: { agent, turn, point } }: { round: number; speech
   return (
     <li
       style={coloured(agent.colour)}
-      className="space-y-1 border-l-2 border-(--member) bg-white/3 px-3 py-2 text-[13px] motion-safe:animate-rise"
+      className="space-y-1 border-s-2 border-(--member) bg-white/3 px-3 py-2 text-[13px] motion-safe:animate-rise"
     >
-      <p className="caps text-[10px]">{agent.name}</p>
+      <p className="caps text-[10px]" dir="auto">
+        {agent.name}
+      </p>
       {point ? (
         <Markdown text={point} className="line-clamp-4 leading-snug" />
       ) : (
-        <p>{turn.answer}</p>
+        <p dir="auto">{turn.answer}</p>
       )}
       <p className="text-[11px] text-dim">{dotted(`Round ${round}`, seconds, turn.stance)}</p>
     </li>

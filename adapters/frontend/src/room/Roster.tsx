@@ -10,16 +10,18 @@ import { Dot } from "../ui/Dot";
 import { coloured } from "../ui/format";
 import { Scroller } from "../ui/Scroller";
 import { Phases } from "./Phases";
+import { useInternalDebate } from "./useInternalDebate";
 
 export function Roster({ heading, className }: { heading: Heading; className: string }) {
   const debate = useDebate();
   const running = isRunning(debate);
+  const [internal] = useInternalDebate();
   const keepable = !useIsGuest() && !heading.council && debate.agents.length > 0;
 
   return (
     <section
       aria-label="Members"
-      className={`shrink-0 border-line bg-panel lg:w-70 lg:border-r print:hidden! ${className}`}
+      className={`shrink-0 border-line bg-panel lg:w-70 lg:border-e print:hidden! ${className}`}
     >
       <h2 className="caps flex h-11 shrink-0 items-center gap-2 border-b border-line px-4">
         <Dot colour={running ? "var(--color-green)" : "var(--color-dim)"} pulsing={running} />
@@ -32,10 +34,12 @@ export function Roster({ heading, className }: { heading: Heading; className: st
         >
           {heading.question}
         </p>
-        <p className="caps px-1 pt-2">{heading.council ?? "Convened for this question"}</p>
+        <p className="caps px-1 pt-2">
+          <bdi>{heading.council ?? "Convened for this question"}</bdi>
+        </p>
         <ul className="space-y-1.5">
           {debate.agents.map((agent) => (
-            <Member key={agent.id} agent={agent} {...memberStatus(debate, agent)} />
+            <Member key={agent.id} agent={agent} {...memberStatus(debate, agent, internal)} />
           ))}
         </ul>
         {keepable && (
@@ -60,15 +64,21 @@ function Member({ agent, text, active }: { agent: Agent; text: string; active: b
   return (
     <li
       style={coloured(agent.colour)}
-      className={`space-y-0.5 rounded-r-xs border-l-3 px-3 py-2 transition-colors ${look}`}
+      className={`space-y-0.5 rounded-e-xs border-s-3 px-3 py-2 transition-colors ${look}`}
     >
-      <p className="font-medium text-white">{agent.name}</p>
+      <p className="font-medium text-white" dir="auto">
+        {agent.name}
+      </p>
       <p className="caps truncate text-[10px]">{agent.model ?? "Template"}</p>
-      <p className="line-clamp-3 text-xs text-soft">{agent.perspective}</p>
+      <p className="line-clamp-3 text-xs text-soft" dir="auto">
+        {agent.perspective}
+      </p>
       {agent.styleAfter && (
         <p className="text-xs text-dim">A style of thinking, after {agent.styleAfter}</p>
       )}
-      <p className="line-clamp-2 text-xs text-dim italic">{text}</p>
+      <p className="line-clamp-2 text-xs text-dim italic" dir="auto">
+        {text}
+      </p>
     </li>
   );
 }

@@ -1,18 +1,49 @@
 /** Following the address bar, and signing in by a link. */
 
+import { json, Refusal } from "../api/request";
+import { messageOf } from "../ui/useTask";
+import { dismissNotice, notify } from "./notices";
 import { go, href, parseRoute, type Route, useRoute } from "./route";
-import { keepToken } from "./tokens";
+import { claimsOf, keepToken, passFor, useTokens } from "./tokens";
 
+const UNUSABLE = "That link could not be used, so you are signed in as before.";
+
+/** Resolves once the first address has been read. */
 export function followAddressBar() {
-  const read = () => {
-    const token = new URLSearchParams(location.hash.slice(1)).get("token");
-    const debate = token && keepToken(token);
-    const route: Route = debate ? { page: "debate", debate } : parseRoute(location.hash);
-    if (token) history.replaceState(null, "", href(route));
-    useRoute.setState(route, true);
-  };
-  read();
-  addEventListener("hashchange", read);
+  addEventListener("hashchange", readAddress);
+  return readAddress();
+}
+
+async function readAddress() {
+  const token = new URLSearchParams(location.hash.slice(1)).get("token");
+  let route: Route = parseRoute(location.hash);
+  if (token) {
+    history.replaceState(null, "", href(route));
+    const usable = await isUsable(token);
+    const debate = usable && keepToken(token);
+    // The person may have moved on while it was checked.
+    route = debate ? { page: "debate", debate } : parseRoute(location.hash);
+    history.replaceState(null, "", href(route));
+  }
+  useRoute.setState(route, true);
+}
+
+/** Asks the server first if the token would take the place of one that is held. */
+async function isUsable(token: string) {
+  const held = useTokens.getState();
+  const debate = claimsOf(token)?.debate;
+  const replaced = debate ? passFor(held, debate) : held.main;
+  if (token === replaced || !(replaced || held.main)) return true;
+  try {
+    if (!claimsOf(token)) throw new Refusal(401, "Part of it is missing. Copy all of it.");
+    await json("me", { token });
+    dismissNotice(UNUSABLE);
+    return true;
+  } catch (error) {
+    if (!replaced && !(error instanceof Refusal && error.status === 401)) return true;
+    notify({ title: UNUSABLE, problem: messageOf(error) });
+    return false;
+  }
 }
 
 /** Takes a bare token, or a whole link. */

@@ -10,14 +10,18 @@ interface Tokens {
   passes: Record<string, string>;
   /** Why the server last turned a token down. */
   refusal?: string;
+  /** It goes up at each sign-out, and when another workspace's token comes. */
+  visit: number;
+  /** That of the latest main token. It outlasts the token, so that a new one finds the drafts. */
+  workspace?: string;
 }
 
 const STORAGE_KEY = "council.tokens";
 
 export const useTokens = create(
-  persist((): Tokens => ({ main: null, passes: {} }), {
+  persist((): Tokens => ({ main: null, passes: {}, visit: 0 }), {
     name: STORAGE_KEY,
-    partialize: ({ main, passes }) => ({ main, passes }),
+    partialize: ({ refusal: _, ...kept }) => kept,
   }),
 );
 
@@ -31,16 +35,18 @@ export const tokenFor = (tokens: Tokens, debate?: string) => passFor(tokens, deb
 export function keepToken(token: string): string | undefined {
   const claims = claimsOf(token);
   const debate = claims?.debate;
-  useTokens.setState(({ passes }) => {
-    if (!claims) return { refusal: "That is not a token. Paste all that `council token` prints." };
-    const kept = debate ? { passes: { ...passes, [debate]: token } } : { main: token };
-    return { ...kept, refusal: undefined };
+  useTokens.setState(({ passes, visit, workspace }) => {
+    if (!claims) return { refusal: "That is not a token. Paste all of the token or link." };
+    if (debate) return { passes: { ...passes, [debate]: token }, refusal: undefined };
+    const isAnother = workspace !== undefined && workspace !== claims.workspace;
+    const next = isAnother ? visit + 1 : visit;
+    return { main: token, workspace: claims.workspace, visit: next, refusal: undefined };
   });
   return debate;
 }
 
 /** Unverified: they only say where to keep it. The server decides what it opens. */
-function claimsOf(token: string): { debate?: string } | undefined {
+export function claimsOf(token: string): { debate?: string; workspace?: string } | undefined {
   const payload = token.match(/^[\w-]+\.([\w-]+)\.[\w-]*$/)?.[1] ?? "";
   try {
     return JSON.parse(atob(payload.replaceAll("-", "+").replaceAll("_", "/")));
@@ -58,7 +64,7 @@ export function dropToken(token: string, refusal?: string) {
 }
 
 export function signOut() {
-  useTokens.setState({ main: null, passes: {} }, true);
+  useTokens.setState(({ visit }) => ({ main: null, passes: {}, visit: visit + 1 }), true);
 }
 
 /** Otherwise one tab would write its older tokens over another's. */
@@ -66,4 +72,6 @@ export function shareBetweenTabs() {
   addEventListener("storage", ({ key }) => {
     if (key === STORAGE_KEY) useTokens.persist.rehydrate();
   });
+  // A page that Back brings out of the browser's cache has heard nothing meanwhile.
+  addEventListener("pageshow", ({ persisted }) => persisted && useTokens.persist.rehydrate());
 }

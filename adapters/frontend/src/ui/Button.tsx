@@ -1,5 +1,6 @@
 import type { LucideIcon } from "lucide-react";
 import type { ComponentProps } from "react";
+import { isSecondPress } from "./slips";
 
 const TONES = {
   primary: "border-accent bg-accent font-semibold text-ink hover:brightness-110",
@@ -21,7 +22,11 @@ export function Button(props: ButtonProps) {
     <button
       type="button"
       aria-disabled={busy || undefined}
-      onClick={busy ? (event) => event.preventDefault() : onClick}
+      onClick={(event) =>
+        isSecondPress(event) || busy ? event.preventDefault() : onClick?.(event)
+      }
+      // A key that is held would go on to press whatever takes the focus next.
+      onKeyDown={(event) => event.repeat && event.key === "Enter" && event.preventDefault()}
       className={`inline-flex min-h-8 shrink-0 items-center justify-center gap-1.5 rounded-sm border px-2.5 text-[13px] transition-colors aria-disabled:opacity-60 pointer-coarse:min-h-10 print:hidden ${TONES[tone]} ${className}`}
       {...rest}
     >

@@ -1,5 +1,6 @@
 import { X } from "lucide-react";
 import { type ReactNode, useEffect, useId, useRef } from "react";
+import { createPortal } from "react-dom";
 import { Button } from "./Button";
 
 interface Props {
@@ -15,25 +16,34 @@ export function Dialog({ title, onClose, children }: Props) {
   useEffect(() => {
     const opener = document.activeElement;
     dialog.current?.showModal();
-    dialog.current?.querySelector<HTMLElement>("input, select, textarea")?.focus();
+    // Never a button, which a space that was meant for something else would press.
+    const field = dialog.current?.querySelector<HTMLElement>("input, select, textarea");
+    (field ?? dialog.current?.querySelector("h2"))?.focus();
     // Unmounting is not closing, so then the browser does not give it back.
     return () => (opener as HTMLElement | null)?.focus();
   }, []);
 
-  return (
+  // Outside its opener's panel, which may be hidden.
+  return createPortal(
     <dialog
       ref={dialog}
-      onClose={onClose}
+      onClose={(event) => event.target === event.currentTarget && onClose()}
       aria-labelledby={titleId}
-      className="m-auto w-lg max-w-[calc(100vw-1.5rem)] rounded-md border border-white/15 bg-panel p-5 text-left text-text shadow-2xl backdrop:bg-black/70 motion-safe:animate-rise"
+      className="m-auto w-lg max-w-[calc(100vw-1.5rem)] rounded-md border border-white/15 bg-panel p-5 text-start text-text shadow-2xl backdrop:bg-black/70 motion-safe:animate-rise"
     >
       <header className="mb-4 flex items-start justify-between gap-3">
-        <h2 id={titleId} className="min-w-0 font-serif text-2xl text-white">
+        <h2
+          id={titleId}
+          tabIndex={-1}
+          dir="auto"
+          className="min-w-0 font-serif text-2xl text-white outline-hidden"
+        >
           {title}
         </h2>
         <Button tone="quiet" icon={X} aria-label="Close" onClick={() => dialog.current?.close()} />
       </header>
       {children}
-    </dialog>
+    </dialog>,
+    document.body,
   );
 }

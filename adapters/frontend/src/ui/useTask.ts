@@ -1,24 +1,49 @@
-import { useState } from "react";
+import { useEffect, useRef, useState } from "react";
+import { useReconnection } from "../api/connection";
+import { Unreachable } from "../api/request";
+import { notify } from "../session/notices";
+import { currentVisit } from "../session/visit";
 
 export const messageOf = (error: unknown) =>
   error instanceof Error ? error.message : String(error);
 
-/** Runs one piece of work at a time, and keeps its failure to show. */
-export function useTask() {
+interface Reporting {
+  /** The title of the notice that tells of a failure whose own place cannot be seen. */
+  failed?: string;
+  /** Whether a failure would be seen in its own place now. */
+  isWatched?: () => boolean;
+}
+
+/** Runs one piece of work at a time, and sees that its failure is shown. */
+export function useTask({ failed = "That was not done.", isWatched }: Reporting = {}) {
   const [busy, setBusy] = useState(false);
-  const [problem, setProblem] = useState<string>();
+  const [error, setError] = useState<unknown>();
+  const running = useRef(false);
+  const mounted = useRef(false);
+  useEffect(() => {
+    mounted.current = true;
+    return () => {
+      mounted.current = false;
+    };
+  }, []);
+  useReconnection(() => error instanceof Unreachable && setError(undefined));
 
   async function run(work: () => Promise<unknown>) {
-    if (busy) return;
+    if (running.current) return;
+    const visit = currentVisit();
+    running.current = true;
     setBusy(true);
-    setProblem(undefined);
+    setError(undefined);
     try {
       await work();
     } catch (error) {
-      setProblem(messageOf(error));
+      if (mounted.current && (isWatched?.() ?? true)) setError(error);
+      else if (visit === currentVisit()) notify({ title: failed, problem: messageOf(error) });
     } finally {
+      running.current = false;
       setBusy(false);
     }
   }
-  return { busy, problem, run, dismiss: () => setProblem(undefined) };
+  const problem = error === undefined ? undefined : messageOf(error);
+  return { busy, problem, error, run, dismiss: () => setError(undefined) };
 }
