@@ -29,7 +29,7 @@ from council_core.conversation.thread_history import CARD
 from council_core.domain.people import Place, Surface
 from council_core.errors import CouncilError
 from council_core.ports.log import ThreadIndex
-from council_core.presentation.views.view import MODERATOR, WRITER, Persona, View
+from council_core.presentation.views.view import Persona, View
 from council_core.reasons import Reason
 from council_core.text import bold, clip
 
@@ -201,7 +201,7 @@ def _member(content: Content) -> Persona | None:
 
     Their posts get edited, which no persona survives, so they are the bot's own.
     """
-    return None if content.speaker in {MODERATOR, WRITER} else content.speaker
+    return None if content.speaker and content.speaker.office else content.speaker
 
 
 def _tag(slot: Slot) -> Json:

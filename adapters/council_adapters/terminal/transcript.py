@@ -95,7 +95,9 @@ def _unprinted(view: View, printed: Post | None) -> View | None:
 
 
 def _withdrawal(debate: Debate, gone: list[Post]) -> Iterator[Text]:
-    speakers: dict[Persona, None] = {p.speaker: None for p in gone if p.speaker != MODERATOR}
+    speakers: dict[Persona, None] = {
+        p.speaker: None for p in gone if p.speaker.office != MODERATOR.office
+    }
     withdrawn = [attempt for attempt in debate.attempts if attempt.withdrawn_at is not None]
     if speakers and withdrawn:
         names = listed(speaker.name for speaker in speakers)

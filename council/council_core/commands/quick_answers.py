@@ -74,7 +74,8 @@ class QuickAnswers:
         opened = await self._questions.opening(asked.question, seats, remembers=asked.remembers)
         same = {name: getattr(asked, name) for name in ("council", "voting", "discussion")}
         place = opened.place.narrowed_by(asked.place)
-        opened = opened.model_copy(update=same | {"continues": quick.id, "place": place})
+        own = {"continues": quick.id, "place": place, "language": quick.language}
+        opened = opened.model_copy(update=same | own)
 
         files = quick.evidence[0].attachments if quick.evidence else ()
         names = tuple(each.name for each in files)

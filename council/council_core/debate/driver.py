@@ -9,6 +9,7 @@ from typing import Any
 from council_core.debate.formats.registry import next_stage
 from council_core.debate.stage_context import Stage, StageContext
 from council_core.domain.debate import events as ev
+from council_core.language import speaking
 from council_core.ports.log import DebateNotFound, Fence, Superseded
 from council_core.ports.stores import StorageUnavailable
 from council_core.reasons import Reason
@@ -103,7 +104,8 @@ class _Driver:
 
 async def _run_stage(stage: Stage, ctx: StageContext) -> None:
     try:
-        await stage(ctx)
+        with speaking(ctx.debate.language):
+            await stage(ctx)
     except (Superseded, StorageUnavailable, DebateNotFound):
         raise
     except Exception:

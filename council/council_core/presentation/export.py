@@ -13,6 +13,7 @@ from council_core.presentation.views.brief.layout import brief_view
 from council_core.presentation.views.card import card
 from council_core.presentation.views.checks.posts import workings_view
 from council_core.presentation.views.decisions.follow_up import decision_text, outcome_text
+from council_core.presentation.views.phrasing import in_its_language, labelled
 from council_core.presentation.views.thread import thread
 from council_core.presentation.views.view import WRITER, File
 from council_core.presentation.wire.base import Shape
@@ -38,6 +39,7 @@ _SHAPES: dict[Format, Callable[[Debate], Shape]] = {
 }
 
 
+@in_its_language
 def as_json(debate: Debate, votes: Sequence[Debate]) -> File:
     """Returns the debate's whole record, with the votes that drew on it."""
     shape = _SHAPES[debate.opened.format](debate)
@@ -47,6 +49,7 @@ def as_json(debate: Debate, votes: Sequence[Debate]) -> File:
     return File(f"debate-{debate.id}.json", "application/json", text + "\n")
 
 
+@in_its_language
 def brief_as_markdown(debate: Debate) -> File:
     """Returns the question and its brief, ready to forward, with a key to labels such as E1."""
     parts = [*_question(debate), *_brief(debate)]
@@ -55,6 +58,7 @@ def brief_as_markdown(debate: Debate) -> File:
     return _markdown_file(f"brief-{debate.id}.md", parts)
 
 
+@in_its_language
 def as_markdown(debate: Debate, votes: Sequence[Debate]) -> File:
     """Returns the brief and what came of it, then the evidence, questions and transcript."""
     parts = [*_question(debate), *_brief(debate)]
@@ -64,7 +68,8 @@ def as_markdown(debate: Debate, votes: Sequence[Debate]) -> File:
     if debate.checks:
         parts += [f"## {message('SECTION.checks')}", workings_view([*debate.checks.values()]).text]
     parts += _section("questions", _questions_to_members(debate))
-    parts.append("## Transcript" if debate.has_thread else card(debate).markdown())
+    transcript = f"## {message('SECTION.transcript')}"
+    parts.append(transcript if debate.has_thread else card(debate).markdown())
     for post in thread(debate):
         if not post.key.startswith(_NOT_IN_THE_TRANSCRIPT):
             speaker = post.speaker
@@ -81,7 +86,7 @@ def _section(key: str, parts: Iterable[str]) -> list[str]:
 
 def _questions_to_members(debate: Debate) -> Iterator[str]:
     for each in Question.all_in(debate):
-        member = debate.seat(each.agent_id).name if each.agent_id else WRITER.name
+        member = debate.seat(each.agent_id).name if each.agent_id else WRITER.translated().name
         question = inline(each.question, len(each.question))
         yield "> " + message(
             "EXPORT.asked", name=bold(each.author), member=bold(member), question=question
@@ -112,7 +117,7 @@ def _evidence(debate: Debate) -> Iterator[str]:
         yield f"## {message('SECTION.evidence')}"
     for number, status in evidence_statuses(debate).items():
         piece = debate.evidence[number]
-        yield f"{giver(piece)}: {status_words(status)}"
+        yield labelled(giver(piece), status_words(status))
         if not piece.withdrawn:
             yield escape(piece.text)
             yield from (f"📎 {inline(each.name)}" for each in piece.attachments)

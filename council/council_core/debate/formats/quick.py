@@ -9,7 +9,7 @@ from pydantic import AfterValidator
 
 from council_core.background import together
 from council_core.debate.absences import absence, too_few
-from council_core.debate.formats.deliberation.answers import NOBODY, MemberTag
+from council_core.debate.formats.deliberation.answers import NOBODY, LanguageCode, MemberTag
 from council_core.debate.formats.deliberation.positions import takes_a_side
 from council_core.debate.formats.deliberation.sides import SCEPTICS
 from council_core.debate.formats.deliberation.stages.recall import recall
@@ -62,6 +62,7 @@ class SummingUp(Answer):
     headline: Annotated[Label, AfterValidator(filled)]
     why: Paragraph = ""
     dissents: tuple[MemberDissent, ...] = at_most(MOST_MEMBERS)
+    language: LanguageCode = ""
 
 
 def fitting_members(question: str) -> list[Member]:
@@ -116,7 +117,7 @@ async def _sum_up(ctx: StageContext) -> None:
     if len(heard.turns) < quick.quorum:
         await ctx.append(too_few(quick, len(heard.turns), heard.absent.values()))
         return
-    answer = _by_headcount(quick)
+    answer, language = _by_headcount(quick), ""
     if quick.demonstration:
         debates = ctx.engine.storage.workspace(place.workspace).debates
         searches = quick.opened.mention and quick.opened.remembers
@@ -124,12 +125,13 @@ async def _sum_up(ctx: StageContext) -> None:
         answer = answer.model_copy(update={"decision": found and _decision(found)})
     else:
         try:
-            answer = await _written(ctx)
+            answer, language = await _written(ctx)
         except ModelFailed as failure:
             caveat = Reason.of("CAVEAT.quick_no_writer", reason=failure.reason)
             answer = answer.model_copy(update={"caveats": (caveat,)})
     spent = (await ctx.engine.meter.totals(quick.payer)).get(Scope.DEBATE, Usage())
-    await ctx.append(ev.QuickAnswered(answer=answer.model_copy(update={"usage": spent})))
+    answer = answer.model_copy(update={"usage": spent})
+    await ctx.append(ev.QuickAnswered(answer=answer, language=language))
 
 
 def _by_headcount(quick: Debate) -> QuickAnswer:
@@ -142,8 +144,8 @@ def _by_headcount(quick: Debate) -> QuickAnswer:
     return QuickAnswer(headline=lead.answer, why=lead.point or lead.reasoning, dissents=dissents)
 
 
-async def _written(ctx: StageContext) -> QuickAnswer:
-    """Returns the answer in the synthesizer's words. Raises ModelFailed."""
+async def _written(ctx: StageContext) -> tuple[QuickAnswer, str]:
+    """Returns the answer in the synthesizer's words, and its language. Raises ModelFailed."""
     quick, speakers = ctx.debate, await ctx.speakers()
     anonymizer, decisions = Anonymizer(quick, SYNTHESIZER), await _recalled(ctx, speakers)
     asked = prompt("quick.write", advice=ADVICE, history=HISTORY)
@@ -169,7 +171,7 @@ async def _written(ctx: StageContext) -> QuickAnswer:
         for member in anonymizer.members([each.member])
         if member in quick.latest_turns
     }
-    return QuickAnswer(
+    answer = QuickAnswer(
         headline=anonymizer.reveal_plainly(written.headline),
         why=anonymizer.reveal(written.why),
         dissents=tuple(dissents.values()),
@@ -177,6 +179,7 @@ async def _written(ctx: StageContext) -> QuickAnswer:
         decision=decisions.get(written.decision) if written.asks == HISTORY else None,
         caveats=(Reason.of("CAVEAT.read_in_part", titles=partial),) if partial else (),
     )
+    return answer, written.language
 
 
 async def _recalled(ctx: StageContext, speakers: Speakers) -> dict[str, PastDecision]:

@@ -5,6 +5,7 @@ from typing import Annotated
 
 from council_core.background import together
 from council_core.debate.absences import absence, too_few
+from council_core.debate.formats.deliberation.answers import LanguageCode
 from council_core.debate.prompting.anonymizer import Anonymizer
 from council_core.debate.prompting.digest import Digest, conclusion, identity
 from council_core.debate.prompting.prompts import fenced, prompt
@@ -40,6 +41,7 @@ class VoteAnswer(Answer):
     reason: Line = ""
     vote: Annotated[Text, offered("votes"), within("votes")]
     confidence: Confidence
+    language: LanguageCode = ""
 
 
 def next_stage(debate: Debate) -> Stage:
@@ -67,14 +69,14 @@ async def _poll_members(ctx: StageContext) -> None:
 
     async def cast(seat: Seat) -> None:
         try:
-            await ctx.append(ev.BallotCast(ballot=await _ask(vote, speakers, seat)))
+            await ctx.append(await _ask(vote, speakers, seat))
         except ModelFailed as failure:
             await ctx.append(absence(seat.id, failure))
 
     await together(cast(vote.seat(member)) for member in vote.poll.thinking)
 
 
-async def _ask(vote: Debate, speakers: Speakers, seat: Seat) -> Ballot:
+async def _ask(vote: Debate, speakers: Speakers, seat: Seat) -> ev.BallotCast:
     """Returns a member's ballot. Its sources are the debate that it remembers, or else the vote."""
     shown = speakers.sources.debate
     anonymizer = Anonymizer(shown, seat.id)
@@ -102,7 +104,8 @@ async def _ask(vote: Debate, speakers: Speakers, seat: Seat) -> Ballot:
         confidence=answer.confidence,
         model=response.model,
     )
-    return Ballot(vote=cast, reason=anonymizer.reveal(answer.reason))
+    ballot = Ballot(vote=cast, reason=anonymizer.reveal(answer.reason))
+    return ev.BallotCast(ballot=ballot, language=answer.language)
 
 
 def _template(seat: Seat) -> VoteAnswer:

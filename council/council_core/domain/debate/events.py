@@ -72,6 +72,8 @@ class DebateOpened(BaseEvent):
     """The members that a quick answer leaves out, and that a debate on it calls."""
     continues: str | None = None
     """The quick answer whose openings it goes on from. Erasing this erases that."""
+    language: str = ""
+    """The server's, as a code such as `es`. Empty in a log from before threads were translated."""
 
 
 class Queued(BaseEvent):
@@ -104,6 +106,8 @@ class QuestionsAsked(BaseEvent):
     interrupts = True
     kind: Literal["questions_asked"] = "questions_asked"
     questions: tuple[str, ...]
+    language: str = ""
+    """The question's, since no framing is stored yet."""
 
 
 class Parked(BaseEvent):
@@ -220,6 +224,8 @@ class BallotOpened(BaseEvent):
 class BallotCast(BaseEvent):
     kind: Literal["ballot_cast"] = "ballot_cast"
     ballot: Ballot
+    language: str = ""
+    """In a vote, the proposal's, as this member took it to be."""
 
 
 class Tallied(BaseEvent):
@@ -241,6 +247,8 @@ class VoteDecided(BaseEvent):
 class QuickAnswered(BaseEvent):
     kind: Literal["quick_answered"] = "quick_answered"
     answer: QuickAnswer
+    language: str = ""
+    """The question's. Empty if it is not known."""
 
 
 class PersonVoted(BaseEvent):

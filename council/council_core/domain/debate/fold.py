@@ -56,6 +56,16 @@ def apply(debate: Debate, entry: ev.Entry) -> None:
     else:
         _apply_to_course(debate, event, entry)
     _drop_checks(debate, event)
+    debate.question_language = debate.question_language or _language_named(event)
+
+
+def _language_named(event: ev.Event) -> str:
+    """Returns the question's language, if a model named it in this event."""
+    if isinstance(event, ev.Framed):
+        return event.context.language
+    if isinstance(event, ev.QuestionsAsked | ev.BallotCast | ev.QuickAnswered):
+        return event.language
+    return ""
 
 
 def _apply_to_round(debate: Debate, event: ev.RoundEvent, entry: ev.Entry) -> None:

@@ -37,6 +37,7 @@ from council_core.domain.failures import Cause
 from council_core.domain.follow_up import FollowUp
 from council_core.domain.people import Payer, Person
 from council_core.domain.usage import Usage
+from council_core.language import ENGLISH
 from council_core.reasons import Reason
 from council_core.text import clip, says_more_than
 
@@ -240,6 +241,15 @@ class Debate:
     decision: VoteDecided | None = None
     quick_answer: QuickAnswer | None = None
     people_votes: dict[str, str] = field(default_factory=dict)
+    question_language: str = ""
+    """The code that a model first gave for the question's language, if one has."""
+
+    @property
+    def language(self) -> str:
+        """The code of the language that it is held in: the question's, or else the server's."""
+        if not self.opened.language:
+            return ENGLISH  # Its thread was posted with English labels, and is left as it is.
+        return self.question_language or self.opened.language
 
     @property
     def seq(self) -> int:

@@ -6,57 +6,60 @@ from council_core.presentation.views.view import Button
 
 
 def add_evidence(debate: str) -> Button:
-    return Button("Add evidence", "evidence", {"debate": debate}, "primary")
+    return Button(message("BUTTON.add_evidence"), "evidence", {"debate": debate}, "primary")
 
 
 def not_evidence(debate: str, number: int, last: int | None = None) -> Button:
     """Returns the button for one piece or, with `last`, for those that share a receipt."""
     span = {"number": str(number)} | ({"last": str(last)} if last else {})
-    return Button("Not evidence", "withdraw", {"debate": debate} | span)
+    return Button(message("BUTTON.not_evidence"), "withdraw", {"debate": debate} | span)
 
 
 def withdraw(debate: str, number: int) -> Button:
-    return Button(f"Withdraw E{number}", "withdraw", {"debate": debate, "number": str(number)})
+    label = message("BUTTON.withdraw", label=f"E{number}")
+    return Button(label, "withdraw", {"debate": debate, "number": str(number)})
 
 
 def ask(debate: str) -> Button:
-    return Button("Ask a member", "ask", {"debate": debate})
+    return Button(message("BUTTON.ask_member"), "ask", {"debate": debate})
 
 
 def vote(debate: str) -> Button:
-    return Button("Vote", "vote", {"debate": debate})
+    return Button(message("BUTTON.vote"), "vote", {"debate": debate})
 
 
 def stop(debate: str) -> Button:
-    return Button("Stop", "stop", {"debate": debate}, "danger")
+    return Button(message("BUTTON.stop"), "stop", {"debate": debate}, "danger")
 
 
 def resume(debate: str) -> Button:
-    return Button("Continue", "continue", {"debate": debate}, "primary")
+    return Button(message("BUTTON.continue"), "continue", {"debate": debate}, "primary")
 
 
 def go_on_without(debate: str) -> Button:
-    return Button("Go on without", "continue", {"debate": debate})
+    return Button(message("BUTTON.go_on_without"), "continue", {"debate": debate})
 
 
 def pause(debate: str) -> Button:
-    return Button("Pause", "pause", {"debate": debate})
+    return Button(message("BUTTON.pause"), "pause", {"debate": debate})
 
 
 def reopen(debate: str) -> Button:
-    return Button("Reopen", "reopen", {"debate": debate})
+    return Button(message("BUTTON.reopen"), "reopen", {"debate": debate})
 
 
 def reopen_with_replies(debate: str) -> Button:
-    return Button("Reopen with this", "reopen", {"debate": debate, "replies": "1"}, "primary")
+    return Button(
+        message("BUTTON.reopen_with_this"), "reopen", {"debate": debate, "replies": "1"}, "primary"
+    )
 
 
 def details(debate: str) -> Button:
-    return Button("Details", "details", {"debate": debate})
+    return Button(message("BUTTON.details"), "details", {"debate": debate})
 
 
 def keep(debate: str) -> Button:
-    return Button("Keep this council", "keep", {"debate": debate})
+    return Button(message("BUTTON.keep_council"), "keep", {"debate": debate})
 
 
 def we_decided(debate: str) -> Button:

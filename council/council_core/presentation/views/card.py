@@ -5,11 +5,12 @@ from typing import assert_never
 from council_core.debate.formats.deliberation.camps import leanings
 from council_core.debate.formats.deliberation.time_left import time_left_if_slow
 from council_core.domain.debate.options import most_held
-from council_core.domain.debate.state import Debate
+from council_core.domain.debate.state import Debate, Round
 from council_core.domain.debate.summary import Status
 from council_core.domain.debate.user_actions import is_held
 from council_core.domain.debate.values import Format
-from council_core.domain.usage import Usage, dollars
+from council_core.domain.usage import Usage
+from council_core.language import listed
 from council_core.presentation.messages import explain, message
 from council_core.presentation.views import buttons
 from council_core.presentation.views.brief.agreement import headcount
@@ -17,6 +18,7 @@ from council_core.presentation.views.brief.evidence import outdated_notices
 from council_core.presentation.views.decisions.follow_up import card_line
 from council_core.presentation.views.formats.quick import quick_view
 from council_core.presentation.views.formats.vote import vote_view
+from council_core.presentation.views.phrasing import in_its_language, quoted, usage_words
 from council_core.presentation.views.posts import moderator
 from council_core.presentation.views.view import (
     GOLD,
@@ -29,12 +31,12 @@ from council_core.presentation.views.view import (
     lines,
     without_spoilers,
 )
-from council_core.text import bold, clip, counted, escape, inline, listed
+from council_core.text import bold, clip, escape, inline
 
 TITLE = 250
-HOW_TO = "Reply in the thread with evidence or a question. Start with // for an aside."
 
 
+@in_its_language
 def card(debate: Debate, link: str = "") -> View:
     """Returns the one message that shows a debate of any format in its channel.
 
@@ -57,10 +59,12 @@ def _deliberation_card(debate: Debate) -> View:
     title = clip(question, TITLE)
     whole = inline(question, 1200) + "\n" if len(question) > TITLE else None
     label = demonstration_notice() if debate.demonstration else None
-    about = dotted(f"Asked by {opened.starter.name}", opened.council)
+    about = dotted(message("CARD.asked_by", name=opened.starter.name), opened.council)
 
     if debate.running:
-        text = lines(whole, status(debate), agreement(debate), escape(HOW_TO), label)
+        text = lines(
+            whole, status(debate), agreement(debate), escape(message("CARD.how_to")), label
+        )
         pressable = (
             buttons.add_evidence(debate.id),
             *buttons.back(debate),
@@ -72,7 +76,9 @@ def _deliberation_card(debate: Debate) -> View:
         verdict = dotted(
             bold(explain(brief.verdict)), brief.tally.winner and headcount(brief.tally)
         )
-        footer = dotted(about, None if debate.demonstration else str(brief.usage), debate.id)
+        footer = dotted(
+            about, None if debate.demonstration else usage_words(brief.usage), debate.id
+        )
         pressable = (buttons.details(debate.id), buttons.add_evidence(debate.id))
         colour = GREEN if brief.tally.winner else GOLD
         notices = (f"⚠ {escape(each)}" for each in outdated_notices(debate, brief))
@@ -87,48 +93,54 @@ def _deliberation_card(debate: Debate) -> View:
     )
 
 
+@in_its_language
 def status(debate: Debate) -> str:
     """Returns what a running debate is doing and, on a slow model, how long is left."""
     if (left := time_left_if_slow(debate)) is None:
         return _activity(debate)
-    minutes = counted(max(1, round(left / 60)), "minute")
-    return lines(_activity(debate), f"The model is slow: about {minutes} to go.")
+    return lines(_activity(debate), message("CARD.slow", minutes=max(1, round(left / 60))))
 
 
 def _activity(debate: Debate) -> str:
     sitting, current = debate.sitting, debate.latest_attempt
     if sitting.pause:
-        return "**Paused**"
+        return message("CARD.paused")
     if debate.awaits_answers:
         return moderator.waiting_status(debate)
     if limit := sitting.queued_behind:
-        return f"**Queued.** At most {limit} debates run here at once. This one starts in its turn."
+        return message("CARD.queued", limit=limit)
     if reading := [name for piece in debate.admitted for name in piece.unread]:
-        return f"**Reading** {inline(listed(reading), 120)}"
+        return message("CARD.reading", files=inline(listed(reading), 120))
     if debate.checks_asked:
         return message("CHECK.under_way")
     if not debate.seats:
-        return "**Convening** a council to fit the question"
+        return message("CARD.convening")
     if debate.voting:
-        return "**Writing the brief**" if debate.poll.tally else "**Sealed ballot**"
+        return message("CARD.writing" if debate.poll.tally else "MODERATOR.ballot")
     if current is None:
-        return "**Starting**"
-    name = "Openings" if current.number == 1 else f"Round {current.number}"
+        return message("CARD.starting")
+    name = message("ROUND_TITLE.first", number=current.number)
+    name = message("CARD.openings") if current.number == 1 else name
+    return dotted(f"**{name}**", _round_state(debate, current))
+
+
+def _round_state(debate: Debate, current: Round) -> str | None:
     if debate.restarting:
-        return f"**{name}** · starting again with the evidence"
+        return message("CARD.round_restarting")
     if is_held(debate):
-        return f"**{name}** · {'paused' if current.paused_at else 'open for evidence'}"
+        return message("CARD.round_paused" if current.paused_at else "CARD.round_open")
     if current.closed:
-        return f"**{name}** · the moderator is reviewing"
+        return message("CARD.round_reviewed")
     thinking = [inline(debate.seat(member).name, 40) for member in current.thinking]
-    return dotted(f"**{name}**", f"thinking: {listed(thinking)}" if thinking else None)
+    return message("CARD.round_thinking", names=thinking) if thinking else None
 
 
+@in_its_language
 def agreement(debate: Debate) -> str | None:
     """Returns where the council leans, from the moment that the openings are in."""
     held, heads = most_held(leanings(debate))
     if len(held) > 1:
-        return inline(message("LEAN.split", options=[f"“{each}”" for each in held]), 400)
+        return inline(message("LEAN.split", options=[quoted(each) for each in held]), 400)
     members = len(debate.latest_turns)
     return (
         inline(message("LEAN.one", heads=heads, members=members, option=held[0]), 400)
@@ -139,5 +151,5 @@ def agreement(debate: Debate) -> str | None:
 
 def _expected(estimate: Usage) -> str | None:
     if estimate.unpriced_tokens:
-        return f"estimate {round(estimate.tokens, -3):,} tokens"
-    return f"estimate {dollars(estimate.cost)}" if estimate.tokens else None
+        return message("CARD.estimate_in_tokens", tokens=round(estimate.tokens, -3))
+    return message("CARD.estimate", cost=estimate.cost) if estimate.tokens else None

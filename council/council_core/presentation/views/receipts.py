@@ -6,17 +6,18 @@ from dataclasses import dataclass, field
 from council_core.domain.debate import events as ev
 from council_core.domain.debate.state import LONG_TEXT, Debate, Evidence
 from council_core.domain.debate.user_actions import MAX_RESTARTS, is_out_of_restarts
+from council_core.language import listed
 from council_core.presentation.messages import explain, message
 from council_core.presentation.views import buttons
+from council_core.presentation.views.phrasing import labelled
 from council_core.presentation.views.view import (
     MODERATOR,
-    SPOILER,
     Post,
     View,
     lines,
     without_spoilers,
 )
-from council_core.text import bold, inline, listed
+from council_core.text import bold, inline
 
 BURST_GAP = 5
 """Seconds after one piece of evidence within which the next shares its receipt."""
@@ -25,7 +26,6 @@ BURST_SPAN = 20
 BURST_SIZE = 25
 """Each piece may need a button to be withdrawn by, and neither platform takes more."""
 FIRST_QUOTE, LATER_QUOTE = 160, 60
-TAKEN = "Taken as evidence."
 
 
 @dataclass
@@ -90,24 +90,27 @@ def _receipt(debate: Debate, burst: _Burst) -> View:
 
 
 def _acknowledgement(debate: Debate, piece: Evidence, quote_limit: int) -> str:
-    who = f"**{piece.label}** from {bold(piece.author.name)}"
+    label, author = bold(piece.label), bold(piece.author.name)
     if piece.withdrawn:
-        return f"{who} is withdrawn."
-    who += f", replying to {bold(piece.replies_to.name)}" if piece.replies_to else ""
+        return message("RECEIPT.withdrawn", label=label, author=author)
+    who = message("EVIDENCE.from", label=label, author=author)
+    if post := piece.replies_to:
+        who = message("RECEIPT.replying", label=label, author=author, member=bold(post.name))
     surface = debate.opened.place.surface
     source = piece.text if piece.number else debate.opened.question
     said = without_spoilers(source, surface)
 
     def unspoiled(name: str, about: str) -> str:
         hidden = name.startswith("SPOILER_") or (name in source and name not in said)
-        return about.replace(name, SPOILER) if hidden else about
+        return about.replace(name, message("PHRASE.spoiler")) if hidden else about
 
     read = [each for each in piece.attachments if each.name != LONG_TEXT and not each.problem]
     files = [unspoiled(each.name, each.name) for each in read]
-    files += [unspoiled(name, f"{name} (reading)") for name in piece.unread if name != LONG_TEXT]
+    unread = (name for name in piece.unread if name != LONG_TEXT)
+    files += [unspoiled(name, message("RECEIPT.reading", name=name)) for name in unread]
     problems = [unspoiled(a.name, explain(a.problem)) for a in piece.attachments if a.problem]
     return lines(
-        f"{who}: {inline(said, quote_limit)}" if piece.text else who,
+        labelled(who, inline(said, quote_limit)) if piece.text else who,
         f"📎 {inline(listed(files), 300)}" if files else None,
         *(f"⚠ {inline(problem, 400)}" for problem in problems),
     )
@@ -116,58 +119,54 @@ def _acknowledgement(debate: Debate, piece: Evidence, quote_limit: int) -> str:
 def _what_follows(debate: Debate, burst: _Burst, standing: list[Evidence]) -> str:
     waiting = [piece for piece in standing if piece.pending]
     if not waiting:
-        return _what_followed(debate, burst, "it" if len(standing) == 1 else "them")
+        return _what_followed(debate, burst, len(standing))
     if debate.attempts and all(each.is_blank for each in waiting):
         return message("EVIDENCE.being_read")
     # One that was corrected may be waiting again, beside others that have been weighed.
-    which = "" if waiting == standing else f"{listed(piece.label for piece in waiting)}: "
-    return which + _what_awaits(debate, several=len(waiting) > 1)
+    which = "" if waiting == standing else listed(piece.label for piece in waiting)
+    return labelled(which, _what_awaits(debate, len(waiting)))
 
 
-def _what_awaits(debate: Debate, *, several: bool) -> str:
-    it, this, it_waits = ("them", "these", "they wait") if several else ("it", "this", "it waits")
+def _what_awaits(debate: Debate, pieces: int) -> str:
     if not debate.running:
-        return "Not weighed: the debate had ended."
+        return message("RECEIPT.ended")
     if (current := debate.latest_attempt) is None:
-        return TAKEN
+        return message("RECEIPT.taken")
     if debate.restarting:
-        return _reruns(current.number, it)
+        return _reruns(current.number, pieces)
     if debate.sitting.poll:
-        return (
-            f"The ballot has begun. The brief will list {this} as not weighed, and offer to reopen."
-        )
+        return message("RECEIPT.ballot_begun", pieces=pieces)
     if debate.sitting.cut_short:
-        return f"The ballot will weigh {it}."
+        return message("RECEIPT.for_the_ballot", pieces=pieces)
     if not is_out_of_restarts(debate, current):  # its author could not pay for a restart
         return message("RECEIPT.kept_for_later")
-    why = (
-        "The thread is busy"
-        if current.crowded
-        else f"This round has restarted {MAX_RESTARTS} times"
-    )
-    return f"{why}, so {it_waits} for the next round or the ballot."
+    if current.crowded:
+        return message("RECEIPT.busy", pieces=pieces)
+    return message("RECEIPT.out_of_restarts", pieces=pieces, times=MAX_RESTARTS)
 
 
-def _what_followed(debate: Debate, burst: _Burst, it: str) -> str:
+def _what_followed(debate: Debate, burst: _Burst, pieces: int) -> str:
     """Returns what became of evidence that has been weighed: a restart, or a wait."""
     added = burst.entries[0]
     assert isinstance(added.event, ev.EvidenceAdded)
     if not added.event.shares_receipt:  # worded as it was posted, so that it is not edited
         after = debate.entries[added.seq].event if added.seq < debate.seq else None
-        return _reruns(after.round, it) if isinstance(after, ev.RoundWithdrawn) else TAKEN
+        if isinstance(after, ev.RoundWithdrawn):
+            return _reruns(after.round, pieces)
+        return message("RECEIPT.taken")
     met = next((each for each in reversed(debate.attempts) if each.opened < added.seq), None)
     for entry in debate.entries[added.seq :] if met else ():
         match entry.event:
             case ev.Reopened():
                 break
             case ev.RoundOpened(round=number) if met and number == met.number:
-                return _reruns(number, it)
+                return _reruns(number, pieces)
             case ev.RoundOpened(round=number):
-                return f"Had to wait: members saw {it} from round {number}."
+                return message("RECEIPT.seen_from_round", pieces=pieces, number=number)
             case ev.BallotOpened():
-                return f"Had to wait: members saw {it} at the ballot."
-    return TAKEN
+                return message("RECEIPT.seen_at_ballot", pieces=pieces)
+    return message("RECEIPT.taken")
 
 
-def _reruns(number: int, it: str) -> str:
-    return f"Round {number} is withdrawn, and runs again with {it}."
+def _reruns(number: int, pieces: int) -> str:
+    return message("RECEIPT.reruns", pieces=pieces, number=number)

@@ -9,12 +9,13 @@ from council_core.domain.debate import events as ev
 from council_core.domain.debate.fold import fold
 from council_core.domain.debate.state import Debate, Round
 from council_core.domain.debate.user_actions import is_held
-from council_core.presentation.messages import explain
+from council_core.presentation.messages import explain, message
 from council_core.presentation.views import buttons
 from council_core.presentation.views.brief.evidence import evidence_new_at
 from council_core.presentation.views.brief.layout import brief_title, brief_view
 from council_core.presentation.views.checks.posts import check_posts
 from council_core.presentation.views.decisions.follow_up import follow_up_posts
+from council_core.presentation.views.phrasing import in_its_language
 from council_core.presentation.views.posts import moderator
 from council_core.presentation.views.posts.answers import answer_posts, offer_posts
 from council_core.presentation.views.receipts import receipts
@@ -27,6 +28,7 @@ Placed = tuple[float, Post]
 """A post, and where in the log it belongs."""
 
 
+@in_its_language
 def thread(debate: Debate, drafts: Mapping[str, Draft] | None = None) -> list[Post]:
     """Returns a thread's posts in order. One that is no longer listed should be deleted."""
     if not debate.has_thread:
@@ -36,7 +38,9 @@ def thread(debate: Debate, drafts: Mapping[str, Draft] | None = None) -> list[Po
     placed += [*answer_posts(debate), *offer_posts(debate), *moderator.waiting_posts(debate)]
     placed += check_posts(debate)
     placed += follow_up_posts(debate)
-    return [post for _, post in sorted(placed, key=lambda each: each[0])]
+    posts = (post for _, post in sorted(placed, key=lambda each: each[0]))
+    named = {each: each.translated() for each in (MODERATOR, WRITER)}
+    return [replace(p, speaker=named[p.speaker]) if p.speaker.office else p for p in posts]
 
 
 def _notices(debate: Debate) -> Iterator[Placed]:
@@ -49,10 +53,8 @@ def _notices(debate: Debate) -> Iterator[Placed]:
             case ev.DebateOpened(seats=seats) | ev.Framed(convened=seats) if seats:
                 yield seq, Post("introduction", MODERATOR, moderator.introduction(debate))
             case ev.Reopened(by=by):
-                yield (
-                    seq,
-                    Post(reopening_key(seq), MODERATOR, View(f"Reopened by {bold(by.name)}.")),
-                )
+                view = View(message("MODERATOR.reopened", name=bold(by.name)))
+                yield seq, Post(reopening_key(seq), MODERATOR, view)
             case ev.Stopped() | ev.Failed():
                 yield seq, Post(ending_key(seq), MODERATOR, _ending(debate, entry))
 
@@ -61,8 +63,10 @@ def _ending(debate: Debate, entry: ev.Entry) -> View:
     then = fold(debate.id, debate.entries[: entry.seq])
     reopened = any(isinstance(e.event, ev.Reopened) for e in debate.entries[entry.seq :])
     pressable = (buttons.reopen(debate.id),) if debate.can_reopen and not reopened else ()
-    stays = " What was said stays." if isinstance(entry.event, ev.Stopped) else ""
-    return View(inline(explain(then.ending), 1500) + stays, buttons=pressable)
+    text = inline(explain(then.ending), 1500)
+    if isinstance(entry.event, ev.Stopped):
+        text = message("MODERATOR.stopped", ending=text)
+    return View(text, buttons=pressable)
 
 
 def _rounds(debate: Debate, drafts: Mapping[str, Draft]) -> Iterator[Placed]:
@@ -87,10 +91,9 @@ def _rounds(debate: Debate, drafts: Mapping[str, Draft]) -> Iterator[Placed]:
                     yield seq, post
             case ev.MemberAbsent(member=member, reason=reason) if attempt:
                 first = next(m for m, each in attempt.absent.items() if each.reason == reason)
-                why = (
-                    f". {escape(explain(reason))}" if member == first else ", for the same reason."
-                )
-                view = View(f"{bold(debate.seat(member).name)} is absent{why}")
+                key = "MODERATOR.absent" if member == first else "MODERATOR.absent_too"
+                name, why = bold(debate.seat(member).name), escape(explain(reason))
+                view = View(message(key, name=name, reason=why))
                 yield seq, Post(f"absent:{seq}", MODERATOR, view)
             case ev.RoundHeld() if (
                 attempt and attempt is debate.latest_attempt and _asks_in(debate)
@@ -139,6 +142,6 @@ def _ballot(debate: Debate, opened: int) -> Placed:
     closing = why_no_more_rounds(then, then.review) if then.review else None
     view = moderator.ballot_heading(then.sitting.cut_short or moderator.CLOSINGS.get(closing))
     late = (piece.number for piece in then.pending if not piece.withdrawn)
-    if new := evidence_new_at(debate, opened, late):
-        view = replace(view, footer=new[0].upper() + new[1:])
+    if new := evidence_new_at(debate, opened, late, stands_alone=True):
+        view = replace(view, footer=new)
     return opened, Post(f"ballot:{opened}", MODERATOR, view)

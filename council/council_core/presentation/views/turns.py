@@ -4,18 +4,11 @@ from collections.abc import Iterable
 
 from council_core.domain.councils.council import Seat
 from council_core.domain.debate.state import Debate, Round
-from council_core.domain.debate.values import QuoteStatus, Side, Source, Stance, Turn
+from council_core.domain.debate.values import QuoteStatus, Source, Stance, Turn
 from council_core.presentation.messages import message
+from council_core.presentation.views.phrasing import answer_words
 from council_core.presentation.views.view import Persona, View, dotted
 from council_core.text import bold, clip, inline
-
-SIDES = {
-    Side.SUPPORT: "argues for",
-    Side.OPPOSE: "argues against",
-    Side.SUPPLEMENT: "adds what is missing on",
-    Side.CROSS_EXAMINE: "tests the case for",
-    Side.HIGHLIGHT_RISKS: "finds the risks in",
-}
 
 
 def persona(seat: Seat) -> Persona:
@@ -26,10 +19,10 @@ def turn_view(debate: Debate, attempt: Round, turn: Turn) -> View:
     side = attempt.assignments.get(turn.member)
     asked = bold(debate.seat(side.examines).name) if side and side.examines else None
     parts = [
-        "*I pass: I have nothing new to add.*" if turn.passed else turn.reasoning,
-        turn.probe_answer and f"*To the moderator:* {turn.probe_answer}",
-        turn.changed_by and f"*What changed my mind:* {turn.changed_by}",
-        turn.question and asked and f"*To* {asked}: {turn.question}",
+        message("TURN.passed") if turn.passed else turn.reasoning,
+        turn.probe_answer and message("TURN.to_moderator", text=turn.probe_answer),
+        turn.changed_by and message("TURN.changed_by", text=turn.changed_by),
+        turn.question and asked and message("TURN.to_member", name=asked, text=turn.question),
         _quoted(each for each in _sources(turn) if each.standing is QuoteStatus.UNVERIFIED),
     ]
     return View("\n\n".join(filter(None, parts)), footer=_standing(debate, attempt, turn))
@@ -50,24 +43,26 @@ def _quoted(sources: Iterable[Source]) -> str:
 
 def source_line(source: Source, length: int) -> str:
     quote, title = inline(source.quote, length), inline(source.title, 120)
-    match source.standing:
-        case QuoteStatus.VERIFIED:
-            return f"✓ {title}: “{quote}”"
-        case QuoteStatus.UNVERIFIED:
-            return f"⚠ Unverified, not found in {title}: “{quote}”"
-        case QuoteStatus.OWN_KNOWLEDGE:
-            return f"From the model's own knowledge, unchecked: {quote}"
+    if source.standing is QuoteStatus.OWN_KNOWLEDGE:
+        return message("QUOTE.own_knowledge", quote=quote)
+    return message(f"QUOTE.{source.standing}", title=title, quote=quote)
 
 
 def _standing(debate: Debate, attempt: Round, turn: Turn) -> str:
     seat = debate.seat(turn.member)
-    lead = "Now" if turn.stance is Stance.REVISE else "Own view" if attempt.assignments else ""
+    answer = answer_words(turn.answer)
+    if turn.stance is Stance.REVISE:
+        answer = message("TURN.now", answer=answer)
+    elif attempt.assignments:
+        answer = message("TURN.own_view", answer=answer)
     verified = [clip(s.title, 60) for s in _sources(turn) if s.standing is QuoteStatus.VERIFIED]
     remembered = any(each.standing is QuoteStatus.OWN_KNOWLEDGE for each in _sources(turn))
     return dotted(
-        f"{lead}: {turn.answer}" if lead else turn.answer,
-        "template" if seat.model is None else f"{turn.confidence:.0%} sure",
+        answer,
+        message("TURN.sure", confidence=turn.confidence)
+        if seat.model
+        else message("TURN.template"),
         message("TURN.quoted", titles=list(dict.fromkeys(verified))) if verified else None,
         message("TURN.remembered") if remembered else None,
-        f"answered by the fallback, {turn.model}" if turn.model != seat.model else None,
+        message("TURN.fallback", model=turn.model) if turn.model != seat.model else None,
     )

@@ -6,7 +6,7 @@ the surface escapes.
 
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Literal
 
 from council_core.domain.people import Surface
@@ -14,7 +14,6 @@ from council_core.presentation.messages import message
 from council_core.text import bold, escape
 
 GOLD, GREEN, RED, GREY, PURPLE = "#c9a84c", "#38b06f", "#e84c3d", "#8a8f98", "#9b59b6"
-SPOILER = "(spoiler)"
 
 _SPOILER = re.compile(r"(?P<code>```.+?```|`[^`]+`)|\|\|.+?\|\|", re.DOTALL)
 
@@ -74,10 +73,16 @@ class Persona:
     emoji: str
     colour: str
     avatar_url: str | None = None
+    office: Literal["moderator", "synthesizer"] | None = None
+    """None for a member."""
+
+    def translated(self) -> "Persona":
+        """Returns it with its office's name in the language that is being written."""
+        return replace(self, name=message(f"OFFICE.{self.office}")) if self.office else self
 
 
-MODERATOR = Persona("Moderator", "🎙️", GREY)
-WRITER = Persona("Synthesizer", "✦", PURPLE)
+MODERATOR = Persona("Moderator", "🎙️", GREY, office="moderator")
+WRITER = Persona("Synthesizer", "✦", PURPLE, office="synthesizer")
 
 
 @dataclass(frozen=True)
@@ -107,7 +112,7 @@ def without_spoilers(text: str, surface: Surface) -> str:
     """Returns a person's text for us to quote, with a note in place of whatever they hid."""
     if surface is not Surface.DISCORD or "||" not in text:
         return text
-    return _SPOILER.sub(lambda found: found["code"] or SPOILER, text)
+    return _SPOILER.sub(lambda found: found["code"] or message("PHRASE.spoiler"), text)
 
 
 def lines(*items: str | None) -> str:

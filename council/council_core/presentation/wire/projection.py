@@ -13,9 +13,11 @@ from council_core.domain.debate.fold import apply, fold
 from council_core.domain.debate.options import most_held
 from council_core.domain.debate.state import Debate, Phase
 from council_core.domain.debate.values import Review
+from council_core.language import speaking
 from council_core.presentation.messages import explain, message
 from council_core.presentation.views.brief.layout import brief_title
 from council_core.presentation.views.brief.wording import word_brief
+from council_core.presentation.views.phrasing import in_its_language
 from council_core.presentation.views.posts import moderator
 from council_core.presentation.views.view import lines
 from council_core.presentation.wire import events as public
@@ -38,6 +40,13 @@ class Projection:
         checks_before = list(debate.checks.values())
         if entry.seq > debate.seq:
             apply(debate, entry)
+        with speaking(debate.language):
+            return self._worded(entry, checks_before, was_paused=was_paused)
+
+    def _worded(
+        self, entry: ev.Entry, checks_before: list[Check], *, was_paused: bool
+    ) -> list[public.Stored]:
+        debate = self.debate
         found = [
             each
             for part in (_of_members, _of_waiting, _of_rounds, _of_evidence, _of_the_close)
@@ -59,6 +68,7 @@ class Projection:
         return found
 
 
+@in_its_language
 def answer_text(debate: Debate, tally: Tally, summary: str) -> str:
     """Returns the recommendation and the summary, or as much of it as is written, in Markdown."""
     label = f"{escape(message('DEMONSTRATION'))}\n\n" if debate.demonstration else ""
@@ -100,7 +110,7 @@ def _of_members(debate: Debate, event: ev.Event) -> Projected:
         case ev.MemberQuestioned():
             yield _reply(debate, debate.seq)
     if isinstance(event, ev.Framed | ev.Reframed):
-        convened = None if debate.opened.council else "I convened this council to fit the question."
+        convened = None if debate.opened.council else message("MODERATOR.convened")
         label = escape(message("DEMONSTRATION")) if debate.demonstration else None
         text = lines(label, moderator.framing(debate), convened, *map(moderator.seat_line, agents))
         if assumed := event.context.assumptions:
@@ -133,8 +143,9 @@ def _of_rounds(debate: Debate, event: ev.Event) -> Projected:
             for side in sides:
                 if side.examines:
                     pair = (side.member, side.examines)
-                    text = " cross-examines ".join(bold(debate.seat(m).name) for m in pair)
-                    yield _note("cross_examine", f"{text}.", *pair)
+                    name, other = (bold(debate.seat(member).name) for member in pair)
+                    text = message("MODERATOR.cross_examines", name=name, other=other)
+                    yield _note("cross_examine", text, *pair)
         case ev.RoundWithdrawn(round=number):
             yield public.RoundWithdrawn(round=number)
         case ev.RoundHeld() | ev.Paused() if debate.rounds:

@@ -1,7 +1,9 @@
 """Councils, debates and briefs as JSON. Each `of` maps the domain to the wire."""
 
 from collections import Counter
-from typing import Annotated, Self
+from collections.abc import Callable
+from functools import wraps
+from typing import Annotated, Any, Self, TypeVar, cast
 
 from pydantic import BeforeValidator, ConfigDict, Field
 
@@ -16,9 +18,11 @@ from council_core.domain.debate.evidence_status import (
 )
 from council_core.domain.debate.options import ABSTAIN
 from council_core.domain.debate.summary import Status
+from council_core.language import speaking
 from council_core.presentation.messages import explain, message
 from council_core.presentation.views.brief.agreement import is_one_model, opened_with_winner
 from council_core.presentation.views.decisions.peoples_ballot import peoples_ballot
+from council_core.presentation.views.phrasing import answer_words
 from council_core.presentation.wire.base import (
     EvidenceId,
     Explained,
@@ -37,6 +41,19 @@ from council_core.presentation.wire.decisions import (
     Review,
 )
 from council_core.text import plain
+
+Mapper = TypeVar("Mapper", bound=Callable[..., Any])
+
+
+def _in_its_language(of: Mapper) -> Mapper:
+    """Makes a class method word its shape in the language of the debate that it is given first."""
+
+    @wraps(of)
+    def worded(cls: type, debate: debates.Debate, *more: object) -> object:
+        with speaking(debate.language):
+            return of(cls, debate, *more)
+
+    return cast(Mapper, worded)
 
 
 class Member(Shape):
@@ -99,9 +116,8 @@ class Turn(Shape):
 
     @classmethod
     def of(cls, turn: values.Turn, round_number: int) -> Self:
-        return cls(
-            **vars(turn), agent_id=turn.member, round=round_number, tokens_used=turn.usage.tokens
-        )
+        said = vars(turn) | {"answer": answer_words(turn.answer)}
+        return cls(**said, agent_id=turn.member, round=round_number, tokens_used=turn.usage.tokens)
 
 
 class Attachment(Shape):
@@ -278,6 +294,7 @@ class Brief(Shape):
     cost: Cost
 
     @classmethod
+    @_in_its_language
     def of(cls, debate: debates.Debate, brief: values.Brief) -> Self:
         usage, statuses = brief.usage, evidence_statuses(debate)
         accounts = [
@@ -333,6 +350,10 @@ class Debate(Shape):
     state: debates.Phase
     reason: Explained | None = Field(description="Why it stopped or failed.")
     question: str
+    language: str = Field(
+        description="The code of the language that it is held in, such as `es`. Until the "
+        "question has been framed, it is the server's."
+    )
     starter: str
     council: str | None = Field(description="Null when the council was convened for the question.")
     created_at: Timestamp
@@ -347,12 +368,14 @@ class Debate(Shape):
     brief: Brief | None = absent_if_empty()
 
     @classmethod
+    @_in_its_language
     def of(cls, debate: debates.Debate) -> Self:
         return cls(
             debate_id=debate.id,
             state=debate.phase,
             reason=debate.ending,
             question=debate.opened.question,
+            language=debate.language,
             starter=debate.opened.starter.name,
             council=debate.opened.council,
             created_at=debate.entries[0].at,
@@ -390,8 +413,9 @@ class Vote(Shape):
     peoples_votes: dict[str, int] = Field(description="Heads for each choice, counted apart.")
 
     @classmethod
+    @_in_its_language
     def of(cls, vote: debates.Debate) -> Self:
-        def cast(seat: Seat) -> MemberVote:
+        def vote_of(seat: Seat) -> MemberVote:
             ballot = vote.poll.ballots.get(seat.id)
             return MemberVote(
                 member_name=seat.name,
@@ -408,7 +432,7 @@ class Vote(Shape):
             vote_id=vote.id,
             proposal=vote.opened.question,
             voting_method=vote.opened.voting,
-            votes=list(map(cast, vote.seats)) if vote.decision else [],
+            votes=list(map(vote_of, vote.seats)) if vote.decision else [],
             outcome=vote.decision and vote.decision.outcome,
             margin=vote.decision and vote.decision.margin,
             peoples_votes=Counter(vote.people_votes.values()),
@@ -424,6 +448,7 @@ class DebateExport(Debate):
     votes: list[Vote] = Field(default=[], description="The votes that drew on the debate.")
 
     @classmethod
+    @_in_its_language
     def of(cls, debate: debates.Debate) -> Self:
         turns = [Turn.of(turn, r.number) for r in debate.rounds for turn in r.turns.values()]
         record = {
@@ -440,6 +465,7 @@ class QuickExport(DebateExport):
     dissents: dict[str, str] = Field(default={}, description="Why each differs, by member's id.")
 
     @classmethod
+    @_in_its_language
     def of(cls, debate: debates.Debate) -> Self:
         if (given := debate.quick_answer) is None:
             return super().of(debate)

@@ -32,6 +32,7 @@ OTHER, UNDECIDED = "other", "Undecided"
 
 MemberTag = Annotated[Text, offered("members")]
 _Lowered = BeforeValidator(lambda value: value.lower() if isinstance(value, str) else value)
+LanguageCode = Annotated[Text, _Lowered, Field(pattern=r"^[a-z]{2,3}(-\w{2,8})?$", max_length=12)]
 _Sentence = Annotated[
     Remark, AfterValidator(lambda text: f"{text}." if text[-1:].isalnum() else text)
 ]
@@ -50,9 +51,7 @@ def _spelt_out(choice: object, info: ValidationInfo) -> object:
 class FrameAnswer(Answer):
     purpose, max_tokens = "frame", 800
 
-    language: Annotated[
-        Text, _Lowered, Field(pattern=r"^[a-z]{2,3}(-\w{2,8})?$", max_length=12)
-    ] = ""
+    language: LanguageCode = ""
     kind: Annotated[Literal["decision", "factual", "nonsense"], _Lowered] = "decision"
     too_vague: bool = False
     framing: Paragraph = ""

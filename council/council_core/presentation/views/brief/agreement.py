@@ -4,14 +4,16 @@ from council_core.domain.councils.tally import Tally, Voting
 from council_core.domain.debate.state import Debate
 from council_core.domain.debate.values import Brief
 from council_core.presentation.messages import message
+from council_core.presentation.views.phrasing import series
 from council_core.presentation.views.view import dotted
 
 
 def headcount(tally: Tally) -> str:
     """Returns "3 of 4", or each option's count if none won."""
     if tally.winner is None:
-        return ", ".join(f"{heads} for “{option}”" for option, heads in tally.heads.items())
-    return f"{tally.aligned} of {tally.voters}"
+        counts = tally.heads.items()
+        return series(message("AGREEMENT.for_option", heads=n, option=each) for each, n in counts)
+    return message("AGREEMENT.headcount", heads=tally.aligned, voters=tally.voters)
 
 
 def support(debate: Debate, brief: Brief) -> str:

@@ -12,10 +12,12 @@ from council_core.domain.debate.evidence_status import (
 )
 from council_core.domain.debate.state import Debate, Evidence, Round
 from council_core.domain.debate.values import Brief, ConfidenceShift, Shift
+from council_core.language import listed, percent
 from council_core.presentation.messages import message
 from council_core.presentation.views.brief.sections import Point, Section
+from council_core.presentation.views.phrasing import quoted, series
 from council_core.presentation.views.view import without_spoilers
-from council_core.text import bold, figures, inline, listed
+from council_core.text import bold, figures, inline
 
 
 def labels(debate: Debate, numbers: Sequence[int]) -> Iterator[str]:
@@ -23,7 +25,9 @@ def labels(debate: Debate, numbers: Sequence[int]) -> Iterator[str]:
     crowded = any(attempt.crowded for attempt in debate.attempts)
     for _, places in groupby(range(len(numbers)), lambda place: numbers[place] - place):
         run = [f"E{numbers[place]}" for place in places]
-        yield from [f"{run[0]} to {run[-1]}"] if crowded and len(run) > 3 else run
+        if crowded and len(run) > 3:
+            run = [message("EVIDENCE.range", first=run[0], last=run[-1])]
+        yield from run
 
 
 def round_title(debate: Debate, attempt: Round) -> str:
@@ -32,10 +36,12 @@ def round_title(debate: Debate, attempt: Round) -> str:
     tries = [each for each in debate.attempts if each.number == attempt.number]
     new = evidence_new_at(debate, attempt.opened, (n for each in tries for n in each.evidence))
     key = "ROUND_TITLE.again" if attempt.rerun else "ROUND_TITLE.first"
-    return ", ".join(filter(None, [message(key, number=attempt.number), new]))
+    return series([message(key, number=attempt.number), new])
 
 
-def evidence_new_at(debate: Debate, seq: int, numbers: Iterable[int]) -> str:
+def evidence_new_at(
+    debate: Debate, seq: int, numbers: Iterable[int], *, stands_alone: bool = False
+) -> str:
     """Returns which of these pieces the step that opened at `seq` ran with, and which without."""
     earlier = (entry.event for entry in debate.entries[:seq])
     gone = {event.number for event in earlier if isinstance(event, ev.EvidenceWithdrawn)}
@@ -45,11 +51,11 @@ def evidence_new_at(debate: Debate, seq: int, numbers: Iterable[int]) -> str:
             group = without if number in gone else since_withdrawn if piece.withdrawn else standing
             group.append(number)
     groups = {"with": standing, "with_withdrawn": since_withdrawn, "without": without}
-    return ", ".join(
-        message(f"ROUND_TITLE.{key}", labels=list(labels(debate, group)))
-        for key, group in groups.items()
-        if group
-    )
+    phrases: list[str] = []
+    for how, group in groups.items():
+        key = f"BALLOT_NOTE.{how}" if stands_alone and not phrases else f"ROUND_TITLE.{how}"
+        phrases += [message(key, labels=list(labels(debate, group)))] if group else []
+    return series(phrases)
 
 
 def outdated_notices(debate: Debate, brief: Brief) -> list[str]:
@@ -151,14 +157,14 @@ def _changed_answers(debate: Debate, brief: Brief) -> Iterator[Point]:
         before, after = (inline(each or message("UNDECIDED")) for each in answers)
         names = [bold(debate.seat(member).name) for member in members]
         lead = message("EVIDENCE.after", labels=list(labels(debate, evidence)), members=names)
-        yield Point(f"“{before}” → “{after}”", lead, members=tuple(members))
+        yield Point(f"{quoted(before)} → {quoted(after)}", lead, members=tuple(members))
 
 
 def _changed_confidences(debate: Debate, brief: Brief) -> Iterator[Point]:
     swings = defaultdict(list)
     for shift in brief.confidence_shifts:
         name = bold(debate.seat(shift.member).name)
-        swings[shift.evidence].append(f"{name} {shift.before:.0%} → {shift.after:.0%}")
+        swings[shift.evidence].append(f"{name} {percent(shift.before)} → {percent(shift.after)}")
     for evidence, each in swings.items():
         lead = message("EVIDENCE.confidence_after", labels=list(labels(debate, evidence)))
-        yield Point(", ".join(each), lead)
+        yield Point(series(each), lead)

@@ -20,6 +20,7 @@ from council_core.presentation.views.brief.wording import (
     draft_section,
     word_brief,
 )
+from council_core.presentation.views.phrasing import in_its_language
 from council_core.presentation.views.view import (
     GOLD,
     PURPLE,
@@ -52,11 +53,13 @@ _DETAILS = (
 )
 
 
+@in_its_language
 def brief_title(debate: Debate, tally: Tally) -> str:
     key = "BRIEF.title" if tally.winner else "BRIEF.title_undecided"
     return message(key, verdict=verdict(debate.labelled(tally)))
 
 
+@in_its_language
 def brief_view(debate: Debate, brief: Brief, *, whole: bool = False) -> View:
     """Returns the brief as a panel. `whole` folds nothing away, and cuts no list short."""
     worded = word_brief(debate, brief)
@@ -79,31 +82,36 @@ def brief_view(debate: Debate, brief: Brief, *, whole: bool = False) -> View:
     )
 
 
+@in_its_language
 def details_view(debate: Debate, brief: Brief) -> View:
     """Returns the bookkeeping that the brief folds away in chat."""
     context, worded = debate.context, word_brief(debate, brief)
     framing = {
-        "Constraints": "; ".join(context.constraints) if context else "",
-        "Judged by": "; ".join(context.criteria) if context else "",
-        "At stake": context.stakes if context else "",
+        "constraints": "; ".join(context.constraints) if context else "",
+        "criteria": "; ".join(context.criteria) if context else "",
+        "stakes": context.stakes if context else "",
     }
-    models = [Point(inline(seat.model or "templates"), bold(seat.name)) for seat in debate.seats]
+    no_model = message("DETAILS.no_model")
+    models = [Point(inline(seat.model or no_model), bold(seat.name)) for seat in debate.seats]
     sections = [*worded.sections, every_piece(debate), Section("models", models)]
     by_key, most = {each.key: each for each in sections}, {"evidence": 10, "changes": 12}
     parts = {
         each.title: _with_note(each, most.get(key)) for key in _DETAILS if (each := by_key.get(key))
     }
-    framed = (f"**{name}:** {inline(text, 400)}" for name, text in framing.items() if text)
+    framed = (
+        message(f"DETAILS.{name}", text=inline(text, 400)) for name, text in framing.items() if text
+    )
     return View(
         paragraphs(_notices(worded), lines(*framed)),
-        f"Details: {explain(brief.verdict)}",
+        message("DETAILS.title", verdict=brief.verdict),
         fields(parts),
-        footer=f"For the whole transcript: export {debate.id}",
+        footer=message("DETAILS.transcript", command=f"export {debate.id}"),
         colour=PURPLE,
         private=True,
     )
 
 
+@in_its_language
 def draft_view(debate: Debate, brief: Brief) -> View:
     """Returns the brief's draft as a message of its own, which is easy to copy on a phone."""
     draft = draft_section(brief)
@@ -159,14 +167,14 @@ def _source_titles(brief: Brief) -> str:
     listed = {f"C{number}" for number in brief.checks}  # They have a section of their own.
     return dotted(
         *(f"✓ {inline(title, 120)}" for title in checked if title.partition(",")[0] not in listed),
-        f"{recalled} from the models' own knowledge, unchecked" if recalled else None,
+        message("BRIEF.remembered", count=recalled) if recalled else None,
     )
 
 
 def _buttons(debate: Debate, brief: Brief, worded: WordedBrief) -> Iterator[Button]:
     yield buttons.we_decided(debate.id)
     if brief.draft:
-        yield Button(message("BRIEF.draft_button"), "draft", {"debate": debate.id})
+        yield Button(message("BUTTON.draft"), "draft", {"debate": debate.id})
     yield from (buttons.details(debate.id), buttons.add_evidence(debate.id))
     yield from (buttons.ask(debate.id), buttons.vote(debate.id))
     if worded.notices or EvidenceStatus.TOO_LATE in evidence_statuses(debate).values():

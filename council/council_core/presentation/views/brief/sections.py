@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from council_core.presentation.messages import message
+from council_core.presentation.views.phrasing import labelled
 from council_core.presentation.views.view import lines
 
 Layout = Literal["lines", "bullets", "numbers"]
@@ -26,7 +27,7 @@ class Point:
     points: tuple["Point", ...] = ()
 
     def markdown(self) -> str:
-        line = " ".join(filter(None, [self.lead and f"{self.lead}:", self.text, self.detail]))
+        line = labelled(self.lead, " ".join(filter(None, [self.text, self.detail])))
         under = lines(*(f"- {point.markdown()}" for point in self.points))
         # The blank line keeps the next point out of this one's list.
         return f"{line}\n{under}\n" if under else line
@@ -44,7 +45,7 @@ class Section:
 
     @property
     def title(self) -> str:
-        return ": ".join(filter(None, [message(f"SECTION.{self.key}"), self.subject]))
+        return labelled(message(f"SECTION.{self.key}"), self.subject)
 
     def markdown(self, most: int | None = None) -> str:
         """Returns its points, or the first `most` of them and a count of the rest."""

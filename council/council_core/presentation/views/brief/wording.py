@@ -9,13 +9,15 @@ from council_core.domain.councils.tally import Tally
 from council_core.domain.debate.options import ABSTAIN
 from council_core.domain.debate.state import Debate
 from council_core.domain.debate.values import Ballot, Brief, Camp, Comparison, Disagreement
+from council_core.language import listed
 from council_core.presentation.messages import explain, message
 from council_core.presentation.views.brief import agreement, checks, evidence
 from council_core.presentation.views.brief.sections import Point, Section, points
 from council_core.presentation.views.decisions.peoples_ballot import ballot_lines
+from council_core.presentation.views.phrasing import in_its_language, usage_words
 from council_core.presentation.views.turns import source_line
 from council_core.presentation.views.view import dotted, lines
-from council_core.text import bold, counted, escape, inline, listed
+from council_core.text import bold, escape, inline
 
 
 @dataclass(frozen=True)
@@ -32,6 +34,7 @@ class WordedBrief:
     footer: str
 
 
+@in_its_language
 def word_brief(debate: Debate, brief: Brief) -> WordedBrief:
     tally, opening = debate.labelled(brief.tally), debate.label(brief.opening_answer or "")
     before = opening and message("BRIEF.before_the_debate", option=inline(opening))
@@ -60,14 +63,14 @@ def word_brief(debate: Debate, brief: Brief) -> WordedBrief:
         Section("sources", points(source_line(each, 200) for each in brief.sources)),
         Section("absent", absent),
     ]
-    cost = message("BRIEF.cost", usage=str(brief.usage))
+    cost = message("BRIEF.cost", usage=usage_words(brief.usage))
     return WordedBrief(
         heading=message("BRIEF.heading"),
         notices=evidence.outdated_notices(debate, brief),
         support=agreement.support(debate, brief),
         same_model=agreement.same_model_note(debate),
         sections=[each for each in sections if each.points],
-        footer=dotted(cost, message("BRIEF.voting", method=tally.voting)),
+        footer=dotted(cost, message(f"COUNTED_BY.{tally.voting}")),
     )
 
 
@@ -80,10 +83,13 @@ def draft_section(brief: Brief) -> Section:
 def ballot_point(debate: Debate, ballot: Ballot) -> Point:
     """Returns a member's choice, how sure it is, and its reason."""
     seat, vote = debate.seat(ballot.vote.voter), ballot.vote
-    sure = f" ({vote.confidence:.0%})" if vote.choice and seat.model else ""
-    error = ballot.error_by and f"*Error in* {_name(debate, ballot.error_by)}: {ballot.error}"
+    option = inline(debate.label(vote.choice)) if vote.choice else message("VOTE_CAST.abstain")
+    key = "BALLOT.sure" if vote.choice and seat.model else "BALLOT.choice"
+    error = ballot.error_by and message(
+        "BALLOT.error", name=_name(debate, ballot.error_by), text=ballot.error
+    )
     return Point(
-        f"{inline(debate.label(vote.choice or ABSTAIN))}{sure}.",
+        message(key, option=option, confidence=vote.confidence),
         lead=f"{escape(seat.emoji)} {bold(seat.name)}",
         detail=" ".join(filter(None, [ballot.reason, error])),
         members=(seat.id,),
@@ -128,8 +134,8 @@ def _table(comparison: Comparison) -> str:
 
 def _counted_ballot(debate: Debate, brief: Brief, ballot: Ballot) -> Point:
     note = dotted(
-        f"weight {ballot.vote.weight:g}" if ballot.vote.weight != 1 else None,
-        "dissents" if brief.tally.winner and ballot in brief.dissent else None,
+        message("BALLOT.weight", weight=ballot.vote.weight) if ballot.vote.weight != 1 else None,
+        message("BALLOT.dissents") if brief.tally.winner and ballot in brief.dissent else None,
     )
     return replace(ballot_point(debate, ballot), note=note)
 
@@ -140,7 +146,7 @@ def _scores(tally: Tally) -> list[Point]:
     total = sum(score / best for score in tally.scores.values()) or 1
     return [
         Point(
-            f"{counted(heads, 'ballot')}, score {tally.scores[option]:.2f}",
+            message("BRIEF.score", heads=heads, score=tally.scores[option]),
             lead=inline(option),
             share=tally.scores[option] / best / total,
         )

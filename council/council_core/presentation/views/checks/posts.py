@@ -44,7 +44,7 @@ def show_work(debate: Debate, checks: Sequence[Check]) -> tuple[Button, ...]:
     if not any(check.result or check.kind is CheckKind.COMPUTE for check in checks):
         return ()
     span = {"first": str(checks[0].number), "last": str(checks[-1].number)}
-    return (Button(message("CHECK.button"), "checks", {"debate": debate.id} | span),)
+    return (Button(message("BUTTON.show_work"), "checks", {"debate": debate.id} | span),)
 
 
 def workings_view(checks: Sequence[Check]) -> View:

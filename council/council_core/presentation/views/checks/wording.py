@@ -8,7 +8,9 @@ from urllib.parse import quote
 
 from council_core.domain.checks import Check, CheckKind, WebPage
 from council_core.domain.figures import figures_in
+from council_core.language import number
 from council_core.presentation.messages import explain, message
+from council_core.presentation.views.phrasing import labelled, series
 from council_core.presentation.views.view import dotted, lines
 from council_core.text import escape, inline, paragraphs, significant_digits
 
@@ -31,12 +33,12 @@ def alike(checks: Iterable[Check]) -> list[list[Check]]:
 
 
 def labels_of(checks: Iterable[Check]) -> str:
-    return ", ".join(check.label for check in checks)
+    return series(check.label for check in checks)
 
 
 def check_line(*same: Check) -> str:
     """Returns a check as a line of Markdown, under the labels of all that found the same."""
-    return f"**{labels_of(same)}**: {finding(same[0])}"
+    return labelled(f"**{labels_of(same)}**", finding(same[0]))
 
 
 def finding(check: Check) -> str:
@@ -48,7 +50,7 @@ def finding(check: Check) -> str:
         return message("CHECK.erased")
     if check.kind is CheckKind.SEARCH:
         sites = {page.site: page for page in reversed(check.pages[:SITES_IN_A_LINE])}
-        links = ", ".join(_link(page, page.site) for page in reversed(sites.values()))
+        links = series(_link(page, page.site) for page in reversed(sites.values()))
         return message("CHECK.searched", query=_inert(check.request, 100), sites=links)
     if check.kind is CheckKind.READ:
         return message("CHECK.read", page=dated_link(check.pages[0]))
@@ -123,18 +125,27 @@ def _first_few(items: Sequence[str]) -> str:
     return dotted(*shown, more)
 
 
+def _grouped(whole: int) -> str:
+    # The locale's formats hold 28 digits, and would round or refuse a longer number.
+    return number(whole) if abs(whole) < 10**20 else f"{whole:,}"
+
+
 def _plainly(value: object) -> str:
     match value:
         case bool():
-            return str(value)
+            return message("CHECK.true" if value else "CHECK.false")
         case int():
-            return f"{value:,}" if abs(value) >= 10_000 else str(value)  # It may be a year.
+            return _grouped(value) if abs(value) >= 10_000 else str(value)  # It may be a year.
         case float() if 1 <= abs(value) < 1e15:
             places = 2 if abs(value) >= 100 or round(value, 2) == value else 4
-            text = f"{value:,.{places}f}".removesuffix(".00")
-            return text if round(value, places) == value else f"≈{text}"
+            rounded = round(value, places)
+            text = number(rounded, 0 if places == 2 and rounded.is_integer() else places)
+            return text if rounded == value else f"≈{text}"
         case float():
-            return f"{value:.4g}" if float(f"{value:.4g}") == value else f"≈{value:.4g}"
+            text = f"{value:.4g}"
+            rounded, decimals = float(text), text.partition(".")[2]
+            text = number(rounded, len(decimals)) if decimals.isdigit() else text
+            return text if rounded == value else f"≈{text}"
         case dict():
             return ", ".join(f"{key} {_plainly(each)}" for key, each in value.items())
         case list() | tuple():

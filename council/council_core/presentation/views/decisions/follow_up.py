@@ -7,6 +7,7 @@ from council_core.domain.debate.results.verdict import choice_of
 from council_core.domain.debate.state import Debate
 from council_core.domain.follow_up import FollowUp
 from council_core.presentation.messages import explain, message
+from council_core.presentation.views.phrasing import in_its_language
 from council_core.presentation.views.view import (
     MODERATOR,
     Button,
@@ -55,6 +56,7 @@ def card_line(debate: Debate) -> str:
     )
 
 
+@in_its_language
 def receipt_view(debate: Debate) -> View:
     """Returns the answer to whoever changed a decision, with its review's time in full."""
     state, review = debate.follow_up, message("DECISION.no_review")
@@ -66,6 +68,7 @@ def receipt_view(debate: Debate) -> View:
     return View(text, debate=debate.id)
 
 
+@in_its_language
 def outcome_view(debate: Debate) -> View:
     """Returns the answer to whoever recorded what proved right."""
     lead = message(
@@ -146,7 +149,9 @@ def _who_had_it(debate: Debate) -> str:
         if ballot.vote.choice
         and choice_of(debate.known_options.get(ballot.vote.choice)) == debate.outcome
     ]
-    who = message("REVIEW.had_it", names=names) if names else message("REVIEW.nobody_had_it")
+    who = message("REVIEW.nobody_had_it")
+    if names:
+        who = message("REVIEW.had_it", names=names, members=len(names))
     return f"{_recommendation(debate)} {who}"
 
 

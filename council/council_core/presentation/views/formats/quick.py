@@ -2,8 +2,10 @@
 
 from council_core.domain.debate.results.quick_answer import PastDecision, QuickAnswer
 from council_core.domain.debate.state import Debate
+from council_core.language import PSEUDO, available, speaking
 from council_core.presentation.messages import explain, message
 from council_core.presentation.views.checks.posts import check_lines, show_work
+from council_core.presentation.views.phrasing import answer_words, in_its_language, usage_words
 from council_core.presentation.views.posts.discussion import what_was_read
 from council_core.presentation.views.view import (
     GOLD,
@@ -21,11 +23,12 @@ from council_core.text import bold, clip, inline, paragraphs
 TITLE = 200
 
 
+@in_its_language
 def quick_view(quick: Debate, link: str = "") -> View:
     """Returns the answer, or else why there is none yet. `link` leads to the decision it names."""
     opened, answer = quick.opened, quick.quick_answer
     question = without_spoilers(opened.question, opened.place.surface)
-    cost = str(answer.usage) if answer and answer.usage.tokens else None
+    cost = usage_words(answer.usage) if answer and answer.usage.tokens else None
     footer = dotted(message("QUICK.label"), opened.council, cost, quick.id)
     if answer is None:
         asking = message("QUICK.answering", names=[seat.name for seat in quick.seats])
@@ -43,10 +46,12 @@ def quick_view(quick: Debate, link: str = "") -> View:
         text = paragraphs(answer.why, _source(answer.decision, link), notes)
         return View(text, answer.headline, footer=footer, colour=GREEN)
 
-    debate_this = Button("Debate this", "debate_this", {"answer": quick.id}, "primary")
+    debate_this = Button(
+        message("BUTTON.debate_this"), "debate_this", {"answer": quick.id}, "primary"
+    )
     if quick.demonstration and (found := answer.decision):
         text = paragraphs(
-            lines(f"{message('QUICK.closest')}.", _source(found, link)),
+            lines(message("QUICK.closest"), _source(found, link)),
             lines(demonstration_notice(), notes),
         )
         return View(text, explain(found.verdict), (), footer, GREY, (debate_this,))
@@ -58,12 +63,17 @@ def quick_view(quick: Debate, link: str = "") -> View:
         lines(message("QUICK.no_match") if quick.demonstration and opened.mention else None, notes),
     )
     colour = GOLD if answer.dissents else GREEN
-    return View(text, answer.headline, (), footer, colour, (debate_this, *show_work(quick, checks)))
+    headline = answer_words(answer.headline)
+    return View(text, headline, (), footer, colour, (debate_this, *show_work(quick, checks)))
 
 
 def id_in_footer(footer: str) -> str | None:
     """Returns the id of the quick answer that has this footer, or None if it is another view's."""
-    return footer.rpartition(" ")[2] if footer.startswith(f"{message('QUICK.label')} · ") else None
+    for code in (*available(), PSEUDO):
+        with speaking(code):
+            if footer.startswith(f"{message('QUICK.label')} · "):
+                return footer.rpartition(" ")[2]
+    return None
 
 
 def _who_holds_it(quick: Debate, answer: QuickAnswer) -> str:
@@ -73,7 +83,10 @@ def _who_holds_it(quick: Debate, answer: QuickAnswer) -> str:
     return lines(
         message("QUICK.agree", names=holders) if len(holders) > 1 else None,
         message("QUICK.agrees", name=holders[0]) if len(holders) == 1 else None,
-        *(message("QUICK.differs", name=names[m], why=why) for m, why in differing.items()),
+        *(
+            message("QUICK.differs", name=names[m], why=answer_words(why))
+            for m, why in differing.items()
+        ),
         *(message("QUICK.absent", name=names[member]) for member in heard.absent),
     )
 

@@ -66,7 +66,8 @@ def _reminder(debate: Debate, exchange: Exchange) -> str | None:
     if asked.origin and not any(isinstance(each.event, _POSTED) for each in between):
         return None
     question = without_spoilers(asked.text, debate.opened.place.surface)
-    return f"> {bold(asked.asker.name)} asks: {inline(question, 80 if asked.origin else 400)}"
+    question = inline(question, 80 if asked.origin else 400)
+    return "> " + message("ANSWER.asks", name=bold(asked.asker.name), question=question)
 
 
 def _note(debate: Debate, exchange: Exchange) -> str:

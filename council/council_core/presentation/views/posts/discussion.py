@@ -2,10 +2,12 @@
 
 from council_core.domain.debate.state import Debate
 from council_core.presentation.messages import explain, message
+from council_core.presentation.views.phrasing import in_its_language
 from council_core.presentation.views.view import View, dotted, lines, without_spoilers
 from council_core.text import bold, escape, inline
 
 
+@in_its_language
 def pointer(debate: Debate, link: str) -> View:
     """Returns the post that leads from a discussion to the debate that it asked for."""
     question = inline(without_spoilers(debate.opened.question, debate.opened.place.surface), 120)
@@ -30,11 +32,12 @@ def _messages_read(debate: Debate) -> str:
         return f"⚠ {message('DISCUSSION.unreadable')}"
     if not (discussion and discussion.messages):
         return ""
-    shared, files = {name for each in discussion.messages for name in each.files}, ""
-    if shared and (own := debate.evidence.get(0)):
-        read = shared & {*own.unread, *(a.name for a in own.attachments if a.stored_as)}
-        files = message("DISCUSSION.files", files=len(read))
-        if read != shared:
-            files = message("DISCUSSION.some_files", files=len(read), shared=len(shared))
-    key = "DISCUSSION.read" if discussion.whole else "DISCUSSION.read_latest"
-    return message(key, messages=len(discussion.messages), files=files)
+    messages, extent = len(discussion.messages), "whole" if discussion.whole else "latest"
+    shared = {name for each in discussion.messages for name in each.files}
+    if not (shared and (own := debate.evidence.get(0))):
+        return message(f"READ_MESSAGES.{extent}", messages=messages)
+    read = shared & {*own.unread, *(a.name for a in own.attachments if a.stored_as)}
+    files = message("DISCUSSION.files", files=len(read))
+    if read != shared:
+        files = message("DISCUSSION.some_files", files=len(read), shared=len(shared))
+    return message(f"READ_WITH_FILES.{extent}", messages=messages, files=files)

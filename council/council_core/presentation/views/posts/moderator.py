@@ -10,15 +10,14 @@ from council_core.domain.debate.state import Debate, Round
 from council_core.domain.debate.values import (
     Assignment,
     Intervention,
-    InterventionKind,
     Review,
     Side,
 )
 from council_core.presentation.messages import explain, message
 from council_core.presentation.views import buttons
 from council_core.presentation.views.brief.evidence import round_title
+from council_core.presentation.views.phrasing import labelled
 from council_core.presentation.views.posts.discussion import what_was_read
-from council_core.presentation.views.turns import SIDES
 from council_core.presentation.views.view import MODERATOR, Post, View, demonstration_notice, lines
 from council_core.reasons import Reason
 from council_core.text import bold, escape, inline, paragraphs
@@ -32,14 +31,14 @@ CLOSINGS: dict[Closing | None, Reason] = {
 
 def introduction(debate: Debate) -> View:
     council = debate.opened.council
-    heading = bold(council) if council else "**I convened this council to fit the question**"
+    heading = bold(council) if council else message("MODERATOR.convened_heading")
     unknowns = debate.context.unknowns if debate.context else ()
     text = paragraphs(
         demonstration_notice() if debate.demonstration else None,
         framing(debate),
         what_was_read(debate) if debate.opened.discussion else None,
         lines(heading, *map(seat_line, debate.seats)),
-        lines("**Reply if you know**", *(f"- {each}" for each in unknowns)) if unknowns else None,
+        _bulleted(message("MODERATOR.unknowns"), unknowns) if unknowns else None,
     )
     pressable = [buttons.add_evidence(debate.id), buttons.ask(debate.id), buttons.vote(debate.id)]
     pressable += [] if council else [buttons.keep(debate.id)]
@@ -52,19 +51,21 @@ def framing(debate: Debate) -> str:
     if (context := debate.context) is None:
         return ""
     options = " · ".join(inline(option.label) for option in context.options)
-    return lines(context.framing, options and f"**Options:** {options}")
+    return lines(context.framing, options and message("MODERATOR.options", options=options))
 
 
 def seat_line(seat: Seat) -> str:
-    style = f" *(a style of thinking, after {inline(seat.role.after)})*" if seat.role.after else ""
-    return f"{escape(seat.emoji)} {bold(seat.name)}: {inline(seat.perspective, 120)}{style}"
+    line = labelled(f"{escape(seat.emoji)} {bold(seat.name)}", inline(seat.perspective, 120))
+    if thinker := seat.role.after:
+        return f"{line} {message('MODERATOR.style', thinker=inline(thinker))}"
+    return line
 
 
 def round_heading(debate: Debate, attempt: Round, before: Review | None) -> View:
     heading = round_title(debate, attempt)
     if before is None:
         return View(f"**{heading}**")
-    crux = before.disagreement and f"**The crux:** {before.disagreement}"
+    crux = before.disagreement and message("MODERATOR.crux", text=before.disagreement)
     asked = (intervention_line(debate, each) for each in before.interventions)
     return View(paragraphs(lines(f"**{heading}**", crux, *_sides(debate, attempt)), lines(*asked)))
 
@@ -81,39 +82,35 @@ def _sides(debate: Debate, attempt: Round) -> list[str]:
 
 def side_line(debate: Debate, side: Assignment) -> str:
     seat = debate.seat(side.member)
-    examines = f", and cross-examines {_name(debate, side.examines)}" if side.examines else ""
-    doing = f"{SIDES[side.side]} “{inline(debate.label(side.option))}”"
-    return f"{escape(seat.emoji)} {bold(seat.name)} {doing}{examines}"
+    name, option = bold(seat.name), inline(debate.label(side.option))
+    doing = message(f"SIDE.{side.side}", name=name, option=option)
+    if side.examines:
+        other = _name(debate, side.examines)
+        doing = message(f"SIDE_EXAMINING.{side.side}", name=name, option=option, other=other)
+    return f"{escape(seat.emoji)} {doing}"
 
 
 def intervention_line(debate: Debate, made: Intervention) -> str:
-    name = _name(debate, made.member)
-    match made.kind:
-        case InterventionKind.PROBE:
-            return f"{name}, answer this: {made.text}"
-        case InterventionKind.REPETITION:
-            return f"{name}, we have heard this, and it is now ruled out: {made.text}"
-        case InterventionKind.OFF_TOPIC:
-            return f"{name}, back to the question: {made.text}"
+    return message(f"MODERATOR.{made.kind}", name=_name(debate, made.member), text=made.text)
 
 
 def hold(debate: Debate, attempt: Round) -> View:
     if attempt.paused_at:
         return paused(debate)
-    text = f"Round {attempt.number} stays open for a moment. Anything that the council should know?"
+    text = message("MODERATOR.hold", number=attempt.number)
     return View(
         text, buttons=(buttons.resume(debate.id), buttons.pause(debate.id), *buttons.back(debate))
     )
 
 
 def paused(debate: Debate) -> View:
-    text = "Paused. Reply with evidence, or continue. It goes on by itself after 30 minutes."
+    text = message("MODERATOR.paused")
     return View(text, buttons=(buttons.resume(debate.id), buttons.stop(debate.id)))
 
 
 def ballot_heading(why: Reason | None) -> View:
     """Returns the line that ends the debate. The ballots themselves are in the brief's details."""
-    return View(lines("**Sealed ballot**", escape(explain(why))))
+    return View(lines(message("MODERATOR.ballot"), escape(explain(why))))
 
 
 def _name(debate: Debate, member: str) -> str:
@@ -130,25 +127,27 @@ def waiting_posts(debate: Debate) -> Iterator[tuple[float, Post]]:
                 view = View(assumptions(context.assumptions))
                 yield entry.seq + 0.5, Post("assumptions", MODERATOR, view)
             case ev.Framed() if not fold(debate.id, debate.entries[: entry.seq]).admitted:
-                view = View("Nobody answered, so members will say what they assume.")
+                view = View(message("MODERATOR.nobody_answered"))
                 yield entry.seq + 0.5, Post("assumptions", MODERATOR, view)
 
 
 def assumptions(assumed: tuple[str, ...]) -> str:
-    return lines("**Since nobody said, the council assumes**", *(f"- {each}" for each in assumed))
+    return _bulleted(message("MODERATOR.assumptions"), assumed)
+
+
+def _bulleted(heading: str, items: tuple[str, ...]) -> str:
+    return lines(heading, *(f"- {each}" for each in items))
 
 
 def waiting_status(debate: Debate) -> str:
     """Returns what a waiting debate's card says."""
-    if debate.answers:
-        return "**Starting** in a moment, with the answers"
-    return "**Waiting for answers** to the moderator's questions"
+    return message("CARD.starting_with_answers" if debate.answers else "CARD.waiting")
 
 
 def _questions(debate: Debate, asked: tuple[str, ...]) -> View:
     numbered = (f"{number}. {each}" for number, each in enumerate(asked, 1))
-    text = lines("**Before anyone argues, the council needs to know**", *numbered)
+    text = lines(message("MODERATOR.questions"), *numbered)
     if not debate.awaits_answers:
         return View(text)
-    footer = "Reply with what you know. After ten minutes it goes on, on stated assumptions."
+    footer = message("MODERATOR.questions_how_to")
     return View(text, footer=footer, buttons=(buttons.go_on_without(debate.id),))

@@ -19,6 +19,7 @@ from council_core.domain.debate import events as ev
 from council_core.domain.debate.screening import may_be_nonsense
 from council_core.domain.debate.state import Debate
 from council_core.domain.debate.values import DecisionContext
+from council_core.language import speaking
 from council_core.ports.models import ModelFailed
 from council_core.reasons import Reason
 from council_core.services.model_calls.output_schema import Form
@@ -37,7 +38,7 @@ async def frame(ctx: StageContext, speakers: Speakers, openings_shown: Callable[
         answer = (await speakers.on(debate.opened.moderator_model).answer(task)).answer
     context = _context(answer)
     if answer.too_vague and context.unknowns and not openings_shown():
-        await waiting.ask(ctx, context.unknowns)
+        await waiting.ask(ctx, context)
         return False
     await ctx.append(ev.Framed(context=context), *(checks := checks_asked(answer)))
     return not checks
@@ -69,9 +70,10 @@ async def convene(ctx: StageContext) -> None:
     context = _context(answer)
     if answer.too_vague and context.unknowns and waiting.may_ask(await ctx.reread()):
         # The council is chosen afterwards, to fit the answers.
-        await waiting.ask(ctx, context.unknowns)
+        await waiting.ask(ctx, context)
         return
-    members, invented = recruit(opened.question, answer.members, custom)
+    with speaking(context.language):
+        members, invented = recruit(opened.question, answer.members, custom)
     seats = seat_members(members, [*custom, *invented], engine.models)
     await ctx.append(ev.Framed(context=context, convened=seats), *checks_asked(answer))
 

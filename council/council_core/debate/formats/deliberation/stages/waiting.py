@@ -6,6 +6,7 @@ from council_core.debate.stage_context import StageContext
 from council_core.domain.debate import events as ev
 from council_core.domain.debate.screening import may_be_vague
 from council_core.domain.debate.state import Debate
+from council_core.domain.debate.values import DecisionContext
 
 LONGEST_WAIT = 10 * 60
 LONGEST_BURST_IN_PAUSES = 4
@@ -21,9 +22,11 @@ def may_ask(debate: Debate) -> bool:
     return len(debate.attempts) <= 1 and may_be_vague(" ".join(dict.fromkeys(said)))
 
 
-async def ask(ctx: StageContext, questions: tuple[str, ...]) -> None:
+async def ask(ctx: StageContext, context: DecisionContext) -> None:
+    """Puts the framing's unknowns to the people, and parks the debate."""
     until = ctx.engine.clock.now() + LONGEST_WAIT
-    await ctx.append(ev.QuestionsAsked(questions=questions), ev.Parked(until=until))
+    asked = ev.QuestionsAsked(questions=context.unknowns, language=context.language)
+    await ctx.append(asked, ev.Parked(until=until))
 
 
 async def wait(ctx: StageContext) -> None:
