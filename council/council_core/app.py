@@ -68,6 +68,8 @@ class App:
         """Where a chat platform says how to link to its threads."""
         self.limiter = engine.limiter
         self.clock = engine.clock
+        self.language = engine.rules.language
+        """The operator's language, for someone whose workspace is not known."""
         self._checking = asyncio.Lock()
         self._healthy_until = -math.inf
 

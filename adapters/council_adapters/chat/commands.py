@@ -10,19 +10,17 @@ from council_core.commands.context import Context
 from council_core.commands.options import Option, Suggestion
 from council_core.commands.table import Command
 from council_core.errors import CouncilError
-from council_core.presentation.messages import explain
+from council_core.presentation.messages import explain, message
 from council_core.presentation.views.view import View
-from council_core.text import escape
+from council_core.text import escape, paragraphs
 
 PREFIX = "council:"
 MAX_ID = 100
 ASK_ABOUT, USE_AS_EVIDENCE = "Ask the council about this", "Use as evidence"
-"""In a message's menu."""
+"""The names that the entries of a message's menu are registered under."""
 OPEN_DEBATES = {"deliberate", "debate_this"}
 READ_DISCUSSIONS = {"deliberate", "quick"}
 """The commands that are given the discussion in which they are used."""
-WATCH_LIVE = "Watch live"
-"""The label of the card's link to its room."""
 
 
 def button_id(command: str, options: Mapping[str, str]) -> str:
@@ -66,7 +64,8 @@ async def form_fields(ctx: Context, command: Command, given: Mapping[str, str]) 
 def question_about(text: str, limit: int) -> str:
     """Returns the question that the form behind `ASK_ABOUT` starts with."""
     text = text.strip()
-    question = text if text.endswith("?") else f"What should we make of this?\n\n{text}".strip()
+    asks = text.endswith(("?", "？"))
+    question = text if asks else paragraphs(message("FORM.question_about"), text)
     return question if len(question) <= limit else question[: limit - 1] + "…"
 
 

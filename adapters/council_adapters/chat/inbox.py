@@ -12,6 +12,7 @@ from council_core.conversation.reply import Reply
 from council_core.conversation.rules import Action
 from council_core.domain.people import Caller, Place
 from council_core.errors import CouncilError
+from council_core.language import speaking
 from council_core.ports.log import DebateNotFound
 from council_core.presentation.messages import message
 from council_core.presentation.views.view import View
@@ -47,16 +48,19 @@ class Inbox:
 
     async def use_as_evidence(self, by: Caller, reply: Reply | None) -> View:
         """Overrules a message's sorting, and returns the answer. None is a message by no person."""
+        languages = self._app.context(by).languages
         try:
             if reply is None or not (reply.text or reply.uploads):
                 raise CouncilError("INVALID_MESSAGE.not_a_reply")
             piece, is_new = await self._app.conversations.use_as_evidence(by, reply)
         except CouncilError as refusal:
-            return error_view(refusal)
+            with speaking(await languages.own()):
+                return error_view(refusal)
         finally:
             self._wake_delivery()
         key = "REPLY.evidence" if is_new else "REPLY.already_evidence"
-        return View(message(key, label=piece.label), private=True)
+        with speaking(await languages.own()):
+            return View(message(key, label=piece.label), private=True)
 
     async def catch_up(self, debate_id: str) -> None:
         """Reads a thread back for what was missed, then answers the questions that still wait."""
@@ -89,15 +93,18 @@ class Inbox:
         place, person = reply.caller.place, reply.caller.person
         about = f"{place.thread}:{person.id}" if refusal.code in ONCE_A_PERSON else reply.id
         key = f"refused:{place.channel}:{about}:{refusal.code}"
-        await self.tell_once(reply, error_view(refusal), key)
+        await self.tell_once(reply, partial(error_view, refusal), key)
 
-    async def tell_once(self, reply: Reply, view: View, key: str) -> None:
+    async def tell_once(self, reply: Reply, draw: Callable[[], View], key: str) -> None:
         """Answers a message's author, unless something was told under this key already."""
         first = True
         with suppress(CouncilError):  # if storage is what failed, its author must still hear
             first = await self._app.deliveries.first_sight(key, self._app.clock.now())
         if first:
+            # A platform that cannot answer a message privately does not give its author's locale.
+            languages = self._app.context(reply.caller).languages
             try:
-                await self._platform.tell(reply, view)
+                with speaking(await (languages.own if reply.caller.locale else languages.public)()):
+                    await self._platform.tell(reply, draw())
             except Exception as error:
                 logger.warning("notice was not delivered: %s", type(error).__name__)

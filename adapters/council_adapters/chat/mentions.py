@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 
 from council_adapters.chat.commands import error_view
 from council_adapters.chat.inbox import Inbox
@@ -36,7 +37,7 @@ class Mentions:
             ctx = replace(self._app.context(caller), summons=replace(summons, mention=mention))
             if wanted is Wanted.HELP:
                 await ctx.permissions.admit()
-                await self._inbox.tell_once(mention, View(message("HELP.mention")), key)
+                await self._inbox.tell_once(mention, lambda: View(message("HELP.mention")), key)
             else:
                 await COMMANDS["quick"].run(ctx, {"question": mention.text})
                 self._wake_delivery()
@@ -44,7 +45,7 @@ class Mentions:
             if refusal.code in _LASTING_REFUSALS:
                 period = self._app.clock.now() // QUIET
                 key = f"mentions:{place.workspace}:{person.id}:{refusal.code}:{period}"
-            await self._inbox.tell_once(mention, error_view(refusal), key)
+            await self._inbox.tell_once(mention, partial(error_view, refusal), key)
 
     async def _is_dealt_with(self, mention: Reply) -> bool:
         """Whether it is in a debate's thread, whose replies `Inbox` takes, or has its answer."""

@@ -13,11 +13,13 @@ from council_adapters.chat.inbox import Inbox
 from council_adapters.chat.mentions import Mentions
 from council_adapters.chat.platform import Platform
 from council_core.app import App
+from council_core.commands.context import Context
 from council_core.commands.table import Command
 from council_core.conversation.summons import Summons
 from council_core.domain.debate.state import Debate
 from council_core.domain.people import Caller
 from council_core.errors import CouncilError
+from council_core.language import speaking
 from council_core.presentation.views.view import View
 from council_core.text import new_id
 
@@ -80,10 +82,15 @@ class Chat:
         try:
             view = await command.run(ctx, given)
         except CouncilError as error:
-            view = error_view(error)
+            view = await _refusal(ctx, error)
         except Exception:
             fault = new_id()
             logger.exception("command failed", extra={"command": command.name, "fault": fault})
-            view = error_view(CouncilError("INTERNAL_ERROR.chat", fault=fault))
+            view = await _refusal(ctx, CouncilError("INTERNAL_ERROR.chat", fault=fault))
         self._supervisor.wake()
         return view
+
+
+async def _refusal(ctx: Context, error: CouncilError) -> View:
+    with speaking(await ctx.languages.own()):
+        return error_view(error)

@@ -10,7 +10,7 @@ from council_adapters.chat.platform import Content
 from council_adapters.diagnosis import Health
 from council_adapters.discord.config import Config
 from council_adapters.discord.doctor import signed_in
-from council_adapters.discord.places import NEEDED, place_of
+from council_adapters.discord.places import place_of, shown_as
 from council_adapters.discord.platform import DiscordPlatform
 from council_adapters.discord.webhooks import Webhooks
 from council_core.domain.people import Place
@@ -78,7 +78,7 @@ class _DiscordCheck(ChannelCheck):
         self._client, self._held = client, held
 
     def _missing_rights(self, step: Step) -> Reason | None:
-        names = [NEEDED[each] for each in _NEEDS.get(step, ()) if not getattr(self._held, each)]
+        names = [shown_as(each) for each in _NEEDS.get(step, ()) if not getattr(self._held, each)]
         return Reason.of("CHANNEL_CHECK.discord_permissions", permissions=names) if names else None
 
     async def _upload(self) -> None:

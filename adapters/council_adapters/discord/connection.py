@@ -102,7 +102,8 @@ async def _register(bot: Bot, config: Config) -> None:
     assert bot.application
     if faults := portal.faults(bot.application):
         raise CouncilError("INVALID_SETTING.discord_portal", faults=faults)
-    commands = application_commands(direct_messages=config.direct_messages)
+    # In a thread, since this reads every language's catalogue.
+    commands = await asyncio.to_thread(application_commands, direct_messages=config.direct_messages)
     try:
         await private_api.replace_commands(bot, commands)
     except discord.HTTPException as error:

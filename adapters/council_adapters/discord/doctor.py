@@ -12,9 +12,9 @@ from council_adapters.discord import portal, private_api
 from council_adapters.discord.config import Client, Config
 from council_adapters.discord.places import INVITE, missing_permissions
 from council_core.errors import CouncilError
+from council_core.language import listed
 from council_core.presentation.messages import explain, message
 from council_core.reasons import Reason
-from council_core.text import counted, listed
 
 PATIENCE = 15
 PORTAL = "https://discord.com/developers/applications"
@@ -70,5 +70,5 @@ def _findings(client: Client, servers: list[tuple[str, discord.Permissions]]) ->
             )
             checks.append(Check("Discord permissions", Health.BAD, text))
     link = discord.utils.oauth_url(client.application.id, permissions=INVITE)
-    text = f"The bot is in {counted(len(servers), 'server')}. This link adds it to one:"
+    text = message("SUMMARY.discord_servers", count=len(servers))
     return [*checks, Check("Discord invite", Health.GOOD if servers else Health.NOTE, text, link)]

@@ -13,7 +13,6 @@ from council_core.conversation.reply import Reply
 from council_core.domain.people import Caller
 from council_core.errors import CouncilError
 from council_core.presentation.views.formats.quick import id_in_footer
-from council_core.text import counted
 
 PLURALKIT = 466378653216014359
 """It reposts a person's message by webhook and deletes the original, so the repost must count."""
@@ -103,7 +102,8 @@ def _poll_text(poll: discord.Poll) -> str:
     lines = [f"Poll: {poll.question}"]
     for answer in poll.answers:
         emoji = str(answer.emoji or "")
-        votes = f"({counted(answer.vote_count, 'vote')})" if poll.total_votes else None
+        count = answer.vote_count
+        votes = f"({count:,} {'vote' if count == 1 else 'votes'})" if poll.total_votes else None
         lines.append(" ".join(filter(None, ["-", emoji, answer.text, votes])))
     return "\n".join(lines)
 

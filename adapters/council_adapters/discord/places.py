@@ -6,24 +6,29 @@ import discord
 
 from council_core.domain.people import Caller, Person, Place, Surface
 from council_core.errors import CouncilError
+from council_core.presentation.messages import message
 
-NEEDED = {
-    "view_channel": "View Channel",
-    "send_messages": "Send Messages",
-    "create_public_threads": "Create Public Threads",
-    "send_messages_in_threads": "Send Messages in Threads",
-    "embed_links": "Embed Links",
-    "attach_files": "Attach Files",
-    "read_message_history": "Read Message History",
-    "manage_webhooks": "Manage Webhooks",
-}
-"""By discord.py's names, with those that Discord's settings show."""
+NEEDED = (
+    "view_channel",
+    "send_messages",
+    "create_public_threads",
+    "send_messages_in_threads",
+    "embed_links",
+    "attach_files",
+    "read_message_history",
+    "manage_webhooks",
+)
+"""The permissions that a debate takes, by discord.py's names."""
 INVITE = discord.Permissions(**dict.fromkeys(NEEDED, True))
 _ONLY_TO_OPEN_THREADS = {"send_messages", "create_public_threads"}
 
 
-def caller_of(user: discord.User | discord.Member, place: Place, *, admin: bool) -> Caller:
-    return Caller(person=Person(id=str(user.id), name=user.display_name), place=place, admin=admin)
+def caller_of(
+    user: discord.User | discord.Member, place: Place, *, admin: bool, locale: str | None = None
+) -> Caller:
+    """Returns the caller. Discord gives a locale with an interaction, but not with a message."""
+    person = Person(id=str(user.id), name=user.display_name)
+    return Caller(person=person, place=place, admin=admin, locale=locale)
 
 
 def is_admin(user: discord.User | discord.Member) -> bool:
@@ -79,7 +84,12 @@ def workspace_of(guild_id: int) -> str:
 def missing_permissions(held: discord.Permissions, *, in_thread: bool = False) -> list[str]:
     """Returns the names, as Discord's settings show them, of those that a debate would lack."""
     spared = _ONLY_TO_OPEN_THREADS if in_thread else set()
-    return [shown for name, shown in NEEDED.items() if not (name in spared or getattr(held, name))]
+    return [shown_as(name) for name in NEEDED if not (name in spared or getattr(held, name))]
+
+
+def shown_as(permission: str) -> str:
+    """Returns what Discord's settings call a permission."""
+    return message(f"DISCORD_PERMISSION.{permission}")
 
 
 def require_fit_for_debate(interaction: discord.Interaction, *, one_message: bool = False) -> None:
@@ -102,7 +112,7 @@ def require_fit_for_debate(interaction: discord.Interaction, *, one_message: boo
     lacking = missing_permissions(interaction.app_permissions, in_thread=in_thread)
     if one_message:
         posting = "send_messages_in_threads" if in_thread else "send_messages"
-        needed = {NEEDED[name] for name in ("view_channel", posting, "embed_links")}
+        needed = {shown_as(name) for name in ("view_channel", posting, "embed_links")}
         lacking = [each for each in lacking if each in needed]
     if lacking:
         key = "MISSING_PERMISSION.one" if len(lacking) == 1 else "MISSING_PERMISSION.several"

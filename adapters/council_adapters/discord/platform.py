@@ -28,11 +28,13 @@ from council_adapters.discord.webhooks import WEBHOOK_NAME, Webhooks, username
 from council_core.conversation.reply import Reply
 from council_core.conversation.thread_history import CARD
 from council_core.domain.people import Caller, Place, Surface
+from council_core.presentation.messages import explain
 from council_core.presentation.views.view import View, lines, without_spoilers
+from council_core.reasons import Reason
 from council_core.text import bold, clip, escape
 
 THREAD_NAME = 100
-PLAIN_THREAD_NAME = "Council debate"
+PLAIN_THREAD_NAME = Reason.of("CHAT.thread_name")
 CURSOR = " ▌"
 UNNAMED = "+unnamed"
 """Ends the `via` of a post whose speaker's name Discord refused, so that its text carries it."""
@@ -125,7 +127,7 @@ class DiscordPlatform:
 
     async def open_thread(self, place: Place, card: Sent, question: str) -> str:
         question = without_spoilers(question, self.surface)
-        for name in (clip(question, THREAD_NAME), PLAIN_THREAD_NAME):
+        for name in (clip(question, THREAD_NAME), explain(PLAIN_THREAD_NAME)):
             with suppress(Rejected), translated_errors():
                 try:
                     host = await host_channel(self._client, place.channel)

@@ -9,9 +9,10 @@ from typing import Any
 import discord
 from discord import ui
 
-from council_adapters.chat.commands import WATCH_LIVE, button_id
+from council_adapters.chat.commands import button_id
 from council_adapters.chat.markdown import TableStyle, split_text, split_with_tables, unmask_links
 from council_adapters.markdown_tables import Table
+from council_core.presentation.messages import message
 from council_core.presentation.views.view import Field, View, lines
 from council_core.text import bold, clip, escape
 
@@ -134,6 +135,6 @@ def _buttons(part: View, link: str | None) -> ui.View:
         custom_id = button_id(each.command, each.options)
         row.add_item(ui.Button(label=each.label, style=_STYLES[each.style], custom_id=custom_id))
     if link and len(link) <= LINK:
-        row.add_item(ui.Button(label=WATCH_LIVE, url=link))
+        row.add_item(ui.Button(label=message("BUTTON.watch_live"), url=link))
     row.stop()  # presses are read from their ids, so discord.py must not keep it
     return row

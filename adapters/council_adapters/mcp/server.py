@@ -13,6 +13,8 @@ from council_adapters.mcp.tools import tool
 from council_core.app import App
 from council_core.commands import COMMANDS
 from council_core.domain.people import LOCAL_WORKSPACE, Caller, Person, Place, Surface
+from council_core.language import speaking
+from council_core.presentation.messages import message
 
 INSTRUCTIONS = (
     "A council of AI agents that debates a decision and ends in a brief. To ask it, call "
@@ -40,8 +42,10 @@ def server_for(app: App) -> Server[Any]:
         request: ServerRequestContext[Any], params: CallToolRequestParams
     ) -> CallToolResult:
         report = request.session.report_progress
-        ctx = app.context(ASSISTANT, report)
-        return await call(ctx, params.name, params.arguments or {}, report)
+        with speaking(await app.context(ASSISTANT).languages.server()):
+            person = Person(id=ASSISTANT.person.id, name=message("UNNAMED.assistant"))
+            ctx = app.context(ASSISTANT.model_copy(update={"person": person}), report)
+            return await call(ctx, params.name, params.arguments or {}, report)
 
     return Server(
         "council",

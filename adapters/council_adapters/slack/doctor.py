@@ -11,8 +11,8 @@ from council_adapters.slack.api import FAILURES, Api, Refused
 from council_adapters.slack.config import BAD_APP_TOKEN, BAD_BOT_TOKEN, Config
 from council_adapters.slack.workspaces.installs import Installs
 from council_core.errors import CouncilError
+from council_core.language import listed
 from council_core.presentation.messages import explain, message
-from council_core.text import counted, listed
 
 SUBJECT = "Slack"
 MOST_INSTALLS = 20
@@ -73,7 +73,8 @@ async def _installed_workspaces(api: Api, config: Config, installs: Installs) ->
         return [Check(SUBJECT, Health.BAD, text)]
     teams = await installs.teams()
     some = f" The first {MOST_INSTALLS} are checked." * (len(teams) > MOST_INSTALLS)
-    text = f"Installed in {counted(len(teams), 'workspace')}.{some} Others can install it here:"
+    installed = message("SUMMARY.slack_workspaces", count=len(teams))
+    text = f"{installed}{some} Others can install it here:"
     each = await asyncio.gather(*map(examined, teams[:MOST_INSTALLS]))
     return [*each, Check(SUBJECT, Health.GOOD, text, link)]
 

@@ -28,7 +28,9 @@ from council_core.conversation.reply import Reply
 from council_core.conversation.thread_history import CARD
 from council_core.domain.people import Place, Surface
 from council_core.errors import CouncilError
+from council_core.language import speaking, supported
 from council_core.ports.log import ThreadIndex
+from council_core.presentation.messages import explain
 from council_core.presentation.views.view import Persona, View
 from council_core.reasons import Reason
 from council_core.text import bold, clip
@@ -37,7 +39,7 @@ MINUTE = 60
 POST_BURST = 3
 """A channel takes a post a second, and short bursts."""
 CLOCK_SKEW = 3600
-WITHDRAWN = View("*This turn was withdrawn.*")
+WITHDRAWN = Reason.of("CHAT.turn_withdrawn")
 
 _UNINSTALLED = "UNREACHABLE.slack_uninstalled"
 _UNREACHABLE = dict.fromkeys(SIGNED_OUT, _UNINSTALLED) | {
@@ -88,9 +90,10 @@ class SlackPlatform:
         if summary := await self._log.summary(slot.debate):
             question = clip(summary.question, 80)
             error = CouncilError("PLATFORM_UNAVAILABLE.slack_card", question=question, cause=cause)
-            shown = blocks.message(error_view(error))
             with suppress(*FAILURES, Unreachable):
-                api = (await self._team(slot.place)).api
+                team = await self._team(slot.place)
+                with speaking(supported(await team.people.locale(summary.starter.id) or "")):
+                    api, shown = team.api, blocks.message(error_view(error))
                 await api.once(
                     "chat_postMessage", channel=summary.starter.id, **shown, **blocks.NO_PREVIEWS
                 )
@@ -130,7 +133,7 @@ class SlackPlatform:
                 team = await self._team(slot.place)
                 await team.api.once("chat_delete", channel=slot.place.channel, ts=sent.id)
         except Unchangeable:
-            await self.edit(slot, sent, Content(WITHDRAWN))
+            await self.edit(slot, sent, Content(View(f"*{explain(WITHDRAWN)}*")))
             return False
         return True
 

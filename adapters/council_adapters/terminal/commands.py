@@ -21,7 +21,7 @@ from council_core.domain.debate.fold import fold
 from council_core.domain.debate.state import Evidence
 from council_core.domain.people import LOCAL_WORKSPACE, Caller, Person, Place, Surface
 from council_core.errors import CouncilError
-from council_core.presentation.messages import explain
+from council_core.presentation.messages import message
 from council_core.presentation.views.view import View
 
 if TYPE_CHECKING:
@@ -35,8 +35,9 @@ PLACE = Place(surface=Surface.TERMINAL, workspace=LOCAL_WORKSPACE, channel="web"
 def operator(*, program: bool = False) -> Caller:
     at_a_screen = os.isatty(0) and sys.stdout.isatty() and os.environ.get("TERM") != "dumb"
     paced = at_a_screen and not program
+    person = OPERATOR.model_copy(update={"name": message("UNNAMED.operator")})
     return Caller(
-        person=OPERATOR, place=PLACE, admin=True, operator=True, paced=paced, zone=local_zone()
+        person=person, place=PLACE, admin=True, operator=True, paced=paced, zone=local_zone()
     )
 
 
@@ -101,7 +102,7 @@ def _all_were_read(pieces: Iterable[Evidence]) -> bool:
     troubled = [each for piece in pieces for each in piece.attachments if each.problem]
     for each in troubled:
         if each.document:
-            warn(f"Warning: {explain(each.problem)}")
+            warn(message("TERMINAL.warning", problem=each.problem))
         else:
             report(CouncilError("NOT_READ.terminal", reason=each.problem))
     return all(each.document for each in troubled)
@@ -118,7 +119,7 @@ def _show(view: View) -> None:
 async def _require_a_yes() -> None:
     lines, answers = Lines(), list[str]()
     if asked := os.isatty(0):
-        sys.stderr.write("Type y to go on: ")
+        sys.stderr.write(message("TERMINAL.confirm", key="y") + " ")
         sys.stderr.flush()
     # An open pipe with nothing in it must not hang a script.
     while not answers and not lines.ended and (asked or lines.ready):

@@ -107,7 +107,7 @@ class LiveDebate:
         ctx, person = self._ctx, self._ctx.caller.person
         if line.startswith(ASIDE):
             if self._prompt:
-                self._prompt.print([literal(f"\n{line} (an aside, not evidence)", "dim")])
+                self._prompt.print([literal("\n" + message("TERMINAL.aside", line=line), "dim")])
         elif line:
             overruled = self._passed_over if line == OVERRULE else None
             text, self._passed_over = COMMANDS["evidence"].option("text").read(line), None

@@ -16,7 +16,7 @@ from council_core.commands.options import Kind, Option
 from council_core.commands.table import Command
 from council_core.domain.people import Surface
 from council_core.errors import CouncilError
-from council_core.text import listed
+from council_core.language import listed
 
 Given = dict[str, Any]
 

@@ -13,6 +13,7 @@ from rich.progress import (
 
 from council_adapters.terminal.drawing import Screen
 from council_adapters.terminal.output import warn
+from council_core.presentation.messages import message
 
 
 @contextmanager
@@ -27,7 +28,8 @@ def progress_bar(doing: str = "") -> Iterator[Callable[..., None]]:
     def log(done: int, total: int, detail: str = "") -> None:
         if (doing or 0 < done < total) and (step := (10 * done // total, detail)) not in logged:
             logged.add(step)
-            warn(f"{doing and f'{doing}: '}{done:,} of {total:,} done{detail and f' ({detail})'}")
+            so_far = message("TERMINAL.progress", done=done, total=total)
+            warn(f"{doing and f'{doing}: '}{so_far}{detail and f' ({detail})'}")
 
     def move(done: int, total: int, detail: str = "") -> None:
         bar.update(job, completed=done, total=total, description=detail)
@@ -36,7 +38,8 @@ def progress_bar(doing: str = "") -> Iterator[Callable[..., None]]:
         yield log
         return
     count = MofNCompleteColumn() if doing else TaskProgressColumn()
-    columns = doing or "Working", BarColumn(), count, TimeElapsedColumn(), "{task.description}"
+    doing = doing or message("TERMINAL.working")
+    columns = doing, BarColumn(), count, TimeElapsedColumn(), "{task.description}"
     with Progress(*columns, console=screen, transient=True, redirect_stdout=False) as bar:
         job = bar.add_task("", total=None)
         yield move

@@ -11,6 +11,7 @@ from rich.text import Text
 
 from council_adapters.terminal.drawing import Screen
 from council_adapters.terminal.markdown import literal
+from council_core.presentation.messages import message
 
 _DEPTHS = {"truecolor": ColorDepth.TRUE_COLOR, "256": ColorDepth.DEPTH_8_BIT}
 
@@ -54,7 +55,7 @@ class Prompt:
             asking.cancel()
             await asyncio.gather(asking, return_exceptions=True)
             if unsent.strip():
-                self._screen.print(literal(f"Not sent. `council evidence` takes it: {unsent}"))
+                self._screen.print(literal(message("TERMINAL.not_sent", text=unsent)))
 
     async def read(self) -> list[str]:
         return [await self._typed.get()]

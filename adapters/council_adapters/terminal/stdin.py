@@ -71,7 +71,9 @@ class Lines:
     def _decoder_for(self, start: bytes) -> io.IncrementalNewlineDecoder:
         found = detect(start, self._encodings)
         if found.guess:
-            warn(message("ENCODING_GUESSED.of", name="the input", encoding=found.guess))
+            warn(
+                message("ENCODING_GUESSED.of", name=message("TERMINAL.input"), encoding=found.guess)
+            )
         encoding = found.encoding or "utf-8"
         errors = "surrogateescape" if encoding.lower().startswith("utf-8") else "replace"
         characters = codecs.getincrementaldecoder(encoding)(errors)

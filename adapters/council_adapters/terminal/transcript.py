@@ -22,12 +22,9 @@ from council_core.presentation.views.view import (
     dotted,
 )
 from council_core.services.signals import Draft
-from council_core.text import clip, listed
+from council_core.text import clip
 
 INDENT = "  "
-HOW_TO = "Type a fact or a question · // for an aside · Ctrl-C stops"
-HELD = "Anything that the council should know? Type it, or press Enter to go on"
-WAITING = "Type what you know, or press Enter to go on without"
 
 
 class Transcript:
@@ -58,9 +55,9 @@ class Transcript:
         for post in thread(debate, drafts):
             if post.draft and not debate.replies.silent_until:
                 lines += [Text(), nameplate(post.speaker), *self._screen.draw(post.view, INDENT)]
-        hint = HELD if is_held(debate) or is_paused(debate) else HOW_TO
-        hint = WAITING if debate.awaits_answers else hint
-        state = View(dotted(status(debate), agreement(debate)), footer=hint)
+        hint = "TERMINAL.held" if is_held(debate) or is_paused(debate) else "TERMINAL.how_to"
+        hint = "TERMINAL.waiting" if debate.awaits_answers else hint
+        state = View(dotted(status(debate), agreement(debate)), footer=message(hint))
         lines += [Text(), *self._screen.draw(state)]
         return lines[-max(3, self._screen.height - 4) :]
 
@@ -81,7 +78,7 @@ def _with_way_to_work(debate: Debate, post: Post) -> Post:
 
 def _heading(debate: Debate) -> View:
     opened = debate.opened
-    about = dotted(opened.council, f"debate {debate.id}")
+    about = dotted(opened.council, message("TERMINAL.debate_id", debate=debate.id))
     return View(title=clip(opened.question, 500), footer=about, colour=GOLD)
 
 
@@ -100,8 +97,6 @@ def _withdrawal(debate: Debate, gone: list[Post]) -> Iterator[Text]:
     }
     withdrawn = [attempt for attempt in debate.attempts if attempt.withdrawn_at is not None]
     if speakers and withdrawn:
-        names = listed(speaker.name for speaker in speakers)
-        text = (
-            f"✗ Round {withdrawn[-1].number} withdrawn: what {names} said in it no longer counts."
-        )
+        names = [speaker.name for speaker in speakers]
+        text = message("TERMINAL.round_withdrawn", number=withdrawn[-1].number, names=names)
         yield from [Text(), literal(text, f"bold {RED}")]

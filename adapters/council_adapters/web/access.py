@@ -1,5 +1,6 @@
 """Decides what a request may do, from its origin, its token and its rate."""
 
+from collections.abc import AsyncIterator
 from dataclasses import dataclass, replace
 from typing import Annotated
 from urllib.parse import urlsplit
@@ -7,6 +8,7 @@ from urllib.parse import urlsplit
 from fastapi import Depends
 from starlette.requests import HTTPConnection
 
+from council_adapters.web.languages import preferred
 from council_adapters.web.responses import RateLimited
 from council_adapters.web.tokens import Claims, Tokens
 from council_core.app import App
@@ -14,6 +16,7 @@ from council_core.commands import COMMANDS
 from council_core.commands.context import Context
 from council_core.domain.debate.summary import DebateSummary
 from council_core.errors import CouncilError
+from council_core.language import speaking
 from council_core.presentation.views.view import View
 from council_core.presentation.wire.base import Json
 
@@ -65,7 +68,11 @@ class Authenticator:
         address = connection.client.host if claims.debate and connection.client else ""
         if wait := await self.app.limiter.hit(f"web/{claims.jti}/{address}"):
             raise RateLimited(wait)
-        ctx = self.app.context(claims.caller)
+        # Their name is shown to everyone in a debate, so it does not follow their browser.
+        with speaking(server := await self.app.context(claims.caller).languages.server()):
+            caller = claims.caller.model_copy(update={"locale": preferred(connection)})
+        connection.state.language = caller.locale or server
+        ctx = self.app.context(caller)
         return Access(claims, replace(ctx, request_id=_request_id(connection, claims)))
 
     async def require_unrevoked(self, claims: Claims) -> None:
@@ -102,9 +109,11 @@ def _token(connection: HTTPConnection) -> str:
     raise CouncilError("UNAUTHORIZED.missing")
 
 
-async def _admit(connection: HTTPConnection) -> Access:
+async def _admit(connection: HTTPConnection) -> AsyncIterator[Access]:
     authenticator: Authenticator = connection.app.state.authenticator
-    return await authenticator.admit(connection)
+    access = await authenticator.admit(connection)
+    with speaking(connection.state.language):
+        yield access
 
 
 Authorized = Annotated[Access, Depends(_admit)]

@@ -30,6 +30,7 @@ def gateway(
     """Returns the web application that serves this installation."""
     http = _routes()
     http.state.authenticator = Authenticator(app, tokens, public_url)
+    http.state.language = app.language
     http.state.metrics_token = metrics_token
     http.state.streams = events.OpenStreams()
     return http

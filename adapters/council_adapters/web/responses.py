@@ -7,8 +7,10 @@ from starlette.exceptions import HTTPException
 from starlette.requests import HTTPConnection
 from starlette.responses import JSONResponse, Response
 
+from council_adapters.web.languages import preferred
 from council_core.commands.actions import failure
 from council_core.errors import CouncilError
+from council_core.language import speaking
 from council_core.presentation.wire.answers import Refusal
 
 ACTIONS_PATH = "/api/actions"
@@ -61,9 +63,12 @@ async def error_response(connection: HTTPConnection, error: Exception) -> Respon
         headers["Retry-After"] = str(known.wait)
     if status == 401:
         headers["WWW-Authenticate"] = "Bearer"
-    if connection.scope["path"] == ACTIONS_PATH:
-        return AsciiJSONResponse(failure(known), status, headers)
-    return AsciiJSONResponse(Refusal.json_of(known), status, headers)
+    admitted_in = getattr(connection.state, "language", None)
+    with speaking(admitted_in, preferred(connection), connection.app.state.language):
+        body = (
+            failure(known) if connection.scope["path"] == ACTIONS_PATH else Refusal.json_of(known)
+        )
+    return AsciiJSONResponse(body, status, headers)
 
 
 def _routing_error(error: HTTPException) -> CouncilError:

@@ -11,6 +11,7 @@ from pydantic import ValidationError
 from council_core.domain.debate.state import Debate
 from council_core.domain.people import LOCAL_WORKSPACE, Caller, Person, Place, Surface
 from council_core.errors import CouncilError
+from council_core.presentation.messages import message
 from council_core.record import Record
 
 DAY = 86_400
@@ -39,11 +40,11 @@ class Claims(Record):
             surface=Surface.WEB, workspace=self.workspace, channel="web", private_to=self.private_to
         )
         if self.debate:
-            guest = Person(id=f"guest:{self.debate}", name="Guest")
+            guest = Person(id=f"guest:{self.debate}", name=message("UNNAMED.guest"))
             return Caller(person=guest, place=place, paced=False)
         operator = self.workspace == LOCAL_WORKSPACE
-        name = "Operator" if operator else "Admin"
-        person = Person(id=name.lower(), name=name)
+        office = "operator" if operator else "admin"
+        person = Person(id=office, name=message(f"UNNAMED.{office}"))
         return Caller(person=person, place=place, admin=True, operator=operator, paced=False)
 
 

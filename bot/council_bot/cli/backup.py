@@ -6,7 +6,7 @@ from pathlib import Path
 from council_adapters.terminal.output import say
 from council_bot.settings import Settings
 from council_core.errors import CouncilError
-from council_core.text import counted
+from council_core.presentation.messages import message
 from council_storage.connect import sqlite_file
 from council_storage.copying import copy_installation
 from council_storage.storage import open_storage
@@ -27,7 +27,7 @@ async def back_up(settings: Settings, path: Path) -> None:
 
 async def copy_to(settings: Settings, postgres_url: str) -> None:
     copied = await copy_installation(settings.database_url, postgres_url)
-    say(f"Copied {counted(sum(copied.values()), 'row')}. The SQLite file is as it was.")
+    say(message("SUMMARY.rows_copied", count=sum(copied.values())))
     say("To use the copy, set COUNCIL_DATABASE_URL to its address.")
     say(f"To keep uploaded files and tokens, set COUNCIL_DATA_DIR to {settings.data_dir}.")
 

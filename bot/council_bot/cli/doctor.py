@@ -16,7 +16,7 @@ from council_bot.wiring import Installation, open_installation
 from council_core.errors import CouncilError
 from council_core.ports.documents import EmbeddingUnavailable
 from council_core.presentation.messages import explain, message
-from council_core.text import clip, counted
+from council_core.text import clip
 
 
 async def examine(settings: Settings) -> bool:
@@ -57,7 +57,7 @@ async def examine_channel(settings: Settings, given: str) -> bool:
 
 def _sum_up(found: list[Check]) -> bool:
     faults = sum(check.health is Health.BAD for check in found)
-    say(f"\n{counted(faults, 'problem')} to mend." if faults else "\nNothing is wrong.")
+    say("\n" + (message("SUMMARY.problems", count=faults) if faults else "Nothing is wrong."))
     return not faults
 
 

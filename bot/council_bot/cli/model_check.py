@@ -20,7 +20,6 @@ from council_core.domain.people import LOCAL_WORKSPACE, Payer, Place, Surface
 from council_core.ports.models import ModelFailed, ModelProfile
 from council_core.presentation.messages import explain, message
 from council_core.services.seating import seat_members
-from council_core.text import counted
 
 QUESTION = "Our load test has not been run. Should we ship on Friday, or wait a week?"
 ROUNDS = 3
@@ -104,5 +103,5 @@ def _findings(model: str, profile: ModelProfile, turn: Turn) -> list[Check]:
 
 def _duration(seconds: float) -> str:
     if seconds < 90:
-        return counted(max(round(seconds), 1), "second")
-    return counted(round(seconds / 60), "minute")
+        return message("SUMMARY.seconds", count=max(round(seconds), 1))
+    return message("SUMMARY.minutes", count=round(seconds / 60))

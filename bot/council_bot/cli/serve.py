@@ -15,7 +15,7 @@ from council_bot.settings import Settings
 from council_bot.telemetry import observed
 from council_bot.wiring import Installation, open_installation
 from council_core.background import Background, together
-from council_core.text import listed
+from council_core.language import listed
 
 PLATFORMS = ("Discord", "Slack")
 READY = "Council is running. Ctrl-C stops it."

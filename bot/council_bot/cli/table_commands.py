@@ -6,10 +6,13 @@ from collections.abc import AsyncIterator, Sequence
 from contextlib import asynccontextmanager
 from typing import Any
 
+from council_adapters.terminal.output import report
 from council_adapters.terminal.parameters import Given, typer_command
 from council_bot.settings import Settings, load_settings
 from council_core.commands.context import Context
 from council_core.commands.table import Command, find_command
+from council_core.errors import CouncilError
+from council_core.language import speaking
 
 
 def table_command(name: str, others: Sequence[str]) -> Any:
@@ -29,7 +32,13 @@ async def _run(command: Command, requests: list[Given], as_json: bool) -> int:
     from council_adapters.terminal import commands
 
     async with _as_operator(load_settings(), program=as_json) as ctx:
-        return max([await commands.run(ctx, command, given, as_json=as_json) for given in requests])
+        try:
+            return max(
+                [await commands.run(ctx, command, each, as_json=as_json) for each in requests]
+            )
+        except CouncilError as error:  # Here, where the language is still known.
+            report(error, as_json=as_json)
+            return 1
 
 
 @asynccontextmanager
@@ -40,6 +49,8 @@ async def _as_operator(settings: Settings, *, program: bool) -> AsyncIterator[Co
     # Retries and the like are for a server's log. Here the thread says what went wrong.
     logging.basicConfig(level=logging.ERROR, format="%(message)s")
     async with open_installation(settings) as installation:
-        yield installation.app.context(operator(program=program))
+        app = installation.app
+        with speaking(await app.context(operator()).languages.server()):
+            yield app.context(operator(program=program))
         # A debate's last step goes on for a moment after its brief, to remember it.
         await installation.local.drain()

@@ -17,11 +17,12 @@ from council_core.domain.councils.council import Council
 from council_core.domain.debate.options import ABSTAIN
 from council_core.domain.debate.summary import Status
 from council_core.errors import CouncilError
+from council_core.language import listed
 from council_core.presentation.messages import explain, message
 from council_core.presentation.wire import shapes
 from council_core.presentation.wire.base import Json
 from council_core.reasons import Reason
-from council_core.text import clip, listed, plain
+from council_core.text import clip, plain
 
 Answer = tuple[str, Json]
 
@@ -53,7 +54,10 @@ async def _create_council(ctx: Context, request: Json) -> Answer:
     given["voting"] = request.get("votingMethod")
     council = (await _roster(ctx, "create", given, voting="votingMethod")).council
     text = message(
-        "ACTION.create_council", name=council.name, topic=council.topic, voting=council.voting
+        "ACTION.create_council",
+        name=council.name,
+        topic=council.topic,
+        voting=Reason.of(f"COUNTING.{council.voting}"),
     )
     return text, {"councilId": council.id, "council": shapes.Council.json_of(council)}
 
@@ -156,7 +160,7 @@ async def _get_council(ctx: Context, request: Json) -> Answer:
         "ACTION.get_council",
         name=council.name,
         topic=council.topic,
-        voting=council.voting,
+        voting=Reason.of(f"COUNTING.{council.voting}"),
         members=members or Reason.of("ACTION.no_members"),
     )
     return text, {"council": shapes.Council.json_of(council)}

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from functools import cached_property
 
+from council_core.commands.languages import Languages
 from council_core.commands.lookup import Lookup
 from council_core.commands.questions import Questions
 from council_core.commands.quick_answers import QuickAnswers
@@ -60,6 +61,10 @@ class Context:
     @cached_property
     def permissions(self) -> Permissions:
         return Permissions(self._engine, self.caller)
+
+    @cached_property
+    def languages(self) -> Languages:
+        return Languages(self._engine, self.caller)
 
     @cached_property
     def find(self) -> Lookup:

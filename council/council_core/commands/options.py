@@ -9,11 +9,15 @@ from typing import Any, NamedTuple
 
 from council_core.commands.context import Context
 from council_core.errors import CouncilError
+from council_core.presentation.messages import translate
 from council_core.reasons import Reason
 from council_core.text import clip, one_line, well_formed
 
 LONG = 5000
 """Characters. A text that may be longer than this can be sent as a file instead."""
+
+OPTION, OPTION_LABEL = "option", "FORM_LABEL.option"
+"""The contexts in which an option's help and its label are translated."""
 
 _INVISIBLE = " \t\r\n\u00a0\u200b\u200c\u200d\u2060\ufeff"
 _DECIMAL_COMMA = re.compile(r"\A(-?\d*),(\d{1,2})\Z")
@@ -72,6 +76,17 @@ class Option:
     name: str = ""
     required: bool = False
 
+    @property
+    def label(self) -> str:
+        """Its name as a form shows it, in English."""
+        return self.name.replace("_", " ").capitalize()
+
+    def translated_label(self) -> str:
+        return translate(OPTION_LABEL, self.label)
+
+    def translated_help(self) -> str:
+        return translate(OPTION, self.help)
+
     def read(self, given: Any) -> Any:
         """Returns the value, or None if an optional one was left out or blank.
 
@@ -85,7 +100,9 @@ class Option:
             given = None
         if given is None:
             if self.required:
-                about = self.help[0].lower() + self.help[1:]
+                about = self.translated_help()
+                if about == self.help:  # Only English is known to go on in lower case.
+                    about = about[0].lower() + about[1:]
                 reason = Reason.of("OPTION.missing", name=self.name, about=about)
                 raise BadOption(f"MISSING_{self._in_codes}", reason)
             return None

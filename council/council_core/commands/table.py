@@ -11,9 +11,14 @@ from council_core.commands.lookup import AUTO
 from council_core.commands.options import Option
 from council_core.domain.people import Surface
 from council_core.errors import CouncilError
+from council_core.language import speaking
+from council_core.presentation.messages import translate
 from council_core.presentation.views.view import View
 from council_core.reasons import Reason
 from council_core.text import clip
+
+COMMAND, COMMAND_TITLE, EXAMPLE = "command", "FORM_TITLE.command", "example"
+"""The contexts in which a command's summary, its title and its example are translated."""
 
 Handler = Callable[..., Awaitable[View]]
 H = TypeVar("H", bound=Handler)
@@ -45,6 +50,27 @@ class Command:
         """The options that are not hidden."""
         return tuple(option for option in self.options if not option.hidden)
 
+    @property
+    def title(self) -> str:
+        """Its name as a form shows it, in English."""
+        return self.name.capitalize()
+
+    @property
+    def example_prose(self) -> dict[str, str]:
+        """The options of its example that are in someone's own words, and not ids or choices."""
+        given = (self.example or {}).items()
+        return {k: v for k, v in given if " " in v or k in {"perspective", "search"}}
+
+    def translated_title(self) -> str:
+        return translate(COMMAND_TITLE, self.title)
+
+    def translated_summary(self) -> str:
+        return translate(COMMAND, self.summary)
+
+    def translated_example(self) -> dict[str, str]:
+        prose = {name: translate(EXAMPLE, value) for name, value in self.example_prose.items()}
+        return {**(self.example or {}), **prose}
+
     def option(self, name: str) -> Option:
         return next(option for option in self.options if option.name == name)
 
@@ -57,7 +83,8 @@ class Command:
     ) -> View:
         """Reads the options and runs the handler. It is the one way in, for every surface.
 
-        `known_as` has the names that this caller uses for options, for errors to use too.
+        `known_as` has the names that this caller uses for options, for errors to use too. The
+        answer is in the caller's language, unless others will read it too.
 
         Raises:
             CouncilError: The caller may not, or gave something wrong.
@@ -68,15 +95,18 @@ class Command:
             raise CouncilError(
                 "UNKNOWN_OPTION", command=self.name, option=clip(min(unknown), 40), known=known
             )
+        own = await ctx.languages.own()
         try:
-            values = await self._read(ctx, given, known_as or {})
+            with speaking(own):
+                values = await self._read(ctx, given, known_as or {})
         except CouncilError:
             # An unknown council is reported before any fault in the other options.
             named = given.get("council")
             if isinstance(named, str) and named.strip().lower() not in {"", AUTO}:
                 await ctx.find.council(self.option("council").read(named))
             raise
-        view = await self.handler(ctx, **values)
+        with speaking(own if self.private else await ctx.languages.public()):
+            view = await self.handler(ctx, **values)
         return replace(view, private=True) if self.private else view
 
     async def _read(

@@ -219,7 +219,9 @@ async def test_a_slow_vote_leaves_nothing_behind_that_says_to_wait(
     await office.slack.until(lambda: any("Approve" in m.buttons for m in channel.messages))
 
     assert len(channel.messages) == before + 1
-    assert [m.text for m in channel.ephemerals] == ([] if member else [slow_notice.RECEIPT.text])
+    assert [m.text for m in channel.ephemerals] == (
+        [] if member else ["📨 Got it. The answer follows."]
+    )
 
 
 async def test_an_answer_outlasts_a_429_and_a_500_and_is_not_doubled_when_lost(office):

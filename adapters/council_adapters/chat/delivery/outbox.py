@@ -24,7 +24,6 @@ from council_core.ports.stores import Deliveries, Delivery, Progress
 from council_core.presentation.messages import message
 from council_core.presentation.views.view import View
 
-REFUSED = f"*{message('NOTICE.post_refused')}*"
 WORDING = 2
 """Raise it in a release that words or draws posts differently, so that old ones are left alone."""
 
@@ -94,7 +93,8 @@ class Outbox:
         )
         # A note stands in under the refused content's digest, so that it is not tried again.
         view = change.content.view
-        note = View(REFUSED, view.title and "Not shown", buttons=view.buttons)
+        refused = f"*{message('NOTICE.post_refused')}*"
+        note = View(refused, view.title and message("CHAT.not_shown"), buttons=view.buttons)
         # The link goes first: Discord refuses a whole card for a host that it dislikes.
         unlinked = replace(change.content, link=None)
         linked = [change.content] if change.content.link else []

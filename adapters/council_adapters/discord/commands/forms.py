@@ -11,7 +11,7 @@ from council_core.commands.options import Kind
 from council_core.text import clip
 
 LONGEST_INPUT = 4000
-TITLE = 45
+TITLE, DESCRIPTION = 45, 100
 
 
 def form(
@@ -28,7 +28,11 @@ def form(
         option = field.option
         if whole or option.required or option.kind is Kind.FILE:
             control = _control(field, filled.get(option.name))
-            modal.add_item(ui.Label(text=clip(option.help, TITLE), component=control))
+            about = option.translated_help()
+            in_full = clip(about, DESCRIPTION) if len(about) > TITLE else None
+            modal.add_item(
+                ui.Label(text=clip(about, TITLE), description=in_full, component=control)
+            )
     modal.stop()  # the answer is read from its id, so discord.py must not keep it
     return modal
 

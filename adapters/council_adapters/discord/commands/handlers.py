@@ -10,7 +10,6 @@ from discord import InteractionType
 from discord.app_commands import Choice
 
 from council_adapters.chat.commands import (
-    ASK_ABOUT,
     OPEN_DEBATES,
     READ_DISCUSSIONS,
     USE_AS_EVIDENCE,
@@ -29,7 +28,9 @@ from council_core.commands.options import Kind
 from council_core.commands.table import Command, find_command
 from council_core.domain.people import Caller
 from council_core.errors import CouncilError
+from council_core.language import current, speaking, supported
 from council_core.ports.stores import StorageUnavailable
+from council_core.presentation.messages import message
 from council_core.presentation.views.view import View
 
 DELIBERATE = COMMANDS["deliberate"]
@@ -51,6 +52,17 @@ class InteractionHandler:
         self._resolved = self._data.get("resolved", {})
 
     async def answer(self) -> None:
+        with speaking(await self._language()):
+            await self._answer()
+
+    async def _language(self) -> str:
+        """Returns the language of forms, suggestions and errors, which only the caller sees."""
+        app = self._chat.app
+        with suppress(CouncilError):  # no workspace, which the answer will say
+            return await app.context(self._caller()).languages.own()
+        return supported(self._interaction.locale.value) or app.language
+
+    async def _answer(self) -> None:
         interaction = self._interaction
         if interaction.type is InteractionType.autocomplete:
             await interaction.response.autocomplete(await self._suggestions())
@@ -75,10 +87,12 @@ class InteractionHandler:
     def _caller(self) -> Caller:
         user, channel = self._interaction.user, self._interaction.channel
         if isinstance(channel, discord.abc.GuildChannel | discord.Thread):
-            return places.caller_of(user, places.place_of(channel), admin=places.is_admin(user))
-        if not (self._direct_messages and isinstance(channel, discord.DMChannel)):
+            place, admin = places.place_of(channel), places.is_admin(user)
+        elif self._direct_messages and isinstance(channel, discord.DMChannel):
+            place, admin = places.direct_place(channel.id), True
+        else:
             raise CouncilError("FORBIDDEN.direct_messages")
-        return places.caller_of(user, places.direct_place(channel.id), admin=True)
+        return places.caller_of(user, place, admin=admin, locale=self._interaction.locale.value)
 
     def _typed(self) -> tuple[Command, dict[str, Any]]:
         [subcommand] = self._data["options"]
@@ -96,7 +110,10 @@ class InteractionHandler:
     async def _press(self) -> None:
         command, given = read_button_id(self._data["custom_id"])
         if command.lacks(given):
-            await self._open_form(self._pressed_label() or command.name, command, given, {})
+            # A button's label is in its debate's language, which may not be the caller's.
+            shared = await self._chat.app.context(self._caller()).languages.public()
+            label = self._pressed_label() if supported(shared) == current() else None
+            await self._open_form(label or command.translated_title(), command, given, {})
         else:
             await self._run(command, given)
 
@@ -111,11 +128,11 @@ class InteractionHandler:
     async def _ask_about(self) -> None:
         places.require_fit_for_debate(self._interaction)
         target = self._resolved["messages"][self._data["target_id"]]
-        message = private_api.resolved_message(self._interaction, target)
-        said = "\n".join([message.content, *map(messages.embed_text, message.embeds)])
-        question = question_about(messages.text_of(message, said), forms.LONGEST_INPUT)
-        given = {ABOUT: str(message.id), OPENED: str(self._interaction.id)}
-        await self._open_form(ASK_ABOUT, DELIBERATE, given, {"question": question})
+        about = private_api.resolved_message(self._interaction, target)
+        said = "\n".join([about.content, *map(messages.embed_text, about.embeds)])
+        question = question_about(messages.text_of(about, said), forms.LONGEST_INPUT)
+        given = {ABOUT: str(about.id), OPENED: str(self._interaction.id)}
+        await self._open_form(message("MENU.ask_about"), DELIBERATE, given, {"question": question})
 
     async def _use_as_evidence(self, caller: Caller) -> View | None:
         if not await self._is_ours():

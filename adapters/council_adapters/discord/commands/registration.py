@@ -1,20 +1,26 @@
 """The command table, as Discord's application commands."""
 
 import math
+from collections.abc import Callable, Iterator
+from functools import partial
 from typing import Any
 
 from discord import AppCommandOptionType as Type
-from discord import AppCommandType
+from discord import AppCommandType, Locale
 
 from council_adapters.chat.commands import ASK_ABOUT, USE_AS_EVIDENCE
 from council_core.commands import COMMANDS
 from council_core.commands.options import Kind, Option
 from council_core.commands.table import Command
 from council_core.domain.people import Surface
+from council_core.language import ENGLISH, speaking, supported
+from council_core.presentation.messages import message
 from council_core.text import clip
 
 NAME = "council"
-DESCRIPTION = 100
+DESCRIPTION, MENU_NAME = 100, 32
+WHOLE_COMMAND = 8000
+"""Characters of names, values and descriptions, counting the longest translation of each."""
 LONGEST_OPTION = 6000
 IN_SERVERS, IN_DIRECT_MESSAGES = 0, 1
 SERVER_INSTALL = 0
@@ -35,12 +41,20 @@ def application_commands(*, direct_messages: bool) -> list[Any]:
     slash = {
         "type": AppCommandType.chat_input.value,
         "name": NAME,
-        "description": "Have a council of AI agents debate a decision",
+        **_described(partial(message, "MENU.council")),
         "options": [
             _subcommand(each) for each in COMMANDS.values() if each.is_typed_on(Surface.DISCORD)
         ],
     }
-    menu = [{"type": AppCommandType.message.value, "name": n} for n in (ASK_ABOUT, USE_AS_EVIDENCE)]
+    _shorten_to_fit(slash)
+    menu = [
+        {
+            "type": AppCommandType.message.value,
+            "name": name,
+            "name_localizations": _localized(partial(message, key), MENU_NAME),
+        }
+        for name, key in ((ASK_ABOUT, "MENU.ask_about"), (USE_AS_EVIDENCE, "MENU.use_as_evidence"))
+    ]
     where = {"contexts": contexts, "integration_types": [SERVER_INSTALL]}
     return [each | where for each in (slash, *menu)]
 
@@ -49,7 +63,7 @@ def _subcommand(command: Command) -> dict[str, Any]:
     return {
         "type": Type.subcommand.value,
         "name": command.name,
-        "description": clip(command.summary, DESCRIPTION),
+        **_described(command.translated_summary),
         "options": [_option(each) for each in command.offered],
     }
 
@@ -59,7 +73,7 @@ def _option(option: Option) -> dict[str, Any]:
     drawn: dict[str, Any] = {
         "type": kind.value,
         "name": option.name,
-        "description": clip(option.help, DESCRIPTION),
+        **_described(option.translated_help),
         "required": option.required,
     }
     if option.choices:
@@ -73,3 +87,44 @@ def _option(option: Option) -> dict[str, Any]:
         number = int if kind is Type.integer else float
         drawn |= {key: number(bound) for key, bound in bounds.items() if math.isfinite(bound)}
     return drawn
+
+
+def _described(text: Callable[[], str]) -> dict[str, Any]:
+    with speaking(ENGLISH):
+        english = clip(text(), DESCRIPTION)
+    return {"description": english, "description_localizations": _localized(text, DESCRIPTION)}
+
+
+def _localized(text: Callable[[], str], limit: int) -> dict[str, str]:
+    """Returns a text for each of Discord's locales that has a catalogue."""
+    found = {}
+    for locale in Locale:
+        if (code := supported(locale.value)) not in {None, ENGLISH}:
+            with speaking(code):
+                found[locale.value] = clip(text(), limit)
+    return found
+
+
+def _shorten_to_fit(slash: dict[str, Any]) -> None:
+    """Cuts the longest translations until Discord takes the command. It would refuse all of it."""
+    parts = list(_parts(slash))
+    for limit in range(DESCRIPTION, 1, -2):
+        if sum(map(_size, parts)) <= WHOLE_COMMAND:
+            return
+        for part in parts:
+            translations = part.get("description_localizations", {})
+            translations |= {locale: clip(text, limit) for locale, text in translations.items()}
+
+
+def _parts(part: dict[str, Any]) -> Iterator[dict[str, Any]]:
+    yield part
+    for each in (*part.get("options", ()), *part.get("choices", ())):
+        yield from _parts(each)
+
+
+def _size(part: dict[str, Any]) -> int:
+    descriptions = [
+        part.get("description", ""),
+        *part.get("description_localizations", {}).values(),
+    ]
+    return len(part["name"]) + len(part.get("value", "")) + max(map(len, descriptions))

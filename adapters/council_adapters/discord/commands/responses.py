@@ -14,8 +14,6 @@ from council_core.presentation.views.view import View
 GRACE = 0.7
 """Seconds that a command has to answer outright, before Discord is told that it is thinking."""
 PROGRESS_EVERY = 1.5
-BLOCKED = View(message("NOTICE.discord_answer_blocked"), private=True)
-NO_FILE = View(message("NOTICE.discord_file_refused"), private=True)
 
 
 class Responder:
@@ -41,7 +39,9 @@ class Responder:
             except discord.HTTPException as error:
                 if error.code not in FILTERED | FILE_REFUSED:
                     raise
-                await self.give(BLOCKED if error.code in FILTERED else NO_FILE)
+                blocked = error.code in FILTERED
+                key = "NOTICE.discord_answer_blocked" if blocked else "NOTICE.discord_file_refused"
+                await self.give(View(message(key), private=True))
 
     async def progress(self, done: int, total: int) -> None:
         if self._thinking and time.monotonic() - self._told_at > PROGRESS_EVERY:

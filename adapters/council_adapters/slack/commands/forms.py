@@ -10,7 +10,7 @@ from council_core.commands.context import Context
 from council_core.commands.options import Kind, Option, Suggestion
 from council_core.commands.table import Command
 from council_core.errors import CouncilError
-from council_core.presentation.messages import explain
+from council_core.presentation.messages import explain, message
 from council_core.record import Record
 
 FORM = "council_form"
@@ -57,10 +57,13 @@ async def form(ctx: Context, command: Command, state: FormState, typed: Mapping[
         "type": "modal",
         "callback_id": FORM,
         "private_metadata": state.model_dump_json(),
-        "title": plain_text(command.name.capitalize(), 24),
-        "submit": plain_text("Submit", 24),
-        "close": plain_text("Cancel", 24),
-        "blocks": [{"type": "context", "elements": [plain_text(command.summary, 300)]}, *inputs],
+        "title": plain_text(command.translated_title(), 24),
+        "submit": plain_text(message("FORM_TITLE.submit"), 24),
+        "close": plain_text(message("FORM_TITLE.cancel"), 24),
+        "blocks": [
+            {"type": "context", "elements": [plain_text(command.translated_summary(), 300)]},
+            *inputs,
+        ],
     }
 
 
@@ -91,8 +94,8 @@ def _input(option: Option, typed: str | None, menu: Sequence[Suggestion]) -> Jso
     return {
         "type": "input",
         "block_id": option.name,
-        "label": plain_text(option.name.replace("_", " ").capitalize(), 100),
-        "hint": plain_text(option.help, 300),
+        "label": plain_text(option.translated_label(), 100),
+        "hint": plain_text(option.translated_help(), 300),
         "optional": not option.required,
         "element": {"action_id": _ACTION} | _element(option, typed, menu),
     }

@@ -33,6 +33,8 @@ from council_core.commands.table import Command
 from council_core.conversation.summons import Summons
 from council_core.domain.people import Caller, Person
 from council_core.errors import CouncilError
+from council_core.language import speaking, supported
+from council_core.presentation.messages import message
 from council_core.presentation.views.view import View, dotted, fields
 from council_core.text import escape
 
@@ -78,27 +80,28 @@ class Commands:
                 await self._run(team, origin, command, given, pressed=True)
 
     async def asked_about(self, team: Team, body: Json) -> None:
-        origin, message = _origin(body), body["message"]
+        origin, said = _origin(body), body["message"]
         async with self._answering(team, origin):
             self._require_allowed(origin, body["channel"].get("name", ""))
             question = question_about(
-                await messages.text_of(team, message, origin.channel), forms.MAX_INPUT
+                await messages.text_of(team, said, origin.channel), forms.MAX_INPUT
             )
-            about = message.get("thread_ts") or message["ts"]
+            about = said.get("thread_ts") or said["ts"]
             state = FormState(command=DELIBERATE.name, origin=origin, fixed={}, about=about)
             await self._open_form(team, body, state, {"question": question})
 
     async def used_as_evidence(self, team: Team, body: Json) -> None:
-        origin, message, reply = _origin(body), body["message"], None
+        origin, said, reply = _origin(body), body["message"], None
         async with self._answering(team, origin):
             self._require_allowed(origin, body["channel"].get("name", ""))
             caller = await self._caller(team, origin, COMMANDS["evidence"])
-            if messages.is_from_a_person(message):
-                reply = await messages.reply(team, message, caller.place)
+            if messages.is_from_a_person(said):
+                reply = await messages.reply(team, said, caller.place)
             await answer(team, origin, await self._chat.inbox.use_as_evidence(caller, reply))
 
     async def opened_home(self, team: Team, event: Json) -> None:
         """Draws the app's Home tab afresh, for whoever has just opened it."""
+        await team.people.refresh(event["user"])
         caller = await team.people.caller(
             event["user"], team.channels.known_place(event["channel"])
         )
@@ -119,6 +122,11 @@ class Commands:
                 team, state.origin, command, given | state.fixed, written=written, about=state.about
             )
 
+    async def language(self, team: Team, origin: Origin) -> str:
+        """Returns the language of forms and errors, which only the caller sees."""
+        own = supported(await team.people.locale(origin.user) or "")
+        return own or await self._context(team, origin).languages.server()
+
     async def _run(
         self,
         team: Team,
@@ -132,14 +140,15 @@ class Commands:
         about: str | None = None,
     ) -> None:
         """Runs a command and answers it. `written` and `advice` are shown under an error."""
-        async with notice_if_slow(team, origin, command):
+        async with notice_if_slow(team, origin, command, self._context(team, origin).languages):
             caller = await self._caller(team, origin, command)
             summons = _summons(team, caller, command, about or origin.thread)
             view = await self._chat.run(caller, command, given, summons=summons)
         if isinstance(view, Failure):
             view = replace(_giving_back(view, written), footer=advice)
         elif not (view.private or view.buttons):  # Slack shows the others nothing of a command
-            by = f"{command.name} by {caller.person.name}"
+            with speaking(await self._chat.app.context(caller).languages.public()):
+                by = message("CHAT.given_by", command=command.name, name=caller.person.name)
             view = replace(view, footer=dotted(view.footer, by))
         await answer(team, origin, view, replacing=pressed and view.replaces)
 
@@ -180,10 +189,12 @@ class Commands:
     async def _answering(
         self, team: Team, origin: Origin, written: Mapping[str, str] | None = None
     ) -> AsyncIterator[None]:
-        try:
-            yield
-        except CouncilError as error:
-            await answer(team, origin, _giving_back(error_view(error), written))
+        """Writes in the caller's language, and tells them of an error."""
+        with speaking(await self.language(team, origin)):
+            try:
+                yield
+            except CouncilError as error:
+                await answer(team, origin, _giving_back(error_view(error), written))
 
 
 def _summons(team: Team, caller: Caller, command: Command, thread: str | None) -> Summons:
@@ -209,5 +220,8 @@ def _origin(body: Json) -> Origin:
 
 
 def _giving_back(error: View, written: Mapping[str, str] | None) -> View:
-    texts = {f"Your {name}": escape(text) for name, text in (written or {}).items()}
+    texts = {
+        message("FORM.given_back", name=name): escape(text)
+        for name, text in (written or {}).items()
+    }
     return replace(error, fields=fields(texts))

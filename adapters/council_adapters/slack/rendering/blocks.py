@@ -8,17 +8,20 @@ from dataclasses import replace
 import emoji
 
 from council_adapters.chat.avatars import avatar_url
-from council_adapters.chat.commands import WATCH_LIVE, button_id
+from council_adapters.chat.commands import button_id
 from council_adapters.chat.markdown import split_text, split_with_tables
 from council_adapters.slack import Json
 from council_adapters.slack.rendering.markup import escape, plain_text
 from council_adapters.slack.rendering.rich_text import rich_text
 from council_adapters.slack.rendering.tables import SLACK_TABLES, blocks_of, said_in
 from council_core.domain.councils.library import roles
+from council_core.presentation.messages import explain
 from council_core.presentation.views.view import Button, Field, Persona, View
+from council_core.reasons import Reason
 
 ROOM = "open_room"
 """The action of the card's link, which Slack reports like any other press."""
+WATCH_LIVE = Reason.of("BUTTON.watch_live")
 MAX_BYTES = 8000
 """Of Markdown in a message."""
 MAX_BLOCK_BYTES = 12_000
@@ -44,7 +47,7 @@ def message(view: View, link: str | None = None, pings: str | None = None) -> Js
     body += [block for each in view.fields for block in rich_text(each.text, each.title)]
     controls: list[Json] = [_button(place, each) for place, each in enumerate(view.buttons)]
     if link:
-        label = plain_text(WATCH_LIVE, 75)
+        label = plain_text(explain(WATCH_LIVE), 75)
         controls.append({"type": "button", "text": label, "action_id": ROOM, "url": link})
 
     header: Json = {"type": "header", "text": plain_text(view.title, 150)}

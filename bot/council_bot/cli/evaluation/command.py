@@ -26,11 +26,9 @@ from council_bot.cli.evaluation.live_run import open_run
 from council_bot.cli.evaluation.request import Request
 from council_bot.settings import Settings
 from council_core.domain.councils.track_record import Case
-from council_core.domain.usage import dollars
 from council_core.errors import CouncilError
 from council_core.presentation.messages import explain, message
 from council_core.services.track_records import fit_operators_record
-from council_core.text import counted
 from council_storage.storage import open_storage
 
 _LIVE_ONLY = ("council", "rounds", "limit", "budget", "parallel", "compare_checks")
@@ -79,8 +77,7 @@ async def _live(settings: Settings, request: Request) -> None:
         council = run.council
         assert council
         warn(
-            f"Asking {council.name} {counted(len(questions), 'question')}, within "
-            f"{dollars(run.budget)}. If this is interrupted, the same command resumes it."
+            message("SUMMARY.asking", council=council.name, count=len(questions), budget=run.budget)
         )
         results = await run.examine(Quiz(run.debater, request.compare_checks), questions)
 
@@ -103,8 +100,11 @@ async def _store_record(settings: Settings, cases: Sequence[Case]) -> None:
     finally:
         await storage.close()
     warn(
-        f"Stored a track record of {counted(len(record.models), 'model')} over "
-        f"{counted(record.outcomes, 'outcome')}, in place of any earlier one."
+        message(
+            "SUMMARY.record_stored",
+            models=message("SUMMARY.models", count=len(record.models)),
+            outcomes=message("SUMMARY.outcomes", count=record.outcomes),
+        )
     )
 
 

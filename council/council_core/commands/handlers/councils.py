@@ -29,6 +29,7 @@ from council_core.domain.councils.roles import Role
 from council_core.domain.councils.tally import Voting
 from council_core.errors import CouncilError
 from council_core.presentation.messages import explain, message
+from council_core.presentation.messages.library import preset_member, role_focus, role_title
 from council_core.presentation.views.councils import roster
 from council_core.presentation.views.view import View, lines
 from council_core.presentation.views.workspace import confirm_deletion_view, councils_view
@@ -62,7 +63,7 @@ async def create(
     ] = None,
 ) -> View:
     """Create a council and make it current here."""
-    members = editing.preset_members(preset) if preset else ()
+    members = tuple(map(preset_member, editing.preset_members(preset))) if preset else ()
     default = Voting.CONFIDENCE if preset else Voting.MAJORITY
     council = await _create(ctx, name, topic, Voting(voting or default), members)
     return await _roster(ctx, council, message("REPLY.created"))
@@ -225,12 +226,15 @@ async def keep(ctx: Context, debate: ThatDebate = None) -> View:
     council_id = str(uuid.UUID(bytes=sha256(held.id.encode()).digest()[:16], version=4))
     if await ctx.stores.councils.get(council_id):
         return await use(ctx, council_id)
-    name, topic = clip(held.opened.question, 50).rstrip("?"), clip(held.opened.question, 300)
+    name, topic = (
+        clip(held.opened.question, 50).rstrip("?？").lstrip("¿"),
+        clip(held.opened.question, 300),
+    )
     seats, stores = held.seats, ctx.stores
     if not held.opened.place.is_public:
         # The whole server sees its councils, so nothing of a private question may go into one.
         seats = _in_stock_words(seats)
-        name = message("KEPT_PRIVATE.name", role=seats[0].role.title)
+        name = message("KEPT_PRIVATE.name", role=role_title(seats[0].role))
         topic = message("KEPT_PRIVATE.topic")
     members = tuple(
         Member(name=s.name, role=s.role.key, perspective=s.perspective, weight=s.weight)
@@ -253,9 +257,10 @@ def _in_stock_words(seats: Sequence[Seat]) -> tuple[Seat, ...]:
     for seat in seats:
         role = roles().get(seat.role.key) or roles()[seat.role.base]
         taken[role.key] += 1
-        name = role.title if taken[role.key] == 1 else f"{role.title} {taken[role.key]}"
+        title = role_title(role)
+        name = title if taken[role.key] == 1 else f"{title} {taken[role.key]}"
         stock.append(
-            seat.model_copy(update={"name": name, "role": role, "perspective": role.focus})
+            seat.model_copy(update={"name": name, "role": role, "perspective": role_focus(role)})
         )
     return tuple(stock)
 

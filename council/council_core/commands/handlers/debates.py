@@ -21,6 +21,7 @@ from council_core.domain.debate.events import CouncilAsked
 from council_core.domain.debate.screening import screen
 from council_core.domain.debate.summary import Status
 from council_core.errors import CouncilError
+from council_core.language import speaking
 from council_core.presentation.messages import message
 from council_core.presentation.views.receipts import which_to_withdraw
 from council_core.presentation.views.view import WRITER, View
@@ -45,7 +46,8 @@ async def deliberate(
     debate = await ctx.questions.open_debate(
         question, chosen, rounds=rounds, uploads=uploads, request_id=ctx.request_id
     )
-    return View(message("REPLY.opened"), private=True, debate=debate)
+    with speaking(await ctx.languages.own()):
+        return View(message("REPLY.opened"), private=True, debate=debate)
 
 
 @command("evidence", example={"text": "The load test failed at 2,000 users."}, private=True)

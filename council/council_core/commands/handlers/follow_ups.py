@@ -5,7 +5,7 @@ from typing import Annotated
 
 from council_core.commands.context import Context
 from council_core.commands.handlers import suggestions
-from council_core.commands.handlers.shared_options import MAX_NAME, find_option
+from council_core.commands.handlers.shared_options import MAX_NAME, find_option, quoted
 from council_core.commands.options import Option
 from council_core.commands.table import command
 from council_core.domain.councils.editing import same_name
@@ -15,6 +15,7 @@ from council_core.domain.debate.options import DebateOption
 from council_core.domain.debate.state import Debate
 from council_core.domain.follow_up import Owner
 from council_core.errors import CouncilError
+from council_core.language import ENGLISH, speaking
 from council_core.presentation.messages import message
 from council_core.presentation.views.decisions.follow_up import (
     NONE_OF_THEM,
@@ -24,8 +25,6 @@ from council_core.presentation.views.decisions.follow_up import (
 from council_core.presentation.views.view import View
 from council_core.reasons import Reason
 from council_core.text import gist
-
-NEVER, MYSELF, NOBODY = "never", "me", "nobody"
 
 ADebate = Annotated[str, Option("A debate's id, from history", suggest=suggestions.debates)]
 WhichOwner = Annotated[str | None, Option("Who owns it: a name, me or nobody", limit=MAX_NAME)]
@@ -105,24 +104,33 @@ async def outcome(
 ) -> View:
     """Record which of a debate's options proved right."""
     held = await _own_decision(ctx, debate)
-    option = _option_or_none(held, result, "result")
+    with speaking(own := await ctx.languages.own()):
+        option = _option_or_none(held, result, "result")
     # The record first, so that it is up to date by the time that the thread shows the outcome.
     if not held.demonstration:
         await ctx.stores.record_outcome(held.id, _case(held, option))
     recorded = ev.OutcomeRecorded(result=option, by=ctx.caller.person)
-    view = outcome_view(await ctx.debates.amend(held.id, lambda _: [recorded]))
-    # A review's own post shows its answer to everyone.
-    return replace(view, private=held.follow_up.awaits_outcome)
+    private = held.follow_up.awaits_outcome  # A review's own post shows its answer to everyone.
+    held = await ctx.debates.amend(held.id, lambda _: [recorded])
+    with speaking(own if private else None):
+        return replace(outcome_view(held), private=private)
 
 
 def _option_or_none(debate: Debate, given: str, name: str) -> DebateOption | None:
     """Returns the option that is meant, or None for "None of them". Errors call it `name`."""
     option, none = find_option(debate, given), message("OUTCOME.none")
-    if option or gist(given) in {gist(none), gist(none)[:1], (NONE_OF_THEM,)}:
+    if option or gist(given) == (NONE_OF_THEM,) or _says("OUTCOME.none", given):
         return option
-    labels = [f'"{each}"' for each in (*(option.label for option in debate.options), none)]
+    labels = quoted([*(option.label for option in debate.options), none])
     key = "INVALID_RESULT" if name == "result" else "INVALID_OPTION"
     raise CouncilError(key, options=labels)
+
+
+def _says(key: str, typed: str) -> bool:
+    """Whether someone typed this message, in the language that is being written or in English."""
+    with speaking(ENGLISH):
+        english = message(key)
+    return gist(typed) in {gist(english), gist(message(key))}
 
 
 def _case(debate: Debate, right: DebateOption | None) -> Case:
@@ -148,7 +156,7 @@ async def _plans(
     """Returns the events that set the review and the owner, of those that were given."""
     events: list[ev.Event] = []
     if when:
-        off = when.casefold().rstrip(".") == NEVER
+        off = _says("TYPED.never", when)
         reminder = None if off else await ctx.decisions.reminder(when, zone)
         events.append(ev.ReminderSet(reminder=reminder))
     if owner:
@@ -159,9 +167,9 @@ async def _plans(
 def _owner(ctx: Context, name: str, debate: Debate) -> Owner | None:
     """Returns the owner with this name. Naming oneself is accepting, and an acceptance stands."""
     person, current = ctx.caller.person, debate.follow_up.owner
-    if name.casefold() == NOBODY:
+    if _says("TYPED.nobody", name):
         return None
-    if name.casefold() == MYSELF or same_name(name, person.name):
+    if _says("TYPED.me", name) or same_name(name, person.name):
         return Owner.accepting(person, ctx.place.surface)
     return current if current and same_name(name, current.name) else Owner(name=name)
 

@@ -10,9 +10,11 @@ from council_core.commands.table import COMMANDS, Command, command, find_command
 from council_core.domain.councils.library import presets, roles
 from council_core.domain.councils.roles import Role
 from council_core.domain.people import Surface
+from council_core.language import listed
 from council_core.presentation.messages import message
+from council_core.presentation.messages.library import preset_summary
 from council_core.presentation.views.view import GOLD, View, dotted, fields, lines
-from council_core.text import escape, inline, listed, paragraphs
+from council_core.text import escape, inline, paragraphs
 
 _FIRST = "deliberate"
 
@@ -35,19 +37,23 @@ def overview(commands: Iterable[Command], surface: Surface) -> View:
     text = lines(
         message("HELP.in_chat" if surface.is_chat else "HELP.elsewhere") + "\n",
         f"`{example(known[_FIRST], surface)}`\n",
-        *(f"`{each.name}` {escape(each.summary)}" for each in known.values()),
+        *(f"`{each.name}` {escape(each.translated_summary())}" for each in known.values()),
     )
     return View(text, "Council", footer=message("HELP.more"), colour=GOLD)
 
 
 def command_help(command: Command, surface: Surface) -> View:
-    options = (
-        f"- `{option.name}`{'' if option.required else ' (optional)'}: "
-        + escape(dotted(option.help, listed(option.choices, "or")))
-        for option in command.offered
+    options = (f"- {_option_help(option)}" for option in command.offered)
+    text = lines(
+        f"{escape(command.translated_summary())}\n", f"`{example(command, surface)}`\n", *options
     )
-    text = lines(f"{escape(command.summary)}\n", f"`{example(command, surface)}`\n", *options)
     return View(text, command.name, colour=GOLD)
+
+
+def _option_help(option: Option) -> str:
+    about = escape(dotted(option.translated_help(), listed(option.choices, "or")))
+    key = "HELP.option" if option.required else "HELP.optional_option"
+    return message(key, name=option.name, about=about)
 
 
 def roles_help(custom: Sequence[Role], surface: Surface) -> View:
@@ -57,19 +63,23 @@ def roles_help(custom: Sequence[Role], surface: Surface) -> View:
     parts = {
         message("HELP.styles"): keys(role for role in roles().values() if role.after),
         message("HELP.own_roles"): keys(custom[:30]),
-        message("HELP.presets"): lines(*(f"`{p.key}` {p.summary}" for p in presets().values())),
+        message("HELP.presets"): lines(
+            *(f"`{p.key}` {preset_summary(p)}" for p in presets().values())
+        ),
     }
     text = paragraphs(
         keys(role for role in roles().values() if not role.after),
         message("HELP.saved_roles", example=example(COMMANDS["roles"], surface)),
     )
-    return View(text, "Roles", fields(parts), footer=message("HELP.one_role"), colour=GOLD)
+    return View(
+        text, message("HELP.roles"), fields(parts), footer=message("HELP.one_role"), colour=GOLD
+    )
 
 
 def example(command: Command, surface: Surface) -> str:
     """Returns the command's example as it is typed on this surface."""
     parts = ["/council" if surface.is_chat else "council", command.name]
-    given = command.example or {}
+    given = command.translated_example()
     for place, (name, value) in enumerate(given.items(), 1):
         option = command.option(name)
         if surface is Surface.DISCORD:

@@ -11,6 +11,7 @@ from council_core.domain.debate.screening import screen
 from council_core.domain.debate.summary import Status
 from council_core.domain.debate.values import Format
 from council_core.errors import CouncilError
+from council_core.language import speaking
 from council_core.presentation.messages import message
 from council_core.presentation.views.formats.quick import quick_view
 from council_core.presentation.views.view import View
@@ -32,7 +33,8 @@ async def quick(
         return replace(quick_view(await ctx.quick_answers.answered(quick_id)), debate=quick_id)
     # In chat it is posted as a card is, so that it still arrives after a crash.
     await ctx.debates.start(quick_id)
-    return View(message("REPLY.quick"), private=True, debate=quick_id)
+    with speaking(await ctx.languages.own()):
+        return View(message("REPLY.quick"), private=True, debate=quick_id)
 
 
 @command("debate_this", private=True)

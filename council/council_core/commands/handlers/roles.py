@@ -18,7 +18,9 @@ from council_core.commands.table import command
 from council_core.domain.councils.library import find_role, role_key
 from council_core.domain.councils.roles import BaseRole, Role
 from council_core.errors import CouncilError
+from council_core.language import speaking
 from council_core.presentation.messages import message
+from council_core.presentation.messages.library import role_title
 from council_core.presentation.views.councils import role_view
 from council_core.presentation.views.view import Button, View
 from council_core.presentation.views.workspace import roles_view
@@ -44,12 +46,15 @@ async def role(
     """Save a role of your own, show one, or delete one."""
     if delete and brief:
         raise CouncilError("INVALID_DELETE.with_a_brief")
-    if delete:
-        return await _delete(ctx, await known_role(ctx, name), confirmed=yes)
+    with speaking(own := await ctx.languages.own()):  # of errors, and of what is asked in private
+        if delete:
+            return await _delete(ctx, await known_role(ctx, name), confirmed=yes)
+        if brief is not None and (builtin := find_role(name)):
+            raise CouncilError("DUPLICATE_ROLE", title=role_title(builtin))
     if brief is None:
-        return role_view(await known_role(ctx, name))
-    if builtin := find_role(name):
-        raise CouncilError("DUPLICATE_ROLE", title=builtin.title)
+        with speaking(own):
+            shown = await known_role(ctx, name)
+        return role_view(shown)
     earlier = find_role(name, await ctx.stores.roles.all())
     saved = Role(
         key=earlier.key if earlier else role_key(name),
@@ -64,12 +69,10 @@ async def role(
     # A button holds 100 characters, so the new brief waits in storage.
     await ctx.stores.values.put(_draft_name(saved), draft := saved.model_dump_json())
     options = {"role": id_for(saved.key), "draft": id_for(draft)}
-    return View(
-        message("ROLE.replace", role=bold(earlier.title), brief=inline(earlier.brief)),
-        buttons=(Button(message("BUTTON.replace"), "confirm_role", options, "danger"),),
-        private=True,
-        asks=True,
-    )
+    with speaking(own):
+        text = message("ROLE.replace", role=bold(earlier.title), brief=inline(earlier.brief))
+        confirm = Button(message("BUTTON.replace"), "confirm_role", options, "danger")
+    return View(text, buttons=(confirm,), private=True, asks=True)
 
 
 @command("roles", example={}, private=True)
@@ -105,7 +108,7 @@ async def _save(ctx: Context, role: Role) -> View:
 
 async def _delete(ctx: Context, role: Role, *, confirmed: bool) -> View:
     if await _require_author(ctx, role) is None:
-        raise CouncilError("INVALID_DELETE.built_in", title=role.title)
+        raise CouncilError("INVALID_DELETE.built_in", title=role_title(role))
     councils = await ctx.stores.councils.page(0, await ctx.stores.councils.count())
     if using := [each.name for each in councils if any(m.role == role.key for m in each.members)]:
         raise CouncilError("ROLE_IN_USE", title=role.title, councils=using[:MOST_NAMED])

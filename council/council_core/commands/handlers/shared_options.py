@@ -1,5 +1,6 @@
 """Options that several commands take."""
 
+from collections.abc import Iterable
 from typing import Annotated
 
 from council_core.commands.context import Context
@@ -7,10 +8,13 @@ from council_core.commands.handlers import suggestions
 from council_core.commands.options import Kind, Option
 from council_core.conversation.intake import Upload
 from council_core.domain.councils import editing
+from council_core.domain.councils.library import find_role, roles
 from council_core.domain.councils.roles import Role
 from council_core.domain.debate.options import DebateOption, labelled
 from council_core.domain.debate.state import Debate
 from council_core.errors import CouncilError
+from council_core.presentation.messages.library import role_title
+from council_core.reasons import Reason
 
 DEFAULT = "default"
 """In place of a choice, such as a member's own model: there is none."""
@@ -37,7 +41,10 @@ Confirmed = Annotated[bool, Option("Do not ask first", Kind.FLAG, hidden=True)]
 
 async def known_role(ctx: Context, spelling: str) -> Role:
     """Returns the library's or the workspace's role with this name, or raises with near ones."""
-    return editing.known_role(spelling, await ctx.stores.roles.all())
+    custom = await ctx.stores.roles.all()
+    shown_as = (role for role in roles().values() if editing.same_name(role_title(role), spelling))
+    found = find_role(spelling, custom) or next(shown_as, None)
+    return found or editing.known_role(spelling, custom)
 
 
 def count_pages(total: int, wanted: int) -> int:
@@ -52,3 +59,8 @@ def find_option(debate: Debate, given: str) -> DebateOption | None:
     """Returns the debate's option with this label, or with this short id from a button."""
     by_id = (each for each in debate.options if each.short_id == given)
     return labelled(given, debate.options) or next(by_id, None)
+
+
+def quoted(labels: Iterable[str]) -> list[Reason]:
+    """Returns options' labels, for an error to list."""
+    return [Reason.of("OPTION.quoted", label=label) for label in labels]

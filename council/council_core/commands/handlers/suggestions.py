@@ -8,9 +8,16 @@ from council_core.commands.context import Context
 from council_core.commands.lookup import AUTO
 from council_core.commands.options import Suggestion
 from council_core.domain.councils import library
+from council_core.domain.debate.summary import DebateSummary
 from council_core.errors import CouncilError
 from council_core.presentation.messages import message
-from council_core.presentation.views.view import WRITER, dotted
+from council_core.presentation.messages.library import (
+    preset_summary,
+    preset_title,
+    role_focus,
+    role_title,
+)
+from council_core.presentation.views.view import WRITER
 from council_core.text import clip
 
 MOST = 25
@@ -48,12 +55,15 @@ async def seats(ctx: Context, typed: str, others: Others) -> list[Suggestion]:
 
 async def roles(ctx: Context, typed: str, others: Others) -> list[Suggestion]:
     known = [*await ctx.stores.roles.all(), *library.roles().values()]
-    return _matching(typed, ((f"{role.title}: {role.focus}", role.key) for role in known))
+    return _matching(
+        typed, ((f"{role_title(role)}: {role_focus(role)}", role.key) for role in known)
+    )
 
 
 async def presets(ctx: Context, typed: str, others: Others) -> list[Suggestion]:
     return _matching(
-        typed, ((f"{p.title}: {p.summary}", p.key) for p in library.presets().values())
+        typed,
+        ((f"{preset_title(p)}: {preset_summary(p)}", p.key) for p in library.presets().values()),
     )
 
 
@@ -63,7 +73,12 @@ async def models(ctx: Context, typed: str, others: Others) -> list[Suggestion]:
 
 async def debates(ctx: Context, typed: str, others: Others) -> list[Suggestion]:
     found = await ctx.stores.debates.search(ctx.place, typed, limit=MOST)
-    return [Suggestion(f"{clip(each.question, 85)} ({each.status})", each.id) for each in found]
+    return [Suggestion(_debate_label(each), each.id) for each in found]
+
+
+def _debate_label(debate: DebateSummary) -> str:
+    status = message(f"LISTED_AS.{debate.status}")
+    return f"{clip(debate.question, min(85, LONGEST - 3 - len(status)))} ({status})"
 
 
 async def options(ctx: Context, typed: str, others: Others) -> list[Suggestion]:
@@ -89,14 +104,11 @@ async def documents(ctx: Context, typed: str, others: Others) -> list[Suggestion
     return [Suggestion(clip(each.title, 100), each.id) for each in found]
 
 
+async def languages(ctx: Context, typed: str, others: Others) -> list[Suggestion]:
+    return _matching(typed, ((language.own_name(code), code) for code in language.available()))
+
+
 def _matching(typed: str, pairs: Iterable[tuple[str, str]]) -> list[Suggestion]:
     wanted = typed.strip().casefold()
     found = (pair for pair in pairs if any(wanted in each.casefold() for each in pair))
     return [Suggestion(clip(label, 100), value) for label, value in found][:MOST]
-
-
-async def languages(ctx: Context, typed: str, given: Mapping[str, Any]) -> list[Suggestion]:
-    named = (
-        Suggestion(dotted(code, language.own_name(code)), code) for code in language.available()
-    )
-    return [each for each in named if typed.casefold() in each.label.casefold()]

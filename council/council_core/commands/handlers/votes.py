@@ -11,6 +11,7 @@ from council_core.commands.handlers.shared_options import (
     WhichCouncil,
     WhichDebate,
     find_option,
+    quoted,
 )
 from council_core.commands.options import Kind, Option
 from council_core.commands.table import command
@@ -79,7 +80,7 @@ async def back(
     if not held.options:
         raise CouncilError("INVALID_OPTION.none_yet")
     if (backed := find_option(held, option)) is None:
-        raise CouncilError("INVALID_OPTION", options=[f'"{each.label}"' for each in held.options])
+        raise CouncilError("INVALID_OPTION", options=quoted(each.label for each in held.options))
     await ctx.debates.amend(held.id, lambda now: user_actions.back(now, ctx.caller.person, backed))
     return View(message("PEOPLE.backed", option=bold(backed.label)))
 

@@ -72,7 +72,8 @@ def ignored_weights(council: Council, members: Sequence[Member]) -> Reason | Non
     """Returns a warning if any of these has a weight, and the council only counts heads."""
     names = tuple(each.name for each in members if each.weight != 1)
     if names and council.voting in {Voting.MAJORITY, Voting.UNANIMOUS}:
-        return Reason.of("WARNING.weight_ignored", voting=council.voting.value, names=names)
+        voting = Reason.of(f"COUNTING.{council.voting}")
+        return Reason.of("WARNING.weight_ignored", voting=voting, names=names)
     return None
 
 

@@ -3,7 +3,10 @@
 A role that someone saved, or that a model recruited, stays in the words that it was given.
 """
 
-from council_core.domain.councils.library import roles
+from collections.abc import Iterator
+
+from council_core.domain.councils.council import Member
+from council_core.domain.councils.library import presets, roles
 from council_core.domain.councils.roles import Preset, Role
 from council_core.presentation.messages.translations import translate
 
@@ -34,3 +37,19 @@ def preset_summary(preset: Preset) -> str:
 
 def _translated(context: str, role: Role, text: str) -> str:
     return translate(context, text) if role.key in roles() else text
+
+
+def preset_member(member: Member) -> Member:
+    """Returns a preset's member with its name and perspective translated, to be stored so."""
+    name, perspective = translate(ROLE, member.name), translate(PERSPECTIVE, member.perspective)
+    return member.model_copy(update={"name": name, "perspective": perspective})
+
+
+def library_texts() -> Iterator[tuple[str, str]]:
+    """Yields the context and the English of each text that this module translates."""
+    for role in roles().values():
+        yield from ((ROLE, role.title), (FOCUS, role.focus), (BRIEF, role.brief))
+    for preset in presets().values():
+        yield from ((PRESET, preset.title), (SUMMARY, preset.summary))
+        for seat in preset.seats:
+            yield from ((ROLE, seat.name), (PERSPECTIVE, seat.perspective))

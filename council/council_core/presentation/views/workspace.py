@@ -7,24 +7,23 @@ from datetime import UTC, datetime
 from council_core.domain.councils.council import Council
 from council_core.domain.councils.roles import Role
 from council_core.domain.people import Caller
-from council_core.domain.usage import Usage, dollars
+from council_core.domain.usage import Usage
 from council_core.ports.knowledge import Document
 from council_core.ports.ledger import Cap, Scope
-from council_core.presentation.messages import explain, message
+from council_core.presentation.messages import catalogue, explain, message
 from council_core.presentation.views.councils import council_line
 from council_core.presentation.views.view import Button, View, dotted, fields, lines
 from council_core.reasons import Reason
 from council_core.services.policy import OperatorRules, Policy
-from council_core.text import bold, counted, escape, inline
+from council_core.text import bold, escape, inline
 
 USAGE_DAYS = 30
 _USAGE_ROWS = 8
-_GROUPINGS = {"model": "model", "purpose": "step", "person": "person"}
 
 
 def councils_view(shown: Sequence[Council], current: Council | None, page: int, pages: int) -> View:
     text = lines(*(council_line(each, current == each) for each in shown))
-    return _paged(View(text, "Councils"), "list", page, pages)
+    return _paged(View(text, message("ROSTER.title")), "list", page, pages)
 
 
 def roles_view(shown: Sequence[Role], page: int, pages: int) -> View:
@@ -52,10 +51,11 @@ def documents_view(shown: Sequence[Document], search: str, page: int, pages: int
 
 def _paged(view: View, command: str | None, page: int, pages: int) -> View:
     """Returns the view with its page's number, and buttons that have `command` turn the page."""
-    turns = {"Previous": page - 1, "Next": page + 1}
+    turns = {message("BUTTON.previous_page"): page - 1, message("BUTTON.next_page"): page + 1}
+    place = message("PAGES.place", page=page, pages=pages)
     return replace(
         view,
-        footer=dotted(f"Page {page} of {pages}" if pages > 1 else None, view.footer),
+        footer=dotted(place if pages > 1 else None, view.footer),
         buttons=tuple(
             Button(label, command, {"page": str(to)})
             for label, to in turns.items()
@@ -66,20 +66,21 @@ def _paged(view: View, command: str | None, page: int, pages: int) -> View:
 
 
 def confirm_deletion_view(council: Council) -> View:
-    confirm = Button("Delete", "delete", {"council": council.id, "yes": "1"}, "danger")
-    text = f"Delete {bold(council.name)}, with {counted(len(council.members), 'member')}?"
-    return View(f"{text} Its debates stay.", buttons=(confirm,), asks=True)
+    confirm = Button(
+        message("BUTTON.delete"), "delete", {"council": council.id, "yes": "1"}, "danger"
+    )
+    text = message("ROSTER.delete", council=bold(council.name), count=len(council.members))
+    return View(text, buttons=(confirm,), asks=True)
 
 
 def learned_view(document: Document, warning: Reason | None) -> View:
-    where = "in this private channel only" if document.private_to else "here"
+    key = "LEARNED.privately" if document.private_to else "LEARNED.here"
     return View(
         lines(
-            f"Learned {bold(document.title)} ({counted(document.passages, 'passage')}). "
-            f"Debates {where} can draw on it.",
+            message(key, title=bold(document.title), passages=document.passages),
             f"⚠ {escape(explain(warning))}" if warning else None,
         ),
-        footer=f"To erase it: forget {document.id}",
+        footer=message("LEARNED.footer", document=document.id),
     )
 
 
@@ -90,40 +91,55 @@ def usage_view(
     breakdowns: Mapping[str, Sequence[tuple[str, Usage]]],
 ) -> View:
     """Returns today's totals beside their caps, then recent spending by each grouping given."""
-    scopes = {"You": Scope.PERSON, "Everyone here": Scope.WORKSPACE}
-    scopes |= {"The whole installation": Scope.INSTALLATION} if caller.operator else {}
+    scopes = {"person": Scope.PERSON, "workspace": Scope.WORKSPACE}
+    scopes |= {"installation": Scope.INSTALLATION} if caller.operator else {}
     today = (
-        f"**{who} today:** {totals.get(scope, Usage())} (cap: {_cap(caps[scope])})"
+        message(f"SPENDING.{who}", used=str(totals.get(scope, Usage())), cap=_cap(caps[scope]))
         for who, scope in scopes.items()
     )
-    period = f"{'Last' if caller.admin else 'Your last'} {USAGE_DAYS} days"
+    whose = "all" if caller.admin else "own"
     parts = {
-        f"{period}, by {_GROUPINGS[by]}": lines(
-            *(f"- {inline(name, 60)}: {used}" for name, used in rows[:_USAGE_ROWS])
+        message(f"SPENDING.{whose}_by_{by}", days=USAGE_DAYS): lines(
+            *(f"- {_spent_on(by, name)}: {used}" for name, used in rows[:_USAGE_ROWS])
         )
         for by, rows in breakdowns.items()
     }
-    return View(lines(*today), "Usage", fields(parts), footer="Daily caps reset at midnight UTC.")
+    return View(
+        lines(*today), message("SPENDING.title"), fields(parts), footer=message("SPENDING.footer")
+    )
+
+
+def _spent_on(by: str, name: str) -> str:
+    """Returns the name of a row of spending. Only a debate's steps have names of ours."""
+    is_step = by == "purpose" and f"STEP.{name}" in catalogue()
+    return message(f"STEP.{name}") if is_step else inline(name, 60)
 
 
 def settings_view(policy: Policy, rules: OperatorRules, channel: str, *, saved: bool) -> View:
     caps, allowed = policy.caps_within(rules), len(policy.channels)
-    this = "including this" if channel in policy.channels else "not this"
+    key = (
+        "CONFIG.channels_with_this"
+        if channel in policy.channels
+        else "CONFIG.channels_without_this"
+    )
+    search = f"CONFIG.{policy.search}" if rules.search_provider else "CHECK.no_provider"
     settings = {
-        "starters": policy.starters,
-        "evidence": policy.witnesses,
-        "channels": f"{counted(allowed, 'channel')}, {this} one" if allowed else "everywhere",
-        "pace": f"{rules.pace if policy.pace is None else policy.pace:g} s",
+        "starters": message(f"CONFIG.{policy.starters}"),
+        "evidence": message(f"CONFIG.{policy.witnesses}"),
+        "channels": message(key, count=allowed) if allowed else message("CONFIG.everywhere"),
+        "pace": message(
+            "CONFIG.seconds", seconds=rules.pace if policy.pace is None else policy.pace
+        ),
         "debate_cap": _cap(caps[Scope.DEBATE]),
         "person_cap": _cap(caps[Scope.PERSON]),
         "server_cap": _cap(caps[Scope.WORKSPACE]),
-        "keep_days": policy.keep_days or "for ever",
-        "search": policy.search if rules.search_provider else message("CHECK.no_provider"),
+        "keep_days": policy.keep_days or message("CONFIG.for_ever"),
+        "search": message(search),
         "language": f"`{policy.language_within(rules)}`",
     }
     text = lines(*(f"`{name}`: {value}" for name, value in settings.items()))
-    return View(text, "Settings", footer="Saved." if saved else "")
+    return View(text, message("CONFIG.title"), footer=message("CONFIG.saved") if saved else "")
 
 
 def _cap(cap: Cap) -> str:
-    return f"{dollars(cap.dollars)}, or {cap.unpriced_tokens:,} tokens of unknown price"
+    return message("SPENDING.cap", amount=cap.dollars, tokens=cap.unpriced_tokens)

@@ -90,7 +90,8 @@ def _home_line(debate: DebateSummary, link: str | None, now: float) -> str:
 
 def _entry(debate: DebateSummary, link: str | None, now: float) -> str:
     verdict = debate.verdict if debate.status is Status.COMPLETE else None
-    said = inline(explain(verdict), 120) if verdict else f"*{debate.status}*"
+    status = message(f"LISTED_AS.{debate.status}")
+    said = inline(explain(verdict), 120) if verdict else f"*{status}*"
     chosen, owner = explain(debate.chosen), debate.decision_owner
     return lines(
         _question(debate),
