@@ -6,6 +6,8 @@ from datetime import date, datetime
 
 from tzlocal import get_localzone_name
 
+from council_core import language
+
 _ISO_DAY = re.compile(r"\d{4}-\d\d-\d\d")
 # dateparser always picks one reading of a date, so it is asked twice, with opposite habits.
 _HABITS = (("DMY", "first"), ("MDY", "last"))
@@ -19,21 +21,34 @@ def local_zone() -> str:
 
 
 def read_date(text: str, now: datetime) -> list[date]:
-    """Returns each day or time that an English text may mean, as `DateReader` describes."""
+    """Returns each day or time that a text may mean, as `DateReader` describes.
+
+    It is read in the language that is being written, or failing that in English.
+    """
     if _ISO_DAY.fullmatch(text):  # dateparser would take 2027-13-01 for 13 January.
         with suppress(ValueError):
             return [date.fromisoformat(text)]
         return []
-    if from_now := _reading(text, now, PARSERS=["relative-time"]):
+    own = language.current().partition("-")[0]
+    with suppress(ValueError):  # dateparser does not know every language
+        if own != language.ENGLISH and (found := _readings(text, own, now)):
+            return found
+    return _readings(text, language.ENGLISH, now)
+
+
+def _readings(text: str, code: str, now: datetime) -> list[date]:
+    if from_now := _reading(text, code, now, PARSERS=["relative-time"]):
         return [from_now]
     readings = {
-        _reading(text, now, DATE_ORDER=order, PREFER_DAY_OF_MONTH=end, PREFER_MONTH_OF_YEAR=end)
+        _reading(
+            text, code, now, DATE_ORDER=order, PREFER_DAY_OF_MONTH=end, PREFER_MONTH_OF_YEAR=end
+        )
         for order, end in _HABITS
     }
     return sorted(filter(None, readings), key=str)
 
 
-def _reading(text: str, now: datetime, **settings: object) -> date | None:
+def _reading(text: str, code: str, now: datetime, **settings: object) -> date | None:
     from dateparser.date import DateDataParser
 
     settings |= {
@@ -42,7 +57,7 @@ def _reading(text: str, now: datetime, **settings: object) -> date | None:
         "PREFER_DATES_FROM": "future",
         "RETURN_TIME_AS_PERIOD": True,
     }
-    found = DateDataParser(languages=["en"], settings=settings).get_date_data(text)
+    found = DateDataParser(languages=[code], settings=settings).get_date_data(text)
     at: datetime | None = found.date_obj
     if at and found.period == "time":
         return at.replace(tzinfo=at.tzinfo or now.tzinfo)

@@ -20,6 +20,7 @@ from council_core.domain.debate.replies import ReplyKind
 from council_core.domain.debate.state import Debate
 from council_core.domain.debate.summary import Status
 from council_core.errors import CouncilError
+from council_core.language import speaking
 from council_core.presentation.messages import explain, message
 from council_core.presentation.views.view import RED
 from council_core.presentation.wire.stream import follow
@@ -76,10 +77,11 @@ class LiveDebate:
         transcript = Transcript(self._screen, already)
 
         def show(debate: Debate) -> None:
-            if news := list(transcript.news(debate)):
-                (prompt.print if prompt else self._screen.show)(news)
-            if prompt and debate.running:
-                prompt.set_status(transcript.status_lines(debate, debates.drafts(debate)))
+            with speaking(debate.language):
+                if news := list(transcript.news(debate)):
+                    (prompt.print if prompt else self._screen.show)(news)
+                if prompt and debate.running:
+                    prompt.set_status(transcript.status_lines(debate, debates.drafts(debate)))
 
         async with aclosing(debates.follow(self._id, drafts=prompt is not None)) as states:
             async for debate in states:

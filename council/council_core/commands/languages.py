@@ -34,7 +34,7 @@ class Languages:
             if place.thread and (
                 here := await self._stores.debates.in_thread(place.channel, place.thread)
             ):
-                return await self._stores.language() if here else ""
+                return (await self._engine.journal.load(here.id)).language
         return await self.server()
 
     async def server(self) -> str:

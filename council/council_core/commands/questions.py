@@ -19,7 +19,6 @@ from council_core.domain.debate.values import Format
 from council_core.domain.people import Caller
 from council_core.domain.usage import Usage
 from council_core.errors import CouncilError
-from council_core.language import current
 from council_core.ports.log import AlreadyOpen
 from council_core.services.debates import Debates
 from council_core.services.engine import Engine
@@ -120,7 +119,7 @@ class Questions:
             may_check=engine.rules.checks,
             estimate=expected,
             called_from=self._summons.thread,
-            language=current(),
+            language=await self._stores.language(),
         )
 
     async def open(
@@ -195,7 +194,7 @@ class Questions:
             seats=seats,
             voting=voting,
             moderator_model=model,
-            language=current(),
+            language=await self._stores.language(),
         )
         vote_id = await engine.journal.open(opened)
         # Here, since the caller is waiting. If this process dies, another takes the vote up.

@@ -98,7 +98,7 @@ class Interaction:
             "channel": payloads.interaction_channel(channel),
             "app_permissions": str(channel.permissions(channel.chat.bot)),
             "attachment_size_limit": UPLOAD_LIMIT,
-            "locale": "en-US",
+            "locale": self.person.locale,
             "context": 0 if space else 1,
             "authorizing_integration_owners": {"0": space.id if space else "0"},
         }
@@ -108,7 +108,7 @@ class Interaction:
             return data | {"user": payloads.user(self.person)}
         permissions = {"permissions": str(channel.permissions(self.person))}
         member = payloads.member(space, self.person) | permissions
-        return data | {"guild_id": space.id, "member": member}
+        return data | {"guild_id": space.id, "guild_locale": "en-US", "member": member}
 
     def send(self, body, files, *, loading=False):
         found(self.channel, 10003, "Channel")

@@ -27,6 +27,7 @@ class Person(User):
     def __init__(self, space, name, roles, bot):
         super().__init__(space.chat.new_id(), name, bot, roles)
         self.chat = space.chat
+        self.locale = "en-US"
         self.forms_seen = {}
         self._dm = None
 

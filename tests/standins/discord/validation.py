@@ -21,6 +21,11 @@ LINK_STYLE = 5
 SUPPRESS_NOTIFICATIONS = 1 << 12
 SUBCOMMAND, GROUP = 1, 2
 STRING, INTEGER, NUMBER = 3, 4, 10
+LOCALES = {
+    "id", "da", "de", "en-GB", "en-US", "es-ES", "es-419", "fr", "hr", "it", "lt", "hu", "nl", "no",
+    "pl", "pt-BR", "ro", "fi", "sv-SE", "vi", "tr", "cs", "el", "bg", "ru", "uk", "hi", "th",
+    "zh-CN", "ja", "zh-TW", "ko",
+}  # fmt: skip
 OPTION_FIELDS = {
     "choices": {STRING, INTEGER, NUMBER},
     "autocomplete": {STRING, INTEGER, NUMBER},
@@ -193,19 +198,28 @@ def commands(items):
             _option(command, parents=())
             length(_all_text(command), 1, 8000, f"all the text of /{command['name']}")
         else:
-            length(command["name"], 1, 32, "a menu command's name")
+            for name in _in_each_locale(command, "name"):
+                length(name, 1, 32, "a menu command's name")
             require(not command.get("description"), "a menu command has no description")
 
 
+def _in_each_locale(node, key):
+    localized = node.get(f"{key}_localizations") or {}
+    require(set(localized) <= LOCALES, f"unknown locales {set(localized) - LOCALES}")
+    return [str(node.get(key) or ""), *localized.values()]
+
+
 def _all_text(node):
-    own = "".join(str(node.get(key, "")) for key in ("name", "description", "value"))
+    """Of each field, only the longest localization counts."""
+    own = "".join(max(_in_each_locale(node, k), key=len) for k in ("name", "description", "value"))
     return own + "".join(map(_all_text, node.get("options", []) + node.get("choices", [])))
 
 
 def _option(node, parents):
     name, options = node["name"], node.get("options", [])
     require(re.fullmatch(r"[-\w]{1,32}", name) and name == name.lower(), f"bad name {name!r}")
-    length(node.get("description"), 1, 100, f"the description of {name}")
+    for description in _in_each_locale(node, "description"):
+        length(description, 1, 100, f"the description of {name}")
     length(options, 0, 25, f"the options of {name}")
     unique([option["name"] for option in options], f"the options of {name}")
     choices(node.get("choices", []))

@@ -98,13 +98,13 @@ def users_info(space, params):
             "user": {"id": params["user"], "name": BOT_NAME, "is_bot": True, "profile": profile}
         }
     require(params.get("user") in space.people, "user_not_found", params.get("user"))
-    return {"user": space.people[params["user"]].payload()}
+    return {"user": space.people[params["user"]].payload(params)}
 
 
 @method("users.list", "users:read")
 def users_list(space, params):
     """People from other organisations are on no page."""
-    members = [person.payload() for person in space.people.values() if not person.external]
+    members = [person.payload(params) for person in space.people.values() if not person.external]
     shown, paging = one_page(space, members, params)
     return {"members": shown} | paging
 

@@ -16,13 +16,16 @@ class Person:
         self.id = self.chat.next_id("W" if external else "U")
         self.team_id = "T0OUTSIDE" if external else space.id
         self.zone, self.home = "America/Los_Angeles", None
+        self.locale = "en-US"
 
     @property
     def dm(self):
         return self.space.add_dm(self)
 
-    def payload(self):
-        return {
+    def payload(self, params):
+        """The locale is given only to a call that asks for it."""
+        asked = str(params.get("include_locale")).lower() in {"1", "true"}
+        return ({"locale": self.locale} if asked else {}) | {
             "id": self.id,
             "team_id": self.team_id,
             "name": self.name.lower(),

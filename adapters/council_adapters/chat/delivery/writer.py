@@ -40,6 +40,7 @@ from council_core.conversation.thread_history import CARD
 from council_core.domain.debate.fold import fold
 from council_core.domain.debate.state import Debate
 from council_core.domain.people import Place
+from council_core.language import ENGLISH, speaking
 from council_core.ports.log import DebateNotFound
 from council_core.ports.stores import StorageUnavailable
 from council_core.presentation.messages import explain
@@ -129,6 +130,10 @@ class ThreadWriter:
     async def _step(self, watch: Watch) -> bool:
         """Make one call, or wait for cause to. Returns whether there is more to do."""
         debate = await self._app.debates.load(self._id)
+        with speaking(debate.language):
+            return await self._advance(debate, watch)
+
+    async def _advance(self, debate: Debate, watch: Watch) -> bool:
         if debate.running:  # a loss stops it, so it was reopened and the way may be clear again
             self._thread_lost = self._card_lost = False
         if await self._prepare(debate):
@@ -310,7 +315,9 @@ class ThreadWriter:
         if key == POINTER:  # the debate's own thread may still be read
             self._pointer_lost = True
             return
-        logger.warning("debate cannot be shown: %s", explain(cause), extra={"debate": self._id})
+        with speaking(ENGLISH):
+            why = explain(cause)
+        logger.warning("debate cannot be shown: %s", why, extra={"debate": self._id})
         await self._app.conversations.stop_unreachable(self._id, cause)
         self._card_lost |= key == CARD
         self._thread_lost |= key != CARD or self._thread is None

@@ -145,8 +145,9 @@ async def ask(
     """Ask a member a question, or the synthesizer to write something. Nothing restarts."""
     held = await ctx.find.debate(debate)
     await ctx.permissions.require_asker(held)
+    writer = WRITER.translated()
     seat = next((s for s in held.seats if s.id == member or same_name(s.name, member)), None)
-    request = seat is None and same_name(member, WRITER.name)
+    request = seat is None and any(same_name(member, w.name) for w in (WRITER, writer))
     if seat is None and not request:
         if not held.seats:
             raise CouncilError("MEMBER_NOT_FOUND.not_convened")
@@ -161,4 +162,4 @@ async def ask(
     )
     if not (origin and held.exchange_from(origin)):
         await ctx.answers.answer_now(held, asked)
-    return View(message("REPLY.answered", member=bold((seat or WRITER).name)), debate=held.id)
+    return View(message("REPLY.answered", member=bold((seat or writer).name)), debate=held.id)

@@ -12,6 +12,7 @@ from council_core.ports.knowledge import Document
 from council_core.ports.ledger import Cap, Scope
 from council_core.presentation.messages import catalogue, explain, message
 from council_core.presentation.views.councils import council_line
+from council_core.presentation.views.phrasing import usage_words
 from council_core.presentation.views.view import Button, View, dotted, fields, lines
 from council_core.reasons import Reason
 from council_core.services.policy import OperatorRules, Policy
@@ -94,13 +95,15 @@ def usage_view(
     scopes = {"person": Scope.PERSON, "workspace": Scope.WORKSPACE}
     scopes |= {"installation": Scope.INSTALLATION} if caller.operator else {}
     today = (
-        message(f"SPENDING.{who}", used=str(totals.get(scope, Usage())), cap=_cap(caps[scope]))
+        message(
+            f"SPENDING.{who}", used=usage_words(totals.get(scope, Usage())), cap=_cap(caps[scope])
+        )
         for who, scope in scopes.items()
     )
     whose = "all" if caller.admin else "own"
     parts = {
         message(f"SPENDING.{whose}_by_{by}", days=USAGE_DAYS): lines(
-            *(f"- {_spent_on(by, name)}: {used}" for name, used in rows[:_USAGE_ROWS])
+            *(f"- {_spent_on(by, name)}: {usage_words(used)}" for name, used in rows[:_USAGE_ROWS])
         )
         for by, rows in breakdowns.items()
     }

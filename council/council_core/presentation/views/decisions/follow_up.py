@@ -7,7 +7,6 @@ from council_core.domain.debate.results.verdict import choice_of
 from council_core.domain.debate.state import Debate
 from council_core.domain.follow_up import FollowUp
 from council_core.presentation.messages import explain, message
-from council_core.presentation.views.phrasing import in_its_language
 from council_core.presentation.views.view import (
     MODERATOR,
     Button,
@@ -56,7 +55,6 @@ def card_line(debate: Debate) -> str:
     )
 
 
-@in_its_language
 def receipt_view(debate: Debate) -> View:
     """Returns the answer to whoever changed a decision, with its review's time in full."""
     state, review = debate.follow_up, message("DECISION.no_review")
@@ -68,7 +66,6 @@ def receipt_view(debate: Debate) -> View:
     return View(text, debate=debate.id)
 
 
-@in_its_language
 def outcome_view(debate: Debate) -> View:
     """Returns the answer to whoever recorded what proved right."""
     lead = message(
