@@ -124,7 +124,7 @@ class Settings(BaseModel):
     council_fetch_links: bool = True
     """Whether links in questions and evidence are opened. Only public addresses ever are."""
     council_debate_cap: Amount = 2
-    """Dollars that one person may spend on one debate's rounds, ballot and brief."""
+    """Dollars that one debate may cost in all. Half is kept for whoever started it."""
     council_person_cap: Amount = 10
     """Dollars that one person may spend in a day."""
     council_guest_cap: Amount = 1

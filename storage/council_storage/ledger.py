@@ -110,7 +110,7 @@ class SqlLedger:
 
 def _account_keys(payer: Payer, at: float) -> dict[Scope, str]:
     """Returns the sums to add to, in an order that keeps two writers from deadlocking."""
-    today, for_life = [int(at // DAY)], {Scope.DEBATE, Scope.SHARE}
+    today, for_life = [int(at // DAY)], {Scope.DEBATE, Scope.VISITORS}
     return {
         scope: json.dumps([scope, *([] if scope in for_life else today), *names])
         for scope, names in accounts(payer).items()

@@ -84,7 +84,7 @@ async def write_answer(
 
     form = Form[ReplyAnswer](RequestAnswer if asked.request else ReplyAnswer)
     task = Task(form, instructions, lambda: _template(debate, asked), history)
-    payer = Payer(debate.opened.place.workspace, asked.asker, debate.id, incidental=True)
+    payer = debate.paid_by(asked.asker)
     budget = await engine.meter.budget(payer)
     speakers = Speakers(engine, await _sources(engine, debate, asked.text, payer), budget)
     model = seat.model if seat else debate.opened.writer_model

@@ -100,6 +100,5 @@ class Payer:
     person: Person
     """Counted within the workspace."""
     debate: str | None = None
-    incidental: bool = False
-    """The call is no step of the debate, as when a reply is sorted or answered. It counts in what
-    the debate cost, but not against the debate's cap."""
+    visitor: bool = False
+    """Someone else started the debate."""

@@ -10,12 +10,12 @@ from council_core.domain.usage import Usage
 
 
 class Scope(StrEnum):
-    """A debate's total and a share of it are for its whole life. The others are for a UTC day."""
+    """A debate's total and its visitors' part are for its life. The others are for a UTC day."""
 
     DEBATE = "debate"
     """All that a debate cost, whoever paid."""
-    SHARE = "share"
-    """What one person paid for a debate's steps. The debate's cap is held against this."""
+    VISITORS = "visitors"
+    """What everyone but its starter paid for a debate, together."""
     PERSON = "person"
     GUESTS = "guests"
     """Everyone who comes to a workspace by a room link, together."""
@@ -28,8 +28,8 @@ def accounts(payer: Payer) -> dict[Scope, tuple[str, ...]]:
     found: dict[Scope, tuple[str, ...]] = {}
     if payer.debate:
         found[Scope.DEBATE] = (payer.debate,)
-        if not payer.incidental:
-            found[Scope.SHARE] = (payer.debate, payer.person.id)
+        if payer.visitor:
+            found[Scope.VISITORS] = (payer.debate,)
     if payer.person.is_guest:
         found[Scope.GUESTS] = (payer.workspace,)
     else:

@@ -63,10 +63,11 @@ class Permissions:
             case Who.STARTER:
                 self.require_owner(starter, Reason.of("FORBIDDEN.evidence_starter"))
 
-    async def require_funds(self, debate_id: str | None = None) -> None:
+    async def require_funds(self, debate: Debate | None = None) -> None:
         """Requires that none of the caller's spending caps has been reached."""
-        meter = self._engine.meter
-        budget = await meter.budget(Payer(self._place.workspace, self._caller.person, debate_id))
+        meter, person = self._engine.meter, self._caller.person
+        payer = debate.paid_by(person) if debate else Payer(self._place.workspace, person)
+        budget = await meter.budget(payer)
         if scope := await meter.cap_reached(budget, Usage()):
             raise CouncilError.because(budget.refusal(scope))
 
@@ -87,14 +88,14 @@ class Permissions:
         if not debate.running:
             await self.require_starter()
         if not debate.demonstration:
-            await self.require_funds()
+            await self.require_funds(debate)
 
     async def require_reopener(self, debate_id: str) -> None:
         """Requires someone who may start debates, and can still pay for this one."""
         await self.require_starter()
-        await self.require_funds(debate_id)
-        await self.require_place_in_queue()
         debate = await self._engine.journal.load(debate_id)
+        await self.require_funds(debate)
+        await self.require_place_in_queue()
         if self._caller.person.id != debate.opened.starter.id:
             await self._require_funds_for_a_round(debate)
 

@@ -82,6 +82,9 @@ class Policy(Record):
                 tokens = int(most.unpriced_tokens * dollars / most.dollars)
                 caps[scope] = replace(most, dollars=dollars, unpriced_tokens=tokens)
         caps[Scope.GUESTS] = min(caps[Scope.GUESTS], caps[Scope.PERSON], key=lambda c: c.dollars)
+        # Half of a debate's cap is kept for its starter, so that nobody else can use it all up.
+        whole = caps[Scope.DEBATE]
+        caps[Scope.VISITORS] = Cap(whole.dollars / 2, whole.unpriced_tokens // 2)
         return caps
 
 

@@ -1,7 +1,6 @@
 """Changing a debate in a way that makes it run a round again, at the cost of whoever does so."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import replace
 
 from council_core.domain.debate.events import Event
 from council_core.domain.debate.paying import at_cost_of, likely_cost_of_a_round
@@ -27,6 +26,6 @@ async def why_unaffordable(engine: Engine, debate: Debate, person: Person) -> Re
     """Returns why a person cannot pay for a round of someone else's debate, if they cannot."""
     if debate.demonstration or person.id == debate.payer.person.id:
         return None
-    budget = await engine.meter.budget(replace(debate.payer, person=person))
+    budget = await engine.meter.budget(debate.paid_by(person))
     scope = await engine.meter.cap_reached(budget, likely_cost_of_a_round(debate))
     return Reason.of("OVER_BUDGET.round", cap=budget.describe(scope)) if scope else None

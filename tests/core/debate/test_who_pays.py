@@ -6,7 +6,7 @@ from collections import Counter
 import pytest
 
 from council_core.domain.usage import Usage
-from council_core.ports.ledger import Charge, Payer
+from council_core.ports.ledger import Charge, Payer, Scope
 from tests.refusals import refused
 from tests.room import caller, transcript
 from tests.scripts import hold_views, sort_as
@@ -128,3 +128,23 @@ async def test_hosted_embeddings_are_charged_to_their_author_and_stop_at_the_cap
     assert await room.engine.knowledge.embed_missing() == 0
     room.app.clock.skip(86_400)
     assert await room.engine.knowledge.embed_missing() == 1
+
+
+async def test_a_crowd_neither_passes_a_debates_cap_nor_leaves_its_starter_nothing(open_books):
+    room = await open_books(COUNCIL_MODEL="openai/gpt-4o", COUNCIL_RATE_LIMIT=0)
+    debate = await room.decide(rounds=0)
+    cap = 6 * debate.brief.usage.cost
+    await room.run("config", caller(admin=True), debate_cap=cap)
+
+    async def spent_until_refused(people):
+        with refused("OVER_BUDGET", match="this debate's cap"):
+            for person in people:
+                await room.run("reopen", person, debate=debate.id)
+                await room.ended(debate.id)
+        return (await room.engine.meter.totals(debate.payer))[Scope.DEBATE].cost
+
+    after_the_crowd = await spent_until_refused(caller(f"P{n}") for n in range(12))
+    assert cap / 3 < after_the_crowd < cap * 0.7
+    assert after_the_crowd + cap / 6 < await spent_until_refused([ANN] * 12) < cap * 1.05
+    with refused("OVER_BUDGET", match="this debate's cap"):
+        await room.run("ask", BEN, debate=debate.id, member="Alice", question="Why?")

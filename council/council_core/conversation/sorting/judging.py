@@ -11,7 +11,6 @@ from council_core.debate.formats.deliberation.time_left import seconds_a_turn
 from council_core.domain.debate.replies import ReplyKind
 from council_core.domain.debate.state import Debate
 from council_core.domain.failures import Cause
-from council_core.domain.people import Payer
 from council_core.errors import CouncilError
 from council_core.ports.models import ModelFailed
 from council_core.ports.replies import StoredReply
@@ -61,8 +60,7 @@ async def sort_by_model(engine: Engine, debate: Debate, reply: StoredReply) -> S
     model, caller = debate.opened.moderator_model, reply.caller
     assert model, "with no model, rules decide"
     await Permissions(engine, caller).admit("RATE_LIMITED.sorting")
-    payer = Payer(caller.place.workspace, caller.person, debate.id, incidental=True)
-    budget = await engine.meter.budget(payer)
+    budget = await engine.meter.budget(debate.paid_by(caller.person))
     try:
         async with asyncio.timeout(patience(engine, debate)):
             setting = _setting(debate, reply.replies_to)

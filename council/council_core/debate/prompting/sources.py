@@ -79,7 +79,7 @@ class PromptSources:
             if (data := await knowledge.image(picture.key))
         ]
         tables, whole = await knowledge.tables(debate, earlier), await read_whole(engine, debate)
-        cap = (await engine.meter.budget(debate.payer)).caps[Scope.SHARE] if whole else None
+        cap = (await engine.meter.budget(debate.payer)).caps[Scope.DEBATE] if whole else None
         return cls(debate, passages, images, earlier, tables=tables, whole=whole, cap=cap)
 
     @property

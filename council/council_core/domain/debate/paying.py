@@ -5,7 +5,6 @@ someone restarted the round or paused it, is paid for by them.
 """
 
 from collections.abc import Sequence
-from dataclasses import replace
 
 from council_core.domain.debate import events as ev
 from council_core.domain.debate.state import Debate, Step
@@ -17,7 +16,7 @@ from council_core.domain.usage import Usage
 def who_pays(debate: Debate) -> Payer:
     """Returns who pays for the calls that the debate makes in this state."""
     repeater = debate.sitting.repeated_for.get(_step(debate))
-    return replace(debate.payer, person=repeater) if repeater else debate.payer
+    return debate.paid_by(repeater) if repeater else debate.payer
 
 
 def steps_repeated(debate: Debate, event: ev.Event) -> dict[Step, Person]:

@@ -301,7 +301,11 @@ class Debate:
     @property
     def payer(self) -> Payer:
         """Who opened this sitting. `paying.who_pays` says who pays for a particular call."""
-        return Payer(self.opened.place.workspace, self.sitting.payer, self.id)
+        return self.paid_by(self.sitting.payer)
+
+    def paid_by(self, person: Person) -> Payer:
+        opened = self.opened
+        return Payer(opened.place.workspace, person, self.id, person.id != opened.starter.id)
 
     @property
     def rounds(self) -> list[Round]:

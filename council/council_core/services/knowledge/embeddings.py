@@ -94,7 +94,8 @@ class TimedEmbedder:
     ) -> AbstractAsyncContextManager[None]:
         if not (self._meter and payer) or (price := await self._embedder.price()) == 0:
             return nullcontext()
-        budget = await self._meter.budget(replace(payer, incidental=True))
+        # Outside any debate's cap, or one long file could use that up.
+        budget = await self._meter.budget(replace(payer, debate=None))
         usage = embedding_usage(texts, price)
         return self._meter.fee(budget, self.model, "embedding", usage, EmbeddingUnavailable)
 

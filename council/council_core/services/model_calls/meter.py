@@ -37,11 +37,12 @@ class Budget:
 
     def describe(self, scope: Scope) -> Reason:
         cap = self.caps[scope]
-        whose = Reason.of(f"CAP.{Scope.DEBATE if scope is Scope.SHARE else scope}")
+        whose = Reason.of(f"CAP.{scope}")
         return Reason.of("CAP", whose=whose, dollars=cap.dollars, tokens=cap.unpriced_tokens)
 
     def refusal(self, scope: Scope) -> Reason:
-        key = "OVER_BUDGET.debate" if scope is Scope.SHARE else "OVER_BUDGET.daily"
+        for_life = scope in {Scope.DEBATE, Scope.VISITORS}
+        key = "OVER_BUDGET.debate" if for_life else "OVER_BUDGET.daily"
         return Reason.of(key, cap=self.describe(scope))
 
 
@@ -83,13 +84,9 @@ class Meter:
         self._reservations = Reservations(storage.ledger)
 
     async def budget(self, payer: Payer) -> Budget:
-        """Returns the caps that a payer is under.
-
-        The debate's cap is held against their own share, so that nobody can use up another's.
-        """
+        """Returns the caps that a payer is under."""
         policy = await load_policy(self._storage.workspace(payer.workspace).values)
         caps = policy.caps_within(self._rules)
-        caps[Scope.SHARE] = caps.pop(Scope.DEBATE)
         return Budget(payer, {scope: caps[scope] for scope in accounts(payer) if scope in caps})
 
     async def budget_for_step(self, debate: Debate) -> Budget:
@@ -101,7 +98,7 @@ class Meter:
         budget = await self.budget(who_pays(debate))
         if budget.payer.person.id == debate.payer.person.id:
             return budget
-        shared = (Scope.WORKSPACE, Scope.INSTALLATION)
+        shared = (Scope.DEBATE, Scope.WORKSPACE, Scope.INSTALLATION)
         return Budget(budget.payer, {scope: budget.caps[scope] for scope in shared})
 
     async def cap_reached(self, budget: Budget, more: Usage) -> Scope | None:
