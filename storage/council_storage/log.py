@@ -39,6 +39,7 @@ from council_storage.tables import (
     UNSETTLED,
     cases,
     debates,
+    deliveries,
     due_times,
     entries,
 )
@@ -105,8 +106,11 @@ _MARK_SHOWN = _UPDATE.where(_d.shown < bindparam("upto")).values(shown=bindparam
 _UNANSWERED = (
     (_d.status != Status.RUNNING.value) & (_d.shown == 0) & (_d.last_at < bindparam("before"))
 )
+_HAS_CARD = exists().where(deliveries.c.debate == _d.number)
 _UNSETTLED = select(_d.number, _d.id).where(
-    UNSETTLED, _d.surface == bindparam("surface"), or_(_d.format != Format.VOTE.value, _UNANSWERED)
+    UNSETTLED,
+    _d.surface == bindparam("surface"),
+    or_(_d.format != Format.VOTE.value, _UNANSWERED, _HAS_CARD),
 )
 _PLACE = func.row_number().over(partition_by=_d.workspace, order_by=_d.last_at.desc())
 _ended = (

@@ -22,9 +22,8 @@ async def test_a_council_is_made_debates_and_votes(stage):
     assert "2 of 3" in thread.starter.text
     assert "Stop" not in thread.starter.buttons
 
-    vote = await stage.ann.command(stage.channel, "vote", proposal="Freeze features")
-    assert not vote.ephemeral
-    assert "approved" in vote.text.lower()
+    await stage.ann.command(stage.channel, "vote", proposal="Freeze features")
+    await stage.sees(stage.channel, "Approved: Freeze features", "Alice")
     assert stage.chat.refusals == []
 
 

@@ -51,6 +51,70 @@ async def test_a_deleted_or_edited_message_leaves_the_answer_that_read_it(stage)
     assert await stored(stage.room) == set()
 
 
+async def test_a_file_that_an_edit_removes_is_erased_and_the_other_stays(stage):
+    thread, _ = await stage.held_debate()
+    files = {"a.txt": f"Ship to {SECRET}.".encode(), "b.txt": f"Ship to {OTHER}.".encode()}
+    reply = await stage.ben.say(thread, "The 2 buyers.", files=files)
+    await stage.brief(thread)
+    assert marks_in(thread.transcript()) == {SECRET, OTHER}
+
+    await stage.ben.remove_file(reply, 0)
+    await stage.chat.until(lambda: marks_in(thread.transcript()) == {OTHER})
+
+    await erased(stage.room)
+    assert await stored(stage.room) == {OTHER}
+
+
+async def test_a_mentions_words_and_files_leave_the_debate_that_went_on_from_it(stage):
+    await stage.seat()
+    asking = f"{stage.chat.bot_mention} should we sell to {SECRET}?"
+    asked = await stage.ann.say(stage.channel, asking, files={"a.txt": OTHER.encode()})
+    answer = await stage.sees(stage.channel if stage.platform is DISCORD else asked.thread, "Call ")
+    await stage.ben.press(answer, "Debate this")
+    card = await stage.sees(stage.channel, "Asked by Ben")
+    await stage.brief(await stage.chat.until(lambda: card.thread))
+
+    await stage.ann.remove_file(asked, 0)
+    await stage.chat.until(lambda: marks_in(card.thread.transcript(), answer.text) == {SECRET})
+    await stage.ann.delete(asked)
+    await stage.chat.until(lambda: not marks_in(card.text, *(m.text for m in card.thread.messages)))
+
+    await erased(stage.room)
+    assert await stored(stage.room) == set()
+
+
+async def test_a_deleted_reply_leaves_the_vote_that_quoted_it(stage):
+    thread, _ = await stage.held_debate()
+    reply = await stage.ben.say(thread, f"The 2 admin passwords are {SECRET}.")
+    await stage.brief(thread)
+    await stage.ann.command(stage.channel, "vote", proposal="Freeze features")
+    vote = await stage.sees(stage.channel, "Freeze features", SECRET)
+    await stage.ben.press(vote, "Reject")
+    await stage.chat.until(lambda: "counted apart" in vote.text)
+
+    await stage.ben.delete(reply)
+
+    await stage.chat.until(lambda: not marks_in(vote.text))
+    assert "counted apart" in vote.text
+    assert showing(stage.channel, "Freeze features") == [vote]
+
+
+async def test_what_was_erased_as_not_evidence_can_be_used_as_evidence_again(stage):
+    thread, _ = await stage.held_debate()
+    reply = await stage.ben.say(thread, f"The 2 buyers: {SECRET}.", {"a.txt": OTHER.encode()})
+    await stage.brief(thread)
+    await stage.ben.press(await stage.sees(thread, "E1", "a.txt"), "Not evidence")
+    await stage.sees(thread, "E1", "is withdrawn")
+    await erased(stage.room)
+    assert await stored(stage.room) == set()
+
+    await stage.ann.menu(reply, "Use as evidence")
+
+    assert marks_in((await stage.brief(thread, 2)).text) == {SECRET, OTHER}
+    await erased(stage.room)
+    assert marks_in((await stage.debate(thread)).brief) == {SECRET, OTHER}
+
+
 async def test_a_debate_whose_channel_turns_private_is_kept_to_it(stage):
     thread, _ = await stage.held_debate()
     lobby = stage.space.add_channel("lobby")

@@ -2,7 +2,7 @@
 
 import asyncio
 import logging
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from datetime import timedelta
 
@@ -21,6 +21,7 @@ from council_adapters.discord.platform import DiscordPlatform
 from council_adapters.discord.webhooks import Webhooks
 from council_core.app import App
 from council_core.background import Background
+from council_core.conversation.intake import Upload
 from council_core.domain.debate.state import Debate
 from council_core.domain.people import Place, Surface
 from council_core.ports.stores import StorageUnavailable
@@ -93,8 +94,8 @@ class Bot(Client):
         # Link previews and pins are updates too.
         if message.edited_at and self.user and messages.is_from_a_person(message):
             await self.on_message(message)
-            text = messages.said_in(message, self.user.id)
-            await self._changed(event.guild_id, event.channel_id, [message.id], text)
+            text, left = messages.said_in(message, self.user.id), messages.uploads_of(message)
+            await self._changed(event.guild_id, event.channel_id, [message.id], text, left)
 
     async def on_raw_message_delete(self, event: discord.RawMessageDeleteEvent) -> None:
         await self._deleted(event.guild_id, event.channel_id, [event.message_id])
@@ -133,7 +134,12 @@ class Bot(Client):
             await self._changed(guild, channel, messages, None)
 
     async def _changed(
-        self, guild: int | None, channel: int, messages: Iterable[int], text: str | None
+        self,
+        guild: int | None,
+        channel: int,
+        messages: Iterable[int],
+        text: str | None,
+        uploads: Sequence[Upload] = (),
     ) -> None:
         """Tells the debates that copied these messages of an edit, or with None of a deletion."""
         found = await self._channel(self.get_guild(guild), channel) if guild else None
@@ -141,7 +147,7 @@ class Bot(Client):
         if isinstance(found, discord.abc.GuildChannel | discord.Thread):
             place = places.place_of(found)
         for message in messages:
-            await self.chat.app.conversations.message_changed(place, str(message), text)
+            await self.chat.app.conversations.message_changed(place, str(message), text, uploads)
 
     async def _thread(self, guild_id: int | None, channel_id: int) -> Place | None:
         """Returns the channel's place if a debate could be held in it."""

@@ -7,6 +7,7 @@ from weakref import WeakValueDictionary
 
 from council_core.conversation.intake import Intake, Upload, links_to_read
 from council_core.conversation.summons import Summons, read_discussion
+from council_core.conversation.thread_history import CARD
 from council_core.debate.driver import drive
 from council_core.debate.formats.deliberation.estimate import estimate
 from council_core.domain.councils.council import Council, Seat
@@ -20,6 +21,7 @@ from council_core.domain.people import Caller
 from council_core.domain.usage import Usage
 from council_core.errors import CouncilError
 from council_core.ports.log import AlreadyOpen
+from council_core.ports.stores import Delivery, Progress
 from council_core.services.debates import Debates
 from council_core.services.engine import Engine
 from council_core.services.model_calls.charges import likely_tokens
@@ -30,6 +32,16 @@ from council_core.text import id_for, new_id, paragraphs
 
 TYPICAL_COUNCIL = 4
 _OPENING: WeakValueDictionary[tuple[str, str], asyncio.Lock] = WeakValueDictionary()
+
+
+def is_posted_as_card(vote: Debate, remembered: Debate | None) -> bool:
+    """Whether the bot posts a vote itself, so that it can later erase its quotes of a debate.
+
+    It cannot edit the answer to a command, and is known to be able to post only where it debated.
+    """
+    place = vote.opened.place
+    debated_here = remembered is not None and remembered.opened.place.channel == place.channel
+    return place.surface.is_chat and debated_here and vote.ending is None
 
 
 class Questions:
@@ -200,7 +212,12 @@ class Questions:
         # Here, since the caller is waiting. If this process dies, another takes the vote up.
         await drive(engine, vote_id)
         vote = await self._debates.ended(vote_id)
-        await self._debates.mark_shown(vote)
+        if is_posted_as_card(vote, remembered):
+            await engine.storage.deliveries.save(
+                vote_id, [Delivery(key=CARD, progress=Progress.GONE)]
+            )
+        else:
+            await self._debates.mark_shown(vote)
         if vote.ending is None:
             return vote
         if vote.ending.code == "NO_QUORUM":

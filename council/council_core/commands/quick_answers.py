@@ -72,7 +72,8 @@ class QuickAnswers:
         asked, debate_id = quick.opened, id_for(f"debate on {quick.id}")
         seats = (*asked.seats, *asked.bench)
         opened = await self._questions.opening(asked.question, seats, remembers=asked.remembers)
-        same = {name: getattr(asked, name) for name in ("council", "voting", "discussion")}
+        kept = ("council", "voting", "discussion", "mention")
+        same = {name: getattr(asked, name) for name in kept}
         place = opened.place.narrowed_by(asked.place)
         own = {"continues": quick.id, "place": place, "language": quick.language}
         opened = opened.model_copy(update=same | own)

@@ -4,7 +4,7 @@ It knows no platform, so no platform call can come before the commit that stops 
 """
 
 import asyncio
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Sequence
 from contextlib import asynccontextmanager, suppress
 from dataclasses import dataclass
 from decimal import Decimal
@@ -14,7 +14,7 @@ from weakref import WeakValueDictionary
 from council_core.conversation.addressing import replied_to, with_replied_post
 from council_core.conversation.answering import Answers
 from council_core.conversation.copies import change_copies
-from council_core.conversation.intake import Intake
+from council_core.conversation.intake import Intake, Upload
 from council_core.conversation.participant import Participant
 from council_core.conversation.reopen_offer import offer_to_reopen
 from council_core.conversation.reply import Reply, is_typed
@@ -101,9 +101,14 @@ class Conversations:
                     return Action.WITHDRAW
         return Action.IGNORE
 
-    async def message_changed(self, place: Place, message: str, text: str | None) -> None:
-        """Erases a message's old words from the debates that copied it. None is a deletion."""
-        await change_copies(self._engine, place, message, text)
+    async def message_changed(
+        self, place: Place, message: str, text: str | None, uploads: Sequence[Upload] = ()
+    ) -> None:
+        """Erases a message's old words and files from the debates that copied it.
+
+        A `text` of None is a deletion.
+        """
+        await change_copies(self._engine, place, message, text, uploads)
 
     async def use_as_evidence(self, by: Caller, reply: Reply) -> tuple[Evidence, bool]:
         """Overrules a reply's sorting. Returns its evidence, and whether that is new.
@@ -212,7 +217,8 @@ class Conversations:
                 await author.reopen(debate.id)
             case Action.CORRECT:
                 try:
-                    await author.correct_evidence(summary, earlier[-1].number, reply.text)
+                    number = earlier[-1].number
+                    await author.correct_evidence(summary, number, reply.text, reply.uploads)
                 except CouncilError as error:
                     if not isinstance(error, StorageUnavailable):
                         await self._edit_out(debate, earlier[-1])  # The old words must still go.

@@ -4,7 +4,8 @@ import logging
 import re
 import unicodedata
 from asyncio import Task
-from collections.abc import Awaitable, Callable, Sequence
+from collections import Counter
+from collections.abc import Awaitable, Callable, Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
@@ -114,6 +115,34 @@ def by_unique_name(uploads: Sequence[Upload]) -> dict[str, Upload]:
     return found
 
 
+def files_among(names: Iterable[str]) -> list[str]:
+    """Returns those of a piece's things to read that are files."""
+    return [name for name in names if name != LONG_TEXT and not _LINK.match(name)]
+
+
+def removed_files(held: Sequence[str], uploads: Sequence[Upload]) -> list[str]:
+    """Returns which of a message's files it no longer has. Files of one name go together."""
+    if len(uploads) >= len(held):
+        return []
+    missing = Counter(map(_own_name, held)) - Counter(map(_own_name, by_unique_name(uploads)))
+    return [name for name in held if _own_name(name) in missing]
+
+
+def _own_name(unique: str) -> str:
+    return re.sub(r" \(\d+\)$", "", unique)
+
+
+def _to_read_again(held: Sequence[str], uploads: Sequence[Upload]) -> dict[str, Upload]:
+    """Returns the files that went only because a namesake was removed, under names not yet used."""
+    doubtful = set(map(_own_name, removed_files(held, uploads)))
+    left = by_unique_name(uploads)
+    return {
+        f"{_own_name(name)} ({place})": left[name]
+        for place, name in enumerate(left, len(held) + 1)
+        if _own_name(name) in doubtful
+    }
+
+
 class Intake:
     """Stores evidence, and reads its files and links in the background."""
 
@@ -161,22 +190,34 @@ class Intake:
         self.read(debate, piece, files)
         return debate, piece
 
-    async def correct(self, debate_id: str, number: int, text: str) -> Debate:
-        """Replaces a piece's text, and reads any links that are new in it."""
+    async def correct(
+        self, debate_id: str, number: int, text: str, uploads: Sequence[Upload] | None = None
+    ) -> Debate:
+        """Replaces a piece's text, and reads any links that are new in it.
+
+        Given the `uploads` that its message still has, it drops its other files.
+        """
         _check_length(text)
+        before = user_actions.numbered(await self._engine.journal.load(debate_id), number)
+        held = [] if uploads is None else files_among(before.names)
+        removed, again = removed_files(held, uploads or ()), _to_read_again(held, uploads or ())
 
         def rule(debate: Debate) -> list[ev.Event]:
             piece = user_actions.numbered(debate, number)
-            wanted, dropped = _to_read(text), {LONG_TEXT, *links_in(piece.text)}
+            if piece.text == text and set(removed).isdisjoint(piece.names):
+                return []
+            wanted = [*again, *_to_read(text)]
+            dropped = {LONG_TEXT, *links_in(piece.text), *removed}
             dropped -= set(links_in(text))
             kept = [each.name for each in piece.attachments if each.name not in dropped]
             unread = [name for name in piece.unread if name not in dropped]
             unread += [name for name in wanted if name not in {*kept, *unread}]
             return user_actions.correct_evidence(debate, number, text, unread=unread, kept=kept)
 
-        author = user_actions.numbered(await self._engine.journal.load(debate_id), number).author
-        debate = await amend_at_cost_of(self._engine, author, debate_id, rule)
-        self.read(debate, debate.evidence[number], {})
+        debate = await amend_at_cost_of(self._engine, before.author, debate_id, rule)
+        for name in removed:
+            await self._unread.remove(debate_id, number, name)
+        self.read(debate, debate.evidence[number], again)
         return debate
 
     def read(self, debate: Debate, piece: Evidence, files: dict[str, Upload]) -> None:

@@ -104,9 +104,11 @@ class Participant:
         finally:  # Even a refusal to reopen says that the evidence was kept.
             await self._intake.until_stored(debate.id)
 
-    async def correct_evidence(self, debate: DebateSummary, number: int, text: str) -> None:
+    async def correct_evidence(
+        self, debate: DebateSummary, number: int, text: str, uploads: Sequence[Upload]
+    ) -> None:
         await self._permissions.require_witness(debate.starter.id)
-        await self._intake.correct(debate.id, number, text)
+        await self._intake.correct(debate.id, number, text, uploads)
 
     async def ask_council(
         self,

@@ -5,6 +5,7 @@ A reply is judged against the log, so hearing one twice, or late, changes nothin
 
 from enum import Enum, auto
 
+from council_core.conversation.intake import files_among, removed_files
 from council_core.conversation.reply import Reply
 from council_core.conversation.reply_filter import is_aside, says_something
 from council_core.conversation.thread_history import ThreadHistory
@@ -66,7 +67,8 @@ def next_origin(debate: Debate, message: str) -> str:
 
 
 def _revision(piece: Evidence, reply: Reply, *, counts: bool) -> Action:
-    if reply.edited and reply.text != piece.text:
+    lost_a_file = removed_files(files_among(piece.names), reply.uploads)
+    if lost_a_file or (reply.edited and reply.text != piece.text):
         return Action.CORRECT if counts else Action.WITHDRAW
     return Action.FINISH_READING if piece.unread else Action.IGNORE
 

@@ -70,8 +70,8 @@ class ThreadIndex(Protocol):
     async def unsettled(self, surface: Surface, votes_before: float) -> list[str]:
         """The surface's debates that are running, or whose thread has not caught up.
 
-        A vote is listed only if it ended before `votes_before` and was never shown, which means
-        that its command did not live to answer.
+        A vote is listed only if it has a delivery record, or if it ended before `votes_before` and
+        was never shown, which means that its command did not live to answer.
         """
         ...
 

@@ -133,7 +133,7 @@ async def test_hosted_embeddings_are_charged_to_their_author_and_stop_at_the_cap
 async def test_a_crowd_neither_passes_a_debates_cap_nor_leaves_its_starter_nothing(open_books):
     room = await open_books(COUNCIL_MODEL="openai/gpt-4o", COUNCIL_RATE_LIMIT=0)
     debate = await room.decide(rounds=0)
-    cap = 6 * debate.brief.usage.cost
+    cap = 10 * debate.brief.usage.cost
     await room.run("config", caller(admin=True), debate_cap=cap)
 
     async def spent_until_refused(people):
@@ -144,7 +144,7 @@ async def test_a_crowd_neither_passes_a_debates_cap_nor_leaves_its_starter_nothi
         return (await room.engine.meter.totals(debate.payer))[Scope.DEBATE].cost
 
     after_the_crowd = await spent_until_refused(caller(f"P{n}") for n in range(12))
-    assert cap / 3 < after_the_crowd < cap * 0.7
-    assert after_the_crowd + cap / 6 < await spent_until_refused([ANN] * 12) < cap * 1.05
+    assert cap / 5 < after_the_crowd < cap * 0.65
+    assert after_the_crowd + cap / 4 < await spent_until_refused([ANN] * 12) < cap * 1.05
     with refused("OVER_BUDGET", match="this debate's cap"):
         await room.run("ask", BEN, debate=debate.id, member="Alice", question="Why?")

@@ -7,6 +7,7 @@ from contextlib import aclosing, closing
 import pytest
 
 from council_core.conversation.intake import Upload
+from council_core.domain.checks import Check
 from council_core.domain.debate import events as ev
 from council_core.domain.debate import user_actions
 from council_core.presentation.wire.stream import follow
@@ -57,6 +58,38 @@ async def test_a_file_that_is_withdrawn_before_it_is_read_leaves_nothing(room):
     await erased(room)
 
     assert await stored(room) == set()
+
+
+async def test_of_two_files_with_one_name_only_the_removed_one_goes(room):
+    debate, intake = (await room.decide(rounds=0)).id, room.app.intake
+    first, second = (Upload.of("notes.txt", marked(n).encode()) for n in (1, 2))
+    await intake.add(debate, caller().person, "Both.", [first, second], reopen=False)
+    await intake.drain()
+
+    await intake.correct(debate, 1, "Both.", [second])
+    await erased(room)
+
+    assert await stored(room) == {marked(2)}
+
+
+@pytest.mark.parametrize("found_again", [False, True])
+async def test_quotes_of_a_withdrawn_checks_result_go_unless_it_is_found_again(room, found_again):
+    debate = (await room.decide(rounds=0)).id
+    await room.app.intake.add(debate, caller().person, "Tom earns 7013 a month.", reopen=False)
+    check = Check(kind="compute", request="7013 * 12", number=1, value="84156", rests_on=(1,))
+    again = check.model_copy(update={"request": "84000 + 156", "number": 2, "rests_on": ()})
+    quote = ev.MemberQuestioned(
+        member="alice", asker=caller().person, question="So?", answer="It is 84156, or $84,156."
+    )
+    events = [*(ev.CheckDone(check=each) for each in [check, again][: 1 + found_again]), quote]
+    await room.app.debates.amend(debate, lambda _: events)
+
+    await room.run("withdraw", number=1)
+    await erased(room)
+
+    log = str([entry.event for entry in await room.app.debates.entries(debate)])
+    assert ("It is 84156, or $84,156." if found_again else "It is […], or $[…].") in log
+    assert ("value='84156'" in log) == found_again
 
 
 async def test_a_burst_of_deletions_costs_one_rewrite(open_room, model):

@@ -81,6 +81,10 @@ class Person(User):
         message.content, message.mentions = text, self._mentioned(message.channel, text)
         message.channel.touch(message, edited=True)
 
+    async def remove_file(self, message, place):
+        del message.attachments[place]
+        message.channel.touch(message, edited=True)
+
     async def delete(self, message):
         own = message.user is self
         possible(own or message.channel.allows(self, "manage_messages"), "Only an admin can")

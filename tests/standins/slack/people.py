@@ -194,6 +194,11 @@ class Person:
         assert message.person is self, "People edit only their own messages"
         await message.channel.change(message, raw_text=as_sent(text, self.space.names))
 
+    async def remove_file(self, message, place):
+        """Slack does not mark the message as edited."""
+        left = [*message.uploads[:place], *message.uploads[place + 1 :]]
+        await message.channel.change(message, uploads=left)
+
     async def delete(self, message):
         assert message.person is self or self.admin, "Only admins delete others' messages"
         await message.channel.remove(message)

@@ -67,7 +67,8 @@ class Layout:
         """
         if (drawn_from := ([*debate.entries], drafts, link)) == self._drawn_from:
             return self._contents
-        contents = {CARD: Content(self.split(card(debate, link))[0], answers=debate.opened.mention)}
+        mention = None if debate.has_thread else debate.opened.mention
+        contents = {CARD: Content(self.split(card(debate, link))[0], answers=mention)}
         if debate.opened.called_from and debate.has_thread:
             contents[POINTER] = Content(self.split(pointer(debate, link))[0])
         for post in thread(debate, drafts):

@@ -8,7 +8,7 @@ from weakref import WeakValueDictionary
 from council_adapters.chat.inbox import BINDING_POLL, BINDING_POLLS
 from council_adapters.chat.service import Chat
 from council_adapters.slack import Json
-from council_adapters.slack.incoming import discussions, messages
+from council_adapters.slack.incoming import discussions, files, messages
 from council_adapters.slack.incoming.tables import tables_in
 from council_adapters.slack.workspaces.teams import Team
 from council_core.conversation.summons import Summons
@@ -80,7 +80,8 @@ class Events:
         place = team.channels.known_place(event["channel"], before.get("thread_ts"))
         if not _is_deletion(event):
             text = await messages.said_in(team, _message(event), place.channel)
-        await self._app.conversations.message_changed(place, before["ts"], text)
+        left = [files.upload(team.api, each) for each in messages.files_of(_message(event))]
+        await self._app.conversations.message_changed(place, before["ts"], text, left)
 
     async def mention(self, team: Team, event: Json, thread: str | None = None) -> None:
         """Passes on a mention. Its answer goes in its thread, or starts one."""
@@ -111,7 +112,8 @@ def _message(event: Json) -> Json:
 
 
 def _written(message: Json) -> list[str]:
-    return [message.get("text", ""), *tables_in(message)]
+    shared = (each["id"] for each in messages.files_of(message))
+    return [message.get("text", ""), *tables_in(message), *shared]
 
 
 def _is_deletion(event: Json) -> bool:

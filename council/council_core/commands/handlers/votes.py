@@ -14,6 +14,7 @@ from council_core.commands.handlers.shared_options import (
     quoted,
 )
 from council_core.commands.options import Kind, Option
+from council_core.commands.questions import is_posted_as_card
 from council_core.commands.table import command
 from council_core.domain.councils.editing import require_members
 from council_core.domain.debate import user_actions
@@ -45,6 +46,8 @@ async def vote(
         chosen = await ctx.find.council(council)
         require_members(chosen)
         held = await ctx.questions.hold_vote(proposal, chosen, latest)
+    if is_posted_as_card(held, latest):
+        return View(message("REPLY.voted"), vote_view(held).title, private=True, debate=held.id)
     return replace(vote_view(held), debate=held.id)
 
 

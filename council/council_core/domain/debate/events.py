@@ -383,6 +383,8 @@ class MessageChanged(BaseEvent):
     """Empty once the opening has been rewritten to match."""
     text: str | None = None
     """None if it was deleted."""
+    removed: tuple[str, ...] = ()
+    """The files and links that an edit took from it."""
 
 
 class WordsErased(BaseEvent):

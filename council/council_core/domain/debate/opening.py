@@ -3,6 +3,7 @@
 from typing import assert_never
 
 from council_core.domain.debate import events as ev
+from council_core.domain.debate.discussion import ChatMessage
 from council_core.domain.debate.state import Debate
 from council_core.domain.debate.values import PassageKind
 from council_core.text import ERASED
@@ -16,13 +17,23 @@ def copied_text(opened: ev.DebateOpened, message: str) -> str | None:
     return next((each.text for each in copies if each.id == message), None)
 
 
+def brought_by(debate: Debate, message: str) -> list[str]:
+    """Returns the names of the files and links that came with a message that the opening copied."""
+    opened, given = debate.opened, debate.evidence.get(0)
+    copies = opened.discussion.messages if opened.discussion else ()
+    # Those that no message of the discussion has are the question's own.
+    sharers = dict.fromkeys(given.names if given else (), opened.mention)
+    sharers |= {name: each.id for each in copies for name in each.files}
+    return [name for name, sharer in sharers.items() if sharer == message]
+
+
 def apply_to_opening(debate: Debate, event: ev.PrivacyEvent) -> None:
     match event:
         case ev.AudienceNarrowed():
             _narrow(debate, event)
-        case ev.MessageChanged(message=message, text=text):
-            if message:
-                _change_copy(debate, message, text)
+        case ev.MessageChanged():
+            if event.message:
+                _change_copy(debate, event)
         case ev.WordsErased() | ev.SourcesInherited():
             pass
         case _:
@@ -38,11 +49,16 @@ def _narrow(debate: Debate, event: ev.AudienceNarrowed) -> None:
         debate.recalled = ev.Recalled(passages=own)
 
 
-def _change_copy(debate: Debate, message: str, text: str | None) -> None:
-    opened, deleted = debate.opened, text is None
-    change = {"text": ERASED, "files": ()} if deleted else {"text": text}
+def _change_copy(debate: Debate, event: ev.MessageChanged) -> None:
+    opened, message, text = debate.opened, event.message, event.text
+    gone = set(brought_by(debate, message) if text is None else event.removed)
+
+    def changed(copy: ChatMessage) -> ChatMessage:
+        files = tuple(name for name in copy.files if name not in gone)
+        return copy.model_copy(update={"text": ERASED if text is None else text, "files": files})
+
     before = opened.discussion.messages if opened.discussion else ()
-    after = tuple(m.model_copy(update=change) if m.id == message else m for m in before)
+    after = tuple(changed(each) if each.id == message else each for each in before)
     debate.opened = opened.model_copy(
         update={
             "question": (text or ERASED) if opened.mention == message else opened.question,
@@ -50,12 +66,6 @@ def _change_copy(debate: Debate, message: str, text: str | None) -> None:
             and opened.discussion.model_copy(update={"messages": after}),
         }
     )
-    if deleted and (given := debate.evidence.get(0)):
-        # The files and links that no message of the discussion has are the question's own.
-        sharer = {name: each.id for each in before for name in each.files}
-
-        def stays(name: str) -> bool:
-            return sharer.get(name, opened.mention) != message
-
-        given.unread = tuple(filter(stays, given.unread))
-        given.attachments = tuple(each for each in given.attachments if stays(each.name))
+    if given := debate.evidence.get(0):
+        given.unread = tuple(name for name in given.unread if name not in gone)
+        given.attachments = tuple(each for each in given.attachments if each.name not in gone)

@@ -83,6 +83,11 @@ class Evidence:
         return f"E{self.number}"
 
     @property
+    def names(self) -> tuple[str, ...]:
+        """Of its files and links, read or not."""
+        return *(each.name for each in self.attachments), *self.unread
+
+    @property
     def is_blank(self) -> bool:
         """Whether it is only files or links, none of which has given anything to weigh so far."""
         names = [*self.unread, *(each.name for each in self.attachments)]

@@ -80,7 +80,7 @@ def correct_evidence(
     debate: Debate, number: int, text: str, *, unread: Sequence[str], kept: Sequence[str]
 ) -> list[ev.Event]:
     piece = numbered(debate, number)
-    if piece.withdrawn or piece.text == text:
+    if piece.withdrawn:
         return []
     corrected = ev.EvidenceCorrected(
         number=number, text=text, unread=tuple(unread), kept=tuple(kept)

@@ -1,11 +1,13 @@
 """The one rewrite of a log. Every entry keeps its place and its number, and only words go."""
 
+import re
 from collections.abc import Iterable, Mapping, Sequence
 
+from council_core.domain.checks import Check
 from council_core.domain.debate import events as ev
 from council_core.domain.debate.state import Debate, Evidence
 from council_core.domain.debate.values import Attachment
-from council_core.domain.erasure.quotes import Redactor
+from council_core.domain.erasure.quotes import Redactor, telling_marks
 from council_core.domain.erasure.texts import identifiers_in, texts_in
 from council_core.record import Record
 
@@ -23,6 +25,8 @@ class Rewrite:
         self._debate = debate
         self._files = files
         self._identifiers: set[str] = set()
+        self._found_by_checks: set[str] = set()
+        """The marks that only the results of withdrawn checks have."""
         self.redactor = Redactor(marks)
         self.entries: list[ev.Entry] = []
         self.changed: list[ev.Entry] = []
@@ -33,15 +37,36 @@ class Rewrite:
         self._identifiers |= identifiers_in(entries)
         for entry in entries:
             event = _as_it_stands(self._debate, entry)
-            if event != entry.event and not isinstance(event, ev.CheckEvent):
+            if isinstance(entry.event, ev.CheckDone):
+                self._note_check(entry.event.check, stands=event == entry.event)
+            elif event != entry.event and not isinstance(event, ev.CheckEvent):
                 gone = texts_in(entry.event) - texts_in(event)
-                redactor.erase([*gone, *(t for each in gone for t in self._files.get(each, ()))])
+                texts = [*gone, *(t for each in gone for t in self._files.get(each, ()))]
+                redactor.erase(texts)
+                if self._found_by_checks:
+                    self._found_by_checks -= telling_marks(texts)
             redactor.keep(said_by_people(event))
             event = redactor.redact(event, self._identifiers)
             redactor.hear(texts_in(event) - said_by_people(event))
             self.entries.append(entry.model_copy(update={"event": event}))
             if event != entry.event:
                 self.changed.append(self.entries[-1])
+
+    def _note_check(self, check: Check, *, stands: bool) -> None:
+        """Marks a withdrawn check's result to go, until a check that stands finds the same."""
+        texts, redactor = [check.result, *_as_people_write(check.value)], self.redactor
+        if not stands:
+            before = set(redactor.marks)
+            redactor.erase(texts)
+            self._found_by_checks |= redactor.marks - before
+        elif self._found_by_checks:
+            redactor.marks -= self._found_by_checks & telling_marks(texts)
+
+
+def _as_people_write(value: str) -> list[str]:
+    """Returns a result's larger figures as they are likely to be quoted: rounded, and in groups."""
+    figures = (float(each) for each in re.findall(r"\d{3,15}(?:\.\d+)?", value))
+    return [f"{each:{form}}" for each in figures for form in (".0f", ",.0f", ",.1f", ",.2f")]
 
 
 def dropped_files(debate: Debate) -> list[Attachment]:
@@ -97,7 +122,7 @@ def _as_it_stands(debate: Debate, entry: ev.Entry) -> ev.Event:
         case ev.DebateOpened():
             update = {"question": debate.opened.question, "discussion": debate.opened.discussion}
         case ev.MessageChanged():
-            update = {"message": "", "text": None}
+            update = {"message": "", "text": None, "removed": ()}
         case ev.EvidenceAdded() | ev.EvidenceCorrected():
             update = _current_words(event, debate.evidence[event.number])
         case ev.EvidenceRead(number=number, attachments=files):
@@ -115,7 +140,7 @@ def _as_it_stands(debate: Debate, entry: ev.Entry) -> ev.Event:
 
 
 def _current_words(event: Record, piece: Evidence) -> dict[str, object]:
-    names = {*piece.unread, *(each.name for each in piece.attachments)}
+    names = piece.names
     lists = {field: listed for field, listed in event if field in {"unread", "kept"}}
     return {"text": piece.text} | {
         field: tuple(name for name in listed if name in names) for field, listed in lists.items()
