@@ -31,34 +31,35 @@ class MinuteLimiter:
         self._admitted: TTLCache[str, list[float]] = TTLCache(math.inf, MINUTE)
         self._retry_at = 0.0
 
-    async def hit(self, caller: str) -> int | None:
+    async def hit(self, caller: str, allowances: int = 1) -> int | None:
         if not self._per_minute:
             return None
+        most = self._per_minute * allowances
         # Imported late, as most runs of the terminal never count anything.
         from limits.errors import StorageError
 
         if self._shared and time.monotonic() >= self._retry_at:
             try:
                 async with asyncio.timeout(REDIS_TIMEOUT):
-                    return await self._count(self._shared, caller)
+                    return await self._count(self._shared, caller, most)
             except (StorageError, OSError):
                 logger.warning("Redis cannot be used, so this process counts requests by itself")
                 self._retry_at = time.monotonic() + REDIS_RETRY
-        return self._count_here(caller)
+        return self._count_here(caller, most)
 
-    def _count_here(self, caller: str) -> int | None:
+    def _count_here(self, caller: str, most: int) -> int | None:
         """Counts on the monotonic clock. The library's own memory store goes by the wall's."""
         now = time.monotonic()
         recent = [at for at in self._admitted.get(caller, ()) if at > now - MINUTE]
-        if len(recent) >= self._per_minute:
+        if len(recent) >= most:
             return math.ceil(recent[0] + MINUTE - now)
         self._admitted[caller] = [*recent, now]
         return None
 
-    async def _count(self, window: "RateLimiter", caller: str) -> int | None:
+    async def _count(self, window: "RateLimiter", caller: str, most: int) -> int | None:
         from limits import RateLimitItemPerMinute
 
-        limit = RateLimitItemPerMinute(self._per_minute)
+        limit = RateLimitItemPerMinute(most)
         if await window.hit(limit, caller):
             return None
         resets_at = (await window.get_window_stats(limit, caller)).reset_time

@@ -27,7 +27,7 @@ async def test_a_newcomer_signs_in_and_gets_a_labelled_demonstration(site, open_
     await assert_usable(page)
     for token, answer in (
         ("naïve", "That is not a token."),
-        (site.token[:-8], "not a token of this installation"),
+        (site.token[:-8], "not made by this server"),
     ):
         await page.get_by_label("Token or link").fill(token)
         await page.keyboard.press("Enter")

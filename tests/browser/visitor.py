@@ -35,6 +35,21 @@ async def say(page, box, text, file=None):
     await page.get_by_role("textbox", name=box).press("Enter")
 
 
+async def drop(page, *names):
+    """Drops text files on the page's top edge, far from any form."""
+    taken = await page.evaluate(
+        """names => {
+            const dataTransfer = new DataTransfer();
+            for (const name of names) dataTransfer.items.add(new File([`On ${name}.`], name));
+            const how = {dataTransfer, bubbles: true, cancelable: true};
+            const top = document.querySelector("header");
+            return ["dragover", "drop"].every(type => !top.dispatchEvent(new DragEvent(type, how)));
+        }""",
+        names,
+    )
+    assert taken, "the browser would have left the page for the file"
+
+
 async def fill_in(page, opener, fields, action):
     await press(page, opener)
     form = page.get_by_role("dialog")

@@ -10,6 +10,7 @@ from starlette.requests import HTTPConnection
 
 from council_adapters.web.languages import preferred
 from council_adapters.web.responses import RateLimited
+from council_adapters.web.room_requests import is_from_the_room
 from council_adapters.web.tokens import Claims, Tokens
 from council_core.app import App
 from council_core.commands import COMMANDS
@@ -22,6 +23,8 @@ from council_core.presentation.wire.base import Json
 
 SUBPROTOCOL = "bearer"
 GUEST_COMMANDS = {"details", "draft", "evidence", "export"}
+BROWSING = 10
+"""How many times the rate limit the room may read. Opening one page takes several requests."""
 
 _DEBATE = replace(COMMANDS["export"].option("debate"), required=True)
 
@@ -66,7 +69,9 @@ class Authenticator:
         await self.require_unrevoked(claims)
         # A whole channel shares one room link, so its guests are counted by address.
         address = connection.client.host if claims.debate and connection.client else ""
-        if wait := await self.app.limiter.hit(f"web/{claims.jti}/{address}"):
+        browsing = connection.scope.get("method", "GET") == "GET" and is_from_the_room(connection)
+        kind, allowances = ("browsing", BROWSING) if browsing else ("web", 1)
+        if wait := await self.app.limiter.hit(f"{kind}/{claims.jti}/{address}", allowances):
             raise RateLimited(wait)
         # Their name is shown to everyone in a debate, so it does not follow their browser.
         with speaking(server := await self.app.context(claims.caller).languages.server()):

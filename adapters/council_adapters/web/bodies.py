@@ -12,7 +12,7 @@ from starlette.types import Message
 
 from council_adapters.schemas import object_schema
 from council_core.commands.options import Kind, Option
-from council_core.conversation.intake import Upload
+from council_core.conversation.intake import MAX_FILES, Upload
 from council_core.errors import CouncilError
 from council_core.ports.documents import MAX_FILE_BYTES
 from council_core.presentation.wire.base import Json
@@ -36,16 +36,20 @@ async def read_json(request: Request) -> Any:
         raise CouncilError("INVALID_JSON.body_too_deep") from None
 
 
-async def read_options(request: Request) -> Json:
-    """Returns the fields of a JSON object or a multipart form. `file` is an `Upload`."""
+async def read_options(request: Request, *, several_files: bool = False) -> Json:
+    """Returns the fields of a JSON object or a multipart form.
+
+    `file` is an `Upload`, or with `several_files` a list of them.
+    """
+    files: list[Upload] = []
     if request.headers.get("content-type", "").lower().startswith(_MULTIPART):
-        given = await _read_form(request)
+        given, files = await _read_form(request, MAX_FILES if several_files else 1)
     elif not isinstance(given := await read_json(request), dict):
         raise CouncilError("INVALID_JSON.body_not_an_object")
-    if file := given.pop("file", None):
-        if not isinstance(file, Upload):
-            raise CouncilError("INVALID_FILE.not_multipart")
-        given["file"] = file
+    if given.pop("file", None):
+        raise CouncilError("INVALID_FILE.not_multipart")
+    if files:
+        given["file"] = files if several_files else files[0]
     return given
 
 
@@ -58,11 +62,12 @@ def openapi_body(options: Sequence[Option]) -> Json:
     return {"requestBody": {"content": content, "required": any(o.required for o in options)}}
 
 
-async def _read_form(request: Request) -> Json:
+async def _read_form(request: Request, max_files: int) -> tuple[Json, list[Upload]]:
     given: Json = {}
+    files = []
     limited = await _limited(request, MAX_FILE_BYTES + MAX_JSON_BYTES)
-    async with limited.form(max_files=1, max_fields=20) as form:
-        for name, value in form.items():
+    async with limited.form(max_files=max_files, max_fields=20) as form:
+        for name, value in form.multi_items():
             if not isinstance(value, UploadFile):
                 given[name] = value
             elif name != "file":
@@ -70,8 +75,8 @@ async def _read_form(request: Request) -> Json:
             elif (value.size or 0) > MAX_FILE_BYTES:
                 raise _too_large()
             elif value.filename or value.size:  # A browser sends an empty part for no file.
-                given[name] = Upload.of(_FILE_NAME.read(value.filename) or "", await value.read())
-    return given
+                files.append(Upload.of(_FILE_NAME.read(value.filename) or "", await value.read()))
+    return given, files
 
 
 async def _limited(request: Request, limit: int) -> Request:

@@ -32,7 +32,7 @@ _SEARCH = COMMANDS["history"].option("search")
 @router.post("", openapi_extra=openapi_body([_QUESTION, _COUNCIL_ID, _ROUNDS, _PACED, _FILE]))
 async def start_a_debate(request: Request, access: Authorized) -> DebateStarted:
     """Answers `{debateId}` at once, while the debate runs."""
-    ctx, given = access.whole_workspace(), await read_options(request)
+    ctx, given = access.whole_workspace(), await read_options(request, several_files=True)
     caller = ctx.caller.model_copy(update={"paced": bool(_PACED.read(given.get("paced")))})
     options = {each.name: given.get(each.name) for each in (_QUESTION, _ROUNDS, _FILE)}
     options["council"] = _COUNCIL_ID.read(given.get("councilId"))
@@ -62,8 +62,8 @@ async def read_a_debate(debate: str, access: Authorized) -> Debate:
 async def add_evidence(debate: str, request: Request, access: Authorized) -> EvidenceTaken:
     """The round runs again with it, and an ended debate reopens. A file needs no text."""
     await access.debate(debate)
-    given = await read_options(request)
-    files = [given["file"]] if "file" in given else []
+    given = await read_options(request, several_files=True)
+    files = given.get("file", [])
     text = replace(_TEXT, required=not files).read(given.get("text")) or ""
     # Looked up again, as the debate may have ended while the file was arriving.
     summary = await access.debate(debate)

@@ -14,6 +14,7 @@ from council_adapters.web import commands, debates, events, pages, workspace
 from council_adapters.web.access import Authenticator
 from council_adapters.web.headers import SafeHeaders
 from council_adapters.web.responses import AsciiJSONResponse, error_response
+from council_adapters.web.room_requests import RoomWording
 from council_adapters.web.tokens import Tokens
 from council_core.app import App
 from council_core.errors import CouncilError
@@ -53,6 +54,7 @@ def _routes() -> FastAPI:
         http.include_router(part.router, responses={"4XX": _REFUSED})
     http.include_router(pages.router)
     http.router.default = pages.room
+    http.add_middleware(RoomWording)
     http.add_middleware(SafeHeaders)
     _complete_openapi(http)
     return http

@@ -31,6 +31,7 @@ export function AskPage() {
   const councilId = stands
     ? chosen
     : councils.value && (councils.value.currentId ?? CONVENED.value);
+  const empty = councils.value?.councils.find(({ id, members }) => id === councilId && !members[0]);
 
   async function ask(question: string, file: File[]) {
     const { debateId } = await startDebate({
@@ -72,6 +73,14 @@ export function AskPage() {
           onChange={({ target }) => setRounds(target.value)}
         />
       </div>
+      {empty && (
+        <p
+          role="status"
+          className="rounded-sm border border-gold/30 bg-gold/8 px-3 py-2 text-[13px]"
+        >
+          “<bdi>{empty.name}</bdi>” has no members yet, so a council will be convened in its place.
+        </p>
+      )}
       {recent.length > 0 && (
         <section className="pt-6">
           <h2 className="caps mb-2">Recent debates</h2>

@@ -8,6 +8,7 @@ from council_core.commands.handlers.shared_options import (
     MAX_QUESTION,
     AFile,
     CouncilOrAuto,
+    SomeFiles,
     ThatDebate,
     WhichDebate,
 )
@@ -35,14 +36,14 @@ async def deliberate(
     question: Annotated[str, Option("What should the council decide", Kind.TEXT, MAX_QUESTION)],
     council: CouncilOrAuto = None,
     rounds: Annotated[int, Option("The most debate rounds: 0, 1 or 2", Kind.INTEGER, most=2)] = 2,
-    file: AFile = None,
+    file: SomeFiles = None,
 ) -> View:
     """Debate a question, and end in a brief."""
     await ctx.permissions.require_starter()
     chosen = await ctx.find.council_to_ask(council)
     if ctx.screens_questions:
         screen(question)
-    uploads = [file] if file else []
+    uploads = file if isinstance(file, list) else [file] if file else []
     debate = await ctx.questions.open_debate(
         question, chosen, rounds=rounds, uploads=uploads, request_id=ctx.request_id
     )

@@ -34,7 +34,10 @@ WhichDebate = Annotated[
     Option("A debate's id. Left out, the one here", suggest=suggestions.debates),
 ]
 ThatDebate = Annotated[str | None, Option("A debate's id", hidden=True)]
-AFile = Annotated[Upload | None, Option("A document, spreadsheet or picture", Kind.FILE)]
+_FILE = Option("A document, spreadsheet or picture", Kind.FILE)
+AFile = Annotated[Upload | None, _FILE]
+SomeFiles = Annotated[Upload | list[Upload] | None, _FILE]
+"""Chat gives one, and the web may give several."""
 WhichPage = Annotated[int, Option("Which page", Kind.INTEGER, least=1, most=1_000_000)]
 Confirmed = Annotated[bool, Option("Do not ask first", Kind.FLAG, hidden=True)]
 

@@ -11,6 +11,7 @@ key is its code, or `CODE.variant`. It names parameters as `str.format` does, wi
 
 A parameter that is itself a reason is put into words too, and several stand one after another.
 A message that counts something is a table: `{ by = "pages", one = "…", other = "…" }`.
+One that names a command needs a variant in `room.toml`, if the web room can show it.
 """
 
 import re
@@ -21,6 +22,7 @@ from typing import Any, Literal
 from council_core import language
 from council_core.errors import CouncilError
 from council_core.presentation.messages.english import Plural, catalogue
+from council_core.presentation.messages.room import variant_of
 from council_core.presentation.messages.translations import translate, translate_plural
 from council_core.reasons import Reason
 
@@ -37,6 +39,7 @@ def explain(why: Reason | CouncilError | None) -> str:
 
 def message(key: str, /, **params: Any) -> str:
     """Returns the message with this key, filled in."""
+    key = variant_of(key)
     english = catalogue()[key]
     if isinstance(english, Plural):
         template = translate_plural(key, english, params[english.by])
