@@ -59,6 +59,7 @@ async def test_a_newcomer_signs_in_and_gets_a_labelled_demonstration(site, open_
 
 
 async def test_councils_are_managed_by_keyboard_too(site, open_page):
+    await site.command("role", name="Steward", brief="Asks who owns.")
     page = await open_page(f"{link(site)}&page=councils")
     await page.get_by_role("button", name="New council").press("Enter")
     await expect(page.get_by_label("Name")).to_be_focused()
@@ -66,9 +67,8 @@ async def test_councils_are_managed_by_keyboard_too(site, open_page):
     await page.keyboard.press("Tab")
     await page.keyboard.type("Releases\n")
     await expect(region(page, "Board")).to_contain_text("No members yet.")
-    await expect(page.get_by_role("button", name="New council")).to_be_focused()
+    await expect(region(page, "Board")).to_be_focused()
 
-    await fill_in(page, "New role", {"Name": "Steward", "How it thinks": "Asks who owns."}, "Save")
     alice = {"Name": "Alice", "Role": "steward", "What it looks at": "cost"}
     await fill_in(page, "Add a member", {**alice, "Weight of its vote": "1.5"}, "Add")
     await expect(region(page, "Board")).to_contain_text("Steward · weight 1.5")
@@ -79,10 +79,6 @@ async def test_councils_are_managed_by_keyboard_too(site, open_page):
     await close_dialog(page)
     await press(page, "Remove Alice")
     await expect(region(page, "Board")).to_contain_text("No members yet.")
-
-    await fill_in(page, "Teach", {"A note, or a link": "Our runway ends in March."}, "Learn it")
-    await expect(page.get_by_role("dialog", name="Done")).to_contain_text("Learned")
-    await close_dialog(page)
 
     panel = {"Name": "Panel", "What it decides about": "Anything", "Members": "panel"}
     await fill_in(page, "New council", panel, "Create")

@@ -24,6 +24,12 @@ async def press(where, name):
     await where.get_by_role("button", name=name, exact=True).click()
 
 
+async def download(page, button):
+    async with page.expect_download() as saving:
+        await press(page, button)
+    return (await (await saving.value).path()).read_text(encoding="utf-8-sig")
+
+
 async def say(page, box, text, file=None):
     """`file` is a name and its text."""
     await page.get_by_role("textbox", name=box).fill(text)

@@ -8,14 +8,17 @@ from council_adapters.web.access import Authorized
 from council_adapters.web.bodies import openapi_body, read_options
 from council_adapters.web.paging import Offset, next_offset
 from council_core.commands import COMMANDS
+from council_core.commands.context import Context
 from council_core.commands.options import Kind, Option
 from council_core.presentation.wire.answers import (
     DebatePage,
+    DebateRecord,
     DebateStarted,
     EvidenceTaken,
     ReplyTaken,
 )
-from council_core.presentation.wire.shapes import Debate, DebateExport
+from council_core.presentation.wire.base import Json
+from council_core.presentation.wire.shapes import Debate, DebateExport, Vote
 
 PAGE = 25
 
@@ -25,6 +28,8 @@ _DELIBERATE, _EVIDENCE = COMMANDS["deliberate"], COMMANDS["evidence"]
 _COUNCIL_ID = replace(_DELIBERATE.option("council"), name="councilId", code="COUNCIL_ID")
 _PACED = Option("Leave time between turns, for a person who is reading", Kind.FLAG, name="paced")
 _QUESTION, _ROUNDS, _FILE = map(_DELIBERATE.option, ("question", "rounds", "file"))
+_DEBATE_THIS = COMMANDS["debate_this"]
+_ANSWER = _DEBATE_THIS.option("answer")
 _TEXT = _EVIDENCE.option("text")
 _SEARCH = COMMANDS["history"].option("search")
 
@@ -33,11 +38,23 @@ _SEARCH = COMMANDS["history"].option("search")
 async def start_a_debate(request: Request, access: Authorized) -> DebateStarted:
     """Answers `{debateId}` at once, while the debate runs."""
     ctx, given = access.whole_workspace(), await read_options(request, several_files=True)
-    caller = ctx.caller.model_copy(update={"paced": bool(_PACED.read(given.get("paced")))})
     options = {each.name: given.get(each.name) for each in (_QUESTION, _ROUNDS, _FILE)}
     options["council"] = _COUNCIL_ID.read(given.get("councilId"))
-    view = await _DELIBERATE.run(replace(ctx, caller=caller), options)
+    view = await _DELIBERATE.run(_paced(ctx, given), options)
     return DebateStarted(debate_id=view.debate)
+
+
+@router.post("/from-answer", openapi_extra=openapi_body([_ANSWER, _PACED]))
+async def debate_a_quick_answer(request: Request, access: Authorized) -> DebateStarted:
+    """Runs `debate_this`, paced if a person is reading. Asked again, it gives the same debate."""
+    ctx, given = access.whole_workspace(), await read_options(request)
+    view = await _DEBATE_THIS.run(_paced(ctx, given), {"answer": given.get("answer")})
+    return DebateStarted(debate_id=view.debate)
+
+
+def _paced(ctx: Context, given: Json) -> Context:
+    paced = bool(_PACED.read(given.get("paced")))
+    return replace(ctx, caller=ctx.caller.model_copy(update={"paced": paced}))
 
 
 @router.get("")
@@ -52,10 +69,15 @@ async def list_debates(access: Authorized, offset: Offset, search: str = "") -> 
 
 
 @router.get("/{debate}")
-async def read_a_debate(debate: str, access: Authorized) -> Debate:
-    """Its state, members and evidence, and its brief when there is one."""
-    summary = await access.debate(debate)
-    return Debate.of(await access.ctx.debates.load(summary.id))
+async def read_a_debate(debate: str, access: Authorized) -> DebateRecord:
+    """Its state, members, evidence and votes, and its brief when there is one."""
+    ctx, summary = access.ctx, await access.debate(debate)
+    held = await ctx.debates.load(summary.id)
+    return DebateRecord(
+        **vars(Debate.of(held)),
+        votes=[Vote.of(each) for each in await ctx.decisions.votes_on(held)],
+        review_is_due=summary.review_is_due(ctx.now()) and not held.running,
+    )
 
 
 @router.post("/{debate}/evidence", openapi_extra=openapi_body([_TEXT, _FILE]))

@@ -10,7 +10,7 @@ from fastapi_offline import FastAPIOffline
 from pydantic import TypeAdapter
 from starlette.exceptions import HTTPException
 
-from council_adapters.web import commands, debates, events, pages, workspace
+from council_adapters.web import administration, commands, debates, events, pages, workspace
 from council_adapters.web.access import Authenticator
 from council_adapters.web.headers import SafeHeaders
 from council_adapters.web.responses import AsciiJSONResponse, error_response
@@ -50,7 +50,7 @@ def _routes() -> FastAPI:
         default_response_class=AsciiJSONResponse,
         exception_handlers=dict.fromkeys((CouncilError, HTTPException, Exception), error_response),
     )
-    for part in (debates, events, workspace, commands):
+    for part in (debates, events, workspace, administration, commands):
         http.include_router(part.router, responses={"4XX": _REFUSED})
     http.include_router(pages.router)
     http.router.default = pages.room

@@ -9,15 +9,17 @@ from council_core.domain.councils import library
 from council_core.presentation.messages import message
 from council_core.presentation.wire.answers import (
     CouncilPage,
-    DebatePage,
     DocumentPage,
+    DueReview,
     Identity,
+    ReviewPage,
     Role,
     RoleLibrary,
     SeatedCouncil,
 )
 
 PAGE = 100
+MOST_DUE = 10
 _SEARCH = COMMANDS["documents"].option("search")
 
 router = APIRouter(prefix="/api", tags=["Workspace"])
@@ -55,11 +57,17 @@ async def list_councils(access: Authorized, offset: Offset) -> CouncilPage:
 
 
 @router.get("/reviews")
-async def list_reviews(access: Authorized, offset: Offset) -> DebatePage:
+async def list_reviews(access: Authorized, offset: Offset) -> ReviewPage:
     """The debates with a review that is set or unanswered, the soonest first."""
     ctx = access.whole_workspace()
     found = (await ctx.stores.debates.to_review(ctx.place))[offset:]
-    return DebatePage(debates=found[:PAGE], next_offset=next_offset(found, offset, PAGE))
+    due = []
+    for summary in [each for each in found if each.review_is_due(ctx.now())][:MOST_DUE]:
+        debate = await ctx.debates.load(summary.id)
+        if debate.brief and not debate.running:
+            options, conditions = [each.label for each in debate.options], debate.brief.would_change
+            due.append(DueReview(debate=summary, options=options, would_change=conditions))
+    return ReviewPage(debates=found[:PAGE], due=due, next_offset=next_offset(found, offset, PAGE))
 
 
 @router.get("/documents")

@@ -1,15 +1,27 @@
 import { ViewDialog } from "./forms/ViewDialog";
 import { AskPage } from "./pages/AskPage";
 import { CouncilsPage } from "./pages/CouncilsPage";
+import { DocumentsPage } from "./pages/DocumentsPage";
 import { HistoryPage } from "./pages/HistoryPage";
 import { Navigation } from "./pages/Navigation";
+import { QuickAnswerPage } from "./pages/QuickAnswerPage";
+import { RolesPage } from "./pages/RolesPage";
+import { SettingsPage } from "./pages/SettingsPage";
 import { SignInPage } from "./pages/SignInPage";
+import { UsagePage } from "./pages/UsagePage";
 import { RoomPage } from "./room/RoomPage";
 import { NoticeStrip } from "./session/NoticeStrip";
-import { useRoute } from "./session/route";
+import { type Route, useRoute } from "./session/route";
 import { tokenFor, useTokens } from "./session/tokens";
 
-const PAGES = { ask: AskPage, councils: CouncilsPage, history: HistoryPage };
+const PAGES = {
+  ask: AskPage,
+  councils: CouncilsPage,
+  roles: RolesPage,
+  documents: DocumentsPage,
+  usage: UsagePage,
+  settings: SettingsPage,
+};
 
 export function App() {
   const route = useRoute();
@@ -17,14 +29,20 @@ export function App() {
   const token = useTokens((tokens) => tokenFor(tokens, debate));
   if (!token) return <SignInPage />;
 
-  const Page = route.page !== "debate" && PAGES[route.page];
   return (
     <div key={token} className="flex h-dvh flex-col print:block print:h-auto">
       <Navigation />
       <NoticeStrip />
-      {Page && <Page />}
-      {debate && <RoomPage key={debate} id={debate} />}
+      <Shown route={route} />
       <ViewDialog />
     </div>
   );
+}
+
+function Shown({ route }: { route: Route }) {
+  if (route.page === "debate") return <RoomPage key={route.debate} id={route.debate} />;
+  if (route.page === "answer") return <QuickAnswerPage key={route.answer} id={route.answer} />;
+  if (route.page === "history") return <HistoryPage search={route.search} offset={route.offset} />;
+  const Page = PAGES[route.page];
+  return <Page />;
 }

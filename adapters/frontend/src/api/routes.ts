@@ -1,18 +1,25 @@
 import { json, type Options, request } from "./request";
 import type {
   CouncilPage,
-  Debate,
   DebatePage,
+  DebateRecord,
   DebateStarted,
+  DocumentPage,
   EvidenceTaken,
   Identity,
   ReplyTaken,
+  ReviewPage,
   RoleLibrary,
+  UsageReport,
   View,
+  WorkspaceSettings,
 } from "./shapes";
 
 /** What the events do not say about a debate. */
-export type Heading = Pick<Debate, "debateId" | "question" | "starter" | "council" | "outcome">;
+export type Heading = Pick<
+  DebateRecord,
+  "debateId" | "question" | "starter" | "council" | "outcome" | "decision" | "reviewIsDue" | "votes"
+>;
 
 export const debatePath = (id: string) => `debates/${encodeURIComponent(id)}`;
 
@@ -33,6 +40,25 @@ export async function listCouncils() {
 export const listDebates = (search = "", offset = 0) =>
   json<DebatePage>(`debates?${new URLSearchParams({ search, offset: String(offset) })}`);
 
+export const listReviews = () => json<ReviewPage>("reviews");
+
+export const listDocuments = (search: string, offset: number) =>
+  json<DocumentPage>(`documents?${new URLSearchParams({ search, offset: String(offset) })}`);
+
+export const readUsage = (offset: number) => json<UsageReport>(`usage?offset=${offset}`);
+
+export const readSettings = () => json<WorkspaceSettings>("settings");
+
+/** Returns the answer's id. */
+export async function askQuickly(question: string, council: string | undefined, files: File[]) {
+  if (files.length > 1)
+    throw new Error("A quick answer takes one file. Remove the rest, or choose a debate.");
+  return `${(await runCommand("quick", { question, council, file: files[0] })).debateId}`;
+}
+
+export const debateAnswer = (answer: string) =>
+  json<DebateStarted>("debates/from-answer", { options: { answer, paced: true } });
+
 export const startDebate = (options: Options) =>
   json<DebateStarted>("debates", { options: { ...options, paced: true } });
 
@@ -45,14 +71,34 @@ export const addEvidence = (debate: string, text: string, file?: File[]) =>
 export const sendReply = (debate: string, text: string) =>
   json<ReplyTaken>(`${debatePath(debate)}/replies`, { debate, options: { text } });
 
-export const runCommand = (name: string, options: Options) =>
-  json<View>(`commands/${name}`, { options });
+/** Each is told the name of every command that succeeds, wherever on the page it was run. */
+export const commandWatchers = new Set<(name: string) => Promise<unknown> | undefined>();
+
+export async function runCommand(name: string, options: Options) {
+  const view = await json<View>(`commands/${name}`, { options });
+  await Promise.allSettled([...commandWatchers].map((watcher) => watcher(name)));
+  return view;
+}
+
+export async function downloadLog(search: string) {
+  const { file, text } = await runCommand("history", {
+    format: "csv",
+    search: search || undefined,
+  });
+  if (!file) throw new Error(text);
+  save(file.name, new Blob([file.content], { type: file.mediaType }));
+}
 
 export async function downloadExport(debate: string, format: "brief" | "markdown" | "json") {
   const response = await request(`${debatePath(debate)}/export?format=${format}`, { debate });
+  const name = response.headers.get("Content-Disposition")?.match(/filename="(.+)"/)?.[1] ?? "";
+  save(name, await response.blob());
+}
+
+function save(name: string, content: Blob) {
   const link = document.createElement("a");
-  link.download = response.headers.get("Content-Disposition")?.match(/filename="(.+)"/)?.[1] ?? "";
-  link.href = URL.createObjectURL(await response.blob());
+  link.download = name;
+  link.href = URL.createObjectURL(content);
   link.click();
   setTimeout(() => URL.revokeObjectURL(link.href), 60_000);
 }

@@ -9,6 +9,7 @@ export type AnyShape =
   | Ballot
   | BaseRole
   | Brief
+  | Cap
   | Change
   | Check
   | CheckKind
@@ -16,16 +17,20 @@ export type AnyShape =
   | ConfidenceChange
   | Cost
   | CouncilPage
-  | Debate
+  | DailyTotal
+  | DebateCost
   | DebateExport
   | DebatePage
+  | DebateRecord
   | DebateStarted
   | DebateSummary
   | Decision
   | Disagreement
   | Document
   | DocumentPage
+  | DollarCaps
   | DraftMessage
+  | DueReview
   | Evidence
   | EvidenceAccount
   | EvidenceStatus
@@ -50,15 +55,20 @@ export type AnyShape =
   | ReplyTaken
   | Result
   | Review
+  | ReviewPage
   | Role
   | RoleLibrary
+  | Scope
+  | Searching
   | SeatedCouncil
+  | Share
   | Side
   | Source
   | Stance
   | Status
   | Tally
   | Turn
+  | UsageReport
   | View
   | ViewButton
   | ViewField
@@ -66,6 +76,8 @@ export type AnyShape =
   | Vote
   | Voting
   | WebPage
+  | Who
+  | WorkspaceSettings
   | AgentAbsent
   | AgentDebate
   | AgentReply
@@ -106,6 +118,10 @@ export type EvidenceStatus = "waiting" | "weighed" | "before_answers" | "unreada
 export type QuoteStatus = "verified" | "unverified" | "own_knowledge";
 export type Origin = "computed" | "quoted" | "assumed";
 export type CheckKind = "compute" | "search" | "read";
+/**
+ * A debate's total and a share of it are for its whole life. The others are for a UTC day.
+ */
+export type Scope = "debate" | "share" | "person" | "guests" | "workspace" | "installation";
 export type Phase = "RECEIVED" | "DISPATCHED" | "DELIBERATING" | "SYNTHESIZING" | "COMPLETE" | "STOPPED" | "FAILED";
 /**
  * In an event, what it was at that moment.
@@ -115,6 +131,11 @@ export type Stance = "affirm" | "critique" | "revise";
 export type Outcome = "approved" | "rejected" | "tied" | "no_decision";
 export type Status = "running" | "complete" | "stopped" | "failed";
 export type ReplyKind = "evidence" | "question" | "request" | "chatter" | "pause";
+/**
+ * Where debates may search the web, which sends their queries out.
+ */
+export type Searching = "public" | "everywhere" | "off";
+export type Who = "everyone" | "starter" | "admins";
 /**
  * In an event, what it was at that moment.
  */
@@ -357,6 +378,13 @@ export interface Cost {
   unpricedTokens: number;
 }
 /**
+ * It is reached at either amount.
+ */
+export interface Cap {
+  dollars: number;
+  unpricedTokens: number;
+}
+/**
  * A calculation or a look-up. It has either a `result` or an `error`.
  */
 export interface Check {
@@ -413,65 +441,19 @@ export interface Member {
   model?: string | null;
   avatar?: string | null;
 }
-export interface Debate {
+/**
+ * What has been spent since midnight UTC.
+ */
+export interface DailyTotal {
+  scope: Scope;
+  cost: Cost;
+  cap: Cap;
+}
+export interface DebateCost {
   debateId: string;
-  state: Phase;
-  /**
-   * Why it stopped or failed.
-   */
-  reason: string | null;
   question: string;
-  starter: string;
-  /**
-   * Null when the council was convened for the question.
-   */
-  council: string | null;
   createdAt: string;
-  agents: Agent[];
-  options: string[];
-  evidence: Evidence[];
-  checks: Check[];
-  /**
-   * What proved right, once someone has recorded it.
-   */
-  outcome: string | null;
-  decision: Decision;
-  brief?: Brief | null;
-}
-export interface Evidence {
-  evidenceId: string;
-  author: string;
-  text: string;
-  attachments: Attachment[];
-  withdrawn: boolean;
-  status: EvidenceStatus1;
-}
-/**
- * What was recorded with `decide` and `review`.
- */
-export interface Decision {
-  chosen: string | null;
-  owner: Owner | null;
-  review: Review | null;
-  /**
-   * The review has come: `outcome` or `later` answers it.
-   */
-  awaitsOutcome: boolean;
-}
-export interface Owner {
-  name: string;
-  accepted: boolean;
-}
-/**
- * When people are asked how a decision turned out. It is null once they have answered.
- */
-export interface Review {
-  at: string;
-  /**
-   * As YYYY-MM-DD, in `zone`.
-   */
-  day: string;
-  zone: string;
+  cost: Cost;
 }
 export interface DebateExport {
   debateId: string;
@@ -513,6 +495,41 @@ export interface DebateExport {
    * The votes that drew on the debate.
    */
   votes: Vote[];
+}
+export interface Evidence {
+  evidenceId: string;
+  author: string;
+  text: string;
+  attachments: Attachment[];
+  withdrawn: boolean;
+  status: EvidenceStatus1;
+}
+/**
+ * What was recorded with `decide` and `review`.
+ */
+export interface Decision {
+  chosen: string | null;
+  owner: Owner | null;
+  review: Review | null;
+  /**
+   * The review has come: `outcome` or `later` answers it.
+   */
+  awaitsOutcome: boolean;
+}
+export interface Owner {
+  name: string;
+  accepted: boolean;
+}
+/**
+ * When people are asked how a decision turned out. It is null once they have answered.
+ */
+export interface Review {
+  at: string;
+  /**
+   * As YYYY-MM-DD, in `zone`.
+   */
+  day: string;
+  zone: string;
 }
 export interface Turn {
   agent_id: string;
@@ -591,6 +608,39 @@ export interface DebateSummary {
   review: Review | null;
   createdAt: string;
 }
+export interface DebateRecord {
+  debateId: string;
+  state: Phase;
+  /**
+   * Why it stopped or failed.
+   */
+  reason: string | null;
+  question: string;
+  starter: string;
+  /**
+   * Null when the council was convened for the question.
+   */
+  council: string | null;
+  createdAt: string;
+  agents: Agent[];
+  options: string[];
+  evidence: Evidence[];
+  checks: Check[];
+  /**
+   * What proved right, once someone has recorded it.
+   */
+  outcome: string | null;
+  decision: Decision;
+  brief?: Brief | null;
+  /**
+   * The votes that drew on the debate.
+   */
+  votes: Vote[];
+  /**
+   * `outcome` or `later` answers it.
+   */
+  reviewIsDue: boolean;
+}
 export interface DebateStarted {
   debateId: string;
 }
@@ -607,6 +657,19 @@ export interface DocumentPage {
    * Null on the last page.
    */
   nextOffset: number | null;
+}
+export interface DollarCaps {
+  debate: number;
+  person: number;
+  workspace: number;
+}
+/**
+ * What it takes to ask how a decision turned out.
+ */
+export interface DueReview {
+  debate: DebateSummary;
+  options: string[];
+  wouldChange: string[];
 }
 export interface EvidenceTaken {
   debateId: string;
@@ -650,6 +713,21 @@ export interface ReplyTaken {
   debateId: string;
   kind: ReplyKind;
 }
+export interface ReviewPage {
+  debates: DebateSummary[];
+  /**
+   * Others that are close to a search in meaning, if it has one page.
+   */
+  related: DebateSummary[];
+  /**
+   * Null on the last page.
+   */
+  nextOffset: number | null;
+  /**
+   * The first few of `debates` whose day has come.
+   */
+  due: DueReview[];
+}
 export interface Role {
   key: string;
   title: string;
@@ -664,8 +742,33 @@ export interface RoleLibrary {
   roles: Role[];
   presets: Preset[];
 }
+export interface Share {
+  name: string;
+  cost: Cost;
+}
+export interface UsageReport {
+  today: DailyTotal[];
+  debateCap: Cap;
+  /**
+   * How far back the shares go. Each list has the dearest first.
+   */
+  days: number;
+  byModel: Share[];
+  byStep: Share[];
+  byPerson: Share[];
+  /**
+   * Newest first.
+   */
+  debates: DebateCost[];
+  /**
+   * Of the next debates. Null on the last page.
+   */
+  nextOffset: number | null;
+}
 /**
  * A command's answer. Each `text` is Markdown, and the rest is plain.
+ *
+ * `warnings` repeat, by themselves, the doubts that `text` has about a change to a council.
  */
 export interface View {
   text: string;
@@ -679,6 +782,7 @@ export interface View {
    */
   asks: boolean;
   debateId: string | null;
+  warnings?: string[] | null;
 }
 export interface ViewField {
   title: string;
@@ -699,6 +803,36 @@ export interface ViewFile {
   name: string;
   mediaType: string;
   content: string;
+}
+/**
+ * What is in force. `config` changes it.
+ */
+export interface WorkspaceSettings {
+  starters: Who;
+  evidence: Who;
+  /**
+   * Where the council may sit. Empty allows all.
+   */
+  channels: string[];
+  pace: number;
+  caps: DollarCaps;
+  highestCaps: DollarCaps1;
+  /**
+   * 0 keeps debates for ever.
+   */
+  keepDays: number;
+  /**
+   * Null when no search provider is set up.
+   */
+  search: Searching | null;
+}
+/**
+ * What the operator allows.
+ */
+export interface DollarCaps1 {
+  debate: number;
+  person: number;
+  workspace: number;
 }
 export interface AgentAbsent {
   type: "agent:absent";
@@ -912,6 +1046,10 @@ export interface ModeratorNote {
   kind: "frame" | "assignment" | "cross_examine" | "repetition" | "probe" | "off_topic";
   text: string;
   agentIds: string[];
+  /**
+   * In a frame, what people can `back`.
+   */
+  options: string[];
 }
 export interface RoundClosed {
   type: "round:closed";
@@ -938,6 +1076,10 @@ export interface RoundOpened {
    * What was added, corrected or withdrawn since the round before.
    */
   evidenceIds: string[];
+  /**
+   * Who is to speak, which may not be every member.
+   */
+  agentIds: string[];
 }
 export interface RoundReviewed {
   type: "round:reviewed";
@@ -952,6 +1094,10 @@ export interface RoundReviewed {
     [k: string]: string;
   };
   crux: string;
+  /**
+   * Where the council leans now, in Markdown.
+   */
+  lean: string | null;
 }
 /**
  * The turns that the round has had so far no longer stand.

@@ -2,8 +2,8 @@ import { Download, Printer } from "lucide-react";
 import type { Heading } from "../api/routes";
 import { downloadExport } from "../api/routes";
 import { type Closing, type Debate, isRunning, latestClosing, optionsOf } from "../debate/state";
-import { refreshHeading, useIsGuest } from "../debate/store";
-import { RecordOutcome } from "../forms/debateForms";
+import { useIsGuest } from "../debate/store";
+import { FollowUp } from "../decisions/FollowUp";
 import { Button } from "../ui/Button";
 import { Demonstration } from "../ui/Demonstration";
 import { Markdown } from "../ui/Markdown";
@@ -21,6 +21,7 @@ interface Props {
 
 export function BriefBlock({ closing, debate, heading }: Props) {
   const { brief, key } = closing;
+  const guest = useIsGuest();
   if (closing !== latestClosing(debate)) {
     return (
       <details className={BRIEF_FRAME}>
@@ -29,15 +30,15 @@ export function BriefBlock({ closing, debate, heading }: Props) {
       </details>
     );
   }
-  const { debateId, outcome } = heading;
+  const { debateId } = heading;
   return (
     <article id={`brief-${key}`} aria-label="The brief" className={`${BRIEF_FRAME} scroll-mt-4`}>
       <Text closing={closing} />
-      {outcome && (
-        <p className="border-t border-line px-4 py-3 sm:px-6">
-          What proved right: <strong className="text-white">{outcome}</strong>
-        </p>
-      )}
+      <FollowUp
+        {...{ heading, brief }}
+        options={optionsOf(debate)}
+        open={!guest && !isRunning(debate)}
+      />
       <div className="flex flex-wrap gap-2 border-t border-line px-4 py-3 sm:px-6 print:hidden">
         <TaskButton icon={Download} task={() => downloadExport(debateId, "brief")}>
           Markdown
@@ -51,15 +52,9 @@ export function BriefBlock({ closing, debate, heading }: Props) {
         <Button icon={Printer} onClick={() => print()}>
           Print
         </Button>
-        {!isRunning(debate) && <Outcome debateId={debateId} options={optionsOf(debate)} />}
       </div>
     </article>
   );
-}
-
-function Outcome({ debateId, options }: { debateId: string; options: string[] }) {
-  if (useIsGuest()) return null;
-  return <RecordOutcome debate={debateId} options={options} onDone={refreshHeading} />;
 }
 
 function Text({ closing: { brief, worded } }: { closing: Closing }) {

@@ -98,8 +98,8 @@ const RULES: { [T in EventType]: Rule<T> } = {
     debate.entries.push({ kind: "questions", key: debate.seq, questions });
     debate.awaitsAnswers = true;
   },
-  "moderator:note"(debate, { kind, text }) {
-    if (kind === "frame") debate.frame = text;
+  "moderator:note"(debate, { kind, text, options }) {
+    if (kind === "frame") Object.assign(debate, { frame: text, options });
     else if (kind === "assignment") amendRound(debate, { sides: text });
     // The sides already say who cross-examines whom.
     else if (kind !== "cross_examine") latestAttempt(debate)?.rulings.push(text);
@@ -146,7 +146,7 @@ const RULES: { [T in EventType]: Rule<T> } = {
   },
 };
 
-function openRound(debate: Debate, { round, evidenceIds }: RoundOpened) {
+function openRound(debate: Debate, { round, evidenceIds, agentIds }: RoundOpened) {
   // A round that was stopped before anyone spoke runs again, with no withdrawal announced.
   const earlier = debate.entries.filter(isAttempt).filter((each) => each.round === round);
   for (const attempt of earlier) attempt.status = "withdrawn";
@@ -158,7 +158,9 @@ function openRound(debate: Debate, { round, evidenceIds }: RoundOpened) {
     withoutIds: evidenceIds.filter((id) => debate.evidence[id]?.withdrawn),
     rerun: earlier.length > 0,
     status: "speaking",
-    speeches: debate.agents.map((agent) => ({ agent, draft: "" })),
+    speeches: debate.agents
+      .filter(({ id }) => agentIds.includes(id))
+      .map((agent) => ({ agent, draft: "" })),
     rulings: [],
   });
   markWeighed(debate, evidenceIds, true);

@@ -74,6 +74,8 @@ export interface Debate {
   awaitsAnswers?: boolean;
   agents: Agent[];
   frame?: string;
+  /** Those that the moderator began with. Each review may change them. */
+  options: string[];
   entries: Entry[];
   evidence: Record<string, HeldEvidence>;
   ballot?: { evidenceIds: string[]; absent: string[] };
@@ -87,6 +89,7 @@ export const UNOPENED: Debate = {
   phase: "RECEIVED",
   reached: "RECEIVED",
   agents: [],
+  options: [],
   entries: [],
   evidence: {},
   drafting: "",
@@ -106,4 +109,4 @@ export const isDemonstration = (agents: Agent[]) =>
   agents.length > 0 && agents.every((agent) => agent.model === null);
 
 export const optionsOf = (debate: Debate) =>
-  debate.entries.filter(stands).findLast((each) => each.review)?.review?.options ?? [];
+  debate.entries.filter(stands).findLast((each) => each.review)?.review?.options ?? debate.options;

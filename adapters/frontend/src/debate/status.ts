@@ -67,6 +67,8 @@ export function memberStatus(
   if (attempt?.status === "withdrawn" && isRunning(debate)) return idle("Starting again");
   if (speech?.turn) return idle(internal ? speech.turn.answer : "Has spoken");
   if (speech?.absent) return idle("Absent");
+  if (attempt && !speech && !isRunning(debate)) return idle("Was listening");
   if (attempt?.status !== "speaking") return idle(isRunning(debate) ? "Waiting" : "Did not finish");
-  return { text: speech?.draft ? "Speaking…" : "Thinking…", active: true };
+  if (!speech) return idle("Listening");
+  return { text: speech.draft ? "Speaking…" : "Thinking…", active: true };
 }

@@ -2,7 +2,7 @@
 
 import { create } from "zustand";
 import { Refusal } from "../api/request";
-import { type Heading, readHeading } from "../api/routes";
+import { commandWatchers, type Heading, readHeading } from "../api/routes";
 import { listen } from "../api/socket";
 import { dropToken, passFor, useTokens } from "../session/tokens";
 import { fold } from "./fold";
@@ -18,6 +18,8 @@ interface Room {
 
 const FIRST_WAIT = 500;
 const LONGEST_WAIT = 8000;
+/** No event tells of what these commands do. */
+const CHANGE_THE_HEADING = ["vote", "cast", "decide", "review", "accept", "later", "outcome"];
 
 export const useRoom = create<Room>(() => ({ debate: UNOPENED }));
 
@@ -42,13 +44,19 @@ export function useIsGuest() {
 export function enterRoom(id: string): () => void {
   const leaving = new AbortController();
   follow(id, leaving.signal);
+  commandWatchers.add(refreshAfter);
   return () => {
+    commandWatchers.delete(refreshAfter);
     leaving.abort();
     useRoom.setState({ debate: UNOPENED }, true);
   };
 }
 
-export async function refreshHeading() {
+function refreshAfter(command: string) {
+  return CHANGE_THE_HEADING.includes(command) ? refreshHeading() : undefined;
+}
+
+async function refreshHeading() {
   const id = useRoom.getState().heading?.debateId;
   const heading = id && (await readHeading(id));
   if (heading && useRoom.getState().heading?.debateId === id) useRoom.setState({ heading });

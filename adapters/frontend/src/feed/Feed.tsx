@@ -1,18 +1,22 @@
 import type { Heading } from "../api/routes";
 import { BriefBlock } from "../brief/BriefBlock";
-import { type Debate, type Entry, latestClosing } from "../debate/state";
-import { useDebate } from "../debate/store";
+import { type Debate, type Entry, isRunning, latestClosing, optionsOf } from "../debate/state";
+import { useDebate, useIsGuest } from "../debate/store";
+import { BackOption } from "../decisions/BackOption";
 import { isInternal, useInternalDebate } from "../room/useInternalDebate";
 import { Checks } from "./Checks";
 import { EvidenceMessage } from "./EvidenceMessage";
 import { FeedEnd } from "./FeedEnd";
-import { ModeratorNote, PersonMessage } from "./messages";
+import { Divider, ModeratorNote, PersonMessage } from "./messages";
 import { ReplyExchange } from "./ReplyExchange";
 import { RoundBlock } from "./RoundBlock";
+import { VoteRecord } from "./VoteRecord";
 
 export function Feed({ heading }: { heading: Heading }) {
   const debate = useDebate();
   const [internal] = useInternalDebate();
+  const options = optionsOf(debate);
+  const mayBack = !useIsGuest() && isRunning(debate) && options.length > 0;
   return (
     <>
       <PersonMessage label={heading.starter}>
@@ -32,6 +36,15 @@ export function Feed({ heading }: { heading: Heading }) {
           </div>
         ))}
       <FeedEnd debate={debate} debateId={heading.debateId} />
+      {heading.votes.length > 0 && (
+        <section aria-label="Votes" className="space-y-3 print:hidden">
+          <Divider>Votes</Divider>
+          {heading.votes.map((vote) => (
+            <VoteRecord key={vote.voteId} vote={vote} />
+          ))}
+        </section>
+      )}
+      {mayBack && <BackOption debate={heading.debateId} options={options} />}
     </>
   );
 }

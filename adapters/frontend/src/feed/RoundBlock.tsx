@@ -14,7 +14,7 @@ export const RoundBlock = memo(({ attempt, evidence }: Props) => {
   if (attempt.status === "withdrawn") return <Withdrawn attempt={attempt} />;
   const title = titleOf(attempt, evidence);
   const crux = attempt.review?.crux && `**The crux:** ${attempt.review.crux}`;
-  const review = [crux, ...attempt.rulings].filter(Boolean).join("\n");
+  const review = [attempt.review?.lean, crux, ...attempt.rulings].filter(Boolean).join("\n");
   return (
     <section aria-label={title} className="space-y-3">
       <Divider>{title}</Divider>

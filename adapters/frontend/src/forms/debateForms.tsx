@@ -1,4 +1,4 @@
-import { Flag, MessageCircleQuestion, Trash2, Vote as VoteIcon } from "lucide-react";
+import { MessageCircleQuestion, Trash2, Vote as VoteIcon } from "lucide-react";
 import type { Options } from "../api/request";
 import type { Agent } from "../api/shapes";
 import { go } from "../session/route";
@@ -41,23 +41,6 @@ export function Vote({ given }: { given: Options }) {
       onDone={showView}
     >
       <Field name="proposal" label="Proposal" type="paragraph" required />
-    </CommandForm>
-  );
-}
-
-export function RecordOutcome(props: { debate: string; options: string[]; onDone: () => void }) {
-  const choices = [...props.options, "None of them"].map((value) => ({ value, label: value }));
-  return (
-    <CommandForm
-      command="outcome"
-      given={{ debate: props.debate }}
-      opener={{ icon: Flag, children: "Record the outcome" }}
-      title="How did it turn out?"
-      lead="Outcomes build each member's track record."
-      action="Record"
-      onDone={props.onDone}
-    >
-      <Field name="result" label="What proved right" choices={choices} />
     </CommandForm>
   );
 }

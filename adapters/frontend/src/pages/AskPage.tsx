@@ -1,8 +1,8 @@
-import { listCouncils, listDebates, startDebate, whoAmI } from "../api/routes";
+import { askQuickly, listCouncils, listDebates, startDebate, whoAmI } from "../api/routes";
 import { Field } from "../forms/Field";
 import { MessageBox } from "../forms/MessageBox";
 import { useDraft } from "../forms/useDraft";
-import { go } from "../session/route";
+import { go, type Route } from "../session/route";
 import { Demonstration } from "../ui/Demonstration";
 import { Problem } from "../ui/Problem";
 import { useLoaded } from "../ui/useLoaded";
@@ -10,10 +10,12 @@ import { DebateList } from "./DebateList";
 import { Page } from "./Page";
 
 const CONVENED = { value: "auto", label: "Convene one to fit the question" };
+const QUICK = "quick";
 const ROUNDS = [
   { value: "2", label: "Up to two" },
   { value: "1", label: "One" },
   { value: "0", label: "None: openings, then the ballot" },
+  { value: QUICK, label: "None: a quick answer, with no ballot" },
 ];
 const RECENT = 4;
 
@@ -34,15 +36,16 @@ export function AskPage() {
   const empty = councils.value?.councils.find(({ id, members }) => id === councilId && !members[0]);
 
   async function ask(question: string, file: File[]) {
-    const { debateId } = await startDebate({
-      question,
-      councilId,
-      rounds,
-      file,
-    });
+    const route: Route =
+      rounds === QUICK
+        ? { page: "answer", answer: await askQuickly(question, councilId, file) }
+        : {
+            page: "debate",
+            debate: (await startDebate({ question, councilId, rounds, file })).debateId,
+          };
     choose("");
     setRounds("");
-    go({ page: "debate", debate: debateId });
+    go(route);
   }
 
   return (

@@ -1,24 +1,43 @@
-import { X } from "lucide-react";
-import type { Role, SeatedCouncil } from "../api/shapes";
+import { Target, X } from "lucide-react";
+import { useEffect, useRef, useState } from "react";
+import type { Role, SeatedCouncil, View } from "../api/shapes";
 import { CommandButton } from "../forms/CommandButton";
-import { AddMember, DeleteCouncil } from "../forms/councilForms";
+import { AddMember, DeleteCouncil, EditCouncil, EditMember } from "../forms/councilForms";
 import { Vote } from "../forms/debateForms";
+import { showView } from "../forms/ViewDialog";
 import { coloured, dotted } from "../ui/format";
 
 interface Props {
   council: SeatedCouncil;
   current: boolean;
+  /** It has just been made here, so it is brought into view. */
+  isNew: boolean;
   roles: Role[];
   onChange: () => void;
 }
 
-export function CouncilCard({ council, current, roles, onChange }: Props) {
+export function CouncilCard({ council, current, isNew, roles, onChange: reload }: Props) {
+  const card = useRef<HTMLElement>(null);
+  const [warnings, setWarnings] = useState<string[]>([]);
+  useEffect(() => {
+    if (!isNew) return;
+    card.current?.focus({ preventScroll: true });
+    card.current?.scrollIntoView({ block: "nearest" });
+  }, [isNew]);
+
+  function onChange(view: View) {
+    setWarnings(view.warnings ?? []);
+    reload();
+  }
+
   const given = { council: council.id };
   const titleOf = (key: string) => roles.find((role) => role.key === key)?.title ?? key;
   return (
     <section
+      ref={card}
+      tabIndex={-1}
       aria-label={council.name}
-      className={`rounded-sm border bg-panel ${current ? "border-gold/40" : "border-line"}`}
+      className={`scroll-my-4 rounded-sm border bg-panel ${current ? "border-gold/40" : "border-line"}`}
     >
       <header className="flex items-start justify-between gap-3 p-4">
         <div className="min-w-0">
@@ -34,39 +53,57 @@ export function CouncilCard({ council, current, roles, onChange }: Props) {
         )}
       </header>
       <ul className="divide-y divide-line border-y border-line">
-        {council.members.map(({ name, role, perspective, weight, model }, seat) => (
-          <li key={name} className="flex items-center justify-between gap-3 py-2.5 pr-2 pl-4">
+        {council.members.map((member, seat) => (
+          <li key={member.name} className="flex items-center gap-1 py-2.5 pr-2 pl-4">
             <div
               style={coloured(council.agents[seat]?.colour ?? "gray")}
-              className="min-w-0 border-l-3 border-(--member) pl-3"
+              className="min-w-0 flex-1 border-l-3 border-(--member) pl-3"
             >
               <p>
-                <span className="mr-2 font-medium text-white">{name}</span>{" "}
+                <span className="mr-2 font-medium text-white">{member.name}</span>{" "}
                 <span className="caps">
                   {dotted(
-                    titleOf(role) !== name && titleOf(role),
-                    weight !== 1 && `weight ${weight}`,
-                    model,
+                    titleOf(member.role) !== member.name && titleOf(member.role),
+                    member.weight !== 1 && `weight ${member.weight}`,
+                    member.model,
                   )}
                 </span>
               </p>
-              <p className="text-[13px] text-soft">{perspective}</p>
+              <p className="text-[13px] text-soft">{member.perspective}</p>
             </div>
+            <EditMember {...{ council, member, roles }} onDone={onChange} />
             <CommandButton
               command="remove"
-              options={{ ...given, name }}
+              options={{ ...given, name: member.name }}
               onDone={onChange}
               tone="quiet"
               icon={X}
-              aria-label={`Remove ${name}`}
+              aria-label={`Remove ${member.name}`}
             />
           </li>
         ))}
         {council.members.length === 0 && <li className="px-4 py-3 text-dim">No members yet.</li>}
       </ul>
-      <div className="flex flex-wrap gap-2 px-4 py-3">
+      <div aria-live="polite" className="space-y-1 px-4 pt-3 text-[13px] text-gold empty:p-0">
+        {warnings.map((warning) => (
+          <p key={warning}>⚠ {warning}</p>
+        ))}
+      </div>
+      <div className="flex flex-wrap gap-x-2 px-2 py-3">
         <AddMember council={council} roles={roles} onDone={onChange} />
         {council.members.length > 0 && <Vote given={given} />}
+        {council.members.length > 0 && (
+          <CommandButton
+            command="show"
+            options={given}
+            onDone={showView}
+            icon={Target}
+            tone="quiet"
+          >
+            Track record
+          </CommandButton>
+        )}
+        <EditCouncil council={council} onDone={onChange} />
         <DeleteCouncil council={council} onDone={onChange} />
       </div>
     </section>

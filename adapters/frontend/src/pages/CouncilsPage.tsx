@@ -1,8 +1,10 @@
+import { useState } from "react";
 import { listCouncils, listRoles } from "../api/routes";
-import { CreateCouncil, Learn, SaveRole } from "../forms/councilForms";
+import { CreateCouncil } from "../forms/councilForms";
 import { Problem } from "../ui/Problem";
 import { useLoaded } from "../ui/useLoaded";
 import { CouncilCard } from "./CouncilCard";
+import { Empty } from "./Listing";
 import { Page } from "./Page";
 
 export function CouncilsPage() {
@@ -10,30 +12,31 @@ export function CouncilsPage() {
   const library = useLoaded(listRoles);
   const { councils, currentId } = listing.value ?? {};
   const { roles = [], presets = [] } = library.value ?? {};
+  const [older, setOlder] = useState<string[]>();
+
+  function created() {
+    setOlder(councils?.map(({ id }) => id));
+    listing.reload();
+  }
 
   return (
     <Page
       title="Councils"
       lead="Standing members, for the questions you ask often."
-      actions={
-        <>
-          <Learn />
-          <SaveRole onDone={library.reload} />
-          <CreateCouncil presets={presets} onDone={listing.reload} />
-        </>
-      }
+      actions={<CreateCouncil presets={presets} onDone={created} />}
     >
       <Problem message={listing.problem ?? library.problem} />
       {councils?.length === 0 && (
-        <p className="rounded-sm border border-dashed border-white/15 p-8 text-center text-soft">
+        <Empty>
           No councils yet. Make one, or just ask: a council is convened to fit the question.
-        </p>
+        </Empty>
       )}
       {councils?.map((council) => (
         <CouncilCard
           key={council.id}
           council={council}
           current={council.id === currentId}
+          isNew={council.id === currentId && older?.includes(council.id) === false}
           roles={roles}
           onChange={listing.reload}
         />

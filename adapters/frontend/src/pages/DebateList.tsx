@@ -1,4 +1,5 @@
 import type { DebateSummary } from "../api/shapes";
+import { reviewDay } from "../decisions/review";
 import { href } from "../session/route";
 import { Dot } from "../ui/Dot";
 import { day, dotted } from "../ui/format";
@@ -23,9 +24,14 @@ export function DebateList({ debates }: { debates: DebateSummary[] }) {
 }
 
 function Row(debate: DebateSummary) {
-  const { status, recommendation, outcome } = debate;
+  const { status, recommendation, outcome, chosen, owner, review } = debate;
   const { word, colour } = STATUSES[status];
   const proved = outcome === recommendation ? "✓ proved right" : `✗ what proved right: ${outcome}`;
+  const decision = dotted(
+    chosen && `We decided: ${chosen}`,
+    owner && `Owner: ${owner.name}`,
+    review && `Review: ${reviewDay(review)}`,
+  );
   return (
     <a
       href={href({ page: "debate", debate: debate.debateId })}
@@ -41,6 +47,7 @@ function Row(debate: DebateSummary) {
           {dotted(debate.council, day(debate.createdAt))}
         </span>
       </span>
+      {decision && <span className="block text-[13px] text-gold">{decision}</span>}
     </a>
   );
 }

@@ -1,50 +1,70 @@
-import { useCallback, useState } from "react";
-import { listDebates } from "../api/routes";
-import { Field } from "../forms/Field";
-import { Button } from "../ui/Button";
+import { Download } from "lucide-react";
+import { useCallback } from "react";
+import { downloadLog, listDebates, listReviews } from "../api/routes";
+import { DueReviews } from "../decisions/DueReviews";
+import { go } from "../session/route";
 import { counted } from "../ui/format";
 import { Problem } from "../ui/Problem";
+import { TaskButton } from "../ui/TaskButton";
 import { useLoaded } from "../ui/useLoaded";
 import { DebateList } from "./DebateList";
+import { Pager, Part, Search } from "./Listing";
 import { Page } from "./Page";
 
-export function HistoryPage() {
-  const [{ search, offset }, setQuery] = useState({ search: "", offset: 0 });
-  const { value, problem } = useLoaded(
-    useCallback(() => listDebates(search, offset), [search, offset]),
-  );
-  const { debates, nextOffset } = value ?? {};
-  const none = search ? `No debate matches “${search}”. Try fewer words.` : "No debates yet.";
+/** The decision log. Its search is in the address, so that Back returns to it. */
+export function HistoryPage({ search = "", offset = 0 }: { search?: string; offset?: number }) {
+  const log = useLoaded(useCallback(() => listDebates(search, offset), [search, offset]));
+  const reviews = useLoaded(listReviews);
+  const { debates, related = [], nextOffset } = log.value ?? {};
+  const due = search || offset ? [] : (reviews.value?.due ?? []);
+  const any = debates !== undefined && debates.length > 0;
+
+  function status(shown: number) {
+    if (shown === 0)
+      return search ? `No debate matches “${search}”. Try fewer words.` : "No debates yet.";
+    if (!offset && !nextOffset) return `${counted(shown, "debate")}, newest first.`;
+    return `Debates ${offset + 1} to ${offset + shown}, newest first.`;
+  }
 
   return (
-    <Page title="Debates" lead="What was asked, what was decided, and how it turned out.">
-      <form
-        className="flex items-end gap-2"
-        onSubmit={(event) => {
-          event.preventDefault();
-          const words = `${new FormData(event.currentTarget).get("search")}`;
-          setQuery({ search: words.trim(), offset: 0 });
-        }}
-      >
-        <Field name="search" type="search" label="Words from a question or its verdict" />
-        <Button type="submit" className="min-h-10 px-4">
-          Search
-        </Button>
-      </form>
-      <Problem message={problem} />
-      {debates && debates.length > 0 && <DebateList debates={debates} />}
+    <Page
+      title="Debates"
+      lead="What was asked, what was decided, and how it turned out."
+      actions={
+        any && (
+          <TaskButton icon={Download} task={() => downloadLog(search)}>
+            Export as CSV
+          </TaskButton>
+        )
+      }
+    >
+      <Search
+        label="Words from a question, its brief, evidence or council"
+        words={search}
+        onSearch={(words) => go({ page: "history", search: words })}
+      />
+      <Problem message={log.problem ?? reviews.problem} />
+      {due.length > 0 && (
+        <Part title="Due for review">
+          <DueReviews due={due} onAnswer={() => Promise.all([reviews.reload(), log.reload()])} />
+        </Part>
+      )}
+      {any && <DebateList debates={debates} />}
       <div className="flex items-center gap-2">
         <p role="status" className="min-w-0 flex-1 text-dim">
-          {debates &&
-            (debates.length > 0
-              ? `${counted(debates.length, offset ? "older debate" : "debate")}, newest first.`
-              : none)}
+          {debates && status(debates.length)}
         </p>
-        {offset > 0 && <Button onClick={() => setQuery({ search, offset: 0 })}>Newest</Button>}
-        {!!nextOffset && (
-          <Button onClick={() => setQuery({ search, offset: nextOffset })}>Older</Button>
-        )}
+        <Pager
+          offset={offset}
+          nextOffset={nextOffset}
+          onTurn={(to) => go({ page: "history", search, offset: to })}
+        />
       </div>
+      {related.length > 0 && (
+        <Part title="Close in meaning">
+          <DebateList debates={related} />
+        </Part>
+      )}
     </Page>
   );
 }

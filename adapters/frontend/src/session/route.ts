@@ -2,18 +2,30 @@
 
 import { create } from "zustand";
 
-export type Route = { page: "ask" | "councils" | "history" } | { page: "debate"; debate: string };
+const PLAIN_PAGES = ["ask", "councils", "roles", "documents", "usage", "settings"] as const;
+
+export type Route =
+  | { page: (typeof PLAIN_PAGES)[number] }
+  | { page: "history"; search?: string; offset?: number }
+  | { page: "answer"; answer: string }
+  | { page: "debate"; debate: string };
 
 export function parseRoute(fragment: string): Route {
-  const given = new URLSearchParams(fragment.replace(/^#/, ""));
-  const [debate, page] = [given.get("debate"), given.get("page")];
+  const { debate, answer, page, search, offset } = Object.fromEntries(
+    new URLSearchParams(fragment.replace(/^#/, "")),
+  );
   if (debate) return { page: "debate", debate: debate.toLowerCase() };
-  return { page: page === "councils" || page === "history" ? page : "ask" };
+  if (answer) return { page: "answer", answer };
+  if (page === "history") return { page, search, offset: Number(offset) || 0 };
+  return { page: PLAIN_PAGES.find((each) => each === page) ?? "ask" };
 }
 
 export function href(route: Route): string {
   if (route.page === "debate") return `#debate=${encodeURIComponent(route.debate)}`;
-  return route.page === "ask" ? "#" : `#page=${route.page}`;
+  if (route.page === "answer") return `#answer=${encodeURIComponent(route.answer)}`;
+  if (route.page === "ask") return "#";
+  const given = Object.entries(route).filter(([, value]) => value);
+  return `#${new URLSearchParams(given.map(([name, value]) => [name, String(value)]))}`;
 }
 
 export const useRoute = create<Route>(() => ({ page: "ask" }));

@@ -50,6 +50,7 @@ class Roster(View):
     council: Council
     member: Member | None
     """The one who was just added, changed or removed."""
+    warnings: Sequence[str]
 
 
 @command("create", example={"name": "Review Board", "topic": "System design", "voting": "weighted"})
@@ -97,10 +98,8 @@ async def add(
         name=name, role=role.key, perspective=perspective, weight=weight, model=model, avatar=avatar
     )
     changed = await _change(ctx, chosen, lambda now: editing.with_member(now, member))
-    lead = lines(
-        message("REPLY.added", member=bold(name)), _warnings(ctx, changed, [member], model)
-    )
-    return await _roster(ctx, changed, lead, member)
+    lead = message("REPLY.added", member=bold(name))
+    return await _roster(ctx, changed, lead, member, _warnings(ctx, changed, [member], model))
 
 
 @command("edit", example={"member": "Alice", "perspective": "cost"})
@@ -140,7 +139,7 @@ async def edit(
         return await _edit_member(ctx, chosen, member, changes)
     changed = await _change(ctx, chosen, lambda now: now.model_copy(update=changes))
     warnings = _warnings(ctx, changed, changed.members if voting else ())
-    return await _roster(ctx, changed, lines(message("REPLY.edited_council"), warnings))
+    return await _roster(ctx, changed, message("REPLY.edited_council"), warnings=warnings)
 
 
 async def _edit_member(ctx: Context, council: Council, name: str, changes: dict[str, Any]) -> View:
@@ -151,8 +150,8 @@ async def _edit_member(ctx: Context, council: Council, name: str, changes: dict[
     warnings = _warnings(
         ctx, changed, [member] if "weight" in changes else (), changes.get("model")
     )
-    lead = lines(message("REPLY.edited_member", member=bold(member.name)), warnings)
-    return await _roster(ctx, changed, lead, member)
+    lead = message("REPLY.edited_member", member=bold(member.name))
+    return await _roster(ctx, changed, lead, member, warnings)
 
 
 @command("remove", example={"name": "Alice"})
@@ -278,10 +277,10 @@ def _check_choices(ctx: Context, model: str | None, avatar: str | None) -> None:
 
 def _warnings(
     ctx: Context, council: Council, weighted: Sequence[Member], model: str | None = None
-) -> str:
-    """Returns a line for weights that will not count, and one for a model that will not answer."""
+) -> list[str]:
+    """Returns a warning of weights that will not count, and one of a model that will not answer."""
     found = [editing.ignored_weights(council, weighted), ctx.doubt_about(model) if model else None]
-    return lines(*(f"⚠ {escape(explain(each))}" for each in found if each))
+    return [explain(each) for each in found if each]
 
 
 async def _own_council(ctx: Context, named: str | None) -> Council:
@@ -321,9 +320,14 @@ async def _change(ctx: Context, council: Council, edit: Callable[[Council], Coun
 
 
 async def _roster(
-    ctx: Context, council: Council, lead: str = "", member: Member | None = None
+    ctx: Context,
+    council: Council,
+    lead: str = "",
+    member: Member | None = None,
+    warnings: Sequence[str] = (),
 ) -> Roster:
+    lead = lines(lead, *(f"⚠ {escape(each)}" for each in warnings))
     view = roster(
         council, await ctx.questions.seats(council), await ctx.stores.track_record(), lead
     )
-    return Roster(**vars(view), council=council, member=member)
+    return Roster(**vars(view), council=council, member=member, warnings=warnings)

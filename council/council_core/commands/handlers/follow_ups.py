@@ -88,8 +88,8 @@ async def later(ctx: Context, debate: ADebate) -> View:
     """Put a review off for a week."""
     held = await _own_decision(ctx, debate)
     state = held.follow_up
-    if not (state.awaits_outcome and state.reminder):  # Someone else pressed a button first.
-        return receipt_view(held)
+    if not (state.reminder and (state.awaits_outcome or state.reminder.at <= ctx.now())):
+        return receipt_view(held)  # Someone else pressed a button first.
     reminder = await ctx.decisions.later(state.reminder)
     return await _store(ctx, held, [ev.ReminderSet(reminder=reminder)])
 

@@ -6,8 +6,14 @@ from pydantic import ConfigDict, Field
 
 from council_core.domain.councils.roles import BaseRole
 from council_core.domain.debate.replies import ReplyKind
-from council_core.presentation.wire.base import Explained, Shape, Timestamp, taken_from
-from council_core.presentation.wire.shapes import Agent, Council, DebateSummary
+from council_core.presentation.wire.base import (
+    Explained,
+    Shape,
+    Timestamp,
+    absent_if_empty,
+    taken_from,
+)
+from council_core.presentation.wire.shapes import Agent, Council, Debate, DebateSummary, Vote
 
 
 class Refusal(Shape):
@@ -37,6 +43,23 @@ class DebatePage(Shape):
         default=[], description="Others that are close to a search in meaning, if it has one page."
     )
     next_offset: int | None = Field(description="Null on the last page.")
+
+
+class DebateRecord(Debate):
+    votes: list[Vote] = Field(description="The votes that drew on the debate.")
+    review_is_due: bool = Field(description="`outcome` or `later` answers it.")
+
+
+class DueReview(Shape):
+    """What it takes to ask how a decision turned out."""
+
+    debate: DebateSummary
+    options: list[str]
+    would_change: list[str]
+
+
+class ReviewPage(DebatePage):
+    due: list[DueReview] = Field(description="The first few of `debates` whose day has come.")
 
 
 class SeatedCouncil(Council):
@@ -126,7 +149,10 @@ class ViewFile(Shape):
 
 
 class View(Shape):
-    """A command's answer. Each `text` is Markdown, and the rest is plain."""
+    """A command's answer. Each `text` is Markdown, and the rest is plain.
+
+    `warnings` repeat, by themselves, the doubts that `text` has about a change to a council.
+    """
 
     text: str
     title: str
@@ -136,6 +162,7 @@ class View(Shape):
     file: ViewFile | None
     asks: bool = Field(description="Nothing has been done yet, and the first button confirms.")
     debate_id: str | None = taken_from("debate")
+    warnings: list[str] | None = absent_if_empty()
 
 
 class ActionMetadata(Shape):

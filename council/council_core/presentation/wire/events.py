@@ -61,6 +61,7 @@ class ModeratorNote(Stored):
     kind: Literal["frame", "assignment", "cross_examine", "repetition", "probe", "off_topic"]
     text: str
     agent_ids: list[str]
+    options: list[str] = Field(default=[], description="In a frame, what people can `back`.")
 
 
 class ModeratorAsked(Stored):
@@ -82,6 +83,7 @@ class RoundOpened(Stored):
     evidence_ids: list[EvidenceId] = Field(
         description="What was added, corrected or withdrawn since the round before."
     )
+    agent_ids: list[str] = Field(description="Who is to speak, which may not be every member.")
 
 
 class AgentThinking(Piece):
@@ -222,6 +224,7 @@ class RoundReviewed(Stored):
         description="The option that each member holds. The undecided are left out."
     )
     crux: str
+    lean: str | None = Field(description="Where the council leans now, in Markdown.")
 
 
 class CouncilConfidence(Stored):

@@ -17,6 +17,7 @@ from council_core.language import speaking
 from council_core.presentation.messages import explain, message
 from council_core.presentation.views.brief.layout import brief_title
 from council_core.presentation.views.brief.wording import word_brief
+from council_core.presentation.views.card import agreement
 from council_core.presentation.views.phrasing import in_its_language
 from council_core.presentation.views.posts import moderator
 from council_core.presentation.views.view import lines
@@ -115,7 +116,9 @@ def _of_members(debate: Debate, event: ev.Event) -> Projected:
         text = lines(label, moderator.framing(debate), convened, *map(moderator.seat_line, agents))
         if assumed := event.context.assumptions:
             text = paragraphs(text, moderator.assumptions(assumed))
-        yield _note("frame", text, *(seat.id for seat in agents))
+        frame = _note("frame", text, *(seat.id for seat in agents))
+        frame.options = [option.label for option in debate.options]
+        yield frame
 
 
 def _of_waiting(debate: Debate, event: ev.Event) -> Projected:
@@ -135,10 +138,15 @@ def _of_rounds(debate: Debate, event: ev.Event) -> Projected:
         case ev.RoundOpened(round=number, assignments=sides):
             kind = "round:restarted" if debate.latest_round.rerun else "round:opened"
             yield public.RoundOpened(
-                type=kind, round=number, evidence_ids=debate.latest_round.evidence
+                type=kind,
+                round=number,
+                evidence_ids=debate.latest_round.evidence,
+                agent_ids=debate.latest_round.speakers,
             )
             if sides:
                 text = lines(*(moderator.side_line(debate, side) for side in sides))
+                if debate.latest_round.challenge:
+                    text = moderator.challenge_line(debate, debate.latest_round)
                 yield _note("assignment", text, *(side.member for side in sides))
             for side in sides:
                 if side.examines:
@@ -164,6 +172,7 @@ def _of_review(debate: Debate, review: Review) -> Projected:
         options=[option.label for option in review.options],
         positions={member: debate.label(held) for member, held in review.positions.items()},
         crux=review.disagreement,
+        lean=agreement(debate),
     )
     for each in review.interventions:
         yield _note(each.kind.value, moderator.intervention_line(debate, each), each.member)

@@ -18,6 +18,7 @@ from council_core.domain.debate.evidence_status import (
 )
 from council_core.domain.debate.options import ABSTAIN
 from council_core.domain.debate.summary import Status
+from council_core.domain.usage import Usage
 from council_core.language import speaking
 from council_core.presentation.messages import explain, message
 from council_core.presentation.views.brief.agreement import is_one_model, opened_with_winner
@@ -253,6 +254,12 @@ class Cost(Shape):
     tokens: int
     unpriced_tokens: int
 
+    @classmethod
+    def of(cls, usage: Usage) -> Self:
+        return cls(
+            dollars=round(usage.cost, 6), tokens=usage.tokens, unpriced_tokens=usage.unpriced_tokens
+        )
+
 
 class Brief(Shape):
     recommendation: Explained
@@ -296,7 +303,7 @@ class Brief(Shape):
     @classmethod
     @_in_its_language
     def of(cls, debate: debates.Debate, brief: values.Brief) -> Self:
-        usage, statuses = brief.usage, evidence_statuses(debate)
+        statuses = evidence_statuses(debate)
         accounts = [
             EvidenceAccount(
                 evidence_id=n,
@@ -337,11 +344,7 @@ class Brief(Shape):
             figures=brief.figures,
             absent=[Absence(agent_id=member, reason=why) for member, why in brief.absent.items()],
             caveats=brief.caveats,
-            cost=Cost(
-                dollars=round(usage.cost, 6),
-                tokens=usage.tokens,
-                unpriced_tokens=usage.unpriced_tokens,
-            ),
+            cost=Cost.of(brief.usage),
         )
 
 

@@ -75,9 +75,15 @@ def _sides(debate: Debate, attempt: Round) -> list[str]:
     given = attempt.assignments.values()
     against = [side for side in given if side.side is Side.OPPOSE or side.examines]
     if attempt.challenge:
-        name, option = debate.seat(against[0].member).name, debate.label(against[0].option)
-        return [inline(message("MODERATOR.challenge", name=name, option=option), 300)]
+        return [challenge_line(debate, attempt)]
     return [side_line(debate, side) for side in against]
+
+
+def challenge_line(debate: Debate, attempt: Round) -> str:
+    """Returns who is to object, in a round that follows openings that agreed."""
+    side = next(each for each in attempt.assignments.values() if each.side is Side.OPPOSE)
+    name, option = debate.seat(side.member).name, debate.label(side.option)
+    return inline(message("MODERATOR.challenge", name=name, option=option), 300)
 
 
 def side_line(debate: Debate, side: Assignment) -> str:

@@ -1,0 +1,80 @@
+import { Trash2 } from "lucide-react";
+import { useCallback, useState } from "react";
+import { listDocuments } from "../api/routes";
+import type { Document } from "../api/shapes";
+import { CommandForm } from "../forms/CommandForm";
+import { Learn } from "../forms/councilForms";
+import { counted, day, dotted } from "../ui/format";
+import { Problem } from "../ui/Problem";
+import { useLoaded } from "../ui/useLoaded";
+import { Empty, Pager, ROWS, Search } from "./Listing";
+import { Page } from "./Page";
+
+export function DocumentsPage() {
+  const [{ search, offset }, setQuery] = useState({ search: "", offset: 0 });
+  const { value, problem, reload } = useLoaded(
+    useCallback(() => listDocuments(search, offset), [search, offset]),
+  );
+  const documents = value?.documents ?? [];
+
+  return (
+    <Page
+      title="Documents"
+      lead="What every debate here can draw on."
+      actions={<Learn onDone={reload} />}
+    >
+      {(documents.length > 0 || search) && (
+        <Search
+          label="Words from a title"
+          words={search}
+          onSearch={(words) => setQuery({ search: words, offset: 0 })}
+        />
+      )}
+      <Problem message={problem} />
+      {documents.length > 0 && (
+        <ul className={ROWS}>
+          {documents.map((document) => (
+            <Row key={document.id} document={document} onChange={reload} />
+          ))}
+        </ul>
+      )}
+      {value && documents.length === 0 && offset === 0 && (
+        <Empty>
+          {search
+            ? `No title has “${search}” in it.`
+            : "No documents yet. Teach the council a file, a link or a note."}
+        </Empty>
+      )}
+      <Pager
+        offset={offset}
+        nextOffset={value?.nextOffset}
+        onTurn={(to) => setQuery({ search, offset: to })}
+      />
+    </Page>
+  );
+}
+
+function Row({ document, onChange }: { document: Document; onChange: () => void }) {
+  const { id, title, passages, author, addedAt } = document;
+  return (
+    <li className="flex items-center justify-between gap-3 py-3 pr-2 pl-4">
+      <div className="min-w-0 space-y-1">
+        <p className="font-medium text-white" dir="auto">
+          {title}
+        </p>
+        <p className="text-xs text-dim">
+          {dotted(counted(passages, "passage"), author, day(addedAt))}
+        </p>
+      </div>
+      <CommandForm
+        command="forget"
+        given={{ document: id }}
+        opener={{ icon: Trash2, tone: "quiet", "aria-label": `Remove ${title}` }}
+        title={`Remove “${title}”?`}
+        lead="No debate will draw on it again, and this cannot be undone."
+        action="Remove for good"
+        onDone={onChange}
+      />
+    </li>
+  );
+}

@@ -1,0 +1,69 @@
+import { listRoles } from "../api/routes";
+import type { Role } from "../api/shapes";
+import { DeleteRole, SaveRole } from "../forms/roleForms";
+import { Problem } from "../ui/Problem";
+import { useLoaded } from "../ui/useLoaded";
+import { Empty, Part, ROWS } from "./Listing";
+import { Page } from "./Page";
+
+export function RolesPage() {
+  const { value, problem, reload } = useLoaded(listRoles);
+  const saved = value?.roles.filter((role) => role.custom);
+
+  return (
+    <Page
+      title="Roles"
+      lead="Ways of thinking that you can give to any member."
+      actions={<SaveRole onDone={reload} />}
+    >
+      <Problem message={problem} />
+      {saved?.length === 0 && <Empty>No roles of your own yet.</Empty>}
+      {saved && saved.length > 0 && (
+        <Part title="Saved here">
+          <ul className={ROWS}>
+            {saved.map((role) => (
+              <Saved key={role.key} role={role} onChange={reload} />
+            ))}
+          </ul>
+        </Part>
+      )}
+      {value && (
+        <Part title="Built in">
+          <ul className={ROWS}>
+            {value.roles.map((role) => !role.custom && <BuiltIn key={role.key} {...{ role }} />)}
+          </ul>
+        </Part>
+      )}
+    </Page>
+  );
+}
+
+function Saved({ role, onChange }: { role: Role; onChange: () => void }) {
+  return (
+    <li className="flex items-start gap-1 py-3 pr-2 pl-4">
+      <div className="min-w-0 flex-1 space-y-1" dir="auto">
+        <p className="font-medium text-white">{role.title}</p>
+        <p className="text-[13px] whitespace-pre-wrap text-soft">{role.brief}</p>
+      </div>
+      <SaveRole role={role} onDone={onChange} />
+      <DeleteRole role={role} onDone={onChange} />
+    </li>
+  );
+}
+
+function BuiltIn({ role: { title, focus, brief, styleAfter } }: { role: Role }) {
+  return (
+    <li>
+      <details>
+        <summary className="px-4 py-2.5 -outline-offset-2 marker:text-dim hover:bg-white/4">
+          <span className="mx-1 font-medium text-white">{title}</span>{" "}
+          <span className="text-[13px] text-soft">{focus}</span>
+        </summary>
+        <div className="space-y-1 px-4 pb-3 text-[13px] leading-relaxed text-soft">
+          {styleAfter && <p className="italic">A style of thinking, after {styleAfter}.</p>}
+          <p>{brief}</p>
+        </div>
+      </details>
+    </li>
+  );
+}
