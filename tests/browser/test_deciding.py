@@ -84,8 +84,8 @@ async def test_from_the_peoples_ballot_to_the_outcome(open_site, model, open_pag
     clock.skip(9 * DAY)
     await page.reload()
     await press(due, WAIT)
-    await expect(row).to_contain_text(f"what proved right: {WAIT}")
     await expect(due).to_have_count(0)
+    await expect(row).to_contain_text(f"what proved right: {WAIT}")
     [logged] = csv.DictReader((await download(page, "Export as CSV")).splitlines())
     assert (logged["chosen"], logged["owner"], logged["outcome"]) == (WAIT, "Operator", WAIT)
 
@@ -119,7 +119,7 @@ async def test_a_quick_answer_becomes_a_short_debate(open_site, model, open_page
     await page.get_by_label("Debate rounds").select_option("quick")
     await say(page, "Your question", QUESTION)
     answer = page.get_by_role("article", name="The answer")
-    await expect(answer).to_contain_text(SHIP)
+    await expect(answer).to_contain_text("Alice, Bob and Carol agree.")
     await page.reload()
     await expect(answer).to_contain_text("14,808")
     await assert_usable(page)

@@ -92,20 +92,20 @@ async def furnish(site, clock):
 
 
 async def test_each_row_of_the_table_is_true(open_site, open_page):
-    clock = FastClock(speed=0.001)  # so that a round stays open
-    site = await open_site(clock=clock, COUNCIL_PACE=0.001)
+    clock = FastClock(speed=0.1)  # With a long pace, a round stays open for the whole test.
+    site = await open_site(clock=clock, COUNCIL_PACE=30)
     ids = await furnish(site, clock)
     page = await open_page(link(site))
     wanted, reached = None, []
 
     async def stop_the_wanted(route):
         """Keeps the request from the server, so that no row changes what the next finds."""
-        if urlsplit(route.request.url).path != wanted:
-            return await route.continue_()
-        if route.request.method == "GET" and not wanted.endswith("export"):
-            return await route.continue_()
-        reached.append(wanted)
-        await route.fulfill(status=409, json={"error": "HELD", "message": f"Held {wanted}."})
+        acts = route.request.method == "POST" or "/export" in route.request.url
+        if acts and urlsplit(route.request.url).path == wanted:
+            reached.append(wanted)
+            await route.fulfill(status=409, json={"error": "HELD", "message": f"Held {wanted}."})
+        else:
+            await route.continue_()
 
     await page.route("**/api/**", stop_the_wanted)
     for command, (where, *steps) in PRESSED.items():
@@ -131,7 +131,8 @@ async def take(page, step):
         [(label, value)] = step.items()
         field = page.get_by_label(label, exact=True)
         is_choice = await field.evaluate("field => field.tagName == 'SELECT'")
-        return await (field.select_option(value) if is_choice else field.fill(value))
+        await (field.select_option(value) if is_choice else field.fill(value))
+        return
     if step in {"Ask", "Save"}:
         await page.get_by_role("button", name=step, exact=True).wait_for()
         await fill_required(page)

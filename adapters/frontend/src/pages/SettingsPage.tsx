@@ -33,6 +33,7 @@ export function SettingsPage() {
 
 function Form({ settings, onSaved }: { settings: WorkspaceSettings; onSaved: () => unknown }) {
   const { caps, highestCaps, channels, search } = settings;
+  const languages = Object.entries(settings.languages).map(([value, label]) => ({ value, label }));
   // Only these are sent, so that the rest go on following the installation's defaults.
   const [changes, setChanges] = useState<Record<string, string>>({});
   const [saved, setSaved] = useState(false);
@@ -105,6 +106,11 @@ function Form({ settings, onSaved }: { settings: WorkspaceSettings; onSaved: () 
           </p>
         )}
         {!search && <p className="text-xs text-dim">Web search is not set up on this server.</p>}
+      </Part>
+      <Part title="Language">
+        <div className={FIELDS}>
+          {field("language", "The language of public replies", settings.language, languages)}
+        </div>
       </Part>
       <Problem message={problem} />
       <div className="flex items-center justify-end gap-3">

@@ -5,6 +5,7 @@ from typing import Self
 from pydantic import Field
 
 from council_core.domain.usage import Usage
+from council_core.language import available, own_name
 from council_core.ports.ledger import Scope
 from council_core.presentation.wire.base import Shape, Timestamp
 from council_core.presentation.wire.shapes import Cost
@@ -70,6 +71,8 @@ class WorkspaceSettings(Shape):
     highest_caps: DollarCaps = Field(description="What the operator allows.")
     keep_days: int = Field(description="0 keeps debates for ever.")
     search: Searching | None = Field(description="Null when no search provider is set up.")
+    language: str
+    languages: dict[str, str] = Field(description="What each calls itself, by its code.")
 
     @classmethod
     def of(cls, policy: Policy, rules: OperatorRules) -> Self:
@@ -82,4 +85,6 @@ class WorkspaceSettings(Shape):
             highest_caps={scope: cap.dollars for scope, cap in rules.caps.items()},
             keep_days=policy.keep_days or 0,
             search=policy.search if rules.search_provider else None,
+            language=policy.language_within(rules),
+            languages={code: own_name(code) for code in available()},
         )
