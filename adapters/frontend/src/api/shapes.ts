@@ -119,9 +119,9 @@ export type QuoteStatus = "verified" | "unverified" | "own_knowledge";
 export type Origin = "computed" | "quoted" | "assumed";
 export type CheckKind = "compute" | "search" | "read";
 /**
- * A debate's total and a share of it are for its whole life. The others are for a UTC day.
+ * A debate's total and its visitors' part are for its life. The others are for a UTC day.
  */
-export type Scope = "debate" | "share" | "person" | "guests" | "workspace" | "installation";
+export type Scope = "debate" | "visitors" | "person" | "guests" | "workspace" | "installation";
 export type Phase = "RECEIVED" | "DISPATCHED" | "DELIBERATING" | "SYNTHESIZING" | "COMPLETE" | "STOPPED" | "FAILED";
 /**
  * In an event, what it was at that moment.
@@ -463,6 +463,10 @@ export interface DebateExport {
    */
   reason: string | null;
   question: string;
+  /**
+   * The code of the language that it is held in, such as `es`. Until the question has been framed, it is the server's.
+   */
+  language: string;
   starter: string;
   /**
    * Null when the council was convened for the question.
@@ -616,6 +620,10 @@ export interface DebateRecord {
    */
   reason: string | null;
   question: string;
+  /**
+   * The code of the language that it is held in, such as `es`. Until the question has been framed, it is the server's.
+   */
+  language: string;
   starter: string;
   /**
    * Null when the council was convened for the question.
@@ -825,6 +833,13 @@ export interface WorkspaceSettings {
    * Null when no search provider is set up.
    */
   search: Searching | null;
+  language: string;
+  /**
+   * What each calls itself, by its code.
+   */
+  languages: {
+    [k: string]: string;
+  };
 }
 /**
  * What the operator allows.
