@@ -117,3 +117,10 @@ async def test_doctor_calls_each_model(council, model, monkeypatch, capfd):
     assert "✓ Model       openai/spare answered" in shown
     assert "✗ Model       openai/local" in shown
     assert model.key not in shown
+
+
+def test_a_token_is_revoked_from_the_command_line(council):
+    token = council("token").out.strip()
+
+    assert "Revoked" in council("revoke", f"http://127.0.0.1/#token={token}").out
+    assert council("revoke", token[:-4]).code == "UNAUTHORIZED"

@@ -4,10 +4,12 @@ import json
 import re
 import shutil
 from pathlib import Path
+from typing import get_args
 
 import httpx
 import typer
 from prometheus_client import Counter, Gauge, Histogram
+from pydantic import TypeAdapter
 
 from council_adapters.observability import metrics
 from council_adapters.web import bodies, debates, events, paging
@@ -18,6 +20,7 @@ from council_core.commands import COMMANDS, actions
 from council_core.commands.options import Option
 from council_core.errors import CouncilError
 from council_core.presentation.messages import catalogue
+from council_core.presentation.wire import events as wire
 from council_core.presentation.wire.stream import follow
 from tests.release.make_fixture import STORED
 from tests.source import trees, uses
@@ -94,6 +97,28 @@ def fields(value, path):
             yield from fields(each, f"{path} {key}")
 
 
+def declared_events():
+    """Yields every type of event with its own fields, whether or not a stored debate has one."""
+    shapes = (each for each in vars(wire).values() if isinstance(each, type))
+    for shape in (each for each in shapes if issubclass(each, wire.Stored | wire.Piece)):
+        for kind in get_args(shape.model_fields["type"].annotation):
+            yield f"event {kind}"
+            for name in shape.model_json_schema(mode="serialization")["properties"]:
+                yield f"event {kind} {name}"
+
+
+def test_every_event_and_its_fields_are_documented_and_in_the_schema():
+    page = (SURFACE.parents[2] / "docs" / "api.md").read_text("utf-8")
+    rows = [line for line in page.splitlines() if line.startswith("| `")]
+    schema = json.dumps(TypeAdapter(wire.DebateEvent).json_schema(mode="serialization"))
+    for line in declared_events():
+        _, kind, *field = line.split()
+        about = " ".join(row for row in rows if f"`{kind}`" in row.split("|")[1])
+        assert about, f"docs/api.md has no row for {kind}"
+        assert set(field) <= {"type", "debateId", "seq", *re.findall(r"\w+", about)}, line
+        assert f'"{kind}"' in schema, f"Add {kind} to DebateEvent."
+
+
 async def test_the_surface_is_what_was_released(open_room, tmp_path):
     folder = shutil.copytree(min(STORED.iterdir()), tmp_path / "stored")
     room = await open_room(COUNCIL_DATABASE_URL=f"sqlite:///{folder / 'council.db'}")
@@ -111,6 +136,7 @@ async def test_the_surface_is_what_was_released(open_room, tmp_path):
         *routes(room.installation),
         *(f"setting {name.upper()}" for name in Settings.model_fields),
         *(f"action {name}" for name in actions.ACTIONS),
+        *declared_events(),
         *(line for event in stored for line in fields(event, f"event {event['type']}")),
     }
     released = set(SURFACE.read_text().splitlines())

@@ -1,5 +1,8 @@
 """People's replies, the same on every platform."""
 
+import asyncio
+
+from council_core.conversation.intake import Upload
 from tests.scenarios.slack import SLACK
 from tests.scenarios.stage import showing, turns
 
@@ -183,3 +186,20 @@ async def test_a_private_channel_is_named_only_inside_itself(stage):
 
     inside = await stage.deliberate(f"Should we merge {both}?", secret)
     assert "#layoffs and #general" in inside.starter.text
+
+
+async def test_a_receipt_waits_until_its_file_is_stored(stage):
+    thread, _ = await stage.held_debate()
+    debate, arrived = await stage.debate(thread), asyncio.Event()
+
+    async def download():
+        await arrived.wait()
+        return b"Tuesdays took $95."
+
+    slow = Upload("till.txt", 18, download)
+    await stage.room.app.intake.add(debate.id, debate.opened.starter, NEWS, [slow])
+    await stage.sees(thread, "Round 1 again")  # It follows the receipt, when that does not wait.
+    assert not showing(thread, "till.txt")
+
+    arrived.set()
+    await stage.sees(thread, "E1", "till.txt")

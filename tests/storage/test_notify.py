@@ -123,3 +123,21 @@ async def test_a_message_that_it_cannot_read_is_passed_over(processes):
         worker.send("d", head(2))
         await watch.changed()
     assert gateway.received == [head(2)]
+
+
+@pytest.mark.parametrize("moments", [0, 4, 5])
+async def test_a_relay_ends_though_it_is_cancelled_as_its_connection_fails(postgres_url, moments):
+    process = Process(await open_storage(postgres_url))
+    relay = asyncio.create_task(process.broadcast.relay(process))
+    await process.broadcast.listening.wait()
+    await asyncio.sleep(0.01)
+
+    drop_connections(postgres_url)
+    for _ in range(moments):
+        await asyncio.sleep(0)
+    relay.cancel()
+    ended, _ = await asyncio.wait([relay], timeout=5)
+
+    relay.cancel()
+    await process.storage.close()
+    assert ended

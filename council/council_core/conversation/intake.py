@@ -241,6 +241,14 @@ class Intake:
         """Waits until a debate's files would survive a crash. Call it before acknowledging any."""
         await self._files.until_stored(debate_id)
 
+    async def has_stored(self, debate: Debate) -> bool:
+        """Whether its unread files would all survive a crash, whichever process took them in."""
+        for piece in debate.evidence.values():
+            for name in files_among(piece.unread):
+                if not await self._unread.has(FileKey(debate.id, piece.number, name)):
+                    return False
+        return True
+
     async def resume_abandoned(self) -> None:
         """Reads the files and links that other processes have left, until cancelled."""
         clock = self._engine.clock

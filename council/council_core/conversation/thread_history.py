@@ -9,6 +9,8 @@ from council_core.ports.stores import Delivery
 
 CARD = "card"
 """The key of a debate's card. Like the keys below, it is stored, and must never change."""
+RECEIPT = "evidence:"
+"""How the key of a receipt starts."""
 
 
 def brief_key(ballot_opened: int) -> str:

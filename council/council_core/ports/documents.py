@@ -142,6 +142,10 @@ class UnreadFiles(Protocol):
         """Returns a file's own name and its content, or None unless all of it was stored."""
         ...
 
+    async def has(self, key: FileKey) -> bool:
+        """Whether all of a file was stored."""
+        ...
+
     async def remove(self, debate: str, evidence: int, name: str | None = None) -> None:
         """Removes one file of a piece of evidence or, with no name, all of them."""
         ...

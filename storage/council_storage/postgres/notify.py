@@ -56,8 +56,10 @@ class Broadcast:
         wait, longest = RETRY_SECONDS
         try:
             while True:
+                # A task apart: a failure that met our own cancellation would swallow it.
+                exchange = asyncio.create_task(self._exchange(signals))
                 try:
-                    await self._exchange(signals)
+                    await _outcome(exchange)
                 except* (psycopg.Error, StorageUnavailable):
                     if self.listening.is_set():
                         _log.warning("Lost the connection that carries signals. Reconnecting.")
@@ -112,6 +114,17 @@ class Broadcast:
         whole = json.dumps([(debate, type(s).__name__, s and asdict(s)) for debate, s in batch])
         pieces = [whole[start : start + _PIECE] for start in range(0, len(whole), _PIECE)]
         return [f"{self._name} {n} {len(pieces)} {piece}" for n, piece in enumerate(pieces, 1)]
+
+
+async def _outcome(task: asyncio.Task[None]) -> None:
+    """Awaits a task. If cancelled, it cancels the task and stays cancelled, however that ends."""
+    try:
+        await asyncio.wait([task])
+    except asyncio.CancelledError:
+        task.cancel()
+        await asyncio.gather(task, return_exceptions=True)
+        raise
+    task.result()
 
 
 def _decode(whole: str) -> Iterator[tuple[str, Signal]]:

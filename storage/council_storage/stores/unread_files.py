@@ -22,6 +22,7 @@ _OF_DEBATE = _f.debate == _NUMBER.scalar_subquery()
 _OF_EVIDENCE = _OF_DEBATE & (_f.evidence == bindparam("piece"))
 _OF_FILE = _OF_EVIDENCE & (_f.name == bindparam("file"))
 _GET = select(_f.part, _f.filename, _f.data).where(_OF_FILE).order_by(_f.part)
+_HAS = select(_f.part).where(_OF_FILE, _f.part == 0)
 
 _READING = _t.purpose == Due.READING.value
 _LEASE = _READING & (_t.debate == _NUMBER.scalar_subquery())
@@ -53,6 +54,10 @@ class SqlUnreadFiles:
         if not parts or parts[0].part != 0:
             return None
         return parts[0].filename, b"".join(each.data for each in parts)
+
+    async def has(self, key: FileKey) -> bool:
+        rows = await self._database.rows(_HAS, id=key.debate, piece=key.evidence, file=key.name)
+        return bool(rows)
 
     async def remove(self, debate: str, evidence: int, name: str | None = None) -> None:
         which = delete(unread_files).where(_OF_EVIDENCE if name is None else _OF_FILE)

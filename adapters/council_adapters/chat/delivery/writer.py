@@ -36,7 +36,7 @@ from council_adapters.chat.platform import (
     Unreachable,
 )
 from council_core.app import App
-from council_core.conversation.thread_history import CARD
+from council_core.conversation.thread_history import CARD, RECEIPT
 from council_core.domain.debate.fold import fold
 from council_core.domain.debate.state import Debate
 from council_core.domain.people import Place
@@ -149,6 +149,9 @@ class ThreadWriter:
         if debate.seq > self._shown and not (behind or owes):
             await self._app.debates.mark_shown(debate)
             self._shown = debate.seq
+        others = [change for change in due if not change.key.startswith(RECEIPT)]
+        if len(others) < len(due) and not await self._app.intake.has_stored(debate):
+            due, gather_for = others, GLANCE  # A receipt promises that its files are safe.
         if not due:
             if gather_for:
                 await self._rest(watch, debate, gather_for)

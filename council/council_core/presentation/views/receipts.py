@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
+from council_core.conversation.thread_history import RECEIPT
 from council_core.domain.debate import events as ev
 from council_core.domain.debate.state import LONG_TEXT, Debate, Evidence
 from council_core.domain.debate.user_actions import MAX_RESTARTS, is_out_of_restarts
@@ -45,7 +46,7 @@ def receipts(debate: Debate) -> Iterator[tuple[int, Post]]:
     for burst in _bursts(debate):
         if debate.opened.discussion and not burst.pieces[-1].number:
             continue  # a discussion's files are context, which the introduction accounts for
-        first, key = burst.entries[0], f"evidence:{burst.pieces[0].number}"
+        first, key = burst.entries[0], f"{RECEIPT}{burst.pieces[0].number}"
         yield first.seq, Post(key, MODERATOR, _receipt(debate, burst), secondary=True)
 
 
