@@ -7,6 +7,7 @@ from functools import cache
 from pathlib import Path
 
 PROJECT = Path(__file__).parents[1]
+_TAKE_A_KEY = {"Reason.of", "message", "wording.message"}
 PACKAGES = (
     "adapters/council_adapters",
     "bot/council_bot",
@@ -48,7 +49,7 @@ def uses(modules):
         for call, function, owner in _calls(tree):
             callee = ast.unparse(call.func)
             is_error = callee in takes_a_key or (callee == "super().__init__" and owner in errors)
-            if not (call.args and (is_error or callee in {"Reason.of", "message"})):
+            if not (call.args and (is_error or callee in _TAKE_A_KEY)):
                 continue
             names = [each.arg for each in call.keywords]
             if "/documents/" in path and (callee == "Unreadable" or path.endswith("/worker.py")):

@@ -25,6 +25,7 @@ from council_core.ports.clock import Clock
 from council_core.ports.documents import Embedder
 from council_core.ports.ledger import Cap, Scope
 from council_core.ports.observer import Observer
+from council_core.presentation.messages.wording import CatalogueWording
 from council_core.services.engine import Engine
 from council_core.services.knowledge.service import Knowledge
 from council_core.services.model_calls.meter import Meter
@@ -107,6 +108,7 @@ async def open_installation(
             clock=clock,
             read_date=read_date,
             observer=observer,
+            wording=CatalogueWording(),
         )
         stack.push_async_callback(engine.meter.drain)
         stack.push_async_callback(engine.eraser.close)

@@ -8,7 +8,7 @@ from council_core.conversation.intake import Upload
 from council_core.conversation.reply import Reply
 from council_core.conversation.summons import answer_id
 from council_core.debate.driver import drive
-from council_core.debate.formats.quick import choose_members, fitting_members
+from council_core.debate.formats.quick import choose_members, fitting_members, named_seats
 from council_core.domain.councils.council import Council
 from council_core.domain.debate import events as ev
 from council_core.domain.debate.state import Debate
@@ -70,7 +70,7 @@ class QuickAnswers:
     async def debate(self, quick: Debate) -> tuple[str, bool]:
         """Opens a debate on a quick answer's openings. Returns its id, and whether it is new."""
         asked, debate_id = quick.opened, id_for(f"debate on {quick.id}")
-        seats = (*asked.seats, *asked.bench)
+        seats = (*named_seats(self._engine.wording, quick), *asked.bench)
         opened = await self._questions.opening(asked.question, seats, remembers=asked.remembers)
         kept = ("council", "voting", "discussion", "mention")
         same = {name: getattr(asked, name) for name in kept}

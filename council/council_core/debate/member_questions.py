@@ -25,7 +25,9 @@ from council_core.domain.debate.events import CouncilAsked
 from council_core.domain.debate.options import ABSTAIN
 from council_core.domain.debate.state import Debate, Round
 from council_core.domain.debate.values import PassageKind
+from council_core.language import speaking
 from council_core.ports.ledger import Payer
+from council_core.ports.wording import Wording
 from council_core.services.engine import Engine
 from council_core.services.model_calls.output_schema import Answer, Form, Speech, Text, filled
 from council_core.services.signals import SYNTHESIZER
@@ -83,7 +85,7 @@ async def write_answer(
         return paragraphs(_turns(debate, anonymizer, max(tokens - tokens_in(talk), 0)), talk)
 
     form = Form[ReplyAnswer](RequestAnswer if asked.request else ReplyAnswer)
-    task = Task(form, instructions, lambda: _template(debate, asked), history)
+    task = Task(form, instructions, lambda: _template(engine.wording, debate, asked), history)
     payer = debate.paid_by(asked.asker)
     budget = await engine.meter.budget(payer)
     speakers = Speakers(engine, await _sources(engine, debate, asked.text, payer), budget)
@@ -193,8 +195,9 @@ def _latest(section: str, items: Sequence[str], tokens: int) -> str:
     return prompt(section, items=paragraphs(notice, *kept)) if kept else ""
 
 
-def _template(debate: Debate, asked: CouncilAsked) -> ReplyAnswer:
-    if asked.member:
-        angle = inline(debate.seat(asked.member).perspective, 120)
-        return ReplyAnswer(reply=prompt("member_question.reply_template", perspective=angle))
-    return ReplyAnswer(reply=prompt("member_question.request_template"))
+def _template(wording: Wording, debate: Debate, asked: CouncilAsked) -> ReplyAnswer:
+    with speaking(debate.language):
+        if asked.member:
+            angle = inline(debate.seat(asked.member).perspective, 120)
+            return ReplyAnswer(reply=wording.message("TEMPLATE.reply", perspective=angle))
+        return ReplyAnswer(reply=wording.message("TEMPLATE.request"))

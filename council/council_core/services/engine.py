@@ -11,6 +11,7 @@ from council_core.ports.limiter import Limiter
 from council_core.ports.models import Models
 from council_core.ports.observer import Observer
 from council_core.ports.storage import Storage
+from council_core.ports.wording import Wording
 from council_core.services.checks.service import Checks
 from council_core.services.eraser import Eraser
 from council_core.services.journal import Journal
@@ -39,6 +40,7 @@ class Engine:
         clock: Clock,
         read_date: DateReader,
         observer: Observer,
+        wording: Wording,
     ) -> None:
         self.storage = storage
         self.models = models
@@ -53,6 +55,7 @@ class Engine:
         self.thread_links: dict[Surface, Callable[[Place], Awaitable[str]]] = {}
         """How each chat platform that this process serves gives a thread's address."""
         self.observer = observer
+        self.wording = wording
         self.signals = Signals()
         self.journal = Journal(storage.log, self.signals, clock, observer)
         self.eraser = Eraser(storage.log, self.journal, knowledge, clock)

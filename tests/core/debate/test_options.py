@@ -5,6 +5,7 @@ import pytest
 from council_core.debate.formats.deliberation.positions import options_named
 from council_core.debate.formats.deliberation.templates import sides_of
 from council_core.domain.debate.options import labelled, option_for
+from council_core.presentation.messages.wording import CatalogueWording
 from tests.room import transcript
 from tests.scripts import SHIP, SPLIT, WAIT, held_by, hold_views, in_round, labels, verdict
 from tests.standins.models import Failure
@@ -104,7 +105,7 @@ async def test_a_lone_option_in_new_words_is_set_against_its_opposite(board, mod
     ],
 )
 def test_templates_find_the_two_sides_of_a_question(question, options):
-    assert sides_of(question) == options
+    assert sides_of(CatalogueWording(), question) == options
 
 
 def test_an_option_that_was_never_stored_gives_no_later_one_a_taken_id():

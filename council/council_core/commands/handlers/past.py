@@ -9,6 +9,7 @@ from council_core.commands.options import Kind, Option
 from council_core.commands.table import command
 from council_core.domain.checks import MAX_CHECKS
 from council_core.errors import CouncilError
+from council_core.language import speaking
 from council_core.presentation.export import as_json, as_markdown, brief_as_markdown
 from council_core.presentation.messages import message
 from council_core.presentation.views.brief.layout import details_view, draft_view
@@ -100,7 +101,8 @@ async def checks(
 ) -> View:
     """Show the code and sources behind a debate's checks."""
     held = await ctx.find.debate(debate, or_vote=True, to_read=True)
-    return workings_view([check for n, check in held.checks.items() if first <= n <= last])
+    with speaking(held.language):
+        return workings_view([check for n, check in held.checks.items() if first <= n <= last])
 
 
 @command("draft", private=True)

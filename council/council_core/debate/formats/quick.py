@@ -16,6 +16,7 @@ from council_core.debate.formats.deliberation.stages.recall import recall
 from council_core.debate.formats.deliberation.turns import take_turn
 from council_core.debate.prompting.anonymizer import Anonymizer
 from council_core.debate.prompting.digest import Digest
+from council_core.debate.prompting.discussion import read_in_part
 from council_core.debate.prompting.prompts import fenced, prompt
 from council_core.debate.prompting.task import Task
 from council_core.debate.speakers import Speakers
@@ -28,8 +29,10 @@ from council_core.domain.debate.results.quick_answer import Dissent, PastDecisio
 from council_core.domain.debate.state import Debate
 from council_core.domain.debate.summary import DebateSummary
 from council_core.domain.usage import Usage
+from council_core.language import speaking
 from council_core.ports.ledger import Scope
 from council_core.ports.models import ModelFailed
+from council_core.ports.wording import Wording
 from council_core.reasons import Reason
 from council_core.services.model_calls.output_schema import (
     Answer,
@@ -68,6 +71,17 @@ class SummingUp(Answer):
 def fitting_members(question: str) -> list[Member]:
     """Returns members for a question by its keywords, since convening would be a third step."""
     return [Member(name=r.title, role=r.key, perspective=r.focus) for r in fit_roles(question)]
+
+
+def named_seats(wording: Wording, quick: Debate) -> tuple[Seat, ...]:
+    """Returns its seats. Those from no council were picked before its language was known."""
+
+    def named(seat: Seat) -> Seat:
+        role = wording.role(seat.role)
+        return seat.model_copy(update={"name": role.title, "perspective": role.focus})
+
+    with speaking(quick.language):
+        return quick.seats if quick.opened.council else tuple(map(named, quick.seats))
 
 
 def choose_members(seats: Sequence[Seat], record: TrackRecord | None) -> tuple[Seat, ...]:
@@ -164,7 +178,7 @@ async def _written(ctx: StageContext) -> tuple[QuickAnswer, str]:
         history=Digest(quick, anonymizer, quick.rounds),
     )
     response = await speakers.on(quick.opened.writer_model).answer(task)
-    written, partial = response.answer, list(dict.fromkeys(response.shown.partial))
+    written = response.answer
     dissents = {
         member: Dissent(member=member, why=anonymizer.reveal(each.why))
         for each in written.dissents
@@ -177,7 +191,7 @@ async def _written(ctx: StageContext) -> tuple[QuickAnswer, str]:
         dissents=tuple(dissents.values()),
         from_history=written.asks == HISTORY,
         decision=decisions.get(written.decision) if written.asks == HISTORY else None,
-        caveats=(Reason.of("CAVEAT.read_in_part", titles=partial),) if partial else (),
+        caveats=read_in_part(response.shown),
     )
     return answer, written.language
 

@@ -22,6 +22,7 @@ from council_core.domain.debate.state import Debate
 from council_core.domain.debate.values import Ballot
 from council_core.ports.log import DebateNotFound
 from council_core.ports.models import ModelFailed
+from council_core.ports.wording import Wording
 from council_core.reasons import Reason
 from council_core.services.model_calls.output_schema import (
     Answer,
@@ -91,7 +92,7 @@ async def _ask(vote: Debate, speakers: Speakers, seat: Seat) -> ev.BallotCast:
     task = Task(
         Form(VoteAnswer, {"votes": [APPROVE, REJECT, ABSTAIN]}),
         instructions,
-        template=lambda: _template(seat),
+        template=lambda: _template(speakers.engine.wording, seat),
         history=Digest(shown, anonymizer, shown.rounds),
         repeated=True,
     )
@@ -108,9 +109,9 @@ async def _ask(vote: Debate, speakers: Speakers, seat: Seat) -> ev.BallotCast:
     return ev.BallotCast(ballot=ballot, language=answer.language)
 
 
-def _template(seat: Seat) -> VoteAnswer:
-    angle = prompt("templates.angle", perspective=inline(seat.perspective, 120))
-    reason, vote = f"{role_says(seat, 'vote')} {angle}", VOTES[seat.role.base] or ABSTAIN
+def _template(wording: Wording, seat: Seat) -> VoteAnswer:
+    angle = wording.message("TEMPLATE.angle", perspective=inline(seat.perspective, 120))
+    reason, vote = f"{role_says(wording, seat, 'vote')} {angle}", VOTES[seat.role.base] or ABSTAIN
     return VoteAnswer.model_construct(reason=reason, vote=vote, confidence=CONFIDENCE)
 
 

@@ -13,6 +13,7 @@ from council_core.domain.councils.council import Seat
 from council_core.domain.debate.options import MAX_OPTIONS, DebateOption
 from council_core.domain.debate.state import Debate, Round
 from council_core.domain.debate.values import Brief, QuoteStatus, RepliedTo, Turn
+from council_core.language import ENGLISH
 from council_core.text import clip, one_line, paragraphs
 
 LETTERS = ascii_uppercase[:MAX_OPTIONS]
@@ -171,6 +172,8 @@ def _framing(debate: Debate) -> str:
             "At stake": context.stakes,
             "Unknown at the start": " ".join(context.unknowns),
         }
+    if debate.language != ENGLISH:
+        facts["The language to write in, by its code"] = debate.language
     lines = bullets(framing, *(f"{k}: {v}" for k, v in facts.items() if v))
     return lines and prompt("shared.context", lines=lines)
 

@@ -5,6 +5,7 @@ from council_core.debate.prompting.selection import Exhibit, Selection
 from council_core.debate.prompting.tokens import shortened, tokens_in
 from council_core.domain.debate.discussion import ChatMessage, Discussion
 from council_core.domain.debate.values import PassageKind
+from council_core.reasons import Reason
 from council_core.text import clip
 
 TITLE = "the discussion"
@@ -30,6 +31,13 @@ def add_discussion(selection: Selection, discussion: Discussion | None, room: in
     selection.notices += notices if shown != lines or not discussion.whole else notices[:1]
     if shown != lines:
         selection.partial.append(TITLE)
+
+
+def read_in_part(shown: Selection) -> tuple[Reason, ...]:
+    """Returns the caveat on the sources that were not shown whole, if there are any."""
+    partial = dict.fromkeys(shown.partial)
+    titles = [Reason.of("SOURCE.discussion") if each == TITLE else each for each in partial]
+    return (Reason.of("CAVEAT.read_in_part", titles=titles),) if titles else ()
 
 
 def excerpt(discussion: Discussion | None, room: int) -> str:

@@ -28,6 +28,7 @@ from council_core.debate.prompting.tokens import (
 )
 from council_core.domain.debate.state import LONG_TEXT, Debate, Evidence
 from council_core.domain.debate.values import MOST_IMAGES, Attachment, PassageKind
+from council_core.language import ENGLISH
 from council_core.ports.checks import NamedTable
 from council_core.ports.knowledge import Passage
 from council_core.ports.ledger import Cap, Scope
@@ -123,7 +124,8 @@ class PromptSources:
         most = room * 2 // 3 if shown or debate.opened.discussion else room - _HEADINGS
         asked = without_middle(debate.opened.question, most)
         heading = prompt("shared.question", question=fenced("question", asked), day=debate.day)
-        selection = Selection(debate.opened.question, paragraphs(self.preface, heading))
+        heading = paragraphs(self.preface, heading, _usual_language(debate))
+        selection = Selection(debate.opened.question, heading)
         if asked != debate.opened.question:
             selection.question_is_cut = True
             selection.notices.append(prompt("shared.question_cut"))
@@ -189,6 +191,12 @@ class PromptSources:
                     selection.partial.append(file.title)
         for passages in best.values():
             selection.exhibits += map(library_exhibit, sorted(passages, key=lambda p: p.position))
+
+
+def _usual_language(debate: Debate) -> str | None:
+    """Returns what to write in if a question does not show it. It is the same in every call."""
+    code = debate.opened.language
+    return None if code in {"", ENGLISH} else prompt("shared.usual_language", code=code)
 
 
 def _best_passages(

@@ -7,6 +7,7 @@ from council_core.domain.debate.state import Debate, Round
 from council_core.domain.debate.values import QuoteStatus, Source, Stance, Turn
 from council_core.presentation.messages import message
 from council_core.presentation.views.phrasing import answer_words
+from council_core.presentation.views.source_titles import source_title
 from council_core.presentation.views.view import Persona, View, dotted
 from council_core.text import bold, clip, inline
 
@@ -42,7 +43,7 @@ def _quoted(sources: Iterable[Source]) -> str:
 
 
 def source_line(source: Source, length: int) -> str:
-    quote, title = inline(source.quote, length), inline(source.title, 120)
+    quote, title = inline(source.quote, length), inline(source_title(source.title), 120)
     if source.standing is QuoteStatus.OWN_KNOWLEDGE:
         return message("QUOTE.own_knowledge", quote=quote)
     return message(f"QUOTE.{source.standing}", title=title, quote=quote)
@@ -55,7 +56,8 @@ def _standing(debate: Debate, attempt: Round, turn: Turn) -> str:
         answer = message("TURN.now", answer=answer)
     elif attempt.assignments:
         answer = message("TURN.own_view", answer=answer)
-    verified = [clip(s.title, 60) for s in _sources(turn) if s.standing is QuoteStatus.VERIFIED]
+    found = (each for each in _sources(turn) if each.standing is QuoteStatus.VERIFIED)
+    verified = [clip(source_title(each.title), 60) for each in found]
     remembered = any(each.standing is QuoteStatus.OWN_KNOWLEDGE for each in _sources(turn))
     return dotted(
         answer,

@@ -5,7 +5,6 @@ from collections.abc import Iterable, Sequence
 from council_core.debate.formats.deliberation.answers import UNDECIDED, WANTS_FACTS, HeldOption
 from council_core.debate.prompting.anonymizer import Anonymizer
 from council_core.debate.prompting.digest import lettered
-from council_core.debate.prompting.prompts import prompt
 from council_core.domain.debate.options import (
     ABSTAIN,
     MAX_OPTIONS,
@@ -14,6 +13,7 @@ from council_core.domain.debate.options import (
     option_for,
 )
 from council_core.domain.debate.state import Debate
+from council_core.ports.wording import Wording
 from council_core.text import figures, gist, words
 
 LONGEST_LABEL = 11
@@ -56,7 +56,9 @@ def ballot_choices(debate: Debate) -> dict[str, DebateOption]:
     return {f"{letter}: {each.label}": each for letter, each in lettered(debate.options).items()}
 
 
-def positions(debate: Debate, grouped: Sequence[HeldOption], anonymizer: Anonymizer) -> Positions:
+def positions(
+    wording: Wording, debate: Debate, grouped: Sequence[HeldOption], anonymizer: Anonymizer
+) -> Positions:
     """Returns where members stand, by the moderator's grouping if it holds any of them."""
     known = list(debate.known_options.values())
     options: list[DebateOption] = []
@@ -90,7 +92,7 @@ def positions(debate: Debate, grouped: Sequence[HeldOption], anonymizer: Anonymi
             held[member] = own.id
     if len(options) > MAX_OPTIONS:
         options = [option for option in options if option.id in held.values()]
-    return _with_an_alternative(debate, options, known), held
+    return _with_an_alternative(wording, debate, options, known), held
 
 
 def wanting_facts(
@@ -141,17 +143,17 @@ def _fits(debate: Debate, answer: str) -> bool:
 
 
 def _with_an_alternative(
-    debate: Debate, options: list[DebateOption], known: list[DebateOption]
+    wording: Wording, debate: Debate, options: list[DebateOption], known: list[DebateOption]
 ) -> tuple[DebateOption, ...]:
     """Returns the options with more than one course among them, as a decision's ballot needs."""
     if not options:
-        options = [option_for(prompt("templates.go_ahead"), known)]
-        return (*options, option_for(prompt("templates.hold_back"), known))
+        options = [option_for(wording.message("TEMPLATE.go_ahead"), known)]
+        return (*options, option_for(wording.message("TEMPLATE.hold_back"), known))
     if len(options) > 1 or debate.factual:
         return tuple(options)
     [only], framed = options, debate.context.options if debate.context else ()
     # Beside an option in other words, a framed one might be the same course, and split its vote.
     others = [each for each in framed if each.id != only.id] if _is_among(only, framed) else []
     return only, next(iter(others), None) or option_for(
-        prompt("moderator.alternative", option=only.label), known
+        wording.message("TEMPLATE.alternative", option=only.label), known
     )

@@ -9,18 +9,20 @@ from council_core.domain.councils.council import Member
 from council_core.domain.councils.editing import is_emoji
 from council_core.domain.councils.library import find_role, fit_roles, role_key
 from council_core.domain.councils.roles import BaseRole, Role
+from council_core.ports.wording import Wording
 from council_core.text import clip
 
 FEWEST, MOST = 3, 5
 
 
 def recruit(
-    question: str, proposed: Sequence[Recruit], custom: Sequence[Role]
+    wording: Wording, question: str, proposed: Sequence[Recruit], custom: Sequence[Role]
 ) -> tuple[list[Member], list[Role]]:
     """Returns three to five members, one of them a sceptic, and the roles that were invented."""
     chosen: dict[str, tuple[Member, Role]] = {}
 
     def add(role: Role, name: str = "", perspective: str = "") -> None:
+        role = wording.role(role)
         # A thinker's method keeps its title, so that it is never passed off as the thinker.
         name = clip(name if name and not role.after else role.title, 40)
         if role.key not in chosen and all(

@@ -33,6 +33,7 @@ from council_core.domain.debate.values import (
     Turn,
 )
 from council_core.ports.models import ModelFailed
+from council_core.ports.wording import Wording
 from council_core.services.model_calls.output_schema import Form
 from council_core.text import gist, paragraphs
 
@@ -49,7 +50,7 @@ async def take_turn(
     """
     clock = ctx.engine.clock
     speaker = CheckingSpeaker(speakers, seat.model, seat.id, ctx.until_sorted)
-    duty = _Duty(ctx.debate, seat, examination)
+    duty = _Duty(ctx.debate, seat, examination, ctx.engine.wording)
     task, started = duty.task(), clock.monotonic()
     response = await speaker.answer(task, ctx.drafting(seat.id, seat.model, duty.anonymizer))
     usage = response.usage
@@ -70,6 +71,7 @@ class _Duty:
     debate: Debate
     seat: Seat
     examination: Turn | None
+    wording: Wording
 
     @cached_property
     def anonymizer(self) -> Anonymizer:
@@ -114,7 +116,7 @@ class _Duty:
         return Task(
             self._form(),
             instructions,
-            template=lambda: templates.turn(debate, self.seat, self.anonymizer),
+            template=lambda: templates.turn(self.wording, debate, self.seat, self.anonymizer),
             history=Digest(debate, self.anonymizer, debate.rounds[:-1]),
             repeated=True,
             every_choice={"members": self.anonymizer.tags(), "options": [OTHER, *LETTERS]},

@@ -9,6 +9,7 @@ from council_core.domain.figures import Origin, TracedFigure
 from council_core.presentation.messages import message
 from council_core.presentation.views.brief.sections import Point, Section
 from council_core.presentation.views.checks.wording import alike, dated_link, finding, labels_of
+from council_core.presentation.views.source_titles import source_title
 from council_core.presentation.views.view import dotted
 from council_core.text import inline
 
@@ -43,7 +44,7 @@ def _by_source(figures: list[TracedFigure]) -> str:
         texts[each.source].append(inline(each.text))
     return dotted(
         *(
-            dotted(*same) + (f" ({inline(source, 40)})" if source else "")
+            dotted(*same) + (f" ({inline(source_title(source), 40)})" if source else "")
             for source, same in texts.items()
         )
     )

@@ -21,6 +21,7 @@ from council_core.presentation.views.brief.wording import (
     word_brief,
 )
 from council_core.presentation.views.phrasing import in_its_language
+from council_core.presentation.views.source_titles import source_title
 from council_core.presentation.views.view import (
     GOLD,
     PURPLE,
@@ -165,8 +166,9 @@ def _source_titles(brief: Brief) -> str:
     checked = [each.title for each in brief.sources if each.standing is QuoteStatus.VERIFIED]
     recalled = len(brief.sources) - len(checked)
     listed = {f"C{number}" for number in brief.checks}  # They have a section of their own.
+    titles = (source_title(title) for title in checked if title.partition(",")[0] not in listed)
     return dotted(
-        *(f"✓ {inline(title, 120)}" for title in checked if title.partition(",")[0] not in listed),
+        *(f"✓ {inline(title, 120)}" for title in titles),
         message("BRIEF.remembered", count=recalled) if recalled else None,
     )
 

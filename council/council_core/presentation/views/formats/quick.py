@@ -1,9 +1,11 @@
 """A quick answer as one message."""
 
+from council_core.debate.formats.quick import named_seats
 from council_core.domain.debate.results.quick_answer import PastDecision, QuickAnswer
 from council_core.domain.debate.state import Debate
 from council_core.language import PSEUDO, available, speaking
 from council_core.presentation.messages import explain, message
+from council_core.presentation.messages.wording import CatalogueWording
 from council_core.presentation.views.checks.posts import check_lines, show_work
 from council_core.presentation.views.phrasing import answer_words, in_its_language, usage_words
 from council_core.presentation.views.posts.discussion import what_was_read
@@ -31,7 +33,9 @@ def quick_view(quick: Debate, link: str = "") -> View:
     cost = usage_words(answer.usage) if answer and answer.usage.tokens else None
     footer = dotted(message("QUICK.label"), opened.council, cost, quick.id)
     if answer is None:
-        asking = message("QUICK.answering", names=[seat.name for seat in quick.seats])
+        asking = message(
+            "QUICK.answering", names=[seat.name for seat in named_seats(CatalogueWording(), quick)]
+        )
         status = inline(explain(quick.ending) or asking, 1200)
         return View(status, clip(question, TITLE), footer=footer, colour=GREY)
 
@@ -78,7 +82,7 @@ def id_in_footer(footer: str) -> str | None:
 
 def _who_holds_it(quick: Debate, answer: QuickAnswer) -> str:
     heard, differing = quick.latest_round, {each.member: each.why for each in answer.dissents}
-    names = {seat.id: bold(seat.name) for seat in quick.seats}
+    names = {seat.id: bold(seat.name) for seat in named_seats(CatalogueWording(), quick)}
     holders = [name for m, name in names.items() if m in heard.turns and m not in differing]
     return lines(
         message("QUICK.agree", names=holders) if len(holders) > 1 else None,

@@ -12,6 +12,7 @@ from council_core.debate.formats.deliberation.brief.answer import (
 from council_core.debate.formats.deliberation.brief.tracing import traced
 from council_core.debate.prompting.anonymizer import Anonymizer
 from council_core.debate.prompting.digest import Digest, verdict_of
+from council_core.debate.prompting.discussion import read_in_part
 from council_core.debate.prompting.prompts import bullets, fenced, prompt
 from council_core.debate.prompting.selection import Selection
 from council_core.debate.prompting.task import Task
@@ -27,6 +28,7 @@ from council_core.domain.debate.values import (
     LonePoint,
 )
 from council_core.ports.models import ModelFailed
+from council_core.ports.wording import Wording
 from council_core.reasons import Reason
 from council_core.services.model_calls.output_schema import Form
 from council_core.services.signals import SYNTHESIZER
@@ -48,7 +50,7 @@ async def compose_brief(ctx: StageContext) -> Brief:
     omit = {name for name, applies in applies_if.items() if not applies}
     omit |= FOR_DECISIONS if debate.factual else set()
     omit |= EXTRAS if model and await _has_small_window(ctx, model) else set()
-    task = _task(debate, plain, anonymizer, omit)
+    task = _task(ctx.engine.wording, debate, plain, anonymizer, omit)
     try:
         on_prose = ctx.drafting(SYNTHESIZER, model, anonymizer)
         response = await speakers.on(model).answer(task, on_prose)
@@ -71,7 +73,7 @@ async def _has_small_window(ctx: StageContext, model: str) -> bool:
 
 
 def _task(
-    debate: Debate, plain: Brief, anonymizer: Anonymizer, omit: set[str]
+    wording: Wording, debate: Debate, plain: Brief, anonymizer: Anonymizer, omit: set[str]
 ) -> Task[BriefAnswer]:
     """Returns the writer's task, which asks for every field but those in `omit`."""
     replies = list(_replies(plain))
@@ -86,15 +88,17 @@ def _task(
     return Task(
         Form(BriefAnswer, {"members": anonymizer.tags(), "evidence": replies}, omit),
         paragraphs(_result(debate, plain, anonymizer), prompt("brief.write"), fields),
-        template=lambda: _template(debate),
+        template=lambda: _template(wording, debate),
         history=Digest(debate, anonymizer, debate.rounds).whole,
     )
 
 
-def _template(debate: Debate) -> BriefAnswer:
+def _template(wording: Wording, debate: Debate) -> BriefAnswer:
     """Returns the answer of a demonstration, which has no model."""
-    summary = prompt("templates.summary", question=inline(debate.opened.question, 200))
-    return BriefAnswer.model_construct(summary=summary, next_steps=(prompt("templates.next_step"),))
+    summary = wording.message("TEMPLATE.summary", question=inline(debate.opened.question, 200))
+    return BriefAnswer.model_construct(
+        summary=summary, next_steps=(wording.message("TEMPLATE.next_step"),)
+    )
 
 
 def _replies(brief: Brief) -> dict[str, int]:
@@ -188,8 +192,7 @@ def _disagreements(answer: BriefAnswer, anonymizer: Anonymizer) -> tuple[Disagre
 
 def _gaps_in(shown: Selection) -> Iterator[Reason]:
     """Yields a caveat for each part of the question and evidence that the writer did not see."""
-    if partial := list(dict.fromkeys(shown.partial)):
-        yield Reason.of("CAVEAT.read_in_part", titles=partial)
+    yield from read_in_part(shown)
     if shown.question_is_cut:
         yield Reason.of("CAVEAT.question_cut")
     if unseen := shown.left_out:

@@ -63,7 +63,7 @@ async def _ask(debate: Debate, speakers: Speakers, seat: Seat) -> Ballot:
     task = Task(
         Form(BallotAnswer, choices, omit=() if critic else ("error_in", "error")),
         paragraphs(identity(seat, anonymizer), asked),
-        template=lambda: templates.ballot(debate, seat),
+        template=lambda: templates.ballot(speakers.engine.wording, debate, seat),
         history=Digest(debate, anonymizer, debate.rounds),
         repeated=True,
         every_choice={"members": [NOBODY, *anonymizer.tags()]},

@@ -32,7 +32,7 @@ async def frame(ctx: StageContext, speakers: Speakers, openings_shown: Callable[
     """Has the moderator frame the question, beside the openings. Returns whether they may go on."""
     debate, answer = ctx.debate, FrameAnswer()
     form = Form(FrameAnswer, omit=_unasked(debate))
-    task = Task(form, _instructions(debate), lambda: templates.frame(debate))
+    task = Task(form, _instructions(debate), lambda: templates.frame(ctx.engine.wording, debate))
     task = await offering_checks(speakers, task, prompt("checks.framing"))
     with contextlib.suppress(ModelFailed):
         answer = (await speakers.on(debate.opened.moderator_model).answer(task)).answer
@@ -58,7 +58,7 @@ async def convene(ctx: StageContext) -> None:
     text = f"{_instructions(ctx.debate)}\n{prompt('moderator.convene', roles=catalogue)}"
     keys = [*(role.key for role in known), NEW]
     form = Form(ConveneAnswer, {"roles": keys, "bases": list(BaseRole)}, _unasked(ctx.debate))
-    task = Task(form, text, lambda: templates.convene(ctx.debate))
+    task = Task(form, text, lambda: templates.convene(engine.wording, ctx.debate))
 
     speakers, answer = await ctx.speakers(), ConveneAnswer()
     task = await offering_checks(speakers, task, prompt("checks.framing"))
@@ -73,7 +73,7 @@ async def convene(ctx: StageContext) -> None:
         await waiting.ask(ctx, context)
         return
     with speaking(context.language):
-        members, invented = recruit(opened.question, answer.members, custom)
+        members, invented = recruit(engine.wording, opened.question, answer.members, custom)
     seats = seat_members(members, [*custom, *invented], engine.models)
     await ctx.append(ev.Framed(context=context, convened=seats), *checks_asked(answer))
 

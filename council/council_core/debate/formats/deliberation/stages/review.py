@@ -31,6 +31,7 @@ from council_core.domain.debate.values import (
     Review,
 )
 from council_core.ports.models import ModelFailed
+from council_core.ports.wording import Wording
 from council_core.reasons import Reason
 from council_core.services.model_calls.output_schema import Form
 from council_core.text import figures
@@ -52,7 +53,7 @@ async def review(ctx: StageContext) -> None:
 
     anonymizer = Anonymizer(debate, "moderator")
     answer = ReviewAnswer()
-    result = _reviewed(debate, answer, anonymizer)
+    result = _reviewed(ctx.engine.wording, debate, answer, anonymizer)
     # After the last round only the options matter, and they may be plain already.
     plain = last and debate.review is not None and result.options == debate.review.options
     if not plain or _may_state_old_facts(debate):
@@ -62,7 +63,7 @@ async def review(ctx: StageContext) -> None:
                 speakers, _task(debate, anonymizer), prompt("checks.review")
             )
             answer = (await moderator.answer(task)).answer
-            result = _reviewed(debate, answer, anonymizer)
+            result = _reviewed(ctx.engine.wording, debate, answer, anonymizer)
     result = result.model_copy(update={"interventions": _answerable(debate, result)})
     await ctx.append(
         ev.Reviewed(review=result), *_reframed(debate, answer, result), *checks_asked(answer)
@@ -135,7 +136,9 @@ def _task(debate: Debate, anonymizer: Anonymizer) -> Task[ReviewAnswer]:
     )
 
 
-def _reviewed(debate: Debate, answer: ReviewAnswer, anonymizer: Anonymizer) -> Review:
+def _reviewed(
+    wording: Wording, debate: Debate, answer: ReviewAnswer, anonymizer: Anonymizer
+) -> Review:
     """Returns a review made of whatever in the answer is about real members and options."""
     spoke = debate.latest_round.turns
     rulings = {
@@ -149,7 +152,7 @@ def _reviewed(debate: Debate, answer: ReviewAnswer, anonymizer: Anonymizer) -> R
         if each.kind != InterventionKind.REPETITION or debate.latest_round.number > 1
     }
     furthest = [member for member in anonymizer.members(answer.furthest) if member in spoke]
-    options, held = positions(debate, answer.options, anonymizer)
+    options, held = positions(wording, debate, answer.options, anonymizer)
     crux_before = debate.review.disagreement if debate.review else ""
     return Review(
         options=options,

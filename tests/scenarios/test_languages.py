@@ -1,0 +1,98 @@
+"""Under the pseudo-locale, a plain-ASCII word is one of ours that missed the catalogues."""
+
+import asyncio
+import re
+
+import pytest
+
+from council_core.language import PSEUDO, speaking
+from council_core.presentation.messages import message
+from tests.scripts import asking
+
+QUESTION, PROPOSAL, FACT = "Выпускаем в пятницу?", "Заморозить функции", "Тест упал при 2000"
+SHIP, WAIT = "Выпустить", "Подождать"
+MEMBERS = {"Алла": "analyst", "Борис": "optimist", "Вера": "critic"}
+_NOT_OURS = re.compile(
+    r"Call \d+ gives this [\w ]+?\."  # The model stand-in's.
+    r"|\b(?:Ann|Ben|Operator|openai/\S+|COUNCIL_\w+|OPENAI_API_KEY|(?:council )?export)\b"
+)
+
+
+def untranslated(text, *ids):
+    text = _NOT_OURS.sub("", " ".join(text.split()))
+    return set(re.findall(r"\b[A-Za-z]{2,}\b", text)) - set(ids)
+
+
+def label(key):
+    with speaking(PSEUDO):
+        return message(key)
+
+
+def argue(model):
+    """The question is in the pseudo-locale, two members differ from the third, and one checks."""
+
+    def view(call):
+        return WAIT if call.member == "Вера" else SHIP
+
+    quote = {"ref": "E1", "quote": FACT}
+    model.on("frame", always=True).answer(language=PSEUDO, options=[SHIP, WAIT], criteria=["риск"])
+    model.on("turn", always=True).answer(
+        answer=view,
+        reasoning=lambda call: f"Довод {call.number}.",
+        sources=[quote, {"ref": "own knowledge", "quote": "Так бывает"}],
+        checks=asking("compute", "1200 * 12", subject="За год"),
+    )
+    model.on("ballot", always=True).answer(choice=view)
+    model.on("brief").answer(summary="Это стоит 14400 в год.", sources=[quote], risks=["Сбой"])
+    model.on("vote", always=True).answer(language=PSEUDO)
+
+
+async def test_a_debate_and_a_vote_are_in_the_questions_language_and_not_the_servers(stage):
+    argue(stage.model)
+    held = stage.model.on("turn", member="Вера").hold(before_headers=True)
+    await stage.ann.command(stage.channel, "create", name="Совет", topic="Выпуски")
+    for name, role in MEMBERS.items():
+        await stage.ann.command(stage.channel, "add", name=name, role=role, perspective="сроки")
+    before = set(stage.channel.messages)
+
+    thread = await stage.deliberate(QUESTION, rounds=1)
+    await held.reached()
+    await stage.sees(thread, SHIP, WAIT, "Алла")
+    await stage.ben.say(thread, FACT)
+    brief = await stage.sees(thread, label("BRIEF.heading"), label("SECTION.risks"))
+    await stage.settled()
+    details = await stage.ben.press(brief, label("BUTTON.details"))
+    await stage.ann.command(stage.channel, "vote", proposal=PROPOSAL)
+    vote = await stage.sees(stage.channel, PROPOSAL, "Алла")
+    await stage.ben.press(vote, label("BUTTON.cast_reject"))
+    await stage.chat.until(lambda: label("VOTE.people") in vote.text)
+
+    for shown in ("E1", "C1", "14.400"):
+        await stage.sees(thread, shown)
+    assert {thread.starter, vote}.isdisjoint(before)
+    posts = [thread.starter, *(m for m in thread.messages if not m.deleted), details, vote]
+    text = " ".join(" ".join([post.text, *post.buttons]) for post in posts)
+    names = " ".join({post.author for post in thread.messages} - {thread.starter.author})
+    ids = re.findall(r"· ([a-z2-9]{10})\b", text)
+    assert untranslated(f"{text} {names}", *ids) == set()
+    assert stage.chat.refusals == []
+
+
+@pytest.mark.parametrize("speaker", ["model", "templates"])
+async def test_the_terminal_is_in_the_settings_language(council, model, monkeypatch, speaker):
+    argue(model)
+    model.on("convene").answer(language=PSEUDO, options=[SHIP, WAIT])
+    settings = {"COUNCIL_LANGUAGE": PSEUDO, **(model.env() if speaker == "model" else {})}
+    for name, value in settings.items():
+        monkeypatch.setenv(name, value)
+
+    debated = await asyncio.to_thread(council, "deliberate", QUESTION, stdin=f"{FACT}\n")
+    voted = await asyncio.to_thread(council, "vote", PROPOSAL)
+    answered = await asyncio.to_thread(council, "quick", QUESTION)
+
+    assert [debated.status, voted.status, answered.status] == [0, 0, 0]
+    assert label("BRIEF.heading") in debated.out
+    assert FACT in debated.out
+    assert ("C1" in debated.out) == (speaker == "model")
+    text = "".join(each.out + each.err for each in (debated, voted, answered))
+    assert untranslated(text, *re.findall(r"·\s+([a-z2-9]{10})\b", text)) == set()
