@@ -1,10 +1,9 @@
 """Under the pseudo-locale, a plain-ASCII word is one of ours that missed the catalogues."""
 
-import asyncio
 import re
 
-import pytest
-
+from council_adapters.terminal import commands
+from council_core.commands import COMMANDS
 from council_core.language import PSEUDO, speaking
 from council_core.presentation.messages import message
 from tests.scripts import asking
@@ -18,9 +17,10 @@ _NOT_OURS = re.compile(
 )
 
 
-def untranslated(text, *ids):
-    text = _NOT_OURS.sub("", " ".join(text.split()))
-    return set(re.findall(r"\b[A-Za-z]{2,}\b", text)) - set(ids)
+def untranslated(text):
+    for debate_id in re.findall(r"·\s+([a-z2-9]{10})\b", text):
+        text = text.replace(debate_id, "")
+    return set(re.findall(r"\b[A-Za-z]{2,}\b", _NOT_OURS.sub("", " ".join(text.split()))))
 
 
 def label(key):
@@ -73,26 +73,34 @@ async def test_a_debate_and_a_vote_are_in_the_questions_language_and_not_the_ser
     posts = [thread.starter, *(m for m in thread.messages if not m.deleted), details, vote]
     text = " ".join(" ".join([post.text, *post.buttons]) for post in posts)
     names = " ".join({post.author for post in thread.messages} - {thread.starter.author})
-    ids = re.findall(r"· ([a-z2-9]{10})\b", text)
-    assert untranslated(f"{text} {names}", *ids) == set()
+    assert untranslated(f"{text} {names}") == set()
     assert stage.chat.refusals == []
 
 
-@pytest.mark.parametrize("speaker", ["model", "templates"])
-async def test_the_terminal_is_in_the_settings_language(council, model, monkeypatch, speaker):
+async def test_the_terminal_shows_a_debate_and_a_vote_in_it(open_room, model, pipe_in, capfd):
     argue(model)
     model.on("convene").answer(language=PSEUDO, options=[SHIP, WAIT])
-    settings = {"COUNCIL_LANGUAGE": PSEUDO, **(model.env() if speaker == "model" else {})}
-    for name, value in settings.items():
-        monkeypatch.setenv(name, value)
+    ctx = (await open_room(COUNCIL_LANGUAGE=PSEUDO)).context(commands.operator())
+    with pipe_in() as typed:
+        typed.write(f"{FACT}\n".encode())
 
-    debated = await asyncio.to_thread(council, "deliberate", QUESTION, stdin=f"{FACT}\n")
-    voted = await asyncio.to_thread(council, "vote", PROPOSAL)
-    answered = await asyncio.to_thread(council, "quick", QUESTION)
+    for name, given in {
+        "deliberate": {"question": QUESTION},
+        "vote": {"proposal": PROPOSAL},
+    }.items():
+        assert await commands.run(ctx, COMMANDS[name], given, as_json=False) == 0
 
-    assert [debated.status, voted.status, answered.status] == [0, 0, 0]
-    assert label("BRIEF.heading") in debated.out
-    assert FACT in debated.out
-    assert ("C1" in debated.out) == (speaker == "model")
-    text = "".join(each.out + each.err for each in (debated, voted, answered))
-    assert untranslated(text, *re.findall(r"·\s+([a-z2-9]{10})\b", text)) == set()
+    text = "".join(capfd.readouterr())
+    assert all(each in text for each in (FACT, "C1", label("BRIEF.heading"), PROPOSAL))
+    assert untranslated(text) == set()
+
+
+def test_a_demonstration_is_in_the_settings_language(council, monkeypatch):
+    monkeypatch.setenv("COUNCIL_LANGUAGE", PSEUDO)
+
+    debated = council("deliberate", QUESTION, stdin=f"{FACT}\n")
+    ran = [debated, council("vote", PROPOSAL), council("quick", QUESTION)]
+
+    assert [each.status for each in ran] == [0, 0, 0]
+    assert all(each in debated.out for each in (FACT, label("BRIEF.heading")))
+    assert untranslated("".join(each.out + each.err for each in ran)) == set()
