@@ -1,6 +1,8 @@
 """A council and its debate, the same on every platform."""
 
 from tests import samples
+from tests.adapters.documents import writers
+from tests.adapters.documents.reading import zipped
 from tests.scenarios.stage import QUESTION, showing, turns
 from tests.scripts import SHIP, WAIT
 
@@ -86,6 +88,22 @@ async def test_the_brief_cites_page_40_of_a_pdf(stage):
     thread = await stage.deliberate(file={"handbook.pdf": samples.pdf(pages)})
 
     assert "✓ E0, handbook.pdf, page 40" in (await stage.brief(thread)).text
+
+
+async def test_an_archive_is_read_file_by_file_and_the_thread_says_what_was_not(stage):
+    files = {
+        "costs.xls": writers.xls_table([["Item", "Cost"], ["Rent", "1200"]], []),
+        "terms.odt": writers.odt(writers.odf_runs(["The fee is ", ("90", "struck"), " 60."])),
+        "memo.ogg": b"OggS" + bytes(99),
+    }
+    await stage.seat()
+    thread = await stage.deliberate(file={"offer.zip": zipped(files)})
+    await stage.brief(thread)
+
+    prompt = stage.model.calls_for("turn")[0].prompt
+    assert "| Rent | 1200 |" in prompt
+    assert "The fee is ~~90~~ 60." in prompt
+    await stage.shows(thread, "is a voice note")
 
 
 async def test_two_workspaces_see_nothing_of_each_other(stage):

@@ -119,7 +119,7 @@ def _detect(source: Source, outline: Outline) -> Format:
     """Returns the format, or raises Unreadable for one that no parser reads."""
     data, named = source.data, _BY_EXTENSION.get(source.extension)
     if data.startswith(_ZIP):
-        return _packaged(data, outline)
+        return _packaged(data, named, outline)
     if data.startswith(_OLE):
         return _compound(data)
     if data.startswith(b"{\\rtf"):
@@ -137,14 +137,18 @@ def _detect(source: Source, outline: Outline) -> Format:
     return _textual(source, named)
 
 
-def _packaged(data: bytes, outline: Outline) -> Format:
+def _packaged(data: bytes, named: Format | None, outline: Outline) -> Format:
     package = zipfile.ZipFile(io.BytesIO(data))
     names = package.namelist()
     # These sizes can be trusted: zipfile never returns more than a part declares.
     outline.budget.count_unpacked(sum(part.file_size for part in package.infolist()))
-    for part, kind in _BY_OFFICE_PART.items():
-        if "[Content_Types].xml" in names and any(name.startswith(part) for name in names):
-            return kind
+    if "[Content_Types].xml" in names or "_rels/.rels" in names:
+        for part, kind in _BY_OFFICE_PART.items():
+            if any(name.startswith(part) for name in names):
+                return kind
+        if named and named in _BY_OFFICE_PART.values():
+            return named
+        raise _unknown()
     if "Index/Document.iwa" in names:
         raise Unreadable("FILE_UNSUPPORTED.iwork")
     if "mimetype" not in names:

@@ -166,6 +166,21 @@ def test_what_changes_the_meaning_is_kept(name):
     assert expected in text(name, make())
 
 
+@pytest.mark.parametrize(
+    ("shifts", "header"),
+    [
+        ((40, 40, 40), "| Item | Debit | Credit |"),
+        ((0, -40, -40), "| Item | Debit | Credit |"),
+        ((None, -40, -40), "|  | Debit |  | Credit |  |"),
+    ],
+)
+def test_a_heading_that_misses_its_column_in_a_pdf_is_never_given_to_another(shifts, header):
+    names = zip((50, 200, 350), shifts, ("Item", "Debit", "Credit"), strict=True)
+    drawn = "".join(at(x + shift, 700, name) for x, shift, name in names if shift is not None)
+    drawn += at(50, 686, "Al") + at(200, 686, "5") + at(50, 672, "Bo") + at(350, 672, "6")
+    assert text("a.pdf", pdf(drawn)).splitlines()[0] == header
+
+
 def test_two_columns_of_prose_are_not_a_table():
     columns = (
         at(x, 700 - 12 * n, f"{side} line {n}")

@@ -1,4 +1,8 @@
+import io
+
 import pytest
+from openpyxl import load_workbook
+from openpyxl.styles import Font
 
 from council_core.presentation.messages import explain
 from tests import samples
@@ -21,7 +25,9 @@ def tables(name, data):
         ("March,,\n\nItem,Cost,Cost\nRent,1,2\n\nGas,3,4\n\nSource: Jo\n", "Item,Cost,Cost (C)", 2),
         ("March\nItem,Cost\n\nRent,1\nItem,Cost\nGas,3\n", "Item,Cost", 2),
         ("By,Jo\nYear,2026\n\nItem,Cost,Owner\nRent,1,Ana\n", "Item,Cost,Owner", 1),
-        ("Item,Cost\n,$\nRent,10\n", "Item,Cost ($)", 1),
+        ("Item,Cost\n-,$\nRent,10\n", "Item,Cost ($)", 1),
+        ("Item,Cost\nRent,10\nGas,5\nTotal,15\n", "Item,Cost", 2),
+        ("Firm,Cost\nShell,10\nEni,5\nTotal,12\n", "Firm,Cost", 3),
         (",2025,2026\nRent,10,12\n", "A,2025,2026", 1),
         (",Q1,,Q2,\nTeam,In,Out,In,Out\nOps,1,2,3,4\n", "Team,Q1 In,Out,Q2 In,Out (E)", 1),
         ("Ann,London,approved\nBen,Paris,rejected\nCy,Rome,pending\n", "A,B,C", 3),
@@ -52,6 +58,8 @@ def test_columns_are_named_by_a_certain_header_and_otherwise_by_letter(csv, colu
         (["4111111111111111", "5"], ["4111111111111111", "5"]),
         (["13/02/2026", "01/03/2026"], ["2026-02-13", "2026-03-01"]),
         (["01.03.2026"], ["2026-03-01"]),
+        (["1 Mar 2026"], ["2026-03-01"]),
+        (["１２．５"], [12.5]),
     ],
 )
 def test_a_column_is_read_as_numbers_in_any_locale(cells, values):
@@ -77,6 +85,16 @@ def test_a_workbook_gives_the_values_behind_what_it_shows():
         "Costs": [("Zip", "Share", "Cost"), ("00501", 0.125, 1200)],
         "Costs rows 4–5": [("Team", "Size"), ("Ops", 4)],
     }
+
+
+@pytest.mark.parametrize(
+    ("top", "columns"), [(["Who", "Where"], ["Who", "Where"]), (["Total", 9], ["A", "B"])]
+)
+def test_a_bold_first_row_is_a_header_unless_it_holds_figures(top, columns):
+    book = load_workbook(io.BytesIO(samples.xlsx({"S": [top, ["Ann", "Rome"], ["Ben", "Oslo"]]})))
+    for cell in book["S"][1]:
+        cell.font = Font(bold=True)
+    assert read("a.xlsx", samples.saved(book)).tables[0].columns == columns
 
 
 def test_a_quote_that_never_closes_swallows_no_rows():

@@ -8,6 +8,7 @@ from PIL import Image, ImageDraw
 
 from council_core.conversation.intake import Upload
 from council_core.domain.debate.values import QuoteStatus
+from council_core.domain.erasure.rewriting import unused
 from council_core.presentation.messages import explain
 from council_core.services.knowledge.citations import is_quoted
 from tests import samples
@@ -95,6 +96,23 @@ async def test_a_scan_goes_as_a_picture_to_those_who_see_and_by_ocr_to_the_rest(
     assert "[Read by OCR" in prompt
     assert "| Item | Debit | Credit |\n| Refund |  | 9,100 |" in prompt
     assert "read by OCR, which can misread a figure" in transcript(debate)
+
+
+async def test_a_scanned_page_among_text_is_kept_as_a_picture_of_its_own(board, model):
+    operator = caller(operator=True)
+    await board.run(
+        "add", operator, name="Iris", role="critic", perspective="x", model="openai/gpt-4o"
+    )
+    debate = await board.decide(file=Upload.of("a.pdf", samples.pdf([FACT, None])), rounds=0)
+
+    [file] = debate.evidence[0].attachments
+    assert explain(file.problem) == "Only members that can see pictures read page 2."
+    assert "a.pdf, page 2 is a picture, attached" in turns_in(model, 1, "Iris")[0].prompt
+    assert FACT in turns_in(model, 1, "Bob")[0].prompt
+    # Another copy of the file shares its text, but has pictures of its own to erase.
+    scan = file.scans[0].model_copy(update={"key": "other"})
+    copy = file.model_copy(update={"scans": (scan,)})
+    assert [each.stored_as for each in unused(debate, [file, copy])] == [["other"]]
 
 
 async def test_text_too_long_for_the_window_is_retrieved_by_passage(board, model):

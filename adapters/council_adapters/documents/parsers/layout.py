@@ -1,14 +1,15 @@
 """Finds the tables among a page's lines by where their words stand, for PDFs and for OCR."""
 
 import re
+from bisect import bisect, insort
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import pairwise
 from typing import NamedTuple
 
 from council_adapters.documents.tables.grid import Grid
 
 _LIST_MARKER = re.compile(r"\W|\(?(\d{1,2}|[a-z]|[ivx]+)[.)]|\d+(\.\d+)+\.?", re.IGNORECASE)
+_LONGEST_LABEL = 55
 _WIDEST_ROW_GAP = 5
 """In heights of a line."""
 
@@ -89,7 +90,7 @@ def _plain(lines: Sequence[Line]) -> str:
 
 def _is_row(line: Line) -> bool:
     if len(line) == 2:  # A list's item has a gap too, but words after it.
-        return not (_LIST_MARKER.fullmatch(line[0].text) and line[1].text[:1].isalpha())
+        return not (_LIST_MARKER.fullmatch(line[0].text) and any(map(str.isalpha, line[1].text)))
     return len(line) > 2
 
 
@@ -102,7 +103,8 @@ def _extent(lines: Sequence[Line], row: int, earliest: int) -> tuple[int, int]:
         box = line[0].box
         near = area.bottom - reach < box.top and box.bottom < area.top
         crossed = sum(box.left < each.box.right and each.box.left < box.right for each in widest)
-        return near and (_is_row(line) or (len(line) == 1 and crossed < 2))
+        prose = len(line[0].text) > _LONGEST_LABEL and box.left < widest[0].box.right
+        return near and (_is_row(line) or (len(line) == 1 and crossed < 2 and not prose))
 
     start, end = row, row + 1
     while start > earliest and belongs(lines[start - 1]):
@@ -118,25 +120,47 @@ def _extent(lines: Sequence[Line], row: int, earliest: int) -> tuple[int, int]:
 
 def _grid(rows: Sequence[Line]) -> Grid | None:
     """Returns the rows in columns, or None if their phrases do not line up."""
-    if sum(len(row) > 1 for row in rows) < 2:
+    if sum(len(row) > 1 for row in rows) < max(2, len(rows) / 4):
         return None
     columns: list[_Column] = []
-    for number, row in sorted(enumerate(rows), key=lambda each: -len(each[1])):
-        for text, box in row:
-            under = [each for each in columns if box.left < each.right and each.left < box.right]
-            if not under:
-                columns.append(_Column(box.left, box.right, {number: text}))
-                columns.sort(key=lambda each: each.left)
-            elif number in under[0].cells:
-                return None
-            else:
-                under[0].cells[number] = text
-                if len(under) == 1:  # A heading over several columns must not join them.
-                    under[0].left = min(under[0].left, box.left)
-                    under[0].right = max(under[0].right, box.right)
-    for heading, figures in list(pairwise(columns)):
-        # A heading set to the left may not reach its figures, which are set to the right.
-        if heading.cells.keys() == {0} and 0 not in figures.cells:
-            figures.cells |= heading.cells
-            columns.remove(heading)
+    # The first row comes last, since headings are often aligned unlike what is under them.
+    for number, row in sorted(enumerate(rows[1:], 1), key=lambda each: -len(each[1])):
+        if not all(_place(phrase, number, columns) for phrase in row):
+            return None
+    loose = [heading for heading in rows[0] if not _under(heading.box, columns)]
+    if not all(_place(heading, 0, columns) for heading in rows[0] if heading not in loose):
+        return None
+    _place_loose_headings(loose, columns)
     return Grid([(at + 1, [c.cells.get(at, "") for c in columns]) for at in range(len(rows))])
+
+
+def _under(box: Box, columns: list[_Column]) -> list[_Column]:
+    return [each for each in columns if box.left < each.right and each.left < box.right]
+
+
+def _place(phrase: Phrase, row: int, columns: list[_Column]) -> bool:
+    """Puts a phrase in the first column that it overlaps, or a new one. False if that is taken."""
+    text, box = phrase
+    column, *others = _under(box, columns) or [_Column(box.left, box.right, {})]
+    if row in column.cells:
+        return False
+    if not column.cells:
+        insort(columns, column, key=lambda each: each.left)
+    column.cells[row] = text
+    if row and not others:  # Words that run over several columns must not join them.
+        column.left, column.right = min(column.left, box.left), max(column.right, box.right)
+    return True
+
+
+def _place_loose_headings(headings: Line, columns: list[_Column]) -> None:
+    """Gives headings that overlap no column to those without one, if there is only one way to."""
+    bare = [column for column in columns if 0 not in column.cells]
+    places = [bisect(columns, heading.box.left, key=lambda each: each.left) for heading in headings]
+    if len(bare) == len(headings) and all(
+        column in columns[max(at - 1, 0) : at + 1] for column, at in zip(bare, places, strict=True)
+    ):
+        for column, heading in zip(bare, headings, strict=True):
+            column.cells[0] = heading.text
+    else:
+        for heading in headings:
+            _place(heading, 0, columns)

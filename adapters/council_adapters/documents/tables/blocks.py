@@ -1,5 +1,7 @@
 """Divides a grid into its tables, and gives each as lines of text and as rows to compute on."""
 
+import math
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import pairwise, zip_longest
@@ -12,7 +14,9 @@ from council_adapters.documents.tables.headers import (
     usual_kind,
 )
 from council_adapters.documents.tables.values import Kind, kind_of, typed
-from council_core.ports.documents import Table
+from council_core.ports.documents import Cell, Table
+
+_TOTAL = re.compile(r"((grand )?totals?|sum|summe|gesamt|totale|totaal|合計|合计):?", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -53,7 +57,8 @@ class Block:
             typed([cells[at] if at < len(cells) else "" for cells in records]) for at in columns
         ]
         doubts = {name: c.doubtful for name, c in zip(names, read, strict=True) if c.doubtful}
-        return Table(name, names, list(zip(*(c.values for c in read), strict=True))), doubts
+        rows = list(zip(*(column.values for column in read), strict=True))
+        return Table(name, names, rows[:-1] if _ends_in_its_total(rows) else rows), doubts
 
 
 def blocks_of(grid: Grid) -> list[Block]:
@@ -116,6 +121,17 @@ def _goes_on(table: Sequence[Row], run: Sequence[Row], grid: Grid) -> bool:
         return False
     figures = {Kind.NUMBER} in kinds or {Kind.DATE} in kinds
     return figures or any(set(filled(a)) & set(b) for a, b in columns)
+
+
+def _ends_in_its_total(rows: Sequence[Sequence[Cell]]) -> bool:
+    """Whether the last row is called a total, and is one. A sum over it would come out double."""
+    if len(rows) < 3 or not any(_TOTAL.fullmatch(str(cell)) for cell in rows[-1]):
+        return False
+    return any(
+        math.isclose(total, sum(c for c in above if isinstance(c, int | float)), abs_tol=0.01)
+        for *above, total in zip(*rows, strict=True)
+        if isinstance(total, int | float)
+    )
 
 
 def _transposed(rows: list[list[str]]) -> list[list[str]]:

@@ -34,8 +34,11 @@ def find_header(rows: Sequence[Row], grid: Grid) -> range:
     if start > _MOST_TITLES or start + 1 >= len(top):
         return range(0)
     first, second, *below = top[start:]
-    marked = [number in grid.marked for number, _ in rows[start : start + 3]]
-    if below and _are_labels(first) and _continues_header(first, second, below):
+    # Totals are set in bold too.
+    marked = [
+        at in grid.marked and not _has_figures(cells) for at, cells in rows[start : start + 3]
+    ]
+    if below and not _has_figures(first) and _continues_header(first, second, below):
         return range(start, start + 2)
     if marked == [True, True, False]:
         return range(start, start + 2)
@@ -52,7 +55,8 @@ def column_names(header: Sequence[Row], grid: Grid, columns: range) -> list[str]
             above |= {(top, at): text for at in range(left, min(right + 1, columns.stop))}
     names: dict[str, None] = {}
     for at in columns:
-        parts = list(dict.fromkeys(filled([above.get((number, at), "") for number, _ in header])))
+        stacked = (above.get((number, at), "") for number, _ in header)
+        parts = [part for part in dict.fromkeys(stacked) if part.strip("-–—")]
         if len(parts) > 1 and _UNIT.fullmatch(parts[-1]):
             parts[-1] = f"({parts[-1].strip('()[]')})"
         name = " ".join(parts) or column_letter(at)
@@ -81,14 +85,19 @@ def _columns(row: Cells, below: Sequence[Cells]) -> list[tuple[str, Cells]]:
     return [(top, filled(rest)) for top, *rest in zip_longest(row, *below, fillvalue="")]
 
 
-def _are_labels(row: Cells) -> bool:
-    return all(kind_of(cell) is Kind.TEXT or _YEAR.fullmatch(cell) for cell in filled(row))
+def _has_figures(row: Cells) -> bool:
+    return any(kind_of(cell) is Kind.NUMBER and not _YEAR.fullmatch(cell) for cell in row)
+
+
+def _are_units(row: Cells) -> bool:
+    texts = [cell for cell in row if kind_of(cell) is not Kind.MISSING]
+    return bool(texts) and all(map(_UNIT.fullmatch, texts))
 
 
 def _continues_header(first: Cells, second: Cells, below: Sequence[Cells]) -> bool:
     """Whether the second row holds units, or names the columns of figures under groups' names."""
     figures = [name for name, cells in _columns(second, below) if usual_kind(cells) is Kind.NUMBER]
-    if figures and all(map(_UNIT.fullmatch, filled(second))):
+    if figures and _are_units(second):
         return True
     grouped = len(filled(first)) < len(filled(second)) or not all(first)
     return grouped and len(figures) > 1 and all(kind_of(name) is Kind.TEXT for name in figures)

@@ -6,6 +6,7 @@ from contextlib import suppress
 from datetime import date
 from decimal import Decimal
 from enum import Enum, auto
+from time import strptime
 from typing import NamedTuple
 
 from council_adapters.documents.tables.grid import Formatted
@@ -27,7 +28,13 @@ _BY_DECIMAL_MARK = {
 }
 _IDENTIFIER = re.compile(r"0\d[\d ]*|\d{16,}|\+\d[\d ]{8,}")
 _ISO_DATE = re.compile(r"\d{4}-\d\d(-\d\d([ T]\d\d:.*)?)?|\d\d?:\d\d(:\d\d)?")
-_LOCAL_DATE = re.compile(r"(\d\d?)([./-])(\d\d?)\2(\d{4})")
+_LOCAL_DATE = re.compile(
+    r"\d\d?([./-])\d\d?\1\d{4}|\d{4}/\d\d?/\d\d?|\d\d?[ -][A-Z][a-z]{2}[ -]\d{4}"
+    r"|[A-Z][a-z]{2} \d\d?, \d{4}"
+)
+# Dots always put the day first.
+_DATE_FORMATS = "%d/%m/%Y|%m/%d/%Y|%d-%m-%Y|%m-%d-%Y|%d.%m.%Y|%Y/%m/%d|%d %b %Y|%d-%b-%Y|%b %d, %Y"
+_FROM_FULL_WIDTH = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)}
 
 
 class Kind(Enum):
@@ -48,7 +55,7 @@ def kind_of(cell: str) -> Kind:
         return Kind.MISSING
     if _ISO_DATE.fullmatch(cell) or _LOCAL_DATE.fullmatch(cell):
         return Kind.DATE
-    return Kind.NUMBER if isinstance(cell, Formatted) or _NUMBER.fullmatch(cell) else Kind.TEXT
+    return Kind.NUMBER if isinstance(cell, Formatted) or _as_number(cell) else Kind.TEXT
 
 
 def typed(cells: Sequence[str]) -> Column:
@@ -56,12 +63,12 @@ def typed(cells: Sequence[str]) -> Column:
     texts = dict.fromkeys(cell for cell in cells if not isinstance(cell, Formatted))
     present = [text for text in texts if text.lower() not in _MISSING]
     stores_numbers = any(isinstance(cell, Formatted) for cell in cells)
-    numbers = [match for match in map(_NUMBER.fullmatch, present) if match]
+    numbers = {text: match for text in present if (match := _as_number(text))}
     readings: list[dict[str, Cell]] = []
     if present and all(map(_LOCAL_DATE.fullmatch, present)):
         readings, example = _dates(present), present[0]
     elif (stores_numbers or 2 * len(numbers) >= len(present)) and numbers:
-        example = next((n[0] for n in numbers if not n[0].isdecimal()), numbers[0][0])
+        example = next((text for text in numbers if not text.isdecimal()), present[0])
         readings = [{}] if any(map(_IDENTIFIER.fullmatch, present)) else _numbers(numbers)
     else:
         readings, example = [{}], ""
@@ -76,8 +83,13 @@ def typed(cells: Sequence[str]) -> Column:
     )
 
 
-def _numbers(numbers: Collection[re.Match[str]]) -> list[dict[str, Cell]]:
+def _as_number(text: str) -> re.Match[str] | None:
+    return _NUMBER.fullmatch(text if text.isascii() else text.translate(_FROM_FULL_WIDTH))
+
+
+def _numbers(matches: dict[str, re.Match[str]]) -> list[dict[str, Cell]]:
     """Returns the values under each decimal mark that fits them all."""
+    numbers = matches.values()
     currencies = {number["prefix"] or number["suffix"] for number in numbers} - {None}
     if len(currencies) > 1:
         return []
@@ -90,7 +102,7 @@ def _numbers(numbers: Collection[re.Match[str]]) -> list[dict[str, Cell]]:
     written = "".join(number["digits"] for number in numbers)
     if "." not in written and ("," not in written or currencies & {"$", "£", "¥", "₹"}):
         marks = marks[:1]
-    return [{number[0]: _number(number, mark) for number in numbers} for mark in marks]
+    return [{text: _number(number, mark) for text, number in matches.items()} for mark in marks]
 
 
 def _number(number: re.Match[str], decimal_mark: str) -> Cell:
@@ -107,11 +119,9 @@ def _number(number: re.Match[str], decimal_mark: str) -> Cell:
 
 
 def _dates(texts: Collection[str]) -> list[dict[str, Cell]]:
-    """Returns the ISO dates with the day first and with the month first, where all are real."""
-    parts = {text: [int(part) for part in re.split(r"\D", text)] for text in texts}
-    dotted = all("." in text for text in texts)  # Dots always put the day first.
+    """Returns the ISO dates under each format that fits them all."""
     readings: list[dict[str, Cell]] = []
-    for day, month in [(0, 1)] if dotted else [(0, 1), (1, 0)]:
+    for form in _DATE_FORMATS.split("|"):
         with suppress(ValueError):
-            readings.append({t: date(p[2], p[month], p[day]).isoformat() for t, p in parts.items()})
+            readings.append({text: date(*strptime(text, form)[:3]).isoformat() for text in texts})
     return readings

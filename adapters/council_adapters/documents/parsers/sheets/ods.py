@@ -77,6 +77,7 @@ class _Sheet:
         if day := attribute(cell, "date-value"):
             return as_shown(datetime.fromisoformat(day))
         shown = "\n".join(map(self._inline, cell.iterfind("{*}p")))
+        shown = shown or attribute(cell, "time-value") or attribute(cell, "boolean-value")
         value = attribute(cell, "value")
         return with_value(shown or value, float(value)) if value and shown[:1] != "#" else shown
 
