@@ -1,22 +1,28 @@
 """Times reading a long PDF and a long workbook, through the parser's own process.
 
-    python benchmarks/files.py
+    python benchmarks/files.py [CHECKOUT]
 
-It uses nothing but the reader, so another checkout's Python can run it to compare two versions.
+Given a checkout of another version, the two take turns at each file. Each read has a new process.
 """
 
 import asyncio
 import io
+import json
+import os
 import resource
+import subprocess
+import sys
 import time
 from datetime import date, timedelta
+from pathlib import Path
 from statistics import median
 
 import xlsxwriter
 
 from council_adapters.documents.reader import DocumentReader
 
-RUNS = 3
+RUNS = 5
+PACKAGES = ("adapters", "council")
 LINES_A_PAGE = 50
 
 
@@ -60,33 +66,54 @@ def workbook(rows):
     return file.getvalue()
 
 
+def processor_seconds():
+    return sum(os.times()[:4])
+
+
 async def timed_read(name, data):
-    """Returns the seconds that it took, and the longest that the event loop stood still."""
-    start, stall = time.perf_counter(), 0
-    reading = asyncio.create_task(DocumentReader().read(name, data))
+    """Returns its seconds of CPU and of the clock, its longest stall, and the parser's memory."""
+    start, used, stall = time.perf_counter(), processor_seconds(), 0
+    reading = asyncio.create_task(DocumentReader(parse_seconds=600).read(name, data))
     while not reading.done():
         before = time.perf_counter()
-        await asyncio.sleep(0.005)
-        stall = max(stall, time.perf_counter() - before - 0.005)
+        await asyncio.wait([reading], timeout=0.02)
+        stall = max(stall, time.perf_counter() - before - 0.02)
     reading.result()
-    return time.perf_counter() - start, stall
+    megabytes = resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss // 1024
+    return processor_seconds() - used, time.perf_counter() - start, stall, megabytes
 
 
-async def main():
+def read_with(checkout, name, data):
+    path = os.pathsep.join(str(checkout / package) for package in PACKAGES)
+    command = [sys.executable, __file__, "--read", name]
+    output = subprocess.check_output(command, input=data, env={**os.environ, "PYTHONPATH": path})
+    return json.loads(output)
+
+
+def main(checkouts):
     files = {f"{pages} pages.pdf": pdf(pages) for pages in (30, 100, 300, 1000)}
     files["100,000 rows.xlsx"] = workbook(100_000)
     seconds = {}
-    print(f"| File | Median of {RUNS} | Longest stall of the event loop |\n|---|---|---|")
+    print("| File | Version | CPU | Clock | Longest stall | Parser's memory |")
+    print("|---|---|---|---|---|---|")
     for name, data in files.items():
-        times, stalls = zip(*[await timed_read(name, data) for _ in range(RUNS)], strict=True)
-        seconds[name] = median(times)
-        print(f"| {name} | {seconds[name]:.2f} s | {max(stalls) * 1000:.0f} ms |")
+        turns = [[read_with(each, name, data) for each in checkouts] for _ in range(RUNS)]
+        for checkout, runs in zip(checkouts, zip(*turns, strict=True), strict=True):
+            used, clock, stalls, megabytes = zip(*runs, strict=True)
+            seconds.setdefault(name, median(used))
+            print(
+                f"| {name} | {checkout.name} | {median(used):.2f} s | {median(clock):.2f} s "
+                f"| {max(stalls) * 1000:.0f} ms | {max(megabytes)} MB |",
+                flush=True,
+            )
     for few, many in ((30, 300), (100, 1000)):
         ratio = seconds[f"{many} pages.pdf"] / seconds[f"{few} pages.pdf"]
-        print(f"\n{many} pages take {ratio:.1f} times as long as {few}.", end="")
-    peak = resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss // 1024
-    print(f"\nThe largest parser held {peak} MB.")
+        print(f"{many} pages take {ratio:.1f} times the CPU of {few}.")
 
 
 if __name__ == "__main__":
-    asyncio.run(main())
+    match sys.argv[1:]:
+        case ["--read", name]:
+            print(json.dumps(asyncio.run(timed_read(name, sys.stdin.buffer.read()))))
+        case others:
+            main([Path(__file__).resolve().parents[1], *(Path(each).resolve() for each in others)])

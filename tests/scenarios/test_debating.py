@@ -103,7 +103,7 @@ async def test_an_archive_is_read_file_by_file_and_the_thread_says_what_was_not(
     prompt = stage.model.calls_for("turn")[0].prompt
     assert "| Rent | 1200 |" in prompt
     assert "The fee is ~~90~~ 60." in prompt
-    await stage.shows(thread, "is a voice note")
+    await stage.sees(thread, "is a voice note")
 
 
 async def test_two_workspaces_see_nothing_of_each_other(stage):

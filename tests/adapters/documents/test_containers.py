@@ -1,6 +1,7 @@
 """Archives and e-mails, and damaged files."""
 
 import json
+import zlib
 
 import pytest
 
@@ -78,13 +79,31 @@ def test_a_file_that_is_cut_short_is_never_read_in_silence(extension):
     assert outcome.key == "FILE_CORRUPT" or "damaged" in explain(outcome)
 
 
+def test_a_pdf_with_a_broken_page_says_so():
+    drawn = "".join(writers.at(50, 700 - 12 * n, f"Clause {n * n}") for n in range(40))
+    packed = zlib.compress(drawn.encode())
+
+    def reading(stream):
+        plain = b"/Length %d >>\nstream\n%s" % (len(drawn), drawn.encode())
+        flate = b"/Length %d /Filter /FlateDecode >>\nstream\n%s" % (len(stream), stream)
+        return read("a.pdf", writers.pdf(drawn).replace(plain, flate))
+
+    assert reading(packed).warning is None
+    assert reading(packed[:-4]).warning is None
+    assert "damaged" in explain(reading(packed[:-60] + bytes(20) + packed[-40:]).warning)
+
+
 def test_a_notebook_gives_its_cells_and_their_output():
     outputs = [{"text": ["41%\n"]}, {"data": {"image/png": "AAAA", "text/plain": "<Figure>"}}]
+    outputs += [
+        {"data": {kind: shown, "text/plain": "<IPython.core.display.Shown object>"}}
+        for kind, shown in [("text/markdown", "North"), ("text/html", "<b>South</b>")]
+    ]
     cells = [
         {"cell_type": "markdown", "source": ["# Churn"]},
         {"cell_type": "code", "source": "churn()", "outputs": outputs},
     ]
     assert sections("a.ipynb", json.dumps({"cells": cells})) == [
         ("cell 1", "# Churn"),
-        ("cell 2", "```\nchurn()\n```\n\n41%\n\n[Picture, not read]"),
+        ("cell 2", "```\nchurn()\n```\n\n41%\n\n[Picture, not read]\n\nNorth\n\nSouth"),
     ]

@@ -71,6 +71,46 @@ def field(name):
     return rf'{{\field{{\*\fldinst HYPERLINK "{SITE}"}}{{\fldrslt {name}}}}}'
 
 
+def docx_with(*runs):
+    """A run is a text, a pair of a text and its settings, or markup."""
+    pairs = (run if isinstance(run, tuple) else (run, "") for run in runs)
+    inner = (
+        f"<w:rPr>{settings}</w:rPr><w:t xml:space='preserve'>{run}</w:t>" if run[0] != "<" else run
+        for run, settings in pairs
+    )
+    return writers.docx(f"<w:p>{''.join(f'<w:r>{each}</w:r>' for each in inner)}</w:p>")
+
+
+def docx_field(settings):
+    return (
+        f'<w:fldChar w:fldCharType="begin"><w:ffData>{settings}</w:ffData></w:fldChar></w:r>'
+        '<w:r><w:instrText>FORM</w:instrText></w:r><w:r><w:fldChar w:fldCharType="end"/>'
+    )
+
+
+def rtf_field(settings):
+    return rf"{{\field{{\*\fldinst FORM {{\*\formfield{{{settings}}}}}}}{{\fldrslt}}}}"
+
+
+def pdf_with_letter_x_as(letter):
+    code = letter.encode("utf-16-be").hex()
+    table = f"1 beginbfchar <78> <{code}> endbfchar"
+    font = "Helvetica /ToUnicode 6 0 R"
+    stream = f"/Length {len(table)} >>\nstream\n{table}\nendstream %"
+    return pdf(at(50, 700, "Pay 2x") + at(50, 600, "A") + at(200, 600, "B"), stream, font=font)
+
+
+ANSWERS = "[x] Agreed [ ] Refused Pro"
+ODF_FORM = (
+    f'<office:forms xmlns:form="{writers.OASIS}:form:1.0"><form:form>'
+    '<form:checkbox form:id="a" form:label="Agreed" form:current-state="checked"/>'
+    '<form:radio form:id="b" form:label="Refused"/>'
+    '<form:text form:id="c" form:current-value="Pro"/>'
+    "</form:form></office:forms><text:p>{}</text:p>"
+).format(" ".join(f'<draw:control draw:control="{name}"/>' for name in "abc"))
+RAISED_BY_STYLE = '<style>.a{vertical-align: super}</style><p>10<span class="a">6</span></p>'
+MATHML = '<p>2<math xmlns="http://www.w3.org/1998/Math/MathML">{}</math></p>'
+QUARTER = MATHML.format("<mfrac><mn>1</mn><mn>4</mn></mfrac>")
 FEE = at(50, 700, "Fee")
 ON_FEE = "/Rect [48 697 70 710]"
 LIST = '<ol start="2"><li>Leave</li></ol>'
@@ -110,6 +150,82 @@ KEPT = {
     "link.pdf": (
         lambda: pdf(FEE, f"/Subtype /Link {ON_FEE} /A << /S /URI /URI ({SITE}) >>"),
         f"“Fee”: {SITE}",
+    ),
+    "form.docx": (
+        lambda: docx_with(
+            docx_field('<w:checkBox><w:default w:val="0"/><w:checked/></w:checkBox>'),
+            " Agreed ",
+            docx_field('<w:checkBox><w:default w:val="0"/></w:checkBox>'),
+            " Refused ",
+            docx_field(
+                '<w:ddList><w:result w:val="1"/>'
+                '<w:listEntry w:val="Basic"/><w:listEntry w:val="Pro"/></w:ddList>'
+            ),
+        ),
+        ANSWERS,
+    ),
+    "form.rtf": (
+        lambda: rtf(
+            rtf_field(r"\fftype1\ffres25\ffdefres1")
+            + " Agreed "
+            + rtf_field(r"\fftype1\ffres0\ffdefres1")
+            + " Refused "
+            + rtf_field(r"\fftype2\ffres1{\*\ffl Basic}{\*\ffl Pro}")
+        ),
+        ANSWERS,
+    ),
+    "form.odt": (lambda: writers.odt(ODF_FORM), ANSWERS),
+    "form.html": (
+        lambda: writers.html(
+            "<input type=checkbox checked>Agreed<input type=radio>Refused<select><option>Basic"
+            "<option selected>Pro</select><input type=password value=secret><input value=91,000>"
+        ),
+        f"{ANSWERS} 91,000",
+    ),
+    "symbols.docx": (
+        lambda: docx_with(
+            '<w:sym w:font="Symbol" w:char="F0B3"/>',
+            "10",
+            "<w:noBreakHyphen/>",
+            "20 ",
+            ("m", '<w:rFonts w:ascii="Symbol"/>'),
+            "g",
+        ),
+        "≥10-20 μg",
+    ),
+    "symbols.rtf": (
+        lambda: rtf(
+            r"{\fonttbl{\f0 Arial;}{\f1\fcharset2 Symbol;}}"
+            r'{\field{\*\fldinst SYMBOL 179 \\f "Symbol" \\s 11}{\fldrslt\f1\fs22}}10\_20 {\f1 m}g'
+        ),
+        "≥10-20 μg",
+    ),
+    "symbols.pdf": (lambda: pdf_with_letter_x_as("𝑥"), "Pay 2𝑥\n"),
+    "hidden.docx": (lambda: docx_with("Pay ", ("or not", "<w:vanish/>")), "Pay [Hidden: or not]"),
+    "hidden.rtf": (lambda: rtf(r"Pay \v or not\v0  now"), "Pay [Hidden: or not] now"),
+    "footer.rtf": (lambda: rtf(r"{\footer {\b Draft} only}Pay"), "Pay\nDraft only"),
+    "raised.docx": (lambda: docx_with("10", ("6", '<w:position w:val="8"/>')), "10^6"),
+    "raised.html": (lambda: writers.html(RAISED_BY_STYLE), "10^6"),
+    "raised.epub": (lambda: writers.epub(RAISED_BY_STYLE), "10^6"),
+    "fraction.html": (lambda: writers.html(QUARTER), "2 1/4"),
+    "fraction.epub": (lambda: writers.epub(QUARTER), "2 1/4"),
+    "fraction.pdf": (
+        lambda: pdf(
+            at(50, 700, "Pay 2")
+            + at(77, 705, "1", 7)
+            + "77 703 4 0.4 re f "
+            + at(77, 696, "4", 7)
+            + at(84, 700, "now")
+        ),
+        "Pay 2 1/4 now",
+    ),
+    "power.html": (
+        lambda: writers.html(MATHML.format("<msup><mi>x</mi><mn>2</mn></msup>")),
+        "2 $x^{2}$",
+    ),
+    "letters.html": (
+        lambda: writers.html("<ol type=a><li value=5><p>Pay</p><li>Leave</ol>"),
+        "e. Pay\n\nf. Leave",
     ),
     "list.docx": (docx_with_list, "1. Pay\n\nNote\n\n2. Leave"),
     "list.html": (lambda: writers.html(LIST), "2. Leave"),
@@ -201,6 +317,7 @@ def test_a_picture_or_chart_that_is_left_out_is_owned_up_to():
     book.active.add_chart(chart)
     drawn = FEE + "400 0 0 300 50 50 cm BI /W 1 /H 1 /CS /G /BPC 8 ID x EI"
     files = {"a.docx": samples.saved(document), "a.xlsx": samples.saved(book), "a.pdf": pdf(drawn)}
+    files["a.xls"] = xls_with(xlwt.easyxf()) + bytes.fromhex("0908100000062000").ljust(512, b"\0")
     for name, data in files.items():
         assert "pictures and charts were not read (1)" in explain(read(name, data).warning)
     assert text("a.docx", files["a.docx"]) == "Sales[Picture, not read]"

@@ -37,9 +37,11 @@ async def test_the_round_stops_before_a_file_is_read_and_the_brief_cites_its_pag
     model.on("turn", when=lambda call: FACT in call.prompt).answer(sources=cited)
     debate_id = await board.deliberate(rounds=0)
     call = await held.reached()
-    await board.run("evidence", text="See this.", file=Upload(file.name, file.size, slowly))
+    upload = Upload(file.name, file.size, slowly)
+    receipt = asyncio.create_task(board.run("evidence", text="See this.", file=upload))
     await call.closed.wait()
     arrived.set()
+    await receipt
     debate = await board.ended(debate_id)
 
     assert all(FACT in call.prompt for call in model.calls_for("ballot"))

@@ -65,6 +65,18 @@ def attribute(element: Any, name: str, default: str = "") -> str:
     return next((value for key, value in values if key.rpartition("}")[2] == name), default)
 
 
+def is_on(setting: Any) -> bool:
+    """Whether an Office element that is a switch, such as bold, is there and on."""
+    return setting is not None and attribute(setting, "val", "1") in {"1", "true", "on"}
+
+
+def become_text(element: Any, text: str) -> None:
+    """Turns an element of a Word run into the run's text."""
+    element.clear(keep_tail=True)
+    element.tag, element.text = etree.QName(etree.QName(element).namespace, "t"), text
+    element.set("{http://www.w3.org/XML/1998/namespace}space", "preserve")
+
+
 def local_name(element: Any) -> str:
     return str(element.tag).rpartition("}")[2]
 

@@ -17,6 +17,7 @@ from council_core.reasons import Reason
 _SHORT_TEXT = 900
 _RECORD_CHARACTERS = 600
 _FRONT_MATTER = re.compile(r"---\n\w+:.*?\n---\n", re.DOTALL)
+_OBJECT = re.compile(r"<[\w.]+ (object|at 0x\w+)>")
 
 
 class _Number(str):
@@ -90,7 +91,22 @@ def read_notebook(source: Source, outline: Outline) -> None:
             elif "ename" in output:
                 outline.add(f"{output['ename']}: {output.get('evalue', '')}")
             else:
-                outline.add("".join(output.get("text") or shown.get("text/plain", "")))
+                _add_output("".join(output.get("text") or ""), shown, outline)
+
+
+def _add_output(printed: str, shown: dict[str, Any], outline: Outline) -> None:
+    """Adds a cell's output. Where its plain form only names an object, a richer one is used."""
+    text = printed or "".join(shown.get("text/plain", ""))
+    if text and not _OBJECT.fullmatch(text):
+        outline.add(text)
+    elif written := shown.get("text/markdown") or shown.get("text/latex"):
+        outline.add("".join(written))
+    elif page := "".join(shown.get("text/html", "")).strip():
+        from council_adapters.documents.parsers import webpages
+
+        webpages.read(Source("output", page.encode(), charset="utf-8"), outline)
+    else:
+        outline.add(text)
 
 
 def _add_by_lines(text: str, outline: Outline) -> None:

@@ -8,8 +8,7 @@ from urllib.parse import urlsplit
 
 from lxml import etree, html
 
-from council_adapters.documents.parsers import notation
-from council_adapters.documents.parsers.notation import LOWERED, RAISED, STRUCK
+from council_adapters.documents.parsers import markup
 from council_adapters.documents.parsers.outline import Outline
 from council_adapters.documents.parsers.source import Source
 from council_adapters.documents.tables.grid import Grid, Merge
@@ -19,6 +18,7 @@ from council_core.reasons import Reason
 _SHORT_PAGE = 800
 _FURNITURE = (
     "//script | //style | //noscript | //template | //svg | //nav | //body/footer | //title"
+    " | //*[math or */math]/following-sibling::*[1][@aria-hidden='true']"  # a formula's drawn copy
 )
 _LOGIN = re.compile(r"\b((log|sign)[-_ ]?(in|on)|sso|authwall|servicelogin)\b", re.IGNORECASE)
 _PAYWALL = re.compile(r'"isAccessibleForFree"\s*:\s*"?false', re.IGNORECASE)
@@ -31,8 +31,6 @@ _BLOCKS = {
     *("ol", "p", "pre", "quote", "section", "summary", "table", "td", "th", "tr", "ul"),
     *_HEADINGS,
 }
-_MARKS = {"sup": RAISED, "sub": LOWERED, "s": STRUCK, "strike": STRUCK, "del": STRUCK}
-_STRIKING_CLASS = re.compile(r"\.([\w-]+)\s*\{[^{}]*line-through")
 
 
 class _Heading(str):
@@ -40,58 +38,28 @@ class _Heading(str):
 
 
 def read(source: Source, outline: Outline) -> None:
-    markup = source.text(outline)
+    text = source.text(outline)
     parser = html.HTMLParser(
         encoding="utf-8", remove_comments=True, remove_pis=True, huge_tree=True
     )
-    page = html.document_fromstring(markup.encode(), parser)
+    page = html.document_fromstring(text.encode(), parser)
     title = (page.findtext("head/title") or "").strip()
-    striking = {name for s in page.iter("style") for name in _STRIKING_CLASS.findall(s.text or "")}
+    styles = markup.Styles("".join(each.text or "" for each in page.iter("style")))
     for element in page.xpath(_FURNITURE):
         element.drop_tree()
     etree.strip_tags(page, "head")
-    # An article's links and pictures are mostly its site's own furniture.
-    _write_out_formatting(page, striking, with_links=source.url is None)
+    markup.write_out(page, styles, is_upload=source.url is None)
     parts = list(_parts(page))
     if source.url:
         parts = _article(page, parts, source.url, title)
         outline.title = title or source.name
-        if _PAYWALL.search(markup):
+        if _PAYWALL.search(text):
             outline.warn(Reason.of("PARTLY_READ.paywall"))
     for part in parts:
         if isinstance(part, _Heading):
             outline.heading(part)
         else:
             outline.add_part(part)
-
-
-def _write_out_formatting(page: Any, striking: set[str], *, with_links: bool) -> None:
-    """Puts into the page's text what only its tags say."""
-    for element in reversed(list(page.iter())):
-        mark, address = _MARKS.get(element.tag), element.get("href", "")
-        styled = "line-through" in element.get("style", "")
-        if styled or not striking.isdisjoint(element.get("class", "").split()):
-            mark = STRUCK
-        if mark:  # Text by text, since a struck-out block may hold several paragraphs or cells.
-            for inner in element.iter():
-                inner.text = _marked(inner.text, mark)
-                inner.tail = inner.tail if inner is element else _marked(inner.tail, mark)
-        if element.tag == "ol":
-            start = element.get("start", "")
-            for number, item in enumerate(
-                element.iterfind("li"), int(start) if start.isdecimal() else 1
-            ):
-                item.text = f"{item.get('value', number)}. {item.text or ''}"
-        elif with_links and element.tag == "img" and element.get("alt"):
-            element.text = notation.picture(element.get("alt"))
-        elif with_links and element.tag == "a" and address.startswith(("http", "mailto:")):
-            text = element.text_content()
-            element.tail = notation.link(text, address).removeprefix(text) + (element.tail or "")
-    etree.strip_tags(page, *_MARKS)
-
-
-def _marked(text: str | None, mark: notation.Mark) -> str | None:
-    return mark.around(text) if text and text.strip() and mark.start not in text else text
 
 
 def _article(page: Any, whole: list[str | Grid], url: str, title: str) -> list[str | Grid]:

@@ -11,6 +11,7 @@ from council_adapters.documents.tables.headers import (
     SAMPLE_ROWS,
     column_names,
     find_header,
+    later_headers,
     usual_kind,
 )
 from council_adapters.documents.tables.values import Kind, kind_of, typed
@@ -70,7 +71,12 @@ def blocks_of(grid: Grid) -> list[Block]:
             tables[-1] += run
         else:
             tables.append(run)
-    return [Block(grid, rows, find_header(rows, grid)) for rows in tables]
+    parts = [
+        rows[start:end]
+        for rows in tables
+        for start, end in pairwise([0, *later_headers(rows, find_header(rows, grid), grid), None])
+    ]
+    return [Block(grid, rows, find_header(rows, grid)) for rows in parts]
 
 
 def _tidied(grid: Grid) -> list[Row]:

@@ -22,6 +22,11 @@ _HEADING_WORD = re.compile(
     r"|nombre|ciudad|estado|tipo|nom|ville|statut|vorname|stadt|ort|typ|nome|cidade)(\b|_)",
     re.IGNORECASE,
 )
+# These stand in a record where its figure would, so they are no sign of a header.
+_IN_PLACE_OF_A_FIGURE = {
+    *("absent", "cancelled", "closed", "free", "included", "missing", "nil", "on request"),
+    *("open", "pending", "tba", "tbc", "unlimited", "unpaid", "varies", "waived", "withheld"),
+}
 
 Cells = list[str]
 
@@ -45,6 +50,25 @@ def find_header(rows: Sequence[Row], grid: Grid) -> range:
     if marked[:2] == [True, False] or _heads(first, [second, *below]):
         return range(start, start + 1)
     return range(0)
+
+
+def later_headers(rows: Sequence[Row], header: range, grid: Grid) -> list[int]:
+    """Returns where other tables start right under this one, with no empty row between."""
+    names = [cells for _, cells in rows[header.start : header.stop]]
+    sample = [cells for _, cells in rows[header.stop : header.stop + SAMPLE_ROWS]]
+    figures = [
+        at for at, (_, cells) in enumerate(_columns([], sample)) if usual_kind(cells) in _FIGURES
+    ]
+    starts = []
+    for at in range(header.stop + 1, len(rows) - 1) if header and figures else ():
+        number, cells = rows[at]
+        if len(cells) <= figures[0] or not cells[figures[0]][:1].isalpha() or cells in names:
+            continue
+        # Words among figures are not enough, since a record may have them.
+        certain = number in grid.marked or cells[0] == names[0][0] or _are_usual_headings(cells)
+        if certain and all(cells[:1]) and find_header(rows[at : at + SAMPLE_ROWS], grid):
+            starts.append(at)
+    return starts
 
 
 def column_names(header: Sequence[Row], grid: Grid, columns: range) -> list[str]:
@@ -111,7 +135,7 @@ def _heads(row: Cells, below: Sequence[Cells]) -> bool:
     unlike = len(years) > 1 and {b - a for a, b in pairwise(years)} in ({1}, {-1})
     for top, cells in columns:
         kind, usual = kind_of(top), usual_kind(cells)
-        if _is_year_over_figures(top, cells):
+        if _is_year_over_figures(top, cells) or top.lower() in _IN_PLACE_OF_A_FIGURE:
             continue
         if kind is Kind.NUMBER or (kind is usual and (kind is Kind.DATE or top in cells)):
             return False
@@ -123,10 +147,14 @@ def _is_year_over_figures(top: str, cells: Cells) -> bool:
     return bool(_YEAR.fullmatch(top)) and not any(map(_YEAR.fullmatch, cells[:3]))
 
 
+def _are_usual_headings(row: Cells) -> bool:
+    usual = sum(len(top) < 30 and bool(_HEADING_WORD.search(top)) for top in row)
+    return usual >= max(2, len(filled(row)) / 2)
+
+
 def _heads_words(columns: Sequence[tuple[str, Cells]]) -> bool:
     """Whether a row of words is made of usual headings, or stands out from a regular column."""
-    usual = sum(len(top) < 30 and bool(_HEADING_WORD.search(top)) for top, _ in columns)
-    if usual >= max(2, len(columns) / 2) and not any(
+    if _are_usual_headings([top for top, _ in columns]) and not any(
         all(map(_HEADING_WORD.search, cells)) for _, cells in columns if len(cells) > 1
     ):
         return True

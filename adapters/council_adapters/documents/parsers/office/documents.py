@@ -11,17 +11,9 @@ from council_adapters.documents.parsers.office import preparation
 from council_adapters.documents.parsers.office.preparation import LOCATOR
 from council_adapters.documents.parsers.outline import Outline
 from council_adapters.documents.parsers.source import Source
-from council_adapters.documents.tables.grid import Grid, Merge, column_letter
+from council_adapters.documents.tables.grid import Grid, Merge
 from council_core.ports.documents import Unreadable
 from council_core.reasons import Reason
-
-_ROMAN = dict(
-    zip(
-        ["M", "CM", "D", "CD", "C", "XC", "L", "XL", "X", "IX", "V", "IV", "I"],
-        (1000, 900, 500, 400, 100, 90, 50, 40, 10, 9, 5, 4, 1),
-        strict=True,
-    )
-)
 
 
 def read_word(source: Source, outline: Outline) -> None:
@@ -169,7 +161,7 @@ class _Walk:
 
     def _items(self, listing: anydoc.List) -> Iterator[str]:
         for number, item in enumerate(listing.items, listing.start):
-            label = item.marker_label or _label(listing.marker, number)
+            label = item.marker_label or notation.list_label(listing.marker, number)
             yield f"{label} {self._text(item.blocks)}".replace("\n", "\n  ")
 
     def _inline(self, inlines: Iterable[Inline]) -> str:
@@ -205,17 +197,3 @@ def _innermost(block: Block) -> Block:
     """Returns the block, or the paragraph in it if a slide's style made that a list."""
     items = block.list.items if block.list else []
     return items[0].blocks[0] if len(items) == 1 and items[0].blocks else block
-
-
-def _label(marker: str, number: int) -> str:
-    if marker == "bullet":
-        return "-"
-    label = str(number)
-    if marker.endswith("alpha") and number:
-        label = column_letter(number - 1)
-    elif marker.endswith("roman") and 0 < number < 4000:
-        label = ""
-        for letters, value in _ROMAN.items():
-            times, number = divmod(number, value)
-            label += letters * times
-    return f"{label.lower() if marker.startswith('lower') else label}."

@@ -1,6 +1,7 @@
 """Writes into a file's own text what anydoc would drop from it.
 
-That is raised and lowered text, comments, headers and footers, and where each slide starts.
+That is raised, lowered and hidden text, symbols, form fields, comments, headers and footers, and
+where each slide starts.
 """
 
 from typing import Any
@@ -8,9 +9,10 @@ from typing import Any
 import regex
 from lxml import etree
 
-from council_adapters.documents.parsers import notation, opendocument
-from council_adapters.documents.parsers.notation import LOWERED, RAISED, STRUCK, Mark
-from council_adapters.documents.parsers.package import Package, attribute, paragraphs_in
+from council_adapters.documents.parsers import markup, notation, opendocument
+from council_adapters.documents.parsers.notation import HIDDEN, LOWERED, RAISED, STRUCK, Mark
+from council_adapters.documents.parsers.office import forms, symbols
+from council_adapters.documents.parsers.package import Package, attribute, is_on, paragraphs_in
 from council_core.ports.documents import MAX_PAGES, Unreadable
 
 LOCATOR = "\uf8df"
@@ -19,10 +21,15 @@ LOCATOR = "\uf8df"
 _WORD_POSITIONS = {"superscript": RAISED, "subscript": LOWERED}
 _ODF_TEXT = "urn:oasis:names:tc:opendocument:xmlns:text:1.0"
 _RTF_POSITION = regex.compile(
-    rb"(?<!\\)(\\(super|sub|up[1-9]\d*)(?![a-z\d])\s*(?:\\(?!nosupersub|plain|u-?\d)[a-z]+-?\d*\s*)*+)"
+    rb"(?<!\\)(\\(super|sub|v|up[1-9]\d*)(?![a-z\d])\s*(?:\\(?!nosupersub|plain|v0|u-?\d)[a-z]+-?\d*\s*)*+)"
     rb"((?:[^\\{}]|\\'\w\w|\\u-?\d+ ?)+)"
 )
-_RTF_COMMENT = regex.compile(rb"\{\\\*\\annotation((?:\\.|[^{}\\]|\{(?1)\})*+)\}", regex.DOTALL)
+_RTF_CONTENT = rb"(?P<content>(?:\\.|[^{}\\]|\{(?&content)\})*+)\}"
+_RTF_COMMENT = regex.compile(rb"\{\\\*\\annotation" + _RTF_CONTENT, regex.DOTALL)
+_RTF_MARGIN = rb"(?s)\{\\%s[lrf]?(?![a-z])" + _RTF_CONTENT
+_STYLED_SPAN = regex.compile(rb"(<(?:span|a)\s[^>]*>)([^<]+)")
+_SMALLEST_SHIFT = 4
+"""In half-points. Less only nudges a run into line."""
 
 
 def word(data: bytes) -> bytes:
@@ -42,10 +49,14 @@ def word(data: bytes) -> bytes:
     }
     for part in [main, *package.related(main, "footnotes", "endnotes")]:
         tree = package.tree(part)
+        symbols.write_out(tree)
+        forms.write_out_word(tree)
         for run in tree.iterfind(".//{*}r[{*}rPr]"):
             inherited = positions.get(attribute(run.find("{*}rPr/{*}rStyle"), "val"), "")
             position = attribute(run.find("{*}rPr/{*}vertAlign"), "val", inherited)
-            _mark_run(run, _WORD_POSITIONS.get(position))
+            symbols.respell_run(run)
+            _mark_run(run, _WORD_POSITIONS.get(position) or _shifted(run))
+            _mark_run(run, HIDDEN if is_on(run.find("{*}rPr/{*}vanish")) else None)
         for reference in list(tree.iter("{*}commentReference")):
             text = comments.get(attribute(reference, "id"), "")
             _append(next(reference.iterancestors("{*}p")), "r/t", f" {text}")
@@ -84,6 +95,7 @@ def open_document(data: bytes) -> bytes:
         mark = opendocument.mark_of(styles.get(attribute(span, "style-name"), {}))
         if mark and mark != STRUCK:
             span.text, span.tail = mark.start + (span.text or ""), mark.end + (span.tail or "")
+    forms.write_out_open_document(content)
     etree.strip_elements(content, "{*}page-number", with_tail=False)
     for preview in content.findall(".//{*}frame[{*}table]/{*}image"):
         preview.getparent().remove(preview)
@@ -114,22 +126,52 @@ def epub(data: bytes) -> bytes:
     for tag, mark in ((b"sup", RAISED), (b"sub", LOWERED)):
         element = regex.compile(rb"<%s(?:\s[^>]*)?>(.*?)</%s>" % (tag, tag), regex.DOTALL)
         marked = mark.around(r"\1").encode("ascii", "xmlcharrefreplace")
-        chapters = {name: element.sub(marked, markup) for name, markup in chapters.items()}
-    return package.saved(chapters)
+        chapters = {name: element.sub(marked, text) for name, text in chapters.items()}
+    sheets = [package.archive.read(name) for name in package.names if name.endswith(".css")]
+    return package.saved({n: _with_styled_spans(text, sheets) for n, text in chapters.items()})
+
+
+def _with_styled_spans(chapter: bytes, sheets: list[bytes]) -> bytes:
+    own = regex.findall(rb"(?s)<style.*?</style>", chapter)
+    styles = markup.Styles(b"".join([*sheets, *own]).decode("latin-1"))
+
+    def marked(span: regex.Match[bytes]) -> bytes:
+        tag = span[1].decode("latin-1")
+        mark = styles.mark_of(tag, " ".join(regex.findall(r"""class=["']([^"']*)""", tag)))
+        if not mark or mark == STRUCK:
+            return span[0]
+        return b"%s&#%d;%s&#%d;" % (span[1], ord(mark.start), span[2], ord(mark.end))
+
+    return _STYLED_SPAN.sub(marked, chapter)
 
 
 def rich_text(data: bytes) -> bytes:
     def marked(match: regex.Match[bytes]) -> bytes:
-        start, end = map(ord, LOWERED if match[2] == b"sub" else RAISED)
+        start, end = map(ord, {b"sub": LOWERED, b"v": HIDDEN}.get(match[2], RAISED))
         return rb"%s{\uc0\u%d }%s{\uc0\u%d }" % (match[1], start, match[3], end)
 
+    data = symbols.write_out_rich_text(data)
     data = _RTF_COMMENT.sub(rb"{ [Comment: {\1}]}", _RTF_POSITION.sub(marked, data))
-    return regex.sub(rb"(?<!\\)\\deleted(?![a-z])", rb"\\strike", data)
+    data = regex.sub(rb"(?<!\\)\\deleted(?![a-z])", rb"\\strike", forms.write_out_rich_text(data))
+    body, end, rest = data.rpartition(b"}")
+    for margin in (b"header", b"footer"):
+        for text in dict.fromkeys(regex.findall(_RTF_MARGIN % margin, data)):
+            body += rb"\par\pard\plain{\uc0\u%d %s}\par{%s}" % (ord(LOCATOR), margin, text)
+    return body + end + rest
 
 
 def _check_length(slides: list[Any]) -> None:
     if len(slides) > MAX_PAGES:
         raise Unreadable("TOO_MANY_PAGES.slides", count=len(slides), limit=MAX_PAGES)
+
+
+def _shifted(run: Any) -> Mark | None:
+    """Returns the mark of a short run that is moved off its line, and not set as a superscript."""
+    shift = attribute(run.find("{*}rPr/{*}position"), "val")
+    if not shift.lstrip("-").isdecimal() or abs(int(shift)) < _SMALLEST_SHIFT:
+        return None
+    short = len((run.findtext("{*}t") or "").strip()) <= 3
+    return (RAISED if int(shift) > 0 else LOWERED) if short else None
 
 
 def _mark_run(run: Any, mark: Mark | None) -> None:

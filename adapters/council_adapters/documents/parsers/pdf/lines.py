@@ -11,12 +11,13 @@ import pypdfium2 as pdfium
 from pypdfium2 import raw
 
 from council_adapters.documents.parsers.layout import Box, Line, Phrase
-from council_adapters.documents.parsers.notation import RAISED, STRUCK
+from council_adapters.documents.parsers.notation import DENOMINATOR, NUMERATOR, RAISED, STRUCK, Mark
 
 BREAK = "\ufffe"
 """PDFium's mark for a hyphen that ends a line."""
 
 _LINE = re.compile(rf"[^\s{BREAK}][^\r\n{BREAK}]*{BREAK}?")
+_SURROGATE_PAIR = re.compile("[\ud800-\udbff][\udc00-\udfff]")
 # These are in heights of the text.
 _WIDE_GAP = 0.8
 _WIDE_CHARACTER = 0.62
@@ -31,10 +32,12 @@ class PageText:
         text, count = self.characters.get_text_range(), self.characters.count_chars()
         if len(text) != count:  # Places in the text must be places on the page.
             text = "".join(chr(raw.FPDFText_GetUnicode(self._handle, at)) for at in range(count))
+            text = _SURROGATE_PAIR.sub(_as_one_letter, text)
         self.text: str = text.replace("\x02", BREAK)
         runs = raw.FPDFText_CountRects(self._handle, 0, -1)
         only_text = runs == raw.FPDFPage_CountObjects(page)
         self._rules, self.pictures = ([], []) if only_text else _rules_and_pictures(page)
+        self._fraction_bars: list[Box] = []
         self.is_prose = not self._rules and self._is_one_run_a_line(runs)
         """If so, `lines` would find nothing that `text` lacks."""
 
@@ -45,6 +48,8 @@ class PageText:
         for start, end, boxes in self._spans():
             box = reduce(Box.joined, boxes)
             crossing = [rule for rule in rules if _strikes(rule, box)]
+            crossing += self._fraction_bars
+            self._fraction_bars = []
             plain = not crossing and _is_even(boxes, box, end - start)
             if plain or raw.FPDFText_GetCharAngle(self._handle, start) % 6.28 > 0.1:
                 lines.append([Phrase(self.text[start:end].replace("\r\n", "").rstrip(), box)])
@@ -94,12 +99,14 @@ class PageText:
             raw.FPDFText_GetLooseCharBox(self._handle, at, rectangle)
             box = Box(rectangle.left, rectangle.bottom, rectangle.right, rectangle.top)
             apart = not level or box.left - phrases[-1].box.right > _WIDE_GAP * level.height
-            if level and not apart and _is_raised(box, level):
+            ruled = self._ruled(box, rules, was_struck=was_struck) if rules else None
+            if ruled and ruled != STRUCK:
+                letter, level = ruled.around(letter), level or box
+            elif level and not apart and _is_raised(box, level):
                 letter = RAISED.around(letter)
             else:
                 level = box
-            middle = (box.left + box.right) / 2
-            if struck := any(rule.left < middle < rule.right for rule in rules):
+            if struck := ruled == STRUCK:
                 letter = STRUCK.around(letter)
                 spaces = STRUCK.around(spaces) if was_struck else spaces
             if apart:
@@ -110,6 +117,25 @@ class PageText:
                 )
             spaces, was_struck = "", struck
         return phrases
+
+    def _ruled(self, letter: Box, rules: Sequence[Box], *, was_struck: bool) -> Mark | None:
+        """Returns what a rule makes of a letter: it strikes it out, or is its fraction's bar."""
+        middle = (letter.left + letter.right) / 2
+        for rule in (each for each in rules if each.left < middle < each.right):
+            place = ((rule.bottom + rule.top) / 2 - letter.bottom) / (letter.height or 1)
+            if was_struck or 0.15 < place < 0.85:
+                return STRUCK
+            if -0.5 < place <= 0.15:
+                self._fraction_bars += [] if rule in self._fraction_bars else [rule]
+                return NUMERATOR
+            if 0.85 <= place < 1.5:
+                return DENOMINATOR
+        return None
+
+
+def _as_one_letter(pair: re.Match[str]) -> str:
+    """Returns the letter, and a space of no width to hold the place of its second half."""
+    return pair[0].encode("utf-16", "surrogatepass").decode("utf-16") + "\u200b"
 
 
 def _rules_and_pictures(page: pdfium.PdfPage) -> tuple[list[Box], list[Box]]:
@@ -140,7 +166,9 @@ def _runs_on(before: Box, after: Box) -> bool:
     """Whether PDFium broke a line where its text only rises or falls."""
     if not -1 < after.left - before.right < max(before.height, after.height):
         return False
-    return after.bottom < before.top + 1 and before.bottom < after.top + 1
+    # A full stop does not reach up to the raised letter before it.
+    reach = before.height if after.height < 0.6 * before.height else 1
+    return after.bottom < before.top + 1 and before.bottom < after.top + reach
 
 
 def _is_raised(box: Box, level: Box) -> bool:

@@ -1,6 +1,7 @@
 """PDF, a section a page. A page without text is kept as a picture."""
 
 import re
+import zlib
 from collections.abc import Iterator
 from contextlib import closing
 from functools import partial
@@ -23,6 +24,8 @@ _STAMP_CHARACTERS = 40
 # These are shares of the page's area.
 _SCAN, _LARGER_THAN_A_LOGO = 0.7, 0.08
 _BROKEN_WORD = re.compile(rf"\b(\w+){BREAK}\n?(\w*)")
+_PACKED_STREAM = re.compile(rb"stream\r?\n(?=x[\x01\x5e\x9c\xda])")
+_PIECE = 16 * 1024
 _KEEPS_ITS_HYPHEN = {
     *("all", "anti", "cross", "full", "half", "high", "long", "low", "non", "one", "self"),
     *("short", "third", "three", "two", "well"),
@@ -38,7 +41,7 @@ def read(source: Source, outline: Outline) -> None:
         raise
     if len(document) > MAX_PAGES:
         raise Unreadable("TOO_MANY_PAGES", count=len(document), limit=MAX_PAGES)
-    if b"%%EOF" not in source.data[-4096:]:
+    if _is_damaged(source.data):
         outline.warn(Reason.of("PARTLY_READ.damaged"))
     document.init_forms()
     if document.get_formtype() == raw.FORMTYPE_XFA_FULL:
@@ -58,6 +61,21 @@ def read(source: Source, outline: Outline) -> None:
             elif BREAK in part:
                 part = _BROKEN_WORD.sub(partial(_rejoined, words=words), part).replace(BREAK, "-")
             outline.add_part(part)
+
+
+def _is_damaged(data: bytes) -> bool:
+    """Whether it is cut short or has a broken stream. PDFium reads what it can, and is silent."""
+    if b"%%EOF" not in data[-4096:]:
+        return True
+    for stream in () if b"/Encrypt" in data else _PACKED_STREAM.finditer(data):
+        unpacker, end = zlib.decompressobj(), data.find(b"endstream", stream.end())
+        packed = data[stream.end() : end].rstrip(b"\r\n")  # Some writers leave out the checksum.
+        try:
+            for at in range(0, len(packed), _PIECE):
+                unpacker.decompress(packed[at : at + _PIECE])
+        except zlib.error:
+            return True
+    return False
 
 
 def _parts(page: pdfium.PdfPage, locator: str, outline: Outline) -> Iterator[str | Grid]:

@@ -15,6 +15,8 @@ from council_adapters.documents.tables.grid import Grid, Merge
 from council_core.ports.documents import Unreadable
 
 _POSITIONS = {1: notation.RAISED, 2: notation.LOWERED}
+_START_OF_CHART = b"\x09\x08\x10\x00\x00\x06\x20\x00"
+"""The record that opens a chart, which xlrd skips without a word."""
 
 
 def read(source: Source, outline: Outline) -> None:
@@ -26,6 +28,7 @@ def read(source: Source, outline: Outline) -> None:
         if "encrypted" in str(error):
             raise Unreadable("FILE_ENCRYPTED") from error
         raise
+    outline.pictures_left_out += source.data.count(_START_OF_CHART)
     styles = [_style(book, record) for record in book.xf_list]
     for sheet in book.sheets():
         outline.add_sheet(_grid(sheet, styles), sheet.name, hidden=bool(sheet.visibility))

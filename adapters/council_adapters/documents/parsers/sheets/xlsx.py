@@ -16,7 +16,7 @@ from openpyxl.utils.escape import unescape
 
 from council_adapters.documents.parsers import notation
 from council_adapters.documents.parsers.outline import Outline
-from council_adapters.documents.parsers.package import Package, attribute, local_name
+from council_adapters.documents.parsers.package import Package, attribute, is_on, local_name
 from council_adapters.documents.parsers.sheets.cells import CellStyle, as_shown
 from council_adapters.documents.parsers.source import Source
 from council_adapters.documents.tables.grid import Grid, Merge
@@ -131,8 +131,7 @@ def _styles(part: Any, from_1904: bool) -> Iterator[CellStyle]:
 
 
 def _is_on(font: Any, name: str) -> bool:
-    setting = None if font is None else font.find(f"{{*}}{name}")
-    return setting is not None and setting.get("val", "1") in {"1", "true"}
+    return font is not None and is_on(font.find(f"{{*}}{name}"))
 
 
 def _rich_text(item: Any) -> str:
