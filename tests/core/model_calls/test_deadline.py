@@ -1,11 +1,13 @@
 """When a call is due, on a clock that only the test moves."""
 
 import asyncio
+import time
 from contextlib import ExitStack, suppress
 
 import pytest
 
 from council_core.ports.clock import Clock
+from council_core.services.model_calls import deadline as deadlines
 from council_core.services.model_calls.deadline import MANY_CALLS, Deadline, ServerQueue
 
 TIMEOUT = 90
@@ -139,3 +141,21 @@ def test_only_a_server_that_is_quick_under_many_calls_is_spared_streams(server):
     assert not server.deadline().needs_stream
     answer_in(TIMEOUT / 2)
     assert server.deadline().needs_stream
+
+
+@pytest.mark.parametrize("behind", [False, True])
+async def test_a_process_that_is_behind_does_not_blame_the_server(server, monkeypatch, behind):
+    monkeypatch.setattr(deadlines, "OVERTAKE_AFTER", 0)
+    monkeypatch.setattr(deadlines, "PUNCTUAL_TICKS", 2)
+    server.send().heard()
+    unread, urgent, overtaken = server.deadline(), server.deadline(), True
+
+    with suppress(deadlines.Overtaken):
+        async with unread.enforced(), urgent.enforced(urgent=True):
+            with unread.attempt(SHORT), urgent.attempt(SHORT):
+                for _ in range(8 if behind else 2000):
+                    time.sleep(2 * deadlines.TICK * behind)  # noqa: ASYNC251
+                    await asyncio.sleep(0 if behind else 0.01)
+        overtaken = False
+
+    assert overtaken != behind

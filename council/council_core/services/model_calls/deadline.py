@@ -37,6 +37,8 @@ QUICK_SHARE = 0.25
 
 OVERTAKE_AFTER = 1.5
 """Seconds. A server that takes calls side by side has begun a small one by then."""
+TICK, PUNCTUAL_TICKS = 0.05, 8
+"""A process that wakes on time from so many sleeps in a row has read all that it was sent."""
 
 
 class Overtaken(Exception):
@@ -123,9 +125,7 @@ class Deadline:
             pace = pace if timed is None else min(pace, READING_MARGIN * timed)
             self._reading = min(prompt_tokens * pace, LONGEST_READING * self._timeout)
         self._queue.calls.add(self)
-        overtaking = None
-        if self._urgent:
-            overtaking = asyncio.get_running_loop().call_later(OVERTAKE_AFTER, self._overtake)
+        overtaking = asyncio.create_task(self._overtake_if_kept()) if self._urgent else None
         try:
             yield
             self.heard()
@@ -187,6 +187,19 @@ class Deadline:
         for call in self._queue.calls:
             if call._sent_at > earliest and call._waiting_since < moment:
                 call._waiting_since = moment
+
+    async def _overtake_if_kept(self) -> None:
+        """Overtakes once the silence is known to be the server's.
+
+        In a process that is behind, answers that are written and paid for may only be unread.
+        """
+        await asyncio.sleep(OVERTAKE_AFTER - PUNCTUAL_TICKS * TICK)
+        now, punctual = asyncio.get_running_loop().time, 0
+        while punctual < PUNCTUAL_TICKS:
+            before = now()
+            await asyncio.sleep(TICK)
+            punctual = punctual + 1 if now() - before < 2 * TICK else 0
+        self._overtake()
 
     def _overtake(self) -> None:
         if not self._is_waiting:
