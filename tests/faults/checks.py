@@ -4,7 +4,9 @@ They read what the stand-ins hold. Only `differs_from_the_log` is shown Council'
 hold the thread against it.
 """
 
+import os
 import re
+import time
 from collections import Counter, defaultdict
 from dataclasses import dataclass
 from itertools import pairwise
@@ -17,6 +19,19 @@ from tests.faults.cases import CURSOR, TAG, Case, subject
 
 UNSAVED = 3.0
 """An answer that ended this few seconds before a kill may not have been stored yet."""
+
+
+@dataclass(frozen=True)
+class Kill:
+    at: float
+    """By the model stand-in's clock."""
+    unsaved: float
+
+    @classmethod
+    def now(cls):
+        """With more processes than cores waiting to run, the bot is slower in proportion."""
+        return cls(time.monotonic(), UNSAVED * max(1, os.getloadavg()[0] / os.cpu_count()))
+
 
 _SPEECH = re.compile(r"speaks in call (\d+)")
 _MAY_RECUR = re.compile(r" is absent|^Reopened by|^\W*Sealed ballot\W*$")
@@ -123,20 +138,28 @@ def paid_twice(record):
             asked[call.purpose, subject(call), " fails" in call.prompt[-80:]].append(call)
     for (purpose, member, *_), calls in asked.items():
         repeats = [
-            again.number for first, again in pairwise(calls) if not _lost_to_a_kill(first, record)
+            again.number
+            for first, again in pairwise(calls)
+            if not _lost_to_a_kill(first, again, record)
         ]
         excused = sum(fact.deleted for fact in case.facts) if purpose in {"turn", "ballot"} else 0
         if len(repeats) > excused:
             yield f"{member}'s {purpose} of call {calls[0].number}, again in {repeats}"
 
 
-def _lost_to_a_kill(call, record):
-    """Whether a kill came before its answer could be stored, which waits for any sorting."""
-    storable = call.closed_at
-    for sorting in (each for each in record.calls if each.purpose == "triage"):
-        if sorting.arrived_at - UNSAVED < storable < sorting.closed_at:
-            storable = sorting.closed_at
-    return any(call.closed_at - UNSAVED < kill < storable + UNSAVED for kill in record.kills)
+def _lost_to_a_kill(call, again, record):
+    """Whether a kill came between two calls, before the first's answer could be stored.
+
+    Storing waits for any sorting.
+    """
+    for kill in record.kills:
+        storable = call.closed_at
+        for sorting in (each for each in record.calls if each.purpose == "triage"):
+            if sorting.arrived_at - kill.unsaved < storable < sorting.closed_at:
+                storable = sorting.closed_at
+        if call.closed_at - UNSAVED < kill.at < min(storable + kill.unsaved, again.arrived_at):
+            return True
+    return False
 
 
 def differs_from_the_log(record):

@@ -6,6 +6,7 @@ import time
 from contextlib import suppress
 from dataclasses import dataclass, field
 
+from tests.faults.checks import Kill
 from tests.faults.crowd import eventually
 from tests.standins.models import Failure
 
@@ -48,15 +49,17 @@ class Havoc:
     async def _kill(self, kills):
         dice = self._dice("kills")
         await eventually(lambda: self._open_cases, RESUME_PATIENCE)
-        while len(self.restarts) < kills and not await self._rest(dice.uniform(2, 14)):
+        downtime = 0
+        while len(self.restarts) < kills and not await self._rest(dice.uniform(2, 14) + downtime):
             if len(self.restarts) % 2 == 0:  # or few kills would catch a turn half written
                 await eventually(lambda: any(case.drafts for case in self._open_cases), 5)
             await self._restart(dice)
+            downtime = self.restarts[-1].ready_after  # or a busy machine would do little but start
 
     async def _restart(self, dice):
         crowd = self._crowd
         crowd.bot_is_up.clear()
-        self._site.kills.append(time.monotonic())
+        self._site.kills.append(Kill.now())
         await self._server.kill()
         await asyncio.sleep(0.1)  # for its last calls to land
         restart = Restart(sum(len(case.drafts) for case in crowd.cases))

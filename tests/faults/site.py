@@ -15,7 +15,7 @@ from council_storage import tables
 from council_storage.connect import connect
 from council_storage.storage import SqlStorage
 from tests.faults.cases import QUESTION, subject
-from tests.faults.checks import Record, complaints
+from tests.faults.checks import Record, complaints, paid_twice
 from tests.faults.crowd import Crowd, furnish
 from tests.scenarios.slack import OpenToInstalls
 from tests.scripts import hold_views
@@ -38,7 +38,6 @@ class Site:
     """One for each debate, on each platform in turn."""
     crowd: Crowd = field(default_factory=Crowd)
     kills: list = field(default_factory=list)
-    """When each was, by the model stand-in's clock."""
     failing: list = field(default_factory=list)
     """The model stand-in's rules that break calls."""
 
@@ -73,7 +72,8 @@ class Site:
 
     async def _all_is_well(self):
         over = all(case.is_over for case in self.crowd.cases if case.card)
-        return over and not complaints(await self._records())
+        # No waiting mends a payment.
+        return over and complaints(await self._records()).keys() <= {paid_twice.__name__}
 
     async def _records(self):
         logged = {debate.opened.question: debate for debate in await self.logged()}
