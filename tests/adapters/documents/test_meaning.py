@@ -10,6 +10,10 @@ from docx import Document
 from openpyxl.chart import BarChart, Reference
 from openpyxl.comments import Comment
 from openpyxl.styles import Font
+from pptx import Presentation
+from pptx.opc.package import Part
+from pptx.opc.packuri import PackURI
+from pptx.oxml import parse_xml
 
 from council_core.presentation.messages import explain
 from tests import samples
@@ -100,6 +104,27 @@ def pdf_with_letter_x_as(letter):
     return pdf(at(50, 700, "Pay 2x") + at(50, 600, "A") + at(200, 600, "B"), stream, font=font)
 
 
+def pptx_with(markup="", *, address=None, comment=None):
+    """A slide that says "Fee". The markup goes into its paragraph."""
+    deck = Presentation(io.BytesIO(writers.pptx_runs(["Fee"])))
+    slide = deck.slides[0]
+    [run] = slide.shapes[0].text_frame.paragraphs[0].runs
+    run.hyperlink.address = address
+    spaces = f'xmlns:a="{SCHEMAS}/drawingml/2006/main" xmlns:m="{SCHEMAS}/officeDocument/2006/math"'
+    run._r.getparent()[:0] = parse_xml(f"<a:p {spaces}>{markup}</a:p>")
+    if comment:
+        listing = f'<cmLst xmlns="{SCHEMAS}/presentationml/2006/main"><cm><text>{comment}</text>'
+        content = f"{listing}</cm></cmLst>".encode()
+        part = Part(PackURI("/ppt/comments/a.xml"), "text/xml", slide.part.package, content)
+        slide.part.relate_to(part, f"{SCHEMAS}/officeDocument/2006/relationships/comments")
+    return samples.saved(deck)
+
+
+SCHEMAS = "http://schemas.openxmlformats.org"
+ODF_LIST = (
+    '<text:list text:style-name="numbered"><text:list-item text:start-value="2">'
+    "<text:p>Leave</text:p></text:list-item></text:list>"
+)
 ANSWERS = "[x] Agreed [ ] Refused Pro"
 ODF_FORM = (
     f'<office:forms xmlns:form="{writers.OASIS}:form:1.0"><form:form>'
@@ -133,6 +158,14 @@ KEPT = {
         lambda: pdf(FEE, f"/Subtype /Highlight {ON_FEE} /Contents (Too high) /T (Ann)"),
         "“Fee”: [Comment by Ann: Too high]",
     ),
+    "comment.pptx": (lambda: pptx_with(comment="Too high"), "Fee\n\n[Comment: Too high]"),
+    "comment.odp": (
+        lambda: writers.odp(f"<text:p>F{ODF_COMMENT}ee</text:p>"),
+        "Fee [Comment: Too high]",
+    ),
+    "link.pptx": (lambda: pptx_with(address=SITE), f"Fee ({SITE})"),
+    "link.eml": (lambda: writers.eml(f'<a href="{SITE}">Fee</a>'), f"Fee ({SITE})"),
+    "link.msg": (lambda: writers.msg(f'<a href="{SITE}">Fee</a>'), f"Fee ({SITE})"),
     "link.html": (lambda: writers.html(f'<a href="{SITE}">Fee</a>'), f"Fee ({SITE})"),
     "link.epub": (lambda: writers.epub(f'<p><a href="{SITE}">Fee</a></p>'), f"Fee ({SITE})"),
     "link.odt": (lambda: writers.odt(ODF_LINK), f"Fee ({SITE})"),
@@ -207,6 +240,25 @@ KEPT = {
     "raised.docx": (lambda: docx_with("10", ("6", '<w:position w:val="8"/>')), "10^6"),
     "raised.html": (lambda: writers.html(RAISED_BY_STYLE), "10^6"),
     "raised.epub": (lambda: writers.epub(RAISED_BY_STYLE), "10^6"),
+    "fraction.pptx": (
+        lambda: pptx_with(
+            '<m xmlns="http://schemas.microsoft.com/office/drawing/2010/main">'
+            f"<m:oMath><m:f>{math(num=1, den=4)}</m:f></m:oMath></m>"
+        ),
+        "1/4",
+    ),
+    "fraction.odt": (
+        lambda: writers.odt(
+            QUARTER.replace("<p>2", "<text:p>2<draw:frame><draw:object>").replace(
+                "</p>", "</draw:object></draw:frame></text:p>"
+            )
+        ),
+        "2 1/4",
+    ),
+    "fraction.rtf": (
+        lambda: rtf(r"2{\mmath{\*\moMath{\mf{\mnum{\mr 1}}{\mden{\mr 4}}}}}"),
+        "2 1/4",
+    ),
     "fraction.html": (lambda: writers.html(QUARTER), "2 1/4"),
     "fraction.epub": (lambda: writers.epub(QUARTER), "2 1/4"),
     "fraction.pdf": (
@@ -228,6 +280,13 @@ KEPT = {
         "e. Pay\n\nf. Leave",
     ),
     "list.docx": (docx_with_list, "1. Pay\n\nNote\n\n2. Leave"),
+    "list.pptx": (
+        lambda: pptx_with('<a:pPr><a:buAutoNum type="arabicPeriod" startAt="2"/></a:pPr>'),
+        "2. Fee",
+    ),
+    "list.odt": (lambda: writers.odt(ODF_LIST), "2. Leave"),
+    "list.odp": (lambda: writers.odp(ODF_LIST), "2. Leave"),
+    "list.rtf": (lambda: rtf(r"{\listtext 2.\tab}Leave\par"), "2. Leave"),
     "list.html": (lambda: writers.html(LIST), "2. Leave"),
     "list.epub": (lambda: writers.epub(LIST.replace("start", 'type="i" start')), "ii. Leave"),
     "list.pdf": (

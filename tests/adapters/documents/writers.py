@@ -29,6 +29,9 @@ ODF_STYLES = "".join(
         ("raised", 'style:text-position="super 58%"'),
         ("struck", 'style:text-line-through-style="solid"'),
     ]
+) + (
+    '<text:list-style style:name="numbered"><text:list-level-style-number text:level="1" '
+    'style:num-format="1" style:num-suffix="."/></text:list-style>'
 )
 
 
