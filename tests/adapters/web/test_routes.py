@@ -212,3 +212,14 @@ async def test_a_port_in_use_names_the_setting(site, open_room):
     with refused("CANNOT_LISTEN", match=r"in use.*COUNCIL_HTTP_PORT"):
         async with web.running(second, web.build(second)):
             pass
+
+
+async def test_a_quick_answer_gets_one_paced_debate(open_site):
+    site = await open_site(COUNCIL_PACE=2)
+    answer = (await site.command("quick", question=QUESTION)).json()["debateId"]
+    body = {"answer": answer, "paced": True}
+
+    first, again = [(await site.post("/api/debates/from-answer", json=body)).json() for _ in "12"]
+
+    opened = (await site.room.engine.journal.load(first["debateId"])).opened
+    assert (first, opened.continues, opened.pace) == (again, answer, 2)
