@@ -25,7 +25,9 @@ export function BriefBlock({ closing, debate, heading }: Props) {
   if (closing !== latestClosing(debate)) {
     return (
       <details className={BRIEF_FRAME}>
-        <summary className="px-4 py-2.5 text-soft">Earlier brief: {brief.recommendation}</summary>
+        <summary className="px-4 py-2.5 text-soft">
+          Earlier brief: <bdi>{brief.recommendation}</bdi>
+        </summary>
         <Text closing={closing} />
       </details>
     );
@@ -63,7 +65,7 @@ function Text({ closing: { brief, worded } }: { closing: Closing }) {
     <div className="space-y-6 p-4 sm:p-6 print:space-y-4 print:p-0">
       <div className="space-y-3">
         {worded.notices.map((notice) => (
-          <p key={notice} className="border-l-2 border-gold pl-3 font-semibold text-gold">
+          <p key={notice} className="border-s-2 border-gold ps-3 font-semibold text-gold">
             ⚠ {notice}
           </p>
         ))}

@@ -13,8 +13,8 @@ const NOT_PRINTED = ["tally", "ballots"];
 
 const MARKERS = {
   lines: "space-y-2.5",
-  bullets: "list-disc space-y-1 pl-4.5",
-  numbers: "list-decimal space-y-1 pl-4.5",
+  bullets: "list-disc space-y-1 ps-4.5",
+  numbers: "list-decimal space-y-1 ps-4.5",
 };
 
 interface Props {
@@ -78,7 +78,7 @@ function Bars({ options, decided }: { options: BriefPoint[]; decided: boolean })
 }
 
 function Draft({ text }: BriefPoint) {
-  return <Markdown text={text} className="border-l-2 border-line pl-3 select-all" />;
+  return <Markdown text={text} className="border-s-2 border-line ps-3 select-all" />;
 }
 
 function Issue({ text, points: sides }: BriefPoint) {
@@ -106,7 +106,7 @@ function Issue({ text, points: sides }: BriefPoint) {
 function Ballot({ lead, text, detail, note, agentIds: [voter = ""] }: BriefPoint) {
   const { colourOf } = useAgents();
   return (
-    <div style={coloured(colourOf(voter))} className="border-l-2 border-(--member) pl-3">
+    <div style={coloured(colourOf(voter))} className="border-s-2 border-(--member) ps-3">
       <div className="flex flex-wrap items-baseline gap-x-2">
         <Markdown text={line({ lead, text })} />
         {note && <span className="text-xs text-gold">{note}</span>}

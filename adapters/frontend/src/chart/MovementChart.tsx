@@ -18,7 +18,7 @@ export function MovementChart({ debate }: { debate: Debate }) {
         {measured && <span className="text-[11px] text-dim">answer, and % sure</span>}
       </figcaption>
       <MovementTable steps={steps} agents={debate.agents} measured={measured} />
-      <div aria-hidden className="mt-2 overflow-x-auto">
+      <div aria-hidden dir="ltr" className="mt-2 overflow-x-auto">
         <div style={{ minWidth: steps.length * 36 }}>
           <div className="relative" style={{ height }}>
             {lanes.map(({ answer, top, height }) => (
@@ -51,6 +51,7 @@ export function MovementChart({ debate }: { debate: Debate }) {
               <p
                 key={answer}
                 title={answer}
+                dir="auto"
                 style={{ top: top + 3 }}
                 className="absolute inset-x-2 truncate text-[11px] font-medium text-text [text-shadow:0_0_4px_var(--color-ink),0_0_2px_var(--color-ink)]"
               >

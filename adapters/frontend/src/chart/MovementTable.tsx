@@ -32,7 +32,9 @@ export function MovementTable({ steps, agents, measured }: Props) {
         <tbody>
           {agents.map((agent) => (
             <tr key={agent.id}>
-              <th scope="row">{agent.name}</th>
+              <th scope="row" dir="auto">
+                {agent.name}
+              </th>
               {steps.map((step) => (
                 <td key={step.key}>{cell(step, agent)}</td>
               ))}

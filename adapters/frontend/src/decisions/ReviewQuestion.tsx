@@ -20,7 +20,7 @@ export function ReviewQuestion({ debate, options, wouldChange, onDone }: Props) 
       command="outcome"
       options={{ debate, result }}
       onDone={onDone}
-      className="max-w-full py-1 text-left"
+      className="max-w-full py-1 text-start"
     >
       {label}
     </CommandButton>

@@ -19,7 +19,7 @@ export function Checks({ checks }: { checks: CheckDone[] }) {
             <ChevronRight
               size={15}
               aria-hidden
-              className="ml-auto shrink-0 self-center group-open:rotate-90"
+              className="ms-auto shrink-0 self-center group-open:rotate-90 rtl:not-group-open:rotate-180"
             />
           </summary>
           <Markdown text={workings} className="px-3 pb-3" />

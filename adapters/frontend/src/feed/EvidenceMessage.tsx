@@ -18,8 +18,8 @@ export function EvidenceMessage({ id, debate, debateId }: Props) {
   if (!piece) return null;
   const label = (
     <>
-      <span className="mr-1 rounded-xs bg-gold px-1 font-bold tracking-normal text-ink">{id}</span>{" "}
-      {piece.author}
+      <span className="me-1 rounded-xs bg-gold px-1 font-bold tracking-normal text-ink">{id}</span>{" "}
+      <bdi>{piece.author}</bdi>
     </>
   );
   if (piece.withdrawn) {
@@ -37,7 +37,7 @@ export function EvidenceMessage({ id, debate, debateId }: Props) {
         <p key={name} className="flex gap-1.5 text-[13px] text-soft">
           <Paperclip size={13} aria-hidden className="mt-[3px] shrink-0" />
           <span className="min-w-0">
-            {name} {!read && <i>(reading…)</i>}
+            <bdi>{name}</bdi> {!read && <i>(reading…)</i>}
             {problem && <span className="block text-alarm">{problem}</span>}
           </span>
         </p>
@@ -51,7 +51,7 @@ export function EvidenceMessage({ id, debate, debateId }: Props) {
               options={{ debate: debateId, number }}
               icon={X}
               tone="quiet"
-              className="-my-1.5 -mr-2.5"
+              className="-my-1.5 -me-2.5"
             >
               Not evidence
             </CommandButton>
@@ -72,7 +72,9 @@ function Words({ text }: { text: string }) {
   return (
     <details className="group">
       <summary className="block">
-        <span className="group-open:hidden">{text.slice(0, SHOWN_AT_ONCE / 2)}… </span>
+        <span className="group-open:hidden" dir="auto">
+          {text.slice(0, SHOWN_AT_ONCE / 2)}…{" "}
+        </span>
         <span className="text-gold underline">Show or hide all of it</span>
       </summary>
       {whole}

@@ -19,7 +19,7 @@ export function Feed({ heading }: { heading: Heading }) {
   const mayBack = !useIsGuest() && isRunning(debate) && options.length > 0;
   return (
     <>
-      <PersonMessage label={heading.starter}>
+      <PersonMessage label={<bdi>{heading.starter}</bdi>}>
         <p className="font-serif text-xl leading-snug whitespace-pre-wrap text-white" dir="auto">
           {heading.question}
         </p>

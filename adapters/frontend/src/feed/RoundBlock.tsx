@@ -51,7 +51,11 @@ function Withdrawn({ attempt }: { attempt: Attempt }) {
     <details className={`group ${frame}`}>
       <summary className={line}>
         {words}
-        <ChevronRight size={15} aria-hidden className="ml-auto shrink-0 group-open:rotate-90" />
+        <ChevronRight
+          size={15}
+          aria-hidden
+          className="ms-auto shrink-0 group-open:rotate-90 rtl:not-group-open:rotate-180"
+        />
       </summary>
       <div className="p-3 pt-1 grayscale">
         <Speeches attempt={{ ...attempt, speeches: spoken }} />

@@ -44,7 +44,9 @@ function Finished({ agent, turn }: { agent: Agent; turn: Turn }) {
         style={coloured(agent.colour)}
         className="mt-auto flex items-baseline justify-between gap-3 rounded-xs bg-(--member)/14 px-2.5 py-1.5 text-xs"
       >
-        <span className="min-w-0 font-medium text-white">{turn.answer}</span>
+        <span className="min-w-0 font-medium text-white" dir="auto">
+          {turn.answer}
+        </span>
         <span className="shrink-0 text-soft tabular-nums">
           {agent.model ? `${percent(turn.confidence)} sure` : "template"}
         </span>

@@ -49,7 +49,7 @@ export function VoteRecord({ vote }: { vote: Vote }) {
                   weight !== 1 && `weight ${weight}`,
                 )}
               </span>
-              <p>{reason}</p>
+              <p dir="auto">{reason}</p>
             </li>
           ))}
         </ul>
@@ -58,7 +58,7 @@ export function VoteRecord({ vote }: { vote: Vote }) {
         )}
         {!guest && (
           <div className="flex flex-wrap items-center gap-2">
-            <span className="caps mr-auto">Your vote</span>
+            <span className="caps me-auto">Your vote</span>
             {Object.entries(CHOICES).map(([choice, label]) => (
               <CommandButton key={choice} command="cast" options={{ proposal: voteId, choice }}>
                 {label}

@@ -8,7 +8,7 @@ import { Markdown } from "../ui/Markdown";
 
 export function PersonMessage({ label, children }: { label: ReactNode; children: ReactNode }) {
   return (
-    <div className="ml-auto w-fit max-w-[88%] space-y-1 rounded-[2px_2px_0_2px] border border-white/10 bg-white/8 px-4 py-2.5 motion-safe:animate-rise print:ml-0 print:border-0 print:bg-transparent print:p-0">
+    <div className="ms-auto w-fit max-w-[88%] space-y-1 rounded-xs rounded-ee-none border border-white/10 bg-white/8 px-4 py-2.5 motion-safe:animate-rise print:ms-0 print:border-0 print:bg-transparent print:p-0">
       <p className="caps">{label}</p>
       {children}
     </div>
@@ -31,8 +31,10 @@ export function MemberMessage({ agent, active, note, children }: MemberProps) {
     >
       <p className="flex flex-wrap items-center gap-x-2">
         <Dot colour={agent.colour} pulsing={active} />
-        <span className="min-w-0 font-semibold text-white">{agent.name}</span>
-        <span className="ml-auto text-[11px] text-dim">{note}</span>
+        <span className="min-w-0 font-semibold text-white" dir="auto">
+          {agent.name}
+        </span>
+        <span className="ms-auto text-[11px] text-dim">{note}</span>
       </p>
       {children}
     </article>

@@ -145,7 +145,7 @@ export function DeleteCouncil({ council, onDone }: OfCouncil) {
     <CommandForm
       command="delete"
       given={{ council: council.id, yes: "1" }}
-      opener={{ icon: Trash2, tone: "quiet", className: "ml-auto", children: "Delete" }}
+      opener={{ icon: Trash2, tone: "quiet", className: "ms-auto", children: "Delete" }}
       title={`Delete ${council.name}?`}
       lead="Its members go with it. Its debates stay."
       action="Delete"

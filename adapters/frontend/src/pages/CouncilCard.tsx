@@ -41,7 +41,9 @@ export function CouncilCard({ council, current, isNew, roles, onChange: reload }
     >
       <header className="flex items-start justify-between gap-3 p-4">
         <div className="min-w-0">
-          <h2 className="font-serif text-2xl text-white">{council.name}</h2>
+          <h2 className="font-serif text-2xl text-white" dir="auto">
+            {council.name}
+          </h2>
           <p className="text-soft">{dotted(council.topic, `${council.votingMethod} voting`)}</p>
         </div>
         {current ? (
@@ -54,13 +56,15 @@ export function CouncilCard({ council, current, isNew, roles, onChange: reload }
       </header>
       <ul className="divide-y divide-line border-y border-line">
         {council.members.map((member, seat) => (
-          <li key={member.name} className="flex items-center gap-1 py-2.5 pr-2 pl-4">
+          <li key={member.name} className="flex items-center gap-1 py-2.5 pe-2 ps-4">
             <div
               style={coloured(council.agents[seat]?.colour ?? "gray")}
-              className="min-w-0 flex-1 border-l-3 border-(--member) pl-3"
+              className="min-w-0 flex-1 border-s-3 border-(--member) ps-3"
             >
               <p>
-                <span className="mr-2 font-medium text-white">{member.name}</span>{" "}
+                <span className="me-2 font-medium text-white" dir="auto">
+                  {member.name}
+                </span>{" "}
                 <span className="caps">
                   {dotted(
                     titleOf(member.role) !== member.name && titleOf(member.role),
@@ -69,7 +73,9 @@ export function CouncilCard({ council, current, isNew, roles, onChange: reload }
                   )}
                 </span>
               </p>
-              <p className="text-[13px] text-soft">{member.perspective}</p>
+              <p className="text-[13px] text-soft" dir="auto">
+                {member.perspective}
+              </p>
             </div>
             <EditMember {...{ council, member, roles }} onDone={onChange} />
             <CommandButton

@@ -37,7 +37,9 @@ function Row(debate: DebateSummary) {
       href={href({ page: "debate", debate: debate.debateId })}
       className="block space-y-1 px-4 py-3 -outline-offset-2 hover:bg-white/4"
     >
-      <span className="line-clamp-2 font-medium text-white">{debate.question}</span>
+      <span className="line-clamp-2 font-medium text-white" dir="auto">
+        {debate.question}
+      </span>
       <span className="flex flex-wrap items-baseline justify-between gap-x-4 gap-y-1 text-[13px]">
         <span className="flex min-w-0 items-baseline gap-2 text-soft">
           <Dot colour={colour} pulsing={status === "running"} />

@@ -4,6 +4,7 @@ import { listDocuments } from "../api/routes";
 import type { Document } from "../api/shapes";
 import { CommandForm } from "../forms/CommandForm";
 import { Learn } from "../forms/councilForms";
+import { useDraft } from "../forms/useDraft";
 import { counted, day, dotted } from "../ui/format";
 import { Problem } from "../ui/Problem";
 import { useLoaded } from "../ui/useLoaded";
@@ -11,7 +12,8 @@ import { Empty, Pager, ROWS, Search } from "./Listing";
 import { Page } from "./Page";
 
 export function DocumentsPage() {
-  const [{ search, offset }, setQuery] = useState({ search: "", offset: 0 });
+  const [search, setSearch] = useDraft("search");
+  const [offset, setOffset] = useState(0);
   const { value, problem, reload } = useLoaded(
     useCallback(() => listDocuments(search, offset), [search, offset]),
   );
@@ -27,7 +29,10 @@ export function DocumentsPage() {
         <Search
           label="Words from a title"
           words={search}
-          onSearch={(words) => setQuery({ search: words, offset: 0 })}
+          onSearch={(words) => {
+            setSearch(words);
+            setOffset(0);
+          }}
         />
       )}
       <Problem message={problem} />
@@ -45,11 +50,7 @@ export function DocumentsPage() {
             : "No documents yet. Teach the council a file, a link or a note."}
         </Empty>
       )}
-      <Pager
-        offset={offset}
-        nextOffset={value?.nextOffset}
-        onTurn={(to) => setQuery({ search, offset: to })}
-      />
+      <Pager offset={offset} nextOffset={value?.nextOffset} onTurn={setOffset} />
     </Page>
   );
 }
@@ -57,7 +58,7 @@ export function DocumentsPage() {
 function Row({ document, onChange }: { document: Document; onChange: () => void }) {
   const { id, title, passages, author, addedAt } = document;
   return (
-    <li className="flex items-center justify-between gap-3 py-3 pr-2 pl-4">
+    <li className="flex items-center justify-between gap-3 py-3 pe-2 ps-4">
       <div className="min-w-0 space-y-1">
         <p className="font-medium text-white" dir="auto">
           {title}

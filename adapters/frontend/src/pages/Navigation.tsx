@@ -40,12 +40,12 @@ export function Navigation() {
   );
 
   return (
-    <header className="flex h-12 shrink-0 items-center border-b border-line pr-2 pl-4 sm:gap-2 print:hidden">
+    <header className="flex h-12 shrink-0 items-center border-b border-line pe-2 ps-4 sm:gap-2 print:hidden">
       <Logo />
       {guest ? (
-        <p className="ml-auto pl-2 text-xs text-dim">A link to this debate alone</p>
+        <p className="ms-auto ps-2 text-xs text-dim">A link to this debate alone</p>
       ) : (
-        <nav aria-label="Pages" className="ml-auto flex h-full">
+        <nav aria-label="Pages" className="ms-auto flex h-full">
           {MAIN.map((each) => link(each, `flex ${TAB}`))}
           {MORE.map((each) => link(each, `hidden md:flex ${TAB}`))}
           <Button
@@ -59,7 +59,7 @@ export function Navigation() {
             ref={menu}
             id={menuId}
             popover="auto"
-            className="inset-auto top-12 right-2 w-44 rounded-sm border border-white/15 bg-raised py-1 shadow-2xl"
+            className="inset-auto top-12 end-2 w-44 rounded-sm border border-white/15 bg-raised py-1 shadow-2xl"
           >
             {MORE.map((each) => link(each, `flex h-11 px-4 aria-[current]:bg-white/8 ${LINK}`))}
           </div>

@@ -40,10 +40,14 @@ export function RolesPage() {
 
 function Saved({ role, onChange }: { role: Role; onChange: () => void }) {
   return (
-    <li className="flex items-start gap-1 py-3 pr-2 pl-4">
+    <li className="flex items-start gap-1 py-3 pe-2 ps-4">
       <div className="min-w-0 flex-1 space-y-1" dir="auto">
-        <p className="font-medium text-white">{role.title}</p>
-        <p className="text-[13px] whitespace-pre-wrap text-soft">{role.brief}</p>
+        <p className="font-medium text-white" dir="auto">
+          {role.title}
+        </p>
+        <p className="text-[13px] whitespace-pre-wrap text-soft" dir="auto">
+          {role.brief}
+        </p>
       </div>
       <SaveRole role={role} onDone={onChange} />
       <DeleteRole role={role} onDone={onChange} />

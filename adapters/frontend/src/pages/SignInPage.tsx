@@ -13,7 +13,7 @@ export function SignInPage() {
       <Logo />
       <h1 className="font-serif text-4xl tracking-tight text-white">This room needs a token</h1>
       <Problem message={refusal} />
-      <ul className="list-disc space-y-2 pl-5 leading-relaxed text-soft">
+      <ul className="list-disc space-y-2 ps-5 leading-relaxed text-soft">
         <li>
           If you run this server, open the link that <code>council serve</code> printed, or run{" "}
           <code>council token</code> and paste what it prints.

@@ -115,7 +115,7 @@ function Row({ cost, children }: { cost: Cost; children: ReactNode }) {
   return (
     <li className="flex items-center justify-between gap-4 px-4 py-2.5">
       <div className="min-w-0 space-y-0.5">{children}</div>
-      <div className="max-w-[45%] shrink-0 space-y-0.5 text-right tabular-nums">
+      <div className="max-w-[45%] shrink-0 space-y-0.5 text-end tabular-nums">
         <p className="text-white">{price(cost)}</p>
         {cost.tokens > 0 && <p className="text-xs text-dim">{counted(cost.tokens, "token")}</p>}
       </div>
