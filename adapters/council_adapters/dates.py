@@ -1,6 +1,7 @@
 """Dates as people type them, read by dateparser, and this machine's time zone."""
 
 import re
+import unicodedata
 from contextlib import suppress
 from datetime import date, datetime
 
@@ -11,6 +12,13 @@ from council_core import language
 _ISO_DAY = re.compile(r"\d{4}-\d\d-\d\d")
 # dateparser always picks one reading of a date, so it is asked twice, with opposite habits.
 _HABITS = (("DMY", "first"), ("MDY", "last"))
+_MONTH_AND_DAY = re.compile(r"(\d\d?)月(\d\d?)日")
+_SYNONYMS = {
+    "ja": {" ": ""},
+    "ko": {"뒤": "후"},
+    "pt": {"daqui a ": "em "},
+    "zh": {" ": "", "号": "日"},
+}
 
 
 def local_zone() -> str:
@@ -31,9 +39,20 @@ def read_date(text: str, now: datetime) -> list[date]:
         return []
     own = language.current().partition("-")[0]
     with suppress(ValueError):  # dateparser does not know every language
-        if own != language.ENGLISH and (found := _readings(text, own, now)):
+        if own != language.ENGLISH and (found := _readings(_plainly(text, own, now), own, now)):
             return found
     return _readings(text, language.ENGLISH, now)
+
+
+def _plainly(text: str, code: str, now: datetime) -> str:
+    """Returns the text in a form that dateparser reads rightly."""
+    text = unicodedata.normalize("NFKC", text).casefold()
+    for usual, known in _SYNONYMS.get(code, {}).items():
+        text = text.replace(usual, known)
+    if found := _MONTH_AND_DAY.match(text):  # With no year, it reads 3月 as three months.
+        is_past = (int(found[1]), int(found[2])) < (now.month, now.day)
+        return f"{now.year + is_past}年{text}"
+    return text
 
 
 def _readings(text: str, code: str, now: datetime) -> list[date]:

@@ -153,3 +153,10 @@ def test_a_quick_answer_is_printed_whole(council, tmp_path):
     assert ran.status == 0
     assert "Demonstration made from templates" in ran.out
     assert "Quick answer" in ran.out
+
+
+def test_answers_and_errors_are_in_the_configured_language(council):
+    council("config", "--language", "en-XA")
+
+    assert "Ñó çóúñçíľš ýéţ" in council("list").out
+    assert "COUNCIL_NOT_FOUND: Ţĥéŕé íš ñó" in council("show").err

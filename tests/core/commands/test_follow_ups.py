@@ -7,6 +7,7 @@ from zoneinfo import ZoneInfo
 import pytest
 
 from council_adapters.dates import read_date
+from council_core import language
 from council_core.domain.debate.user_actions import ask_for_outcome
 from council_core.domain.follow_up import reminder_for
 from council_core.presentation.views.thread import thread
@@ -23,6 +24,26 @@ TUESDAY_NIGHT = datetime(2027, 1, 5, 23, 30, tzinfo=ZoneInfo("America/New_York")
 
 def due(typed):
     return reminder_for(typed, read_date(typed, TUESDAY_NIGHT), TUESDAY_NIGHT)
+
+
+@pytest.mark.parametrize(
+    ("code", "typed", "day"),
+    [
+        ("es", "dentro de 6 semanas", "2027-02-16"),
+        ("es", "in 6 weeks", "2027-02-16"),
+        ("de", "1. März", "2027-03-01"),
+        ("pt", "Daqui a 6 semanas", "2027-02-16"),
+        ("zh", "3 月 1 号", "2027-03-01"),
+        ("ja", "１月２日", "2028-01-02"),
+        ("ko", "6주 뒤", "2027-02-16"),
+        ("tlh", "1 March", "2027-03-01"),
+    ],
+)
+def test_a_date_is_read_in_the_persons_language_or_in_english(code, typed, day, monkeypatch):
+    monkeypatch.setattr(language, "available", lambda: ("en", code))
+
+    with language.speaking(code):
+        assert due(typed).day == day
 
 
 @pytest.mark.parametrize(
