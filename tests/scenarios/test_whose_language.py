@@ -23,7 +23,7 @@ async def test_a_public_answer_in_a_thread_follows_its_debate_and_a_form_the_per
     brief = await stage.brief(thread)
     await stage.root.command(stage.channel, "config", language=PSEUDO)
 
-    kept = await stage.ben.press(brief, "Keep this council")
+    kept = await stage.ben.press(thread, "Keep this council")
     form = (await stage.ben.press(brief, "We decided")).form
 
     assert "It is now the current council" in kept.text
