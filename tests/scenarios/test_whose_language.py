@@ -23,7 +23,8 @@ async def test_a_public_answer_in_a_thread_follows_its_debate_and_a_form_the_per
     brief = await stage.brief(thread)
     await stage.root.command(stage.channel, "config", language=PSEUDO)
 
-    kept = await stage.ben.press(thread, "Keep this council")
+    [offer] = [m for m in thread.messages if "Keep this council" in m.buttons]
+    kept = await stage.ben.press(offer, "Keep this council")
     form = (await stage.ben.press(brief, "We decided")).form
 
     assert "It is now the current council" in kept.text

@@ -8,7 +8,7 @@ from urllib.parse import urlsplit
 from fastapi import Depends
 from starlette.requests import HTTPConnection
 
-from council_adapters.web.languages import preferred
+from council_adapters.web.headers import preferred_language
 from council_adapters.web.responses import RateLimited
 from council_adapters.web.room_requests import is_from_the_room
 from council_adapters.web.tokens import Claims, Tokens
@@ -75,7 +75,7 @@ class Authenticator:
             raise RateLimited(wait)
         # Their name is shown to everyone in a debate, so it does not follow their browser.
         with speaking(server := await self.app.context(claims.caller).languages.server()):
-            caller = claims.caller.model_copy(update={"locale": preferred(connection)})
+            caller = claims.caller.model_copy(update={"locale": preferred_language(connection)})
         connection.state.language = caller.locale or server
         ctx = self.app.context(caller)
         return Access(claims, replace(ctx, request_id=_request_id(connection, claims)))

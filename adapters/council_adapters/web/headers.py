@@ -1,7 +1,12 @@
-"""Sets the headers that keep a browser from running, loading or framing what it should not."""
+"""The headers that say which language a browser wants, and those that keep it safe."""
+
+import re
 
 from starlette.datastructures import MutableHeaders
+from starlette.requests import HTTPConnection
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
+
+from council_core.language import supported
 
 POLICY = (
     "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' data:; "
@@ -16,6 +21,15 @@ _HEADERS = {
     "X-Content-Type-Options": "nosniff",
     "X-Frame-Options": "DENY",
 }
+_RANGE = re.compile(r"\s*([\w-]+)\s*(?:;\s*q=([01](?:\.\d*)?)\s*)?", re.IGNORECASE | re.ASCII)
+
+
+def preferred_language(connection: HTTPConnection) -> str | None:
+    """Returns the most wanted language in `Accept-Language` that has a catalogue, if any has."""
+    ranges = map(_RANGE.fullmatch, connection.headers.get("accept-language", "").split(","))
+    weighed = [(float(each[2] or 1), supported(each[1])) for each in ranges if each]
+    usable = [(weight, code) for weight, code in weighed if weight and code]
+    return max(usable, key=lambda each: each[0])[1] if usable else None
 
 
 class SafeHeaders:

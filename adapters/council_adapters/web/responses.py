@@ -7,7 +7,7 @@ from starlette.exceptions import HTTPException
 from starlette.requests import HTTPConnection
 from starlette.responses import JSONResponse, Response
 
-from council_adapters.web.languages import preferred
+from council_adapters.web.headers import preferred_language
 from council_core.commands.actions import failure
 from council_core.errors import CouncilError
 from council_core.language import speaking
@@ -64,7 +64,7 @@ async def error_response(connection: HTTPConnection, error: Exception) -> Respon
     if status == 401:
         headers["WWW-Authenticate"] = "Bearer"
     admitted_in = getattr(connection.state, "language", None)
-    with speaking(admitted_in, preferred(connection), connection.app.state.language):
+    with speaking(admitted_in, preferred_language(connection), connection.app.state.language):
         body = (
             failure(known) if connection.scope["path"] == ACTIONS_PATH else Refusal.json_of(known)
         )
