@@ -75,8 +75,9 @@ class Settings(BaseModel):
     """Tokens of context on a self-hosted server. Without it the server is asked, and 8,192 is
     assumed if it cannot say. On Ollama it sets the size."""
     council_embedding_model: str | None = None
-    """A litellm embedding model, or none for keyword search alone. Without it, a small local
-    model is used if the embeddings extra is installed."""
+    """A litellm embedding model, multilingual for a local one that reads about 50 languages, or
+    none for keyword search alone. Without it, a small local English model is used if the
+    embeddings extra is installed."""
     council_checks: bool = True
     """Whether models may have things computed, searched for and read during a debate."""
     council_search_provider: str | None = None

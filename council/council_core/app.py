@@ -133,7 +133,7 @@ class App:
 
     async def maintain(self) -> None:
         """Does the work that time calls for, until cancelled."""
-        await together([self._ask_for_outcomes(), self._tidy()])
+        await together([self._ask_for_outcomes(), self._tidy(), self._embed()])
 
     async def _ask_for_outcomes(self) -> None:
         """Asks how each decision turned out, when its review is due."""
@@ -146,13 +146,18 @@ class App:
             await self.clock.sleep(REVIEW_EVERY)
 
     async def _tidy(self) -> None:
-        """Erases what has expired and indexes and embeds what is new, each minute."""
+        """Erases what has expired and indexes what is new, each minute."""
         while True:
             with log_and_continue("erasing"):
                 await self._engine.eraser.erase_owed()
                 await self.erase_expired()
             with log_and_continue("indexing"):
                 await index_debates(self._engine, None, MAINTAIN_EVERY / 4)
+            await self.clock.sleep(MAINTAIN_EVERY)
+
+    async def _embed(self) -> None:
+        """Embeds what has no vector. A new model's hours of that must not hold up erasures."""
+        while True:
             with log_and_continue("embedding"):
                 await self._engine.knowledge.embed_missing()
             await self.clock.sleep(MAINTAIN_EVERY)

@@ -1,13 +1,25 @@
 """Small things done to text everywhere."""
 
 import hashlib
+import math
 import re
 import secrets
+import string
 import unicodedata
 from collections.abc import Iterable
 
 ERASED = "[…]"
 """What stands where words were erased. It needs no translating."""
+
+UNSPACED = "\u3005\u3041-\u3096\u30a1-\u30fa\u30fc\u3400-\u9fff\U00020000-\U0003134f"
+"""For a character class: the letters of Chinese and Japanese, which put no space between words."""
+HANGUL = "\uac00-\ud7a3"
+"""Korean has spaces, but joins its endings to any word, even one in another script: "E1에"."""
+CJK = UNSPACED + HANGUL
+WORD_START, WORD_END = rf"(?<![^\W{CJK}])", rf"(?![^\W{CJK}])"
+"""Patterns to use for `\\b`, which sees no word in "见E1的"."""
+CHARACTERS_A_WORD = 2
+"""In Chinese and Japanese. The prompts tell models the same."""
 
 _ID_ALPHABET = "abcdefghjkmnpqrstuvwxyz23456789"  # nothing that is mistaken for another
 _MARKUP = re.compile(
@@ -18,7 +30,14 @@ _MARKUP = re.compile(
 )
 _CODE_INDENT = re.compile(r"^(?: {4}| *\t)[ \t]*(?=\S)", re.MULTILINE)
 _SURROGATE = re.compile("[\ud800-\udfff]")
-_WORD = re.compile(r"-?\d+(?:[.,]\d+)*|\w+[+#]*")
+_WORD = re.compile(rf"-?\d+(?:[.,]\d+)*|[^\W{CJK}]+[+#]*|[{CJK}]+")
+_UNSPACED_LETTER = re.compile(f"[{UNSPACED}]")
+_CJK_LETTER = re.compile(f"[{CJK}]")
+_SPACED_LETTER = re.compile(rf"[^\W_{UNSPACED}]")
+_HIRAGANA = re.compile("[\u3041-\u3096]+")
+_WIDE_THOUSANDS = re.compile("(?<=[０-９])，(?=[０-９]{3})")
+_NARROWED = {ord(each) + 0xFEE0: each for each in f"{string.ascii_letters}{string.digits}#$%+-./@_"}
+_NARROWED |= {ord("￥"): "¥", ord("￦"): "₩"}
 
 
 def well_formed(text: str) -> str:
@@ -84,12 +103,56 @@ def clip(text: str, limit: int) -> str:
         return line
     cut = line[: limit - 1]
     whole_words = cut.rpartition(" ")[0]
-    return (whole_words if len(whole_words) > limit * 0.7 else cut).rstrip(" ,;:") + "…"
+    return (whole_words if len(whole_words) > limit * 0.7 else cut).rstrip(" ,;:，、；：") + "…"
 
 
 def words(text: str) -> tuple[str, ...]:
-    """Returns a text's words, without their case, spacing or punctuation."""
-    return tuple(_WORD.findall(unicodedata.normalize("NFKC", text).casefold()))
+    """Returns a text's words, without their case, spacing or punctuation.
+
+    A run of Chinese or Japanese is one of them, so measure them with `word_count`.
+    """
+    return tuple(_WORD.findall(_folded(text)))
+
+
+def word_count(said: Iterable[str]) -> int:
+    """Returns how many words these are, where two characters of Chinese or Japanese make one."""
+    spaced = characters = 0
+    for word in said:
+        unspaced = len(_UNSPACED_LETTER.findall(word))
+        characters += unspaced
+        spaced += not unspaced or _SPACED_LETTER.search(word) is not None
+    return spaced + math.ceil(characters / CHARACTERS_A_WORD)
+
+
+def telling_words(text: str, shortest: int) -> set[str]:
+    """Returns the words of at least so many letters, by which two texts may share a subject.
+
+    In Chinese, Japanese and Korean they are pairs of characters, but for Japanese's endings.
+    """
+    found: set[str] = set()
+    for word in words(text):
+        if _CJK_LETTER.match(word):
+            pairs = (word[at : at + 2] for at in range(len(word) - 1))
+            found.update(pair for pair in pairs if not _HIRAGANA.fullmatch(pair))
+        elif len(word) >= shortest:
+            found.add(word)
+    return found
+
+
+def characters_apart(text: str) -> str:
+    """Returns the text with each character of Chinese, Japanese or Korean as a word of its own."""
+    return _CJK_LETTER.sub(r" \g<0> ", _folded(text))
+
+
+def half_width(text: str) -> str:
+    """Returns text of the same length, with the ordinary forms of full-width figures and codes."""
+    return text if text.isascii() else _WIDE_THOUSANDS.sub(",", text).translate(_NARROWED)
+
+
+def _folded(text: str) -> str:
+    # No space follows a full-width comma, so as a plain one it would join two numbers.
+    parted = _WIDE_THOUSANDS.sub(",", text).replace("，", ", ")
+    return unicodedata.normalize("NFKC", parted).casefold()
 
 
 def says_more_than(text: str, names: Iterable[str]) -> bool:
@@ -101,7 +164,7 @@ def says_more_than(text: str, names: Iterable[str]) -> bool:
 
 def gist(text: str) -> tuple[str, ...]:
     """Returns a text's words and the signs that change their meaning, such as − and >."""
-    spelled = unicodedata.normalize("NFKC", text).casefold().replace("−", "-")
+    spelled = characters_apart(text).replace("−", "-")
     found = re.findall(rf"({_WORD.pattern})|(\S)", spelled)
     return tuple(word or other for word, other in found if word or _is_sign(other))
 
@@ -124,8 +187,8 @@ def counted(number: int, noun: str) -> str:
 
 
 def figures(text: str) -> list[str]:
-    """Returns the numbers in a text, as they are written."""
-    return re.findall(r"\d+(?:[.,]\d+)*", text)
+    """Returns the numbers in a text, as they are written but for their width."""
+    return re.findall(r"\d+(?:[.,]\d+)*", half_width(text))
 
 
 def significant_digits(text: str) -> set[str]:

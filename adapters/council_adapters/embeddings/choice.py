@@ -4,7 +4,7 @@ import os
 from collections.abc import Mapping
 from pathlib import Path
 
-from council_adapters.embeddings.local import MODEL, LocalEmbedder
+from council_adapters.embeddings.local import ENGLISH, MULTILINGUAL, LocalEmbedder
 from council_core.ports.documents import Embedder
 
 
@@ -25,8 +25,10 @@ def embedder_for(
     model = (setting or "").strip()
     if model.lower() == "none":
         return None
-    if model.lower() in {"", "default", "local", MODEL.lower()}:
+    if model.lower() in {"", "default", "local", ENGLISH.name.lower()}:
         return LocalEmbedder(Path(cache_dir))
+    if model.lower() in {"multilingual", MULTILINGUAL.name.lower()}:
+        return LocalEmbedder(Path(cache_dir), MULTILINGUAL)
 
     from council_adapters.embeddings.hosted import HostedEmbedder
     from council_adapters.models.routing import Router

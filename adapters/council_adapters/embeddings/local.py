@@ -1,4 +1,4 @@
-"""MiniLM on this machine.
+"""A MiniLM model on this machine.
 
 The model lives in a process of its own, because importing and loading it holds the GIL for
 long enough to stall every debate.
@@ -11,6 +11,7 @@ import time
 from asyncio.subprocess import DEVNULL, PIPE, Process
 from collections.abc import Sequence
 from contextlib import suppress
+from dataclasses import dataclass
 from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
@@ -20,7 +21,20 @@ from council_core.ports.documents import EmbeddingUnavailable
 from council_core.reasons import Reason
 from council_core.text import well_formed
 
-MODEL = "Xenova/all-MiniLM-L6-v2"
+
+@dataclass(frozen=True)
+class LocalModel:
+    name: str
+    """Its repository on Hugging Face. Stored vectors are known by it."""
+    weights: str
+    window: int = 0
+    """Bytes of text that it reads at once, if that is much less than a passage."""
+
+
+ENGLISH = LocalModel("Xenova/all-MiniLM-L6-v2", "onnx/model.onnx")
+MULTILINGUAL = LocalModel(
+    "Qdrant/paraphrase-multilingual-MiniLM-L12-v2-onnx-Q", "model_optimized.onnx", window=450
+)
 
 _BATCH = 4  # Small, so that a search waits for little of a document that is being learned.
 _RETRY_SECONDS = 300
@@ -34,9 +48,11 @@ class LocalEmbedder:
     on behind them.
     """
 
-    name = MODEL
-
-    def __init__(self, cache_dir: Path, *, patience: float = 20) -> None:
+    def __init__(
+        self, cache_dir: Path, model: LocalModel = ENGLISH, *, patience: float = 20
+    ) -> None:
+        self.name = model.name
+        self._model = model
         self._cache_dir = cache_dir
         self._patience = patience
         self._child: Process | None = None
@@ -58,7 +74,7 @@ class LocalEmbedder:
             self._loading = asyncio.create_task(self._load())
         _, busy = await asyncio.wait([self._loading], timeout=self._started + self._patience - now)
         if busy:
-            raise EmbeddingUnavailable("EMBEDDING_UNAVAILABLE.loading", model=MODEL)
+            raise EmbeddingUnavailable("EMBEDDING_UNAVAILABLE.loading", model=self.name)
         vectors = []
         for start in range(0, len(texts), _BATCH):
             # Shielded, so that a cancelled call cannot leave its answer for the next.
@@ -73,7 +89,8 @@ class LocalEmbedder:
     async def _load(self) -> None:
         try:
             self._child = await asyncio.create_subprocess_exec(
-                *(sys.executable, "-P", "-m", f"{__package__}.worker", MODEL, self._cache_dir),
+                *(sys.executable, "-P", "-m", f"{__package__}.worker", self._cache_dir),
+                *(self.name, self._model.weights, str(self._model.window)),
                 stdin=PIPE,
                 stdout=PIPE,
                 stderr=DEVNULL,
@@ -101,7 +118,8 @@ class LocalEmbedder:
 
     async def _fail(self, key: str, **params: str) -> Reason:
         """Ends the process, and returns what callers are told until it is started again."""
-        reason = self._failure = Reason.of(key, model=MODEL, minutes=_RETRY_SECONDS // 60, **params)
+        minutes = _RETRY_SECONDS // 60
+        reason = self._failure = Reason.of(key, model=self.name, minutes=minutes, **params)
         if child := self._child:
             with suppress(ProcessLookupError):
                 child.kill()

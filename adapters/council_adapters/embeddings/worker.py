@@ -7,21 +7,16 @@ and then with vectors for each list of texts, until its input ends.
 import json
 import os
 import sys
+import textwrap
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-_WEIGHTS = "onnx/model.onnx"
-_FILES = [
-    _WEIGHTS,
-    "config.json",
-    "special_tokens_map.json",
-    "tokenizer.json",
-    "tokenizer_config.json",
-]
+_SETTINGS = ["config.json", "special_tokens_map.json", "tokenizer.json", "tokenizer_config.json"]
+_MOST_PIECES = 8
 
 
-def main(name: str, cache_dir: str) -> None:
+def main(cache_dir: str, name: str, weights: str, window: str) -> None:
     answers, sys.stdout = sys.stdout, sys.stderr  # A library's print must not pass for an answer.
 
     def answer(value: object) -> None:
@@ -31,30 +26,46 @@ def main(name: str, cache_dir: str) -> None:
     if sys.platform != "win32":
         os.nice(5)
     try:
-        model = _load(name, _download(name, cache_dir))
+        model = _load(name, weights, _download(name, [weights, *_SETTINGS], cache_dir))
     except Exception as error:
         answer(type(error).__name__)
         return
     answer(None)
     for line in sys.stdin:
-        # One text at a time is as fast on one thread, and pads nothing.
-        answer([vector.tolist() for vector in model.embed(json.loads(line), batch_size=1)])
+        answer([_embed(model, pieces(text, int(window))) for text in json.loads(line)])
 
 
-def _download(name: str, cache_dir: str) -> str:
+def pieces(text: str, window: int) -> list[str]:
+    """Returns a text's start in pieces of about so many bytes. With no window, it stays whole."""
+    if not window or (size := len(text.encode())) <= window:
+        return [text]
+    width = window * len(text) // size
+    return textwrap.wrap(text[: width * _MOST_PIECES], width) or [""]
+
+
+def _embed(model: Any, texts: list[str]) -> list[float]:
+    """Returns one unit vector for the pieces of a text, in which the longer count for more."""
+    # One text at a time is as fast on one thread, and pads nothing.
+    vectors = zip(model.embed(texts, batch_size=1), texts, strict=True)
+    total: Any = sum(vector * max(len(text), 1) for vector, text in vectors)
+    unit: list[float] = (total / (total @ total) ** 0.5).tolist()
+    return unit
+
+
+def _download(name: str, files: list[str], cache_dir: str) -> str:
     """Returns the model's folder. fastembed's own download takes long to admit being offline."""
     from huggingface_hub import snapshot_download
 
     with suppress(OSError):
         folder = snapshot_download(
-            name, cache_dir=cache_dir, allow_patterns=_FILES, local_files_only=True
+            name, cache_dir=cache_dir, allow_patterns=files, local_files_only=True
         )
-        if all(Path(folder, file).exists() for file in _FILES):
+        if all(Path(folder, file).exists() for file in files):
             return folder
-    return snapshot_download(name, cache_dir=cache_dir, allow_patterns=_FILES)
+    return snapshot_download(name, cache_dir=cache_dir, allow_patterns=files)
 
 
-def _load(name: str, folder: str) -> Any:
+def _load(name: str, weights: str, folder: str) -> Any:
     import onnxruntime
     from fastembed import TextEmbedding
     from fastembed.common.model_description import ModelSource, PoolingType
@@ -66,7 +77,7 @@ def _load(name: str, folder: str) -> Any:
         normalization=True,
         sources=ModelSource(hf=name),
         dim=384,
-        model_file=_WEIGHTS,
+        model_file=weights,
     )
     return TextEmbedding(name, cache_dir=folder, specific_model_path=folder, threads=1)
 

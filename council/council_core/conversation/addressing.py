@@ -9,7 +9,7 @@ from council_core.conversation.thread_history import answer_key, turn_key
 from council_core.domain.debate.state import Debate
 from council_core.domain.debate.values import RepliedTo
 from council_core.ports.stores import Delivery
-from council_core.text import words
+from council_core.text import telling_words, words
 
 _TELLING = 4
 """Letters from which a word says something about its subject. A figure always does."""
@@ -67,16 +67,20 @@ def _named(debate: Debate, text: str) -> dict[str, int]:
     return found
 
 
+def _subjects(text: str) -> set[str]:
+    return telling_words(text, _TELLING) | {word for word in words(text) if word[-1].isdigit()}
+
+
 def _best_placed(debate: Debate, text: str) -> str:
     """Returns the member that has used most of the question's words, else the last to speak."""
-    asked = {word for word in words(text) if len(word) >= _TELLING or word[-1].isdigit()}
+    asked = _subjects(text)
     spoke = [(each.opened, member) for each in debate.rounds for member in each.floor]
     spoke += [(e.answered_seq, e.asked.member or "") for e in debate.exchanges.values()]
     recency = {who: rank for rank, (_, who) in enumerate(sorted(spoke, key=lambda e: e[0]))}
 
     def fitness(member: str) -> tuple[int, int]:
         said = [each.turns[member].reasoning for each in debate.rounds if member in each.turns]
-        used = words(" ".join([debate.seat(member).perspective, *said]))
+        used = _subjects(" ".join([debate.seat(member).perspective, *said]))
         return len(asked.intersection(used)), recency.get(member, -1)
 
     return max(debate.present or [seat.id for seat in debate.seats], key=fitness)

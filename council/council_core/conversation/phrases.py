@@ -7,13 +7,14 @@ from collections.abc import Iterable
 from functools import cache
 from importlib.resources import files
 
+from council_core.text import UNSPACED
+
 Words = tuple[str, ...]
 
-_UNSPACED = "\u3040-\u30ff\u3400-\u9fff"
-"""Japanese and Chinese, in which each character is taken for a word."""
-_WORD = re.compile(rf"[{_UNSPACED}]|(?:[^\W_{_UNSPACED}]|[\u0900-\u0963])+")
+_WORD = re.compile(rf"[{UNSPACED}]|(?:[^\W_{UNSPACED}]|[\u0900-\u0963])+")
+"""Each character of Japanese and Chinese is taken for a word."""
 _LATIN_ACCENT = re.compile("(?<=[a-z])[\u0300-\u036f]+")
-_DOUBLED = re.compile(rf"([^\W\d{_UNSPACED}])\1+")
+_DOUBLED = re.compile(rf"([^\W\d{UNSPACED}])\1+")
 
 
 def plain_words(text: str) -> Words:

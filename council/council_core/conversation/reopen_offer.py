@@ -23,6 +23,7 @@ from council_core.errors import CouncilError
 from council_core.services.debates import Debates
 from council_core.services.engine import Engine
 from council_core.services.permissions import Permissions
+from council_core.text import word_count
 
 MOST_TAKEN = 25
 SHORTEST_ACCOUNT = 12
@@ -97,7 +98,9 @@ def _may_offer(debate: Debate) -> bool:
 def _seems_to_give_facts(reply: Reply) -> bool:
     """Whether it is sure evidence or a long statement: small talk must not spend the offer."""
     sure = reply.uploads or reply.forwarded or sure_kind(reply.text) is ReplyKind.EVIDENCE
-    return _is_evidence(reply) and bool(sure or len(plain_words(reply.text)) >= SHORTEST_ACCOUNT)
+    return _is_evidence(reply) and bool(
+        sure or word_count(plain_words(reply.text)) >= SHORTEST_ACCOUNT
+    )
 
 
 def _is_evidence(reply: Reply) -> bool:

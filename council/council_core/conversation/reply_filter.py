@@ -4,6 +4,7 @@ import re
 import unicodedata
 
 from council_core.conversation.phrases import phrases, plain_words
+from council_core.text import UNSPACED, WORD_END, WORD_START, word_count
 
 ASIDE = "//"
 LONGEST_CHATTER = 30
@@ -12,12 +13,14 @@ LONGEST_CHATTER = 30
 _PICTURES = re.compile(
     r"(?<!\w):(?:[a-z][\w+'-]*|[+-]1|100):|https://(?:\w+\.)?(?:tenor|giphy)\.com/\S+", re.I
 )
-NAMES = re.compile(r"(?<!\S)@\S+")
+# No space need follow a name in Chinese or Japanese, and what does follow may be a fact.
+NAMES = re.compile(rf"(?<!\S)@(?:[^\s，。、：！？{UNSPACED}]+|[^\s，。、：！？]+)")
 _FACES = re.compile(r"(?<!\S)(?:[:;]-?[()DPp]|[xX]D|<3|\+1)(?![^\s!.,])")
 _LETTERED_EMOJI = re.compile("[0-9#*]\ufe0f?\u20e3|[\u2139\ufe0f\u200d]")
 """Keycaps, the information sign and emoji's joiners, which Unicode does not class as symbols."""
 _LAUGHTER = re.compile(
-    r"\b(?:a?(?:[hj][ae]){2,}[hj]?|l+o+l+(?:o+l+)*|lmf?a+o+|rofl|[wkm]{3,}|а?(?:ха){2,}х?|ه{3,})\b",
+    rf"{WORD_START}(?:a?(?:[hj][ae]){{2,}}[hj]?|l+o+l+(?:o+l+)*|lmf?a+o+|rofl|[wkm]{{3,}}"
+    rf"|ｗ+|а?(?:ха){{2,}}х?|ه{{3,}}){WORD_END}",
     re.I,
 )
 
@@ -32,7 +35,7 @@ def says_something(text: str) -> bool:
     # A name alone may answer a question. In "thanks @Bob" it adds nothing.
     unnamed = NAMES.sub(" ", bare)
     said = plain_words(_LAUGHTER.sub(" ", unnamed if plain_words(unnamed) else bare))
-    return len(said) > LONGEST_CHATTER or not phrases("chatter", "greeting").make_up(said)
+    return word_count(said) > LONGEST_CHATTER or not phrases("chatter", "greeting").make_up(said)
 
 
 def without_emoji(text: str) -> str:

@@ -7,13 +7,25 @@ from decimal import Decimal, InvalidOperation
 from enum import StrEnum
 
 from council_core.record import Record
+from council_core.text import CJK, WORD_END, WORD_START, half_width
 
-_CURRENCY = r"[$€£¥₹]|\b(?:USD|EUR|GBP|CHF|JPY)\b"
-_SCALES = {"k": 3, "K": 3, "thousand": 3, "m": 6, "M": 6, "million": 6, "bn": 9, "billion": 9}
+_CURRENCY = rf"[$€£¥₹₩]|{WORD_START}(?:USD|EUR|GBP|CHF|JPY|CNY|RMB|KRW){WORD_END}"
+_CURRENCY_NAME = "dollars|euros|dólares|[美欧歐日港]?元|円|ドル|ユーロ|원|달러|유로"
+_SCALE_WORDS = {
+    3: "k|K| thousand| mil",
+    6: "m|M| millions?| millón| millones| milhão| milhões| Million(?:en)?| Mio",
+    9: "bn| billion| mil millones| milliards?| bilhão| bilhões| Milliarden?| Mrd",
+}
+_POWERS = {"百": 2, "백": 2, "千": 3, "천": 3, "万": 4, "萬": 4, "만": 4, "亿": 8, "億": 8, "억": 8}
+_MYRIAD = 4
+# Not where they start another word, such as 千克 (kilograms) or 만큼 (as much as).
+_UNITS = f"[{''.join(_POWERS)}]{{1,2}}(?![克米瓦分큼약들드료])"
+_PART = re.compile(rf"([\d.,]+)({_UNITS})?")
 _FIGURE = re.compile(
-    rf"(?P<before>(?:{_CURRENCY}) ?)?(?<![^\W_])(?P<digits>\d+(?:[.,_\u00a0\u202f]\d+)*)"
-    r"(?:(?P<scale>[kKmM]|bn| (?:thousand|million|billion))\b)?"
-    rf"(?P<after> ?%| ?(?:{_CURRENCY}|dollars|euros)(?! ?\d))?"
+    rf"(?P<before>(?:{_CURRENCY}) ?)?(?<![^\W_{CJK}])(?P<digits>\d+(?:[.,_\u00a0\u202f]\d+)*)"
+    rf"(?:(?P<scale>{'|'.join(reversed(_SCALE_WORDS.values()))}){WORD_END}"
+    rf"|(?P<units> ?{_UNITS}(?: ?\d[\d,]{{0,4}}{_UNITS}){{0,3}}(?:\d,?\d{{3}}(?!\d))?))?"
+    rf"(?P<after> ?%| ?(?:{_CURRENCY}|{_CURRENCY_NAME})(?! ?\d))?"
 )
 _YEAR = re.compile(r"(?:19|20)\d\d")
 
@@ -66,7 +78,7 @@ class Figure:
 
 
 def figures_in(text: str) -> list[Figure]:
-    return [_figure(found) for found in _FIGURE.finditer(text)]
+    return [_figure(found) for found in _FIGURE.finditer(half_width(text))]
 
 
 def _figure(found: re.Match[str]) -> Figure:
@@ -75,10 +87,30 @@ def _figure(found: re.Match[str]) -> Figure:
         if re.fullmatch(rf"(\d+|[1-9]\d{{0,2}}(\{group}\d{{3}})+)(\{point}\d+)?", digits):
             with suppress(InvalidOperation):
                 value = Decimal(digits.replace(group, "").replace(point, "."))
-                values.add(value.scaleb(_SCALES.get((found["scale"] or "").strip(), 0)))
+                values.add(_scaled(value, found["scale"] or "", (found["units"] or "").strip()))
     is_percentage = "%" in found[0]
     is_money = bool(found["before"] or found["after"]) and not is_percentage
     return Figure(found[0], frozenset(values), is_money, is_percentage)
+
+
+def _scaled(value: Decimal, scale: str, units: str) -> Decimal:
+    """Returns the value of "1.2 million", or of a sum of parts such as "1億2000万" or "3만 5천"."""
+    if not units:
+        powers = (power for power, words in _SCALE_WORDS.items() if re.fullmatch(words, scale))
+        return value.scaleb(next(powers, 0))
+    closed: list[Decimal] = []
+    group: list[Decimal] = []
+    for digits, named in _PART.findall(f"{value:f}{units}"):
+        group.append(Decimal(digits.replace(",", "")))
+        for power in map(_POWERS.__getitem__, named):
+            if power < _MYRIAD:
+                group[-1:] = [each.scaleb(power) for each in group[-1:]]
+            elif group:  # It multiplies all since the last of its kind, as in "3천5백만".
+                closed, group = [*closed, *(each.scaleb(power) for each in group)], []
+            else:
+                closed[-1] = closed[-1].scaleb(power)
+    first, *rest = *closed, *group
+    return sum(rest, first)
 
 
 def _last_place(value: Decimal) -> Decimal:

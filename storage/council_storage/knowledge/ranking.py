@@ -1,7 +1,6 @@
 """BM25, which PostgreSQL lacks. The databases only say which passages hold which terms."""
 
 import math
-from collections import Counter
 from collections.abc import Mapping, Sequence
 
 import numpy as np
@@ -37,9 +36,8 @@ class Weights:
         order = np.argsort(np.bincount(places, each), kind="stable")[::-1]
         return [int(number) for number in numbers[order[:limit]]]
 
-    def score(self, words: Sequence[str]) -> tuple[float, float]:
-        """A passage's BM25, and its share of the query."""
-        counts = Counter(word for word in words if word in self._weights)
-        damping = _K1 * (1 - _B + _B * len(words) / _USUAL_LENGTH)
+    def score(self, counts: Mapping[str, int], length: int) -> tuple[float, float]:
+        """A passage's BM25, and its share of the query, from the terms of it that it holds."""
+        damping = _K1 * (1 - _B + _B * length / _USUAL_LENGTH)
         bm25 = sum(self._weights[term] * n / (n + damping) for term, n in counts.items())
         return bm25, min(1.0, sum(self._weights[term] for term in counts) / self._whole)

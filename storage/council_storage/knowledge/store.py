@@ -214,7 +214,7 @@ def _batches(items: Sequence[T], size: int = BATCH) -> Iterator[Sequence[T]]:
 
 
 def _passage_rows(draft: Draft, batch: Sequence[tuple[int, Section]]) -> list[dict[str, object]]:
-    from council_storage.knowledge.terms import terms
+    from council_storage.knowledge.terms import passage_terms
 
     document, partition = draft.document, partition_of(draft)
     return [
@@ -225,7 +225,9 @@ def _passage_rows(draft: Draft, batch: Sequence[tuple[int, Section]]) -> list[di
             "text": section.text,
             "words_only": draft.embedded is not None and position >= draft.embedded,
             "terms": " ".join(
-                tagged(partition, terms(f"{document.title} {section.locator} {section.text}"))
+                tagged(
+                    partition, passage_terms(f"{document.title} {section.locator} {section.text}")
+                )
             ),
         }
         for position, section in batch

@@ -1,13 +1,16 @@
 """Text as search terms. It is done here so that both databases find the same passages.
 
-Terms are stored, so a change to these rules needs a migration that writes them again.
+Terms are stored, so these rules may only add to them, unless a migration writes them again.
 """
 
 import unicodedata
+from collections.abc import Sequence
 from itertools import pairwise
 
 import regex
 from Stemmer import Stemmer
+
+from council_storage.knowledge import stems
 
 MAX_TERM = 48
 
@@ -36,6 +39,16 @@ _STOP_WORDS = regex.findall(
     was we were what when where which while who whom why will with would you your""",
 )
 _STOP = frozenset(_STOP_WORDS)
+_STOP_PAIRS = frozenset(
+    regex.findall(
+        r"\w+",
+        """です ます すか した して しま まし てい いる いま する れる
+        べき きで きか でし しょ ょう うか ない 我们 是否 应该 什么 怎么 我們 應該 什麼 怎麼
+        니다 습니 합니 할까 까요 나요 해야 하는""",
+    )
+)
+"""Endings and small words of Japanese, Chinese and Korean, which a query does without."""
+_HANGUL = regex.compile(r"\p{Hangul}")
 
 
 def terms(text: str, *, query: bool = False) -> list[str]:
@@ -54,6 +67,36 @@ def terms(text: str, *, query: bool = False) -> list[str]:
     return found
 
 
+def passage_terms(text: str) -> list[str]:
+    """Returns the terms to store: those of `terms`, and stems in the text's own language."""
+    found, words = terms(text), stems.spelled_words(text)
+    for language in stems.languages_of(words, _STOP, least=1):
+        telling = [word for word in words if not stems.is_common(word, language)]
+        found += [stems.label(language), *dict.fromkeys(_labelled_stems(telling, language))]
+    return found
+
+
+def query_terms(text: str, languages: Sequence[str]) -> dict[str, list[str]]:
+    """Returns each term of a query, with its stems in these languages, which may stand for it."""
+    wanted: dict[str, list[str]] = {term: [] for term in terms(text, query=True)}
+    words = stems.spelled_words(text)
+    # One such word proves nothing here: "die" and "LA" are English too.
+    own = stems.languages_of(words, _STOP, least=2)
+    for word in words if languages or own else ():
+        for term in wanted.keys() & terms(word):
+            if any(stems.is_common(word, language) for language in own):
+                del wanted[term]
+            else:
+                wanted[term] += [
+                    stem for each in languages for stem in _labelled_stems([word], each)
+                ]
+    return wanted
+
+
+def _labelled_stems(words: list[str], language: str) -> list[str]:
+    return [stems.label(language) + without_accents(stem) for stem in stems.stems(words, language)]
+
+
 def without_accents(text: str) -> str:
     """Returns the text in lower case, without the accents that people may leave out."""
     bare = _OPTIONAL.sub("", unicodedata.normalize("NFKD", text).casefold())
@@ -65,4 +108,7 @@ def _pairs(run: str, *, query: bool) -> list[str]:
     if len(run) == 1:
         return [run]
     pairs = [first + second for first, second in pairwise(run)]
-    return pairs if query else [*pairs, *_HAN.findall(run)]
+    if query:
+        return [pair for pair in pairs if pair not in _STOP_PAIRS]
+    # A Korean word of one syllable has its ending joined to it.
+    return [*pairs, *_HAN.findall(run), *_HANGUL.findall(run[0])]

@@ -7,13 +7,14 @@ from itertools import product
 
 from sqlalchemy import Connection, Executable, Table, bindparam, exists, func, select, union_all
 
+from council_core import language
 from council_core.domain.debate.summary import DebateSummary, Status
 from council_core.domain.people import Place
 from council_storage import prefix_index
 from council_storage.database import AnyRow
 from council_storage.due_times import PARKED
 from council_storage.knowledge.terms import terms
-from council_storage.stores.history import spellings
+from council_storage.stores.history import spellings, stemmed
 from council_storage.stores.scoped import Scoped, bounded, within
 from council_storage.summaries import SUMMARIES, summary_from
 from council_storage.tables import (
@@ -118,16 +119,23 @@ class SqlDebates(Scoped):
         lookups = [(debate_terms, typed or {""})]
         lookups += [(history_terms, each) for each in spellings(words) if whole and each]
 
-        def work(connection: Connection) -> list[AnyRow]:
+        def work(lookups: list[tuple[Table, set[str]]], connection: Connection) -> set[int]:
             numbers: set[int] = set()
             audiences = map(prefix_index.audience, viewer.readable)
             for (index, starts), audience in product(lookups, audiences):
                 longest = sorted(starts, key=lambda word: (-len(word), word))[:MOST_WORDS]
                 wanted = [prefix_index.term(self._workspace, audience, each) for each in longest]
                 numbers.update(_newest_with(connection, index, wanted, bounded(offset + limit)))
+            return numbers
+
+        def page(connection: Connection) -> list[AnyRow]:
+            numbers = work(lookups, connection)
+            if stems and not numbers:
+                numbers = work([(history_terms, stems)], connection)
             return _page(connection, numbers, offset, limit)
 
-        return self._visible(await self._database.read(work), viewer)
+        stems = stemmed(words, language.current()) if whole else set()
+        return self._visible(await self._database.read(page), viewer)
 
     async def to_review(self, viewer: Place) -> list[DebateSummary]:
         return sorted(self._visible(await self._rows(_TO_REVIEW), viewer), key=_review_time)

@@ -8,16 +8,20 @@ from sqlalchemy import Connection, bindparam, delete, insert, select, update
 
 from council_core.domain.debate.state import Debate
 from council_core.domain.debate.summary import Status
+from council_core.language import ENGLISH
 from council_storage import prefix_index
 from council_storage.database import Database
+from council_storage.knowledge.stems import LANGUAGES, stems
 from council_storage.knowledge.terms import without_accents
 from council_storage.tables import DELIBERATION, TO_INDEX, debates, history_terms, summaries
 
 SHORTEST_START = 3
+SHORTEST_STEM = 4
 MOST_WORDS = 3000
 """Different ones, of one debate."""
 
 _HYPHEN = re.compile(r"(?<=\w)[-\u2010-\u2013](?=\w)")
+_KOREAN_PARTICLE = re.compile(r"(?<=\w\w)(?:에서|으로|[은는이가을를의에로와과도])$")
 _d = debates.c
 _STALE = (
     select(_d.id).join(summaries).where(TO_INDEX, DELIBERATION).order_by(summaries.c.debate.desc())
@@ -37,6 +41,19 @@ def spellings(text: str) -> list[set[str]]:
     """Returns a text's words without their accents: parted at hyphens, and joined across them."""
     bare = without_accents(text)
     return [prefix_index.words_in(each) for each in dict.fromkeys([bare, _HYPHEN.sub("", bare)])]
+
+
+def stemmed(text: str, language: str) -> set[str]:
+    """Returns a text's words without their endings in a language, or else in English."""
+    words = list(prefix_index.words_in(text))
+    code = language.partition("-")[0]
+    cut = stems(words, code if code in LANGUAGES else ENGLISH)
+    starts = set()
+    for word, stem in zip(map(without_accents, words), map(without_accents, cut), strict=True):
+        start = stem.removesuffix("i")  # The stem of "policy" is "polici".
+        is_usable = len(start) >= SHORTEST_STEM and word.startswith(start)
+        starts.add(_KOREAN_PARTICLE.sub("", start if is_usable else word))
+    return starts
 
 
 class SqlHistoryIndex:

@@ -9,7 +9,8 @@ from aiohttp.test_utils import RawTestServer
 from platformdirs import user_cache_path
 
 from council_adapters.embeddings.choice import embedder_for
-from council_adapters.embeddings.local import LocalEmbedder
+from council_adapters.embeddings.local import MULTILINGUAL, LocalEmbedder
+from council_adapters.embeddings.worker import pieces
 from council_core.ports.documents import EmbeddingUnavailable
 from council_core.presentation.messages import explain
 from tests.refusals import refused
@@ -59,6 +60,26 @@ async def test_the_local_model_finds_meaning_even_after_a_cancelled_call():
 
     assert np.linalg.norm(vectors, axis=1) == pytest.approx([1] * 5, abs=1e-4)
     assert (vectors @ question).argmax() == 4
+
+
+async def test_the_multilingual_model_finds_meaning_across_languages():
+    assert chosen("Multilingual").name == MULTILINGUAL.name
+    embedder = LocalEmbedder(user_cache_path("council-tests"), MULTILINGUAL, patience=60)
+    texts = ["办公室的墙是绿色的。", "", "订阅用户的流失率升到了百分之七。", "Mañana lloverá."]
+    try:
+        question, *vectors = np.array(await embedder.embed(["¿Cuántos clientes perdemos?", *texts]))
+    except EmbeddingUnavailable as reason:
+        pytest.skip(explain(reason))
+    finally:
+        await embedder.aclose()
+    assert (np.array(vectors) @ question).argmax() == 2
+
+
+@pytest.mark.parametrize("passage", ["成本上涨了。" * 150, "Los costes subieron. " * 45])
+def test_a_model_with_a_short_window_is_given_all_of_a_passage(passage):
+    cut = pieces(passage, MULTILINGUAL.window)
+    assert "".join(cut).replace(" ", "") == passage.replace(" ", "")
+    assert max(len(each.encode()) for each in cut) <= MULTILINGUAL.window
 
 
 async def test_a_model_that_cannot_be_had_is_not_asked_for_again(locked, tmp_path, monkeypatch):

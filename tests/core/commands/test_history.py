@@ -6,6 +6,7 @@ import json
 import re
 
 from council_core.services.knowledge.embeddings import TimedEmbedder
+from council_storage.stores.history import stemmed
 from tests.room import caller
 from tests.scripts import ASKED, VAGUE, WAIT, ask_first, hold_views
 from tests.standins.embedder import TopicEmbedder
@@ -33,6 +34,21 @@ async def test_history_finds_the_brief_the_evidence_and_the_council(room, model)
         assert await found(room, search) == [debate], search
     for search in ("cafeteria", "cafe geneva", "option", "?!"):
         assert await found(room, search) == [], search
+
+
+async def test_history_finds_other_forms_and_other_scripts(open_room):
+    room = await open_room(templates=True)
+    asked = "Renew the policy? ¿Renovamos el contrato? 要迁移数据库吗？ 계약을 연장할까요?"
+    debate = (await room.decide(asked, rounds=0)).id
+    for search in ("policies", "renewing", "contratos", "数据库", "계약", "계약은"):
+        assert await found(room, search) == [debate], search
+    for search in ("politics", "服务器", "계획은"):
+        assert await found(room, search) == [], search
+
+
+def test_history_stems_in_the_language_that_is_being_written():
+    assert stemmed("Renovaciones contratamos", "es") == {"renov", "contrat"}
+    assert stemmed("Verträgen", "de") == {"vertrag"}
 
 
 async def test_history_loses_withdrawn_words_and_keeps_private_ones_to_their_channel(open_room):

@@ -24,7 +24,7 @@ from council_core.presentation.views.thread import thread
 from council_core.record import Record
 from council_core.services.model_calls.caller import CallResult
 from council_core.services.model_calls.output_schema import A, Answer, Form, Text, filled
-from council_core.text import paragraphs
+from council_core.text import paragraphs, word_count
 
 _WORD = re.compile(r"\S*[^\W_]\S*")
 _FOR_THE_REST = 300
@@ -76,8 +76,8 @@ class Model:
 
 
 def count_words(markdown: str) -> int:
-    """Returns how many runs between spaces hold a letter or a digit."""
-    return len(_WORD.findall(markdown))
+    """Counts the runs between spaces that hold a letter or a digit, as `word_count` does."""
+    return word_count(_WORD.findall(markdown))
 
 
 async def single_reply(model: Model, material: Material) -> Reply:

@@ -10,6 +10,7 @@ from council_core.conversation.intake import links_in
 from council_core.conversation.phrases import Words, phrases, plain_words
 from council_core.conversation.reply_filter import NAMES, says_something, without_emoji
 from council_core.domain.debate.replies import ReplyKind
+from council_core.text import word_count
 
 LONGEST_TALK = 2000
 """Characters. A longer reply is evidence, so a model is never asked about part of one."""
@@ -45,7 +46,7 @@ class _Sentence:
 
     @property
     def may_hold_a_fact(self) -> bool:
-        return self._is_marked("tells") or (self.states and len(self.words) >= SHORTEST_FACT)
+        return self._is_marked("tells") or (self.states and word_count(self.words) >= SHORTEST_FACT)
 
     @property
     def surely_states(self) -> bool:

@@ -5,13 +5,15 @@ import re
 from collections.abc import Iterable
 
 from council_core.domain.debate.state import Debate
-from council_core.text import bold, plain
+from council_core.text import WORD_END, WORD_START, bold, plain
 
 # Models often drop the brackets, so a tag must be nothing that they would otherwise write.
-_TAG = r"(?:Member )?(?:\[(MB\d+)\]|@?\b(MB\d+)\b)"
+_TAG = rf"(?:Member )?(?:[\[【［](MB\d+)[\]】］]|@?{WORD_START}(MB\d+){WORD_END})"
 # The lookahead is only for speed: a draft is searched again each time that it grows.
-_MENTION = re.compile(rf"(?=[*M\[@])(?:\*\*{_TAG}\*\*|{_TAG})")
-_UNFINISHED = re.compile(r"\s*\**(?:\bMember)? ?(?:[\[@]M?B?\d*|\bMB?\d*)?\Z")
+_MENTION = re.compile(rf"(?=[*M\[【［@])(?:\*\*{_TAG}\*\*|{_TAG})")
+_UNFINISHED = re.compile(
+    rf"\s*\**(?:{WORD_START}Member)? ?(?:[\[【［@]M?B?\d*|{WORD_START}MB?\d*)?\Z"
+)
 
 
 def looks_like_a_tag(name: str) -> bool:
@@ -38,7 +40,7 @@ class Anonymizer:
 
     def members(self, tags: Iterable[str]) -> list[str]:
         """Returns the members that these tags name, each once."""
-        found = (self.member.get(tag.strip("[]@ ").upper()) for tag in tags)
+        found = (self.member.get(tag.strip("[]【】［］（）@ ").upper()) for tag in tags)
         return list(dict.fromkeys(filter(None, found)))
 
     def hide(self, text: str) -> str:

@@ -103,7 +103,7 @@ class Selection:
         return tuple(dict.fromkeys(map(self._check, cited)))[:MOST_CITATIONS]
 
     def _check(self, citation: Citation) -> Source:
-        ref, quote = words(citation.ref), citation.quote.strip("\"“”'‘’")
+        ref, quote = words(citation.ref), citation.quote.strip("\"“”'‘’„«»「」『』＂")
         if ref == words(OWN_KNOWLEDGE):
             return Source(title=OWN_KNOWLEDGE, quote=quote, standing=QuoteStatus.OWN_KNOWLEDGE)
         # The right file with the wrong page is still a true quote: give it the right page.

@@ -3,12 +3,12 @@
 import re
 
 from council_core.errors import CouncilError
-from council_core.text import figures, words
+from council_core.text import figures, word_count, words
 
 _SMALL_TALK = words(
     "hi hello hey yo sup hiya howdy hola hallo bonjour salut ciao привет 你好 こんにちは there all "
     "everyone council bot good morning evening test testing ping thanks ok okay lol hmm blah foo "
-    "bar how are you"
+    "bar how are you olá 您好 大家好 测试 テスト 안녕 안녕하세요 테스트"
 )
 _KEYBOARD = "qwertyuiop asdfghjkl zxcvbnm poiuytrewq lkjhgfdsa"
 _UNSAYABLE = re.compile(r"[bcdfghjklmnpqrstvwxz]{7}|\A([a-z]{1,4})\1{2,}\Z")
@@ -27,7 +27,9 @@ def is_small_talk(text: str) -> bool:
 
 def may_be_nonsense(question: str) -> bool:
     """Whether to believe a model that says so. A real question must never be turned away."""
-    return len(words(question)) <= 8 and len(question) <= 60 and not {"?", "？"} & set(question)
+    return (
+        word_count(words(question)) <= 8 and len(question) <= 60 and not {"?", "？"} & set(question)
+    )
 
 
 def may_be_vague(question: str) -> bool:

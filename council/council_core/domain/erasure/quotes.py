@@ -10,16 +10,19 @@ from itertools import groupby
 from typing import TypeVar
 
 from council_core.domain.erasure.texts import with_texts
-from council_core.text import ERASED
+from council_core.text import ERASED, HANGUL, UNSPACED, half_width
 
 T = TypeVar("T")
 
 RUN = 4
 
-_UNSPACED = "\u0e00-\u0eff\u3040-\u30ff\u3400-\u9fff"
-_PART = re.compile(rf"[^\W_{_UNSPACED}]+")
-_WORD = re.compile(rf"[{_UNSPACED}]|{_PART.pattern}(?:[!-/:-@\[-`{{-~]+{_PART.pattern})*")
+_UNSPACED = f"\u0e00-\u0eff{UNSPACED}"
+_PART = re.compile(rf"[^\W_{_UNSPACED}{HANGUL}]+|[{HANGUL}]+")
+_LETTERS = rf"[^\W_{_UNSPACED}]+"
+_WORD = re.compile(rf"[{_UNSPACED}]|{_LETTERS}(?:[!-/:-@\[-`{{-~]+{_LETTERS})*")
 """Letters and digits, with any signs between them. In unspaced scripts, one character."""
+_SHORT_RUN = re.compile(rf"[{UNSPACED}](?: [{UNSPACED}]){{1,2}}")
+"""Two or three characters, such as a name, which mark a text that holds nothing else."""
 _CODE = re.compile(r"\d|[^\w'-]|_|.[A-Z]")
 """A digit, a sign or an inner capital, which ordinary words lack."""
 
@@ -52,12 +55,13 @@ class Redactor:
         return with_texts(value, lambda _, text: text if text in identifiers else self._cut(text))
 
     def _cut(self, text: str) -> str:
-        found = list(_WORD.finditer(text))
+        found = list(_WORD.finditer(half_width(text)))
         words = [_folded(each[0]) for each in found]
         quoted = {at for at, word in enumerate(words) if not self.marks.isdisjoint(_forms(word))}
-        for at, run in enumerate(_runs(words)):
-            if run in self.marks:
-                quoted.update(range(at, at + RUN))
+        for length in _lengths(text):
+            for at, run in enumerate(_runs(words, length)):
+                if run in self.marks:
+                    quoted.update(range(at, at + length))
         kept, start = [], 0
         for is_quote, stretch in groupby(range(len(found)), quoted.__contains__):
             if is_quote:
@@ -71,8 +75,10 @@ def telling_marks(texts: Iterable[str]) -> set[str]:
     """Returns the marks by which a quote of these texts is known."""
     marks: set[str] = set()
     for text in texts:
-        words = _WORD.findall(text.replace("\\", ""))
-        marks.update(_runs([_folded(word) for word in words]))
+        words = _WORD.findall(half_width(text).replace("\\", ""))
+        marks.update(_runs([_folded(word) for word in words], RUN))
+        if _SHORT_RUN.fullmatch(whole := " ".join(words)):
+            marks.add(whole)
         # The shorter a text is, the more of it one word gives away.
         long = 5 if len(words) < RUN else 8 if len(words) <= 50 else 13
         for word in words:
@@ -88,9 +94,9 @@ def _is_code(form: str, word: str) -> bool:
 def _all_marks(texts: Iterable[str]) -> set[str]:
     marks: set[str] = set()
     for text in texts:
-        folded = _folded(text)
+        folded = _folded(half_width(text))
         words = _WORD.findall(folded)
-        marks.update(words, _PART.findall(folded), _runs(words))
+        marks.update(words, _PART.findall(folded), *(_runs(words, n) for n in _lengths(text)))
     return marks
 
 
@@ -103,5 +109,10 @@ def _forms(word: str) -> list[str]:
     return [word, *_PART.findall(word)]
 
 
-def _runs(words: list[str]) -> Iterator[str]:
-    return map(" ".join, zip(*(words[at:] for at in range(RUN)), strict=False))
+def _lengths(text: str) -> tuple[int, ...]:
+    """Returns how many of this text's words in a row may be a mark."""
+    return (2, 3, RUN) if re.search(f"[{UNSPACED}]", text) else (RUN,)
+
+
+def _runs(words: list[str], length: int) -> Iterator[str]:
+    return map(" ".join, zip(*(words[at:] for at in range(length)), strict=False))

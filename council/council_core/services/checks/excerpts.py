@@ -4,7 +4,7 @@ import textwrap
 from collections import Counter
 
 from council_core.ports.documents import Reading
-from council_core.text import words
+from council_core.text import telling_words
 
 KEPT, PIECE = 6000, 600
 """Characters of a page, and of each piece that is chosen from it."""
@@ -17,8 +17,8 @@ def excerpt(reading: Reading, sought: str) -> str:
     if len(text) <= KEPT:
         return text
     pieces = textwrap.wrap(text, PIECE, replace_whitespace=False, break_on_hyphens=False)
-    wanted = set(words(sought))
-    matches = [wanted.intersection(words(piece)) for piece in pieces]
+    wanted = telling_words(sought, 1)
+    matches = [wanted & telling_words(piece, 1) for piece in pieces]
     spread = Counter(word for found in matches for word in found)
     ranked = sorted(range(len(pieces)), key=lambda n: -sum(1 / spread[w] for w in matches[n]))
     kept = set(ranked[: KEPT // PIECE])

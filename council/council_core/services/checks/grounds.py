@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 from council_core.domain.checks import CheckKind, CheckRequest
 from council_core.domain.debate.state import Debate
-from council_core.text import significant_digits, words
+from council_core.text import significant_digits, telling_words
 
 SHORTEST_WORD = 5
 """Letters. Shorter words are mostly common ones."""
@@ -23,5 +23,5 @@ def evidence_behind(request: CheckRequest, debate: Debate, shown: Mapping[int, s
 
 def _marks(text: str, kind: CheckKind) -> set[str]:
     """Returns what shows that one text draws on another. Code's words are Python's own."""
-    long_words = {word for word in words(text) if len(word) >= SHORTEST_WORD} - {"https"}
+    long_words = telling_words(text, SHORTEST_WORD) - {"https"}
     return significant_digits(text) | (set() if kind is CheckKind.COMPUTE else long_words)

@@ -25,7 +25,7 @@ from pydantic_core import from_json
 
 from council_core.record import Record
 from council_core.services.model_calls.sentences import marked_as_cut, whole_sentences
-from council_core.text import clip, one_line, well_formed, words
+from council_core.text import clip, half_width, one_line, well_formed, words
 
 SPEECH, SPEECH_ALIAS = "reasoning", "explanation"
 """A turn's speech is read under either name, since some models are asked for the second."""
@@ -35,6 +35,10 @@ CHECKS = "checks"
 
 _CHOICES = "choices"
 _NOTHING = {words(each) for each in ("", "none", "null", "n/a", "na", "nothing", "no error", "no")}
+_NOTHING |= set(map(words, ["ninguno", "ninguna", "nada", "aucun", "aucune", "rien", "keine"]))
+_NOTHING |= set(
+    map(words, ["nenhum", "nenhuma", "无", "無", "没有", "暂无", "なし", "特になし", "없음"])
+)
 
 
 class Answer(Record):
@@ -147,7 +151,7 @@ def _literal(choice: str) -> str:
 
 
 def _loosely(choice: str) -> str:
-    return _literal(choice).strip("[]@. ").casefold()
+    return half_width(_literal(choice)).strip("[]【】［］（）@.。 ").casefold()
 
 
 class Malformed(Exception):

@@ -2,10 +2,13 @@
 
 import re
 
-_CLOSERS = r"""["'”’»)\]」』）*_]*"""
+from council_core.text import UNSPACED
+
+_CLOSERS = r"""["'”’»)\]」』）】》*_]*"""
 # Scripts with stops of their own need no space after them. A last "3." may have been "3.5".
 _SENTENCE_END = re.compile(
     rf"[。！？｡।॥؟۔։።፧။។།]{_CLOSERS}|[.!?…]{_CLOSERS}(?=\s+(?P<next>\S)|\s+$)|(?<!\d)[.!?…]{_CLOSERS}$"
+    rf"|(?<=[{UNSPACED}])[!?．]{_CLOSERS}"
 )
 _NUMBER_OR_TITLE = re.compile(r"(?:^|\n) *\d\d?$|\b(?:\w\.\w|Dr|Mrs?|Ms|St|vs)$")
 
@@ -20,7 +23,7 @@ def marked_as_cut(text: str) -> str:
     """Returns a text with … in place of its last word, which may be half of one."""
     whole_words = text.rpartition(" ")[0]
     kept = whole_words if len(whole_words) > len(text) * 0.7 else text[:-1]
-    return kept.rstrip(" ,;:") + "…"
+    return kept.rstrip(" ,;:，、；：") + "…"
 
 
 def _ends_a_sentence(stop: re.Match[str]) -> bool:

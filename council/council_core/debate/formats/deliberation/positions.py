@@ -14,7 +14,7 @@ from council_core.domain.debate.options import (
 )
 from council_core.domain.debate.state import Debate
 from council_core.ports.wording import Wording
-from council_core.text import figures, gist, words
+from council_core.text import figures, gist, word_count, words
 
 LONGEST_LABEL = 11
 """Words. Members are asked for eight at most, and weak models answer with a speech."""
@@ -139,7 +139,7 @@ def _by_letter(debate: Debate, letter: str) -> DebateOption | None:
 
 def _fits(debate: Debate, answer: str) -> bool:
     """Whether an answer can go on a ballot as an option of its own."""
-    return takes_a_side(answer) and (debate.factual or len(words(answer)) <= LONGEST_LABEL)
+    return takes_a_side(answer) and (debate.factual or word_count(words(answer)) <= LONGEST_LABEL)
 
 
 def _with_an_alternative(

@@ -10,7 +10,7 @@ from council_core.domain.debate import events as ev
 from council_core.domain.debate.options import labelled
 from council_core.domain.debate.state import Debate
 from council_core.domain.debate.values import ConfidenceShift, Shift, Turn
-from council_core.text import figures, gist, words
+from council_core.text import figures, gist, telling_words, words
 
 LEAST_SWING = 0.1
 """The smallest change of confidence that is reported. Models drift by less for no reason."""
@@ -63,10 +63,10 @@ def _may_be_the_same(one: _Answer, other: _Answer) -> bool:
     """Whether an answer that has no option may be the other one, in other words."""
     if not (unknown := [each.said for each in (one, other) if not each.is_known]):
         return False
-    shared = set(words(one.text or "")) & set(words(other.text or ""))
+    shared = telling_words(one.text or "", 4) & telling_words(other.text or "", 4)
     # A word as short as "yes" says nothing of what it agrees to.
     bare = (_SHORT_WORD.fullmatch(" ".join(words(said))) for said in unknown)
-    return any(len(word) > 3 for word in shared) or any(bare)
+    return bool(shared) or any(bare)
 
 
 def _answers_around_evidence(

@@ -10,13 +10,13 @@ from council_core.domain.debate.state import Debate
 from council_core.domain.debate.values import Brief, QuoteStatus
 from council_core.domain.figures import Figure, Origin, TracedFigure, figures_in
 from council_core.reasons import Reason
-from council_core.text import plain, significant_digits
+from council_core.text import WORD_END, WORD_START, half_width, plain, significant_digits
 
 MOST_FIGURES = 16
 UNLIKELY_BY_CHANCE = 3
 """Significant digits. A long source holds most shorter numbers, whatever it is about."""
 
-_LABEL = re.compile(r"\b[CE]\d+\b")
+_LABEL = re.compile(rf"{WORD_START}[CE]\d+{WORD_END}")
 
 
 async def traced(ctx: StageContext, brief: Brief, shown: Sequence[Exhibit] = ()) -> Brief:
@@ -27,7 +27,7 @@ async def traced(ctx: StageContext, brief: Brief, shown: Sequence[Exhibit] = ())
     if (debate := ctx.debate).demonstration:
         return brief
     text, asked = plain(" \n".join(_statements(debate, brief))), figures_in(debate.opened.question)
-    cited = set(_LABEL.findall(" ".join([text, *(each.title for each in brief.sources)])))
+    cited = set(_LABEL.findall(half_width(" ".join([text, *(s.title for s in brief.sources)]))))
     stated = {f.text: f for f in figures_in(text) if f.values and not any(map(f.equals, asked))}
     telling = [figure for figure in stated.values() if figure.is_telling or debate.factual]
     sources = _sources(debate, shown, cited) if telling else []
@@ -69,10 +69,10 @@ def _statements(debate: Debate, brief: Brief) -> Iterator[str]:
 
 
 def _sources(debate: Debate, shown: Sequence[Exhibit], cited: set[str]) -> list[_Source]:
-    typed = [_Source(piece.label, piece.text, True) for piece in debate.admitted]
+    typed = [_Source(piece.label, half_width(piece.text), True) for piece in debate.admitted]
     found = [(c.label, page.text) for c in debate.checks.values() for page in c.pages]
     found += [(each.part_of, each.text) for each in shown]
-    others = [_Source(label, text, label in cited) for label, text in found]
+    others = [_Source(label, half_width(text), label in cited) for label, text in found]
     return sorted([*typed, *others], key=lambda source: not source.is_pointed_to)
 
 
