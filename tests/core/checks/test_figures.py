@@ -65,3 +65,21 @@ async def test_a_remembered_price_is_flagged_while_search_is_off(board, model):
     debate = await board.decide("Which plan should we buy?", rounds=0)
 
     assert "Web search was off" in brief_view(debate, debate.brief).text
+
+
+async def test_a_chinese_brief_is_traced_with_its_own_brackets_and_units(board, model):
+    checks = [
+        *asking("compute", "4150 * 12"),
+        *asking("compute", "2 + 5"),
+        *asking("compute", "3 * 3"),
+    ]
+    model.on("review", always=True).answer(checks=checks)
+    debate_id = (await board.decide("要续约吗？", rounds=0)).id
+    model.on("brief").answer(summary="每月4150元（E1），一年约5万元，工期见【Ｃ2】，另需800元。")
+
+    await board.run("evidence", text="现在报价每月４，１５０元。", debate=debate_id)
+    brief = (await board.ended(debate_id)).brief
+
+    traced = {figure.text: figure.source for figure in brief.figures}
+    assert traced == {"4150元": "E1", "5万元": "C1", "800元": ""}
+    assert brief.checks == (1, 2)
