@@ -9,6 +9,7 @@ from sqlalchemy import Connection, bindparam, delete, insert, select, update
 from council_core.domain.debate.state import Debate
 from council_core.domain.debate.summary import Status
 from council_core.language import ENGLISH
+from council_core.text import HANGUL
 from council_storage import prefix_index
 from council_storage.database import Database
 from council_storage.knowledge.stems import LANGUAGES, stems
@@ -21,6 +22,7 @@ MOST_WORDS = 3000
 """Different ones, of one debate."""
 
 _HYPHEN = re.compile(r"(?<=\w)[-\u2010-\u2013](?=\w)")
+_KOREAN = re.compile(f"[{HANGUL}]")
 _KOREAN_PARTICLE = re.compile(r"(?<=\w\w)(?:에서|으로|[은는이가을를의에로와과도])$")
 _d = debates.c
 _STALE = (
@@ -81,11 +83,16 @@ class SqlHistoryIndex:
         await self._database.write(work)
 
 
+def _shortest_start(word: str) -> int:
+    """Most Korean words have two syllables before their endings."""
+    return 2 if _KOREAN.match(word) else SHORTEST_START
+
+
 def _terms(workspace: str, audience: str, texts: list[str]) -> list[int]:
     words = dict.fromkeys(w for text in texts for each in spellings(text) for w in sorted(each))
     starts = {
         word[:length]
         for word in islice(words, MOST_WORDS)
-        for length in range(min(SHORTEST_START, len(word)), len(word) + 1)
+        for length in range(min(_shortest_start(word), len(word)), len(word) + 1)
     }
     return sorted({prefix_index.term(workspace, audience, start) for start in starts})

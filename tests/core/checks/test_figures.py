@@ -68,12 +68,8 @@ async def test_a_remembered_price_is_flagged_while_search_is_off(board, model):
 
 
 async def test_a_chinese_brief_is_traced_with_its_own_brackets_and_units(board, model):
-    checks = [
-        *asking("compute", "4150 * 12"),
-        *asking("compute", "2 + 5"),
-        *asking("compute", "3 * 3"),
-    ]
-    model.on("review", always=True).answer(checks=checks)
+    asked = [asking("compute", each) for each in ("4150 * 12", "2 + 5")]
+    model.on("review", always=True).answer(checks=lambda call: [c for a in asked for c in a(call)])
     debate_id = (await board.decide("要续约吗？", rounds=0)).id
     model.on("brief").answer(summary="每月4150元（E1），一年约5万元，工期见【Ｃ2】，另需800元。")
 
