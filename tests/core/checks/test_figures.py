@@ -18,7 +18,10 @@ TOTAL = 'sum(row["usd"] for row in tables["spend.csv"])'
         ({"subject": "SaaS is 48,000"}, "Computed from spend.csv: **60,853.09**"),
         ({}, "Computed from spend.csv: **60,853.09**"),
         ({"request": "2 / 3", "value": "0.6666666666667"}, "`2 / 3` = **≈0.6667**"),
-        ({"value": "{'SaaS': 12000, 'n': 7}", "tables": ()}, "Computed: SaaS **12,000** · n **7**"),
+        (
+            {"subject": "Spend", "value": "{'SaaS': 7560, 'in': 2026, 'a': 1, 'b': 2, 'c': 3}"},
+            "Spend — SaaS: **7,560** · in: **2026** · a: **1** · b: **2** · and 1 more",
+        ),
         ({"value": "https://a.example/x", "tables": ()}, "Computed: **a.example/x**"),
     ],
 )
@@ -57,6 +60,19 @@ async def test_a_brief_tells_computed_quoted_and_assumed_apart(board, model):
     assert "Computed: $49,800 (C1)\nQuoted: $4,150 (E1)\n" in text
     assert "Assumed or unchecked: €42,828 · 0.86\n" in text
     assert "Web search was off" not in text
+
+
+async def test_a_short_figure_is_computed_only_if_its_sentence_cites_the_check(board, model):
+    code = "{'gone': 2 * 4, 'even': 4 / 10, 'linux': 497 / 5}"
+    model.on("review").answer(checks=asking("compute", code))
+    summary = "You gain until 40% leave (C1). Under clause 2.3, offer $8 or $100, with a $0 fee."
+    model.on("brief").answer(summary=summary, sources=[{"ref": "C1", "quote": "'even': 0.4"}])
+
+    debate = await board.decide("Raise the price from $6?", rounds=0)
+
+    text = brief_view(debate, debate.brief, whole=True).markdown()
+    assert "Computed: 40% (C1)\nAssumed or unchecked: $8 · $100\n" in text
+    assert "'even'" not in text
 
 
 async def test_a_remembered_price_is_flagged_while_search_is_off(board, model):

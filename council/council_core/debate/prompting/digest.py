@@ -79,9 +79,11 @@ class Digest:
         )
 
     def _turns_in(self, heard: Round, length: int) -> str:
+        # Shuffled, but an answer never comes before its question.
+        order = sorted(self._anonymizer.alias, key=lambda each: bool(heard.examiner_of(each)))
         turns = (
             shown_turn(turn, self._anonymizer, _told_to(self._debate, heard, member), length)
-            for member in self._anonymizer.alias
+            for member in order
             if (turn := heard.turns.get(member))
         )
         return prompt("shared.turns", number=heard.number, turns=paragraphs(*turns))

@@ -102,7 +102,7 @@ def fitting_whole(
     """Returns the files that fit whole in `room` tokens, shortest first, and what they take."""
     fitting, taken = {}, 0
     for document, passages in whole.items():
-        if document in files:
+        if document in files and len(passages) <= files[document].most_passages:
             size = sum(files[document].exhibit(passage).tokens for passage in passages)
             if taken + size <= room:
                 fitting[document], taken = passages, taken + size

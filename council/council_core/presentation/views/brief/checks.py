@@ -4,7 +4,7 @@ from collections import defaultdict
 
 from council_core.domain.checks import Check
 from council_core.domain.debate.state import Debate
-from council_core.domain.debate.values import Brief, QuoteStatus
+from council_core.domain.debate.values import Brief, QuoteStatus, Source
 from council_core.domain.figures import Origin, TracedFigure
 from council_core.presentation.messages import message
 from council_core.presentation.views.brief.sections import Point, Section
@@ -29,6 +29,12 @@ def figure_origins(brief: Brief) -> Section:
         if (figures := [each for each in brief.figures if each.origin is origin])
     ]
     return Section("figures", found, "lines")
+
+
+def quotes(debate: Debate, brief: Brief) -> list[Source]:
+    """Returns the brief's sources, but for computed results, which its checks show better."""
+    computed = {check.label for check in debate.checks.values() if check.value}
+    return [each for each in brief.sources if each.title not in computed]
 
 
 def _finding(brief: Brief, check: Check) -> str:

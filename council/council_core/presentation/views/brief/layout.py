@@ -12,7 +12,7 @@ from council_core.domain.people import Surface
 from council_core.presentation.messages import explain, message
 from council_core.presentation.views import buttons
 from council_core.presentation.views.brief.evidence import every_piece
-from council_core.presentation.views.brief.sections import Point, Section
+from council_core.presentation.views.brief.sections import Point, Section, points
 from council_core.presentation.views.brief.wording import (
     WordedBrief,
     ballot_point,
@@ -157,7 +157,7 @@ def _abridged(sections: list[Section], debate: Debate, brief: Brief) -> Iterator
             untold = [ballot_point(debate, each) for each in brief.dissent if each not in told]
             yield Section("dissent", untold, "lines")
         elif section.key == "sources":
-            yield replace(section, points=[Point(_source_titles(brief))], layout="lines")
+            yield replace(section, points=points([_source_titles(brief)]), layout="lines")
         elif section.key not in folded and (section.key != "figures" or brief.checks):
             yield section
 

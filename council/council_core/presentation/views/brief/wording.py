@@ -60,7 +60,7 @@ def word_brief(debate: Debate, brief: Brief) -> WordedBrief:
         Section("working", points(brief.working), note=message("BRIEF.own_sums")),
         Section("tally", _scores(tally), note=before),
         Section("ballots", ballots, "lines"),
-        Section("sources", points(source_line(each, 200) for each in brief.sources)),
+        Section("sources", points(source_line(s, 200) for s in checks.quotes(debate, brief))),
         Section("absent", absent),
     ]
     cost = message("BRIEF.cost", usage=usage_words(brief.usage))

@@ -16,6 +16,7 @@ from council_core.text import escape, inline, paragraphs, significant_digits
 
 LONGEST_VALUE = 200
 SITES_IN_A_LINE = 3
+VALUES_IN_A_LINE = 4
 
 _SHORT_SUM = re.compile(r"[\w.,()+\-*/% ]{1,60}")
 _URL_SAFE = "%/:?#@!$&'+,;=~"
@@ -56,7 +57,8 @@ def finding(check: Check) -> str:
         return message("CHECK.read", page=dated_link(check.pages[0]))
     value = _value(check.value)
     if subject:
-        return message("CHECK.computed", subject=subject, value=value)
+        key = "CHECK.computed_several" if check.value.startswith("{") else "CHECK.computed"
+        return message(key, subject=subject, value=value)
     if _SHORT_SUM.fullmatch(check.request):
         return message("CHECK.computed", subject=f"`{check.request}`", value=value)
     if check.tables:
@@ -115,12 +117,13 @@ def _value(result: str) -> str:
         parsed = ast.literal_eval(result)
     if isinstance(parsed, dict) and parsed:
         items = [(f"{key}".replace("_", " "), _plainly(each)) for key, each in parsed.items()]
-        return _first_few([f"{_inert(key, 40)} **{_inert(each, 80)}**" for key, each in items])
+        return _first_few([labelled(_inert(k, 40), f"**{_inert(each, 80)}**") for k, each in items])
     return f"**{_inert(_plainly(parsed) or result, LONGEST_VALUE)}**"
 
 
 def _first_few(items: Sequence[str]) -> str:
-    shown = [each for n, each in enumerate(items) if len("".join(items[:n])) < LONGEST_VALUE * 0.7]
+    first = items[:VALUES_IN_A_LINE]
+    shown = [each for n, each in enumerate(first) if len("".join(first[:n])) < LONGEST_VALUE * 0.7]
     more = message("CHECK.more", number=len(items) - len(shown)) if shown != items else None
     return dotted(*shown, more)
 
@@ -135,7 +138,7 @@ def _plainly(value: object) -> str:
         case bool():
             return message("CHECK.true" if value else "CHECK.false")
         case int():
-            return _grouped(value) if abs(value) >= 10_000 else str(value)  # It may be a year.
+            return str(value) if 1900 <= value <= 2100 else _grouped(value)  # It may be a year.
         case float() if 1 <= abs(value) < 1e15:
             places = 2 if abs(value) >= 100 or round(value, 2) == value else 4
             rounded = round(value, places)

@@ -17,6 +17,7 @@ UNLIKELY_BY_CHANCE = 3
 """Significant digits. A long source holds most shorter numbers, whatever it is about."""
 
 _LABEL = re.compile(rf"{WORD_START}[CE]\d+{WORD_END}")
+_SENTENCE_END = re.compile(r"[.!?]\s|[。！？\n]")
 
 
 async def traced(ctx: StageContext, brief: Brief, shown: Sequence[Exhibit] = ()) -> Brief:
@@ -31,9 +32,8 @@ async def traced(ctx: StageContext, brief: Brief, shown: Sequence[Exhibit] = ())
     stated = {f.text: f for f in figures_in(text) if f.values and not any(map(f.equals, asked))}
     telling = [figure for figure in stated.values() if figure.is_telling or debate.factual]
     sources = _sources(debate, shown, cited) if telling else []
-    origins = {figure: _trace(figure, debate, sources) for figure in telling[:MOST_FIGURES]}
-    # In advice, a year is mostly a deadline.
-    figures = tuple(each for f, each in origins.items() if debate.factual or not f.is_year)
+    origins = {each: _trace(each, text, debate, sources) for each in telling[:MOST_FIGURES]}
+    figures = tuple(each for f, each in origins.items() if debate.factual or _is_an_amount(f, each))
 
     cited |= {each.source for each in figures}
     found = [check for check in debate.checks.values() if check.result]
@@ -76,8 +76,29 @@ def _sources(debate: Debate, shown: Sequence[Exhibit], cited: set[str]) -> list[
     return sorted([*typed, *others], key=lambda source: not source.is_pointed_to)
 
 
-def _trace(figure: Figure, debate: Debate, sources: list[_Source]) -> TracedFigure:
-    for check in debate.checks.values():
+def _is_an_amount(figure: Figure, traced: TracedFigure) -> bool:
+    """In advice, a year is mostly a deadline, and a short bare number a clause or a version."""
+    if figure.is_year or not any(figure.values):
+        return False
+    has_unit = figure.is_money or figure.is_percentage
+    is_rate_or_large = not 1 < min(figure.values) < 1000
+    return has_unit or is_rate_or_large or traced.origin is Origin.COMPUTED
+
+
+def _cited_beside(figure: Figure, text: str) -> set[str]:
+    """Returns the labels in the sentences that state a figure."""
+    stating = (each for each in _SENTENCE_END.split(text) if figure in figures_in(each))
+    return set(_LABEL.findall(" ".join(stating)))
+
+
+def _trace(figure: Figure, text: str, debate: Debate, sources: list[_Source]) -> TracedFigure:
+    # A result with many numbers holds an 8, a 40 or about 100, whatever it is about.
+    digits = re.sub(r"\D", "", figure.text)
+    is_short = len(digits) < UNLIKELY_BY_CHANCE or len(digits.strip("0")) < 2
+    beside = _cited_beside(figure, text)
+    for check in sorted(debate.checks.values(), key=lambda each: each.label not in beside):
+        if is_short and check.label not in beside and len(figures_in(check.value)) > 1:
+            continue
         # A figure that was written into the code was not computed by it.
         is_input = any(map(figure.equals, figures_in(check.request)))
         if not is_input and any(map(figure.rounds, figures_in(check.value))):
