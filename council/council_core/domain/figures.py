@@ -33,8 +33,10 @@ _YEAR = re.compile(r"(?:19|20)\d\d")
 class Origin(StrEnum):
     COMPUTED = "computed"
     QUOTED = "quoted"
+    WORKED = "worked"
+    """It is the result of a sum in the brief's working, which no code has checked."""
     ASSUMED = "assumed"
-    """No check or source has it: it is a guess, a memory, a proposal or a model's own sum."""
+    """No check, source or sum has it: it is a guess, a memory or a proposal."""
 
 
 class TracedFigure(Record):
@@ -118,3 +120,8 @@ def _last_place(value: Decimal) -> Decimal:
     written = int(value.as_tuple().exponent)
     rounded = min(int(value.normalize().as_tuple().exponent), value.adjusted() - 1)
     return Decimal(1).scaleb(written if written < 0 else max(written, rounded))
+
+
+def labels_in(text: str) -> set[str]:
+    """Returns the labels of the checks and the evidence that a text cites, such as C1 and E2."""
+    return set(re.findall(rf"{WORD_START}[CE]\d+{WORD_END}", half_width(text)))

@@ -3,19 +3,21 @@
 import json
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import partial
 
 from council_core.domain.debate.evidence_status import evidence_statuses
 from council_core.domain.debate.state import Debate
-from council_core.domain.debate.values import Format
+from council_core.domain.debate.values import Brief, Format
 from council_core.presentation.messages import message
-from council_core.presentation.views.brief.evidence import every_piece, giver, status_words
+from council_core.presentation.views.brief.evidence import giver, status_words
+from council_core.presentation.views.brief.forwarding import forwarded_view
 from council_core.presentation.views.brief.layout import brief_view
 from council_core.presentation.views.card import card
 from council_core.presentation.views.checks.posts import workings_view
 from council_core.presentation.views.decisions.follow_up import decision_text, outcome_text
 from council_core.presentation.views.phrasing import in_its_language, labelled
 from council_core.presentation.views.thread import thread
-from council_core.presentation.views.view import WRITER, File
+from council_core.presentation.views.view import WRITER, File, View
 from council_core.presentation.wire.base import Shape
 from council_core.presentation.wire.decisions import Question
 from council_core.presentation.wire.shapes import DebateExport, QuickExport, Vote
@@ -52,16 +54,14 @@ def as_json(debate: Debate, votes: Sequence[Debate]) -> File:
 @in_its_language
 def brief_as_markdown(debate: Debate) -> File:
     """Returns the question and its brief, ready to forward, with a key to labels such as E1."""
-    parts = [*_question(debate), *_brief(debate)]
-    if (key := every_piece(debate)).points:
-        parts += [f"### {key.title}", key.markdown()]
+    parts = [*_question(debate), *_brief(debate, forwarded_view)]
     return _markdown_file(f"brief-{debate.id}.md", parts)
 
 
 @in_its_language
 def as_markdown(debate: Debate, votes: Sequence[Debate]) -> File:
     """Returns the brief and what came of it, then the evidence, questions and transcript."""
-    parts = [*_question(debate), *_brief(debate)]
+    parts = [*_question(debate), *_brief(debate, partial(brief_view, whole=True))]
     parts += _section("decision", [decision_text(debate), outcome_text(debate)])
     parts += _section("votes", [card(each).markdown() for each in votes])
     parts += _evidence(debate)
@@ -103,9 +103,9 @@ def _question(debate: Debate) -> Iterator[str]:
     yield message("BRIEF.asked_by", name=inline(opened.starter.name), day=str(debate.day))
 
 
-def _brief(debate: Debate) -> Iterator[str]:
+def _brief(debate: Debate, lay_out: Callable[[Debate, Brief], View]) -> Iterator[str]:
     if debate.brief:
-        view = brief_view(debate, debate.brief, whole=True)
+        view = lay_out(debate, debate.brief)
         yield from (f"## {inline(view.title)}", view.text)
         for field in view.fields:
             yield from (f"### {inline(field.title)}", field.text)

@@ -51,14 +51,16 @@ async def test_a_brief_tells_computed_quoted_and_assumed_apart(board, model):
     model.on("review", always=True).answer(checks=asking("compute", "[4150 * 12, 0.86]"))
     debate_id = (await board.decide("Renew for $90,000?", rounds=0)).id
     summary = "Not $90,000: $4,150 a month is $49,800 a year (C1), or €42,828 at 0.86."
-    model.on("brief").answer(summary=summary)
+    model.on("brief").answer(summary=summary, working=["In euros: 49,800 × 0.86 = 42,828"])
 
     await board.run("evidence", text="They now quote 4150 a month.", debate=debate_id)
     debate = await board.ended(debate_id)
 
     text = brief_view(debate, debate.brief).markdown()
     assert "Computed: $49,800 (C1)\nQuoted: $4,150 (E1)\n" in text
-    assert "Assumed or unchecked: €42,828 · 0.86\n" in text
+    assert "Worked out by the writer: €42,828\nAssumed or proposed: 0.86\n" in text
+    forwarded = (await board.run("export", format="brief")).file.content
+    assert "### Sources\n\n**C1**: Computed by code.\n" in forwarded
     assert "Web search was off" not in text
 
 
@@ -71,7 +73,7 @@ async def test_a_short_figure_is_computed_only_if_its_sentence_cites_the_check(b
     debate = await board.decide("Raise the price from $6?", rounds=0)
 
     text = brief_view(debate, debate.brief, whole=True).markdown()
-    assert "Computed: 40% (C1)\nAssumed or unchecked: $8 · $100\n" in text
+    assert "Computed: 40% (C1)\nAssumed or proposed: $8 · $100\n" in text
     assert "'even'" not in text
 
 
@@ -86,12 +88,14 @@ async def test_a_remembered_price_is_flagged_while_search_is_off(board, model):
 async def test_a_chinese_brief_is_traced_with_its_own_brackets_and_units(board, model):
     asked = [asking("compute", each) for each in ("4150 * 12", "2 + 5")]
     model.on("review", always=True).answer(checks=lambda call: [c for a in asked for c in a(call)])
-    debate_id = (await board.decide("要续约吗？", rounds=0)).id
-    model.on("brief").answer(summary="每月4150元（E1），一年约5万元，工期见【Ｃ2】，另需800元。")
+    debate = await board.decide("要续约吗？", rounds=0)
+    year, weeks = sorted(debate.checks.values(), key=lambda check: check.value)
+    summary = f"每月4150元（E1），一年约5万元，工期见【Ｃ{weeks.number}】，另需800元。"
+    model.on("brief").answer(summary=summary)
 
-    await board.run("evidence", text="现在报价每月４，１５０元。", debate=debate_id)
-    brief = (await board.ended(debate_id)).brief
+    await board.run("evidence", text="现在报价每月４，１５０元。", debate=debate.id)
+    brief = (await board.ended(debate.id)).brief
 
     traced = {figure.text: figure.source for figure in brief.figures}
-    assert traced == {"4150元": "E1", "5万元": "C1", "800元": ""}
+    assert traced == {"4150元": "E1", "5万元": year.label, "800元": ""}
     assert brief.checks == (1, 2)

@@ -1,6 +1,7 @@
 """The brief gives the terms first, says each thing once, and folds its bookkeeping away."""
 
 import json
+import re
 
 import pytest
 
@@ -13,6 +14,7 @@ WRITTEN = {
     "working": ["Cost of waiting: 7 days × $600 = $4,200"],
     "summary": "A week's delay costs $4,200, and a rollback $900.",
     "terms": ["Ship by noon.", "Keep the flag off for large customers."],
+    "reasons": ["Each of the seven days loses $600."],
     "columns": ["Cost", "Days"],
     "rows": [
         {"option": "Ship", "cells": ["$900 | at worst", ""]},
@@ -43,12 +45,26 @@ async def test_chat_opens_with_the_terms_and_the_rest_is_a_click_away(board, mod
     assert "7 days × $600" in (await board.run("details")).markdown()
 
     forwarded = (await board.run("export", format="brief")).file.content
-    for words in (f"## Recommendation: {SHIP}", "### Draft: Note to support", "7 days ×"):
+    for words in (f"## Recommendation: {SHIP}", "### Draft: Note to support", "seven days"):
         assert words in forwarded
-    assert "speaks in call" not in forwarded
+    assert not any(each in forwarded for each in ("speaks in call", "Ballots", "7 days ×"))
+    assert f"**Carol**: Voted “{WAIT}”" in forwarded
     sent = json.loads((await board.run("export", format="json")).file.content)["brief"]
     assert (sent["terms"], sent["draft"]["text"]) == (WRITTEN["terms"], LETTER)
     assert sent["comparison"]["rows"][1] == ["Wait", "$4,200", "7"]
+
+
+async def test_a_forwarded_brief_explains_the_labels_that_it_cites(board, model):
+    debate = await board.decide(rounds=0)
+    model.on("brief", always=True).answer(summary="Ship, since the tests pass (E2).")
+    for fact in ("We have 3 testers.", "All 40 tests pass."):
+        await board.run("evidence", text=fact, debate=debate.id)
+        await board.ended(debate.id)
+
+    forwarded = (await board.run("export", format="brief")).file.content
+
+    assert re.search(r"\*\*E2\*\*: \w+ · “All 40 tests pass.”", forwarded)
+    assert "3 testers" not in forwarded
 
 
 async def test_a_factual_question_gets_its_answer_and_little_else(board, model):

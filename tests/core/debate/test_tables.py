@@ -82,6 +82,15 @@ async def test_a_large_table_is_sampled_and_computed_on_whole(open_room, model):
     assert "CAVEAT.read_in_part" not in {each.key for each in debate.brief.caveats}
 
 
+async def test_a_large_table_of_short_rows_is_not_sent_whole_with_every_call(open_room, model):
+    room = await open_room(COUNCIL_MODEL_WINDOW=200_000)
+    await room.seat()
+    rows = "\n".join(["n,usd", *(f"{n},7" for n in range(2600))])
+    await room.decide(file=Upload.of("short.csv", rows.encode()), rounds=0)
+
+    assert 0 < model.calls_for("turn")[0].prompt.count("| 7 |") < 1300
+
+
 async def test_the_newest_file_keeps_its_name_and_a_withdrawn_one_is_gone(plain):
     await plain.run("learn", file=spending(1))
     [taught] = await plain.engine.knowledge.documents(caller().place)

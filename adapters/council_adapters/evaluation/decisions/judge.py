@@ -56,7 +56,7 @@ async def judge(model: Model, material: Material, replies: dict[Contender, Reply
     """Returns the marks of two replies, which are shown as A and B in the order given."""
     (first, a), (second, b) = replies.items()
     items = {str(number): text for number, text in enumerate(material.case.checklist, 1)}
-    system = prompt("evaluation.judge")
+    system = prompt("evaluation.judge", day=model.today)
     task = prompt(
         "evaluation.judging",
         checklist="\n".join(f"{number}. {text}" for number, text in items.items()),

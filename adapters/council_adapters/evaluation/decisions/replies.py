@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from datetime import UTC, datetime
+from datetime import UTC, date, datetime
 from enum import StrEnum
 from typing import Annotated, ClassVar
 
@@ -18,7 +18,7 @@ from council_core.debate.prompting.task import room_in
 from council_core.domain.debate.state import Debate
 from council_core.domain.people import Payer
 from council_core.ports.models import Message, ModelFailed
-from council_core.presentation.views.brief.layout import brief_view
+from council_core.presentation.views.brief.forwarding import forwarded_view
 from council_core.presentation.views.card import card
 from council_core.presentation.views.thread import thread
 from council_core.record import Record
@@ -65,6 +65,10 @@ class Model:
     app: App
     payer: Payer
 
+    @property
+    def today(self) -> date:
+        return datetime.fromtimestamp(self.app.clock.now(), UTC).date()
+
     async def room(self) -> int:
         return room_in(await self.app.model_profile(self.name))
 
@@ -82,8 +86,7 @@ def count_words(markdown: str) -> int:
 
 async def single_reply(model: Model, material: Material) -> Reply:
     """Returns what one model says in one call, given everything at once and no tools."""
-    clock = model.app.clock
-    system = prompt("evaluation.assistant", day=datetime.fromtimestamp(clock.now(), UTC).date())
+    clock, system = model.app.clock, prompt("evaluation.assistant", day=model.today)
     asked, whole = material.message(await model.room() - _FOR_THE_REST)
     began = clock.monotonic()
     got = await model.ask([Message("system", system), Message("user", asked)], Form(SingleAnswer))
@@ -107,7 +110,7 @@ async def council_reply(debater: Debater, material: Material, *, may_check: bool
 
 
 def _brief(debate: Debate) -> str:
-    """Returns the brief as it is exported, without the footer that gives its cost and id."""
+    """Returns the brief as it is forwarded, without the footer that gives its votes and cost."""
     if debate.brief is None:
         return ""
-    return replace(brief_view(debate, debate.brief, whole=True), footer="").markdown()
+    return replace(forwarded_view(debate, debate.brief), footer="").markdown()

@@ -266,6 +266,8 @@ class Brief(Record):
     terms: tuple[str, ...] = ()
     """The conditions on which the verdict is right."""
     comparison: Comparison | None = None
+    reasons: tuple[str, ...] = ()
+    """What the summary has no room to explain."""
     working: tuple[str, ...] = ()
     """The writer's own sums, which no code has checked."""
     lone_point: LonePoint | None = None

@@ -266,6 +266,7 @@ class Brief(Shape):
     summary: str
     terms: list[str]
     comparison: Comparison | None
+    reasons: list[str]
     working: list[str]
     lone_point: LonePoint | None
     draft: DraftMessage | None
@@ -318,6 +319,7 @@ class Brief(Shape):
             summary=brief.summary,
             terms=brief.terms,
             comparison=brief.comparison,
+            reasons=brief.reasons,
             working=brief.working,
             lone_point=brief.lone_point,
             draft=brief.draft,

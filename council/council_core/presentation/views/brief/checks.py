@@ -17,7 +17,9 @@ from council_core.text import inline
 def checks_used(debate: Debate, brief: Brief) -> Section:
     """Returns the section with a line for each finding, and links to its sources."""
     standing = [debate.checks[number] for number in brief.checks if number in debate.checks]
-    found = [Point(_finding(brief, same[0]), f"**{labels_of(same)}**") for same in alike(standing)]
+    found = [
+        Point(finding_in(brief, same[0]), f"**{labels_of(same)}**") for same in alike(standing)
+    ]
     return Section("checks", found, "lines")
 
 
@@ -37,7 +39,7 @@ def quotes(debate: Debate, brief: Brief) -> list[Source]:
     return [each for each in brief.sources if each.title not in computed]
 
 
-def _finding(brief: Brief, check: Check) -> str:
+def finding_in(brief: Brief, check: Check) -> str:
     """Returns the pages of a check that were truly quoted, or else all that it found."""
     quoted = {each.title for each in brief.sources if each.standing is QuoteStatus.VERIFIED}
     pages = [page for page in check.pages if check.title_of(page) in quoted]

@@ -124,10 +124,15 @@ def giver(piece: Evidence) -> str:
     return message("EVIDENCE.from", label=bold(piece.label), author=inline(piece.author.name, 40))
 
 
+def what_was_given(debate: Debate, piece: Evidence, length: int) -> str:
+    """Returns the start of a piece's words, or else its files' names, in quotes."""
+    said = piece.text or listed([*(each.name for each in piece.attachments), *piece.unread])
+    return "" if piece.withdrawn else message("QUOTED", text=inline(_shown(debate, said), length))
+
+
 def _piece(debate: Debate, number: int, status: EvidenceStatus) -> Point:
     piece = debate.evidence[number]
-    said = piece.text or listed([*(each.name for each in piece.attachments), *piece.unread])
-    quote = "" if piece.withdrawn else message("QUOTED", text=inline(_shown(debate, said), 120))
+    quote = what_was_given(debate, piece, 120)
     return Point(" ".join(filter(None, [status_words(status), quote])), giver(piece))
 
 

@@ -39,7 +39,6 @@ MOST_LISTED = 4
 
 _IN_THE_TEXT = {"terms", "options"}
 """These run on from the summary. Only a view's text can hold a table."""
-_FOLDED = {"draft", "working", "ballots"}
 _GROWING = {"dissent", "changes", "absent", "not_weighed", "checks"}
 _DETAILS = (
     "checks",
@@ -64,13 +63,15 @@ def brief_title(debate: Debate, tally: Tally) -> str:
 def brief_view(debate: Debate, brief: Brief, *, whole: bool = False) -> View:
     """Returns the brief as a panel. `whole` folds nothing away, and cuts no list short."""
     worded = word_brief(debate, brief)
-    sections = [each for each in worded.sections if each.key not in {*_IN_THE_TEXT, "tally"}]
     if whole:
-        parts = {each.title: _with_note(each) for each in sections}
+        parts = {each.title: _with_note(each) for each in _after_the_text(worded)}
     else:
+        # A terminal has no buttons to open a draft with.
+        has_buttons = debate.opened.place.surface is not Surface.TERMINAL
+        folded = {"working", "draft"} if has_buttons else {"working"}
         parts = {
             each.title: each.markdown(MOST_LISTED if each.key in _GROWING else None)
-            for each in _abridged(sections, debate, brief)
+            for each in abridged(debate, brief, worded, folded)
         }
     is_latest = brief is debate.brief and not debate.running
     return View(
@@ -120,20 +121,48 @@ def draft_view(debate: Debate, brief: Brief) -> View:
     return View(text, footer=draft.title, private=True)
 
 
-def _first_screen(debate: Debate, brief: Brief, worded: WordedBrief) -> str:
-    """Returns the recommendation's reasons and terms, how far to trust it, and the options."""
-    by_key = {each.key: each for each in worded.sections}
-    terms, table = by_key.get("terms"), by_key.get("options")
+def advice(debate: Debate, brief: Brief, worded: WordedBrief) -> str:
+    """Returns the recommendation's summary and terms, under any warning that overrides them."""
+    terms = next((each for each in worded.sections if each.key == "terms"), None)
     return paragraphs(
         demonstration_notice() if debate.demonstration else None,
         _notices(worded),
         brief.summary,
         lines(bold(terms.title), terms.markdown()) if terms else None,
-        lines(
-            bold(worded.support) if worded.support else None,
-            escape(worded.same_model),
-            *(f"⚠ {escape(explain(caveat))}" for caveat in brief.caveats),
-        ),
+    )
+
+
+def cautions(brief: Brief) -> str:
+    return lines(*(f"⚠ {escape(explain(caveat))}" for caveat in brief.caveats))
+
+
+def abridged(
+    debate: Debate, brief: Brief, worded: WordedBrief, folded: set[str]
+) -> Iterator[Section]:
+    """Yields the sections that are not folded. No dissent is hidden, and none is told twice."""
+    camps = (camp for each in brief.disagreements for camp in each.camps)
+    told = [ballot for camp in camps for ballot in dissent_in(brief, camp)]
+    for section in (each for each in _after_the_text(worded) if each.key not in folded):
+        if section.key == "ballots":
+            untold = [each for each in brief.dissent if brief.tally.winner and each not in told]
+            yield Section("dissent", [ballot_point(debate, each) for each in untold], "lines")
+        elif section.key == "sources":
+            yield replace(section, points=points([_source_titles(brief)]), layout="lines")
+        elif section.key != "figures" or brief.checks:
+            yield section
+
+
+def _after_the_text(worded: WordedBrief) -> list[Section]:
+    return [each for each in worded.sections if each.key not in {*_IN_THE_TEXT, "tally"}]
+
+
+def _first_screen(debate: Debate, brief: Brief, worded: WordedBrief) -> str:
+    """Returns the advice, how far to trust it, and the options."""
+    table = next((each for each in worded.sections if each.key == "options"), None)
+    support = bold(worded.support) if worded.support else None
+    return paragraphs(
+        advice(debate, brief, worded),
+        lines(support, escape(worded.same_model), cautions(brief)),
         table.markdown() if table else None,
     )
 
@@ -144,22 +173,6 @@ def _notices(worded: WordedBrief) -> str:
 
 def _with_note(section: Section, most: int | None = None) -> str:
     return paragraphs(section.markdown(most), section.note)
-
-
-def _abridged(sections: list[Section], debate: Debate, brief: Brief) -> Iterator[Section]:
-    """Yields the sections that chat shows. No dissent is hidden, and none is told twice."""
-    camps = (camp for each in brief.disagreements for camp in each.camps)
-    told = [ballot for camp in camps for ballot in dissent_in(brief, camp)]
-    # A terminal has no buttons to open a draft with.
-    folded = _FOLDED - {"draft"} if debate.opened.place.surface is Surface.TERMINAL else _FOLDED
-    for section in sections:
-        if section.key == "ballots" and brief.tally.winner:
-            untold = [ballot_point(debate, each) for each in brief.dissent if each not in told]
-            yield Section("dissent", untold, "lines")
-        elif section.key == "sources":
-            yield replace(section, points=points([_source_titles(brief)]), layout="lines")
-        elif section.key not in folded and (section.key != "figures" or brief.checks):
-            yield section
 
 
 def _source_titles(brief: Brief) -> str:

@@ -45,6 +45,7 @@ def word_brief(debate: Debate, brief: Brief) -> WordedBrief:
     sections = [
         Section("terms", points(brief.terms)),
         Section("options", [Point(_table(table))] if table else [], "lines"),
+        Section("reasons", points(brief.reasons)),
         Section("people", points(ballot_lines(debate, brief)), "lines"),
         Section("next_steps", points(brief.next_steps), "numbers"),
         Section("risks", points(brief.risks)),

@@ -21,7 +21,7 @@ from council_core.services.model_calls.output_schema import (
 
 BLANK = "–"
 """Stands for an empty cell, which would be dropped and so move those after it."""
-EXTRAS = {"working", "columns", "rows", "lone_point", "draft"}
+EXTRAS = {"working", "reasons", "columns", "rows", "lone_point", "draft"}
 """The fields that give way to the question and the debate, where the window is small."""
 FOR_DECISIONS = {"terms", "next_steps", "risks", "would_change", *EXTRAS} - {"working"}
 """The fields that a factual question does without."""
@@ -65,6 +65,7 @@ class BriefAnswer(Answer):
     terms: tuple[Remark, ...] = at_most(4)
     columns: tuple[Label, ...] = at_most(3)
     rows: tuple[OptionRow, ...] = at_most(4)
+    reasons: tuple[Remark, ...] = at_most(3)
     next_steps: tuple[Remark, ...] = at_most(3)
     risks: tuple[Remark, ...] = at_most(3)
     would_change: tuple[Remark, ...] = at_most(2)

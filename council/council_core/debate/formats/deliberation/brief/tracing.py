@@ -8,15 +8,14 @@ from council_core.debate.prompting.selection import Exhibit
 from council_core.debate.stage_context import StageContext
 from council_core.domain.debate.state import Debate
 from council_core.domain.debate.values import Brief, QuoteStatus
-from council_core.domain.figures import Figure, Origin, TracedFigure, figures_in
+from council_core.domain.figures import Figure, Origin, TracedFigure, figures_in, labels_in
 from council_core.reasons import Reason
-from council_core.text import WORD_END, WORD_START, half_width, plain, significant_digits
+from council_core.text import half_width, plain, significant_digits
 
 MOST_FIGURES = 16
 UNLIKELY_BY_CHANCE = 3
 """Significant digits. A long source holds most shorter numbers, whatever it is about."""
 
-_LABEL = re.compile(rf"{WORD_START}[CE]\d+{WORD_END}")
 _SENTENCE_END = re.compile(r"[.!?]\s|[。！？\n]")
 
 
@@ -28,11 +27,12 @@ async def traced(ctx: StageContext, brief: Brief, shown: Sequence[Exhibit] = ())
     if (debate := ctx.debate).demonstration:
         return brief
     text, asked = plain(" \n".join(_statements(debate, brief))), figures_in(debate.opened.question)
-    cited = set(_LABEL.findall(half_width(" ".join([text, *(s.title for s in brief.sources)]))))
+    cited = labels_in(" ".join([text, *(source.title for source in brief.sources)]))
     stated = {f.text: f for f in figures_in(text) if f.values and not any(map(f.equals, asked))}
     telling = [figure for figure in stated.values() if figure.is_telling or debate.factual]
     sources = _sources(debate, shown, cited) if telling else []
-    origins = {each: _trace(each, text, debate, sources) for each in telling[:MOST_FIGURES]}
+    worked = figures_in(" ".join(each.rpartition("=")[2] for each in brief.working))
+    origins = {each: _trace(each, text, debate, sources, worked) for each in telling[:MOST_FIGURES]}
     figures = tuple(each for f, each in origins.items() if debate.factual or _is_an_amount(f, each))
 
     cited |= {each.source for each in figures}
@@ -65,6 +65,7 @@ def _statements(debate: Debate, brief: Brief) -> Iterator[str]:
     """Yields what a reader will act on."""
     yield debate.label(brief.tally.winner or "")
     yield brief.summary_with_terms
+    yield from brief.reasons
     yield from (cell for row in brief.comparison.rows for cell in row) if brief.comparison else ()
 
 
@@ -82,16 +83,18 @@ def _is_an_amount(figure: Figure, traced: TracedFigure) -> bool:
         return False
     has_unit = figure.is_money or figure.is_percentage
     is_rate_or_large = not 1 < min(figure.values) < 1000
-    return has_unit or is_rate_or_large or traced.origin is Origin.COMPUTED
+    return has_unit or is_rate_or_large or traced.origin in {Origin.COMPUTED, Origin.WORKED}
 
 
 def _cited_beside(figure: Figure, text: str) -> set[str]:
     """Returns the labels in the sentences that state a figure."""
     stating = (each for each in _SENTENCE_END.split(text) if figure in figures_in(each))
-    return set(_LABEL.findall(" ".join(stating)))
+    return labels_in(" ".join(stating))
 
 
-def _trace(figure: Figure, text: str, debate: Debate, sources: list[_Source]) -> TracedFigure:
+def _trace(
+    figure: Figure, text: str, debate: Debate, sources: list[_Source], worked: Sequence[Figure]
+) -> TracedFigure:
     # A result with many numbers holds an 8, a 40 or about 100, whatever it is about.
     digits = re.sub(r"\D", "", figure.text)
     is_short = len(digits) < UNLIKELY_BY_CHANCE or len(digits.strip("0")) < 2
@@ -103,6 +106,8 @@ def _trace(figure: Figure, text: str, debate: Debate, sources: list[_Source]) ->
         is_input = any(map(figure.equals, figures_in(check.request)))
         if not is_input and any(map(figure.rounds, figures_in(check.value))):
             return TracedFigure(text=figure.text, origin=Origin.COMPUTED, source=check.label)
+    if any(map(figure.rounds, worked)):
+        return TracedFigure(text=figure.text, origin=Origin.WORKED)
     if source := next((each for each in sources if each.holds(figure)), None):
         return TracedFigure(text=figure.text, origin=Origin.QUOTED, source=source.label)
     return TracedFigure(text=figure.text, origin=Origin.ASSUMED)

@@ -133,6 +133,7 @@ def _with_words(plain: Brief, answer: BriefAnswer, anonymizer: Anonymizer) -> Br
         "summary": reveal(answer.summary),
         "terms": lines(answer.terms, 4),
         "comparison": _comparison(answer),
+        "reasons": lines(answer.reasons),
         "working": lines(answer.working, 4),
         "next_steps": lines(answer.next_steps),
         "risks": lines(answer.risks),
