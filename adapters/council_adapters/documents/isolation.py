@@ -18,6 +18,11 @@ from council_core.ports.documents import Cell, Reading, Scan, Section, Table, Un
 from council_core.reasons import Reason
 
 _INHERITED = ("PYTHON", "PATH", "HOME", "SYSTEMROOT", "LD_LIBRARY_PATH", "DYLD_", "TMP", "TEMP")
+_LEAN = {
+    "OPENBLAS_NUM_THREADS": "1",
+    "OPENCV_FOR_THREADS_NUM": "1",
+    "PYDANTIC_DISABLE_PLUGINS": "1",  # Looking for them opens every installed package.
+}
 
 
 async def parse_apart(
@@ -36,7 +41,7 @@ async def parse_apart(
         stdout=PIPE,
         stderr=DEVNULL,  # Parsers' complaints quote the file, which must not reach a log.
         limit=memory,  # of a line
-        env={**environment, "OPENBLAS_NUM_THREADS": "1", "OPENCV_FOR_THREADS_NUM": "1"},
+        env={**environment, **_LEAN},
     )
     details = {field: value for field, value in vars(source).items() if field != "data"}
     job = json.dumps(

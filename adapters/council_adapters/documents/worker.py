@@ -3,6 +3,7 @@
 It takes a line of JSON and then the file on standard input, and gives `ANSWER`s as lines of JSON.
 """
 
+import gc
 import json
 import os
 import sys
@@ -73,4 +74,6 @@ def _confine(memory: int, seconds: float) -> None:
 
 
 if __name__ == "__main__":
+    gc.set_threshold(50_000)  # Collecting often would go over a long sheet's rows again and again.
     main()
+    os._exit(0)  # Nothing is left to save, and the bot waits while each object is freed.

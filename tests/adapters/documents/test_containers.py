@@ -17,6 +17,12 @@ CONTAINERS = {
     "a.eml": lambda files: writers.eml("Hello", files),
     "a.msg": lambda files: writers.msg("Hello", files),
 }
+WITHOUT_RUNS = {
+    "doc": writers.doc,
+    "ppt": writers.ppt,
+    "xlsb": lambda words: writers.xlsb_table([[words[:40]]], []),
+    "zip": lambda words: zipped({"a.txt": words}),
+}
 
 
 @pytest.mark.parametrize("name", CONTAINERS)
@@ -67,10 +73,10 @@ def test_the_limits_count_all_the_files_inside_together(name, monkeypatch):
     assert refusal(2, writers.docx("<w:p/>" * 2000)) == "TOO_LARGE_UNPACKED"
 
 
-@pytest.mark.parametrize("extension", sorted({*writers.PARAGRAPHS, "doc", "ppt"} - {"html"}))
+@pytest.mark.parametrize("extension", sorted({*writers.PARAGRAPHS, *WITHOUT_RUNS} - {"html"}))
 def test_a_file_that_is_cut_short_is_never_read_in_silence(extension):
     words = "The fee is due on Monday. " * 20
-    old = {"doc": writers.doc, "ppt": writers.ppt}.get(extension)
+    old = WITHOUT_RUNS.get(extension)
     data = old(words) if old else writers.PARAGRAPHS[extension]([words, ("Not", "struck")])
     try:
         outcome = read(f"a.{extension}", data[: len(data) * 9 // 10]).warning

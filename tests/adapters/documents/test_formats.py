@@ -135,6 +135,11 @@ def test_a_list_of_json_records_is_a_table():
     assert table.rows == [["007", 1.5, None], ["8", None, True]]
 
 
+def test_json_records_of_nothing_but_strings_are_judged_like_csv():
+    data = '[{"id": "007", "cost": "1.50", "by": "Jo\\u0000"}, {"id": "8", "cost": "20"}]'
+    assert read("a.json", data).tables[0].rows == [["007", 1.5, "Jo"], ["8", 20, None]]
+
+
 def test_a_range_broken_over_two_lines_of_a_pdf_keeps_its_hyphen():
     found = text("a.pdf", samples.pdf(["Expect 10-\n20 long-\nterm hires."]))
     assert found.replace("\n", "") == "Expect 10-20 long-term hires."

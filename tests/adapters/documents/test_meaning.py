@@ -34,6 +34,27 @@ def test_raised_and_struck_text_is_marked(extension):
     assert text(f"a.{extension}", data) == "Serve 10^12 by the 1st at ~~the old fee~~ $60."
 
 
+@pytest.mark.parametrize("extension", sorted(PARAGRAPHS.keys() - {"pdf"}))
+def test_lowered_text_is_marked(extension):
+    data = PARAGRAPHS[extension](["CO", ("2", "lowered"), " falls"])
+    assert text(f"a.{extension}", data) == "CO₂ falls"
+
+
+@pytest.mark.parametrize(
+    ("selector", "expected"),
+    [
+        ("#was .price", "~~90~~ 60"),
+        ("del.price, .old > span", "~~90~~ 60"),
+        (".sale.price, .other", "90 ~~60~~"),
+        (".price:hover, #gone .price, /* .price, */ .other", "90 60"),
+    ],
+)
+def test_a_style_sheet_strikes_only_what_it_selects(selector, expected):
+    prices = '<b id=was class=old><span class=price>90</span></b> <i class="price sale">60</i>'
+    sheet = f"<style>@media screen {{ {selector} {{ text-decoration: line-through }} }}</style>"
+    assert text("a.html", sheet + prices) == expected
+
+
 def xlsx_with(**settings):
     book = openpyxl.Workbook()
     book.active.append(["Item", "Cost"])
@@ -133,7 +154,8 @@ ODF_FORM = (
     '<form:text form:id="c" form:current-value="Pro"/>'
     "</form:form></office:forms><text:p>{}</text:p>"
 ).format(" ".join(f'<draw:control draw:control="{name}"/>' for name in "abc"))
-RAISED_BY_STYLE = '<style>.a{vertical-align: super}</style><p>10<span class="a">6</span></p>'
+RAISED_BY_STYLE = '<style>p .a{vertical-align: super}</style><p>10<span class="a">6</span></p>'
+SHIFTED = RAISED_BY_STYLE.replace("super", "baseline; position: relative; top: -0.5em")
 MATHML = '<p>2<math xmlns="http://www.w3.org/1998/Math/MathML">{}</math></p>'
 QUARTER = MATHML.format("<mfrac><mn>1</mn><mn>4</mn></mfrac>")
 FEE = at(50, 700, "Fee")
@@ -240,6 +262,15 @@ KEPT = {
     "raised.docx": (lambda: docx_with("10", ("6", '<w:position w:val="8"/>')), "10^6"),
     "raised.html": (lambda: writers.html(RAISED_BY_STYLE), "10^6"),
     "raised.epub": (lambda: writers.epub(RAISED_BY_STYLE), "10^6"),
+    "shifted.html": (lambda: writers.html(SHIFTED), "10^6"),
+    "shifted.epub": (lambda: writers.epub(SHIFTED), "10^6"),
+    "utf-8.rtf": (lambda: rtf("Café 北京 🙂"), "Café 北京 🙂"),
+    "comment-on-struck.rtf": (
+        lambda: rtf(r"{\strike Fee{\*\annotation Too high}}"),
+        "~~Fee~~ [Comment: Too high]",
+    ),
+    "run-on.html": (lambda: writers.html(QUARTER.replace("</p>", "5</p>")), "2 1/4 5"),
+    "run-on.epub": (lambda: writers.epub(QUARTER.replace("</p>", "5</p>")), "2 1/4 5"),
     "fraction.pptx": (
         lambda: pptx_with(
             '<m xmlns="http://schemas.microsoft.com/office/drawing/2010/main">'
@@ -368,6 +399,11 @@ def test_two_columns_of_prose_are_not_a_table():
     )
 
 
+def pdf_with_ruled_figures(*figures):
+    lines = (at(50, 100 + 30 * n, figure) for n, figure in enumerate(figures))
+    return pdf("".join(lines) + "80 100 300 0.5 re f")
+
+
 def test_a_picture_or_chart_that_is_left_out_is_owned_up_to():
     document, book, chart = Document(), openpyxl.Workbook(), BarChart()
     document.add_paragraph("Sales").add_run().add_picture(io.BytesIO(samples.png()))
@@ -377,6 +413,8 @@ def test_a_picture_or_chart_that_is_left_out_is_owned_up_to():
     drawn = FEE + "400 0 0 300 50 50 cm BI /W 1 /H 1 /CS /G /BPC 8 ID x EI"
     files = {"a.docx": samples.saved(document), "a.xlsx": samples.saved(book), "a.pdf": pdf(drawn)}
     files["a.xls"] = xls_with(xlwt.easyxf()) + bytes.fromhex("0908100000062000").ljust(512, b"\0")
+    files["drawn.pdf"] = pdf_with_ruled_figures("0%", "20%", "40%", "60%")
+    assert read("a.pdf", pdf_with_ruled_figures(1, 2, 3, 4, 0, 0, 0, 0)).warning is None
     for name, data in files.items():
         assert "pictures and charts were not read (1)" in explain(read(name, data).warning)
     assert text("a.docx", files["a.docx"]) == "Sales[Picture, not read]"

@@ -1,6 +1,6 @@
 """Writes the same content in each format, by the formats' specifications.
 
-A paragraph is a list of runs, each a text or a pair of a text and "raised" or "struck".
+A paragraph is a list of runs, each a text or a pair of a text and "raised", "lowered" or "struck".
 A table is its rows and its merges, as (top, left, bottom, right) from 0.
 """
 
@@ -27,6 +27,7 @@ ODF_STYLES = "".join(
     "</style:style>"
     for name, setting in [
         ("raised", 'style:text-position="super 58%"'),
+        ("lowered", 'style:text-position="sub 58%"'),
         ("struck", 'style:text-line-through-style="solid"'),
     ]
 ) + (
@@ -64,7 +65,7 @@ def html(body):
 
 
 def html_runs(paragraph):
-    tags = {"raised": "sup", "struck": "s", None: "span"}
+    tags = {"raised": "sup", "lowered": "sub", "struck": "s", None: "span"}
     return "<p>{}</p>".format("".join(f"<{tags[s]}>{t}</{tags[s]}>" for t, s in runs_of(paragraph)))
 
 
@@ -126,6 +127,7 @@ def docx_runs(paragraph):
     for text, style in runs_of(paragraph):
         font = written.add_run(text).font
         font.superscript, font.strike = style == "raised", style == "struck"
+        font.subscript = style == "lowered"
     return samples.saved(document)
 
 
@@ -133,6 +135,7 @@ def pptx_runs(paragraph):
     deck = Presentation()
     box = deck.slides.add_slide(deck.slide_layouts[6]).shapes.add_textbox(0, 0, 9, 9)
     settings = {"raised": {"baseline": "30000"}, "struck": {"strike": "sngStrike"}, None: {}}
+    settings["lowered"] = {"baseline": "-25000"}
     for text, style in runs_of(paragraph):
         run = box.text_frame.paragraphs[0].add_run()
         run.text = text
@@ -142,6 +145,7 @@ def pptx_runs(paragraph):
 
 def xlsx_runs(paragraph):
     settings = {"raised": {"font_script": 1}, "struck": {"font_strikeout": True}, None: {}}
+    settings["lowered"] = {"font_script": 2}
     with xlsxwriter.Workbook(file := io.BytesIO(), {"in_memory": True}) as book:
         parts = [p for t, s in runs_of(paragraph) for p in (book.add_format(settings[s]), t)]
         book.add_worksheet().write_rich_string(0, 0, *parts)
@@ -150,6 +154,7 @@ def xlsx_runs(paragraph):
 
 def xls_runs(paragraph):
     settings = {"raised": "escapement superscript", "struck": "struck_out on", None: ""}
+    settings["lowered"] = "escapement subscript"
     book = xlwt.Workbook()
     runs = [(text, xlwt.easyfont(settings[style])) for text, style in runs_of(paragraph)]
     book.add_sheet("S").write_rich_text(0, 0, runs)
@@ -361,7 +366,7 @@ def rtf(body):
 
 
 def rtf_runs(paragraph):
-    words = {"raised": r"\super ", "struck": r"\strike ", None: ""}
+    words = {"raised": r"\super ", "lowered": r"\sub ", "struck": r"\strike ", None: ""}
     return rtf("".join(f"{{{words[style]}{text}}}" for text, style in runs_of(paragraph)))
 
 

@@ -1,20 +1,14 @@
 """Writes into a web page's text what only its tags and styles say."""
 
-import re
 from typing import Any
 
 from lxml import etree
 
 from council_adapters.documents.parsers import notation
 from council_adapters.documents.parsers.notation import LOWERED, RAISED, STRUCK, Mark
+from council_adapters.documents.parsers.styles import Styles
 
 _BY_TAG = {"sup": RAISED, "sub": LOWERED, "s": STRUCK, "strike": STRUCK, "del": STRUCK}
-_BY_STYLE = {
-    re.compile(r"line-through"): STRUCK,
-    re.compile(r"vertical-align\s*:\s*super"): RAISED,
-    re.compile(r"vertical-align\s*:\s*sub"): LOWERED,
-}
-_CLASS_RULE = re.compile(r"\.([\w-]+)\s*\{([^{}]*)")
 _LIST_STYLES = {"a": "lower_alpha", "A": "upper_alpha", "i": "lower_roman", "I": "upper_roman"}
 _NOT_ANSWERS = {"hidden", "password", "submit", "button", "reset", "image", "file"}
 _LATEX = {
@@ -27,25 +21,13 @@ _LATEX = {
 }
 
 
-class Styles:
-    """Tells which elements a style sheet raises, lowers or strikes out."""
-
-    def __init__(self, sheet: str) -> None:
-        rules = _CLASS_RULE.findall(sheet)
-        self._by_class = {name: mark for name, rule in rules if (mark := _styled(rule))}
-
-    def mark_of(self, style: str, classes: str) -> Mark | None:
-        marks = (self._by_class.get(name) for name in classes.split())
-        return _styled(style) or next(filter(None, marks), None)
-
-
 def write_out(page: Any, styles: Styles, *, is_upload: bool) -> None:
     """A fetched page's links, pictures and fields are left out, as mostly its site's furniture."""
     for formula in page.xpath("//math[not(ancestor::math)]"):
-        _replace_content(formula, f" {notation.equation(_latex(formula))}")
+        after = " " if (formula.tail or "")[:1].isalnum() else ""
+        _replace_content(formula, f" {notation.equation(_latex(formula))}{after}")
     for element in reversed(list(page.iter())):
-        styled = styles.mark_of(element.get("style", ""), element.get("class", ""))
-        if mark := styled or _BY_TAG.get(element.tag):
+        if mark := styles.mark_of(element) or _BY_TAG.get(element.tag):
             # Text by text, since a struck-out block may hold several paragraphs or cells.
             for inner in element.iter():
                 inner.text = _marked(inner.text, mark)
@@ -55,10 +37,6 @@ def write_out(page: Any, styles: Styles, *, is_upload: bool) -> None:
         elif is_upload:
             _write_attributes(element)
     etree.strip_tags(page, *_BY_TAG)
-
-
-def _styled(declarations: str) -> Mark | None:
-    return next((mark for style, mark in _BY_STYLE.items() if style.search(declarations)), None)
 
 
 def _marked(text: str | None, mark: Mark) -> str | None:

@@ -5,12 +5,13 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from council_adapters.documents.decoding import unfenced
+from council_adapters.documents.decoding import tidy, unfenced
 from council_adapters.documents.parsers import notation
 from council_adapters.documents.parsers.delimited import repaired_rows
 from council_adapters.documents.parsers.outline import Outline, batches
 from council_adapters.documents.parsers.source import Source
 from council_adapters.documents.tables.grid import Grid
+from council_adapters.documents.tables.values import typed
 from council_core.ports.documents import Table
 from council_core.reasons import Reason
 
@@ -147,9 +148,16 @@ def _records(value: Any) -> Table | None:
     sparse = len(names) * len(value) > 10 * len(fields)
     if not names or sparse or any(isinstance(field, list | dict) for field in fields):
         return None
-    rows = ([record.get(name) for name in names] for record in value)
-    typed = [[json.loads(c) if isinstance(c, _Number) else c for c in row] for row in rows]
-    return Table("", names, typed)
+    columns = [[_cell(record.get(name)) for record in value] for name in names]
+    if all(type(field) is str for field in fields):  # Converters from CSV quote every number.
+        columns = [list(typed([cell or "" for cell in column]).values) for column in columns]
+    return Table("", names, [list(row) for row in zip(*columns, strict=True)])
+
+
+def _cell(field: Any) -> Any:
+    if isinstance(field, _Number):
+        return json.loads(field)
+    return tidy(field).strip() if isinstance(field, str) else field
 
 
 def _json_lines(value: Any, path: str) -> Iterator[str]:

@@ -11,6 +11,7 @@ from lxml import etree, html
 from council_adapters.documents.parsers import markup
 from council_adapters.documents.parsers.outline import Outline
 from council_adapters.documents.parsers.source import Source
+from council_adapters.documents.parsers.styles import Styles
 from council_adapters.documents.tables.grid import Grid, Merge
 from council_core.ports.documents import Unreadable
 from council_core.reasons import Reason
@@ -44,7 +45,7 @@ def read(source: Source, outline: Outline) -> None:
     )
     page = html.document_fromstring(text.encode(), parser)
     title = (page.findtext("head/title") or "").strip()
-    styles = markup.Styles("".join(each.text or "" for each in page.iter("style")))
+    styles = Styles("".join(each.text or "" for each in page.iter("style")))
     for element in page.xpath(_FURNITURE):
         element.drop_tree()
     etree.strip_tags(page, "head")

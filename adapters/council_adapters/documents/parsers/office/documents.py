@@ -165,12 +165,14 @@ class _Walk:
             yield f"{label} {self._text(item.blocks)}".replace("\n", "\n  ")
 
     def _inline(self, inlines: Iterable[Inline]) -> str:
-        text = ""
+        text, after_equation = "", False
         for each in inlines:
-            if each.kind == "math":  # A space keeps 2 and 1/4 from becoming 21/4.
+            if each.kind == "math":  # Spaces keep 2, 1/4 and 5 from becoming 21/45.
                 text = f"{text.rstrip(' ')} {notation.equation(each.text or '')}"
             else:
-                text += self._run(each)
+                run = self._run(each)
+                text += f" {run}" if after_equation and run[:1].isalnum() else run
+            after_equation = each.kind == "math"
             self._has_words |= bool(each.text and each.text.strip())
         return text
 

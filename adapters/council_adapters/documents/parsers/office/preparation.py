@@ -7,12 +7,13 @@ where each slide starts.
 from typing import Any
 
 import regex
-from lxml import etree
+from lxml import etree, html
 
-from council_adapters.documents.parsers import markup, notation, opendocument
+from council_adapters.documents.parsers import notation, opendocument
 from council_adapters.documents.parsers.notation import HIDDEN, LOWERED, RAISED, STRUCK, Mark
 from council_adapters.documents.parsers.office import forms, symbols
 from council_adapters.documents.parsers.package import Package, attribute, is_on, paragraphs_in
+from council_adapters.documents.parsers.styles import Styles
 from council_core.ports.documents import MAX_PAGES, Unreadable
 
 LOCATOR = "\uf8df"
@@ -25,7 +26,7 @@ _RTF_POSITION = regex.compile(
     rb"((?:[^\\{}]|\\'\w\w|\\u-?\d+ ?)+)"
 )
 _RTF_CONTENT = rb"(?P<content>(?:\\.|[^{}\\]|\{(?&content)\})*+)\}"
-_RTF_COMMENT = regex.compile(rb"\{\\\*\\annotation" + _RTF_CONTENT, regex.DOTALL)
+_RTF_COMMENT = regex.compile(rb"\{\\\*\\annotation ?" + _RTF_CONTENT, regex.DOTALL)
 _RTF_MARGIN = rb"(?s)\{\\%s[lrf]?(?![a-z])" + _RTF_CONTENT
 _STYLED_SPAN = regex.compile(rb"(<(?:span|a)\s[^>]*>)([^<]+)")
 _SMALLEST_SHIFT = 4
@@ -132,12 +133,11 @@ def epub(data: bytes) -> bytes:
 
 
 def _with_styled_spans(chapter: bytes, sheets: list[bytes]) -> bytes:
-    own = regex.findall(rb"(?s)<style.*?</style>", chapter)
-    styles = markup.Styles(b"".join([*sheets, *own]).decode("latin-1"))
+    own = regex.findall(rb"(?s)<style[^>]*>(.*?)</style>", chapter)
+    styles = Styles(b"".join([*sheets, *own]).decode("latin-1"))
 
     def marked(span: regex.Match[bytes]) -> bytes:
-        tag = span[1].decode("latin-1")
-        mark = styles.mark_of(tag, " ".join(regex.findall(r"""class=["']([^"']*)""", tag)))
+        mark = styles.mark_of(html.fragment_fromstring(span[1].decode("latin-1")), alone=True)
         if not mark or mark == STRUCK:
             return span[0]
         return b"%s&#%d;%s&#%d;" % (span[1], ord(mark.start), span[2], ord(mark.end))
@@ -150,8 +150,8 @@ def rich_text(data: bytes) -> bytes:
         start, end = map(ord, {b"sub": LOWERED, b"v": HIDDEN}.get(match[2], RAISED))
         return rb"%s{\uc0\u%d }%s{\uc0\u%d }" % (match[1], start, match[3], end)
 
-    data = symbols.write_out_rich_text(data)
-    data = _RTF_COMMENT.sub(rb"{ [Comment: {\1}]}", _RTF_POSITION.sub(marked, data))
+    data = symbols.write_out_rich_text(symbols.with_utf8_escaped(data))
+    data = _RTF_COMMENT.sub(rb"{\\plain  [Comment: {\1}]}", _RTF_POSITION.sub(marked, data))
     data = regex.sub(rb"(?<!\\)\\deleted(?![a-z])", rb"\\strike", forms.write_out_rich_text(data))
     body, end, rest = data.rpartition(b"}")
     for margin in (b"header", b"footer"):

@@ -1,5 +1,6 @@
 """The characters that Word stores by a picture font's code, or as an element of their own."""
 
+import struct
 from typing import Any
 
 import regex
@@ -71,10 +72,22 @@ def write_out_rich_text(data: bytes) -> bytes:
     return _RTF_FIELD.sub(lambda f: _escaped(_spelled(f[2].decode("latin-1"), int(f[1]))), data)
 
 
+def with_utf8_escaped(data: bytes) -> bytes:
+    """Scripts paste UTF-8 into RTF, which would be read in its code page: é as Ã©."""
+    try:
+        text = data.decode()
+    except UnicodeDecodeError:
+        return data
+    if data.isascii() or regex.search(r"\\bin\d", text):
+        return data
+    return regex.sub(r"[^\0-\x7f]+", lambda run: _escaped(run[0]).decode(), text).encode()
+
+
 def _spelled(font: str, code: int) -> str:
     return _BY_FONT.get(font, {}).get(code % _PRIVATE, "[Symbol, not read]")
 
 
 def _escaped(text: str) -> bytes:
-    codes = b"".join(rb"\u%d " % ord(letter) for letter in text if letter not in "\r\n")
+    units = struct.iter_unpack("<h", regex.sub(r"[\r\n]", "", text).encode("utf-16-le"))
+    codes = b"".join(rb"\u%d " % unit for (unit,) in units)
     return codes and rb"{\uc0%s}" % codes

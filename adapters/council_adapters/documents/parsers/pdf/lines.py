@@ -37,6 +37,7 @@ class PageText:
         runs = raw.FPDFText_CountRects(self._handle, 0, -1)
         only_text = runs == raw.FPDFPage_CountObjects(page)
         self._rules, self.pictures = ([], []) if only_text else _rules_and_pictures(page)
+        self.has_rules = bool(self._rules)
         self._fraction_bars: list[Box] = []
         self.is_prose = not self._rules and self._is_one_run_a_line(runs)
         """If so, `lines` would find nothing that `text` lacks."""

@@ -25,6 +25,7 @@ _STAMP_CHARACTERS = 40
 _SCAN, _LARGER_THAN_A_LOGO = 0.7, 0.08
 _BROKEN_WORD = re.compile(rf"\b(\w+){BREAK}\n?(\w*)")
 _PACKED_STREAM = re.compile(rb"stream\r?\n(?=x[\x01\x5e\x9c\xda])")
+_AXIS_LABEL = re.compile(r"[$€£]?\d[\d,. ]{0,15}[%kKM€]?")
 _PIECE = 16 * 1024
 _KEEPS_ITS_HYPHEN = {
     *("all", "anti", "cross", "full", "half", "high", "long", "low", "non", "one", "self"),
@@ -90,6 +91,7 @@ def _parts(page: pdfium.PdfPage, locator: str, outline: Outline) -> Iterator[str
         text.text = ""
     else:
         outline.pictures_left_out += sum(_LARGER_THAN_A_LOGO < share < _SCAN for share in shares)
+        outline.pictures_left_out += text.has_rules and _has_axis(text.text)
     notes = annotations_of(page, text.characters)
     if text.is_prose and not notes.fields and not notes.strikes:
         yield text.text.replace("\r\n", "\n")
@@ -99,6 +101,17 @@ def _parts(page: pdfium.PdfPage, locator: str, outline: Outline) -> Iterator[str
         yield from laid_out(lines)
         yield "\n".join(f"{field.name}: {field.value}" for field in loose)
     yield "\n".join(notes.remarks)
+
+
+def _has_axis(text: str) -> bool:
+    """Whether lines such as 0, 200, 400 and 600 follow each other, as beside a drawn chart."""
+    labels = (_AXIS_LABEL.fullmatch(line.strip()) for line in text.splitlines())
+    values = [int(re.sub(r"\D", "", label[0])) if label else -1 for label in labels]
+    for at in range(len(values) - 3):
+        ticks = sorted(values[at : at + 4])
+        if ticks[1] > 0 and ticks == [step * ticks[1] for step in range(4)]:
+            return True
+    return False
 
 
 def _fill_in(field: Field, lines: list[Line]) -> bool:
