@@ -15,7 +15,7 @@ from babel import Locale, UnknownLocaleError
 from babel.messages import Catalog, Message, pofile
 
 from council_core import language
-from council_core.commands.translatable import texts
+from council_core.commands.translatable import notes_on, texts
 from council_core.presentation import messages
 from council_core.presentation.messages.english import Plural
 
@@ -29,6 +29,9 @@ LIMITS = {
 }
 """The most characters that both Discord and Slack take, by the start of a message's context."""
 
+NOT_TRANSLATED = {"doctor.toml", "evaluation.toml"}
+"""The operator's reports, which are always written in English."""
+
 _KEPT = re.compile(r"`[^`]*`|\bCOUNCIL_[A-Z_]+|https?://[\w./-]*\w", re.ASCII)
 _KEY = re.compile(r'"?([A-Z][\w.]*)"? = ')
 
@@ -38,10 +41,10 @@ def template() -> Catalog:
     found, notes = Catalog(), _notes()
     for key, english in messages.catalogue().items():
         text = (english.one, english.other) if isinstance(english, Plural) else english
-        if _has_words(text) or len(_fields(_forms(text)[0])) > 1:
-            found.add(text, context=key, auto_comments=notes.get(key, ()))
+        if key in notes and (_has_words(text) or len(_fields(_forms(text)[0])) > 1):
+            found.add(text, context=key, auto_comments=notes[key])
     for context, text in texts():
-        found.add(text, context=context)
+        found.add(text, context=context, auto_comments=notes_on(context, text))
     return found
 
 
@@ -128,9 +131,11 @@ def _has_words(text: str | tuple[str, ...]) -> bool:
 
 
 def _notes() -> dict[str, list[str]]:
-    """Returns the comment that stands above each key in the English files, for translators."""
+    """Returns each key that is translated, with the comments that stand above it."""
     notes: dict[str, list[str]] = {}
     for source in (each for each in files(messages).iterdir() if each.name.endswith(".toml")):
+        if source.name in NOT_TRANSLATED:
+            continue
         above: list[str] = []
         for line in source.read_text("utf-8").splitlines():
             if line.startswith("#"):
@@ -138,7 +143,7 @@ def _notes() -> dict[str, list[str]]:
                 continue
             if key := _KEY.match(line):
                 notes[key[1]] = above
-            above = []
+            above = [each for each in above if line and each.startswith("Each of these")]
     return notes
 
 

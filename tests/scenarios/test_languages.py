@@ -7,13 +7,15 @@ from council_core.commands import COMMANDS
 from council_core.language import PSEUDO, speaking
 from council_core.presentation.messages import message
 from tests.scripts import asking
+from tests.standins.models.script import Failure
 
 QUESTION, PROPOSAL, FACT = "Выпускаем в пятницу?", "Заморозить функции", "Тест упал при 2000"
 SHIP, WAIT = "Выпустить", "Подождать"
 MEMBERS = {"Алла": "analyst", "Борис": "optimist", "Вера": "critic"}
 _NOT_OURS = re.compile(
     r"Call \d+ gives this [\w ]+?\."  # The model stand-in's.
-    r"|\b(?:Ann|Ben|Operator|openai/\S+|COUNCIL_\w+|OPENAI_API_KEY|(?:council )?export)\b"
+    r"|\b(?:Ann|Ben|Howard Marks|Operator|"
+    r"openai/\S+|COUNCIL_\w+|OPENAI_API_KEY|(?:council )?export)\b"
 )
 
 
@@ -72,7 +74,10 @@ async def test_a_debate_and_a_vote_are_in_the_questions_language_and_not_the_ser
     assert {thread.starter, vote}.isdisjoint(before)
     posts = [thread.starter, *(m for m in thread.messages if not m.deleted), details, vote]
     text = " ".join(" ".join([post.text, *post.buttons]) for post in posts)
-    names = " ".join({post.author for post in thread.messages} - {thread.starter.author})
+    # The introduction may go out before the language is known, and an edit cannot rename a post.
+    [introduction] = [m for m in thread.messages if label("MODERATOR.openings") in m.text]
+    others = {post.author for post in thread.messages if post is not introduction}
+    names = " ".join(others - {thread.starter.author})
     assert untranslated(f"{text} {names}") == set()
     assert stage.chat.refusals == []
 
@@ -93,6 +98,24 @@ async def test_the_terminal_shows_a_debate_and_a_vote_in_it(open_room, model, pi
     text = "".join(capfd.readouterr())
     assert all(each in text for each in (FACT, "C1", label("BRIEF.heading"), PROPOSAL))
     assert untranslated(text) == set()
+
+
+async def test_exports_and_a_models_failure_are_in_it(open_room, model):
+    room = await open_room(COUNCIL_LANGUAGE=PSEUDO)
+    model.on("turn", member="Борис", always=True).fail(Failure.RESET)
+    argue(model)
+    await room.run("create", name="Совет", topic="Выпуски")
+    for name, role in MEMBERS.items():
+        await room.run("add", name=name, role=role, perspective="сроки")
+    debate = await room.decide(QUESTION, rounds=0)
+    await room.run("decide", debate=debate.id, option=SHIP, when="in 6 weeks")
+    await room.run("outcome", debate=debate.id, result=WAIT)
+
+    for name, kind in [("export", "markdown"), ("export", "brief"), ("history", "csv")]:
+        text = (await room.run(name, format=kind)).file.content.replace("\\", "")
+        assert QUESTION in text
+        assert (label("MODEL_FAULT.broken") in text) or kind != "markdown"
+        assert untranslated(re.sub(rf"(?s)```.*?```|{debate.id}", "", text)) == set()
 
 
 def test_a_demonstration_is_in_the_settings_language(council, monkeypatch):

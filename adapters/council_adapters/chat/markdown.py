@@ -8,6 +8,9 @@ from functools import lru_cache
 
 from council_adapters.markdown_tables import Table, segments
 
+FORWARDED, POLL, VOTES = "↪", "📊", "🗳"
+"""Signs and not words, since they are stored in a person's text, whatever its language."""
+
 HIDDEN_CHANNEL = "private-channel"
 """In place of a name that not everyone in the thread may know."""
 
@@ -94,9 +97,9 @@ def _cut(text: str, limit: int, size: Callable[[str], int]) -> int:
 
 
 def moment(seconds: str) -> str:
-    """Returns a chat's timestamp in words. Each reader saw it in their own zone, so this is UTC."""
+    """Returns a chat's timestamp in figures, and in UTC, since each reader saw their own zone."""
     try:
         at = datetime.fromtimestamp(int(seconds), UTC)
     except (ValueError, OverflowError, OSError):
-        return "(an invalid date)"
-    return f"{at:%A} {at.day} {at:%B %Y, %H:%M}{f':{at:%S}' if at.second else ''} UTC"
+        return "????-??-??"
+    return f"{at:%Y-%m-%d %H:%M}{f':{at:%S}' if at.second else ''} UTC"

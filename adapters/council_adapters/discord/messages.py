@@ -6,7 +6,7 @@ from collections.abc import Mapping
 import aiohttp
 import discord
 
-from council_adapters.chat.markdown import HIDDEN_CHANNEL, moment
+from council_adapters.chat.markdown import FORWARDED, HIDDEN_CHANNEL, POLL, VOTES, moment
 from council_adapters.discord.places import place_of
 from council_core.conversation.intake import Upload
 from council_core.conversation.reply import Reply
@@ -93,17 +93,16 @@ def text_of(message: discord.Message, content: str) -> str:
         for each in message.message_snapshots
     ]
     parts = [content, _poll_text(message.poll) if message.poll else ""]
-    parts += [f"Forwarded: {each}" for each in forwarded if each]
+    parts += [f"{FORWARDED} {each}" for each in forwarded if each]
     people = {str(each.id): each.display_name for each in message.mentions}
     return as_seen("\n\n".join(filter(None, parts)), people, message.channel).strip()
 
 
 def _poll_text(poll: discord.Poll) -> str:
-    lines = [f"Poll: {poll.question}"]
+    lines = [f"{POLL} {poll.question}"]
     for answer in poll.answers:
         emoji = str(answer.emoji or "")
-        count = answer.vote_count
-        votes = f"({count:,} {'vote' if count == 1 else 'votes'})" if poll.total_votes else None
+        votes = f"({answer.vote_count} {VOTES})" if poll.total_votes else None
         lines.append(" ".join(filter(None, ["-", emoji, answer.text, votes])))
     return "\n".join(lines)
 

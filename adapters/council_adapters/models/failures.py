@@ -72,11 +72,14 @@ class Fault(Exception):
         retry_after: str | None = None,
         *,
         cause: Cause | None = None,
+        seen: Reason | None = None,
     ) -> None:
+        """`text` is what the server said, and `seen` what went wrong if it said nothing."""
         super().__init__(status)
         self.status = status
         self.text = text = text[:20_000]
         self.retry_after = retry_after
+        self.seen = seen
         self.cause = cause or _classify(status, text)
 
     @classmethod
@@ -99,7 +102,7 @@ class Fault(Exception):
             "name": route.name,
             "key": route.key_setting,
             "base": route.base_setting,
-            "detail": words or f"HTTP {self.status}",
+            "detail": self.seen or words or f"HTTP {self.status}",
             "quote": Reason.of("MODEL_SERVER.said", words=words) if words else None,
         }
         reason = Reason.of(f"MODEL_FAILED.{self._variant(route)}", **facts)

@@ -15,6 +15,7 @@ from council_adapters.models.payload import Payload
 from council_adapters.models.response import ResponseReader
 from council_adapters.models.routing import Route
 from council_core.domain.failures import Cause
+from council_core.reasons import Reason
 
 
 def warm_up(route: Route) -> None:
@@ -50,7 +51,7 @@ async def send(route: Route, payload: Payload, reader: ResponseReader) -> None:
             reader.flush()
     # litellm makes up a clean ending for a stream in which it understood nothing.
     if not reader.length and reader.finish == "stop":
-        raise Fault(text="it sent no answer")
+        raise Fault(seen=Reason.of("MODEL_FAULT.empty"))
 
 
 async def _next_chunk(stream: Any) -> Any:

@@ -8,6 +8,7 @@ from typing import Any
 from council_adapters.models.catalog import Listing
 from council_adapters.models.failures import Fault
 from council_core.domain.failures import Cause
+from council_core.reasons import Reason
 from council_core.text import well_formed
 
 _MOST_TOKENS = 10_000_000
@@ -134,9 +135,9 @@ class ResponseReader:
         self._active |= bool(text or thinking or said.get("thinking_blocks"))
         self.finish = (choice.get("finish_reason") or "").lower() or self.finish
         if said.get("refusal") or self.finish == "content_filter":
-            raise Fault(403, "its content filter stopped the answer", cause=Cause.REFUSED)
+            raise Fault(403, seen=Reason.of("MODEL_FAULT.filtered"), cause=Cause.REFUSED)
         if self.finish in ("error", "abort"):
-            raise Fault(text="the answer stopped part-way")
+            raise Fault(seen=Reason.of("MODEL_FAULT.cut_off"))
 
 
 def _from_ollama(chunk: Any) -> Any:

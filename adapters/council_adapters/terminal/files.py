@@ -33,9 +33,12 @@ def upload(name: str) -> Upload:
     try:
         with path.open("rb") as file:
             data = file.read(MAX_FILE_BYTES + 1)
+    except FileNotFoundError:
+        raise CouncilError("FILE_NOT_FOUND.path", name=as_typed(name)) from None
+    except IsADirectoryError:
+        raise CouncilError("INVALID_FILE.folder", name=as_typed(name)) from None
     except OSError as error:
-        code = "FILE_NOT_FOUND" if isinstance(error, FileNotFoundError) else "INVALID_FILE"
-        raise CouncilError(f"{code}.path", name=as_typed(name), cause=error.strerror) from None
+        raise CouncilError("INVALID_FILE.path", name=as_typed(name), cause=error.strerror) from None
     return Upload.of(as_typed(path.name), data)
 
 

@@ -144,10 +144,9 @@ async def _vote(ctx: Context, request: Json) -> Answer:
     held = await ctx.debates.load(view.debate)
     vote = shapes.Vote.of(held)
     result = message(
-        "ACTION.vote",
+        f"ACTION.vote_{vote.outcome}",
         council=council.name,
         proposal=held.opened.question,
-        outcome=vote.outcome,
         margin=held.decision and held.decision.margin,
     )
     return _labelled(result, held.demonstration), {"councilId": council.id, **vote.to_json()}

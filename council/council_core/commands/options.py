@@ -121,7 +121,7 @@ class Option:
 
     def _text(self, given: Any) -> str:
         if not isinstance(given, str):
-            raise self._invalid(given, Reason.of("OPTION.text"))
+            raise self._invalid("OPTION.not_text", given)
         if len(given) > self.limit:
             key = "OPTION.too_long_send_a_file" if self.limit > LONG else "OPTION.too_long"
             reason = Reason.of(key, name=self.name, limit=self.limit, length=len(given))
@@ -131,7 +131,7 @@ class Option:
     def _choice(self, given: Any) -> str:
         spelled = re.sub(r"[\s-]+", "_", str(given).lower())
         if spelled not in self.choices:
-            raise self._invalid(given, Reason.of("OPTION.one_of", choices=self.choices))
+            raise self._invalid("OPTION.not_a_choice", given, choices=self.choices)
         return spelled
 
     def _number(self, given: Any) -> float:
@@ -145,14 +145,11 @@ class Option:
                 return number + 0.0
             if number.is_integer():
                 return int(number)
-        span = Reason.of("OPTION.at_least", least=self.least)
+        kind = "integer" if whole else "number"
         if math.isfinite(self.most):
-            span = Reason.of("OPTION.between", least=self.least, most=self.most)
-        raise self._invalid(
-            given, Reason.of("OPTION.integer" if whole else "OPTION.number", span=span)
-        )
+            raise self._invalid(f"OPTION.{kind}_between", given, least=self.least, most=self.most)
+        raise self._invalid(f"OPTION.{kind}_at_least", given, least=self.least)
 
-    def _invalid(self, given: Any, wanted: Reason) -> BadOption:
-        shown = clip(str(given), 40)
-        reason = Reason.of("OPTION.invalid", name=self.name, wanted=wanted, given=shown)
+    def _invalid(self, key: str, given: Any, **wanted: Any) -> BadOption:
+        reason = Reason.of(key, name=self.name, given=clip(str(given), 40), **wanted)
         return BadOption(f"INVALID_{self._in_codes}", reason)

@@ -53,7 +53,7 @@ class Command:
     @property
     def title(self) -> str:
         """Its name as a form shows it, in English."""
-        return self.name.capitalize()
+        return self.name.replace("_", " ").capitalize()
 
     @property
     def example_prose(self) -> dict[str, str]:

@@ -14,6 +14,16 @@ def texts() -> Iterator[tuple[str, str]]:
     yield from dict.fromkeys([*of_commands, *library_texts()])
 
 
+def notes_on(context: str, text: str) -> list[str]:
+    """Returns what a form's title or label stands for, which one word does not say."""
+    if context == COMMAND_TITLE:
+        return [each.summary for each in COMMANDS.values() if each.title == text]
+    if context == OPTION_LABEL:
+        options = (option for each in COMMANDS.values() for option in each.offered)
+        return list(dict.fromkeys(each.help for each in options if each.label == text))
+    return []
+
+
 def _texts_of(command: Command) -> Iterator[tuple[str, str]]:
     yield COMMAND, command.summary
     yield from ((OPTION, option.help) for option in command.options)

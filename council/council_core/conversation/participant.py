@@ -14,6 +14,7 @@ from council_core.domain.debate.values import RepliedTo
 from council_core.domain.people import Person
 from council_core.errors import CouncilError
 from council_core.ports.log import ThreadBusy
+from council_core.reasons import Reason
 from council_core.services.debates import Debates
 from council_core.services.permissions import Permissions
 from council_core.text import well_formed
@@ -85,8 +86,8 @@ class Participant:
             }:
                 raise
             label = (kept or await add(reopen=False)).label
-            key = f"{refusal.code}.evidence_kept"
-            raise CouncilError(key, label=label, refusal=refusal.reason) from None
+            why = Reason.of("EVIDENCE_KEPT", label=label, refusal=refusal.reason)
+            raise CouncilError(f"{refusal.code}.evidence_kept", kept=why) from None
 
     async def submit_evidence(
         self, debate: DebateSummary, text: str, uploads: Sequence[Upload], request_id: str | None

@@ -8,6 +8,7 @@ from functools import partial
 from council_core.domain.debate.evidence_status import evidence_statuses
 from council_core.domain.debate.state import Debate
 from council_core.domain.debate.values import Brief, Format
+from council_core.language import day
 from council_core.presentation.messages import message
 from council_core.presentation.views.brief.evidence import giver, status_words
 from council_core.presentation.views.brief.forwarding import forwarded_view
@@ -100,7 +101,8 @@ def _question(debate: Debate) -> Iterator[str]:
     yield f"# {message('BRIEF.question') if is_long else inline(opened.question)}"
     if is_long:
         yield escape(opened.question)
-    yield message("BRIEF.asked_by", name=inline(opened.starter.name), day=str(debate.day))
+    asked = day(debate.day, "medium")
+    yield message("BRIEF.asked_by", name=inline(opened.starter.name), day=asked)
 
 
 def _brief(debate: Debate, lay_out: Callable[[Debate, Brief], View]) -> Iterator[str]:

@@ -8,9 +8,9 @@ from council_adapters.discord.messages import as_seen
 @pytest.mark.parametrize(
     ("sent", "seen"),
     [
-        ("<t:1618935600:R>", "Tuesday, 20 April 2021, 16:20 UTC"),
-        ("<t:1618935630>", "Tuesday, 20 April 2021, 16:20:30 UTC"),
-        ("<t:99999999999999:d>", "(an invalid date)"),
+        ("<t:1618935600:R>", "2021-04-20 16:20 UTC"),
+        ("<t:1618935630>", "2021-04-20 16:20:30 UTC"),
+        ("<t:99999999999999:d>", "????-??-??"),
         ("<a:party:12> by </council ask:34>", ":party: by /council ask"),
         ("`<t:1:R>` from <@!7>", "`<t:1:R>` from @Ann"),
     ],
@@ -25,7 +25,7 @@ async def test_a_poll_is_evidence_with_its_answers(stage):
     await stage.ben.poll(thread, "Which day?", {"Friday": 3, "Monday": 1})
     await stage.brief(thread)
 
-    assert "Which day?\n- Friday (3 votes)\n- Monday (1 vote)" in stage.model.calls[-1].prompt
+    assert "Which day?\n- Friday (3 🗳)\n- Monday (1 🗳)" in stage.model.calls[-1].prompt
 
 
 async def test_members_read_a_spoiler_but_no_post_of_ours_spoils_it(stage):
@@ -36,7 +36,7 @@ async def test_members_read_a_spoiler_but_no_post_of_ours_spoils_it(stage):
     await stage.brief(thread)
 
     assert said in stage.model.calls[-1].prompt
-    assert "by Tuesday, 20 April 2021" in stage.model.calls[-1].prompt
+    assert "by 2021-04-20" in stage.model.calls[-1].prompt
     ours = " ".join(
         [thread.name, *(m.text for m in [thread.starter, *thread.messages] if m.from_bot)]
     )

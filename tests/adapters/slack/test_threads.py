@@ -80,7 +80,7 @@ async def test_broadcasts_forwards_files_edits_and_deletions_all_count(slow):
     await slow.room.app.intake.drain()
 
     debate = await slow.debate(thread)
-    forwarded = "Note this\n\nForwarded from Ann: Audit is in May."
+    forwarded = "Note this\n\n↪ Ann: Audit is in May."
     assert texts(debate) == ["Latency is 400 ms.", forwarded, ""]
     [page] = debate.evidence[3].attachments
     assert (page.name, page.problem) == ("page.html", None)

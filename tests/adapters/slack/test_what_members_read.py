@@ -38,7 +38,7 @@ async def test_a_table_goes_with_a_forward_and_into_a_question(office):
     await office.ann.forward(pasted, thread)
     asked = await office.ann.menu(pasted, "Ask the council")
 
-    await office.shows(thread, "Forwarded from Bob: | North | 41% |")
+    await office.shows(thread, "↪ Bob: | North | 41% |")
     assert "| North | 41% |" in str(asked.form.view)
 
 
@@ -80,7 +80,7 @@ async def test_a_channel_that_comes_without_its_name_is_looked_up(office):
     ("sent", "typed"),
     [
         ("<https://example.com/a/>这是报告", "https://example.com/a/ 这是报告"),
-        ("<!date^1618935600^{date}>", "Tuesday, 20 April 2021, 16:20 UTC"),
+        ("<!date^1618935600^{date}>", "2021-04-20 16:20 UTC"),
         ("<!subteam^S1>", "@group"),
     ],
 )

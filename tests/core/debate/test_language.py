@@ -87,6 +87,6 @@ async def test_a_quick_answer_learns_its_language_and_hands_it_on(room, model):
     ],
 )
 def test_our_part_of_a_sources_title_is_translated(title):
-    assert source_title(title) == title
+    assert source_title(title) == title.replace("2026-12-01", "1 Dec 2026")
     with speaking(PSEUDO):
         assert not any(word.isascii() and word.isalpha() for word in source_title(title).split())

@@ -16,6 +16,7 @@ from council_adapters.models.direct.pacing import Pacer
 from council_adapters.models.failures import Fault
 from council_adapters.models.response import ResponseReader
 from council_core.domain.failures import Cause
+from council_core.reasons import Reason
 
 FIRST_WORDS = 24
 """Characters of an answer that are read the moment that they come, however busy we are."""
@@ -69,7 +70,7 @@ async def read_events(
     if not reader.finish:
         _add_unframed(bytes(latest), reader)
     if not (done or reader.finish):
-        raise Fault(text="the answer stopped part-way")
+        raise Fault(seen=Reason.of("MODEL_FAULT.cut_off"))
     await _drain(response)
 
 

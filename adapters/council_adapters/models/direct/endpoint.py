@@ -13,6 +13,7 @@ from yarl import URL
 from council_adapters.models.failures import Fault
 from council_adapters.models.routing import Route
 from council_core.domain.failures import Cause
+from council_core.reasons import Reason
 
 _HOSTED = {"openai": "https://api.openai.com/v1", "openrouter": "https://openrouter.ai/api/v1"}
 
@@ -58,6 +59,4 @@ def _tls() -> SSLContext:
     try:
         return httpx2.create_ssl_context(verify=verify)
     except OSError:
-        raise Fault(
-            403, "SSL_CERT_FILE names no readable certificates", cause=Cause.REFUSED
-        ) from None
+        raise Fault(403, seen=Reason.of("MODEL_FAULT.certificates"), cause=Cause.REFUSED) from None

@@ -11,6 +11,7 @@ from council_adapters.models.payload import Payload
 from council_adapters.models.profiles import ServerReport
 from council_adapters.models.response import ResponseReader
 from council_adapters.models.routing import Route
+from council_core.reasons import Reason
 
 LARGEST_WINDOW = 16_384
 """About 2 GB of memory for an 8B model. Many models allow more than most machines can hold."""
@@ -41,7 +42,7 @@ async def read(response: aiohttp.ClientResponse, reader: ResponseReader) -> None
         await add_body(line, reader)
         reader.flush()
     if not reader.finish:
-        raise Fault(text="the answer stopped part-way")
+        raise Fault(seen=Reason.of("MODEL_FAULT.cut_off"))
 
 
 def report(shown: Any) -> ServerReport:

@@ -12,6 +12,7 @@ from council_adapters.models.profiles import ServerReport
 from council_adapters.models.response import ResponseReader
 from council_adapters.models.routing import Route
 from council_core.domain.failures import Cause
+from council_core.reasons import Reason
 
 _TIMEOUT = aiohttp.ClientTimeout(sock_connect=15)  # The deadline for the answer is the caller's.
 
@@ -37,7 +38,7 @@ class DirectTransport:
         except (aiohttp.ClientConnectorError, aiohttp.ConnectionTimeoutError):
             raise Fault(cause=Cause.UNREACHABLE) from None
         except (aiohttp.ClientError, aiohttp.http.HttpProcessingError):
-            raise Fault(text="the connection broke") from None
+            raise Fault(seen=Reason.of("MODEL_FAULT.broken")) from None
 
     async def probe(self, route: Route) -> ServerReport | None:
         return await probes.probe(self._session(route), route)

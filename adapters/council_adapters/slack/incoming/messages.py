@@ -2,6 +2,7 @@
 
 import re
 
+from council_adapters.chat.markdown import FORWARDED
 from council_adapters.slack import Json
 from council_adapters.slack.incoming import files
 from council_adapters.slack.incoming.tables import tables_in
@@ -49,12 +50,13 @@ async def text_of(team: Team, message: Json, channel: str) -> str:
     parts = [_with_tables(message)]
     for shared in _forwarded(message):
         if text := _with_tables(shared):
-            parts.append(f"Forwarded from {shared.get('author_name') or 'someone'}: {text}")
+            author = shared.get("author_name")
+            parts.append(f"{FORWARDED} {author}: {text}" if author else f"{FORWARDED} {text}")
     sent = "\n\n".join(filter(None, parts))
     # A shared canvas is read as a file. Its link would lead only to a login page.
     for canvas in filter(files.is_canvas, files_of(message)):
         link = rf"<https://[^<>|]*/{re.escape(canvas['id'])}\b[^<>]*>"
-        sent = canvas.get("title", "a canvas").join(re.split(link, sent))
+        sent = canvas.get("title", "canvas").join(re.split(link, sent))
     return await team.as_typed(sent, channel)
 
 

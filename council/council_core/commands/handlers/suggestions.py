@@ -17,6 +17,7 @@ from council_core.presentation.messages.library import (
     role_focus,
     role_title,
 )
+from council_core.presentation.views.phrasing import labelled, remarked
 from council_core.presentation.views.view import WRITER
 from council_core.text import clip
 
@@ -28,7 +29,7 @@ Others = Mapping[str, Any]
 
 async def councils(ctx: Context, typed: str, others: Others) -> list[Suggestion]:
     found = await ctx.stores.councils.matching(typed, MOST)
-    return [Suggestion(clip(f"{each.name}: {each.topic}", 100), each.id) for each in found]
+    return [Suggestion(clip(labelled(each.name, each.topic), 100), each.id) for each in found]
 
 
 async def councils_or_auto(ctx: Context, typed: str, others: Others) -> list[Suggestion]:
@@ -56,14 +57,14 @@ async def seats(ctx: Context, typed: str, others: Others) -> list[Suggestion]:
 async def roles(ctx: Context, typed: str, others: Others) -> list[Suggestion]:
     known = [*await ctx.stores.roles.all(), *library.roles().values()]
     return _matching(
-        typed, ((f"{role_title(role)}: {role_focus(role)}", role.key) for role in known)
+        typed, ((labelled(role_title(role), role_focus(role)), role.key) for role in known)
     )
 
 
 async def presets(ctx: Context, typed: str, others: Others) -> list[Suggestion]:
     return _matching(
         typed,
-        ((f"{preset_title(p)}: {preset_summary(p)}", p.key) for p in library.presets().values()),
+        ((labelled(preset_title(p), preset_summary(p)), p.key) for p in library.presets().values()),
     )
 
 
@@ -78,7 +79,8 @@ async def debates(ctx: Context, typed: str, others: Others) -> list[Suggestion]:
 
 def _debate_label(debate: DebateSummary) -> str:
     status = message(f"LISTED_AS.{debate.status}")
-    return f"{clip(debate.question, min(85, LONGEST - 3 - len(status)))} ({status})"
+    room = LONGEST + 1 - len(remarked("?", status))
+    return remarked(clip(debate.question, min(85, room)), status)
 
 
 async def options(ctx: Context, typed: str, others: Others) -> list[Suggestion]:

@@ -123,7 +123,10 @@ async def _hear_openings(ctx: StageContext) -> None:
         except ModelFailed as failure:
             await ctx.append(absence(seat.id, failure))
 
-    await together(hear(ctx.debate.seat(member)) for member in ctx.debate.latest_round.thinking)
+    # A template quotes its member's perspective, so that must be in its own language.
+    quick = ctx.debate
+    seats = named_seats(ctx.engine.wording, quick) if quick.demonstration else quick.seats
+    await together(hear(seat) for seat in seats if seat.id in quick.latest_round.thinking)
 
 
 async def _sum_up(ctx: StageContext) -> None:

@@ -7,9 +7,11 @@ key is its code, or `CODE.variant`. It names parameters as `str.format` does, wi
     {tokens:,}  {size:,.1f}     a number, with grouped digits, and so many decimal places
     {share:.0%}                 a percentage
     {amount:dollars}            money
-    {day:date}                  an ISO date, written out
+    {day:date}  {day:short}     an ISO date, written out in full or in short
 
 A parameter that is itself a reason is put into words too, and several stand one after another.
+A comment directly above a key is for translators. One that starts "Each of these" holds until the
+next blank line.
 A message that counts something is a table: `{ by = "pages", one = "…", other = "…" }`.
 One that names a command needs a variant in `room.toml`, if the web room can show it.
 """
@@ -63,8 +65,9 @@ class _Formatter(Formatter):
             items = [self.format_field(each, "") for each in value]
             last: Literal["and", "or"] = "or" if format_spec == "or" else "and"
             return language.listed(items, last) if format_spec else " ".join(items)
-        if format_spec == "date":
-            return language.day(date.fromisoformat(value))
+        if format_spec in {"date", "short"}:
+            when = date.fromisoformat(value)
+            return language.day(when, "full" if format_spec == "date" else "medium")
         if format_spec == "dollars":
             return dollars(value)
         if format_spec == ".0%":

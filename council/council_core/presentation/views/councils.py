@@ -7,6 +7,7 @@ from council_core.domain.councils.roles import Role
 from council_core.domain.councils.track_record import TrackRecord
 from council_core.presentation.messages import message
 from council_core.presentation.messages.library import role_brief, role_title
+from council_core.presentation.views.phrasing import labelled, remarked
 from council_core.presentation.views.view import (
     GOLD,
     View,
@@ -35,7 +36,7 @@ def council_line(council: Council, current: bool) -> str:
         message(f"COUNTING.{council.voting}"),
         message("ROSTER.current") if current else None,
     )
-    return f"- {bold(council.name)}: {inline(council.topic, 100)} ({about})"
+    return f"- {labelled(bold(council.name), remarked(inline(council.topic, 100), about))}"
 
 
 def role_view(role: Role, lead: str = "") -> View:
@@ -60,6 +61,5 @@ def _member(seat: Seat, record: TrackRecord | None) -> str:
         if standing and standing.total
         else None,
     )
-    return (
-        f"{escape(seat.emoji)} {bold(seat.name)} ({escape(about)}): {inline(seat.perspective, 160)}"
-    )
+    who = remarked(f"{escape(seat.emoji)} {bold(seat.name)}", escape(about))
+    return labelled(who, inline(seat.perspective, 160))

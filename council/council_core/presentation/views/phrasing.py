@@ -33,6 +33,11 @@ def labelled(label: str, text: str) -> str:
     return message("PHRASE.labelled", label=label, text=text) if label and text else label or text
 
 
+def remarked(text: str, remark: str) -> str:
+    """Returns "text (remark)"."""
+    return message("PHRASE.remarked", text=text, remark=remark)
+
+
 def series(items: Iterable[str]) -> str:
     """Returns the items that are not empty, with commas between them and no "and"."""
     first, *rest = [each for each in items if each] or [""]

@@ -6,7 +6,7 @@ from council_core.debate.prompting import discussion
 from council_core.presentation.messages import message
 
 _EARLIER_DECISION = re.compile(r"^Earlier decision: (.+)")
-_EARLIER_FILE = re.compile(r"^Earlier (.+) \(([\d-]+), its start\)")
+_EARLIER_FILE = re.compile(r"^Earlier (.+) \((\d{4}-\d\d-\d\d), its start\)")
 _PLACE = re.compile(
     r"(?<=, )(?:(?P<unit>page|slide|picture|cell|line|row) (?P<number>\d+)"
     r"|(?P<units>lines|rows) (?P<first>\d+)–(?P<last>\d+)"

@@ -12,7 +12,7 @@ from council_core.ports.knowledge import Document
 from council_core.ports.ledger import Cap, Scope
 from council_core.presentation.messages import catalogue, explain, message
 from council_core.presentation.views.councils import council_line
-from council_core.presentation.views.phrasing import usage_words
+from council_core.presentation.views.phrasing import labelled, usage_words
 from council_core.presentation.views.view import Button, View, dotted, fields, lines
 from council_core.reasons import Reason
 from council_core.services.policy import OperatorRules, Policy
@@ -28,7 +28,7 @@ def councils_view(shown: Sequence[Council], current: Council | None, page: int, 
 
 
 def roles_view(shown: Sequence[Role], page: int, pages: int) -> View:
-    text = lines(*(f"- {bold(each.title)}: {inline(each.brief, 120)}" for each in shown))
+    text = lines(*(f"- {labelled(bold(each.title), inline(each.brief, 120))}" for each in shown))
     view = View(text, message("ROLE.list_title"), footer=message("ROLE.list_footer"))
     return _paged(view, "roles", page, pages)
 
@@ -103,7 +103,10 @@ def usage_view(
     whose = "all" if caller.admin else "own"
     parts = {
         message(f"SPENDING.{whose}_by_{by}", days=USAGE_DAYS): lines(
-            *(f"- {_spent_on(by, name)}: {usage_words(used)}" for name, used in rows[:_USAGE_ROWS])
+            *(
+                f"- {labelled(_spent_on(by, name), usage_words(used))}"
+                for name, used in rows[:_USAGE_ROWS]
+            )
         )
         for by, rows in breakdowns.items()
     }
@@ -140,7 +143,7 @@ def settings_view(policy: Policy, rules: OperatorRules, channel: str, *, saved: 
         "search": message(search),
         "language": f"`{policy.language_within(rules)}`",
     }
-    text = lines(*(f"`{name}`: {value}" for name, value in settings.items()))
+    text = lines(*(labelled(f"`{name}`", str(value)) for name, value in settings.items()))
     return View(text, message("CONFIG.title"), footer=message("CONFIG.saved") if saved else "")
 
 

@@ -4,10 +4,11 @@ import csv
 import io
 import unicodedata
 from collections.abc import Mapping, Sequence
-from datetime import UTC, datetime
+from datetime import UTC, date, datetime
 
 from council_core.domain.councils.council import Council
 from council_core.domain.debate.summary import DebateSummary, Status
+from council_core.language import day
 from council_core.presentation.messages import explain, message
 from council_core.presentation.views.councils import council_line
 from council_core.presentation.views.view import File, View, dotted, fields, lines, without_spoilers
@@ -50,7 +51,8 @@ def csv_view(found: Sequence[DebateSummary], links: Links) -> View:
     """Returns the first MOST_ROWS of these debates as a file."""
     text = io.StringIO()
     rows = (map(_as_text, _row(each, links.get(each.id, ""))) for each in found[:MOST_ROWS])
-    csv.writer(text, quoting=csv.QUOTE_ALL).writerows([_COLUMNS, *rows])
+    headings = [message(f"COLUMN.{each}") for each in _COLUMNS]
+    csv.writer(text, quoting=csv.QUOTE_ALL).writerows([headings, *rows])
     # Without the byte order mark, Excel reads accents wrongly.
     file = File("decisions.csv", "text/csv", "\ufeff" + text.getvalue())
     key = "HISTORY.exported_latest" if len(found) > MOST_ROWS else "HISTORY.exported"
@@ -68,7 +70,7 @@ def home_view(
     parts = {
         message("HOME.running"): listing([d for d in debates if d.status is Status.RUNNING]),
         message("HOME.reviews"): listing([d for d in debates if d.reminder]),
-        message("HOME.councils"): [council_line(each, current=False) for each in councils],
+        message("ROSTER.title"): [council_line(each, current=False) for each in councils],
     }
     return View(
         message("HOME.lead"),
@@ -95,7 +97,7 @@ def _entry(debate: DebateSummary, link: str | None, now: float) -> str:
     chosen, owner = explain(debate.chosen), debate.decision_owner
     return lines(
         _question(debate),
-        dotted(said, _outcome(debate), _day(debate), f"`{debate.id}`"),
+        dotted(said, _outcome(debate), day(_day(debate), "medium"), f"`{debate.id}`"),
         dotted(
             chosen and message("DECISION.decided", option=inline(chosen, 120)),
             message("DECISION.owner", name=inline(owner.name)) if owner else None,
@@ -109,8 +111,8 @@ def _question(debate: DebateSummary) -> str:
     return f"**{inline(without_spoilers(debate.question, debate.place.surface), 120)}**"
 
 
-def _day(debate: DebateSummary) -> str:
-    return datetime.fromtimestamp(debate.opened_at, UTC).date().isoformat()
+def _day(debate: DebateSummary) -> date:
+    return datetime.fromtimestamp(debate.opened_at, UTC).date()
 
 
 def _outcome(debate: DebateSummary) -> str | None:
@@ -127,11 +129,11 @@ def _review(debate: DebateSummary, now: float) -> str | None:
 def _row(debate: DebateSummary, link: str) -> tuple[str, ...]:
     return (
         debate.id,
-        _day(debate),
+        _day(debate).isoformat(),
         debate.question,
         debate.starter.name,
         debate.council or "",
-        debate.status,
+        message(f"LISTED_AS.{debate.status}"),
         explain(debate.verdict),
         explain(debate.chosen),
         debate.decision_owner.name if debate.decision_owner else "",
