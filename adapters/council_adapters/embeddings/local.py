@@ -16,7 +16,6 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
-from council_core.errors import MissingExtra
 from council_core.ports.documents import EmbeddingUnavailable
 from council_core.reasons import Reason
 from council_core.text import well_formed
@@ -68,8 +67,7 @@ class LocalEmbedder:
         now = time.monotonic()
         if self._loading is None or (self._failure and now > self._started + _RETRY_SECONDS):
             if find_spec("fastembed") is None:
-                missing = MissingExtra("Search by meaning", "embeddings")
-                raise EmbeddingUnavailable.because(missing.reason)
+                raise EmbeddingUnavailable.because(Reason.of("MISSING_EXTRA.embeddings"))
             self._started, self._failure = now, None
             self._loading = asyncio.create_task(self._load())
         _, busy = await asyncio.wait([self._loading], timeout=self._started + self._patience - now)
