@@ -6,7 +6,7 @@ import sys
 from tests.source import nodes, trees
 
 
-def test_the_core_imports_only_the_standard_library_and_pydantic():
+def test_the_core_imports_only_the_standard_library_pydantic_and_babel():
     imported = {
         name.partition(".")[0]
         for path, tree in trees().items()
@@ -15,7 +15,10 @@ def test_the_core_imports_only_the_standard_library_and_pydantic():
         for name in ([node.module] if hasattr(node, "module") else [a.name for a in node.names])
     }
 
-    assert imported - sys.stdlib_module_names - {"pydantic_core"} == {"council_core", "pydantic"}
+    assert imported - sys.stdlib_module_names - {"pydantic_core", "council_core"} == {
+        "pydantic",
+        "babel",
+    }
 
 
 def test_nothing_takes_the_engine_out_of_the_object_that_holds_it():

@@ -90,7 +90,7 @@ async def test_replies_edits_and_deletions_from_downtime_are_picked_up(stage, mo
     debate = await stage.debate(thread)
     assert [e.text for e in debate.admitted] == ["Churn is 40%.", "The load test failed."]
     assert sorted(turns(thread)) == ["Alice", "Bob", "Carol"]
-    assert len(showing(thread, "E1", "from")) == 1
+    assert len(showing(thread, "E1", "Churn is 40%.")) == 1
 
 
 async def test_two_processes_deliver_a_debate_once(stage, open_room):

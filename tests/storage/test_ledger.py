@@ -1,4 +1,5 @@
 import asyncio
+from dataclasses import replace
 
 import pytest
 
@@ -11,7 +12,7 @@ from tests.storage.making import charge
 
 BOB = Person(id="bob", name="Bob")
 DOLLAR = Usage(input_tokens=10, output_tokens=5, cost=1)
-SCOPES = [scope for scope in Scope if scope is not Scope.GUESTS]
+SCOPES = [scope for scope in Scope if scope not in {Scope.GUESTS, Scope.VISITORS}]
 
 
 async def costs(storage, charge):
@@ -40,9 +41,9 @@ async def test_each_scope_counts_its_own_and_only_a_debate_outlasts_the_day(stor
     ]:
         await storage.ledger.reserve(call, DOLLAR, {})
 
-    assert await costs(storage, charge("")) == [1, 1, 2, 3, 4]
-    assert await costs(storage, charge("", debate=None)) == [0, 0, 2, 3, 4]
-    assert await costs(storage, charge("", at=DAY)) == [1, 1, 0, 0, 0]
+    assert await costs(storage, charge("")) == [1, 2, 3, 4]
+    assert await costs(storage, charge("", debate=None)) == [0, 2, 3, 4]
+    assert await costs(storage, charge("", at=DAY)) == [1, 0, 0, 0]
 
 
 @pytest.mark.parametrize("most", [DOLLAR, Usage(unpriced_tokens=100)])
@@ -55,6 +56,16 @@ async def test_a_reached_cap_refuses_and_counts_nothing(storage, most):
     await storage.ledger.settle(charge("2"), DOLLAR)
     assert await storage.ledger.totals(charge("").payer, 100) == dict.fromkeys(SCOPES, most)
     assert await storage.ledger.breakdown("w", "model", since=0) == [("m", most)]
+
+
+async def test_what_visitors_pay_for_a_debate_is_also_summed_apart(storage):
+    starters, bobs = charge("1"), charge("2", person=BOB)
+    bobs = replace(bobs, payer=replace(bobs.payer, visitor=True))
+    for call in (starters, bobs):
+        await storage.ledger.reserve(call, DOLLAR, {})
+
+    totals = await storage.ledger.totals(bobs.payer, DAY)
+    assert (totals[Scope.DEBATE].cost, totals[Scope.VISITORS].cost) == (2, 1)
 
 
 async def test_a_cap_holds_across_processes_that_spend_at_once(storage, database_url):
@@ -71,7 +82,7 @@ async def test_a_cap_holds_across_processes_that_spend_at_once(storage, database
     results = await asyncio.gather(*map(spend, range(80)))
     await other.close()
     assert results.count(None) == 25
-    assert (await costs(storage, charge("")))[3:] == [25, 25]
+    assert (await costs(storage, charge("")))[2:] == [25, 25]
 
 
 async def test_a_breakdown_is_dearest_first_from_the_very_moment_asked(storage):

@@ -10,7 +10,7 @@ from typing import Any
 
 from yarl import URL
 
-from council_adapters.models import litellm_loader, litellm_transport
+from council_adapters.models import litellm_loader
 from council_adapters.models.failures import Fault
 from council_core.domain.checks import WebPage
 from council_core.domain.failures import Cause
@@ -58,6 +58,8 @@ class LiteLLMSearch:
 
     async def aclose(self) -> None:
         if self._litellm:
+            from council_adapters.models import litellm_transport  # It brings in aiohttp.
+
             await litellm_transport.aclose()
 
     async def _loaded(self) -> Any:

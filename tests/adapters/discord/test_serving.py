@@ -38,7 +38,7 @@ async def test_a_debate_with_a_reply_from_create_to_vote(tmp_path, model):
         before = len(model.calls)
 
         await ann.say(thread, NEWS)
-        await chat.until(lambda: "2 of 3" in thread.starter.text, 60)
+        await chat.until(lambda: showing(thread, "Recommendation"), 60)
         vote = await ann.command(thread.parent, "vote", proposal="Freeze features")
 
         assert await server.terminate() == 0

@@ -52,6 +52,8 @@ TABLE = {
     "history": (ANYONE, {}),
     "export": (INSIDERS, {"debate": "$ended"}),
     "details": (INSIDERS, {"debate": "$ended"}),
+    "checks": (INSIDERS, {"debate": "$ended"}),
+    "draft": (INSIDERS, {"debate": "$ended"}),
     "outcome": (OWNERS, {"debate": "$ended", "result": "Go ahead"}),
     "decide": (OWNERS, {"debate": "$ended", "option": "Go ahead"}),
     "review": (OWNERS, {"debate": "$ended", "when": "never"}),
@@ -93,7 +95,7 @@ async def made_by_the_creator(room):
         "$ended": ended.id,
         "$held": held,
         "$quick": (await room.ended(quick.debate)).id,
-        "$proposal": vote.buttons[0].options["proposal"],
+        "$proposal": vote.debate,
     }
 
 
@@ -102,7 +104,8 @@ async def attempt(room, command, by, options):
     try:
         return None, (await room.run(command, by, **options)).markdown()
     except CouncilError as error:
-        return error.code, explain(error)
+        # Templates draft nothing, and to be told so is to have been let in.
+        return None if error.reason.key == "NO_BRIEF.draft" else error.code, explain(error)
 
 
 @pytest.mark.parametrize("command", TABLE)

@@ -2,6 +2,7 @@
 
 import pytest
 
+from council_core.conversation.intake import Upload
 from council_core.conversation.reply import Reply
 from council_core.conversation.rules import Action, decide, next_origin
 from council_core.conversation.thread_history import ThreadHistory, is_in_this_sitting
@@ -72,13 +73,15 @@ def test_only_a_reply_that_turns_on_an_unshown_ending_waits_for_it():
 
 
 def test_a_reply_that_is_already_evidence_changes_it_only_by_an_edit():
-    unread = GIVEN.model_copy(update={"unread": ("report.pdf",)})
+    report = Upload.of("report.pdf", b"")
+    unread = GIVEN.model_copy(update={"unread": (report.name,)})
 
     assert action([GIVEN], FACT, 15) is Action.IGNORE
     assert action([GIVEN], "It passed.", 15) is Action.IGNORE
     assert action([GIVEN], "It passed.", 15, edited=True) is Action.CORRECT
     assert action([GIVEN], f"// {FACT}", 15, edited=True) is Action.WITHDRAW
-    assert action([unread], FACT, 15) is Action.FINISH_READING
+    assert action([unread], FACT, 15, uploads=[report]) is Action.FINISH_READING
+    assert action([unread], FACT, 15) is Action.CORRECT
 
 
 def test_an_edit_brings_back_only_what_an_edit_withdrew():

@@ -90,7 +90,7 @@ async def test_an_earlier_debates_newest_evidence_is_kept_when_it_cannot_all_fit
     first = await decided_with(board)
     for number in range(1, 61):
         text = f"Fact {number}: " + "The ovens are old. " * 20
-        await board.app.intake.add(first.id, BEN.person, text, reopen=False)
+        await board.app.intake.add(first.id, first.opened.starter, text, reopen=False)
 
     told = await follow_up(board, model)
     assert "Fact 60:" in told

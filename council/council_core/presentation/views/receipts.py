@@ -15,6 +15,7 @@ from council_core.presentation.views.view import (
     MODERATOR,
     Post,
     View,
+    is_spoiler,
     lines,
     without_spoilers,
 )
@@ -102,7 +103,7 @@ def _acknowledgement(debate: Debate, piece: Evidence, quote_limit: int) -> str:
     said = without_spoilers(source, surface)
 
     def unspoiled(name: str, about: str) -> str:
-        hidden = name.startswith("SPOILER_") or (name in source and name not in said)
+        hidden = is_spoiler(name, source, surface)
         return about.replace(name, message("PHRASE.spoiler")) if hidden else about
 
     read = [each for each in piece.attachments if each.name != LONG_TEXT and not each.problem]

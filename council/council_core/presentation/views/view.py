@@ -115,6 +115,12 @@ def without_spoilers(text: str, surface: Surface) -> str:
     return _SPOILER.sub(lambda found: found["code"] or message("PHRASE.spoiler"), text)
 
 
+def is_spoiler(name: str, text: str, surface: Surface) -> bool:
+    """Whether a file or a link was hidden by the person who sent it with this text."""
+    is_only_in_one = name in text and name not in without_spoilers(text, surface)
+    return name.startswith("SPOILER_") or is_only_in_one
+
+
 def lines(*items: str | None) -> str:
     return "\n".join(filter(None, items))
 

@@ -16,7 +16,7 @@ from council_core.language import listed, percent
 from council_core.presentation.messages import message
 from council_core.presentation.views.brief.sections import Point, Section
 from council_core.presentation.views.phrasing import quoted, series
-from council_core.presentation.views.view import without_spoilers
+from council_core.presentation.views.view import is_spoiler, without_spoilers
 from council_core.text import bold, figures, inline
 
 
@@ -83,7 +83,7 @@ def not_weighed(debate: Debate, brief: Brief) -> Section:
         if status is EvidenceStatus.WITHDRAWN:
             withdrawn += [] if number in rested_on else [number]
         elif status.was_seen and (files := debate.evidence[number].failed_files):
-            names = [inline(_shown(debate, name), 80) for name in files]
+            names = [inline(_named(debate, debate.evidence[number], name), 80) for name in files]
             found.append(Point(message("EVIDENCE.files_unread", files=names), f"**E{number}**"))
         elif not status.was_seen and status is not EvidenceStatus.WAITING:
             found.append(_piece(debate, number, status))
@@ -126,7 +126,8 @@ def giver(piece: Evidence) -> str:
 
 def what_was_given(debate: Debate, piece: Evidence, length: int) -> str:
     """Returns the start of a piece's words, or else its files' names, in quotes."""
-    said = piece.text or listed([*(each.name for each in piece.attachments), *piece.unread])
+    names = [*(each.name for each in piece.attachments), *piece.unread]
+    said = piece.text or listed(_named(debate, piece, name) for name in names)
     return "" if piece.withdrawn else message("QUOTED", text=inline(_shown(debate, said), length))
 
 
@@ -138,6 +139,12 @@ def _piece(debate: Debate, number: int, status: EvidenceStatus) -> Point:
 
 def _shown(debate: Debate, text: str) -> str:
     return without_spoilers(text, debate.opened.place.surface)
+
+
+def _named(debate: Debate, piece: Evidence, name: str) -> str:
+    source = piece.text if piece.number else debate.opened.question
+    hidden = is_spoiler(name, source, debate.opened.place.surface)
+    return message("PHRASE.spoiler") if hidden else name
 
 
 def _lead(debate: Debate, numbers: Sequence[int]) -> str:
