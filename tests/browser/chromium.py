@@ -8,6 +8,7 @@ from playwright.async_api import async_playwright
 
 DESKTOP = {"viewport": {"width": 1440, "height": 900}}
 PHONE = {"viewport": {"width": 375, "height": 740}, "is_mobile": True, "has_touch": True}
+SMALL_PHONE = {**PHONE, "viewport": {"width": 320, "height": 640}}
 
 _NAMES = ("chromium", "chromium-browser", "google-chrome")
 

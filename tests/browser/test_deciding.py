@@ -72,7 +72,10 @@ async def test_from_the_peoples_ballot_to_the_outcome(open_site, model, open_pag
     await assert_usable(page)
 
     await page.get_by_role("link", name="Debates").click()
-    row, due = page.get_by_role("listitem"), region(page, "Due for review")
+    row, due = (
+        page.get_by_role("listitem").filter(has_text=QUESTION),
+        region(page, "Due for review"),
+    )
     await expect(row).to_contain_text(f"We decided: {WAIT} · Owner: Operator · Review: {day.day} ")
     await expect(due).to_have_count(0)
     clock.skip(6 * DAY)
@@ -122,6 +125,7 @@ async def test_a_quick_answer_becomes_a_short_debate(open_site, model, open_page
     await expect(answer).to_contain_text("Alice, Bob and Carol agree.")
     await page.reload()
     await expect(answer).to_contain_text("14,808")
+    await expect(answer).to_contain_text(QUESTION)
     await assert_usable(page)
     await press(page, "Debate this")
 

@@ -65,14 +65,12 @@ async def test_a_debate_fits_a_small_phone_either_way_up(open_site, model, open_
         for name in ("Stop", "Continue", "Send"):
             await expect(page.get_by_role("button", name=name)).to_be_in_viewport(ratio=0.99)
         assert await page.evaluate(_OVERLAPS) == []
-        await shot(page, f"held{size['width']}")
     await assert_usable(page)
     await page.get_by_role("textbox", name="Evidence").fill("A long thought. " * 60)
     await drop(page, "one.txt", "two.txt", "three.txt")
     for size in (*LANDSCAPES, NARROW):
         await page.set_viewport_size(size)
         await expect(stop).to_be_in_viewport(ratio=0.99)
-        await shot(page, f"full{size['width']}")
 
     await page.get_by_role("textbox", name="Evidence").fill("")
     await page.reload()
@@ -80,9 +78,9 @@ async def test_a_debate_fits_a_small_phone_either_way_up(open_site, model, open_
     await expect(chat).to_contain_text("Alice speaks")
     await switch.click()
     await expect(chat).not_to_contain_text("Alice speaks")
-    await expect(region(page, "Members").or_(page.get_by_text(SHIP))).to_have_count(0)
+    await expect(page.get_by_text(SHIP).filter(visible=True)).to_have_count(0)
+    await expect(page.get_by_label("The roster")).not_to_contain_text(SHIP)
     await expect(page.get_by_role("button", name="Deliberation")).to_have_count(0)
-    await shot(page, "hidden")
     await switch.click()
 
     # The brief comes while another panel is in front.
@@ -94,17 +92,10 @@ async def test_a_debate_fits_a_small_phone_either_way_up(open_site, model, open_
         if panel == "Chat":
             await expect(brief(page).get_by_role("heading", name=SHIP)).to_be_in_viewport()
     await expect(chat.get_by_text(HEBREW, exact=True)).to_have_css("direction", "rtl")
-    await shot(page, "brief")
 
     await page.set_viewport_size(DESKTOP["viewport"])
-    await shot(page, "desktop")
     await page.evaluate("document.dir = 'rtl'")
     members, talk = [await each.bounding_box() for each in (region(page, "Members"), chat)]
     assert members["x"] > talk["x"]
     await expect(brief(page).get_by_role("heading", name=SHIP)).to_have_css("direction", "ltr")
-    await shot(page, "rtl")
     await assert_usable(page)
-
-
-async def shot(page, name):
-    await page.screenshot(path=f"/tmp/slips-shots/{name}.png")

@@ -3,7 +3,7 @@
 from playwright.async_api import expect
 
 from tests.adapters.web.site import QUESTION
-from tests.browser.chromium import PHONE
+from tests.browser.chromium import SMALL_PHONE
 from tests.browser.visitor import (
     OPERATOR,
     assert_usable,
@@ -27,7 +27,7 @@ async def test_a_workspace_is_kept_up_from_a_phone(open_site, model, open_page):
     await site.room.seat(by=OPERATOR)
     hold_views(model)
     debate = await site.decide(rounds=0)
-    page = await open_page(f"{link(site)}&page=councils", PHONE)
+    page = await open_page(f"{link(site)}&page=councils", SMALL_PHONE)
     await edit_a_council(site, page)
     await make_an_empty_council(page)
     await keep_roles(page)

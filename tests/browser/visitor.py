@@ -73,7 +73,12 @@ async def close_dialog(page):
 
 async def assert_usable(page):
     """axe finds nothing serious, and nothing is wider than the screen."""
-    found = (await Axe().run(page)).response["violations"]
+    if not await page.evaluate("'axe' in window"):
+        await page.evaluate(f"() => {{ {Axe().axe_script} }}")
+    # `Axe.run` would send the script again, and every passing rule back: most of its time.
+    found = await page.evaluate(
+        "axe.run({resultTypes: ['violations']}).then(results => results.violations)"
+    )
     serious = {
         each["id"]: [node["html"] for node in each["nodes"]]
         for each in found

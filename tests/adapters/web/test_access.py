@@ -122,7 +122,7 @@ async def test_a_room_link_opens_its_debate_and_nothing_else(open_site):
     assert allowed == {
         "me",
         *(f"debates/ID{rest}" for rest in ("", "/events", "/evidence", "/export")),
-        *(f"commands/{name}" for name in ("details", "evidence", "export")),
+        *(f"commands/{name}" for name in ("details", "draft", "evidence", "export")),
     }
     assert (await site.get("/api/me")).json()["debateId"] == debate.id
     assert (await site.get(f"/api/debates/{debate.id}")).json()["state"] == "COMPLETE"

@@ -9,6 +9,7 @@ from tests.adapters.web.recording import RECORDING, record
 
 STALE = "The room's recording is stale. Run `make room`, and commit the result."
 BY_OPTION_OR_MEMBER = ("votes", "scores", "positions")
+AT_ONCE = ("agent:", "moderator:", "words:erased")
 
 
 def shapes(value, path):
@@ -28,7 +29,7 @@ def outline(events):
     return {
         "shapes": {shape for event in events for shape in shapes(event, event["type"])},
         "counts": Counter(stored),
-        "order": [kind for kind in stored if not kind.startswith(("agent:", "moderator:"))],
+        "order": [kind for kind in stored if not kind.startswith(AT_ONCE)],
     }
 
 

@@ -10,6 +10,7 @@ from council_core.commands import COMMANDS
 from council_core.ports.documents import MAX_FILE_BYTES
 from tests.adapters.web.site import QUESTION, bearer, refusal
 from tests.refusals import refused
+from tests.room import FastClock
 
 SCRIPT = "<script>alert(1)</script>"
 
@@ -196,12 +197,15 @@ async def test_the_reference_needs_no_other_site_and_has_every_command(site):
     assert {f"/api/commands/{name}" for name in COMMANDS} <= paths.keys()
 
 
-async def test_health_follows_storage_and_metrics_are_served(site):
+async def test_health_follows_storage_and_metrics_are_served(open_site):
+    clock = FastClock()
+    site = await open_site(clock=clock)
     del site.client.headers["Authorization"]
     assert (await site.get("/healthz")).json() == {"status": "ok"}
     assert "python_info" in (await site.get("/metrics")).text
 
     await site.room.installation.storage.close()
+    clock.skip(2)  # A success stands for a second.
 
     assert refusal(await site.get("/healthz")) == (503, "STORAGE_UNAVAILABLE")
 

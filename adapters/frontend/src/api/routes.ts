@@ -1,6 +1,7 @@
 import { json, type Options, request } from "./request";
 import type {
   CouncilPage,
+  DebateExport,
   DebatePage,
   DebateRecord,
   DebateStarted,
@@ -54,6 +55,15 @@ export async function askQuickly(question: string, council: string | undefined, 
   if (files.length > 1)
     throw new Error("A quick answer takes one file. Remove the rest, or choose a debate.");
   return `${(await runCommand("quick", { question, council, file: files[0] })).debateId}`;
+}
+
+export async function readQuickAnswer(debate: string) {
+  const [view, { file }] = await Promise.all([
+    runCommand("details", { debate }),
+    runCommand("export", { debate, format: "json" }),
+  ]);
+  const { question, language }: DebateExport = JSON.parse(file?.content ?? "{}");
+  return { ...view, question, language };
 }
 
 export const debateAnswer = (answer: string) =>

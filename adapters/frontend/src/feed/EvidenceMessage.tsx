@@ -43,7 +43,7 @@ export function EvidenceMessage({ id, debate, debateId }: Props) {
         </p>
       ))}
       {number !== "0" && (
-        <div className="flex pt-1 items-center justify-between gap-4">
+        <div className="flex flex-wrap items-center justify-between gap-x-4 gap-y-1 pt-1">
           <p className="text-xs text-dim">{fate(piece, debate)}</p>
           {!guest && (
             <CommandButton
@@ -51,7 +51,7 @@ export function EvidenceMessage({ id, debate, debateId }: Props) {
               options={{ debate: debateId, number }}
               icon={X}
               tone="quiet"
-              className="-my-1.5 -me-2.5"
+              className="-my-1.5 ms-auto -me-2.5"
             >
               Not evidence
             </CommandButton>

@@ -64,7 +64,7 @@ export function MessageBox({ label, placeholder, action, large, onSend }: Props)
       }}
     >
       <Problem message={problem} />
-      <div className="flex flex-wrap items-end justify-end gap-1.5 rounded-sm border border-white/20 bg-raised p-1.5 has-[textarea:focus]:border-gold">
+      <div className="flex flex-wrap items-end justify-end gap-1.5 rounded-sm border border-white/20 bg-raised p-1.5 has-[textarea:focus]:border-gold short:p-0.5">
         <Attachments draftKey={filesKey} />
         <textarea
           ref={box}
@@ -77,7 +77,7 @@ export function MessageBox({ label, placeholder, action, large, onSend }: Props)
           onChange={({ target }) => setText(target.value)}
           onKeyDown={sendOnEnter}
           onPaste={paste}
-          className={`field-sizing-content max-h-[min(12rem,25dvh)] min-w-0 resize-none px-2 py-1.5 text-white outline-hidden ${large ? "min-h-24 basis-full text-lg" : "flex-1 self-center text-base sm:text-sm"}`}
+          className={`field-sizing-content max-h-[min(12rem,25dvh)] min-w-0 resize-none px-2 py-1.5 text-white outline-hidden ${large ? "min-h-24 basis-full text-lg" : "flex-1 self-center text-base sm:text-sm short:placeholder-shown:truncate"}`}
         />
         <input
           ref={picker}

@@ -1,17 +1,25 @@
-import { MessageCircleQuestion, Trash2, Vote as VoteIcon } from "lucide-react";
+import { type LucideIcon, MessageCircleQuestion, Trash2, Vote as VoteIcon } from "lucide-react";
 import type { Options } from "../api/request";
 import type { Agent } from "../api/shapes";
 import { go } from "../session/route";
+import type { ButtonProps } from "../ui/Button";
 import { CommandForm } from "./CommandForm";
 import { Field } from "./Field";
 import { showView } from "./ViewDialog";
+
+/** On a small phone on its side, it shows its icon alone, so that there is space to type. */
+const besideTheBox = (icon: LucideIcon, label: string): ButtonProps => ({
+  icon,
+  tone: "quiet",
+  children: <span className="short:max-md:sr-only">{label}</span>,
+});
 
 export function AskMember({ debate, agents }: { debate: string; agents: Agent[] }) {
   return (
     <CommandForm
       command="ask"
       given={{ debate }}
-      opener={{ icon: MessageCircleQuestion, tone: "quiet", children: "Ask a member" }}
+      opener={besideTheBox(MessageCircleQuestion, "Ask a member")}
       title="Ask a member"
       lead="A question is not evidence, so the round goes on."
       action="Ask"
@@ -34,7 +42,7 @@ export function Vote({ given }: { given: Options }) {
     <CommandForm
       command="vote"
       given={given}
-      opener={{ icon: VoteIcon, tone: "quiet", children: "Vote" }}
+      opener={besideTheBox(VoteIcon, "Vote")}
       title="Put a proposal to the vote"
       lead="Every member votes, with a reason. Your own vote is shown beside theirs."
       action="Call the vote"

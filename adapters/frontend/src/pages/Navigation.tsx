@@ -40,14 +40,16 @@ export function Navigation() {
   );
 
   return (
-    <header className="flex h-12 shrink-0 items-center border-b border-line pe-2 ps-4 sm:gap-2 print:hidden">
-      <Logo />
+    <header className="flex h-12 shrink-0 items-center border-b border-line pe-2 ps-4 sm:gap-2 short:h-10 print:hidden">
+      <Logo compact={!guest} />
       {guest ? (
         <p className="ms-auto ps-2 text-xs text-dim">A link to this debate alone</p>
       ) : (
-        <nav aria-label="Pages" className="ms-auto flex h-full">
-          {MAIN.map((each) => link(each, `flex ${TAB}`))}
-          {MORE.map((each) => link(each, `hidden md:flex ${TAB}`))}
+        <nav aria-label="Pages" className="ms-auto flex h-full min-w-0 ps-2">
+          <div className="flex overflow-x-auto whitespace-nowrap">
+            {MAIN.map((each) => link(each, `flex ${TAB}`))}
+            {MORE.map((each) => link(each, `hidden md:flex ${TAB}`))}
+          </div>
           <Button
             tone="quiet"
             icon={Ellipsis}

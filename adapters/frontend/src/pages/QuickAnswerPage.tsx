@@ -1,5 +1,5 @@
 import { useCallback } from "react";
-import { debateAnswer, runCommand } from "../api/routes";
+import { debateAnswer, readQuickAnswer } from "../api/routes";
 import { CommandButton } from "../forms/CommandButton";
 import { showView } from "../forms/ViewDialog";
 import { go } from "../session/route";
@@ -12,9 +12,8 @@ import { Page } from "./Page";
 
 /** It has an address of its own, so that a reload does not lose what was paid for. */
 export function QuickAnswerPage({ id }: { id: string }) {
-  const { value, problem } = useLoaded(
-    useCallback(() => runCommand("details", { debate: id }), [id]),
-  );
+  const { value, problem } = useLoaded(useCallback(() => readQuickAnswer(id), [id]));
+
   const debate = async () => go({ page: "debate", debate: (await debateAnswer(id)).debateId });
 
   return (
@@ -22,6 +21,9 @@ export function QuickAnswerPage({ id }: { id: string }) {
       <Problem message={problem} />
       {value && (
         <article aria-label="The answer" className={`${PANEL} space-y-4 p-4 sm:p-6`}>
+          <p className="whitespace-pre-wrap text-soft" dir="auto">
+            {value.question}
+          </p>
           <h2 className="font-serif text-3xl leading-tight text-white" dir="auto">
             {value.title}
           </h2>

@@ -23,7 +23,7 @@ export function Chat({ heading, className }: Props) {
     <div className={`min-w-0 flex-1 print:block! ${className}`}>
       <div className="flex h-9 shrink-0 items-center gap-3 border-b border-line px-4 lg:h-11 short:h-8 print:hidden">
         <h1 className="caps shrink-0 max-lg:sr-only">Council Chat</h1>
-        <p role="status" className="min-w-0 flex-1 truncate text-xs text-gold">
+        <p role="status" className="line-clamp-2 min-w-0 flex-1 text-xs leading-3.5 text-gold">
           {status}
         </p>
         <button

@@ -1,4 +1,4 @@
-import { Pause, Play, Square } from "lucide-react";
+import { CircleStop, Pause, Play } from "lucide-react";
 import { addEvidence, sendReply } from "../api/routes";
 import { isRunning, latestAttempt } from "../debate/state";
 import { useIsGuest, useRoom } from "../debate/store";
@@ -9,7 +9,9 @@ import { useDraft } from "../forms/useDraft";
 import { TaskButton } from "../ui/TaskButton";
 
 const BANNER =
-  "mb-2 flex flex-wrap items-center justify-end gap-2 rounded-sm border border-gold/30 bg-gold/8 py-1.5 pe-1.5 ps-3 short:mb-1 short:py-0 motion-safe:animate-rise";
+  "mb-2 flex flex-wrap items-center justify-end gap-x-2 gap-y-1 rounded-sm border border-gold/30 bg-gold/8 py-1.5 pe-1.5 ps-3 short:mb-1 short:flex-nowrap short:gap-1 short:py-0 short:pe-0 motion-safe:animate-rise";
+const PROMPT =
+  "flex-1 basis-32 text-[13px] short:line-clamp-2 short:text-[11px] short:leading-tight";
 
 export function Composer({ debateId, onActed }: { debateId: string; onActed: () => void }) {
   const agents = useRoom((room) => room.debate.agents);
@@ -67,7 +69,7 @@ export function Composer({ debateId, onActed }: { debateId: string; onActed: () 
               command="stop"
               onDone={onActed}
               options={given}
-              icon={Square}
+              icon={CircleStop}
               tone="quiet"
             >
               Stop
@@ -85,9 +87,7 @@ function Wait({ debate }: { debate: string }) {
   if (!waiting) return null;
   return (
     <div className={BANNER}>
-      <p className="flex-1 basis-32 text-[13px]">
-        Answer below. After ten minutes it goes on, on stated assumptions.
-      </p>
+      <p className={PROMPT}>Answer below. After ten minutes it goes on, on stated assumptions.</p>
       <CommandButton command="continue" options={{ debate }} icon={Play}>
         Go on without
       </CommandButton>
@@ -102,19 +102,21 @@ function Hold({ debate }: { debate: string }) {
   if (status !== "held" && status !== "paused") return null;
   return (
     <div className={BANNER}>
-      <p className="flex-1 basis-32 text-[13px]">
+      <p className={PROMPT}>
         {status === "paused"
           ? "Paused, for up to 30 minutes."
           : "Anything that the council should know?"}
       </p>
-      {status === "held" && (
-        <CommandButton command="pause" options={{ debate }} icon={Pause}>
-          Pause
+      <div className="flex gap-1.5">
+        {status === "held" && (
+          <CommandButton command="pause" options={{ debate }} icon={Pause}>
+            Pause
+          </CommandButton>
+        )}
+        <CommandButton command="continue" options={{ debate }} icon={Play}>
+          Continue
         </CommandButton>
-      )}
-      <CommandButton command="continue" options={{ debate }} icon={Play}>
-        Continue
-      </CommandButton>
+      </div>
     </div>
   );
 }
