@@ -84,11 +84,11 @@ async def assert_usable(page):
         for each in found
         if each["impact"] in {"serious", "critical"}
     }
-    assert serious == {}
+    assert not serious, serious
     overflowing = await page.evaluate(
         """width => [document.documentElement, ...document.querySelectorAll("main, section")]
             .filter(part => part.scrollWidth > Math.min(part.clientWidth, width))
             .map(part => part.ariaLabel ?? part.tagName)""",
         page.viewport_size["width"],
     )
-    assert overflowing == []
+    assert not overflowing, overflowing

@@ -64,7 +64,7 @@ function Member({ agent, text, active }: { agent: Agent; text: string; active: b
   return (
     <li
       style={coloured(agent.colour)}
-      className={`space-y-0.5 rounded-e-xs border-s-3 px-3 py-2 transition-colors ${look}`}
+      className={`space-y-0.5 rounded-e-xs border-s-3 px-3 py-2 motion-safe:transition-colors ${look}`}
     >
       <p className="font-medium text-white" dir="auto">
         {agent.name}
