@@ -27,6 +27,15 @@ MOST_NAMES = 40
 _MOST_PRINTED = 4 * MAX_RESULT
 _RESULT = "_result_"
 _FENCED = re.compile(r"\s*```\w*\n(.*)```\s*", re.DOTALL)
+# Monty makes a list of a generator expression, and `next` refuses a list.
+_NEXT_OF_EXPRESSION = re.compile(r"(?<![\w.])next\((?!\s*[\w.]+\s*[,)])")
+_PRELUDE = f"""
+from json import loads as _loads
+def _next(items, *default):
+    return next(iter(items), *default)
+tables = {{}}
+{_RESULT} = None
+"""
 # This runs in the sandbox, so that a huge result is never copied out of it.
 _SHOW = f"""
 def _tidy(value):
@@ -71,8 +80,8 @@ class MontySandbox:
         try:
             async with pool.checkout(limits=limits, os_policy={"sleep": "zero"}) as session:
                 await _load(session, used)
-                script = f"{assigning_result(code, _RESULT)}\n\nNone"
-                await session.feed_run(script, print_callback=printed)
+                script = assigning_result(_NEXT_OF_EXPRESSION.sub("_next(", code), _RESULT)
+                await session.feed_run(f"{script}\n\nNone", print_callback=printed)
                 shown = await session.feed_run(_SHOW, print_callback=printed)
         except (monty.MontyRuntimeError, monty.MontySyntaxError) as error:
             raise self._failure(error, code, tables) from None
@@ -134,7 +143,7 @@ class MontySandbox:
 
 async def _load(session: "AsyncMontySession", tables: Mapping[str, NamedTable]) -> None:
     """Builds `tables` in the sandbox, a block at a time. The rows are never parsed out here."""
-    await session.feed_run(f"from json import loads as _loads\ntables = {{}}\n{_RESULT} = None")
+    await session.feed_run(_PRELUDE)
     for name, table in tables.items():
         blocks = await table.blocks()
         if table.outline.rows and not blocks:

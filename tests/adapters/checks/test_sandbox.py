@@ -42,6 +42,7 @@ async def sandbox():
         ('r = {"a": 1234.5}\nf"{r["a"]:,.2f}"', "1,234.50"),
         ("```python\n  x = 1\r\n  x + 1\r\n```", "2"),
         ("for n in (1, 2):\n    print(n)", "1\n2"),
+        ("next(n for n in range(9) if n * n > 20), next((n for n in []), 0)", "(5, 0)"),
         ("print('sum')\n0", "sum\n0"),
         ("import time\ntime.sleep(60)\nlist(tables)", "['costs.csv']"),
     ],

@@ -22,6 +22,7 @@ TOTAL = 'sum(row["usd"] for row in tables["spend.csv"])'
             {"subject": "Spend", "value": "{'SaaS': 7560, 'in': 2026, 'a': 1, 'b': 2, 'c': 3}"},
             "Spend — SaaS: **7,560** · in: **2026** · a: **1** · b: **2** · and 1 more",
         ),
+        ({"value": "63.2"}, "Computed from spend.csv: **63.2**"),
         ({"value": "https://a.example/x", "tables": ()}, "Computed: **a.example/x**"),
     ],
 )
@@ -60,7 +61,7 @@ async def test_a_brief_tells_computed_quoted_and_assumed_apart(board, model):
     assert "Computed: $49,800 (C1)\nQuoted: $4,150 (E1)\n" in text
     assert "Worked out by the writer: €42,828\nAssumed or proposed: 0.86\n" in text
     forwarded = (await board.run("export", format="brief")).file.content
-    assert "### Sources\n\n**C1**: Computed by code.\n" in forwarded
+    assert "is $49,800 a year, or" in forwarded
     assert "Web search was off" not in text
 
 

@@ -56,7 +56,7 @@ async def test_chat_opens_with_the_terms_and_the_rest_is_a_click_away(board, mod
 
 async def test_a_forwarded_brief_explains_the_labels_that_it_cites(board, model):
     debate = await board.decide(rounds=0)
-    model.on("brief", always=True).answer(summary="Ship, since the tests pass (E2).")
+    model.on("brief", always=True).answer(summary="Ship: E2 settles it, and we have staff (E1).")
     for fact in ("We have 3 testers.", "All 40 tests pass."):
         await board.run("evidence", text=fact, debate=debate.id)
         await board.ended(debate.id)
@@ -64,6 +64,7 @@ async def test_a_forwarded_brief_explains_the_labels_that_it_cites(board, model)
     forwarded = (await board.run("export", format="brief")).file.content
 
     assert re.search(r"\*\*E2\*\*: \w+ · “All 40 tests pass.”", forwarded)
+    assert "E2 settles it, and we have staff.\n" in forwarded
     assert "3 testers" not in forwarded
 
 

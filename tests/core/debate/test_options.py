@@ -90,6 +90,19 @@ async def test_a_label_that_is_itself_a_letter_is_taken_as_a_label(board, model)
     assert verdict(await board.decide(rounds=0)) == "B"
 
 
+@pytest.mark.parametrize(("carols", "label"), [(38, "Buy 38"), (45, "Buy 35 to 45")])
+async def test_a_range_gives_way_to_the_figure_that_all_its_holders_name(
+    board, model, carols, label
+):
+    model.on("frame").answer(options=["Buy 35 to 45", "Rent"])
+    model.on("turn", member="Carol").answer(answer=f"Buy {carols} servers")
+    model.on("turn", always=True).answer(answer="Buy 38 servers")
+    sharper = {"id": "A", "label": "Buy 38", "members": ["[MB1]", "[MB2]", "[MB3]"]}
+    model.on("review").answer(options=[sharper, {"id": "B", "label": "Rent", "members": []}])
+
+    assert labels(await board.decide(rounds=0)) == (label, "Rent")
+
+
 async def test_a_lone_option_in_new_words_is_set_against_its_opposite(board, model):
     hold_views(model, dict.fromkeys(SPLIT, "Release now"))
 

@@ -56,8 +56,8 @@ def card(debate: Debate, link: str = "") -> View:
 def _deliberation_card(debate: Debate) -> View:
     opened = debate.opened
     question = without_spoilers(opened.question, opened.place.surface)
-    title = clip(question, TITLE)
     whole = inline(question, 1200) + "\n" if len(question) > TITLE else None
+    title = clip(question, TITLE // 4) if whole else clip(question, TITLE)
     label = demonstration_notice() if debate.demonstration else None
     about = dotted(message("CARD.asked_by", name=opened.starter.name), opened.council)
 

@@ -66,7 +66,7 @@ def positions(
     for group in grouped:
         label = anonymizer.reveal_plainly(group.label)
         option = labelled(label, debate.options) or _by_letter(debate, group.id)
-        if option and debate.framing_outdated and _corrects(label, option):
+        if option and _takes_new_label(debate, option, label, anonymizer.members(group.members)):
             option = DebateOption(id=option.id, label=label)
         if option := option or (option_for(label, known) if takes_a_side(label) else None):
             options += [] if _is_among(option, options) else [option]
@@ -106,10 +106,16 @@ def wanting_facts(
     return tuple(option.id for option in found if option)
 
 
-def _corrects(label: str, option: DebateOption) -> bool:
-    """Whether a label gives an option other figures than it has."""
+def _takes_new_label(
+    debate: Debate, option: DebateOption, label: str, holders: Sequence[str]
+) -> bool:
+    """Whether a label has other figures, which evidence corrected or all its holders now name."""
     new, old = figures(label), figures(option.label)
-    return bool(new and old) and new != old
+    if not new or new == old:
+        return False
+    answers = [turn.answer for member, turn in debate.latest_turns.items() if member in holders]
+    is_sharper = bool(answers) and all(set(new) <= set(figures(each)) for each in answers)
+    return is_sharper or bool(old and debate.framing_outdated)
 
 
 def _is_among(option: DebateOption, options: Sequence[DebateOption]) -> bool:

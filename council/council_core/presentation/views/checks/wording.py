@@ -46,7 +46,9 @@ def finding(check: Check) -> str:
     """Returns what a check found, or why it found nothing, as Markdown."""
     subject = "" if _has_a_figure_of_its_own(check) else _inert(check.subject, 100)
     if check.error:
-        return f"⚠ {dotted(subject, _inert(explain(check.error), 200))}"
+        # A line of code means nothing in a thread. It is with the workings.
+        why = message("CHECK.failed") if "line" in check.error.params else explain(check.error)
+        return f"⚠ {dotted(subject, _inert(why, 200))}"
     if not check.result:
         return message("CHECK.erased")
     if check.kind is CheckKind.SEARCH:
@@ -141,6 +143,7 @@ def _plainly(value: object) -> str:
             return str(value) if 1900 <= value <= 2100 else _grouped(value)  # It may be a year.
         case float() if 1 <= abs(value) < 1e15:
             places = 2 if abs(value) >= 100 or round(value, 2) == value else 4
+            places = 1 if abs(value) < 100 and round(value, 1) == value != int(value) else places
             rounded = round(value, places)
             text = number(rounded, 0 if places == 2 and rounded.is_integer() else places)
             return text if rounded == value else f"≈{text}"

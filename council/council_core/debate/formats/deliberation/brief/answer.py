@@ -66,7 +66,7 @@ class BriefAnswer(Answer):
     columns: tuple[Label, ...] = at_most(3)
     rows: tuple[OptionRow, ...] = at_most(4)
     reasons: tuple[Remark, ...] = at_most(3)
-    next_steps: tuple[Remark, ...] = at_most(3)
+    next_steps: tuple[Remark, ...] = at_most(5)
     risks: tuple[Remark, ...] = at_most(3)
     would_change: tuple[Remark, ...] = at_most(2)
     lone_point: MembersPoint = MembersPoint()

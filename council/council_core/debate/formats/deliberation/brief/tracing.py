@@ -100,7 +100,8 @@ def _trace(
     is_short = len(digits) < UNLIKELY_BY_CHANCE or len(digits.strip("0")) < 2
     beside = _cited_beside(figure, text)
     for check in sorted(debate.checks.values(), key=lambda each: each.label not in beside):
-        if is_short and check.label not in beside and len(figures_in(check.value)) > 1:
+        is_likely = check.label in beside or (figure.is_percentage and "%" in check.subject)
+        if is_short and not is_likely and len(figures_in(check.value)) > 1:
             continue
         # A figure that was written into the code was not computed by it.
         is_input = any(map(figure.equals, figures_in(check.request)))

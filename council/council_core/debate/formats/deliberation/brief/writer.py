@@ -87,7 +87,12 @@ def _task(
     fields = bullets(*(prompt(each, labels=", ".join(replies)) for each in fragments))
     return Task(
         Form(BriefAnswer, {"members": anonymizer.tags(), "evidence": replies}, omit),
-        paragraphs(_result(debate, plain, anonymizer), prompt("brief.write"), fields),
+        paragraphs(
+            _result(debate, plain, anonymizer),
+            prompt("brief.write"),
+            None if omit >= EXTRAS else prompt("brief.craft"),
+            prompt("brief.fields", fields=fields),
+        ),
         template=lambda: _template(wording, debate),
         history=Digest(debate, anonymizer, debate.rounds).whole,
     )
@@ -135,7 +140,7 @@ def _with_words(plain: Brief, answer: BriefAnswer, anonymizer: Anonymizer) -> Br
         "comparison": _comparison(answer),
         "reasons": lines(answer.reasons),
         "working": lines(answer.working, 4),
-        "next_steps": lines(answer.next_steps),
+        "next_steps": lines(answer.next_steps, 5),
         "risks": lines(answer.risks),
         "would_change": lines(answer.would_change),
         "lone_point": _lone_point(answer, anonymizer),
