@@ -18,7 +18,7 @@ from openpyxl import Workbook
 from council_bot.cli.tuning import load_and_freeze, switch_threads_sooner
 from council_bot.settings import Settings
 from council_bot.wiring import open_installation
-from council_core.conversation.intake import Upload
+from council_core.conversation.uploads import Upload
 from council_core.presentation.messages import explain
 from tests.databases import postgres_database
 from tests.room import Room, caller

@@ -12,9 +12,9 @@ from dataclasses import dataclass
 from benchmarks.bench.writer import write
 from council_bot.settings import Settings
 from council_bot.wiring import open_installation
-from council_core.conversation.intake import Upload
-from council_core.domain.people import Surface
-from council_core.ports.ledger import Payer, Scope
+from council_core.conversation.uploads import Upload
+from council_core.domain.people import Payer, Surface
+from council_core.ports.ledger import Scope
 from tests.room import Room, caller
 from tests.standins.models import ModelStandin
 from tests.standins.models.cache import PRICES, bill

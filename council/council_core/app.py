@@ -28,8 +28,7 @@ from council_core.domain.debate.fold import fold
 from council_core.domain.debate.state import Debate
 from council_core.domain.debate.user_actions import ask_for_outcome
 from council_core.domain.debate.values import Turn
-from council_core.domain.people import Caller
-from council_core.ports.ledger import Payer
+from council_core.domain.people import Caller, Payer
 from council_core.ports.log import Fence, ThreadIndex
 from council_core.ports.models import Message, ModelProfile
 from council_core.ports.runner import Runner

@@ -177,15 +177,6 @@ def paragraphs(*parts: str | None) -> str:
     return "\n\n".join(filter(None, parts))
 
 
-def listed(items: Iterable[str], last: str = "and") -> str:
-    *rest, final = list(items) or [""]
-    return f"{', '.join(rest)} {last} {final}" if rest else final
-
-
-def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
-
-
 def figures(text: str) -> list[str]:
     """Returns the numbers in a text, as they are written but for their width."""
     return re.findall(r"\d+(?:[.,]\d+)*", half_width(text))

@@ -9,8 +9,9 @@ from typing import Any, Literal
 
 from sqlalchemy import Connection, TextClause, bindparam, case, select, text, union_all, update
 
+from council_core.domain.people import Payer
 from council_core.domain.usage import Usage
-from council_core.ports.ledger import Cap, Charge, Payer, Scope, accounts
+from council_core.ports.ledger import Cap, Charge, Scope, accounts
 from council_storage.database import Database
 from council_storage.tables import charges, daily_spending, totals
 from council_storage.upsert import Upsert

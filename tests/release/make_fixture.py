@@ -11,7 +11,7 @@ from pathlib import Path
 from council_bot.settings import Settings
 from council_bot.wiring import open_installation
 from council_core.commands.actions import perform
-from council_core.conversation.intake import Upload
+from council_core.conversation.uploads import Upload
 from council_core.presentation.wire.stream import follow
 from tests import samples
 from tests.room import Room, caller

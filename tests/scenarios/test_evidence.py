@@ -2,7 +2,7 @@
 
 import asyncio
 
-from council_core.conversation.intake import Upload
+from council_core.conversation.uploads import Upload
 from tests.scenarios.slack import SLACK
 from tests.scenarios.stage import showing, turns
 

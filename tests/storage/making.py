@@ -4,8 +4,8 @@ from council_core.domain.councils.council import Council
 from council_core.domain.councils.tally import Vote, Voting, count
 from council_core.domain.debate import events as ev
 from council_core.domain.debate.values import Brief
-from council_core.domain.people import Person, Place, Surface
-from council_core.ports.ledger import Charge, Payer
+from council_core.domain.people import Payer, Person, Place, Surface
+from council_core.ports.ledger import Charge
 from council_core.ports.log import After
 
 ADA = Person(id="ada", name="Ada")

@@ -21,7 +21,7 @@ from council_adapters.discord.platform import DiscordPlatform
 from council_adapters.discord.webhooks import Webhooks
 from council_core.app import App
 from council_core.background import Background
-from council_core.conversation.intake import Upload
+from council_core.conversation.uploads import Upload
 from council_core.domain.debate.state import Debate
 from council_core.domain.people import Place, Surface
 from council_core.ports.stores import StorageUnavailable

@@ -8,8 +8,8 @@ import discord
 
 from council_adapters.chat.markdown import FORWARDED, HIDDEN_CHANNEL, POLL, VOTES, moment
 from council_adapters.discord.places import place_of
-from council_core.conversation.intake import Upload
 from council_core.conversation.reply import Reply
+from council_core.conversation.uploads import Upload
 from council_core.domain.people import Caller
 from council_core.errors import CouncilError
 from council_core.presentation.views.formats.quick import id_in_footer

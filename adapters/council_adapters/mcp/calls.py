@@ -16,7 +16,7 @@ from council_core.presentation.messages import explain, message
 from council_core.presentation.views.brief.layout import brief_view
 from council_core.presentation.views.card import status
 from council_core.presentation.views.view import View
-from council_core.presentation.wire import shapes
+from council_core.presentation.wire import debates as shapes
 from council_core.presentation.wire.base import Json
 from council_core.reasons import Reason
 from council_core.text import clip, paragraphs, plain

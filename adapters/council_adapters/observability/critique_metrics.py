@@ -2,7 +2,8 @@
 
 from collections.abc import Iterator
 
-from council_core.domain.debate.state import Debate, Round
+from council_core.domain.debate.rounds import Round
+from council_core.domain.debate.state import Debate
 from council_core.domain.debate.values import Stance
 
 

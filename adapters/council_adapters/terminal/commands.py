@@ -17,8 +17,8 @@ from council_core.commands import COMMANDS
 from council_core.commands.context import Context
 from council_core.commands.table import Command
 from council_core.domain.debate import events as ev
+from council_core.domain.debate.evidence import Evidence
 from council_core.domain.debate.fold import fold
-from council_core.domain.debate.state import Evidence
 from council_core.domain.people import LOCAL_WORKSPACE, Caller, Person, Place, Surface
 from council_core.errors import CouncilError
 from council_core.presentation.messages import message

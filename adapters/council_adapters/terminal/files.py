@@ -4,7 +4,8 @@ import os
 import re
 from pathlib import Path
 
-from council_core.conversation.intake import Upload, links_in
+from council_core.conversation.links import links_in
+from council_core.conversation.uploads import Upload
 from council_core.errors import CouncilError
 from council_core.ports.documents import MAX_FILE_BYTES
 

@@ -15,7 +15,7 @@ from council_core.presentation.wire.administration import (
     UsageReport,
     WorkspaceSettings,
 )
-from council_core.presentation.wire.shapes import Cost
+from council_core.presentation.wire.briefs import Cost
 from council_core.services.policy import DAY
 
 PAGE = 25

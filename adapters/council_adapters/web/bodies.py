@@ -12,7 +12,7 @@ from starlette.types import Message
 
 from council_adapters.schemas import object_schema
 from council_core.commands.options import Kind, Option
-from council_core.conversation.intake import MAX_FILES, Upload
+from council_core.conversation.uploads import MAX_FILES, Upload
 from council_core.errors import CouncilError
 from council_core.ports.documents import MAX_FILE_BYTES
 from council_core.presentation.wire.base import Json

@@ -18,7 +18,8 @@ from council_core.presentation.wire.answers import (
     ReplyTaken,
 )
 from council_core.presentation.wire.base import Json
-from council_core.presentation.wire.shapes import Debate, DebateExport, Vote
+from council_core.presentation.wire.debates import Debate, DebateExport
+from council_core.presentation.wire.votes import Vote
 
 PAGE = 25
 

@@ -10,6 +10,7 @@ for _subject in (
     "quick",
     "votes",
     "councils",
+    "keeping",
     "roles",
     "past",
     "follow_ups",

@@ -10,7 +10,7 @@ from typing import Any
 
 from council_core.commands import COMMANDS
 from council_core.commands.context import Context
-from council_core.commands.handlers.councils import Roster
+from council_core.commands.handlers.rosters import Roster
 from council_core.commands.options import Kind, Option
 from council_core.domain.councils import editing
 from council_core.domain.councils.council import Council
@@ -19,7 +19,9 @@ from council_core.domain.debate.summary import Status
 from council_core.errors import CouncilError
 from council_core.language import listed
 from council_core.presentation.messages import explain, message
-from council_core.presentation.wire import shapes
+from council_core.presentation.wire import briefs
+from council_core.presentation.wire import councils as council_shapes
+from council_core.presentation.wire import votes as vote_shapes
 from council_core.presentation.wire.base import Json
 from council_core.reasons import Reason
 from council_core.text import clip, plain
@@ -59,7 +61,7 @@ async def _create_council(ctx: Context, request: Json) -> Answer:
         topic=council.topic,
         voting=Reason.of(f"COUNTING.{council.voting}"),
     )
-    return text, {"councilId": council.id, "council": shapes.Council.json_of(council)}
+    return text, {"councilId": council.id, "council": council_shapes.Council.json_of(council)}
 
 
 async def _add_member(ctx: Context, request: Json) -> Answer:
@@ -72,7 +74,7 @@ async def _add_member(ctx: Context, request: Json) -> Answer:
     text = message(
         "ACTION.add_member", name=member.name, role=member.role, council=council.name, size=size
     )
-    added = shapes.Member.json_of(member)
+    added = council_shapes.Member.json_of(member)
     return text, {"councilId": council.id, "member": added, "memberCount": size}
 
 
@@ -82,7 +84,7 @@ async def _remove_member(ctx: Context, request: Json) -> Answer:
     council, member, size = roster.council, roster.member, len(roster.council.members)
     assert member
     text = message("ACTION.remove_member", name=member.name, council=council.name, size=size)
-    removed = shapes.Member.json_of(member)
+    removed = council_shapes.Member.json_of(member)
     return text, {"councilId": council.id, "removedMember": removed, "memberCount": size}
 
 
@@ -129,7 +131,7 @@ async def _deliberate(ctx: Context, request: Json) -> Answer:
         "question": question,
         "memberCount": len(debate.seats),
         "positions": positions,
-        "brief": shapes.Brief.of(debate, brief).to_json(),
+        "brief": briefs.Brief.of(debate, brief).to_json(),
     }
 
 
@@ -142,7 +144,7 @@ async def _vote(ctx: Context, request: Json) -> Answer:
     view = await COMMANDS["vote"].run(replace(ctx, votes_recall_the_channel=False), given)
     assert view.debate
     held = await ctx.debates.load(view.debate)
-    vote = shapes.Vote.of(held)
+    vote = vote_shapes.Vote.of(held)
     result = message(
         f"ACTION.vote_{vote.outcome}",
         council=council.name,
@@ -162,7 +164,7 @@ async def _get_council(ctx: Context, request: Json) -> Answer:
         voting=Reason.of(f"COUNTING.{council.voting}"),
         members=members or Reason.of("ACTION.no_members"),
     )
-    return text, {"council": shapes.Council.json_of(council)}
+    return text, {"council": council_shapes.Council.json_of(council)}
 
 
 async def _list_councils(ctx: Context, request: Json) -> Answer:
@@ -211,7 +213,7 @@ async def _roster(ctx: Context, command: str, given: Json, /, **known_as: str) -
 
 
 def _in_brief(council: Council) -> Json:
-    whole = shapes.Council.json_of(council)
+    whole = council_shapes.Council.json_of(council)
     shape = {key: whole[key] for key in ("id", "name", "topic", "votingMethod")}
     return {**shape, "memberCount": len(council.members)}
 

@@ -5,9 +5,11 @@ from collections.abc import Sequence
 from contextlib import suppress
 from weakref import WeakValueDictionary
 
-from council_core.conversation.intake import Intake, Upload, links_to_read
+from council_core.conversation.intake import Intake
+from council_core.conversation.links import links_to_read
 from council_core.conversation.summons import Summons, read_discussion
 from council_core.conversation.thread_history import CARD
+from council_core.conversation.uploads import Upload
 from council_core.debate.driver import drive
 from council_core.debate.formats.deliberation.estimate import estimate
 from council_core.domain.councils.council import Council, Seat

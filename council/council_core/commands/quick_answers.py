@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from contextlib import suppress
 
 from council_core.commands.questions import Questions
-from council_core.conversation.intake import Upload
 from council_core.conversation.reply import Reply
 from council_core.conversation.summons import answer_id
+from council_core.conversation.uploads import Upload
 from council_core.debate.driver import drive
 from council_core.debate.formats.quick import choose_members, fitting_members, named_seats
 from council_core.domain.councils.council import Council

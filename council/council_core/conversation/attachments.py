@@ -1,6 +1,7 @@
 """Keeps what was read of a file as evidence: its text, and its pictures for those who can see."""
 
-from council_core.domain.debate.state import Debate, Evidence
+from council_core.domain.debate.evidence import Evidence
+from council_core.domain.debate.state import Debate
 from council_core.domain.debate.values import MOST_IMAGES, Attachment, Picture
 from council_core.ports.documents import Reading, both_warnings
 from council_core.reasons import Reason

@@ -14,7 +14,7 @@ from weakref import WeakValueDictionary
 from council_core.conversation.addressing import replied_to, with_replied_post
 from council_core.conversation.answering import Answers
 from council_core.conversation.copies import change_copies
-from council_core.conversation.intake import Intake, Upload
+from council_core.conversation.intake import Intake
 from council_core.conversation.participant import Participant
 from council_core.conversation.reopen_offer import offer_to_reopen
 from council_core.conversation.reply import Reply, is_typed
@@ -26,8 +26,10 @@ from council_core.conversation.thread_history import (
     edited_out_key,
     is_in_this_sitting,
 )
+from council_core.conversation.uploads import Upload
 from council_core.domain.debate import user_actions
-from council_core.domain.debate.state import Debate, Evidence
+from council_core.domain.debate.evidence import Evidence
+from council_core.domain.debate.state import Debate
 from council_core.domain.debate.summary import DebateSummary, Status
 from council_core.domain.people import Caller, Person, Place
 from council_core.errors import CouncilError

@@ -7,10 +7,11 @@ from collections.abc import Sequence
 from contextlib import suppress
 from functools import partial
 
-from council_core.conversation.intake import Upload, files_among, links_in, removed_files
+from council_core.conversation.links import links_in
 from council_core.conversation.reply_filter import is_aside
 from council_core.conversation.rules import evidence_from
 from council_core.conversation.summons import as_copied
+from council_core.conversation.uploads import Upload, files_among, removed_files
 from council_core.domain.debate import events as ev
 from council_core.domain.debate import user_actions
 from council_core.domain.debate.opening import brought_by, copied_text

@@ -1,146 +1,45 @@
 """Taking evidence in. It is committed first, which stops the round. Its files come after."""
 
 import logging
-import re
-import unicodedata
 from asyncio import Task
-from collections import Counter
-from collections.abc import Awaitable, Callable, Iterable, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import dataclass
 from functools import partial
 
 from council_core.background import Background, log_and_continue
 from council_core.conversation.attachments import keep_attachment
+from council_core.conversation.links import MAX_LINKS, links_in, links_to_read
 from council_core.conversation.unread_files import FileKeeper
+from council_core.conversation.uploads import (
+    MAX_FILES,
+    Upload,
+    by_unique_name,
+    files_among,
+    namesakes_to_reread,
+    removed_files,
+)
 from council_core.domain.debate import events as ev
 from council_core.domain.debate import user_actions
-from council_core.domain.debate.state import FILE_PATIENCE, LONG_TEXT, Debate, Evidence
+from council_core.domain.debate.evidence import FILE_PATIENCE, LONG_TEXT, Evidence
+from council_core.domain.debate.state import Debate
 from council_core.domain.debate.values import Attachment, RepliedTo
 from council_core.domain.people import Person
 from council_core.errors import CouncilError
-from council_core.ports.documents import MAX_FILE_BYTES, FileKey, Reading, Section, Unreadable
+from council_core.ports.documents import FileKey, Reading, Section
 from council_core.ports.log import DebateNotFound
 from council_core.ports.stores import StorageUnavailable
 from council_core.reasons import Reason
 from council_core.services.engine import Engine
 from council_core.services.journal import LEASE
 from council_core.services.restarts import amend_at_cost_of
-from council_core.text import clip, says_more_than
 
 logger = logging.getLogger(__name__)
 
 MAX_TEXT = 40_000
 INDEXED_FROM = 2000
 """Characters from which typed evidence is also kept as passages, for models with small windows."""
-MAX_FILES = 10
-MAX_LINKS = 5
 SWEEP = 1.0
 """Seconds between looks for reading that another process has left."""
-
-_LINK = re.compile(r"https?://(?:[^\s<>()\"`]|\([^\s<>()]*\)){1,4000}", re.IGNORECASE)
-_UNSPACED = (
-    "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3005\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af"
-    "\uff66-\uff9f\U00020000-\U000323af"
-)
-"""Thai, Lao, Burmese, Khmer, Japanese, Chinese and Korean, which leave no space after a link."""
-_RUNS_ON = re.compile(
-    rf"(?<=[/=#])[^/=#{_UNSPACED}]*[^/=#_:\-{_UNSPACED}](?=[{_UNSPACED}])"
-    r"|(?=\|\||[,;]https?://)"
-)
-"""Ends where prose, a spoiler's bars or another link begins. A part of a path may be in such a
-script if it starts so, as in /wiki/北京."""
-_IN_TITLES = "–·・’"
-
-
-@dataclass(frozen=True)
-class Upload:
-    name: str
-    size: int
-    download: Callable[[], Awaitable[bytes]]
-    """Raises CouncilError, naming the cause, if the file cannot be had."""
-
-    @classmethod
-    def of(cls, name: str, data: bytes) -> "Upload":
-        async def download() -> bytes:
-            return data
-
-        return cls(name, len(data), download)
-
-    async def read(self) -> bytes:
-        if self.size > MAX_FILE_BYTES:
-            limit = MAX_FILE_BYTES // 2**20
-            raise Unreadable("FILE_TOO_LARGE.upload", name=self.name, megabytes=limit)
-        return await self.download()
-
-
-def links_in(text: str) -> list[str]:
-    """Returns the distinct addresses in a text, in order."""
-    links, start = [], 0
-    while found := _LINK.search(text, start):
-        link = _without_prose(found[0])
-        links += [link] if link.partition("//")[2] else []
-        start = found.start() + len(link)
-    return list(dict.fromkeys(links))
-
-
-def _without_prose(run: str) -> str:
-    """Returns the address at the start of a run of characters that has no space in it."""
-    for place, char in enumerate(run):
-        is_mark = not char.isascii() and unicodedata.category(char)[0] in "PSC"
-        if is_mark and not (char in _IN_TITLES and "/wiki/" in run[:place]):
-            run = run[:place]
-            break
-    if prose := _RUNS_ON.search(run):
-        run = run[: prose.end()]
-    return run.rstrip(f".,;:!?'*_~]}}|{_IN_TITLES}")
-
-
-def has_words(text: str) -> bool:
-    """Whether a text says anything besides its links."""
-    return says_more_than(text, links_in(text))
-
-
-def links_to_read(text: str) -> list[str]:
-    """Returns the links to open, and one more, by which to tell the author of the limit."""
-    return links_in(text)[: MAX_LINKS + 1]
-
-
-def by_unique_name(uploads: Sequence[Upload]) -> dict[str, Upload]:
-    """Returns the uploads by names that tell them apart: pasted pictures are all image.png."""
-    found: dict[str, Upload] = {}
-    for place, upload in enumerate(uploads, 1):
-        name = clip(upload.name, 200) or "file"
-        found[f"{name} ({place})" if name in {*found, LONG_TEXT} else name] = upload
-    return found
-
-
-def files_among(names: Iterable[str]) -> list[str]:
-    """Returns those of a piece's things to read that are files."""
-    return [name for name in names if name != LONG_TEXT and not _LINK.match(name)]
-
-
-def removed_files(held: Sequence[str], uploads: Sequence[Upload]) -> list[str]:
-    """Returns which of a message's files it no longer has. Files of one name go together."""
-    if len(uploads) >= len(held):
-        return []
-    missing = Counter(map(_own_name, held)) - Counter(map(_own_name, by_unique_name(uploads)))
-    return [name for name in held if _own_name(name) in missing]
-
-
-def _own_name(unique: str) -> str:
-    return re.sub(r" \(\d+\)$", "", unique)
-
-
-def _to_read_again(held: Sequence[str], uploads: Sequence[Upload]) -> dict[str, Upload]:
-    """Returns the files that went only because a namesake was removed, under names not yet used."""
-    doubtful = set(map(_own_name, removed_files(held, uploads)))
-    left = by_unique_name(uploads)
-    return {
-        f"{_own_name(name)} ({place})": left[name]
-        for place, name in enumerate(left, len(held) + 1)
-        if _own_name(name) in doubtful
-    }
 
 
 class Intake:
@@ -200,7 +99,10 @@ class Intake:
         _check_length(text)
         before = user_actions.numbered(await self._engine.journal.load(debate_id), number)
         held = [] if uploads is None else files_among(before.names)
-        removed, again = removed_files(held, uploads or ()), _to_read_again(held, uploads or ())
+        removed, again = (
+            removed_files(held, uploads or ()),
+            namesakes_to_reread(held, uploads or ()),
+        )
 
         def rule(debate: Debate) -> list[ev.Event]:
             piece = user_actions.numbered(debate, number)

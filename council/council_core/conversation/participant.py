@@ -4,11 +4,13 @@ from collections.abc import Sequence
 
 from council_core.conversation.addressing import addressee
 from council_core.conversation.answering import Answers
-from council_core.conversation.intake import Intake, Upload, has_words
+from council_core.conversation.intake import Intake
+from council_core.conversation.links import has_words
 from council_core.conversation.reply import typed_id
+from council_core.conversation.uploads import Upload
 from council_core.domain.debate import user_actions
 from council_core.domain.debate.events import CouncilAsked
-from council_core.domain.debate.state import Evidence
+from council_core.domain.debate.evidence import Evidence
 from council_core.domain.debate.summary import DebateSummary, Status
 from council_core.domain.debate.values import RepliedTo
 from council_core.domain.people import Person

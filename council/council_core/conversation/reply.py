@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from council_core.conversation.intake import Upload
+from council_core.conversation.uploads import Upload
 from council_core.domain.people import Caller
 from council_core.text import id_for, new_id
 

@@ -5,11 +5,12 @@ A reply is judged against the log, so hearing one twice, or late, changes nothin
 
 from enum import Enum, auto
 
-from council_core.conversation.intake import files_among, removed_files
 from council_core.conversation.reply import Reply
 from council_core.conversation.reply_filter import is_aside, says_something
 from council_core.conversation.thread_history import ThreadHistory
-from council_core.domain.debate.state import Debate, Evidence
+from council_core.conversation.uploads import files_among, removed_files
+from council_core.domain.debate.evidence import Evidence
+from council_core.domain.debate.state import Debate
 
 
 class Action(Enum):

@@ -6,10 +6,10 @@ from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import dataclass
 from enum import Enum, auto
 
-from council_core.conversation.intake import MAX_FILES, Upload, by_unique_name
 from council_core.conversation.phrases import phrases, plain_words
 from council_core.conversation.reply import Reply
 from council_core.conversation.reply_filter import is_aside, says_something
+from council_core.conversation.uploads import MAX_FILES, Upload, by_unique_name
 from council_core.domain.debate.discussion import ChatMessage, Discussion
 from council_core.domain.debate.screening import is_small_talk
 from council_core.domain.people import Place

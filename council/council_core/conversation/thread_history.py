@@ -4,7 +4,8 @@ import math
 from collections.abc import Iterable, Iterator
 
 from council_core.domain.debate import events as ev
-from council_core.domain.debate.state import Debate, Evidence
+from council_core.domain.debate.evidence import Evidence
+from council_core.domain.debate.state import Debate
 from council_core.ports.stores import Delivery
 
 CARD = "card"

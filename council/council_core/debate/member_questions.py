@@ -23,10 +23,11 @@ from council_core.debate.prompting.tokens import shortened, tokens_in
 from council_core.debate.speakers import Speakers
 from council_core.domain.debate.events import CouncilAsked
 from council_core.domain.debate.options import ABSTAIN
-from council_core.domain.debate.state import Debate, Round
+from council_core.domain.debate.rounds import Round
+from council_core.domain.debate.state import Debate
 from council_core.domain.debate.values import PassageKind
+from council_core.domain.people import Payer
 from council_core.language import speaking
-from council_core.ports.ledger import Payer
 from council_core.ports.wording import Wording
 from council_core.services.engine import Engine
 from council_core.services.model_calls.output_schema import Answer, Form, Speech, Text, filled

@@ -17,7 +17,8 @@ from council_core.domain.debate.events import (
     ReviewOpened,
     RoundOpened,
 )
-from council_core.domain.debate.state import FILE_PATIENCE, Debate
+from council_core.domain.debate.evidence import FILE_PATIENCE
+from council_core.domain.debate.state import Debate
 from council_core.domain.erasure.quotes import Redactor
 from council_core.domain.erasure.texts import identifiers_in
 from council_core.ports.log import Fence, Superseded

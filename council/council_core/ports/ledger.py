@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 from typing import Literal, Protocol
 
-from council_core.domain.people import Payer as Payer
+from council_core.domain.people import Payer
 from council_core.domain.usage import Usage
 
 

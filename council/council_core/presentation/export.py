@@ -20,8 +20,9 @@ from council_core.presentation.views.phrasing import in_its_language, labelled
 from council_core.presentation.views.thread import thread
 from council_core.presentation.views.view import WRITER, File, View
 from council_core.presentation.wire.base import Shape
+from council_core.presentation.wire.debates import DebateExport, QuickExport
 from council_core.presentation.wire.decisions import Question
-from council_core.presentation.wire.shapes import DebateExport, QuickExport, Vote
+from council_core.presentation.wire.votes import Vote
 from council_core.text import bold, escape, inline, with_newlines
 
 LONGEST_TITLE = 200

@@ -6,8 +6,9 @@ from collections.abc import Sequence
 from datetime import datetime
 from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 
+from council_core.domain.debate.evidence import LONG_TEXT
 from council_core.domain.debate.fold import fold
-from council_core.domain.debate.state import LONG_TEXT, Debate
+from council_core.domain.debate.state import Debate
 from council_core.domain.debate.summary import DebateSummary
 from council_core.domain.erasure.texts import identifiers_in, texts_in
 from council_core.domain.follow_up import LATER, Reminder, reminder_for, reminder_on

@@ -2,10 +2,9 @@
 
 from council_core.domain.debate.paying import has_calls_to_lose
 from council_core.domain.debate.state import Debate
-from council_core.domain.people import Caller
+from council_core.domain.people import Caller, Payer
 from council_core.domain.usage import Usage
 from council_core.errors import CouncilError
-from council_core.ports.ledger import Payer
 from council_core.reasons import Reason
 from council_core.services.engine import Engine
 from council_core.services.policy import Policy, Who, load_policy

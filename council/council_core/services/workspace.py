@@ -4,11 +4,11 @@ from collections.abc import Sequence
 from typing import Literal
 
 from council_core.domain.councils.track_record import Case, TrackRecord
-from council_core.domain.people import Caller, Person
+from council_core.domain.people import Caller, Payer, Person
 from council_core.domain.usage import Usage
 from council_core.ports.documents import Reading
 from council_core.ports.knowledge import Document
-from council_core.ports.ledger import Payer, Scope
+from council_core.ports.ledger import Scope
 from council_core.services.engine import Engine
 from council_core.services.knowledge.service import Progress
 from council_core.services.policy import Policy, load_policy

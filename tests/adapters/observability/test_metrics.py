@@ -11,7 +11,7 @@ from prometheus_client import REGISTRY, start_http_server
 
 from council_adapters.observability import metrics
 from council_adapters.observability.observer import Telemetry
-from council_core.conversation.intake import Upload
+from council_core.conversation.uploads import Upload
 from tests.refusals import refused
 from tests.scripts import SHIP, WAIT, hold_views, in_round, tag_of
 from tests.standins.models import Failure

@@ -2,7 +2,7 @@
 
 import pytest
 
-from council_core.conversation.intake import Upload
+from council_core.conversation.uploads import Upload
 from council_core.domain.checks import MAX_CHECKS
 from council_core.presentation.export import as_markdown
 from council_core.presentation.views.formats.quick import quick_view

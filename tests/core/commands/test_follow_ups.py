@@ -11,8 +11,8 @@ from council_core import language
 from council_core.domain.debate.user_actions import ask_for_outcome
 from council_core.domain.follow_up import reminder_for
 from council_core.presentation.views.thread import thread
+from council_core.presentation.wire.debates import Debate
 from council_core.presentation.wire.projection import Projection
-from council_core.presentation.wire.shapes import Debate
 from tests.refusals import refused
 from tests.room import caller, transcript
 from tests.scripts import SHIP, WAIT, hold_views

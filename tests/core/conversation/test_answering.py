@@ -1,11 +1,11 @@
 import pytest
 
 from council_core.conversation.addressing import replied_to
-from council_core.conversation.intake import Upload
 from council_core.conversation.thread_history import turn_key
+from council_core.conversation.uploads import Upload
 from council_core.domain.debate import events as ev
-from council_core.domain.people import Surface
-from council_core.ports.ledger import Payer, Scope
+from council_core.domain.people import Payer, Surface
+from council_core.ports.ledger import Scope
 from council_core.presentation.views.thread import thread
 from council_core.presentation.wire.projection import Projection
 from tests.refusals import refused

@@ -1,6 +1,6 @@
 import pytest
 
-from council_core.conversation.intake import links_in
+from council_core.conversation.links import links_in
 
 LINK = "https://example.com/q3"
 

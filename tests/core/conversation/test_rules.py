@@ -2,10 +2,10 @@
 
 import pytest
 
-from council_core.conversation.intake import Upload
 from council_core.conversation.reply import Reply
 from council_core.conversation.rules import Action, decide, next_origin
 from council_core.conversation.thread_history import ThreadHistory, is_in_this_sitting
+from council_core.conversation.uploads import Upload
 from council_core.domain.debate import events as ev
 from council_core.domain.debate.fold import fold
 from council_core.domain.people import Caller

@@ -6,9 +6,9 @@ from pathlib import Path
 
 import pytest
 
-from council_core.conversation.intake import Upload
 from council_core.conversation.reply import Reply
 from council_core.conversation.sorting import judging
+from council_core.conversation.uploads import Upload
 from council_core.debate.pausing import LONGEST_PAUSE
 from council_core.domain.debate import events as ev
 from council_core.domain.debate.fold import fold

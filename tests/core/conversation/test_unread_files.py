@@ -6,7 +6,7 @@ import pytest
 from sqlalchemy import func, select
 
 from council_core.background import Background
-from council_core.conversation.intake import Upload
+from council_core.conversation.uploads import Upload
 from council_core.ports.documents import FileKey
 from council_storage.stores.unread_files import PART_BYTES
 from council_storage.tables import due_times, unread_files

@@ -5,7 +5,7 @@ import json
 
 import pytest
 
-from council_core.conversation.intake import Upload
+from council_core.conversation.uploads import Upload
 from council_core.presentation.views.brief.layout import brief_view
 from council_core.presentation.views.card import card
 from council_core.presentation.wire.projection import Projection

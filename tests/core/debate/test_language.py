@@ -10,7 +10,7 @@ from council_core.presentation.views.card import card
 from council_core.presentation.views.formats.quick import id_in_footer
 from council_core.presentation.views.source_titles import source_title
 from council_core.presentation.views.thread import thread
-from council_core.presentation.wire import shapes
+from council_core.presentation.wire import debates as shapes
 from tests.room import caller, transcript
 from tests.scripts import ASKED, VAGUE, hold_views
 

@@ -2,8 +2,8 @@
 
 from dataclasses import replace
 
-from council_core.conversation.intake import Upload
 from council_core.conversation.summons import Posted, Summons
+from council_core.conversation.uploads import Upload
 from council_core.domain.debate.user_actions import MAX_RESTARTS
 from tests.core.debate.test_window import size_of
 from tests.room import caller, transcript

@@ -7,8 +7,8 @@ from dataclasses import replace
 import pytest
 
 from council_core.commands import COMMANDS
-from council_core.conversation.intake import Upload
 from council_core.conversation.summons import Posted, Summons
+from council_core.conversation.uploads import Upload
 from council_core.debate.prompting.discussion import add_discussion
 from council_core.debate.prompting.selection import Selection
 from council_core.debate.prompting.tokens import tokens_in

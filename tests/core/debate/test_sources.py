@@ -6,7 +6,7 @@ import io
 import pytest
 from PIL import Image, ImageDraw
 
-from council_core.conversation.intake import Upload
+from council_core.conversation.uploads import Upload
 from council_core.domain.debate.values import QuoteStatus
 from council_core.domain.erasure.rewriting import unused
 from council_core.presentation.messages import explain

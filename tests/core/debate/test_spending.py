@@ -6,8 +6,9 @@ import pytest
 
 from council_core.domain.debate.evidence_status import evidence_statuses
 from council_core.domain.debate.summary import Status
+from council_core.domain.people import Payer
 from council_core.ports.clock import Clock
-from council_core.ports.ledger import Payer, Scope
+from council_core.ports.ledger import Scope
 from council_core.presentation.views.card import card
 from council_core.presentation.views.thread import thread
 from tests.refusals import refused

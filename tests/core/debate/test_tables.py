@@ -5,7 +5,7 @@ import re
 import pytest
 from sqlalchemy import delete, func, select, update
 
-from council_core.conversation.intake import Upload
+from council_core.conversation.uploads import Upload
 from council_core.debate.prompting.sources import PromptSources
 from council_storage.knowledge.tables import UNREAD, documents, row_blocks
 from tests.refusals import refused

@@ -5,8 +5,9 @@ from collections import Counter
 
 import pytest
 
+from council_core.domain.people import Payer
 from council_core.domain.usage import Usage
-from council_core.ports.ledger import Charge, Payer, Scope
+from council_core.ports.ledger import Charge, Scope
 from tests.refusals import refused
 from tests.room import caller, transcript
 from tests.scripts import hold_views, sort_as

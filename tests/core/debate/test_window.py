@@ -4,10 +4,10 @@ import json
 
 import pytest
 
-from council_core.conversation.intake import Upload
+from council_core.conversation.uploads import Upload
 from council_core.debate.prompting.sources import PromptSources
 from council_core.debate.prompting.tokens import shortened, tokens_in
-from council_core.domain.debate.state import Evidence
+from council_core.domain.debate.evidence import Evidence
 from council_core.domain.debate.summary import Status
 from council_core.domain.debate.values import Attachment
 from council_core.ports.models import Image, ModelProfile

@@ -2,7 +2,8 @@ import math
 
 import pytest
 
-from council_core.ports.ledger import Payer, Scope
+from council_core.domain.people import Payer
+from council_core.ports.ledger import Scope
 from council_core.ports.models import Completion, Message, ModelProfile, ModelRequest
 from council_core.services.model_calls.charges import finished_usage, unfinished_usage
 from tests.room import caller

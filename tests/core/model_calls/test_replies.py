@@ -6,7 +6,8 @@ import pytest
 
 from council_core.debate.formats.deliberation.answers import TurnAnswer
 from council_core.domain.failures import Cause
-from council_core.ports.ledger import Payer, Scope
+from council_core.domain.people import Payer
+from council_core.ports.ledger import Scope
 from council_core.ports.models import Message, ModelFailed
 from council_core.presentation.messages import explain
 from council_core.services.model_calls.caller import Call

@@ -12,8 +12,8 @@ from dataclasses import replace
 
 import pytest
 
-from council_core.conversation.intake import Upload
 from council_core.conversation.reply import Reply
+from council_core.conversation.uploads import Upload
 from council_core.errors import CouncilError
 from tests.marked import erased, marked, marks_in, parrot, read_everything, stored
 from tests.room import FastClock, caller

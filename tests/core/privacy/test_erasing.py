@@ -6,7 +6,7 @@ from contextlib import aclosing, closing
 
 import pytest
 
-from council_core.conversation.intake import Upload
+from council_core.conversation.uploads import Upload
 from council_core.domain.checks import Check
 from council_core.domain.debate import events as ev
 from council_core.domain.debate import user_actions

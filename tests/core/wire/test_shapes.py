@@ -2,9 +2,11 @@ import json
 
 from council_core.domain.debate import values
 from council_core.presentation.views.brief.layout import brief_view, details_view
+from council_core.presentation.wire.briefs import Disagreement
+from council_core.presentation.wire.councils import Member
+from council_core.presentation.wire.debates import Debate
 from council_core.presentation.wire.events import AgentThinking
 from council_core.presentation.wire.projection import Projection
-from council_core.presentation.wire.shapes import Debate, Disagreement, Member
 from tests.scripts import WAIT, hold_views
 
 

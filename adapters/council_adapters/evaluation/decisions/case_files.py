@@ -10,7 +10,8 @@ from pydantic import ConfigDict, Field, StringConstraints, ValidationError
 
 from council_adapters.evaluation.files import BadEvaluationFile, read_text
 from council_adapters.evaluation.live.questions import holds_questions, json_objects
-from council_core.conversation.intake import MAX_FILES, MAX_TEXT
+from council_core.conversation.intake import MAX_TEXT
+from council_core.conversation.uploads import MAX_FILES
 from council_core.errors import CouncilError
 from council_core.record import Record
 

@@ -8,7 +8,7 @@ from pathlib import Path
 from council_adapters.evaluation.decisions.case_files import Case
 from council_adapters.evaluation.files import BadEvaluationFile, read_bytes
 from council_adapters.evaluation.live.debater import LateFact, digest
-from council_core.conversation.intake import Upload
+from council_core.conversation.uploads import Upload
 from council_core.debate.prompting.prompts import fenced, prompt
 from council_core.debate.prompting.tokens import shortened, tokens_in
 from council_core.ports.documents import Reader

@@ -8,7 +8,7 @@ from typing import TypeVar
 
 from council_adapters.evaluation.live.trials import Effort, Unscored, mishap
 from council_core.app import App
-from council_core.conversation.intake import Upload
+from council_core.conversation.uploads import Upload
 from council_core.domain.councils.council import Council, Seat
 from council_core.domain.debate.state import Debate
 from council_core.domain.failures import Cause

@@ -4,8 +4,9 @@ from council_adapters.evaluation.live.trials import OWN_FAILINGS, Attempt, Effor
 from council_core.app import App
 from council_core.background import together
 from council_core.domain.debate.state import Debate
+from council_core.domain.people import Payer
 from council_core.domain.usage import Usage
-from council_core.ports.ledger import Payer, Scope
+from council_core.ports.ledger import Scope
 from council_core.ports.models import ModelFailed
 from council_core.text import new_id
 

@@ -8,7 +8,7 @@ import aiohttp
 from council_adapters.slack import Json
 from council_adapters.slack.api import FAILURES, Api, NoAnswer, proxy_for, retry_later, with_retries
 from council_adapters.slack.rendering.markup import as_typed
-from council_core.conversation.intake import Upload
+from council_core.conversation.uploads import Upload
 from council_core.ports.documents import MAX_FILE_BYTES, Unreadable
 
 MAX_REDIRECTS = 3

@@ -11,7 +11,7 @@ from markdown_it import MarkdownIt
 from markdown_it.tree import SyntaxTreeNode
 
 from council_adapters.slack import Json
-from council_core.conversation.intake import links_in
+from council_core.conversation.links import links_in
 
 MAX_URL = 3000
 MAX_INDENT = 8

@@ -1,20 +1,16 @@
 """Making and changing councils."""
 
-import uuid
-from collections import Counter
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
-from hashlib import sha256
 from typing import Annotated, Any
 
 from council_core.commands.context import Context
 from council_core.commands.handlers import suggestions
+from council_core.commands.handlers.rosters import create_council, show_roster
 from council_core.commands.handlers.shared_options import (
     DEFAULT,
     MAX_NAME,
     PAGE,
     Confirmed,
-    ThatDebate,
     WhichCouncil,
     WhichPage,
     count_pages,
@@ -23,34 +19,22 @@ from council_core.commands.handlers.shared_options import (
 from council_core.commands.options import Kind, Option
 from council_core.commands.table import command
 from council_core.domain.councils import editing
-from council_core.domain.councils.council import Council, Member, Seat
-from council_core.domain.councils.library import find_role, roles
+from council_core.domain.councils.council import Council, Member
 from council_core.domain.councils.roles import Role
 from council_core.domain.councils.tally import Voting
 from council_core.errors import CouncilError
 from council_core.presentation.messages import explain, message
-from council_core.presentation.messages.library import preset_member, role_focus, role_title
-from council_core.presentation.views.councils import roster
-from council_core.presentation.views.view import View, lines
+from council_core.presentation.messages.library import preset_member
+from council_core.presentation.views.view import View
 from council_core.presentation.views.workspace import confirm_deletion_view, councils_view
 from council_core.reasons import Reason
-from council_core.text import bold, clip, escape
+from council_core.text import bold
 
 VotingMethod = Annotated[
     str | None, Option("How votes are counted", choices=tuple(Voting), code="VOTING_METHOD")
 ]
 OwnModel = Annotated[str | None, Option("Its own model", suggest=suggestions.models)]
 Avatar = Annotated[str | None, Option("An emoji, or a picture's address", limit=250)]
-
-
-@dataclass(frozen=True, kw_only=True)
-class Roster(View):
-    """A council's view, with the facts behind it for the JSON actions."""
-
-    council: Council
-    member: Member | None
-    """The one who was just added, changed or removed."""
-    warnings: Sequence[str]
 
 
 @command("create", example={"name": "Review Board", "topic": "System design", "voting": "weighted"})
@@ -66,8 +50,8 @@ async def create(
     """Create a council and make it current here."""
     members = tuple(map(preset_member, editing.preset_members(preset))) if preset else ()
     default = Voting.CONFIDENCE if preset else Voting.MAJORITY
-    council = await _create(ctx, name, topic, Voting(voting or default), members)
-    return await _roster(ctx, council, message("REPLY.created"))
+    council = await create_council(ctx, name, topic, Voting(voting or default), members)
+    return await show_roster(ctx, council, message("REPLY.created"))
 
 
 @command("add", example={"name": "Alice", "role": "analyst", "perspective": "data engineering"})
@@ -99,7 +83,7 @@ async def add(
     )
     changed = await _change(ctx, chosen, lambda now: editing.with_member(now, member))
     lead = message("REPLY.added", member=bold(name))
-    return await _roster(ctx, changed, lead, member, _warnings(ctx, changed, [member], model))
+    return await show_roster(ctx, changed, lead, member, _warnings(ctx, changed, [member], model))
 
 
 @command("edit", example={"member": "Alice", "perspective": "cost"})
@@ -139,7 +123,7 @@ async def edit(
         return await _edit_member(ctx, chosen, member, changes)
     changed = await _change(ctx, chosen, lambda now: now.model_copy(update=changes))
     warnings = _warnings(ctx, changed, changed.members if voting else ())
-    return await _roster(ctx, changed, message("REPLY.edited_council"), warnings=warnings)
+    return await show_roster(ctx, changed, message("REPLY.edited_council"), warnings=warnings)
 
 
 async def _edit_member(ctx: Context, council: Council, name: str, changes: dict[str, Any]) -> View:
@@ -151,7 +135,7 @@ async def _edit_member(ctx: Context, council: Council, name: str, changes: dict[
         ctx, changed, [member] if "weight" in changes else (), changes.get("model")
     )
     lead = message("REPLY.edited_member", member=bold(member.name))
-    return await _roster(ctx, changed, lead, member, warnings)
+    return await show_roster(ctx, changed, lead, member, warnings)
 
 
 @command("remove", example={"name": "Alice"})
@@ -169,13 +153,15 @@ async def remove(
     chosen = await _own_council(ctx, council)
     leaving = editing.member_named(chosen, name)
     changed = await _change(ctx, chosen, lambda now: editing.without_member(now, name))
-    return await _roster(ctx, changed, message("REPLY.removed", member=bold(leaving.name)), leaving)
+    return await show_roster(
+        ctx, changed, message("REPLY.removed", member=bold(leaving.name)), leaving
+    )
 
 
 @command("show", example={"council": "Review Board"})
 async def show(ctx: Context, council: WhichCouncil = None) -> View:
     """Show a council's members, roles, weights and records."""
-    return await _roster(ctx, await ctx.find.council(council))
+    return await show_roster(ctx, await ctx.find.council(council))
 
 
 @command("use", example={"council": "Review Board"})
@@ -183,7 +169,7 @@ async def use(ctx: Context, council: WhichCouncil = None) -> View:
     """Make a council the current one here."""
     chosen = await ctx.find.council(council)
     await ctx.stores.councils.make_current(ctx.place.channel, chosen.id)
-    return await _roster(ctx, chosen, message("REPLY.current"))
+    return await show_roster(ctx, chosen, message("REPLY.current"))
 
 
 @command("delete", example={"council": "Review Board"}, private=True)
@@ -215,55 +201,6 @@ async def list_councils(
     return councils_view(shown, current, page, pages)
 
 
-@command("keep")
-async def keep(ctx: Context, debate: ThatDebate = None) -> View:
-    """Keep a debate's council for next time."""
-    held = await ctx.find.debate(debate)
-    if not held.seats:
-        raise CouncilError("NO_MEMBERS.to_keep")
-    # The id follows from the debate's, so that two clicks at once make one council.
-    council_id = str(uuid.UUID(bytes=sha256(held.id.encode()).digest()[:16], version=4))
-    if await ctx.stores.councils.get(council_id):
-        return await use(ctx, council_id)
-    name, topic = (
-        clip(held.opened.question, 50).rstrip("?？").lstrip("¿"),
-        clip(held.opened.question, 300),
-    )
-    seats, stores = held.seats, ctx.stores
-    if not held.opened.place.is_public:
-        # The whole server sees its councils, so nothing of a private question may go into one.
-        seats = _in_stock_words(seats)
-        name = message("KEPT_PRIVATE.name", role=role_title(seats[0].role))
-        topic = message("KEPT_PRIVATE.topic")
-    members = tuple(
-        Member(name=s.name, role=s.role.key, perspective=s.perspective, weight=s.weight)
-        for s in seats
-    )
-    for kept in await stores.councils.named(name):
-        if kept.members == members:
-            return await use(ctx, kept.id)
-    custom = await stores.roles.all()
-    for seat in seats:
-        if find_role(seat.role.key, custom) is None:
-            await stores.roles.save(seat.role, ctx.caller.person.id)
-    council = await _create(ctx, name, topic, held.opened.voting, members, council_id)
-    return await _roster(ctx, council, message("REPLY.kept"))
-
-
-def _in_stock_words(seats: Sequence[Seat]) -> tuple[Seat, ...]:
-    """Returns the seats with the library's roles and names. Their own were made for a question."""
-    stock, taken = [], Counter[str]()
-    for seat in seats:
-        role = roles().get(seat.role.key) or roles()[seat.role.base]
-        taken[role.key] += 1
-        title = role_title(role)
-        name = title if taken[role.key] == 1 else f"{title} {taken[role.key]}"
-        stock.append(
-            seat.model_copy(update={"name": name, "role": role, "perspective": role_focus(role)})
-        )
-    return tuple(stock)
-
-
 def _given(**options: Any) -> dict[str, Any]:
     return {name: value for name, value in options.items() if value is not None}
 
@@ -291,43 +228,7 @@ async def _own_council(ctx: Context, named: str | None) -> Council:
     return council
 
 
-async def _create(
-    ctx: Context,
-    name: str,
-    topic: str,
-    voting: Voting,
-    members: tuple[Member, ...] = (),
-    council_id: str = "",
-) -> Council:
-    council = Council(
-        id=council_id or str(uuid.uuid4()),
-        name=name,
-        topic=topic,
-        voting=voting,
-        members=members,
-        creator=ctx.caller.person.id,
-        created_at=ctx.now(),
-    )
-    await ctx.stores.councils.create(council)
-    await ctx.stores.councils.make_current(ctx.place.channel, council.id)
-    return council
-
-
 async def _change(ctx: Context, council: Council, edit: Callable[[Council], Council]) -> Council:
     if changed := await ctx.stores.councils.change(council.id, edit):
         return changed
     raise CouncilError("COUNCIL_NOT_FOUND.just_deleted", name=council.name)
-
-
-async def _roster(
-    ctx: Context,
-    council: Council,
-    lead: str = "",
-    member: Member | None = None,
-    warnings: Sequence[str] = (),
-) -> Roster:
-    lead = lines(lead, *(f"⚠ {escape(each)}" for each in warnings))
-    view = roster(
-        council, await ctx.questions.seats(council), await ctx.stores.track_record(), lead
-    )
-    return Roster(**vars(view), council=council, member=member, warnings=warnings)

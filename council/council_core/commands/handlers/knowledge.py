@@ -9,7 +9,8 @@ from council_core.commands.handlers import suggestions
 from council_core.commands.handlers.shared_options import PAGE, AFile, WhichPage, count_pages
 from council_core.commands.options import Kind, Option
 from council_core.commands.table import command
-from council_core.conversation.intake import MAX_TEXT, links_in
+from council_core.conversation.intake import MAX_TEXT
+from council_core.conversation.links import links_in
 from council_core.errors import CouncilError
 from council_core.ports.documents import Reading, Section
 from council_core.ports.knowledge import Document

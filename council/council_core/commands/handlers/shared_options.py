@@ -6,7 +6,7 @@ from typing import Annotated
 from council_core.commands.context import Context
 from council_core.commands.handlers import suggestions
 from council_core.commands.options import Kind, Option
-from council_core.conversation.intake import Upload
+from council_core.conversation.uploads import Upload
 from council_core.domain.councils import editing
 from council_core.domain.councils.library import find_role, roles
 from council_core.domain.councils.roles import Role

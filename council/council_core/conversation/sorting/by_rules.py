@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
-from council_core.conversation.intake import links_in
+from council_core.conversation.links import links_in
 from council_core.conversation.phrases import Words, phrases, plain_words
 from council_core.conversation.reply_filter import NAMES, says_something, without_emoji
 from council_core.domain.debate.replies import ReplyKind

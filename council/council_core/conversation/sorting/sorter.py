@@ -13,12 +13,14 @@ from weakref import WeakValueDictionary
 from council_core.background import Background, log_and_continue
 from council_core.conversation.addressing import replied_to
 from council_core.conversation.answering import Answers
-from council_core.conversation.intake import Intake, Upload, has_words
+from council_core.conversation.intake import Intake
+from council_core.conversation.links import has_words
 from council_core.conversation.participant import Participant
 from council_core.conversation.reply import Reply
 from council_core.conversation.rules import next_origin
 from council_core.conversation.sorting import judging
 from council_core.conversation.sorting.triage import Sorting
+from council_core.conversation.uploads import Upload
 from council_core.domain.debate import user_actions
 from council_core.domain.debate.replies import LONGEST_SILENCE, ReplyKind
 from council_core.domain.debate.state import Debate

@@ -11,7 +11,8 @@ from council_core.debate.prompting.prompts import bullets, fenced, prompt
 from council_core.debate.prompting.tokens import tokens_in
 from council_core.domain.councils.council import Seat
 from council_core.domain.debate.options import MAX_OPTIONS, DebateOption
-from council_core.domain.debate.state import Debate, Round
+from council_core.domain.debate.rounds import Round
+from council_core.domain.debate.state import Debate
 from council_core.domain.debate.values import Brief, QuoteStatus, RepliedTo, Turn
 from council_core.language import ENGLISH
 from council_core.text import clip, one_line, paragraphs

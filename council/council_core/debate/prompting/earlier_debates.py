@@ -15,13 +15,14 @@ from council_core.debate.prompting.prompts import bullets, prompt
 from council_core.debate.prompting.selection import Exhibit
 from council_core.debate.prompting.tokens import shortened, tokens_in
 from council_core.domain.debate import events as ev
-from council_core.domain.debate.state import LONG_TEXT, Debate, Evidence
+from council_core.domain.debate.evidence import LONG_TEXT, Evidence
+from council_core.domain.debate.state import Debate
 from council_core.domain.debate.values import Brief, PassageKind
 from council_core.domain.people import Place
 from council_core.ports.knowledge import Passage, passage_id
 from council_core.ports.log import DebateNotFound
 from council_core.services.engine import Engine
-from council_core.text import clip, figures, listed, one_line, paragraphs
+from council_core.text import clip, figures, one_line, paragraphs
 
 MOST_DEBATES = 3
 MOST_TOKENS = 3000
@@ -86,7 +87,7 @@ def _evidence(pieces: list[Evidence], room: int) -> str:
     room -= tokens_in(prompt("memory.evidence", pieces=prompt("memory.left_out", count=100)))
     kept: list[str] = []
     for piece in reversed(pieces):
-        files = listed(each.name for each in piece.attachments if each.name != LONG_TEXT)
+        files = ", ".join(each.name for each in piece.attachments if each.name != LONG_TEXT)
         said = " ".join(filter(None, [one_line(piece.text), files and f"[{files}]"]))
         line = prompt(
             "memory.piece",

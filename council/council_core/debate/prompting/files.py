@@ -5,7 +5,8 @@ from dataclasses import dataclass, replace
 
 from council_core.debate.prompting.prompts import prompt
 from council_core.debate.prompting.selection import Exhibit
-from council_core.domain.debate.state import Debate, Evidence
+from council_core.domain.debate.evidence import Evidence
+from council_core.domain.debate.state import Debate
 from council_core.domain.debate.values import Attachment, PassageKind
 from council_core.domain.tables import is_large, is_spreadsheet
 from council_core.ports.checks import NamedTable

@@ -21,12 +21,9 @@ from council_core.debate.prompting.files import (
 from council_core.debate.prompting.prompts import fenced, prompt
 from council_core.debate.prompting.selection import Exhibit, Selection
 from council_core.debate.prompting.tables import add_tables
-from council_core.debate.prompting.tokens import (
-    shortened,
-    tokens_in,
-    without_middle,
-)
-from council_core.domain.debate.state import LONG_TEXT, Debate, Evidence
+from council_core.debate.prompting.tokens import shortened, tokens_in, without_middle
+from council_core.domain.debate.evidence import LONG_TEXT, Evidence
+from council_core.domain.debate.state import Debate
 from council_core.domain.debate.values import MOST_IMAGES, Attachment, PassageKind
 from council_core.language import ENGLISH
 from council_core.ports.checks import NamedTable

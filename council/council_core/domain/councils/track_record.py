@@ -49,7 +49,7 @@ class Case(Record):
     """Only recorded answers have one. A live debate does not."""
 
 
-class QuoteStatus(Record):
+class ModelStanding(Record):
     """One model's record. Trust is a logarithm: 0 is neutral, and 0.69 doubles a vote."""
 
     right: int = 0
@@ -64,7 +64,7 @@ class QuoteStatus(Record):
     """For choices that recur, such as "reject": how often it is right ÷ how often it is chosen."""
 
 
-_UNKNOWN = QuoteStatus.model_construct()  # Skips building a validator at import.
+_UNKNOWN = ModelStanding.model_construct()  # Skips building a validator at import.
 
 
 class Weighing(NamedTuple):
@@ -78,11 +78,11 @@ class Weighing(NamedTuple):
 
 class TrackRecord(Record):
     outcomes: int = 0
-    models: dict[str, QuoteStatus] = Field(default_factory=dict)
+    models: dict[str, ModelStanding] = Field(default_factory=dict)
     """By `Vote.identity`."""
     shape: Shape = Shape()
 
-    def standing(self, identity: str) -> QuoteStatus:
+    def standing(self, identity: str) -> ModelStanding:
         return self.models.get(identity, _UNKNOWN)
 
     def weigh(self, votes: Sequence[Vote], subject: str | None = None) -> Weighing | None:
@@ -150,7 +150,7 @@ def _cross_checked(
     return likeliest(examples, centre, [], minimise)[0]
 
 
-def _first_impressions(cases: Sequence[Case], prior: TrackRecord) -> dict[str, QuoteStatus]:
+def _first_impressions(cases: Sequence[Case], prior: TrackRecord) -> dict[str, ModelStanding]:
     """Judge each model by its own votes. These counts settle far sooner than a joint fit does."""
     seated = Counter(name for case in cases for name in {vote.identity for vote in case.votes})
     cast: dict[str, list[tuple[str, str | None]]] = {name: [] for name in sorted(seated)}
@@ -179,7 +179,7 @@ def _first_impressions(cases: Sequence[Case], prior: TrackRecord) -> dict[str, Q
     for name, old in before.items():
         accuracy = expected[name] + lead[name] / (len(cast[name]) + _ACCURACY_BALLAST)
         earned = _TRUST_PER_LOG_ODDS * (_log_odds(accuracy) - _log_odds(expected[name]))
-        standings[name] = QuoteStatus(
+        standings[name] = ModelStanding(
             right=old.right + right[name],
             total=old.total + len(cast[name]),
             outcomes=old.outcomes + seated[name],
@@ -190,7 +190,7 @@ def _first_impressions(cases: Sequence[Case], prior: TrackRecord) -> dict[str, Q
     return standings
 
 
-def _habits(cast: Sequence[tuple[str, str | None]], old: QuoteStatus) -> dict[str, float]:
+def _habits(cast: Sequence[tuple[str, str | None]], old: ModelStanding) -> dict[str, float]:
     said = Counter(choice for choice, _ in cast)
     true = Counter(truth for _, truth in cast if truth is not None)
     return {
@@ -237,7 +237,7 @@ def _fit_weights(cases: Sequence[Case], prior: TrackRecord, minimise: Minimiser)
             models[name]["trust"] = value
     return TrackRecord(
         outcomes=prior.outcomes + len(cases),
-        models={name: QuoteStatus(**fields) for name, fields in models.items()},
+        models={name: ModelStanding(**fields) for name, fields in models.items()},
         shape=shape,
     )
 
@@ -257,7 +257,7 @@ def _mean_weight(counted: Sequence[tuple[str, Vote]]) -> float:
     return heaviest * fraction
 
 
-def _fixed_strength(choice: str, vote: Vote, unit: float, standing: QuoteStatus) -> float:
+def _fixed_strength(choice: str, vote: Vote, unit: float, standing: ModelStanding) -> float:
     strength = log(vote.weight) - log(unit) + _HABIT_POWER * log(standing.habits.get(choice, 1))
     return strength + log(NAMED_ERROR_FACTOR) if vote.names_error else strength
 

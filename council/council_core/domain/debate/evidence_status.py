@@ -3,7 +3,8 @@
 from enum import StrEnum
 
 from council_core.domain.debate import events as ev
-from council_core.domain.debate.state import Debate, Evidence
+from council_core.domain.debate.evidence import Evidence
+from council_core.domain.debate.state import Debate
 from council_core.domain.debate.values import Brief
 
 

@@ -4,11 +4,13 @@ from collections.abc import Sequence
 from typing import assert_never
 
 from council_core.domain.debate import events as ev
+from council_core.domain.debate.evidence import Evidence
 from council_core.domain.debate.exchanges import apply_to_exchanges
 from council_core.domain.debate.opening import apply_to_opening
 from council_core.domain.debate.paying import steps_repeated
 from council_core.domain.debate.results.verdict import choice_of
-from council_core.domain.debate.state import Debate, Evidence, Poll, Round, Sitting, Wait
+from council_core.domain.debate.rounds import Poll, Round
+from council_core.domain.debate.state import Debate, Sitting, Wait
 from council_core.domain.debate.summary import Status
 from council_core.domain.debate.user_actions import is_held
 from council_core.reasons import Reason

@@ -9,42 +9,23 @@ from typing import NamedTuple
 from council_core.domain.checks import Check, CheckRequest
 from council_core.domain.councils.council import Seat
 from council_core.domain.councils.tally import Tally
-from council_core.domain.debate.events import (
-    DebateOpened,
-    Entry,
-    MemberAbsent,
-    Recalled,
-    VoteDecided,
-)
+from council_core.domain.debate.events import DebateOpened, Entry, Recalled, VoteDecided
+from council_core.domain.debate.evidence import Evidence
 from council_core.domain.debate.exchanges import Exchange
 from council_core.domain.debate.options import DebateOption
 from council_core.domain.debate.replies import Replies
 from council_core.domain.debate.results.quick_answer import QuickAnswer
 from council_core.domain.debate.results.quorum import quorum
+from council_core.domain.debate.rounds import Poll, Round
 from council_core.domain.debate.summary import Status
-from council_core.domain.debate.values import (
-    Assignment,
-    Attachment,
-    Ballot,
-    Brief,
-    DecisionContext,
-    Format,
-    RepliedTo,
-    Review,
-    Turn,
-)
+from council_core.domain.debate.values import Brief, DecisionContext, Format, Review, Turn
 from council_core.domain.failures import Cause
 from council_core.domain.follow_up import FollowUp
 from council_core.domain.people import Payer, Person
 from council_core.domain.usage import Usage
 from council_core.language import ENGLISH
 from council_core.reasons import Reason
-from council_core.text import clip, says_more_than
 
-LONG_TEXT = "the message"
-"""The name of the attachment under which long typed evidence is indexed."""
-FILE_PATIENCE = 30
-"""Seconds that a debate waits to learn whether a file that came with no words can be read."""
 _LASTING = {Cause.BAD_KEY, Cause.NO_CREDIT, Cause.UNKNOWN_MODEL}
 
 
@@ -56,119 +37,6 @@ class Phase(StrEnum):
     COMPLETE = "COMPLETE"
     STOPPED = "STOPPED"
     FAILED = "FAILED"
-
-
-@dataclass
-class Evidence:
-    number: int
-    author: Person
-    text: str
-    origin: str | None
-    changed_at: float
-    unread: tuple[str, ...] = ()
-    attachments: tuple[Attachment, ...] = ()
-    admitted: bool = False
-    """A step has opened with it, so it is in every prompt."""
-    pending: bool = True
-    """It was added, corrected or withdrawn since the last round or ballot opened."""
-    previewed: bool = False
-    """It is pending, but the moderator has been shown it as it stands."""
-    corrected: bool = False
-    """It was edited after it had been admitted."""
-    withdrawn: bool = False
-    replies_to: RepliedTo | None = None
-
-    @property
-    def label(self) -> str:
-        return f"E{self.number}"
-
-    @property
-    def names(self) -> tuple[str, ...]:
-        """Of its files and links, read or not."""
-        return *(each.name for each in self.attachments), *self.unread
-
-    @property
-    def is_blank(self) -> bool:
-        """Whether it is only files or links, none of which has given anything to weigh so far."""
-        names = [*self.unread, *(each.name for each in self.attachments)]
-        has_content = len(self.failed_files) < len(self.attachments)
-        return bool(names) and not has_content and not says_more_than(self.text, names)
-
-    @property
-    def is_unreadable(self) -> bool:
-        return self.is_blank and not self.unread
-
-    @property
-    def failed_files(self) -> list[str]:
-        """The names of its files and links that gave neither text nor a picture."""
-        return [each.name for each in self.attachments if not each.stored_as]
-
-    def title_of(self, attachment: Attachment) -> str:
-        if attachment.name == LONG_TEXT:
-            return self.label
-        return f"{self.label}, {clip(attachment.name, 80)}"
-
-
-@dataclass
-class Round:
-    """One attempt at a round."""
-
-    number: int
-    opened: int
-    """The `seq` of its opening, which tells attempts apart."""
-    speakers: tuple[str, ...]
-    assignments: dict[str, Assignment]
-    evidence: tuple[int, ...]
-    """The evidence that was new, corrected or withdrawn when it opened."""
-    rerun: bool
-    review_before: Review | None = None
-    """The last review, as it stood when this opened."""
-    crowded: bool = False
-    challenge: bool = False
-    turns: dict[str, Turn] = field(default_factory=dict)
-    """In the order that they were finished."""
-    absent: dict[str, MemberAbsent] = field(default_factory=dict)
-    floor: list[str] = field(default_factory=list)
-    """Who has had the floor, in order."""
-    held_at: float | None = None
-    paused_at: float | None = None
-    closed: bool = False
-    review_opened: bool = False
-    review: Review | None = None
-    withdrawn_at: float | None = None
-
-    @property
-    def thinking(self) -> list[str]:
-        return [m for m in self.speakers if m not in self.turns and m not in self.absent]
-
-    @property
-    def unheard(self) -> list[str]:
-        return [m for m in self.speakers if m not in self.floor and m not in self.absent]
-
-    def examiner_of(self, member: str) -> str | None:
-        return next((a.member for a in self.assignments.values() if a.examines == member), None)
-
-
-@dataclass
-class Poll:
-    """The sealed ballot."""
-
-    voters: tuple[str, ...]
-    evidence: tuple[int, ...]
-    early: bool = False
-    """It opened while people were still reading the last round."""
-    ballots: dict[str, Ballot] = field(default_factory=dict)
-    absent: dict[str, MemberAbsent] = field(default_factory=dict)
-    tally: Tally | None = None
-
-    @property
-    def thinking(self) -> list[str]:
-        return [m for m in self.voters if m not in self.ballots and m not in self.absent]
-
-    @property
-    def cast(self) -> tuple[Ballot, ...]:
-        """The ballots, in the members' order."""
-        return tuple(self.ballots[member] for member in self.voters if member in self.ballots)
 
 
 @dataclass

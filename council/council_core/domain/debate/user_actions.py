@@ -4,8 +4,10 @@ from collections import Counter
 from collections.abc import Sequence
 
 from council_core.domain.debate import events as ev
+from council_core.domain.debate.evidence import Evidence
 from council_core.domain.debate.options import DebateOption
-from council_core.domain.debate.state import Debate, Evidence, Round
+from council_core.domain.debate.rounds import Round
+from council_core.domain.debate.state import Debate
 from council_core.domain.debate.values import Attachment, RepliedTo
 from council_core.domain.people import Person
 from council_core.errors import CouncilError

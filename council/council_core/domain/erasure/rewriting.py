@@ -5,7 +5,8 @@ from collections.abc import Iterable, Mapping, Sequence
 
 from council_core.domain.checks import Check
 from council_core.domain.debate import events as ev
-from council_core.domain.debate.state import Debate, Evidence
+from council_core.domain.debate.evidence import Evidence
+from council_core.domain.debate.state import Debate
 from council_core.domain.debate.values import Attachment
 from council_core.domain.erasure.quotes import Redactor, telling_marks
 from council_core.domain.erasure.texts import identifiers_in, texts_in

@@ -5,7 +5,8 @@ from typing import assert_never
 from council_core.debate.formats.deliberation.camps import leanings
 from council_core.debate.formats.deliberation.time_left import time_left_if_slow
 from council_core.domain.debate.options import most_held
-from council_core.domain.debate.state import Debate, Round
+from council_core.domain.debate.rounds import Round
+from council_core.domain.debate.state import Debate
 from council_core.domain.debate.summary import Status
 from council_core.domain.debate.user_actions import is_held
 from council_core.domain.debate.values import Format

@@ -5,7 +5,8 @@ from dataclasses import dataclass, field
 
 from council_core.conversation.thread_history import RECEIPT
 from council_core.domain.debate import events as ev
-from council_core.domain.debate.state import LONG_TEXT, Debate, Evidence
+from council_core.domain.debate.evidence import LONG_TEXT, Evidence
+from council_core.domain.debate.state import Debate
 from council_core.domain.debate.user_actions import MAX_RESTARTS, is_out_of_restarts
 from council_core.language import listed
 from council_core.presentation.messages import explain, message

@@ -7,7 +7,8 @@ from council_core.conversation.thread_history import brief_key, ending_key, reop
 from council_core.debate.formats.deliberation.closing import why_no_more_rounds
 from council_core.domain.debate import events as ev
 from council_core.domain.debate.fold import fold
-from council_core.domain.debate.state import Debate, Round
+from council_core.domain.debate.rounds import Round
+from council_core.domain.debate.state import Debate
 from council_core.domain.debate.user_actions import is_held
 from council_core.presentation.messages import explain, message
 from council_core.presentation.views import buttons

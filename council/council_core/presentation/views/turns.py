@@ -3,7 +3,8 @@
 from collections.abc import Iterable
 
 from council_core.domain.councils.council import Seat
-from council_core.domain.debate.state import Debate, Round
+from council_core.domain.debate.rounds import Round
+from council_core.domain.debate.state import Debate
 from council_core.domain.debate.values import QuoteStatus, Source, Stance, Turn
 from council_core.presentation.messages import message
 from council_core.presentation.views.phrasing import answer_words

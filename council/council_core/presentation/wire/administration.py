@@ -8,7 +8,7 @@ from council_core.domain.usage import Usage
 from council_core.language import available, own_name
 from council_core.ports.ledger import Scope
 from council_core.presentation.wire.base import Shape, Timestamp
-from council_core.presentation.wire.shapes import Cost
+from council_core.presentation.wire.briefs import Cost
 from council_core.services.policy import OperatorRules, Policy, Searching, Who
 
 

@@ -13,7 +13,9 @@ from council_core.presentation.wire.base import (
     absent_if_empty,
     taken_from,
 )
-from council_core.presentation.wire.shapes import Agent, Council, Debate, DebateSummary, Vote
+from council_core.presentation.wire.councils import Agent, Council
+from council_core.presentation.wire.debates import Debate, DebateSummary
+from council_core.presentation.wire.votes import Vote
 
 
 class Refusal(Shape):

@@ -1,8 +1,10 @@
 """The base of every wire model, and the kinds of field that several share."""
 
 import json
+from collections.abc import Callable
 from datetime import UTC, datetime
-from typing import Annotated, Any
+from functools import wraps
+from typing import Annotated, Any, TypeVar, cast
 
 from pydantic import (
     AliasGenerator,
@@ -16,6 +18,8 @@ from pydantic import (
 )
 from pydantic.alias_generators import to_camel
 
+from council_core.domain.debate.state import Debate
+from council_core.language import speaking
 from council_core.presentation.messages import explain
 from council_core.reasons import Reason
 
@@ -84,3 +88,17 @@ EvidenceId = Annotated[int, PlainSerializer(_evidence_id)]
 Explained = Annotated[
     str, BeforeValidator(lambda why: explain(why) if isinstance(why, Reason) else why)
 ]
+
+
+Mapper = TypeVar("Mapper", bound=Callable[..., Any])
+
+
+def in_debates_language(of: Mapper) -> Mapper:
+    """Makes a class method word its shape in the language of the debate that it is given first."""
+
+    @wraps(of)
+    def worded(cls: type, debate: Debate, *more: object) -> object:
+        with speaking(debate.language):
+            return of(cls, debate, *more)
+
+    return cast(Mapper, worded)

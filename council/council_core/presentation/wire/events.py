@@ -14,8 +14,10 @@ from council_core.presentation.wire.base import (
     absent_if_empty,
     taken_from,
 )
+from council_core.presentation.wire.briefs import Brief
 from council_core.presentation.wire.checks import Check
-from council_core.presentation.wire.shapes import Agent, Brief, Evidence, Turn
+from council_core.presentation.wire.councils import Agent
+from council_core.presentation.wire.debates import Evidence, Turn
 
 
 class Stored(Shape):

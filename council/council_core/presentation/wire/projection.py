@@ -22,7 +22,7 @@ from council_core.presentation.views.phrasing import in_its_language
 from council_core.presentation.views.posts import moderator
 from council_core.presentation.views.view import lines
 from council_core.presentation.wire import events as public
-from council_core.presentation.wire.shapes import Brief
+from council_core.presentation.wire.briefs import Brief
 from council_core.services.signals import SYNTHESIZER
 from council_core.text import bold, escape, paragraphs
 

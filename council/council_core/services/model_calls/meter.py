@@ -10,10 +10,11 @@ from dataclasses import dataclass
 from council_core.domain.debate.paying import who_pays
 from council_core.domain.debate.state import Debate
 from council_core.domain.failures import Cause
+from council_core.domain.people import Payer
 from council_core.domain.usage import Usage
 from council_core.errors import CouncilError
 from council_core.ports.clock import Clock
-from council_core.ports.ledger import Cap, Charge, Payer, Scope, accounts
+from council_core.ports.ledger import Cap, Charge, Scope, accounts
 from council_core.ports.models import Completion, ModelFailed, ModelRequest, Models
 from council_core.ports.observer import Observer
 from council_core.ports.storage import Storage

@@ -4,8 +4,9 @@ import asyncio
 from collections.abc import Mapping
 
 from council_core.background import Background
+from council_core.domain.people import Payer
 from council_core.domain.usage import Usage
-from council_core.ports.ledger import Cap, Charge, Ledger, Payer, Scope, accounts
+from council_core.ports.ledger import Cap, Charge, Ledger, Scope, accounts
 
 
 class Reservations:

@@ -14,7 +14,8 @@ from council_core.debate.formats.deliberation.stages import (
 )
 from council_core.debate.queue import wait_in_queue
 from council_core.debate.stage_context import Stage
-from council_core.domain.debate.state import Debate, Poll
+from council_core.domain.debate.rounds import Poll
+from council_core.domain.debate.state import Debate
 
 
 def next_stage(debate: Debate) -> Stage:

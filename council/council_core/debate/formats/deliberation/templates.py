@@ -20,8 +20,9 @@ from council_core.domain.councils.council import Seat
 from council_core.domain.councils.library import roles
 from council_core.domain.councils.roles import BaseRole
 from council_core.domain.councils.tally import APPROVE, REJECT
+from council_core.domain.debate.evidence import Evidence
 from council_core.domain.debate.options import ABSTAIN
-from council_core.domain.debate.state import Debate, Evidence
+from council_core.domain.debate.state import Debate
 from council_core.domain.debate.values import Side, Stance
 from council_core.ports.wording import Wording
 from council_core.text import clip, gist, inline

@@ -5,12 +5,14 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
 
 from council_core.domain.debate import events as ev
+from council_core.domain.debate.evidence import Evidence
 from council_core.domain.debate.evidence_status import (
     EvidenceStatus,
     changed_since,
     evidence_statuses,
 )
-from council_core.domain.debate.state import Debate, Evidence, Round
+from council_core.domain.debate.rounds import Round
+from council_core.domain.debate.state import Debate
 from council_core.domain.debate.values import Brief, ConfidenceShift, Shift
 from council_core.language import listed, percent
 from council_core.presentation.messages import message

@@ -6,13 +6,9 @@ from council_core.debate.formats.deliberation.closing import Closing
 from council_core.domain.councils.council import Seat
 from council_core.domain.debate import events as ev
 from council_core.domain.debate.fold import fold
-from council_core.domain.debate.state import Debate, Round
-from council_core.domain.debate.values import (
-    Assignment,
-    Intervention,
-    Review,
-    Side,
-)
+from council_core.domain.debate.rounds import Round
+from council_core.domain.debate.state import Debate
+from council_core.domain.debate.values import Assignment, Intervention, Review, Side
 from council_core.presentation.messages import explain, message
 from council_core.presentation.views import buttons
 from council_core.presentation.views.brief.evidence import round_title
