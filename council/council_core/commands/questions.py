@@ -174,7 +174,7 @@ class Questions:
         if (answer := earlier.quick_answer) is None:
             return opened
         said = paragraphs(answer.headline, answer.why)
-        follows = EarlierAnswer(question=earlier.opened.question, answer=said)
+        follows = EarlierAnswer(question=earlier.opened.question, answer=said, debate=quick_id)
         discussion = opened.discussion.model_copy(update={"follows": follows})
         place = opened.place.narrowed_by(found.place)
         draws_on = quick_id if opened.format is Format.QUICK else None

@@ -13,9 +13,7 @@ from council_core.background import Background
 from council_core.conversation.reply import Reply
 from council_core.conversation.reply_filter import is_aside, says_something
 from council_core.conversation.thread_history import ThreadHistory
-from council_core.debate.erased_meanwhile import erased_meanwhile
 from council_core.debate.member_questions import ThreadMessage, write_answer
-from council_core.debate.prompting.sources import PromptSources
 from council_core.domain.debate import events as ev
 from council_core.domain.debate import user_actions
 from council_core.domain.debate.exchanges import Exchange
@@ -143,9 +141,7 @@ class Answers:
         try:
             said = [] if debate.demonstration else await self.said_since_the_end(debate)
             messages = None if said is None else [_as_data(each) for each in said]
-            shown = await PromptSources.gather(self._engine, debate)
             text = await write_answer(self._engine, debate, asked, messages)
-            text = (await erased_meanwhile(self._engine, debate, [shown])).redact(text)
             return ev.CouncilAnswered(number=number, text=text, thread_unread=said is None)
         except StorageUnavailable:
             raise

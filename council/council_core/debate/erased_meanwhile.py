@@ -29,8 +29,11 @@ async def erased_meanwhile(
         if sources.debate.id != then.id:  # A vote is shown the debate that it remembers.
             before.append(sources.debate.entries)
             now.append(await engine.journal.entries(sources.debate.id))
-        before += [sources.passages, *(each.entries for each in sources.earlier)]
-        now += [again.passages, *(each.entries for each in again.earlier)]
+        before += [sources.passages, sources.whole, *(each.entries for each in sources.earlier)]
+        now += [again.passages, again.whole, *(each.entries for each in again.earlier)]
+        # An answer is also shown passages that were found for its question alone.
+        ids = [passage.id for passage in sources.passages]
+        now.append(await engine.knowledge.passages(then.opened.place.workspace, ids))
 
     def compare() -> None:
         standing = texts_in(now)

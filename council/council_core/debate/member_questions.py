@@ -8,6 +8,7 @@ from typing import Annotated
 from pydantic import AfterValidator
 
 from council_core.debate.checking import CheckingSpeaker
+from council_core.debate.erased_meanwhile import erased_meanwhile
 from council_core.debate.prompting.anonymizer import Anonymizer
 from council_core.debate.prompting.digest import (
     LONGEST_TURN,
@@ -89,10 +90,12 @@ async def write_answer(
     task = Task(form, instructions, lambda: _template(engine.wording, debate, asked), history)
     payer = debate.paid_by(asked.asker)
     budget = await engine.meter.budget(payer)
-    speakers = Speakers(engine, await _sources(engine, debate, asked.text, payer), budget)
+    sources = await _sources(engine, debate, asked.text, payer)
+    speakers = Speakers(engine, sources, budget)
     model = seat.model if seat else debate.opened.writer_model
     response = await CheckingSpeaker(speakers, model, asked.member, answering=asked).answer(task)
-    return anonymizer.reveal(response.answer.reply)
+    erased = await erased_meanwhile(engine, debate, [sources])
+    return erased.redact(anonymizer.reveal(response.answer.reply))
 
 
 def _with_waiting_evidence(debate: Debate) -> Debate:

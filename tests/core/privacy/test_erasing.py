@@ -3,9 +3,12 @@ import json
 import shutil
 import sqlite3
 from contextlib import aclosing, closing
+from dataclasses import replace
 
 import pytest
 
+from council_core.commands import COMMANDS
+from council_core.conversation.summons import Posted, Summons
 from council_core.conversation.uploads import Upload
 from council_core.domain.checks import Check
 from council_core.domain.debate import events as ev
@@ -115,6 +118,47 @@ async def test_forgetting_a_debate_takes_the_quick_answer_that_cites_it(room, mo
     await room.run("forget", debate=debate.id)
 
     assert await room.app.threads.summary(quick.debate) is None
+    assert await stored(room) == set()
+
+
+async def test_forgetting_a_quick_answer_takes_its_words_from_a_debate_in_its_thread(room):
+    quick = await room.run("quick", question=f"Should we ship the kiwis to {SECRET}?")
+
+    async def read():
+        return [Posted(quick_answer=quick.debate)]
+
+    in_its_thread = replace(room.context(), summons=Summons(read))
+    opened = await COMMANDS["deliberate"].run(in_its_thread, {"question": "Why?", "rounds": 0})
+    assert marks_in((await room.ended(opened.debate)).brief) == {SECRET}
+
+    await room.run("forget", debate=quick.debate)
+    await erased(room)
+
+    assert await stored(room) == set()
+
+
+@pytest.mark.parametrize("weighed", [False, True])
+async def test_an_answer_that_was_under_way_quotes_no_withdrawn_file(room, model, weighed):
+    debate, ctx = (await room.decide(rounds=0)).id, room.context()
+    upload = Upload.of("keys.txt", f"The password is {SECRET}.".encode())
+    await room.app.intake.add(debate, caller().person, "See this.", [upload], reopen=False)
+    await room.app.intake.drain()
+    if weighed:
+        await room.run("reopen")
+        await room.ended(debate)
+    writing = model.on("reply").hold()
+    await ctx.participant.ask_council(
+        await ctx.find.summary(debate), "Which password?", request=False, member=None, origin="1"
+    )
+    await writing.reached()
+
+    await room.run("withdraw", number=1)
+    await room.engine.eraser.erase_owed()
+    writing.release()
+    await room.app.answers.drain()
+    await erased(room)
+
+    assert marks_in(writing.calls[0].answer) == {SECRET}
     assert await stored(room) == set()
 
 

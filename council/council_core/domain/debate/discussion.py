@@ -18,6 +18,8 @@ class EarlierAnswer(Record):
 
     question: str
     answer: str
+    debate: str | None = None
+    """The quick answer's id, by which an erasure there finds this copy."""
 
 
 class Discussion(Record):

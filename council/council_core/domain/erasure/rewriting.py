@@ -86,7 +86,8 @@ def unused(debate: Debate, files: Iterable[Attachment]) -> list[Attachment]:
 
 def sources_of(debate: Debate) -> tuple[str, ...]:
     """Returns the ids of the documents and debates that this one was shown."""
-    found: set[str | None] = set()
+    discussion = debate.opened.discussion
+    found = {discussion.follows.debate if discussion and discussion.follows else None}
     for entry in debate.entries:
         match entry.event:
             case ev.Recalled(passages=passages, follows=follows):
