@@ -35,7 +35,7 @@ from council_core.ports.runner import Runner
 from council_core.services.debates import Debates
 from council_core.services.decisions import index_debates
 from council_core.services.engine import Engine
-from council_core.services.knowledge.service import Progress
+from council_core.services.knowledge.vectors import OnProgress
 from council_core.services.model_calls.caller import Call, CallResult
 from council_core.services.model_calls.output_schema import A, Form
 from council_core.services.policy import DAY, POLICY, Policy
@@ -72,7 +72,7 @@ class App:
         self._checking = asyncio.Lock()
         self._healthy_until = -math.inf
 
-    def context(self, caller: Caller, progress: Progress | None = None) -> Context:
+    def context(self, caller: Caller, progress: OnProgress | None = None) -> Context:
         """Returns what a command needs in order to run for this caller."""
         return Context(
             self._engine,

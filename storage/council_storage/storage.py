@@ -24,12 +24,13 @@ from council_storage.database import Database
 from council_storage.deliveries import SqlDeliveries, release_platforms
 from council_storage.knowledge.store import SqlKnowledge
 from council_storage.ledger import SqlLedger
-from council_storage.log import SqlDebateLog, release_debates
+from council_storage.log.leases import release_debates
+from council_storage.log.store import SqlDebateLog
 from council_storage.schema import migrate
 from council_storage.sqlite.database import SqliteDatabase
 from council_storage.stores.cases import SqlCases
 from council_storage.stores.councils import SqlCouncils
-from council_storage.stores.debates import SqlDebates
+from council_storage.stores.debates import SqlDebateSummaries
 from council_storage.stores.history import SqlHistoryIndex
 from council_storage.stores.replies import SqlUnsortedReplies, release_replies
 from council_storage.stores.roles import SqlRoles
@@ -44,7 +45,7 @@ LEAST_FREE_BYTES = 2**20
 class SqlWorkspace:
     def __init__(self, database: Database, workspace: str) -> None:
         self.councils = SqlCouncils(database, workspace)
-        self.debates = SqlDebates(database, workspace)
+        self.debates = SqlDebateSummaries(database, workspace)
         self.roles = SqlRoles(database, workspace)
         self.cases = SqlCases(database, workspace)
         self.values = SqlValues(database, workspace)

@@ -22,7 +22,7 @@ from council_core.reasons import Reason
 from council_core.services.debates import Debates
 from council_core.services.decisions import Decisions
 from council_core.services.engine import Engine
-from council_core.services.knowledge.service import Progress
+from council_core.services.knowledge.vectors import OnProgress
 from council_core.services.permissions import Permissions
 from council_core.services.policy import OperatorRules
 from council_core.services.workspace import Documents, WorkspaceStores
@@ -38,7 +38,7 @@ class Context:
     intake: Intake
     answers: Answers
     caller: Caller
-    progress: Progress | None = None
+    progress: OnProgress | None = None
     """Is told how much of a long job is done, and of how much."""
     starts_debates: bool = True
     """False leaves a debate that is opened or reopened for the surface to start."""

@@ -48,7 +48,7 @@ def passage_id(document: str, position: int) -> str:
 
 
 @dataclass(frozen=True)
-class Scope:
+class SearchScope:
     """What one search covers."""
 
     place: Place
@@ -64,7 +64,7 @@ class Hit:
 
 
 @dataclass(frozen=True)
-class Draft:
+class DraftDocument:
     """A document on its way in. Nothing of it is found until it is published."""
 
     workspace: str
@@ -99,7 +99,7 @@ class TableStore(Protocol):
         """They are found whole or not at all. Does nothing once the document has been retired."""
         ...
 
-    async def documents(self, scope: Scope, limit: int) -> list[TabularDocument]:
+    async def documents(self, scope: SearchScope, limit: int) -> list[TabularDocument]:
         """Returns the published documents that hold tables, newest first."""
         ...
 
@@ -114,13 +114,13 @@ class KnowledgeStore(Protocol):
     @property
     def tables(self) -> TableStore: ...
 
-    async def begin(self, draft: Draft) -> None: ...
+    async def begin(self, draft: DraftDocument) -> None: ...
 
-    async def write(self, draft: Draft, passages: Sequence[Section], /) -> None:
+    async def write(self, draft: DraftDocument, passages: Sequence[Section], /) -> None:
         """Does nothing once the draft has been retired."""
         ...
 
-    async def publish(self, draft: Draft, identity: str) -> Document | None:
+    async def publish(self, draft: DraftDocument, identity: str) -> Document | None:
         """Return the document that now has this identity, or None if the draft was retired.
 
         Where one already has it, a decision retires that one, and any other draft is retired.
@@ -150,26 +150,28 @@ class KnowledgeStore(Protocol):
 
     async def documents(self, place: Place, text: str, limit: int) -> list[Document]: ...
 
-    async def evidence(self, scope: Scope) -> list[Document]: ...
+    async def evidence(self, scope: SearchScope) -> list[Document]: ...
 
     async def passages(self, workspace: str, ids: Sequence[str]) -> list[Passage]: ...
 
-    async def sizes(self, scope: Scope) -> dict[PassageKind, int]:
+    async def sizes(self, scope: SearchScope) -> dict[PassageKind, int]:
         """How many passages there are of each kind that has any."""
         ...
 
-    async def by_words(self, scope: Scope, query: str, limit: int) -> list[Hit]:
+    async def by_words(self, scope: SearchScope, query: str, limit: int) -> list[Hit]:
         """Returns hits, best first. A score is the share of the query that a passage holds.
 
         Rare words count for more. The query is only ever words, never search syntax.
         """
         ...
 
-    async def by_meaning(self, scope: Scope, model: str, query: Vector, limit: int) -> list[Hit]:
+    async def by_meaning(
+        self, scope: SearchScope, model: str, query: Vector, limit: int
+    ) -> list[Hit]:
         """Returns hits, best first. A score is a cosine."""
         ...
 
-    async def has_vectors(self, model: str, scope: Scope | None = None) -> bool: ...
+    async def has_vectors(self, model: str, scope: SearchScope | None = None) -> bool: ...
 
     async def without_vectors(self, model: str, after: str | None, limit: int) -> list[Passage]:
         """Returns passages that want this model's vector, by id, from every workspace."""

@@ -52,7 +52,7 @@ class Councils(Protocol):
     async def make_current(self, channel: str, council: str) -> None: ...
 
 
-class Debates(Protocol):
+class DebateSummaries(Protocol):
     """Summaries, newest first. Each call leaves out what `viewer` cannot see.
 
     Only `get` finds a vote.
@@ -160,7 +160,7 @@ class Workspace(Protocol):
     @property
     def councils(self) -> Councils: ...
     @property
-    def debates(self) -> Debates: ...
+    def debates(self) -> DebateSummaries: ...
     @property
     def roles(self) -> Roles: ...
     @property

@@ -19,7 +19,7 @@ from council_core.services.policy import DAY, load_policy
 from council_core.text import clip
 
 MOST_LINKED = 100
-"""Slack takes a call for each link."""
+"""Debates in a list that get a link to their thread. Slack takes a call for each."""
 MOST_RELATED = 3
 INDEXING_PATIENCE = 5
 """Seconds that a search spends on debates that are not indexed yet, the newest first."""
@@ -54,7 +54,7 @@ class Decisions:
         """Returns a few debates that are close in meaning, besides those that were found."""
         place, known = self._caller.place, {each.id for each in found}
         payer = Payer(place.workspace, self._caller.person)
-        close = await self._engine.knowledge.decisions_like(place, words, payer) if words else []
+        close = await self._engine.knowledge.decisions.like(place, words, payer) if words else []
         others = [each for each in close if each not in known][:MOST_RELATED]
         summaries = [await self._stores.debates.get(each, place) for each in others]
         return [each for each in summaries if each]

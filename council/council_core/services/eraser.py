@@ -119,7 +119,7 @@ class Eraser:
     async def forget_quotes(self, debate: Debate, redactor: Redactor) -> None:
         """Erases quotes from what is remembered of a debate's decision."""
         opened = debate.opened
-        if await self._knowledge.reword(opened.place, debate.id, redactor.redact):
+        if await self._knowledge.decisions.reword(opened.place, debate.id, redactor.redact):
             self._scrub_soon()
 
     async def close(self) -> None:
@@ -202,7 +202,7 @@ class Eraser:
     async def _source(self, debate: Debate, redactor: Redactor, visited: set[str]) -> _Source:
         place, names = debate.opened.place, [debate.id]
         # 0.1.0 named only the document under which a decision was remembered.
-        if decision := await self._knowledge.decision(place, debate.id):
+        if decision := await self._knowledge.decisions.of(place, debate.id):
             names.append(decision.id)
         return _Source(place.workspace, names, debate.entries[0].at, redactor.marks, visited)
 

@@ -21,7 +21,7 @@ POLL = 0.25
 QUIET_POLLS = 8
 """Polls between two readings of every watched log's end, while no running debate moves."""
 CACHED_DEBATES = 64
-"""Beyond those that are being watched."""
+"""Logs that are kept in memory, besides those that are being watched."""
 
 
 class Journal:

@@ -10,7 +10,7 @@ from council_core.ports.documents import Reading
 from council_core.ports.knowledge import Document
 from council_core.ports.ledger import Scope
 from council_core.services.engine import Engine
-from council_core.services.knowledge.service import Progress
+from council_core.services.knowledge.vectors import OnProgress
 from council_core.services.policy import Policy, load_policy
 from council_core.services.track_records import load_record, refit
 
@@ -69,7 +69,7 @@ class Documents:
         self.reader = engine.reader
 
     async def learn(
-        self, reading: Reading, original: bytes | None, progress: Progress | None
+        self, reading: Reading, original: bytes | None, progress: OnProgress | None
     ) -> Document:
         place, author = self._caller.place, self._caller.person
         return await self._knowledge.learn(

@@ -13,7 +13,7 @@ from sqlalchemy import ColumnElement, and_, or_
 
 from council_core.domain.debate.values import PassageKind
 from council_core.domain.people import Place
-from council_core.ports.knowledge import Draft, Scope
+from council_core.ports.knowledge import DraftDocument, SearchScope
 from council_storage.knowledge.tables import State, documents
 
 PUBLISHED = documents.c.state == State.PUBLISHED
@@ -22,7 +22,7 @@ _TAG = 6
 """A tag's length. Sharing one only slows a search, since `within` decides who sees what."""
 
 
-def partition_of(draft: Draft) -> str:
+def partition_of(draft: DraftDocument) -> str:
     if draft.document.kind is PassageKind.EVIDENCE:
         return _name(draft.workspace, draft.document.debate, draft.document.id)
     return _name(draft.workspace, draft.document.private_to)
@@ -33,13 +33,13 @@ def library_of(place: Place) -> list[str]:
     return [_name(place.workspace, audience) for audience in place.readable]
 
 
-def partitions_in(scope: Scope) -> list[str]:
+def partitions_in(scope: SearchScope) -> list[str]:
     if scope.evidence is None:
         return [_name(scope.place.workspace, audience) for audience in scope.place.memories]
     return [_name(scope.place.workspace, scope.debate, id) for id in dict.fromkeys(scope.evidence)]
 
 
-def within(scope: Scope) -> ColumnElement[bool]:
+def within(scope: SearchScope) -> ColumnElement[bool]:
     held = and_(documents.c.shelf.in_(partitions_in(scope)), PUBLISHED)
     if scope.evidence is not None:
         return held

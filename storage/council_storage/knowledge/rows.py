@@ -3,7 +3,7 @@
 from sqlalchemy import select
 
 from council_core.domain.people import Person
-from council_core.ports.knowledge import Document, Draft, Passage
+from council_core.ports.knowledge import Document, DraftDocument, Passage
 from council_storage.database import AnyRow
 from council_storage.knowledge.partitions import partition_of
 from council_storage.knowledge.tables import State, documents, passages
@@ -29,7 +29,7 @@ def to_document(row: AnyRow) -> Document:
     return Document.model_validate({**row._asdict(), "author": author})
 
 
-def from_draft(draft: Draft) -> dict[str, object]:
+def from_draft(draft: DraftDocument) -> dict[str, object]:
     document = draft.document
     return {
         **document.model_dump(),

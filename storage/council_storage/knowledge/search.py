@@ -4,7 +4,7 @@ import asyncio
 from collections import Counter
 from collections.abc import Mapping, Sequence
 
-from council_core.ports.knowledge import Hit, Scope, Vector
+from council_core.ports.knowledge import Hit, SearchScope, Vector
 from council_storage.database import AnyRow, Database
 from council_storage.knowledge.indexes import PostgresIndex, SearchIndex, SqliteIndex
 from council_storage.knowledge.partitions import partitions_in, untagged, within
@@ -26,7 +26,7 @@ class Search:
             SqliteIndex(database) if database.dialect == "sqlite" else PostgresIndex(database)
         )
 
-    async def by_words(self, scope: Scope, query: str, size: int, limit: int) -> list[Hit]:
+    async def by_words(self, scope: SearchScope, query: str, size: int, limit: int) -> list[Hit]:
         partitions = partitions_in(scope)
         stems = await asyncio.to_thread(query_terms, query, await self._languages(partitions))
         wanted = list(stems)
@@ -52,7 +52,9 @@ class Search:
         rows.sort(key=lambda row: (-scores[row.number][0], row.number))
         return [Hit(to_passage(row), scores[row.number][1]) for row in rows[:limit]]
 
-    async def by_meaning(self, scope: Scope, model: str, query: Vector, limit: int) -> list[Hit]:
+    async def by_meaning(
+        self, scope: SearchScope, model: str, query: Vector, limit: int
+    ) -> list[Hit]:
         cosines = await self.index.nearest(partitions_in(scope), model, query, limit + _SPARE)
         rows = await self._visible(scope, list(cosines))
         rows.sort(key=lambda row: (-cosines[row.number], row.number))
@@ -63,7 +65,7 @@ class Search:
         found = await self.index.holders(partitions, [[label(each)] for each in LANGUAGES], 1)
         return [language for language, held in zip(LANGUAGES, found, strict=True) if held]
 
-    async def _visible(self, scope: Scope, numbers: Sequence[int]) -> list[AnyRow]:
+    async def _visible(self, scope: SearchScope, numbers: Sequence[int]) -> list[AnyRow]:
         if not numbers:
             return []
         # Filtered outside, or the planner may start from every document in the partition.

@@ -10,7 +10,15 @@ from sqlalchemy import ColumnElement, Connection, and_, delete, func, insert, or
 from council_core.domain.debate.values import PassageKind
 from council_core.domain.people import Payer, Place
 from council_core.ports.documents import Section
-from council_core.ports.knowledge import Document, Draft, Hit, Passage, Scope, Vector, passage_id
+from council_core.ports.knowledge import (
+    Document,
+    DraftDocument,
+    Hit,
+    Passage,
+    SearchScope,
+    Vector,
+    passage_id,
+)
 from council_storage.database import Database
 from council_storage.knowledge.partitions import (
     PUBLISHED,
@@ -39,10 +47,10 @@ class SqlKnowledge:
         self.tables = SqlTables(database)
         self._loaded: Search | None = None
 
-    async def begin(self, draft: Draft) -> None:
+    async def begin(self, draft: DraftDocument) -> None:
         await self._database.change(insert(documents).values(from_draft(draft)))
 
-    async def write(self, draft: Draft, sections: Sequence[Section], /) -> None:
+    async def write(self, draft: DraftDocument, sections: Sequence[Section], /) -> None:
         def add(rows: list[dict[str, object]], connection: Connection) -> None:
             if _hold_draft(connection, draft):
                 connection.execute(insert(passages), rows)
@@ -51,7 +59,7 @@ class SqlKnowledge:
             rows = await asyncio.to_thread(_passage_rows, draft, batch)
             await self._database.write(partial(add, rows))
 
-    async def publish(self, draft: Draft, identity: str) -> Document | None:
+    async def publish(self, draft: DraftDocument, identity: str) -> Document | None:
         def publish(connection: Connection) -> Document | None:
             self._database.lock(connection, f"knowledge {identity}")
             if not _hold_draft(connection, draft):
@@ -117,7 +125,7 @@ class SqlKnowledge:
         )
         return [to_document(row) for row in rows]
 
-    async def evidence(self, scope: Scope) -> list[Document]:
+    async def evidence(self, scope: SearchScope) -> list[Document]:
         rows = await self._database.rows(select(documents).where(within(scope)))
         found = {row.id: to_document(row) for row in rows}
         return [found[id] for id in dict.fromkeys(scope.evidence or ()) if id in found]
@@ -133,7 +141,7 @@ class SqlKnowledge:
             found |= {row.id: to_passage(row) for row in rows}
         return [found[id] for id in ids if id in found]
 
-    async def sizes(self, scope: Scope) -> dict[PassageKind, int]:
+    async def sizes(self, scope: SearchScope) -> dict[PassageKind, int]:
         rows = await self._database.rows(
             select(documents.c.kind, func.sum(documents.c.passages))
             .where(within(scope))
@@ -141,14 +149,16 @@ class SqlKnowledge:
         )
         return {PassageKind(kind): count for kind, count in rows if count}
 
-    async def by_words(self, scope: Scope, query: str, limit: int) -> list[Hit]:
+    async def by_words(self, scope: SearchScope, query: str, limit: int) -> list[Hit]:
         size = sum((await self.sizes(scope)).values())
         return await (await self._search()).by_words(scope, query, size, limit)
 
-    async def by_meaning(self, scope: Scope, model: str, query: Vector, limit: int) -> list[Hit]:
+    async def by_meaning(
+        self, scope: SearchScope, model: str, query: Vector, limit: int
+    ) -> list[Hit]:
         return await (await self._search()).by_meaning(scope, model, query, limit)
 
-    async def has_vectors(self, model: str, scope: Scope | None = None) -> bool:
+    async def has_vectors(self, model: str, scope: SearchScope | None = None) -> bool:
         query = select(vectors.c.number).where(vectors.c.model == model).limit(1)
         if scope:
             query = query.where(vectors.c.shelf.in_(partitions_in(scope)))
@@ -213,7 +223,9 @@ def _batches(items: Sequence[T], size: int = BATCH) -> Iterator[Sequence[T]]:
     return (items[start : start + size] for start in range(0, len(items), size))
 
 
-def _passage_rows(draft: Draft, batch: Sequence[tuple[int, Section]]) -> list[dict[str, object]]:
+def _passage_rows(
+    draft: DraftDocument, batch: Sequence[tuple[int, Section]]
+) -> list[dict[str, object]]:
     from council_storage.knowledge.terms import passage_terms
 
     document, partition = draft.document, partition_of(draft)
@@ -234,7 +246,7 @@ def _passage_rows(draft: Draft, batch: Sequence[tuple[int, Section]]) -> list[di
     ]
 
 
-def _hold_draft(connection: Connection, draft: Draft) -> bool:
+def _hold_draft(connection: Connection, draft: DraftDocument) -> bool:
     """Whether it is still a draft. If so, nobody can retire it until this transaction ends."""
     state = select(documents.c.state).where(documents.c.id == draft.document.id).with_for_update()
     return bool(connection.scalar(state) == State.DRAFT)

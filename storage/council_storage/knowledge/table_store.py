@@ -7,7 +7,7 @@ from pydantic import TypeAdapter
 from sqlalchemy import Connection, delete, insert, select, update
 
 from council_core.domain.tables import Outline
-from council_core.ports.knowledge import PackedTable, Scope, TabularDocument
+from council_core.ports.knowledge import PackedTable, SearchScope, TabularDocument
 from council_storage.database import Database
 from council_storage.knowledge.partitions import PUBLISHED, within
 from council_storage.knowledge.rows import to_document
@@ -36,7 +36,7 @@ class SqlTables:
             update(documents).where(standing).values(outlines=outlines if tables else None)
         )
 
-    async def documents(self, scope: Scope, limit: int) -> list[TabularDocument]:
+    async def documents(self, scope: SearchScope, limit: int) -> list[TabularDocument]:
         rows = await self._database.rows(
             select(documents)
             .where(within(scope), documents.c.outlines.is_not(None))

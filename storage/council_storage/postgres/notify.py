@@ -15,7 +15,7 @@ from council_core.ports.log import Head
 from council_core.ports.stores import StorageUnavailable
 from council_core.services.signals import Draft, Signal, Signals, Watch
 from council_storage.database import Database
-from council_storage.log import SqlDebateLog
+from council_storage.log.store import SqlDebateLog
 from council_storage.postgres.database import PostgresDatabase
 
 DRAFT_SECONDS = 0.1

@@ -59,7 +59,7 @@ _QUEUED_FOR = (
 )
 
 
-class SqlDebates(Scoped):
+class SqlDebateSummaries(Scoped):
     async def get(self, debate: str, viewer: Place) -> DebateSummary | None:
         rows = await self._database.lookup(_GET, **self._with(debate=debate))
         return next(iter(self._visible(rows, viewer)), None)

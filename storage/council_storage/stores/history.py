@@ -19,7 +19,7 @@ from council_storage.tables import DELIBERATION, TO_INDEX, debates, history_term
 SHORTEST_START = 3
 SHORTEST_STEM = 4
 MOST_WORDS = 3000
-"""Different ones, of one debate."""
+"""Different words of one debate that are indexed."""
 
 _HYPHEN = re.compile(r"(?<=\w)[-\u2010-\u2013](?=\w)")
 _KOREAN = re.compile(f"[{HANGUL}]")

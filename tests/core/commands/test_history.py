@@ -67,12 +67,13 @@ async def test_history_loses_withdrawn_words_and_keeps_private_ones_to_their_cha
 
 
 async def test_history_offers_what_is_close_in_meaning_to_those_who_may_see_it(room):
-    room.engine.knowledge._embedder = TimedEmbedder(TopicEmbedder(), None)
+    knowledge = room.engine.knowledge
+    knowledge._embedder = knowledge.decisions._embedder = TimedEmbedder(TopicEmbedder(), None)
     await room.seat({"Alice": "analyst"})
     lease = await room.decide("Should we lease a car?", rounds=0)
     await room.decide("Should we raise pay?", rounds=0)
     await room.decide("Should the boss get a car?", HR, rounds=0, council="Board")
-    await room.engine.knowledge.embed_missing()
+    await knowledge.embed_missing()
 
     view = await room.run("history", search="automobile")
 

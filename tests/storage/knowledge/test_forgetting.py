@@ -42,10 +42,10 @@ async def test_a_forgotten_document_is_gone_for_every_process(
 
 async def test_a_forgotten_debate_takes_its_evidence_images_and_decision_only(library):
     await library.add("Kiwis are a fruit.")
-    await library.remember(GENERAL, ADA, "d2", "Kiwis?", "Sell kiwis.")
+    await library.decisions.remember(GENERAL, ADA, "d2", "Kiwis?", "Sell kiwis.")
     evidence = await library.add("Kiwis rot.", debate="d1")
     key = await library.keep_image(GENERAL, ADA, PICTURE, debate="d1")
-    await library.remember(GENERAL, ADA, "d1", "Kiwis?", "Buy kiwis.")
+    await library.decisions.remember(GENERAL, ADA, "d1", "Kiwis?", "Buy kiwis.")
     assert await library.image(key) == b"pixels"
 
     await library.forget_debate(GENERAL.workspace, "d1")
@@ -57,7 +57,7 @@ async def test_a_forgotten_debate_takes_its_evidence_images_and_decision_only(li
 
 async def test_another_workspace_cannot_forget_ours(library):
     document = await library.add("Kiwis are a fruit.")
-    await library.remember(GENERAL, ADA, "d1", "Kiwis?", "Buy kiwis.")
+    await library.decisions.remember(GENERAL, ADA, "d1", "Kiwis?", "Buy kiwis.")
 
     await library.forget_document(ELSEWHERE.workspace, document.id)
     await library.forget_debate(ELSEWHERE.workspace, "d1")
@@ -110,8 +110,8 @@ async def test_no_term_stays_in_an_index_of_many_segments(another, on_disk):
 
 
 async def test_no_byte_of_either_brief_of_a_forgotten_debate_stays(library, on_disk):
-    await library.remember(GENERAL, ADA, "d1", "Which?", "Zqxjkvwp.")
-    await library.remember(GENERAL, ADA, "d1", "Which?", "Yqjxzkvw.")
+    await library.decisions.remember(GENERAL, ADA, "d1", "Which?", "Zqxjkvwp.")
+    await library.decisions.remember(GENERAL, ADA, "d1", "Which?", "Yqjxzkvw.")
     assert b"qxjkvwp" in on_disk()
 
     await library.forget_debate(GENERAL.workspace, "d1")

@@ -4,7 +4,8 @@ import time
 from council_core.domain.debate.values import PassageKind
 from council_core.ports.documents import Unreadable
 from council_core.presentation.messages import explain
-from council_core.services.knowledge import embeddings, service
+from council_core.services.knowledge import embeddings
+from council_core.services.knowledge.vectors import EMBEDDING_SECONDS
 from tests.refusals import refused
 from tests.standins.embedder import TopicEmbedder
 from tests.storage.knowledge.library import ADA, BOARD, GENERAL, filler, rows_left
@@ -96,7 +97,7 @@ async def test_evidence_cannot_outlive_a_debate_forgotten_while_it_was_read(libr
 
 
 async def test_evidence_does_not_wait_for_a_stuck_embedder(library, embedder, monkeypatch):
-    monkeypatch.setitem(service.EMBEDDING_SECONDS, PassageKind.EVIDENCE, 0.01)
+    monkeypatch.setitem(EMBEDDING_SECONDS, PassageKind.EVIDENCE, 0.01)
     embedder.free.clear()
     evidence = await library.add("The car is red.", debate="now")
     assert await library.find("car", evidence=[evidence.id]) == ["The car is red."]
@@ -105,7 +106,7 @@ async def test_evidence_does_not_wait_for_a_stuck_embedder(library, embedder, mo
 async def test_an_empty_library_and_fresh_decisions_never_call_the_embedder(library, embedder):
     assert (await library.ask("Which car?")).caveat is None
     assert await library.embed_missing() == 0
-    await library.remember(GENERAL, ADA, "d1", "Which car?", "The red one.")
+    await library.decisions.remember(GENERAL, ADA, "d1", "Which car?", "The red one.")
     recall = await library.ask("Which car?")
 
     assert (len(recall.passages), recall.caveat) == (1, None)
@@ -113,7 +114,7 @@ async def test_an_empty_library_and_fresh_decisions_never_call_the_embedder(libr
 
 
 async def test_a_decision_gets_its_vector_later(library):
-    await library.remember(GENERAL, ADA, "d1", "Which car?", "The red one.")
+    await library.decisions.remember(GENERAL, ADA, "d1", "Which car?", "The red one.")
     assert await library.find("automobile") == []
     assert [await library.embed_missing(), await library.embed_missing()] == [1, 0]
     assert await library.find("automobile") == ["The red one."]

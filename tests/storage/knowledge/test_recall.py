@@ -104,7 +104,7 @@ async def test_the_passage_with_every_word_is_found_though_each_is_common(anothe
 async def test_what_is_private_is_found_only_there(library):
     await library.add("Salary bands are public.")
     await library.add("Salary freeze is planned.", place=BOARD)
-    await library.remember(BOARD, ADA, "d1", "Freeze?", "Salary freeze approved.")
+    await library.decisions.remember(BOARD, ADA, "d1", "Freeze?", "Salary freeze approved.")
     await library.embed_missing()
 
     for query in ("salary", "wages"):
@@ -116,7 +116,7 @@ async def test_what_is_private_is_found_only_there(library):
 async def test_another_workspace_finds_nothing_even_by_id(library):
     document = await library.add("Salary bands.")
     evidence = await library.add("Salary survey.", debate="now")
-    await library.remember(GENERAL, ADA, "d1", "Raise?", "Salary raised.")
+    await library.decisions.remember(GENERAL, ADA, "d1", "Raise?", "Salary raised.")
 
     assert await library.find("salary", ELSEWHERE, evidence=[evidence.id], follows="d1") == []
     assert await library.passages(ELSEWHERE.workspace, document.passage_ids(1)) == []
@@ -154,15 +154,15 @@ async def test_long_evidence_is_ranked_and_crowds_out_no_other_document(another)
 
 
 async def test_a_follow_up_always_knows_the_last_decision_once(library):
-    await library.remember(GENERAL, ADA, "d1", "Which database?", "Use Postgres.")
+    await library.decisions.remember(GENERAL, ADA, "d1", "Which database?", "Use Postgres.")
     assert await library.find("And the budget?") == []
     assert await library.find("And the budget?", follows="d1") == ["Use Postgres."]
     assert await library.find("database", follows="d1") == ["Use Postgres."]
 
 
 async def test_a_revised_brief_replaces_the_first_and_its_own_debate_sees_neither(library):
-    await library.remember(GENERAL, ADA, "d1", "Which database?", "Use Postgres.")
-    await library.remember(GENERAL, ADA, "d1", "Which database?", "Use SQLite.")
+    await library.decisions.remember(GENERAL, ADA, "d1", "Which database?", "Use Postgres.")
+    await library.decisions.remember(GENERAL, ADA, "d1", "Which database?", "Use SQLite.")
     await library.embed_missing()
 
     assert await library.find("database") == ["Use SQLite."]
@@ -178,7 +178,7 @@ async def test_passages_come_in_the_order_asked(library):
 async def test_documents_are_listed_by_title_or_id_where_they_can_be_seen(library):
     plan = await library.add("One.", title="ÉTÉ plan 100%")
     secret = await library.add("Two.", title="Merger plan", place=BOARD)
-    await library.remember(GENERAL, ADA, "d1", "A plan?", "Yes.")
+    await library.decisions.remember(GENERAL, ADA, "d1", "A plan?", "Yes.")
 
     assert await library.documents(BOARD, "PLAN") == [secret, plan]
     assert await library.documents(BOARD, limit=1) == [secret]

@@ -38,7 +38,7 @@ class Evidence:
 
     @property
     def names(self) -> tuple[str, ...]:
-        """Of its files and links, read or not."""
+        """The names of its files and links, read or not."""
         return *(each.name for each in self.attachments), *self.unread
 
     @property

@@ -284,9 +284,8 @@ def _end_wait(debate: Debate) -> None:
 def _reopen(debate: Debate, event: ev.Reopened, entry: ev.Entry) -> None:
     _end_wait(debate)
     if debate.rounds and not debate.latest_round.turns:
-        debate.latest_round.withdrawn_at = (
-            entry.at
-        )  # nothing was said in it, so it simply runs again
+        # Nothing was said in it, so it simply runs again.
+        debate.latest_round.withdrawn_at = entry.at
     if debate.rounds:
         debate.latest_round.closed = True
     # One more round; but a debate that never got going is given its whole course.

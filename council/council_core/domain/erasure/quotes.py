@@ -32,7 +32,7 @@ class Redactor:
 
     def __init__(self, erased: Iterable[str] = ()) -> None:
         self.marks = set(erased)
-        """Of the words that are to go."""
+        """The marks of the words that are to go."""
         self._heard: set[str] = set()
 
     def erase(self, texts: Iterable[str]) -> None:

@@ -8,7 +8,7 @@ from itertools import chain, zip_longest
 
 from council_core.domain.debate.values import PassageKind
 from council_core.domain.people import Payer
-from council_core.ports.knowledge import Document, Hit, KnowledgeStore, Passage, Scope, Vector
+from council_core.ports.knowledge import Document, Hit, KnowledgeStore, Passage, SearchScope, Vector
 from council_core.reasons import Reason
 from council_core.record import Record
 from council_core.services.knowledge.embeddings import TimedEmbedder
@@ -40,7 +40,7 @@ def fuse(*rankings: Sequence[Hit]) -> list[Passage]:
 async def search(
     store: KnowledgeStore,
     embedder: TimedEmbedder | None,
-    library: Scope,
+    library: SearchScope,
     query: str,
     wanted: Sequence[str],
     payer: Payer | None,
@@ -83,14 +83,16 @@ class _Finder:
     embedder: TimedEmbedder | None = None
     vector: asyncio.Task[Vector | None] | None = None
 
-    async def related(self, scope: Scope) -> list[Passage]:
+    async def related(self, scope: SearchScope) -> list[Passage]:
         words, similar = await self._rankings(scope, _CANDIDATES)
         return fuse(
             [hit for hit in words if hit.score >= _RELATED_SHARE],
             [hit for hit in similar if self.embedder and hit.score >= self.embedder.floor],
         )
 
-    async def best_evidence(self, scope: Scope, documents: Sequence[Document]) -> list[Passage]:
+    async def best_evidence(
+        self, scope: SearchScope, documents: Sequence[Document]
+    ) -> list[Passage]:
         ranked = fuse(*await self._rankings(scope, MAX_EVIDENCE))
         found = {passage.document for passage in ranked}
         if len(ranked) >= MAX_EVIDENCE:
@@ -109,11 +111,11 @@ class _Finder:
             best.setdefault(passage.document, passage)
         return list(dict.fromkeys([*best.values(), *ranked]))[:MAX_EVIDENCE]
 
-    async def _rankings(self, scope: Scope, limit: int) -> tuple[list[Hit], list[Hit]]:
+    async def _rankings(self, scope: SearchScope, limit: int) -> tuple[list[Hit], list[Hit]]:
         words = self.store.by_words(scope, self.query, limit)
         return await asyncio.gather(words, self._by_meaning(scope, limit))
 
-    async def _by_meaning(self, scope: Scope, limit: int) -> list[Hit]:
+    async def _by_meaning(self, scope: SearchScope, limit: int) -> list[Hit]:
         if self.embedder and self.vector and (vector := await self.vector):
             return await self.store.by_meaning(scope, self.embedder.model, vector, limit)
         return []

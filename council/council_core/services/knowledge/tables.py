@@ -11,7 +11,7 @@ from council_core.domain.tables import Outline
 from council_core.errors import CouncilError
 from council_core.ports.checks import NamedTable
 from council_core.ports.documents import Originals, Reader, Table, Unreadable
-from council_core.ports.knowledge import PackedTable, Scope, TableStore, TabularDocument
+from council_core.ports.knowledge import PackedTable, SearchScope, TableStore, TabularDocument
 from council_core.services.knowledge.packing import pack
 
 MAX_LIBRARY_FILES = 200
@@ -37,7 +37,7 @@ class TableFinder:
         """Returns the tables by name. Of two files of one name, the first found keeps it plain."""
         files = [file for each in (debate, *earlier) for file in await self._files(each, debate)]
         if debate.opened.remembers:
-            library = Scope(debate.opened.place, debate.id)
+            library = SearchScope(debate.opened.place, debate.id)
             taught = await self._store.documents(library, MAX_LIBRARY_FILES)
             files += [_File(each.document.title, each.document.id, each) for each in taught]
 
@@ -54,7 +54,7 @@ class TableFinder:
                 tables[full_name] = NamedTable(outline, document, file.evidence, blocks)
         return tables
 
-    async def packed(self, evidence: Scope) -> list[PackedTable]:
+    async def packed(self, evidence: SearchScope) -> list[PackedTable]:
         """Returns the tables of one file of evidence, with their rows."""
         return [
             PackedTable(outline, await self._store.blocks(found.document.id, position))
@@ -85,7 +85,9 @@ class TableFinder:
         given = [(e, a) for e in reversed(pieces) for a in e.attachments if a.document]
         if not given:
             return []
-        scope = Scope(owner.opened.place, owner.id, [a.document for _, a in given if a.document])
+        scope = SearchScope(
+            owner.opened.place, owner.id, [a.document for _, a in given if a.document]
+        )
         stored = {each.document.id: each for each in await self._store.documents(scope, len(given))}
         return [
             _File(

@@ -37,6 +37,6 @@ async def _remember(ctx: StageContext, brief: Brief) -> None:
         summary=reasons_in(brief),
     )
     title = title_of(ctx.debate)
-    await ctx.engine.knowledge.remember(
+    await ctx.engine.knowledge.decisions.remember(
         opened.place, ctx.debate.payer.person, ctx.debate.id, title, text
     )
