@@ -33,6 +33,7 @@ pin: $(READY)
 # The room's types, its tests' recording and its build, all from the server as it now is.
 room: $(READY) $(ROOM)/node_modules/.package-lock.json
 	cd $(ROOM) && types="$$(npm run --silent shapes)" && printf '%s\n' "$$types" > src/api/shapes.ts
+	cd $(ROOM) && keys="$$(npm run --silent keys)" && printf '%s\n' "$$keys" > src/words/keys.ts
 	$(BIN)/python -m tests.adapters.web.recording
 	cd $(ROOM) && npm run --silent types && npm run --silent test
 	cd $(ROOM) && npm run --silent build -- --logLevel warn

@@ -25,5 +25,10 @@ export default defineConfig({
     assetsInlineLimit: 0,
     license: { fileName: "assets/licenses.txt" },
   },
-  server: { proxy: { "/api": { target: "http://127.0.0.1:8765", ws: true } } },
+  server: {
+    proxy: {
+      "/api": { target: "http://127.0.0.1:8765", ws: true },
+      "/messages": "http://127.0.0.1:8765",
+    },
+  },
 });

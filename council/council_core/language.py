@@ -65,31 +65,37 @@ def speaking(*codes: str | None) -> Iterator[None]:
 def number(value: float, places: int | None = None) -> str:
     """Returns a number with grouped digits, and with exactly so many decimal places if given."""
     pattern = "#,##0.######" if places is None else f"#,##0.{'0' * places}".rstrip(".")
-    return numbers.format_decimal(value, pattern, locale=_conventions())
+    return numbers.format_decimal(value, pattern, locale=conventions())
 
 
 def percent(share: float) -> str:
     """Returns a share from 0 to 1 as a whole percentage."""
-    return numbers.format_percent(share, locale=_conventions())
+    return numbers.format_percent(share, locale=conventions())
 
 
 def money(dollars: float) -> str:
     """Returns an amount of US dollars, to the cent."""
-    locale = _locale(ENGLISH) if current() == ENGLISH else _conventions()  # $, and not US$
+    locale = _locale(ENGLISH) if current() == ENGLISH else conventions()  # $, and not US$
     return numbers.format_currency(dollars, "USD", locale=locale)
 
 
 def listed(items: Iterable[str], last: Literal["and", "or"] = "and") -> str:
     """Returns items as a list in a sentence: "a, b and c"."""
-    return lists.format_list(list(items), "or" if last == "or" else "standard", _conventions())
+    return lists.format_list(list(items), "or" if last == "or" else "standard", conventions())
 
 
 def day(when: date, length: Literal["full", "long", "medium"] = "full") -> str:
     """Returns a date in words. Its full form names the weekday."""
-    return dates.format_date(when, length, _conventions())
+    return dates.format_date(when, length, conventions())
 
 
-def _conventions() -> Locale:
+def direction() -> str:
+    """Returns which way the language that is being written runs: "ltr" or "rtl"."""
+    return conventions().text_direction
+
+
+def conventions() -> Locale:
+    """Returns the locale whose numbers, lists, dates and plurals are being used."""
     return _locale(_CONVENTIONS.get(current(), current()))
 
 

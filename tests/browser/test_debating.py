@@ -172,13 +172,14 @@ async def test_markup_shows_as_text_and_loads_nothing(site, model, open_page):
     debate = await site.decide(question=f"Is {words} safe?", rounds=0)
     page = await open_page(link(site, debate), PHONE)
 
-    await expect(brief(page)).to_contain_text(f"In sum: {markup} [image: chart]")
+    await expect(brief(page)).to_contain_text(f"In sum: {markup} [🖼 chart]")
     await expect(brief(page)).to_contain_text("<i>Dee</i>")
     await expect(brief(page).get_by_role("heading", name="Absent")).to_be_visible()
     await expect(page.get_by_role("article", name="Bob")).to_contain_text("Absent")
     await expect(page.locator("main img, main script")).to_have_count(0)
     loaded = await page.evaluate("performance.getEntriesByType('resource').map(each => each.name)")
-    assert all(url.startswith((f"{site.url}/assets/", f"{site.url}/api/")) for url in loaded)
+    ours = tuple(f"{site.url}/{each}" for each in ("assets/", "api/", "messages?"))
+    assert all(url.startswith(ours) for url in loaded)
     await assert_usable(page)
 
 

@@ -51,6 +51,11 @@ def test_no_style_names_left_or_right():
     assert {name: classes for name, classes in found.items() if classes} == {}
 
 
+async def as_right_to_left(route):
+    """No catalogue that ships runs that way."""
+    await route.fulfill(json={**await (await route.fetch()).json(), "direction": "rtl"})
+
+
 async def test_a_debate_fits_a_small_phone_either_way_up(open_site, model, open_page):
     site = await open_site(templates=False, clock=Clock(), COUNCIL_PACE=30)
     await site.room.seat({"Alice": "analyst"}, by=OPERATOR)
@@ -94,7 +99,8 @@ async def test_a_debate_fits_a_small_phone_either_way_up(open_site, model, open_
     await expect(chat.get_by_text(HEBREW, exact=True)).to_have_css("direction", "rtl")
 
     await page.set_viewport_size(DESKTOP["viewport"])
-    await page.evaluate("document.dir = 'rtl'")
+    await page.route("**/messages?*", as_right_to_left)
+    await page.reload()
     members, talk = [await each.bounding_box() for each in (region(page, "Members"), chat)]
     assert members["x"] > talk["x"]
     await expect(brief(page).get_by_role("heading", name=SHIP)).to_have_css("direction", "ltr")

@@ -48,7 +48,7 @@ async def test_a_newcomer_signs_in_and_gets_a_labelled_demonstration(site, open_
     await expect(brief(page)).to_contain_text("What proved right: None of them")
 
     await page.get_by_role("link", name="Debates").click()
-    for words, shown in (("zebra", "No debate matches"), ("Friday", "1 debate")):
+    for words, shown in (("zebra", "No debate here matches"), ("Friday", "1 debate")):
         await page.get_by_role("searchbox").fill(words)
         await page.keyboard.press("Enter")
         await expect(page.get_by_role("status")).to_contain_text(shown)
@@ -84,7 +84,7 @@ async def test_councils_are_managed_by_keyboard_too(site, open_page):
     await fill_in(page, "New council", panel, "Create")
     await expect(region(page, "Panel").get_by_role("listitem")).to_have_count(4)
     await press(region(page, "Board"), "Make current")
-    await expect(region(page, "Board").get_by_text("Current", exact=True)).to_be_visible()
+    await expect(region(page, "Board").get_by_text("current", exact=True)).to_be_visible()
     await assert_usable(page)
     await press(region(page, "Panel"), "Delete")
     await press(page.get_by_role("dialog"), "Delete")

@@ -73,7 +73,7 @@ async def make_an_empty_council(page):
 
 async def keep_roles(page):
     await open_from_the_menu(page, "Roles")
-    saved = region(page, "Saved here")
+    saved = region(page, "Saved roles")
     await fill_in(page, "New role", {"Name": "Steward", "How it thinks": "Asks who owns."}, "Save")
     await expect(saved).to_contain_text("Asks who owns.")
     for answer, kept in (("Keep the old one", "Asks who owns."), ("Replace", "Asks who pays.")):
@@ -104,7 +104,7 @@ async def keep_documents(site, page):
     await press(page, "Search")
     await expect(page.get_by_role("listitem")).to_have_count(1)
     await fill_in(page, "Remove Note: Our runway ends.", {}, "Remove for good")
-    await expect(page.get_by_text("No title has “runway” in it.")).to_be_visible()
+    await expect(page.get_by_text("No document here has “runway” in its title.")).to_be_visible()
     left = (await site.get("/api/documents")).json()["documents"]
     assert [each["title"] for each in left] == ["Note: We hire in May."]
 

@@ -10,7 +10,15 @@ from fastapi_offline import FastAPIOffline
 from pydantic import TypeAdapter
 from starlette.exceptions import HTTPException
 
-from council_adapters.web import administration, commands, debates, events, pages, workspace
+from council_adapters.web import (
+    administration,
+    commands,
+    debates,
+    events,
+    messages,
+    pages,
+    workspace,
+)
 from council_adapters.web.access import Authenticator
 from council_adapters.web.headers import SafeHeaders
 from council_adapters.web.responses import AsciiJSONResponse, error_response
@@ -53,6 +61,7 @@ def _routes() -> FastAPI:
     for part in (debates, events, workspace, administration, commands):
         http.include_router(part.router, responses={"4XX": _REFUSED})
     http.include_router(pages.router)
+    http.include_router(messages.router)
     http.router.default = pages.room
     http.add_middleware(RoomWording)
     http.add_middleware(SafeHeaders)

@@ -4,9 +4,17 @@ from fastapi import APIRouter
 
 from council_adapters.web.access import Authorized
 from council_adapters.web.paging import Offset, next_offset
+from council_core import language
 from council_core.commands import COMMANDS
 from council_core.domain.councils import library
 from council_core.presentation.messages import message
+from council_core.presentation.messages.library import (
+    preset_summary,
+    preset_title,
+    role_brief,
+    role_focus,
+    role_title,
+)
 from council_core.presentation.wire.answers import (
     CouncilPage,
     DocumentPage,
@@ -32,6 +40,7 @@ async def read_the_token(access: Authorized) -> Identity:
     return Identity(
         workspace=access.claims.workspace,
         name=access.ctx.caller.person.name,
+        language=language.current(),
         debate_id=access.claims.debate,
         demonstration=None if has_model else message("DEMONSTRATION"),
         expires_at=access.claims.exp,
@@ -82,5 +91,15 @@ async def list_documents(access: Authorized, offset: Offset, search: str = "") -
 async def list_roles(access: Authorized) -> RoleLibrary:
     """The library's roles, the workspace's own, and the presets."""
     own = await access.whole_workspace().stores.roles.all()
-    roles = [*library.roles().values(), *(Role(**vars(each), custom=True) for each in own)]
-    return RoleLibrary(roles=roles, presets=library.presets().values())
+    built_in = [
+        each.model_copy(
+            update={"title": role_title(each), "focus": role_focus(each), "brief": role_brief(each)}
+        )
+        for each in library.roles().values()
+    ]
+    presets = [
+        each.model_copy(update={"title": preset_title(each), "summary": preset_summary(each)})
+        for each in library.presets().values()
+    ]
+    roles = [*built_in, *(Role(**vars(each), custom=True) for each in own)]
+    return RoleLibrary(roles=roles, presets=presets)

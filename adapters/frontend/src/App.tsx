@@ -13,6 +13,7 @@ import { RoomPage } from "./room/RoomPage";
 import { NoticeStrip } from "./session/NoticeStrip";
 import { type Route, useRoute } from "./session/route";
 import { tokenFor, useTokens } from "./session/tokens";
+import { useWorkspaceLanguage } from "./words/useWorkspaceLanguage";
 
 const PAGES = {
   ask: AskPage,
@@ -27,6 +28,7 @@ export function App() {
   const route = useRoute();
   const debate = route.page === "debate" ? route.debate : undefined;
   const token = useTokens((tokens) => tokenFor(tokens, debate));
+  useWorkspaceLanguage(token);
   if (!token) return <SignInPage />;
 
   return (

@@ -6,17 +6,16 @@ import { followAddressBar } from "./session/links";
 import { shareBetweenTabs } from "./session/tokens";
 import { Fallback } from "./ui/Fallback";
 import { Problem } from "./ui/Problem";
+import { firstWords, t } from "./words/page";
 import "./styles.css";
 
 shareBetweenTabs();
 catchDroppedFiles();
-await followAddressBar();
+await Promise.all([followAddressBar(), firstWords()]);
 
 createRoot(document.getElementById("root") as HTMLElement).render(
   <StrictMode>
-    <Fallback
-      instead={<Problem message="This page could not be drawn. Reload it: nothing is lost." />}
-    >
+    <Fallback instead={<Problem message={t("UI.cannot_draw")} />}>
       <App />
     </Fallback>
   </StrictMode>,

@@ -1,4 +1,5 @@
 import { dropToken, tokenFor, useTokens } from "../session/tokens";
+import { t } from "../words/page";
 import { noteAnswer, noteSilence } from "./connection";
 
 export type Options = Record<string, string | boolean | File | File[] | undefined>;
@@ -17,7 +18,7 @@ export class Refusal extends Error {
 
 /** The server, or its storage, did not answer. That passes by itself. */
 export class Unreachable extends Error {
-  constructor(message = "The server is not answering. Try again in a moment.") {
+  constructor(message = t("UI.unreachable")) {
     super(message);
   }
 }
@@ -74,7 +75,7 @@ export async function request(path: string, asking: Asking = {}): Promise<Respon
     throw new Unreachable(message);
   }
   if (response.status === 401) dropToken(token, message);
-  const said = message ?? `The server answered ${response.status}. Try again.`;
+  const said = message ?? t("UI.odd_status", { status: response.status });
   throw new Refusal(response.status, said, code);
 }
 
@@ -98,16 +99,12 @@ function requireSendable(files: File[]) {
   const limit = MAX_FILE_MB * 2 ** 20;
   const large = files.find(({ size }) => size > limit);
   if (large) {
-    throw new Error(
-      `"${large.name}" is over the limit of ${MAX_FILE_MB} MB. Send the part that matters.`,
-    );
+    throw new Error(t("UI.file_too_large", { name: large.name, megabytes: MAX_FILE_MB }));
   }
   if (files.length > MAX_FILES) {
-    throw new Error(`A message takes up to ${MAX_FILES} files. Remove some, and send them next.`);
+    throw new Error(t("UI.too_many_files", { most: MAX_FILES }));
   }
   if (files.reduce((sum, { size }) => sum + size, 0) > limit) {
-    throw new Error(
-      `Together these files are over the limit of ${MAX_FILE_MB} MB. Remove some, and send them next.`,
-    );
+    throw new Error(t("UI.files_too_large", { megabytes: MAX_FILE_MB }));
   }
 }

@@ -1,3 +1,4 @@
+import { t } from "../words/page";
 import { json, type Options, request } from "./request";
 import type {
   CouncilPage,
@@ -19,12 +20,21 @@ import type {
 /** What the events do not say about a debate. */
 export type Heading = Pick<
   DebateRecord,
-  "debateId" | "question" | "starter" | "council" | "outcome" | "decision" | "reviewIsDue" | "votes"
+  | "debateId"
+  | "state"
+  | "language"
+  | "question"
+  | "starter"
+  | "council"
+  | "outcome"
+  | "decision"
+  | "reviewIsDue"
+  | "votes"
 >;
 
 export const debatePath = (id: string) => `debates/${encodeURIComponent(id)}`;
 
-export const whoAmI = () => json<Identity>("me");
+export const whoAmI = (token?: string) => json<Identity>("me", { token });
 
 export const listRoles = () => json<RoleLibrary>("roles");
 
@@ -52,8 +62,7 @@ export const readSettings = () => json<WorkspaceSettings>("settings");
 
 /** Returns the answer's id. */
 export async function askQuickly(question: string, council: string | undefined, files: File[]) {
-  if (files.length > 1)
-    throw new Error("A quick answer takes one file. Remove the rest, or choose a debate.");
+  if (files.length > 1) throw new Error(t("UI.quick_one_file"));
   return `${(await runCommand("quick", { question, council, file: files[0] })).debateId}`;
 }
 

@@ -691,6 +691,10 @@ export interface Identity {
   workspace: string;
   name: string;
   /**
+   * The code of the language that this caller is answered in.
+   */
+  language: string;
+  /**
    * The one debate that a room link's token opens.
    */
   debateId: string | null;

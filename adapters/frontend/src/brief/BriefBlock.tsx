@@ -2,12 +2,13 @@ import { Download, Printer } from "lucide-react";
 import type { Heading } from "../api/routes";
 import { downloadExport } from "../api/routes";
 import { type Closing, type Debate, isRunning, latestClosing, optionsOf } from "../debate/state";
-import { useIsGuest } from "../debate/store";
+import { useDebateWords, useIsGuest, useSpokenLanguage } from "../debate/store";
 import { FollowUp } from "../decisions/FollowUp";
 import { Button } from "../ui/Button";
 import { Demonstration } from "../ui/Demonstration";
 import { Markdown } from "../ui/Markdown";
 import { TaskButton } from "../ui/TaskButton";
+import { directionOf } from "../words/direction";
 import { Sections } from "./Sections";
 
 export const BRIEF_FRAME =
@@ -21,12 +22,13 @@ interface Props {
 
 export function BriefBlock({ closing, debate, heading }: Props) {
   const { brief, key } = closing;
+  const t = useDebateWords();
   const guest = useIsGuest();
   if (closing !== latestClosing(debate)) {
     return (
       <details className={BRIEF_FRAME}>
         <summary className="px-4 py-2.5 text-soft">
-          Earlier brief: <bdi>{brief.recommendation}</bdi>
+          {t("UI.earlier_brief", { verdict: brief.recommendation })}
         </summary>
         <Text closing={closing} />
       </details>
@@ -34,7 +36,11 @@ export function BriefBlock({ closing, debate, heading }: Props) {
   }
   const { debateId } = heading;
   return (
-    <article id={`brief-${key}`} aria-label="The brief" className={`${BRIEF_FRAME} scroll-mt-4`}>
+    <article
+      id={`brief-${key}`}
+      aria-label={t("UI.the_brief")}
+      className={`${BRIEF_FRAME} scroll-mt-4`}
+    >
       <Text closing={closing} />
       <FollowUp
         {...{ heading, brief }}
@@ -46,13 +52,13 @@ export function BriefBlock({ closing, debate, heading }: Props) {
           Markdown
         </TaskButton>
         <TaskButton icon={Download} task={() => downloadExport(debateId, "markdown")}>
-          With transcript
+          {t("UI.with_transcript")}
         </TaskButton>
         <TaskButton icon={Download} task={() => downloadExport(debateId, "json")}>
           JSON
         </TaskButton>
         <Button icon={Printer} onClick={() => print()}>
-          Print
+          {t("UI.print")}
         </Button>
       </div>
     </article>
@@ -60,21 +66,30 @@ export function BriefBlock({ closing, debate, heading }: Props) {
 }
 
 function Text({ closing: { brief, worded } }: { closing: Closing }) {
+  const lang = useSpokenLanguage();
   const terms = worded.sections.find((section) => section.key === "terms");
   return (
-    <div className="space-y-6 p-4 sm:p-6 print:space-y-4 print:p-0">
+    // It runs the way that its writer does, though our labels may be in English.
+    <div
+      dir={directionOf(brief.summary || brief.recommendation)}
+      className="space-y-6 p-4 sm:p-6 print:space-y-4 print:p-0"
+    >
       <div className="space-y-3">
         {worded.notices.map((notice) => (
           <p key={notice} className="border-s-2 border-gold ps-3 font-semibold text-gold">
-            ⚠ {notice}
+            ⚠ <bdi>{notice}</bdi>
           </p>
         ))}
         <p className="caps text-alarm">{worded.heading}</p>
-        <h2 className="font-serif text-3xl leading-tight tracking-tight text-white" dir="auto">
+        <h2
+          className="font-serif text-3xl leading-tight tracking-tight text-white"
+          dir="auto"
+          lang={lang}
+        >
           {brief.recommendation}
         </h2>
         {brief.demonstration && <Demonstration label={brief.demonstration} />}
-        <Markdown text={brief.summary} className="text-[15px]" />
+        <Markdown text={brief.summary} lang={lang} className="text-[15px]" />
         {terms && (
           <Markdown
             text={[`**${terms.title}**`, ...terms.points.map(({ text }) => `- ${text}`)].join("\n")}
@@ -82,12 +97,18 @@ function Text({ closing: { brief, worded } }: { closing: Closing }) {
           />
         )}
         <p className="text-xs text-soft">
-          <strong className="font-semibold">{worded.support}</strong>
-          {worded.sameModel && <span className="block">{worded.sameModel}</span>}
+          <strong className="font-semibold" dir="auto">
+            {worded.support}
+          </strong>
+          {worded.sameModel && (
+            <span className="block">
+              <bdi>{worded.sameModel}</bdi>
+            </span>
+          )}
         </p>
         {brief.caveats.map((caveat) => (
           <p key={caveat} className="text-gold">
-            ⚠ {caveat}
+            ⚠ <bdi>{caveat}</bdi>
           </p>
         ))}
       </div>
@@ -95,7 +116,9 @@ function Text({ closing: { brief, worded } }: { closing: Closing }) {
         sections={worded.sections.filter((section) => section !== terms)}
         decided={brief.tally.winner !== null}
       />
-      <p className="text-xs text-dim">{worded.footer}</p>
+      <p className="text-xs text-dim">
+        <bdi>{worded.footer}</bdi>
+      </p>
     </div>
   );
 }

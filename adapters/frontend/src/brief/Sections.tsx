@@ -4,7 +4,7 @@ import { memo } from "react";
 import type { BriefPoint, BriefSection } from "../api/shapes";
 import { useAgents } from "../debate/store";
 import { Dot } from "../ui/Dot";
-import { coloured, percent } from "../ui/format";
+import { coloured, widthOf } from "../ui/format";
 import { Markdown } from "../ui/Markdown";
 
 const HALF_WIDTH = ["risks", "would_change", "tally", "absent"];
@@ -30,7 +30,9 @@ export const Sections = memo(({ sections, decided }: Props) => (
         key={section.key}
         className={`min-w-0 break-inside-avoid space-y-2 ${HALF_WIDTH.includes(section.key) ? "" : "col-span-full"} ${NOT_PRINTED.includes(section.key) ? "print:hidden" : ""}`}
       >
-        <h3 className="caps">{section.title}</h3>
+        <h3 className="caps">
+          <bdi>{section.title}</bdi>
+        </h3>
         <Points section={section} decided={decided} />
         {section.note && <Markdown text={section.note} className="text-xs text-soft" />}
       </div>
@@ -65,11 +67,11 @@ function Bars({ options, decided }: { options: BriefPoint[]; decided: boolean })
     <div key={lead}>
       <div className="flex justify-between gap-3">
         <Markdown text={lead} />
-        <span className="shrink-0 text-xs leading-5 text-soft tabular-nums">{text}</span>
+        <bdi className="shrink-0 text-xs leading-5 text-soft tabular-nums">{text}</bdi>
       </div>
       <div className="mt-1 h-1 rounded-full bg-white/10">
         <div
-          style={{ width: percent(share ?? 0) }}
+          style={{ width: widthOf(share ?? 0) }}
           className={`h-full rounded-full ${decided && rank === 0 ? "bg-green" : "bg-dim"}`}
         />
       </div>

@@ -1,21 +1,27 @@
 import { type Debate, isDemonstration } from "../debate/state";
+import { useDebateWords } from "../debate/store";
 import { Dot } from "../ui/Dot";
-import { coloured, percent } from "../ui/format";
+import { coloured, dotted } from "../ui/format";
 import { MovementTable } from "./MovementTable";
 import { layOut, type Point, type Step, stepsOf } from "./movement";
 
 /** A lane for each answer, and a line through them for each member. */
 export function MovementChart({ debate }: { debate: Debate }) {
-  const steps = stepsOf(debate);
+  const t = useDebateWords();
+  const steps = stepsOf(t, debate);
   if (steps.length === 0) return null;
   const { lanes, points, height } = layOut(steps);
   const measured = !isDemonstration(debate.agents);
 
   return (
-    <figure aria-label="How minds moved" className="relative border-b border-line px-4 py-3">
-      <figcaption className="flex items-baseline justify-between">
-        <span className="caps">How minds moved</span>
-        {measured && <span className="text-[11px] text-dim">answer, and % sure</span>}
+    <figure
+      {...t.marks}
+      aria-label={t("UI.chart")}
+      className="relative border-b border-line px-4 py-3"
+    >
+      <figcaption className="flex flex-wrap items-baseline justify-between gap-x-2">
+        <span className="caps">{t("UI.chart")}</span>
+        {measured && <span className="text-[11px] text-dim">{t("UI.chart_key")}</span>}
       </figcaption>
       <MovementTable steps={steps} agents={debate.agents} measured={measured} />
       <div aria-hidden dir="ltr" className="mt-2 overflow-x-auto">
@@ -81,13 +87,14 @@ export function MovementChart({ debate }: { debate: Debate }) {
 }
 
 function Marker({ point, measured }: { point: Point; measured: boolean }) {
+  const t = useDebateWords();
   const { agent, step, answer, confidence, x, y } = point;
   const look = step.withdrawn
     ? "border-dashed bg-panel text-dim"
     : "bg-[color-mix(in_srgb,var(--member)_38%,var(--color-ink))] text-white";
   return (
     <span
-      title={`${agent.name}, ${step.name}: ${answer}${measured ? ` (${percent(confidence)})` : ""}`}
+      title={dotted(agent.name, step.name, answer, measured && t.percent(confidence))}
       style={{ ...coloured(agent.colour), left: `${x}%`, top: y }}
       className={`absolute w-7 -translate-1/2 rounded-full border border-(--member) text-center text-[10px] leading-[15px] font-semibold tabular-nums ${look}`}
     >

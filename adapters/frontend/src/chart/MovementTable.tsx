@@ -1,5 +1,6 @@
 import type { Agent } from "../api/shapes";
-import { listed, percent } from "../ui/format";
+import { useDebateWords } from "../debate/store";
+
 import type { Step } from "./movement";
 
 interface Props {
@@ -11,20 +12,26 @@ interface Props {
 
 /** The chart, for a screen reader. */
 export function MovementTable({ steps, agents, measured }: Props) {
+  const t = useDebateWords();
   function cell(step: Step, agent: Agent) {
     const stand = step.stands.find((each) => each.agent.id === agent.id);
-    if (!stand) return "No answer";
-    return measured ? `${stand.answer}, ${percent(stand.confidence)} sure` : stand.answer;
+    if (!stand) return t("UI.no_answer");
+    return measured
+      ? t("PHRASE.series", {
+          first: stand.answer,
+          second: t("TURN.sure", { confidence: stand.confidence }),
+        })
+      : stand.answer;
   }
   return (
     <div className="sr-only">
       <table>
         <thead>
           <tr>
-            <th scope="col">Member</th>
+            <th scope="col">{t("UI.member")}</th>
             {steps.map(({ key, name, evidence }) => (
               <th key={key} scope="col">
-                {evidence.length > 0 ? `${name}, after ${listed(evidence)}` : name}
+                {evidence.length > 0 ? t("UI.step_after", { step: name, labels: evidence }) : name}
               </th>
             ))}
           </tr>

@@ -2,6 +2,7 @@
 
 import type { Agent } from "../api/shapes";
 import { type Attempt, type Closing, type Debate, isAttempt } from "../debate/state";
+import type { Words } from "../words/words";
 
 export interface Stand {
   agent: Agent;
@@ -37,7 +38,7 @@ const CAPTION = 22;
 const ROW = 21;
 const MARGIN = 5;
 
-export function stepsOf(debate: Debate): Step[] {
+export function stepsOf(t: Words, debate: Debate): Step[] {
   const steps: Step[] = [];
   const seen = new Set<string>();
   let waiting: string[] = [];
@@ -47,7 +48,7 @@ export function stepsOf(debate: Debate): Step[] {
       waiting.push(seen.has(id) && debate.evidence[id]?.withdrawn ? `−${id}` : id);
       seen.add(id);
     }
-    const step = isAttempt(entry) ? ofRound(entry) : ofBallot(entry, debate.agents);
+    const step = isAttempt(entry) ? ofRound(t, entry) : ofBallot(t, entry, debate.agents);
     // An attempt in which nobody finished has no column, so its evidence marks the next.
     if (step.stands.length === 0) continue;
     steps.push({ ...step, key: entry.key, evidence: waiting });
@@ -80,7 +81,7 @@ export function layOut(steps: Step[]): { lanes: Lane[]; points: Point[]; height:
   return { lanes, points: points.toSorted((a, b) => a.x - b.x), height: top };
 }
 
-function ofRound({ round, status, speeches, review }: Attempt) {
+function ofRound(t: Words, { round, status, speeches, review }: Attempt) {
   const positions = new Map(Object.entries(review?.positions ?? {}));
   const stands = speeches.flatMap(({ agent, turn }) => {
     if (!turn) return [];
@@ -88,17 +89,17 @@ function ofRound({ round, status, speeches, review }: Attempt) {
     return { agent, answer: positions.get(agent.id) ?? turn.answer, confidence: turn.confidence };
   });
   const withdrawn = status === "withdrawn";
-  const name = `Round ${round}${withdrawn ? ", withdrawn" : ""}`;
-  return { label: `R${round}`, name, withdrawn, stands };
+  const name = t(withdrawn ? "UI.step_withdrawn" : "ROUND_TITLE.first", { number: round });
+  return { label: t("UI.tick_round", { number: round }), name, withdrawn, stands };
 }
 
-function ofBallot({ brief }: Closing, agents: Agent[]) {
+function ofBallot(t: Words, { brief }: Closing, agents: Agent[]) {
   const stands = agents.flatMap((agent) => {
     const ballot = brief.ballots.find((each) => each.agentId === agent.id);
     if (!ballot) return [];
-    return { agent, answer: ballot.choice ?? "Abstains", confidence: ballot.confidence };
+    return { agent, answer: ballot.choice ?? t("UI.abstains"), confidence: ballot.confidence };
   });
-  return { label: "Vote", name: "Ballot", withdrawn: false, stands };
+  return { label: t("UI.tick_ballot"), name: t("UI.ballot"), withdrawn: false, stands };
 }
 
 const gist = (answer: string) =>

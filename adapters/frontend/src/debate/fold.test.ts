@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
 import type { DebateEvent } from "../api/shapes";
+import { echo } from "../words/echo";
 import { fold } from "./fold";
 import { after, ENDED, EVENTS, upTo } from "./recording";
 import { type Debate, isAttempt, latestAttempt, latestClosing, UNOPENED } from "./state";
@@ -7,7 +8,8 @@ import { debateStatus, memberStatus, sinceTheBrief } from "./status";
 
 const speeches = (debate: Debate) => latestAttempt(debate)?.speeches ?? [];
 const statuses = (debate: Debate) => debate.entries.filter(isAttempt).map((each) => each.status);
-const doing = (debate: Debate) => debate.agents.map((agent) => memberStatus(debate, agent).text);
+const doing = (debate: Debate) =>
+  debate.agents.map((agent) => memberStatus(echo, debate, agent).text);
 
 test("each member's pieces add up to its turn, and fromStart replaces them", () => {
   const pieces = upTo({ type: "agent:turn" })
@@ -27,7 +29,7 @@ test("a round that was stopped before anyone finished gives way to its rerun", (
   const stopped = after({ type: "session:state", state: "STOPPED" });
   expect(stopped.ending).toContain("Operator");
   expect(stopped.reached).toBe("DISPATCHED");
-  expect(doing(stopped)).toEqual(["Did not finish", "Did not finish", "Did not finish"]);
+  expect(doing(stopped)).toEqual(Array(3).fill("UI.member_unfinished"));
 
   const reopened = after({ type: "round:opened" }, 2);
   expect(statuses(reopened)).toEqual(["withdrawn", "speaking"]);
@@ -45,7 +47,7 @@ test("evidence sets the round's turns aside, and starts it empty", () => {
 
 test("an absent member shows as absent, and is not counted", () => {
   const debate = after({ type: "council:confidence" });
-  expect(doing(debate)).toEqual(["Ship on Friday, with care", "Absent", "Wait a week"]);
+  expect(doing(debate)).toEqual(["Ship on Friday, with care", "UI.member_absent", "Wait a week"]);
   expect(debate.agreement).toEqual({ score: 0.5, aligned: 1, of: 2 });
 });
 
@@ -55,20 +57,22 @@ test("a question to a member is shown, and interrupts nothing", () => {
     kind: "reply",
     reply: { agentId: "carol", question: "Why wait?" },
   });
-  expect(debateStatus(debate)).toBe("Writing the brief");
+  expect(debateStatus(echo, debate)).toBe("UI.writing");
   expect(debate.drafting).toContain("Ship on Friday");
 });
 
 test("a withdrawal during the brief takes back the ballot, its count and the draft", () => {
   const debate = after({ type: "round:withdrawn", round: 2 });
   expect(debate).toMatchObject({ ballot: undefined, agreement: undefined, drafting: "" });
-  expect(debateStatus(debate)).toBe("Round 2: starting again");
+  expect(debateStatus(echo, debate)).toBe(
+    "PHRASE.labelled ROUND_TITLE.first 2 UI.round_restarting",
+  );
 });
 
 test("a brief that no longer fits the evidence says why", () => {
-  expect(sinceTheBrief(after({ type: "council:answer" }))).toBe("");
-  expect(sinceTheBrief(after({ type: "evidence:added", evidenceId: "E3" }))).toBe(
-    "Not weighed: E3. Withdrawn after it was weighed: E2.",
+  expect(sinceTheBrief(echo, after({ type: "council:answer" }))).toBe("");
+  expect(sinceTheBrief(echo, after({ type: "evidence:added", evidenceId: "E3" }))).toBe(
+    "UI.not_weighed E3 UI.withdrawn_since E2",
   );
 });
 
@@ -77,7 +81,7 @@ test("a reopened debate keeps its first brief, and ends with another", () => {
   expect(briefs.map((each) => each.brief.evidenceWeighed)).toEqual([["E2"], ["E3"]]);
   expect(latestClosing(ENDED)?.worded.sections.map((each) => each.key)).toContain("ballots");
   expect(ENDED.agreement).toMatchObject({ aligned: 2, of: 3 });
-  expect(sinceTheBrief(ENDED)).toBe("");
+  expect(sinceTheBrief(echo, ENDED)).toBe("");
 });
 
 test("resuming from any point, even with repeats, gives the same debate", () => {

@@ -1,74 +1,83 @@
 /** What the debate, and each member, is doing now, in a few words. */
 
 import type { Agent } from "../api/shapes";
-import { listed } from "../ui/format";
+import type { PlainKey, Words } from "../words/words";
 import { type Debate, isRunning, latestAttempt, latestClosing } from "./state";
 
-export const roundName = (round: number) => (round === 1 ? "Openings" : `Round ${round}`);
-
-const ENDINGS: Partial<Record<Debate["phase"], string>> = {
-  COMPLETE: "Complete",
-  STOPPED: "Stopped",
-  FAILED: "Failed",
+const ENDINGS: Partial<Record<Debate["phase"], PlainKey>> = {
+  COMPLETE: "UI.complete",
+  STOPPED: "UI.stopped",
+  FAILED: "UI.failed",
 };
 
 const DOING = {
-  speaking: "members are speaking",
-  held: "open for evidence",
-  paused: "paused",
-  closed: "the moderator is reviewing",
-  withdrawn: "starting again",
-};
+  speaking: "UI.round_speaking",
+  held: "CARD.round_open",
+  paused: "CARD.round_paused",
+  closed: "CARD.round_reviewed",
+  withdrawn: "UI.round_restarting",
+} as const;
 
-export function debateStatus(debate: Debate): string {
+export function debateStatus(t: Words, debate: Debate): string {
   const ending = ENDINGS[debate.phase];
-  if (ending) return ending;
-  if (debate.paused) return "Paused";
-  if (debate.awaitsAnswers) return "Waiting for answers";
-  if (debate.queuedBehind === 1) return "Queued: one debate runs at a time";
-  if (debate.queuedBehind) return `Queued: at most ${debate.queuedBehind} debates run at once`;
-  if (debate.agents.length === 0) return "Convening a council";
-  if (debate.phase === "SYNTHESIZING") return "Writing the brief";
-  if (debate.ballot) return "Sealed ballot";
+  if (ending) return t(ending);
+  if (debate.paused) return t("UI.paused");
+  if (debate.awaitsAnswers) return t("UI.awaits_answers");
+  if (debate.queuedBehind) return t("UI.queued", { limit: debate.queuedBehind });
+  if (debate.agents.length === 0) return t("UI.convening");
+  if (debate.phase === "SYNTHESIZING") return t("UI.writing");
+  if (debate.ballot) return t("UI.sealed_ballot");
   const attempt = latestAttempt(debate);
-  if (!attempt || attempt.key < (latestClosing(debate)?.key ?? 0)) return "Starting";
-  return `${roundName(attempt.round)}: ${DOING[attempt.status]}`;
+  if (!attempt || attempt.key < (latestClosing(debate)?.key ?? 0)) return t("UI.starting");
+  const number = attempt.round;
+  const label = number === 1 ? t("CARD.openings") : t("ROUND_TITLE.first", { number });
+  return t("PHRASE.labelled", { label, text: t(DOING[attempt.status]) });
 }
 
 /** Why the brief no longer fits the evidence, or nothing if it does. */
-export function sinceTheBrief(debate: Debate): string {
+export function sinceTheBrief(t: Words, debate: Debate): string {
   const pieces = Object.values(debate.evidence);
   const relied = latestClosing(debate)?.brief.evidenceWeighed ?? [];
-  const late = pieces.filter((piece) => !piece.weighed && !piece.withdrawn);
-  const gone = pieces.filter((piece) => piece.withdrawn && relied.includes(piece.evidenceId));
-  const line = (lead: string, some: typeof pieces) =>
-    some.length > 0 ? `${lead}: ${listed(some.map((piece) => piece.evidenceId))}. ` : "";
-  return (line("Not weighed", late) + line("Withdrawn after it was weighed", gone)).trim();
+  const labelsOf = (some: typeof pieces) => some.map((piece) => piece.evidenceId);
+  const late = labelsOf(pieces.filter((piece) => !piece.weighed && !piece.withdrawn));
+  const gone = labelsOf(
+    pieces.filter((piece) => piece.withdrawn && relied.includes(piece.evidenceId)),
+  );
+  const lines = [
+    late.length > 0 && t("UI.not_weighed", { labels: late }),
+    gone.length > 0 && t("UI.withdrawn_since", { labels: gone }),
+  ];
+  return lines.filter(Boolean).join(" ");
 }
 
 export function memberStatus(
+  t: Words,
   debate: Debate,
   agent: Agent,
   internal = true,
 ): { text: string; active: boolean } {
-  const idle = (text: string) => ({ text, active: false });
+  const idle = (key: PlainKey) => ({ text: t(key), active: false });
+  const busy = (key: PlainKey) => ({ text: t(key), active: true });
   if (debate.phase === "COMPLETE") {
     const ballot = latestClosing(debate)?.brief.ballots.find((b) => b.agentId === agent.id);
-    if (!ballot) return idle("Absent");
-    return idle(ballot.choice === null ? "Abstained" : `Voted: ${ballot.choice}`);
+    if (!ballot) return idle("UI.member_absent");
+    if (ballot.choice === null) return idle("UI.member_abstained");
+    return { text: t("UI.voted", { option: ballot.choice }), active: false };
   }
-  if (debate.paused && isRunning(debate)) return idle("Paused");
-  if (debate.ballot?.absent.includes(agent.id)) return idle("Absent");
-  if (debate.phase === "SYNTHESIZING") return idle("Has voted");
-  if (debate.ballot) return { text: "Voting…", active: true };
+  if (debate.paused && isRunning(debate)) return idle("UI.paused");
+  if (debate.ballot?.absent.includes(agent.id)) return idle("UI.member_absent");
+  if (debate.phase === "SYNTHESIZING") return idle("UI.member_has_voted");
+  if (debate.ballot) return busy("UI.member_voting");
 
   const attempt = latestAttempt(debate);
   const speech = attempt?.speeches.find((each) => each.agent.id === agent.id);
-  if (attempt?.status === "withdrawn" && isRunning(debate)) return idle("Starting again");
-  if (speech?.turn) return idle(internal ? speech.turn.answer : "Has spoken");
-  if (speech?.absent) return idle("Absent");
-  if (attempt && !speech && !isRunning(debate)) return idle("Was listening");
-  if (attempt?.status !== "speaking") return idle(isRunning(debate) ? "Waiting" : "Did not finish");
-  if (!speech) return idle("Listening");
-  return { text: speech.draft ? "Speaking…" : "Thinking…", active: true };
+  if (attempt?.status === "withdrawn" && isRunning(debate)) return idle("UI.member_restarting");
+  if (speech?.turn && internal) return { text: speech.turn.answer, active: false };
+  if (speech?.turn) return idle("UI.member_has_spoken");
+  if (speech?.absent) return idle("UI.member_absent");
+  if (attempt && !speech && !isRunning(debate)) return idle("UI.member_was_listening");
+  if (attempt?.status !== "speaking")
+    return idle(isRunning(debate) ? "UI.member_waiting" : "UI.member_unfinished");
+  if (!speech) return idle("UI.member_listening");
+  return busy(speech.draft ? "UI.member_speaking" : "UI.member_thinking");
 }

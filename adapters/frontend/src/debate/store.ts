@@ -3,13 +3,18 @@
 import { create } from "zustand";
 import { Refusal } from "../api/request";
 import { commandWatchers, type Heading, readHeading } from "../api/routes";
+import type { DebateEvent } from "../api/shapes";
 import { listen } from "../api/socket";
 import { dropToken, passFor, useTokens } from "../session/tokens";
+import { t, wordsIn } from "../words/page";
+import type { Words } from "../words/words";
 import { fold } from "./fold";
 import { type Debate, UNOPENED } from "./state";
 
 interface Room {
   heading?: Heading;
+  /** In the debate's language. They come with the heading. */
+  words?: Words;
   debate: Debate;
   offline?: boolean;
   /** Why it cannot be shown, when trying again would not help. */
@@ -24,6 +29,12 @@ const CHANGE_THE_HEADING = ["vote", "cast", "decide", "review", "accept", "later
 export const useRoom = create<Room>(() => ({ debate: UNOPENED }));
 
 export const useDebate = () => useRoom((room) => room.debate);
+
+/** The words of what is said in the debate and about it, which are in its own language. */
+export const useDebateWords = () => useRoom((room) => room.words) ?? t;
+
+/** The code of the language that its members speak, which may have no catalogue. */
+export const useSpokenLanguage = () => useRoom((room) => room.heading?.language);
 
 export function useAgents() {
   const agents = useRoom((room) => room.debate.agents);
@@ -58,9 +69,18 @@ function refreshAfter(command: string) {
 
 async function refreshHeading() {
   const id = useRoom.getState().heading?.debateId;
-  const heading = id && (await readHeading(id));
-  if (heading && useRoom.getState().heading?.debateId === id) useRoom.setState({ heading });
+  const read = id && (await readWithWords(id));
+  if (read && useRoom.getState().heading?.debateId === id) useRoom.setState(read);
 }
+
+async function readWithWords(id: string) {
+  const heading = await readHeading(id);
+  return { heading, words: await wordsIn(heading.language) };
+}
+
+/** The question's language is known once the moderator has read it. */
+const tellsTheLanguage = (event: DebateEvent) =>
+  event.type === "moderator:asked" || (event.type === "moderator:note" && event.kind === "frame");
 
 async function follow(id: string, signal: AbortSignal) {
   await dropNeedlessPass(id);
@@ -69,9 +89,9 @@ async function follow(id: string, signal: AbortSignal) {
     const outdated = new AbortController();
     try {
       // A browser is never told why a socket was refused, so this asks first.
-      const heading = await readHeading(id);
+      const read = await readWithWords(id);
       if (signal.aborted) return;
-      useRoom.setState({ heading });
+      useRoom.setState(read);
       await listen(id, {
         after: useRoom.getState().debate.seq,
         signal: AbortSignal.any([signal, outdated.signal]),
@@ -85,6 +105,10 @@ async function follow(id: string, signal: AbortSignal) {
           // What is on the screen may hold the words that were erased.
           if (debate.seq > 0 && erasures.some((seq) => seq > lastErasure)) outdated.abort();
           lastErasure = Math.max(lastErasure, ...erasures);
+          if (read.heading.state !== "COMPLETE" && events.some(tellsTheLanguage)) {
+            // Connecting again reads the heading too.
+            refreshHeading().catch(() => outdated.abort());
+          }
           useRoom.setState({ debate: outdated.signal.aborted ? UNOPENED : fold(debate, events) });
         },
       });

@@ -1,6 +1,7 @@
 import type { DueReview } from "../api/shapes";
 import { href } from "../session/route";
 import { dotted } from "../ui/format";
+import { t } from "../words/page";
 import { ReviewQuestion } from "./ReviewQuestion";
 import { reviewDay } from "./review";
 
@@ -23,13 +24,15 @@ export function DueReviews({ due, onAnswer }: { due: DueReview[]; onAnswer: () =
           </a>
           <p className="text-[13px] text-soft">
             {dotted(
-              chosen ? `We decided: ${chosen}` : `The council said: ${recommendation}`,
-              owner && `Owner: ${owner.name}`,
-              review && `Due since ${reviewDay(review)}`,
+              chosen
+                ? t("DECISION.decided", { option: chosen })
+                : t("UI.council_said", { verdict: recommendation ?? "" }),
+              owner && t("DECISION.owner", { name: owner.name }),
+              review && t("UI.review_due", { when: reviewDay(t, review) }),
             )}
           </p>
         </div>
-        <ReviewQuestion debate={debateId} {...{ options, wouldChange }} onDone={onAnswer} />
+        <ReviewQuestion debate={debateId} {...{ t, options, wouldChange }} onDone={onAnswer} />
       </article>
     );
   });

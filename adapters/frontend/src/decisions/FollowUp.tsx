@@ -1,6 +1,6 @@
-import type { ReactNode } from "react";
 import type { Heading } from "../api/routes";
 import type { Brief } from "../api/shapes";
+import { useDebateWords } from "../debate/store";
 import { CommandButton } from "../forms/CommandButton";
 import { RecordOutcome, SetReview, WeDecided } from "./forms";
 import { ReviewQuestion } from "./ReviewQuestion";
@@ -16,6 +16,7 @@ interface Props {
 
 /** What became of a brief: what was chosen, its owner, its review and its outcome. */
 export function FollowUp({ heading, brief, options, open }: Props) {
+  const t = useDebateWords();
   const { debateId: debate, decision, outcome, reviewIsDue } = heading;
   const { chosen, owner, review } = decision;
   const recorded = chosen || owner || review || outcome;
@@ -23,22 +24,24 @@ export function FollowUp({ heading, brief, options, open }: Props) {
   const asking = open && reviewIsDue;
   return (
     <section
-      aria-label="What became of it"
+      aria-label={t("UI.follow_up")}
       className={`space-y-3 border-t border-line px-4 py-3 sm:px-6 print:mt-4 print:break-inside-avoid print:px-0 ${recorded ? "" : "print:hidden"}`}
     >
-      <div aria-live="polite" className="space-y-1 empty:hidden">
-        {chosen && <Fact name="We decided">{chosen}</Fact>}
+      <div aria-live="polite" className="space-y-1 font-medium text-white empty:hidden">
+        {chosen && <p>{t("DECISION.decided", { option: chosen })}</p>}
         {owner && (
-          <Fact name="Owner">
-            {owner.accepted ? owner.name : `${owner.name}, who has yet to accept`}
-          </Fact>
+          <p>
+            {t(owner.accepted ? "DECISION.owner" : "DECISION.owner_named", { name: owner.name })}
+          </p>
         )}
         {review && (
-          <Fact name={reviewIsDue ? "Review due since" : "Review"}>{reviewInFull(review)}</Fact>
+          <p>
+            {t(reviewIsDue ? "UI.review_due" : "UI.review_on", { when: reviewInFull(t, review) })}
+          </p>
         )}
-        {outcome && <Fact name="What proved right">{outcome}</Fact>}
+        {outcome && <p>{t("DECISION.outcome", { option: outcome })}</p>}
       </div>
-      {asking && <ReviewQuestion {...{ debate, options }} wouldChange={brief.wouldChange} />}
+      {asking && <ReviewQuestion {...{ t, debate, options }} wouldChange={brief.wouldChange} />}
       {open && (
         <div className="flex flex-wrap gap-2 print:hidden">
           <WeDecided {...{ debate, options, decision }} recommended={brief.tally.winner} />
@@ -46,19 +49,11 @@ export function FollowUp({ heading, brief, options, open }: Props) {
           {!asking && <RecordOutcome {...{ debate, options }} />}
           {owner && !owner.accepted && (
             <CommandButton command="accept" options={{ debate }}>
-              Accept as owner
+              {t("BUTTON.accept")}
             </CommandButton>
           )}
         </div>
       )}
     </section>
-  );
-}
-
-function Fact({ name, children }: { name: string; children: ReactNode }) {
-  return (
-    <p className="text-soft">
-      {name}: <strong className="font-medium text-white">{children}</strong>
-    </p>
   );
 }

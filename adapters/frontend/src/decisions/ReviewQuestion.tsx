@@ -1,11 +1,14 @@
 import { Clock } from "lucide-react";
 import { CommandButton } from "../forms/CommandButton";
 import { Markdown } from "../ui/Markdown";
+import type { Words } from "../words/words";
 import { NO_OPTION } from "./review";
 
 const MOST_CONDITIONS = 4;
 
 interface Props {
+  /** The debate's under its brief, and the page's in a list. */
+  t: Words;
   debate: string;
   options: string[];
   wouldChange: string[];
@@ -13,7 +16,7 @@ interface Props {
 }
 
 /** Asks how a decision turned out, and takes the answer in one click. */
-export function ReviewQuestion({ debate, options, wouldChange, onDone }: Props) {
+export function ReviewQuestion({ t, debate, options, wouldChange, onDone }: Props) {
   const outcome = (result: string, label: string) => (
     <CommandButton
       key={result}
@@ -22,7 +25,7 @@ export function ReviewQuestion({ debate, options, wouldChange, onDone }: Props) 
       onDone={onDone}
       className="max-w-full py-1 text-start"
     >
-      {label}
+      <bdi>{label}</bdi>
     </CommandButton>
   );
   const conditions = wouldChange.slice(0, MOST_CONDITIONS).map((each) => `- ${each}`);
@@ -30,25 +33,23 @@ export function ReviewQuestion({ debate, options, wouldChange, onDone }: Props) 
     <div className="space-y-3 print:hidden">
       {conditions.length > 0 && (
         <div className="space-y-1 text-[13px] text-soft">
-          <p className="caps">What would have changed the answer</p>
+          <p className="caps">{t("REVIEW.would_change")}</p>
           <Markdown text={conditions.join("\n")} />
         </div>
       )}
-      <p className="font-medium text-gold">
-        How did it turn out? Press the option that proved right.
-      </p>
+      <p className="font-medium text-gold">{t("UI.review_question")}</p>
       <div className="flex flex-wrap gap-2">
         {options.map((option) => outcome(option, option))}
-        {outcome(NO_OPTION, "None of them")}
+        {outcome(NO_OPTION, t("OUTCOME.none"))}
         <CommandButton
           command="later"
           options={{ debate }}
           onDone={onDone}
           icon={Clock}
           tone="quiet"
-          title="Ask again in a week"
+          title={t("UI.later_hint")}
         >
-          Later
+          {t("BUTTON.later")}
         </CommandButton>
       </div>
     </div>

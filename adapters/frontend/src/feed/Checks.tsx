@@ -1,12 +1,14 @@
 import { ChevronRight } from "lucide-react";
 import type { CheckDone } from "../api/shapes";
+import { useDebateWords } from "../debate/store";
 import { Markdown } from "../ui/Markdown";
 
 /** A line for each check, which opens on its code or its sources. */
 export function Checks({ checks }: { checks: CheckDone[] }) {
+  const t = useDebateWords();
   return (
     <section
-      aria-label="Checks"
+      aria-label={t("SECTION.checks")}
       className="divide-y divide-line rounded-xs border border-line text-[13px] text-soft motion-safe:animate-rise"
     >
       {checks.map(({ checkId, line, workings }) => (

@@ -1,7 +1,8 @@
 import { Paperclip, X } from "lucide-react";
 import { type Debate, type HeldEvidence, isRunning, latestAttempt } from "../debate/state";
-import { useIsGuest } from "../debate/store";
+import { useDebateWords, useIsGuest } from "../debate/store";
 import { CommandButton } from "../forms/CommandButton";
+import type { Words } from "../words/words";
 import { PersonMessage } from "./messages";
 
 const SHOWN_AT_ONCE = 600;
@@ -14,6 +15,7 @@ interface Props {
 
 export function EvidenceMessage({ id, debate, debateId }: Props) {
   const piece = debate.evidence[id];
+  const t = useDebateWords();
   const guest = useIsGuest();
   if (!piece) return null;
   const label = (
@@ -25,26 +27,26 @@ export function EvidenceMessage({ id, debate, debateId }: Props) {
   if (piece.withdrawn) {
     return (
       <PersonMessage label={label}>
-        <p className="text-dim italic">Withdrawn.</p>
+        <p className="text-dim italic">{t("EVIDENCE_STATUS.withdrawn")}</p>
       </PersonMessage>
     );
   }
   const number = id.slice(1);
   return (
     <PersonMessage label={label}>
-      <Words text={piece.text} />
+      <Text text={piece.text} />
       {piece.attachments.map(({ name, read, problem }) => (
         <p key={name} className="flex gap-1.5 text-[13px] text-soft">
           <Paperclip size={13} aria-hidden className="mt-[3px] shrink-0" />
           <span className="min-w-0">
-            <bdi>{name}</bdi> {!read && <i>(reading…)</i>}
+            {read ? <bdi>{name}</bdi> : t("RECEIPT.reading", { name })}
             {problem && <span className="block text-alarm">{problem}</span>}
           </span>
         </p>
       ))}
       {number !== "0" && (
         <div className="flex flex-wrap items-center justify-between gap-x-4 gap-y-1 pt-1">
-          <p className="text-xs text-dim">{fate(piece, debate)}</p>
+          <p className="text-xs text-dim">{fate(t, piece, debate)}</p>
           {!guest && (
             <CommandButton
               command="withdraw"
@@ -53,7 +55,7 @@ export function EvidenceMessage({ id, debate, debateId }: Props) {
               tone="quiet"
               className="-my-1.5 ms-auto -me-2.5"
             >
-              Not evidence
+              {t("BUTTON.not_evidence")}
             </CommandButton>
           )}
         </div>
@@ -62,7 +64,8 @@ export function EvidenceMessage({ id, debate, debateId }: Props) {
   );
 }
 
-function Words({ text }: { text: string }) {
+function Text({ text }: { text: string }) {
+  const t = useDebateWords();
   const whole = (
     <p className="leading-relaxed whitespace-pre-wrap text-white" dir="auto">
       {text}
@@ -75,17 +78,17 @@ function Words({ text }: { text: string }) {
         <span className="group-open:hidden" dir="auto">
           {text.slice(0, SHOWN_AT_ONCE / 2)}…{" "}
         </span>
-        <span className="text-gold underline">Show or hide all of it</span>
+        <span className="text-gold underline">{t("UI.unfold")}</span>
       </summary>
       {whole}
     </details>
   );
 }
 
-function fate(piece: HeldEvidence, debate: Debate) {
-  if (piece.status === "unreadable") return "Not weighed: it could not be read.";
-  if (piece.weighed) return "Taken as evidence.";
-  if (!isRunning(debate)) return "Not weighed: the debate had ended.";
-  if (latestAttempt(debate)?.status === "withdrawn") return "Taken. The round runs again with it.";
-  return debate.ballot ? "The ballot has begun without it." : "Taken. It waits for the next step.";
+function fate(t: Words, piece: HeldEvidence, debate: Debate) {
+  if (piece.status === "unreadable") return t("EVIDENCE.passed_over");
+  if (piece.weighed) return t("RECEIPT.taken");
+  if (!isRunning(debate)) return t("RECEIPT.ended");
+  if (latestAttempt(debate)?.status === "withdrawn") return t("UI.taken_reruns");
+  return debate.ballot ? t("UI.too_late") : t("UI.taken_waits");
 }

@@ -1,9 +1,10 @@
 import type { Heading } from "../api/routes";
 import { BriefBlock } from "../brief/BriefBlock";
 import { type Debate, type Entry, isRunning, latestClosing, optionsOf } from "../debate/state";
-import { useDebate, useIsGuest } from "../debate/store";
+import { useDebate, useDebateWords, useIsGuest } from "../debate/store";
 import { BackOption } from "../decisions/BackOption";
 import { isInternal, useInternalDebate } from "../room/useInternalDebate";
+import type { Words } from "../words/words";
 import { Checks } from "./Checks";
 import { EvidenceMessage } from "./EvidenceMessage";
 import { FeedEnd } from "./FeedEnd";
@@ -13,6 +14,7 @@ import { RoundBlock } from "./RoundBlock";
 import { VoteRecord } from "./VoteRecord";
 
 export function Feed({ heading }: { heading: Heading }) {
+  const t = useDebateWords();
   const debate = useDebate();
   const [internal] = useInternalDebate();
   const options = optionsOf(debate);
@@ -20,13 +22,17 @@ export function Feed({ heading }: { heading: Heading }) {
   return (
     <>
       <PersonMessage label={<bdi>{heading.starter}</bdi>}>
-        <p className="font-serif text-xl leading-snug whitespace-pre-wrap text-white" dir="auto">
+        <p
+          className="font-serif text-xl leading-snug whitespace-pre-wrap text-white"
+          dir="auto"
+          lang={heading.language}
+        >
           {heading.question}
         </p>
       </PersonMessage>
       <div className="space-y-4 empty:hidden print:hidden">
         {internal && debate.frame && <ModeratorNote text={debate.frame} />}
-        {!internal && <p className="text-[13px] text-dim italic">The members' debate is hidden.</p>}
+        {!internal && <p className="text-[13px] text-dim italic">{t("UI.hidden")}</p>}
       </div>
       {debate.entries
         .filter((entry) => internal || !isInternal(entry))
@@ -37,8 +43,8 @@ export function Feed({ heading }: { heading: Heading }) {
         ))}
       <FeedEnd debate={debate} debateId={heading.debateId} />
       {heading.votes.length > 0 && (
-        <section aria-label="Votes" className="space-y-3 print:hidden">
-          <Divider>Votes</Divider>
+        <section aria-label={t("SECTION.votes")} className="space-y-3 print:hidden">
+          <Divider>{t("SECTION.votes")}</Divider>
           {heading.votes.map((vote) => (
             <VoteRecord key={vote.voteId} vote={vote} />
           ))}
@@ -50,6 +56,7 @@ export function Feed({ heading }: { heading: Heading }) {
 }
 
 function Item({ entry, debate, heading }: { entry: Entry; debate: Debate; heading: Heading }) {
+  const t = useDebateWords();
   switch (entry.kind) {
     case "round":
       return <RoundBlock attempt={entry} evidence={debate.evidence} />;
@@ -58,7 +65,7 @@ function Item({ entry, debate, heading }: { entry: Entry; debate: Debate; headin
     case "checks":
       return <Checks checks={entry.checks} />;
     case "questions":
-      return <ModeratorNote text={asked(entry.questions)} />;
+      return <ModeratorNote text={asked(t, entry.questions)} />;
     case "reply":
       return <ReplyExchange reply={entry.reply} agents={debate.agents} />;
     case "brief":
@@ -66,7 +73,7 @@ function Item({ entry, debate, heading }: { entry: Entry; debate: Debate; headin
   }
 }
 
-function asked(questions: string[]) {
+function asked(t: Words, questions: string[]) {
   const numbered = questions.map((question, index) => `${index + 1}. ${question}`);
-  return ["**Before anyone argues, the council needs to know**", ...numbered].join("\n");
+  return [t("MODERATOR.questions"), ...numbered].join("\n");
 }

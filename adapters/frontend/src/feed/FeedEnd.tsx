@@ -3,7 +3,7 @@ import { downloadExport } from "../api/routes";
 import { BRIEF_FRAME } from "../brief/BriefBlock";
 import { type Debate, isRunning } from "../debate/state";
 import { debateStatus, sinceTheBrief } from "../debate/status";
-import { useIsGuest } from "../debate/store";
+import { useDebateWords, useIsGuest } from "../debate/store";
 import { CommandButton } from "../forms/CommandButton";
 import { Dot } from "../ui/Dot";
 import { Markdown } from "../ui/Markdown";
@@ -12,12 +12,18 @@ import { Divider, ModeratorNote } from "./messages";
 
 /** What is under way but not yet on the record, or why the debate ended without an answer. */
 export function FeedEnd({ debate, debateId }: { debate: Debate; debateId: string }) {
+  const t = useDebateWords();
   const guest = useIsGuest();
   if (debate.phase === "SYNTHESIZING") {
     return (
-      <article aria-label="Synthesizer" aria-busy className={`${BRIEF_FRAME} space-y-3 p-5`}>
+      <article
+        aria-label={t("OFFICE.synthesizer")}
+        aria-busy
+        className={`${BRIEF_FRAME} space-y-3 p-5`}
+      >
         <p className="caps flex items-center gap-2">
-          <Dot colour="var(--color-writer)" pulsing /> The Synthesizer is writing the brief
+          <Dot colour="var(--color-writer)" pulsing />
+          {t("UI.synthesizing")}
         </p>
         <Markdown text={debate.drafting} />
       </article>
@@ -26,17 +32,17 @@ export function FeedEnd({ debate, debateId }: { debate: Debate; debateId: string
   if (debate.ballot) {
     return (
       <div className="space-y-3">
-        <Divider>Sealed ballot</Divider>
-        <ModeratorNote text="Members are voting. Each says what it believes, whatever side it was given." />
+        <Divider>{t("UI.sealed_ballot")}</Divider>
+        <ModeratorNote text={t("UI.members_voting")} />
       </div>
     );
   }
   if (isRunning(debate)) {
     const convening = debate.agents.length === 0 && !debate.awaitsAnswers;
-    return convening && <ModeratorNote text={`${debateStatus(debate)}…`} />;
+    return convening && <ModeratorNote text={`${debateStatus(t, debate)}…`} />;
   }
 
-  const why = debate.ending ?? sinceTheBrief(debate);
+  const why = debate.ending ?? sinceTheBrief(t, debate);
   if (!why) return null;
   const frame = debate.phase === "FAILED" ? "border-accent/40 bg-accent/10" : "border-white/15";
   return (
@@ -46,12 +52,12 @@ export function FeedEnd({ debate, debateId }: { debate: Debate; debateId: string
       <p className="min-w-0 flex-1 basis-48 whitespace-pre-wrap">{why}</p>
       {debate.ending && (
         <TaskButton icon={Download} task={() => downloadExport(debateId, "markdown")}>
-          Transcript
+          {t("SECTION.transcript")}
         </TaskButton>
       )}
       {!guest && (
         <CommandButton command="reopen" options={{ debate: debateId }} icon={RotateCcw}>
-          Reopen
+          {t("BUTTON.reopen")}
         </CommandButton>
       )}
     </div>

@@ -1,7 +1,8 @@
 import { ChevronRight, Undo2 } from "lucide-react";
 import { memo } from "react";
 import type { Attempt, Debate } from "../debate/state";
-import { counted, listed } from "../ui/format";
+import { useDebateWords } from "../debate/store";
+import type { Words } from "../words/words";
 import { Divider, ModeratorNote } from "./messages";
 import { SpeechBubble } from "./SpeechBubble";
 
@@ -11,9 +12,10 @@ interface Props {
 }
 
 export const RoundBlock = memo(({ attempt, evidence }: Props) => {
+  const t = useDebateWords();
   if (attempt.status === "withdrawn") return <Withdrawn attempt={attempt} />;
-  const title = titleOf(attempt, evidence);
-  const crux = attempt.review?.crux && `**The crux:** ${attempt.review.crux}`;
+  const title = titleOf(t, attempt, evidence);
+  const crux = attempt.review?.crux && t("MODERATOR.crux", { text: attempt.review.crux });
   const review = [attempt.review?.lean, crux, ...attempt.rulings].filter(Boolean).join("\n");
   return (
     <section aria-label={title} className="space-y-3">
@@ -36,14 +38,16 @@ function Speeches({ attempt }: { attempt: Attempt }) {
 }
 
 function Withdrawn({ attempt }: { attempt: Attempt }) {
+  const t = useDebateWords();
   const spoken = attempt.speeches.filter((speech) => speech.turn);
   const line = "flex items-center gap-2 px-3 py-2 text-[13px] text-soft";
   const frame = "rounded-xs border border-dashed border-white/20 motion-safe:animate-rise";
   const words = (
     <>
       <Undo2 size={15} aria-hidden className="shrink-0 text-alarm" />
-      Round {attempt.round} withdrawn
-      {spoken.length > 0 && `: ${counted(spoken.length, "turn")} set aside`}
+      {spoken.length > 0
+        ? t("UI.turns_withdrawn", { number: attempt.round, turns: spoken.length })
+        : t("UI.round_withdrawn", { number: attempt.round })}
     </>
   );
   if (spoken.length === 0) return <p className={`${line} ${frame}`}>{words}</p>;
@@ -64,18 +68,23 @@ function Withdrawn({ attempt }: { attempt: Attempt }) {
   );
 }
 
-function titleOf({ round, rerun, evidenceIds, withoutIds }: Attempt, evidence: Debate["evidence"]) {
+function titleOf(t: Words, attempt: Attempt, evidence: Debate["evidence"]) {
+  const { round: number, rerun, evidenceIds, withoutIds } = attempt;
   const shown = evidenceIds.filter((id) => !withoutIds.includes(id));
-  const added = listed(
-    shown.filter((id) => !evidence[id]?.withdrawn && evidence[id]?.status !== "unreadable"),
+  const added = shown.filter(
+    (id) => !evidence[id]?.withdrawn && evidence[id]?.status !== "unreadable",
   );
-  const since = listed(shown.filter((id) => evidence[id]?.withdrawn));
-  const gone = listed(withoutIds);
-  const name = `Round ${round}${rerun ? " again" : round === 1 ? ": blind openings" : ""}`;
+  const since = shown.filter((id) => evidence[id]?.withdrawn);
+  const firstRun = number === 1 ? "UI.round_openings" : "ROUND_TITLE.first";
   const changes = [
-    added && `with ${added}`,
-    since && `with ${since} (since withdrawn)`,
-    gone && `without ${gone}`,
-  ];
-  return [name, ...changes].filter(Boolean).join(", ");
+    ["ROUND_TITLE.with", added],
+    ["ROUND_TITLE.with_withdrawn", since],
+    ["ROUND_TITLE.without", withoutIds],
+  ] as const;
+  return changes
+    .filter(([, labels]) => labels.length > 0)
+    .reduce(
+      (first, [key, labels]) => t("PHRASE.series", { first, second: t(key, { labels }) }),
+      t(rerun ? "ROUND_TITLE.again" : firstRun, { number }),
+    );
 }

@@ -1,19 +1,28 @@
 import { memo } from "react";
 import type { Agent, Turn } from "../api/shapes";
 import type { Speech } from "../debate/state";
-import { useAgents } from "../debate/store";
-import { coloured, dotted, listed, percent } from "../ui/format";
+import { useAgents, useDebateWords, useSpokenLanguage } from "../debate/store";
+import { coloured, dotted } from "../ui/format";
 import { Markdown } from "../ui/Markdown";
 import { MemberMessage } from "./messages";
 import { Sources } from "./Sources";
 
 export const SpeechBubble = memo(({ speech, live }: { speech: Speech; live: boolean }) => {
+  const t = useDebateWords();
   const { agent, draft, turn, absent } = speech;
   if (turn) return <Finished agent={agent} turn={turn} />;
   const active = live && !absent;
-  const waiting = absent ? `Absent: ${absent}` : live ? "Thinking…" : "Did not finish.";
+  const waiting = absent
+    ? t("PHRASE.labelled", { label: t("UI.member_absent"), text: absent })
+    : live
+      ? t("UI.member_thinking")
+      : t("UI.member_unfinished");
   return (
-    <MemberMessage agent={agent} active={active} note={active && draft ? "speaking" : undefined}>
+    <MemberMessage
+      agent={agent}
+      active={active}
+      note={active && draft ? t("UI.speaking") : undefined}
+    >
       {active && draft ? (
         <Markdown text={draft} className="text-dim italic" />
       ) : (
@@ -24,21 +33,24 @@ export const SpeechBubble = memo(({ speech, live }: { speech: Speech; live: bool
 });
 
 function Finished({ agent, turn }: { agent: Agent; turn: Turn }) {
+  const t = useDebateWords();
+  const lang = useSpokenLanguage();
   const { nameOf } = useAgents();
   const note = dotted(
-    turn.stance === "revise" && "revises",
-    turn.critique_of.length > 0 && `critiques ${listed(turn.critique_of.map(nameOf))}`,
-    turn.model !== agent.model && `answered by the fallback, ${turn.model}`,
+    turn.stance === "revise" && t("UI.revises"),
+    turn.critique_of.length > 0 &&
+      t("UI.critiques_members", { names: turn.critique_of.map(nameOf) }),
+    turn.model !== agent.model && t("TURN.fallback", { model: turn.model ?? "" }),
   );
   const text = [
-    turn.passed ? "*I pass: I have nothing new to add.*" : turn.reasoning,
-    turn.probe_answer && `*To the moderator:* ${turn.probe_answer}`,
-    turn.changed_by && `*What changed my mind:* ${turn.changed_by}`,
-    turn.question && `*Cross-examining:* ${turn.question}`,
+    turn.passed ? t("TURN.passed") : turn.reasoning,
+    turn.probe_answer && t("TURN.to_moderator", { text: turn.probe_answer }),
+    turn.changed_by && t("TURN.changed_by", { text: turn.changed_by }),
+    turn.question && t("UI.cross_examining", { text: turn.question }),
   ];
   return (
     <MemberMessage agent={agent} note={note}>
-      <Markdown text={text.filter(Boolean).join("\n\n")} />
+      <Markdown text={text.filter(Boolean).join("\n\n")} lang={lang} />
       {!turn.passed && <Sources sources={turn.sources} />}
       <p
         style={coloured(agent.colour)}
@@ -48,7 +60,7 @@ function Finished({ agent, turn }: { agent: Agent; turn: Turn }) {
           {turn.answer}
         </span>
         <span className="shrink-0 text-soft tabular-nums">
-          {agent.model ? `${percent(turn.confidence)} sure` : "template"}
+          {agent.model ? t("TURN.sure", { confidence: turn.confidence }) : t("TURN.template")}
         </span>
       </p>
     </MemberMessage>

@@ -1,28 +1,17 @@
 import { ChevronRight, Vote as VoteIcon } from "lucide-react";
 import type { Vote } from "../api/shapes";
-import { useIsGuest } from "../debate/store";
+import { useDebateWords, useIsGuest } from "../debate/store";
 import { CommandButton } from "../forms/CommandButton";
 import { dotted } from "../ui/format";
 
-const OUTCOMES: Record<NonNullable<Vote["outcome"]>, string> = {
-  approved: "Approved",
-  rejected: "Rejected",
-  tied: "Tied",
-  no_decision: "No decision",
-};
-const CHOICES = { approve: "Approve", reject: "Reject", abstain: "Abstain" };
-const CAST: Record<string, string> = {
-  approve: "approves",
-  reject: "rejects",
-  abstain: "abstains",
-};
-
-const counts = (heads: (choice: string) => number) =>
-  `${heads("approve")} approve · ${heads("reject")} reject · ${heads("abstain")} abstain`;
+const CHOICES = ["approve", "reject", "abstain"] as const;
 
 /** A vote that drew on the debate. It opens on each member's reason. */
 export function VoteRecord({ vote }: { vote: Vote }) {
   const { voteId, proposal, outcome, votes, peoplesVotes } = vote;
+  const t = useDebateWords();
+  const counts = (headsOf: (choice: string) => number) =>
+    dotted(...CHOICES.map((choice) => t(`VOTE_COUNT.${choice}`, { heads: headsOf(choice) })));
   const guest = useIsGuest();
   const present = votes.filter((each) => !each.absent);
   return (
@@ -30,9 +19,8 @@ export function VoteRecord({ vote }: { vote: Vote }) {
       <summary className="flex items-start gap-2.5 px-3 py-2">
         <VoteIcon size={15} aria-hidden className="mt-[3px] shrink-0 text-gold" />
         <span className="min-w-0 flex-1" dir="auto">
-          <span className="line-clamp-2 text-white group-open:line-clamp-none">
-            <strong className="font-semibold">{OUTCOMES[outcome ?? "no_decision"]}:</strong>{" "}
-            {proposal}
+          <span className="line-clamp-2 font-medium text-white group-open:line-clamp-none">
+            {t(`VOTE.${outcome ?? "no_decision"}`, { proposal })}
           </span>
           {counts((choice) => present.filter((each) => each.vote === choice).length)}
         </span>
@@ -45,8 +33,10 @@ export function VoteRecord({ vote }: { vote: Vote }) {
               <span className="font-medium text-white">
                 {dotted(
                   memberName,
-                  absent ? "absent" : CAST[vote],
-                  weight !== 1 && `weight ${weight}`,
+                  absent
+                    ? t("UI.member_absent")
+                    : t(`VOTE_CAST.${vote as (typeof CHOICES)[number]}`),
+                  weight !== 1 && t("BALLOT.weight", { weight }),
                 )}
               </span>
               <p dir="auto">{reason}</p>
@@ -54,14 +44,19 @@ export function VoteRecord({ vote }: { vote: Vote }) {
           ))}
         </ul>
         {Object.keys(peoplesVotes).length > 0 && (
-          <p>People's votes, counted apart: {counts((choice) => peoplesVotes[choice] ?? 0)}</p>
+          <p>
+            {t("PHRASE.labelled", {
+              label: t("VOTE.people"),
+              text: counts((choice) => peoplesVotes[choice] ?? 0),
+            })}
+          </p>
         )}
         {!guest && (
           <div className="flex flex-wrap items-center gap-2">
-            <span className="caps me-auto">Your vote</span>
-            {Object.entries(CHOICES).map(([choice, label]) => (
+            <span className="caps me-auto">{t("UI.your_vote")}</span>
+            {CHOICES.map((choice) => (
               <CommandButton key={choice} command="cast" options={{ proposal: voteId, choice }}>
-                {label}
+                {t(`BUTTON.cast_${choice}`)}
               </CommandButton>
             ))}
           </div>

@@ -3,6 +3,7 @@
 import { Gavel } from "lucide-react";
 import type { ReactNode } from "react";
 import type { Agent } from "../api/shapes";
+import { useDebateWords } from "../debate/store";
 import { Dot } from "../ui/Dot";
 import { Markdown } from "../ui/Markdown";
 
@@ -42,10 +43,16 @@ export function MemberMessage({ agent, active, note, children }: MemberProps) {
 }
 
 export function ModeratorNote({ text }: { text: string }) {
+  const t = useDebateWords();
   return (
     <div className="flex gap-2.5 text-[13px] text-soft">
-      <Gavel size={15} role="img" aria-label="Moderator" className="mt-[3px] shrink-0 text-gold" />
-      <Markdown text={text} />
+      <Gavel
+        size={15}
+        role="img"
+        aria-label={t("OFFICE.moderator")}
+        className="mt-[3px] shrink-0 text-gold"
+      />
+      <Markdown text={text} className="flex-1" />
     </div>
   );
 }

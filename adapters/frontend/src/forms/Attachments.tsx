@@ -1,6 +1,7 @@
 import { Paperclip, X } from "lucide-react";
 import { detach, useFiles } from "../session/drafts";
 import { Button } from "../ui/Button";
+import { t } from "../words/page";
 
 /** The files that wait under this draft's key, each with a way to take it off. */
 export function Attachments({ draftKey }: { draftKey: string }) {
@@ -8,7 +9,7 @@ export function Attachments({ draftKey }: { draftKey: string }) {
   if (files.length === 0) return null;
   return (
     <ul
-      aria-label="Attached files"
+      aria-label={t("UI.attached")}
       className="flex max-h-28 min-w-0 basis-full flex-wrap gap-x-2 overflow-y-auto short:max-h-10"
     >
       {files.map((file) => (
@@ -23,7 +24,7 @@ export function Attachments({ draftKey }: { draftKey: string }) {
           <Button
             tone="quiet"
             icon={X}
-            aria-label={`Remove ${file.name}`}
+            aria-label={t("UI.remove", { name: file.name })}
             onClick={() => detach(draftKey, [file])}
           />
         </li>

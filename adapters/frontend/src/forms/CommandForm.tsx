@@ -17,6 +17,7 @@ import { Button, type ButtonProps } from "../ui/Button";
 import { Dialog } from "../ui/Dialog";
 import { Problem } from "../ui/Problem";
 import { useTask } from "../ui/useTask";
+import { t } from "../words/page";
 import { FormDraft } from "./Field";
 import { useDraftKey } from "./useDraft";
 import { useFileDrop } from "./useFileDrop";
@@ -50,7 +51,7 @@ export function CommandForm(props: Props) {
   const [restored, setRestored] = useState(open);
   const form = useRef<HTMLFormElement>(null);
   const { busy, problem, error, run, dismiss } = useTask({
-    failed: `“${title}” did not go through.`,
+    failed: t("UI.form_failed", { title }),
     isWatched: () => form.current !== null,
   });
 
@@ -123,16 +124,14 @@ export function CommandForm(props: Props) {
             <div className="flex flex-wrap items-center justify-end gap-2">
               {restored && (
                 <>
-                  <p className="min-w-0 flex-1 basis-28 text-xs text-dim">
-                    What you typed was kept.
-                  </p>
+                  <p className="min-w-0 flex-1 basis-28 text-xs text-dim">{t("UI.kept")}</p>
                   <Button tone="quiet" onClick={startAgain}>
-                    Start again
+                    {t("UI.start_again")}
                   </Button>
                 </>
               )}
               <Button type="submit" tone="primary" busy={busy} className="min-h-10 px-4">
-                {busy ? "Working…" : action}
+                {busy ? t("UI.working") : action}
               </Button>
             </div>
           </form>

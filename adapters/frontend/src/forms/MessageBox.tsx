@@ -4,6 +4,7 @@ import { attach, detach, useFiles } from "../session/drafts";
 import { Button } from "../ui/Button";
 import { Problem } from "../ui/Problem";
 import { useTask } from "../ui/useTask";
+import { t } from "../words/page";
 import { Attachments } from "./Attachments";
 import { useDraft, useDraftKey } from "./useDraft";
 import { useFileDrop } from "./useFileDrop";
@@ -24,7 +25,7 @@ export function MessageBox({ label, placeholder, action, large, onSend }: Props)
   const box = useRef<HTMLTextAreaElement>(null);
   const picker = useRef<HTMLInputElement>(null);
   const { busy, problem, run } = useTask({
-    failed: "Your message was not sent. It is still where you typed it.",
+    failed: t("UI.not_sent"),
     isWatched: () => box.current?.checkVisibility?.({ visibilityProperty: true }) ?? true,
   });
   useFileDrop((dropped) => {
@@ -33,7 +34,7 @@ export function MessageBox({ label, placeholder, action, large, onSend }: Props)
   });
 
   async function send() {
-    if (!text.trim() && (large || files.length === 0)) throw new Error("Type something first.");
+    if (!text.trim() && (large || files.length === 0)) throw new Error(t("UI.type_first"));
     await onSend(text, files);
     // Whatever was typed while it was on its way is the start of the next message.
     setText((now) => (now.startsWith(text) ? now.slice(text.length) : now));
@@ -92,8 +93,8 @@ export function MessageBox({ label, placeholder, action, large, onSend }: Props)
         <Button
           tone="quiet"
           icon={Paperclip}
-          aria-label="Attach a file"
-          title="Attach a file"
+          aria-label={t("UI.attach")}
+          title={t("UI.attach")}
           onClick={() => picker.current?.click()}
         />
         <Button type="submit" tone="primary" busy={busy} className="px-4">

@@ -6,6 +6,7 @@ import { emptyAfterVisit } from "../session/visit";
 import { Dialog } from "../ui/Dialog";
 import { Markdown } from "../ui/Markdown";
 import { isTyping } from "../ui/slips";
+import { t } from "../words/page";
 import { CommandButton } from "./CommandButton";
 
 const useShown = create<{ view?: View }>(() => ({}));
@@ -21,8 +22,7 @@ export function showView(view?: View) {
   offer(view);
 }
 
-const offer = (view: View) =>
-  notify({ title: view.title || "It is done.", show: () => open(view) });
+const offer = (view: View) => notify({ title: view.title || t("UI.done"), show: () => open(view) });
 
 const isVote = (view: View) => view.buttons[0]?.command === "cast";
 
@@ -47,7 +47,7 @@ export function ViewDialog() {
   const view = useShown((shown) => shown.view);
   if (!view) return null;
   return (
-    <Dialog title={view.title || "Done"} onClose={() => close(view)}>
+    <Dialog title={view.title || t("UI.done")} onClose={() => close(view)}>
       <div className="space-y-4" aria-live="polite">
         <Markdown text={view.text} />
         {view.fields.map(({ title, text }) => (
@@ -59,7 +59,7 @@ export function ViewDialog() {
         {view.footer && <p className="text-xs text-dim">{view.footer}</p>}
         {view.buttons.length > 0 && (
           <div className="flex flex-wrap items-center gap-2 border-t border-line pt-4">
-            {isVote(view) && <span className="caps me-auto">Your vote</span>}
+            {isVote(view) && <span className="caps me-auto">{t("UI.your_vote")}</span>}
             {view.buttons.map(({ label, command, options, style }) => (
               <CommandButton key={label} tone={style} onDone={showView} {...{ command, options }}>
                 {label}

@@ -3,6 +3,7 @@ import type { Options } from "../api/request";
 import type { Agent } from "../api/shapes";
 import { go } from "../session/route";
 import type { ButtonProps } from "../ui/Button";
+import { t } from "../words/page";
 import { CommandForm } from "./CommandForm";
 import { Field } from "./Field";
 import { showView } from "./ViewDialog";
@@ -19,20 +20,20 @@ export function AskMember({ debate, agents }: { debate: string; agents: Agent[] 
     <CommandForm
       command="ask"
       given={{ debate }}
-      opener={besideTheBox(MessageCircleQuestion, "Ask a member")}
-      title="Ask a member"
-      lead="A question is not evidence, so the round goes on."
-      action="Ask"
+      opener={besideTheBox(MessageCircleQuestion, t("BUTTON.ask_member"))}
+      title={t("BUTTON.ask_member")}
+      lead={t("UI.ask_member_lead")}
+      action={t("UI.ask")}
     >
       <Field
         name="member"
-        label="Member"
+        label={t("UI.member")}
         choices={[
           ...agents.map((a) => ({ value: a.id, label: a.name })),
-          { value: "Synthesizer", label: "Synthesizer: writes a table or a draft" },
+          { value: "Synthesizer", label: t("ANSWER.writer_choice") },
         ]}
       />
-      <Field name="question" label="Question" type="paragraph" required />
+      <Field name="question" label={t("UI.question")} type="paragraph" required />
     </CommandForm>
   );
 }
@@ -42,13 +43,13 @@ export function Vote({ given }: { given: Options }) {
     <CommandForm
       command="vote"
       given={given}
-      opener={besideTheBox(VoteIcon, "Vote")}
-      title="Put a proposal to the vote"
-      lead="Every member votes, with a reason. Your own vote is shown beside theirs."
-      action="Call the vote"
+      opener={besideTheBox(VoteIcon, t("BUTTON.vote"))}
+      title={t("UI.vote_title")}
+      lead={t("UI.vote_lead")}
+      action={t("UI.call_vote")}
       onDone={showView}
     >
-      <Field name="proposal" label="Proposal" type="paragraph" required />
+      <Field name="proposal" label={t("UI.proposal")} type="paragraph" required />
     </CommandForm>
   );
 }
@@ -58,10 +59,10 @@ export function EraseDebate({ debate }: { debate: string }) {
     <CommandForm
       command="forget"
       given={{ debate }}
-      opener={{ icon: Trash2, tone: "quiet", children: "Erase" }}
-      title="Erase this debate?"
-      lead="Its turns, evidence and brief go for good. Messages in chat stay."
-      action="Erase for good"
+      opener={{ icon: Trash2, tone: "quiet", children: t("UI.erase") }}
+      title={t("UI.erase_title")}
+      lead={t("UI.erase_lead")}
+      action={t("UI.erase_for_good")}
       onDone={() => go({ page: "history" })}
     />
   );

@@ -4,21 +4,23 @@ import type { Role, View } from "../api/shapes";
 import { Button } from "../ui/Button";
 import { Dialog } from "../ui/Dialog";
 import { Markdown } from "../ui/Markdown";
+import { t } from "../words/page";
 import { CommandButton } from "./CommandButton";
 import { CommandForm } from "./CommandForm";
 import { Field } from "./Field";
 
-const BASES = [
-  { value: "analyst", label: "Analyst" },
-  { value: "critic", label: "Critic" },
-  { value: "optimist", label: "Optimist" },
-  { value: "pessimist", label: "Pessimist" },
-  { value: "domain_expert", label: "Domain expert" },
-  { value: "devil_advocate", label: "Devil's advocate" },
-];
+interface Saving {
+  role?: Role;
+  /** The library, in which each base is a role too. */
+  roles: Role[];
+  onDone: () => void;
+}
 
 /** Saves a new role, or changes the given one. A new role asks before it replaces a namesake. */
-export function SaveRole({ role, onDone }: { role?: Role; onDone: () => void }) {
+export function SaveRole({ role, roles, onDone }: Saving) {
+  const bases = roles
+    .filter(({ key, base }) => key === base)
+    .map(({ key, title }) => ({ value: key, label: title }));
   const [question, setQuestion] = useState<View>();
   const confirm = question?.buttons[0];
   function finish(view: View) {
@@ -33,33 +35,41 @@ export function SaveRole({ role, onDone }: { role?: Role; onDone: () => void }) 
         given={role && { name: role.title, yes: "1" }}
         opener={
           role
-            ? { icon: Pencil, tone: "quiet", "aria-label": `Edit ${role.title}` }
-            : { icon: Drama, tone: "primary", children: "New role" }
+            ? {
+                icon: Pencil,
+                tone: "quiet",
+                "aria-label": t("UI.edit_named", { name: role.title }),
+              }
+            : { icon: Drama, tone: "primary", children: t("UI.new_role") }
         }
-        title={role ? `Edit ${role.title}` : "A role of your own"}
-        lead={
-          role
-            ? "Every member with this role will think the new way."
-            : "Once it is saved, you can give it to any member."
-        }
-        action="Save"
+        title={role ? t("UI.edit_named", { name: role.title }) : t("UI.own_role")}
+        lead={role ? t("UI.edit_role_lead") : t("UI.new_role_lead")}
+        action={t("UI.save")}
         onDone={finish}
       >
-        {!role && <Field name="name" label="Name" placeholder="Data Steward" required />}
+        {!role && (
+          <Field name="name" label={t("UI.name")} placeholder={t("UI.role_example")} required />
+        )}
         <Field
           name="brief"
-          label="How it thinks"
+          label={t("UI.role_brief")}
           type="paragraph"
           defaultValue={role?.brief}
           required
         />
-        <Field name="base" label="Temperament" choices={BASES} defaultValue={role?.base} />
+        <Field
+          key={bases.length}
+          name="base"
+          label={t("UI.role_base")}
+          choices={bases}
+          defaultValue={role?.base}
+        />
       </CommandForm>
       {confirm && (
-        <Dialog title="Replace this role?" onClose={() => setQuestion(undefined)}>
+        <Dialog title={t("UI.replace_role")} onClose={() => setQuestion(undefined)}>
           <Markdown text={question.text} />
           <div className="mt-4 flex flex-wrap justify-end gap-2">
-            <Button onClick={() => setQuestion(undefined)}>Keep the old one</Button>
+            <Button onClick={() => setQuestion(undefined)}>{t("UI.keep_role")}</Button>
             <CommandButton
               command={confirm.command}
               options={confirm.options}
@@ -80,10 +90,14 @@ export function DeleteRole({ role, onDone }: { role: Role; onDone: () => void })
     <CommandForm
       command="role"
       given={{ name: role.title, delete: "1", yes: "1" }}
-      opener={{ icon: Trash2, tone: "quiet", "aria-label": `Delete ${role.title}` }}
-      title={`Delete ${role.title}?`}
-      lead="This cannot be undone. A role that a member still has is not deleted."
-      action="Delete"
+      opener={{
+        icon: Trash2,
+        tone: "quiet",
+        "aria-label": t("UI.delete_named", { name: role.title }),
+      }}
+      title={t("UI.delete_question", { name: role.title })}
+      lead={t("UI.delete_role_lead")}
+      action={t("BUTTON.delete")}
       onDone={onDone}
     />
   );

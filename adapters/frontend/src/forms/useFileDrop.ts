@@ -2,6 +2,7 @@
 
 import { useEffect, useEffectEvent } from "react";
 import { notify } from "../session/notices";
+import { t } from "../words/page";
 
 type Taker = (files: File[]) => void;
 
@@ -33,7 +34,7 @@ export function catchDroppedFiles() {
 
 function refuse() {
   notify({
-    title: "This page takes no files.",
-    problem: "Drop them on Ask, on a debate, or on Documents.",
+    title: t("UI.takes_no_files"),
+    problem: t("UI.where_to_drop"),
   });
 }

@@ -6,16 +6,17 @@ import { go, type Route } from "../session/route";
 import { Demonstration } from "../ui/Demonstration";
 import { Problem } from "../ui/Problem";
 import { useLoaded } from "../ui/useLoaded";
+import { t } from "../words/page";
 import { DebateList } from "./DebateList";
 import { Page } from "./Page";
 
-const CONVENED = { value: "auto", label: "Convene one to fit the question" };
+const CONVENED = "auto";
 const QUICK = "quick";
-const ROUNDS = [
-  { value: "2", label: "Up to two" },
-  { value: "1", label: "One" },
-  { value: "0", label: "None: openings, then the ballot" },
-  { value: QUICK, label: "None: a quick answer, with no ballot" },
+const roundChoices = () => [
+  { value: "2", label: t("UI.rounds_two") },
+  { value: "1", label: t("UI.rounds_one") },
+  { value: "0", label: t("UI.rounds_none") },
+  { value: QUICK, label: t("UI.rounds_quick") },
 ];
 const RECENT = 4;
 
@@ -27,12 +28,10 @@ export function AskPage() {
   const [chosenRounds, setRounds] = useDraft("rounds");
   const rounds = chosenRounds || "2";
   const named = councils.value?.councils.map(({ id, name }) => ({ value: id, label: name })) ?? [];
-  const choices = [CONVENED, ...named];
+  const choices = [{ value: CONVENED, label: t("UI.convene") }, ...named];
   // The chosen one may have been deleted since.
   const stands = councils.value ? choices.some(({ value }) => value === chosen) : chosen !== "";
-  const councilId = stands
-    ? chosen
-    : councils.value && (councils.value.currentId ?? CONVENED.value);
+  const councilId = stands ? chosen : councils.value && (councils.value.currentId ?? CONVENED);
   const empty = councils.value?.councils.find(({ id, members }) => id === councilId && !members[0]);
 
   async function ask(question: string, file: File[]) {
@@ -49,29 +48,26 @@ export function AskPage() {
   }
 
   return (
-    <Page
-      title="What should the council decide?"
-      lead="Members answer blind, argue, and vote. Add evidence at any time and the round runs again."
-    >
+    <Page title={t("UI.ask_title")} lead={t("UI.ask_lead")}>
       <Problem message={councils.problem} />
       {me.value?.demonstration && <Demonstration label={me.value.demonstration} />}
       <MessageBox
-        label="Your question"
-        placeholder="Should we rewrite the monolith?"
-        action="Ask"
+        label={t("UI.your_question")}
+        placeholder={t("UI.question_example")}
+        action={t("UI.ask")}
         onSend={ask}
         large
       />
       <div className="grid gap-3 sm:grid-cols-2">
         <Field
-          label="Council"
+          label={t("UI.council")}
           choices={choices}
-          value={councilId ?? CONVENED.value}
+          value={councilId ?? CONVENED}
           onChange={({ target }) => choose(target.value)}
         />
         <Field
-          label="Debate rounds"
-          choices={ROUNDS}
+          label={t("UI.rounds")}
+          choices={roundChoices()}
           value={rounds}
           onChange={({ target }) => setRounds(target.value)}
         />
@@ -81,12 +77,12 @@ export function AskPage() {
           role="status"
           className="rounded-sm border border-gold/30 bg-gold/8 px-3 py-2 text-[13px]"
         >
-          “<bdi>{empty.name}</bdi>” has no members yet, so a council will be convened in its place.
+          {t("UI.empty_council", { council: empty.name })}
         </p>
       )}
       {recent.length > 0 && (
         <section className="pt-6">
-          <h2 className="caps mb-2">Recent debates</h2>
+          <h2 className="caps mb-2">{t("UI.recent")}</h2>
           <DebateList debates={recent} />
         </section>
       )}

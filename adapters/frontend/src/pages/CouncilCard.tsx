@@ -6,6 +6,7 @@ import { AddMember, DeleteCouncil, EditCouncil, EditMember } from "../forms/coun
 import { Vote } from "../forms/debateForms";
 import { showView } from "../forms/ViewDialog";
 import { coloured, dotted } from "../ui/format";
+import { t } from "../words/page";
 
 interface Props {
   council: SeatedCouncil;
@@ -31,7 +32,7 @@ export function CouncilCard({ council, current, isNew, roles, onChange: reload }
   }
 
   const given = { council: council.id };
-  const titleOf = (key: string) => roles.find((role) => role.key === key)?.title ?? key;
+  const titleOf = (key: string) => roles.find((role) => role.key === key)?.title;
   return (
     <section
       ref={card}
@@ -44,13 +45,15 @@ export function CouncilCard({ council, current, isNew, roles, onChange: reload }
           <h2 className="font-serif text-2xl text-white" dir="auto">
             {council.name}
           </h2>
-          <p className="text-soft">{dotted(council.topic, `${council.votingMethod} voting`)}</p>
+          <p className="text-soft">
+            {dotted(council.topic, t(`COUNTED_BY.${council.votingMethod}`))}
+          </p>
         </div>
         {current ? (
-          <span className="caps pt-2 text-gold">Current</span>
+          <span className="caps pt-2 text-gold">{t("ROSTER.current")}</span>
         ) : (
           <CommandButton command="use" options={given} onDone={onChange}>
-            Make current
+            {t("UI.make_current")}
           </CommandButton>
         )}
       </header>
@@ -68,7 +71,7 @@ export function CouncilCard({ council, current, isNew, roles, onChange: reload }
                 <span className="caps">
                   {dotted(
                     titleOf(member.role) !== member.name && titleOf(member.role),
-                    member.weight !== 1 && `weight ${member.weight}`,
+                    member.weight !== 1 && t("ROSTER.weight", { weight: member.weight }),
                     member.model,
                   )}
                 </span>
@@ -84,11 +87,13 @@ export function CouncilCard({ council, current, isNew, roles, onChange: reload }
               onDone={onChange}
               tone="quiet"
               icon={X}
-              aria-label={`Remove ${member.name}`}
+              aria-label={t("UI.remove", { name: member.name })}
             />
           </li>
         ))}
-        {council.members.length === 0 && <li className="px-4 py-3 text-dim">No members yet.</li>}
+        {council.members.length === 0 && (
+          <li className="px-4 py-3 text-dim">{t("UI.no_members")}</li>
+        )}
       </ul>
       <div aria-live="polite" className="space-y-1 px-4 pt-3 text-[13px] text-gold empty:p-0">
         {warnings.map((warning) => (
@@ -106,7 +111,7 @@ export function CouncilCard({ council, current, isNew, roles, onChange: reload }
             icon={Target}
             tone="quiet"
           >
-            Track record
+            {t("UI.track_record")}
           </CommandButton>
         )}
         <EditCouncil council={council} onDone={onChange} />

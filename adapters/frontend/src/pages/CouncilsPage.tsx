@@ -3,6 +3,7 @@ import { listCouncils, listRoles } from "../api/routes";
 import { CreateCouncil } from "../forms/councilForms";
 import { Problem } from "../ui/Problem";
 import { useLoaded } from "../ui/useLoaded";
+import { t } from "../words/page";
 import { CouncilCard } from "./CouncilCard";
 import { Empty } from "./Listing";
 import { Page } from "./Page";
@@ -21,16 +22,12 @@ export function CouncilsPage() {
 
   return (
     <Page
-      title="Councils"
-      lead="Standing members, for the questions you ask often."
+      title={t("ROSTER.title")}
+      lead={t("UI.councils_lead")}
       actions={<CreateCouncil presets={presets} onDone={created} />}
     >
       <Problem message={listing.problem ?? library.problem} />
-      {councils?.length === 0 && (
-        <Empty>
-          No councils yet. Make one, or just ask: a council is convened to fit the question.
-        </Empty>
-      )}
+      {councils?.length === 0 && <Empty>{t("UI.no_councils")}</Empty>}
       {councils?.map((council) => (
         <CouncilCard
           key={council.id}

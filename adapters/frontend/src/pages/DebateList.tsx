@@ -2,14 +2,15 @@ import type { DebateSummary } from "../api/shapes";
 import { reviewDay } from "../decisions/review";
 import { href } from "../session/route";
 import { Dot } from "../ui/Dot";
-import { day, dotted } from "../ui/format";
+import { dotted } from "../ui/format";
+import { t } from "../words/page";
 
 const STATUSES = {
-  running: { word: "Running now", colour: "var(--color-gold)" },
-  complete: { word: "Complete", colour: "var(--color-green)" },
-  stopped: { word: "Stopped", colour: "var(--color-dim)" },
-  failed: { word: "Failed", colour: "var(--color-accent)" },
-};
+  running: { word: "UI.running", colour: "var(--color-gold)" },
+  complete: { word: "UI.complete", colour: "var(--color-green)" },
+  stopped: { word: "UI.stopped", colour: "var(--color-dim)" },
+  failed: { word: "UI.failed", colour: "var(--color-accent)" },
+} as const;
 
 export function DebateList({ debates }: { debates: DebateSummary[] }) {
   return (
@@ -26,11 +27,12 @@ export function DebateList({ debates }: { debates: DebateSummary[] }) {
 function Row(debate: DebateSummary) {
   const { status, recommendation, outcome, chosen, owner, review } = debate;
   const { word, colour } = STATUSES[status];
-  const proved = outcome === recommendation ? "✓ proved right" : `✗ what proved right: ${outcome}`;
+  const proved =
+    outcome === recommendation ? t("HISTORY.right") : t("HISTORY.wrong", { option: outcome ?? "" });
   const decision = dotted(
-    chosen && `We decided: ${chosen}`,
-    owner && `Owner: ${owner.name}`,
-    review && `Review: ${reviewDay(review)}`,
+    chosen && t("DECISION.decided", { option: chosen }),
+    owner && t("DECISION.owner", { name: owner.name }),
+    review && t("UI.review_on", { when: reviewDay(t, review) }),
   );
   return (
     <a
@@ -43,10 +45,10 @@ function Row(debate: DebateSummary) {
       <span className="flex flex-wrap items-baseline justify-between gap-x-4 gap-y-1 text-[13px]">
         <span className="flex min-w-0 items-baseline gap-2 text-soft">
           <Dot colour={colour} pulsing={status === "running"} />
-          {dotted((status === "complete" && recommendation) || word, outcome && proved)}
+          {dotted((status === "complete" && recommendation) || t(word), outcome && proved)}
         </span>
         <span className="min-w-0 text-xs text-dim">
-          {dotted(debate.council, day(debate.createdAt))}
+          {dotted(debate.council, t.date(debate.createdAt))}
         </span>
       </span>
       {decision && <span className="block text-[13px] text-gold">{decision}</span>}

@@ -5,9 +5,10 @@ import type { Document } from "../api/shapes";
 import { CommandForm } from "../forms/CommandForm";
 import { Learn } from "../forms/councilForms";
 import { useDraft } from "../forms/useDraft";
-import { counted, day, dotted } from "../ui/format";
+import { dotted } from "../ui/format";
 import { Problem } from "../ui/Problem";
 import { useLoaded } from "../ui/useLoaded";
+import { t } from "../words/page";
 import { Empty, Pager, ROWS, Search } from "./Listing";
 import { Page } from "./Page";
 
@@ -21,13 +22,13 @@ export function DocumentsPage() {
 
   return (
     <Page
-      title="Documents"
-      lead="What every debate here can draw on."
+      title={t("DOCUMENTS.title")}
+      lead={t("UI.documents_lead")}
       actions={<Learn onDone={reload} />}
     >
       {(documents.length > 0 || search) && (
         <Search
-          label="Words from a title"
+          label={t("UI.search_titles")}
           words={search}
           onSearch={(words) => {
             setSearch(words);
@@ -44,11 +45,7 @@ export function DocumentsPage() {
         </ul>
       )}
       {value && documents.length === 0 && offset === 0 && (
-        <Empty>
-          {search
-            ? `No title has “${search}” in it.`
-            : "No documents yet. Teach the council a file, a link or a note."}
-        </Empty>
+        <Empty>{search ? t("DOCUMENTS.no_match", { search }) : t("UI.no_documents")}</Empty>
       )}
       <Pager offset={offset} nextOffset={value?.nextOffset} onTurn={setOffset} />
     </Page>
@@ -64,16 +61,16 @@ function Row({ document, onChange }: { document: Document; onChange: () => void 
           {title}
         </p>
         <p className="text-xs text-dim">
-          {dotted(counted(passages, "passage"), author, day(addedAt))}
+          {dotted(t("UI.passages", { count: passages }), author, t.date(addedAt))}
         </p>
       </div>
       <CommandForm
         command="forget"
         given={{ document: id }}
-        opener={{ icon: Trash2, tone: "quiet", "aria-label": `Remove ${title}` }}
-        title={`Remove “${title}”?`}
-        lead="No debate will draw on it again, and this cannot be undone."
-        action="Remove for good"
+        opener={{ icon: Trash2, tone: "quiet", "aria-label": t("UI.remove", { name: title }) }}
+        title={t("UI.remove_document", { title })}
+        lead={t("UI.remove_document_lead")}
+        action={t("UI.remove_for_good")}
         onDone={onChange}
       />
     </li>

@@ -3,10 +3,10 @@ import { useCallback } from "react";
 import { downloadLog, listDebates, listReviews } from "../api/routes";
 import { DueReviews } from "../decisions/DueReviews";
 import { go } from "../session/route";
-import { counted } from "../ui/format";
 import { Problem } from "../ui/Problem";
 import { TaskButton } from "../ui/TaskButton";
 import { useLoaded } from "../ui/useLoaded";
+import { t } from "../words/page";
 import { DebateList } from "./DebateList";
 import { Pager, Part, Search } from "./Listing";
 import { Page } from "./Page";
@@ -20,32 +20,31 @@ export function HistoryPage({ search = "", offset = 0 }: { search?: string; offs
   const any = debates !== undefined && debates.length > 0;
 
   function status(shown: number) {
-    if (shown === 0)
-      return search ? `No debate matches “${search}”. Try fewer words.` : "No debates yet.";
-    if (!offset && !nextOffset) return `${counted(shown, "debate")}, newest first.`;
-    return `Debates ${offset + 1} to ${offset + shown}, newest first.`;
+    if (shown === 0) return search ? t("HISTORY.no_match", { search }) : t("UI.no_debates");
+    if (!offset && !nextOffset) return t("UI.debates_counted", { count: shown });
+    return t("UI.debates_span", { first: offset + 1, last: offset + shown });
   }
 
   return (
     <Page
-      title="Debates"
-      lead="What was asked, what was decided, and how it turned out."
+      title={t("UI.page_debates")}
+      lead={t("UI.debates_lead")}
       actions={
         any && (
           <TaskButton icon={Download} task={() => downloadLog(search)}>
-            Export as CSV
+            {t("UI.export_csv")}
           </TaskButton>
         )
       }
     >
       <Search
-        label="Words from a question, its brief, evidence or council"
+        label={t("UI.search_debates")}
         words={search}
         onSearch={(words) => go({ page: "history", search: words })}
       />
       <Problem message={log.problem ?? reviews.problem} />
       {due.length > 0 && (
-        <Part title="Due for review">
+        <Part title={t("UI.due")}>
           <DueReviews due={due} onAnswer={() => Promise.all([reviews.reload(), log.reload()])} />
         </Part>
       )}
@@ -61,7 +60,7 @@ export function HistoryPage({ search = "", offset = 0 }: { search?: string; offs
         />
       </div>
       {related.length > 0 && (
-        <Part title="Close in meaning">
+        <Part title={t("HISTORY.related")}>
           <DebateList debates={related} />
         </Part>
       )}

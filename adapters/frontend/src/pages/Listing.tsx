@@ -3,6 +3,7 @@
 import { type ReactNode, useEffect, useState } from "react";
 import { Field } from "../forms/Field";
 import { Button } from "../ui/Button";
+import { t } from "../words/page";
 
 export const PANEL = "rounded-sm border border-line bg-panel";
 export const ROWS = `divide-y divide-line ${PANEL}`;
@@ -48,7 +49,7 @@ export function Search({ label, words, onSearch }: SearchProps) {
         onChange={({ target }) => setTyped(target.value)}
       />
       <Button type="submit" className="min-h-10 px-4">
-        Search
+        {t("UI.search")}
       </Button>
     </form>
   );
@@ -63,8 +64,8 @@ interface PagerProps {
 export function Pager({ offset, nextOffset, onTurn }: PagerProps) {
   return (
     <div className="flex justify-end gap-2 empty:hidden">
-      {offset > 0 && <Button onClick={() => onTurn(0)}>Newest</Button>}
-      {!!nextOffset && <Button onClick={() => onTurn(nextOffset)}>Older</Button>}
+      {offset > 0 && <Button onClick={() => onTurn(0)}>{t("UI.newest")}</Button>}
+      {!!nextOffset && <Button onClick={() => onTurn(nextOffset)}>{t("UI.older")}</Button>}
     </div>
   );
 }

@@ -4,19 +4,20 @@ import { href, useRoute } from "../session/route";
 import { signOut, useTokens } from "../session/tokens";
 import { Button } from "../ui/Button";
 import { Logo } from "../ui/Logo";
+import { t } from "../words/page";
 
 const MAIN = [
-  { page: "ask", label: "Ask" },
-  { page: "history", label: "Debates" },
-  { page: "councils", label: "Councils" },
+  { page: "ask", label: "UI.page_ask" },
+  { page: "history", label: "UI.page_debates" },
+  { page: "councils", label: "ROSTER.title" },
 ] as const;
 
 /** On a narrow screen, these are in a menu. */
 const MORE = [
-  { page: "roles", label: "Roles" },
-  { page: "documents", label: "Documents" },
-  { page: "usage", label: "Usage" },
-  { page: "settings", label: "Settings" },
+  { page: "roles", label: "HELP.roles" },
+  { page: "documents", label: "DOCUMENTS.title" },
+  { page: "usage", label: "SPENDING.title" },
+  { page: "settings", label: "CONFIG.title" },
 ] as const;
 
 const LINK = "items-center text-soft -outline-offset-2 hover:text-white aria-[current]:text-white";
@@ -35,7 +36,7 @@ export function Navigation() {
       onClick={() => menu.current?.hidePopover()}
       className={className}
     >
-      {label}
+      {t(label)}
     </a>
   );
 
@@ -43,9 +44,9 @@ export function Navigation() {
     <header className="flex h-12 shrink-0 items-center border-b border-line pe-2 ps-4 sm:gap-2 short:h-10 print:hidden">
       <Logo compact={!guest} />
       {guest ? (
-        <p className="ms-auto ps-2 text-xs text-dim">A link to this debate alone</p>
+        <p className="ms-auto ps-2 text-xs text-dim">{t("UI.guest")}</p>
       ) : (
-        <nav aria-label="Pages" className="ms-auto flex h-full min-w-0 ps-2">
+        <nav aria-label={t("UI.pages")} className="ms-auto flex h-full min-w-0 ps-2">
           <div className="flex overflow-x-auto whitespace-nowrap">
             {MAIN.map((each) => link(each, `flex ${TAB}`))}
             {MORE.map((each) => link(each, `hidden md:flex ${TAB}`))}
@@ -53,7 +54,7 @@ export function Navigation() {
           <Button
             tone="quiet"
             icon={Ellipsis}
-            aria-label="More pages"
+            aria-label={t("UI.more_pages")}
             popoverTarget={menuId}
             className="self-center md:hidden"
           />
@@ -67,7 +68,13 @@ export function Navigation() {
           </div>
         </nav>
       )}
-      <Button tone="quiet" icon={LogOut} aria-label="Sign out" title="Sign out" onClick={signOut} />
+      <Button
+        tone="quiet"
+        icon={LogOut}
+        aria-label={t("UI.sign_out")}
+        title={t("UI.sign_out")}
+        onClick={signOut}
+      />
     </header>
   );
 }

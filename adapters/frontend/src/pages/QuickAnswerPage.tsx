@@ -7,6 +7,7 @@ import { Markdown } from "../ui/Markdown";
 import { Problem } from "../ui/Problem";
 import { TaskButton } from "../ui/TaskButton";
 import { useLoaded } from "../ui/useLoaded";
+import { t } from "../words/page";
 import { PANEL } from "./Listing";
 import { Page } from "./Page";
 
@@ -17,17 +18,21 @@ export function QuickAnswerPage({ id }: { id: string }) {
   const debate = async () => go({ page: "debate", debate: (await debateAnswer(id)).debateId });
 
   return (
-    <Page title="Quick answer" lead="A few members answered once, and did not argue.">
+    <Page title={t("QUICK.label")} lead={t("UI.quick_lead")}>
       <Problem message={problem} />
       {value && (
-        <article aria-label="The answer" className={`${PANEL} space-y-4 p-4 sm:p-6`}>
-          <p className="whitespace-pre-wrap text-soft" dir="auto">
+        <article aria-label={t("UI.the_answer")} className={`${PANEL} space-y-4 p-4 sm:p-6`}>
+          <p className="whitespace-pre-wrap text-soft" dir="auto" lang={value.language}>
             {value.question}
           </p>
-          <h2 className="font-serif text-3xl leading-tight text-white" dir="auto">
+          <h2
+            className="font-serif text-3xl leading-tight text-white"
+            dir="auto"
+            lang={value.language}
+          >
             {value.title}
           </h2>
-          <Markdown text={value.text} className="text-[15px]" />
+          <Markdown text={value.text} lang={value.language} className="text-[15px]" />
           <p className="text-xs text-dim">{value.footer}</p>
           <div className="flex flex-wrap gap-2 empty:hidden">
             {value.buttons.map(({ label, command, options, style }) =>

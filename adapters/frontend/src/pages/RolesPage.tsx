@@ -3,6 +3,7 @@ import type { Role } from "../api/shapes";
 import { DeleteRole, SaveRole } from "../forms/roleForms";
 import { Problem } from "../ui/Problem";
 import { useLoaded } from "../ui/useLoaded";
+import { t } from "../words/page";
 import { Empty, Part, ROWS } from "./Listing";
 import { Page } from "./Page";
 
@@ -12,23 +13,23 @@ export function RolesPage() {
 
   return (
     <Page
-      title="Roles"
-      lead="Ways of thinking that you can give to any member."
-      actions={<SaveRole onDone={reload} />}
+      title={t("HELP.roles")}
+      lead={t("UI.roles_lead")}
+      actions={<SaveRole roles={value?.roles ?? []} onDone={reload} />}
     >
       <Problem message={problem} />
-      {saved?.length === 0 && <Empty>No roles of your own yet.</Empty>}
+      {saved?.length === 0 && <Empty>{t("UI.no_roles")}</Empty>}
       {saved && saved.length > 0 && (
-        <Part title="Saved here">
+        <Part title={t("ROLE.list_title")}>
           <ul className={ROWS}>
             {saved.map((role) => (
-              <Saved key={role.key} role={role} onChange={reload} />
+              <Saved key={role.key} roles={value?.roles ?? []} role={role} onChange={reload} />
             ))}
           </ul>
         </Part>
       )}
       {value && (
-        <Part title="Built in">
+        <Part title={t("UI.built_in")}>
           <ul className={ROWS}>
             {value.roles.map((role) => !role.custom && <BuiltIn key={role.key} {...{ role }} />)}
           </ul>
@@ -38,7 +39,7 @@ export function RolesPage() {
   );
 }
 
-function Saved({ role, onChange }: { role: Role; onChange: () => void }) {
+function Saved({ role, roles, onChange }: { role: Role; roles: Role[]; onChange: () => void }) {
   return (
     <li className="flex items-start gap-1 py-3 pe-2 ps-4">
       <div className="min-w-0 flex-1 space-y-1" dir="auto">
@@ -49,7 +50,7 @@ function Saved({ role, onChange }: { role: Role; onChange: () => void }) {
           {role.brief}
         </p>
       </div>
-      <SaveRole role={role} onDone={onChange} />
+      <SaveRole role={role} roles={roles} onDone={onChange} />
       <DeleteRole role={role} onDone={onChange} />
     </li>
   );
@@ -64,7 +65,7 @@ function BuiltIn({ role: { title, focus, brief, styleAfter } }: { role: Role }) 
           <span className="text-[13px] text-soft">{focus}</span>
         </summary>
         <div className="space-y-1 px-4 pb-3 text-[13px] leading-relaxed text-soft">
-          {styleAfter && <p className="italic">A style of thinking, after {styleAfter}.</p>}
+          {styleAfter && <p className="italic">{t("ROLE.style", { thinker: styleAfter })}</p>}
           <p>{brief}</p>
         </div>
       </details>

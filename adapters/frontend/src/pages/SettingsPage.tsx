@@ -4,27 +4,19 @@ import type { WorkspaceSettings } from "../api/shapes";
 import { CommandButton } from "../forms/CommandButton";
 import { type Choice, Field } from "../forms/Field";
 import { Button } from "../ui/Button";
-import { counted } from "../ui/format";
 import { Problem } from "../ui/Problem";
 import { useLoaded } from "../ui/useLoaded";
 import { useTask } from "../ui/useTask";
+import { t } from "../words/page";
 import { PANEL, Part } from "./Listing";
 import { Page } from "./Page";
 
-const EVERYONE = { value: "everyone", label: "Everyone" };
-const STARTER = { value: "starter", label: "Whoever started the debate, and admins" };
-const ADMINS = { value: "admins", label: "Admins only" };
-const SEARCHING = [
-  { value: "public", label: "Those of public channels" },
-  { value: "everywhere", label: "All of them" },
-  { value: "off", label: "None" },
-];
 const FIELDS = `${PANEL} grid items-end gap-4 p-4 sm:auto-cols-fr sm:grid-flow-col`;
 
 export function SettingsPage() {
   const { value, problem, reload } = useLoaded(readSettings);
   return (
-    <Page title="Settings" lead="They hold for this whole workspace, in chat too.">
+    <Page title={t("CONFIG.title")} lead={t("UI.settings_lead")}>
       <Problem message={problem} />
       {value && <Form settings={value} onSaved={reload} />}
     </Page>
@@ -59,6 +51,14 @@ function Form({ settings, onSaved }: { settings: WorkspaceSettings; onSaved: () 
     setSaved(true);
   }
 
+  const everyone = { value: "everyone", label: t("UI.everyone") };
+  const starter = { value: "starter", label: t("UI.starter") };
+  const admins = { value: "admins", label: t("UI.admins") };
+  const searching = [
+    { value: "public", label: t("UI.search_public") },
+    { value: "everywhere", label: t("UI.search_all") },
+    { value: "off", label: t("UI.search_none") },
+  ];
   const days = Number(changes.keep_days);
   const erases = days > 0 && (settings.keepDays === 0 || days < settings.keepDays);
   return (
@@ -69,56 +69,52 @@ function Form({ settings, onSaved }: { settings: WorkspaceSettings; onSaved: () 
         run(save);
       }}
     >
-      <Part title="Who may take part">
+      <Part title={t("UI.who")}>
         <div className={FIELDS}>
-          {field("starters", "Who may start debates", settings.starters, [EVERYONE, ADMINS])}
-          {field("evidence", "Who may add evidence", settings.evidence, [
-            EVERYONE,
-            STARTER,
-            ADMINS,
-          ])}
+          {field("starters", t("UI.who_starts"), settings.starters, [everyone, admins])}
+          {field("evidence", t("UI.who_adds"), settings.evidence, [everyone, starter, admins])}
         </div>
         {channels.length > 0 && (
           <div className="flex flex-wrap items-center justify-between gap-2 text-[13px] text-soft">
-            <p>The council may sit in only {counted(channels.length, "channel")}.</p>
+            <p>{t("UI.only_channels", { count: channels.length })}</p>
             <CommandButton command="config" options={{ channels: "everywhere" }} onDone={onSaved}>
-              Allow every channel
+              {t("UI.allow_channels")}
             </CommandButton>
           </div>
         )}
       </Part>
-      <Part title="Caps, in dollars">
+      <Part title={t("UI.caps")}>
         <div className={FIELDS}>
-          {field("debate_cap", `A debate (up to ${highestCaps.debate})`, caps.debate)}
-          {field("person_cap", `A person's day (up to ${highestCaps.person})`, caps.person)}
-          {field("server_cap", `Everyone's day (up to ${highestCaps.workspace})`, caps.workspace)}
+          {field("debate_cap", t("UI.cap_debate", { most: highestCaps.debate }), caps.debate)}
+          {field("person_cap", t("UI.cap_person", { most: highestCaps.person }), caps.person)}
+          {field(
+            "server_cap",
+            t("UI.cap_workspace", { most: highestCaps.workspace }),
+            caps.workspace,
+          )}
         </div>
       </Part>
-      <Part title="Debates">
+      <Part title={t("UI.page_debates")}>
         <div className={FIELDS}>
-          {field("pace", "Seconds between turns", settings.pace)}
-          {field("keep_days", "Days to keep them (0 is for ever)", settings.keepDays)}
-          {search && field("search", "Which may search the web", search, SEARCHING)}
+          {field("pace", t("UI.pace"), settings.pace)}
+          {field("keep_days", t("UI.keep_days"), settings.keepDays)}
+          {search && field("search", t("UI.which_search"), search, searching)}
         </div>
-        {erases && (
-          <p className="text-[13px] text-gold">
-            ⚠ Once you save, debates older than {counted(days, "day")} are erased for good.
-          </p>
-        )}
-        {!search && <p className="text-xs text-dim">Web search is not set up on this server.</p>}
+        {erases && <p className="text-[13px] text-gold">⚠ {t("UI.will_erase", { days })}</p>}
+        {!search && <p className="text-xs text-dim">{t("UI.no_search")}</p>}
       </Part>
-      <Part title="Language">
+      <Part title={t("UI.language")}>
         <div className={FIELDS}>
-          {field("language", "The language of public replies", settings.language, languages)}
+          {field("language", t("UI.public_language"), settings.language, languages)}
         </div>
       </Part>
       <Problem message={problem} />
       <div className="flex items-center justify-end gap-3">
         <p role="status" className="text-soft">
-          {saved && "Saved."}
+          {saved && t("CONFIG.saved")}
         </p>
         <Button type="submit" tone="primary" busy={busy} className="min-h-10 px-4">
-          Save
+          {t("UI.save")}
         </Button>
       </div>
     </form>

@@ -2,16 +2,18 @@ import { type ReactNode, useCallback, useState } from "react";
 import { readUsage } from "../api/routes";
 import type { Cost, DailyTotal, Share } from "../api/shapes";
 import { href } from "../session/route";
-import { counted, day, percent } from "../ui/format";
+import { widthOf } from "../ui/format";
 import { Problem } from "../ui/Problem";
 import { useLoaded } from "../ui/useLoaded";
+import { t } from "../words/page";
+import type { PlainKey } from "../words/words";
 import { Empty, PANEL, Pager, Part, ROWS } from "./Listing";
 import { Page } from "./Page";
 
-const SPENDERS: Partial<Record<DailyTotal["scope"], string>> = {
-  person: "You",
-  workspace: "Everyone here",
-  installation: "The whole installation",
+const SPENDERS: Partial<Record<DailyTotal["scope"], PlainKey>> = {
+  person: "UI.spender_person",
+  workspace: "UI.spender_workspace",
+  installation: "UI.spender_installation",
 };
 
 export function UsagePage() {
@@ -19,44 +21,50 @@ export function UsagePage() {
   const { value, problem } = useLoaded(useCallback(() => readUsage(offset), [offset]));
 
   return (
-    <Page title="Usage" lead="What the models have cost, and where it went.">
+    <Page title={t("SPENDING.title")} lead={t("UI.usage_lead")}>
       <Problem message={problem} />
       {value && (
         <>
-          <Part title="Today">
+          <Part title={t("UI.today")}>
             <ul className="grid gap-3 sm:auto-cols-fr sm:grid-flow-col">
               {value.today.map((total) => (
                 <Total key={total.scope} {...total} />
               ))}
             </ul>
             <p className="text-xs text-dim">
-              Daily caps reset at midnight UTC. One debate may cost up to{" "}
-              {money(value.debateCap.dollars)}.{" "}
+              {t("SPENDING.footer")} {t("UI.debate_cap", { amount: value.debateCap.dollars })}{" "}
               <a href={href({ page: "settings" })} className="text-gold underline">
-                Change the caps
+                {t("UI.change_caps")}
               </a>
             </p>
           </Part>
-          <Part title="Each debate">
-            {value.debates.length === 0 && <Empty>No debates yet.</Empty>}
+          <Part title={t("UI.each_debate")}>
+            {value.debates.length === 0 && <Empty>{t("UI.no_debates")}</Empty>}
             <ul className={`${ROWS} empty:hidden`}>
               {value.debates.map(({ debateId, question, createdAt, cost }) => (
                 <Row key={debateId} cost={cost}>
                   <a
                     href={href({ page: "debate", debate: debateId })}
                     className="line-clamp-2 font-medium text-white hover:underline"
+                    dir="auto"
                   >
                     {question}
                   </a>
-                  <p className="text-xs text-dim">{day(createdAt)}</p>
+                  <p className="text-xs text-dim">{t.date(createdAt)}</p>
                 </Row>
               ))}
             </ul>
             <Pager offset={offset} nextOffset={value.nextOffset} onTurn={setOffset} />
           </Part>
-          <Shares title={`Last ${value.days} days, by model`} shares={value.byModel} />
-          <Shares title={`Last ${value.days} days, by step`} shares={value.byStep} />
-          <Shares title={`Last ${value.days} days, by person`} shares={value.byPerson} />
+          <Shares title={t("SPENDING.all_by_model", { days: value.days })} shares={value.byModel} />
+          <Shares
+            title={t("SPENDING.all_by_purpose", { days: value.days })}
+            shares={value.byStep.map(namedStep)}
+          />
+          <Shares
+            title={t("SPENDING.all_by_person", { days: value.days })}
+            shares={value.byPerson}
+          />
         </>
       )}
     </Page>
@@ -72,27 +80,31 @@ function Total({ scope, cost, cap }: DailyTotal) {
   );
   return (
     <li className={`${PANEL} space-y-2 p-4`}>
-      <p className="text-soft">{SPENDERS[scope]}</p>
-      <p className="font-serif text-3xl text-white">{money(cost.dollars)}</p>
+      <p className="text-soft">{t(SPENDERS[scope] ?? "UI.each_debate")}</p>
+      <p className="font-serif text-3xl text-white">{t.money(cost.dollars)}</p>
       <div className="h-1 rounded-full bg-white/10">
         <div
-          style={{ width: percent(used) }}
+          style={{ width: widthOf(used) }}
           className={`h-full rounded-full ${used < 1 ? "bg-green" : "bg-accent"}`}
         />
       </div>
       <p className="text-xs text-dim">
         {used < 1
-          ? `The cap is ${money(cap.dollars)} a day.`
-          : `The cap of ${money(cap.dollars)} has been reached.`}
+          ? t("UI.daily_cap", { amount: cap.dollars })
+          : t("UI.cap_reached", { amount: cap.dollars })}
       </p>
       {cost.unpricedTokens > 0 && (
         <p className="text-xs text-dim">
-          Tokens of unknown price count apart: {cost.unpricedTokens.toLocaleString("en")} of{" "}
-          {cap.unpricedTokens.toLocaleString("en")}.
+          {t("UI.unpriced", { used: cost.unpricedTokens, most: cap.unpricedTokens })}
         </p>
       )}
     </li>
   );
+}
+
+function namedStep(share: Share): Share {
+  const key = `STEP.${share.name}`;
+  return t.has(key) ? { ...share, name: t(key) } : share;
 }
 
 function Shares({ title, shares }: { title: string; shares: Share[] }) {
@@ -117,22 +129,16 @@ function Row({ cost, children }: { cost: Cost; children: ReactNode }) {
       <div className="min-w-0 space-y-0.5">{children}</div>
       <div className="max-w-[45%] shrink-0 space-y-0.5 text-end tabular-nums">
         <p className="text-white">{price(cost)}</p>
-        {cost.tokens > 0 && <p className="text-xs text-dim">{counted(cost.tokens, "token")}</p>}
+        {cost.tokens > 0 && (
+          <p className="text-xs text-dim">{t("UI.tokens", { count: cost.tokens })}</p>
+        )}
       </div>
     </li>
   );
 }
 
 function price({ dollars, tokens, unpricedTokens }: Cost) {
-  if (!tokens && !dollars) return "No model calls";
-  if (!unpricedTokens) return money(dollars);
-  return dollars ? `At least ${money(dollars)}` : "Price unknown";
+  if (!tokens && !dollars) return t("UI.no_calls");
+  if (!unpricedTokens) return t.money(dollars);
+  return dollars ? t("UI.at_least", { amount: dollars }) : t("UI.price_unknown");
 }
-
-/** Small sums keep their digits, so that none reads as nothing. */
-const money = (dollars: number) =>
-  dollars.toLocaleString("en", {
-    style: "currency",
-    currency: "USD",
-    ...(dollars > 0 && dollars < 0.01 && { maximumSignificantDigits: 2 }),
-  });

@@ -1,10 +1,11 @@
 import { ArrowDown } from "lucide-react";
 import type { Heading } from "../api/routes";
 import { debateStatus } from "../debate/status";
-import { useRoom } from "../debate/store";
+import { useDebateWords, useRoom } from "../debate/store";
 import { Feed } from "../feed/Feed";
 import { Button } from "../ui/Button";
 import { Scroller } from "../ui/Scroller";
+import { t } from "../words/page";
 import { Composer } from "./Composer";
 import { useFollowing } from "./useFollowing";
 import { useInternalDebate } from "./useInternalDebate";
@@ -16,13 +17,16 @@ interface Props {
 
 export function Chat({ heading, className }: Props) {
   const [internal, setInternal] = useInternalDebate();
-  const status = useRoom((room) => (room.offline ? "Reconnecting…" : debateStatus(room.debate)));
+  const status = useRoom((room) =>
+    room.offline ? t("UI.reconnecting") : debateStatus(t, room.debate),
+  );
+  const { marks } = useDebateWords();
   const { scrollRef, contentRef, onScroll, behind, catchUp } = useFollowing();
 
   return (
     <div className={`min-w-0 flex-1 print:block! ${className}`}>
       <div className="flex h-9 shrink-0 items-center gap-3 border-b border-line px-4 lg:h-11 short:h-8 print:hidden">
-        <h1 className="caps shrink-0 max-lg:sr-only">Council Chat</h1>
+        <h1 className="caps shrink-0 max-lg:sr-only">{t("UI.chat_title")}</h1>
         <p role="status" className="line-clamp-2 min-w-0 flex-1 text-xs leading-3.5 text-gold">
           {status}
         </p>
@@ -34,7 +38,7 @@ export function Chat({ heading, className }: Props) {
           className="group flex h-8 shrink-0 items-center gap-2 text-xs text-soft"
         >
           <span className="text-end max-sm:w-22 max-sm:text-[11px] max-sm:leading-3">
-            Internal debate visible
+            {t("UI.internal")}
           </span>
           <span className="h-4 w-7 rounded-full bg-white/25 p-0.5 group-aria-checked:bg-green">
             <span className="block size-3 rounded-full bg-white group-aria-checked:ms-3 motion-safe:transition-[margin]" />
@@ -42,9 +46,10 @@ export function Chat({ heading, className }: Props) {
         </button>
       </div>
       <div className="relative flex min-h-14 flex-1 flex-col print:block">
-        <Scroller ref={scrollRef} onScroll={onScroll} label="The debate">
+        <Scroller ref={scrollRef} onScroll={onScroll} label={t("UI.the_debate")}>
           <div
             ref={contentRef}
+            {...marks}
             className="@container mx-auto max-w-4xl space-y-4 p-4 sm:px-6 sm:py-5"
           >
             <Feed heading={heading} />
@@ -56,7 +61,7 @@ export function Chat({ heading, className }: Props) {
             onClick={catchUp}
             className="absolute end-5 bottom-3 bg-raised! shadow-lg"
           >
-            Latest
+            {t("UI.latest")}
           </Button>
         )}
       </div>

@@ -7,11 +7,17 @@ import { AskMember, EraseDebate, Vote } from "../forms/debateForms";
 import { MessageBox } from "../forms/MessageBox";
 import { useDraft } from "../forms/useDraft";
 import { TaskButton } from "../ui/TaskButton";
+import { t } from "../words/page";
 
 const BANNER =
   "mb-2 flex flex-wrap items-center justify-end gap-x-2 gap-y-1 rounded-sm border border-gold/30 bg-gold/8 py-1.5 pe-1.5 ps-3 short:mb-1 short:flex-nowrap short:gap-1 short:py-0 short:pe-0 motion-safe:animate-rise";
 const PROMPT =
   "flex-1 basis-32 text-[13px] short:line-clamp-2 short:text-[11px] short:leading-tight";
+
+const PLACEHOLDERS = {
+  guest: { running: "UI.box_guest", ended: "UI.box_guest_ended" },
+  signedIn: { running: "UI.box", ended: "UI.box_ended" },
+} as const;
 
 export function Composer({ debateId, onActed }: { debateId: string; onActed: () => void }) {
   const agents = useRoom((room) => room.debate.agents);
@@ -42,18 +48,18 @@ export function Composer({ debateId, onActed }: { debateId: string; onActed: () 
           {!guest && <Wait debate={debateId} />}
           {passedOver && (
             <div role="status" className="flex items-center gap-2 ps-3 text-[13px] text-soft">
-              <p className="min-w-0 flex-1 truncate">
-                Not evidence: <bdi>{passedOver}</bdi>
-              </p>
+              <p className="min-w-0 flex-1 truncate">{t("UI.passed_over", { text: passedOver })}</p>
               <TaskButton tone="quiet" task={() => giveEvidence(passedOver)}>
-                Use as evidence
+                {t("MENU.use_as_evidence")}
               </TaskButton>
             </div>
           )}
           <MessageBox
-            label="Evidence"
-            placeholder={`Add evidence${running ? "" : " to reopen"}${guest ? "" : ", or ask"}…`}
-            action="Send"
+            label={t("SECTION.evidence")}
+            placeholder={t(
+              PLACEHOLDERS[guest ? "guest" : "signedIn"][running ? "running" : "ended"],
+            )}
+            action={t("UI.send")}
             onSend={send}
           />
         </div>
@@ -72,7 +78,7 @@ export function Composer({ debateId, onActed }: { debateId: string; onActed: () 
               icon={CircleStop}
               tone="quiet"
             >
-              Stop
+              {t("BUTTON.stop")}
             </CommandButton>
           )}
           {!running && <EraseDebate debate={debateId} />}
@@ -87,9 +93,9 @@ function Wait({ debate }: { debate: string }) {
   if (!waiting) return null;
   return (
     <div className={BANNER}>
-      <p className={PROMPT}>Answer below. After ten minutes it goes on, on stated assumptions.</p>
+      <p className={PROMPT}>{t("UI.answer_below")}</p>
       <CommandButton command="continue" options={{ debate }} icon={Play}>
-        Go on without
+        {t("BUTTON.go_on_without")}
       </CommandButton>
     </div>
   );
@@ -102,19 +108,15 @@ function Hold({ debate }: { debate: string }) {
   if (status !== "held" && status !== "paused") return null;
   return (
     <div className={BANNER}>
-      <p className={PROMPT}>
-        {status === "paused"
-          ? "Paused, for up to 30 minutes."
-          : "Anything that the council should know?"}
-      </p>
+      <p className={PROMPT}>{status === "paused" ? t("UI.paused_for") : t("UI.hold")}</p>
       <div className="flex gap-1.5">
         {status === "held" && (
           <CommandButton command="pause" options={{ debate }} icon={Pause}>
-            Pause
+            {t("BUTTON.pause")}
           </CommandButton>
         )}
         <CommandButton command="continue" options={{ debate }} icon={Play}>
-          Continue
+          {t("BUTTON.continue")}
         </CommandButton>
       </div>
     </div>

@@ -1,13 +1,14 @@
 import { type Debate, isRunning } from "../debate/state";
 import { debateStatus } from "../debate/status";
 import { Dot } from "../ui/Dot";
+import { t } from "../words/page";
 
 const PHASES = [
-  ["RECEIVED", "Received"],
-  ["DISPATCHED", "Openings"],
-  ["DELIBERATING", "Deliberating"],
-  ["SYNTHESIZING", "Synthesizing"],
-  ["COMPLETE", "Complete"],
+  ["RECEIVED", "UI.phase_received"],
+  ["DISPATCHED", "CARD.openings"],
+  ["DELIBERATING", "UI.phase_deliberating"],
+  ["SYNTHESIZING", "UI.phase_synthesizing"],
+  ["COMPLETE", "UI.complete"],
 ] as const;
 
 export function Phases({ debate }: { debate: Debate }) {
@@ -28,7 +29,7 @@ export function Phases({ debate }: { debate: Debate }) {
         ))}
       </div>
       <p className={`caps ${running ? "text-gold" : ""}`}>
-        {running ? PHASES[reached]?.[1] : debateStatus(debate)}
+        {running ? t(PHASES[reached]?.[1] ?? PHASES[0][1]) : debateStatus(t, debate)}
       </p>
     </div>
   );

@@ -1,11 +1,17 @@
 import { useEffect, useState } from "react";
 import type { Heading } from "../api/routes";
+import { t } from "../words/page";
 import { Chat } from "./Chat";
 import { Deliberation } from "./Deliberation";
 import { Roster } from "./Roster";
 import { useInternalDebate } from "./useInternalDebate";
 
 const PANELS = ["Council", "Chat", "Deliberation"] as const;
+const NAMES = {
+  Council: "UI.council",
+  Chat: "UI.panel_chat",
+  Deliberation: "UI.panel_deliberation",
+} as const;
 
 /** Three panels side by side, or on a narrow screen one at a time. */
 export function Room({ heading }: { heading: Heading }) {
@@ -21,7 +27,7 @@ export function Room({ heading }: { heading: Heading }) {
   return (
     <>
       <title>{`${heading.question.slice(0, 80)} · Council`}</title>
-      <nav aria-label="Panels" className="flex border-b border-line lg:hidden print:hidden">
+      <nav aria-label={t("UI.panels")} className="flex border-b border-line lg:hidden print:hidden">
         {PANELS.filter((panel) => internal || panel !== "Deliberation").map((panel) => (
           <button
             key={panel}
@@ -30,7 +36,7 @@ export function Room({ heading }: { heading: Heading }) {
             onClick={() => show(panel)}
             className="caps h-10 flex-1 short:h-8 border-b-2 border-transparent -outline-offset-2 aria-pressed:border-gold aria-pressed:text-white"
           >
-            {panel}
+            {t(NAMES[panel])}
           </button>
         ))}
       </nav>

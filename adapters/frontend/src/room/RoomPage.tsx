@@ -1,6 +1,7 @@
 import { useEffect } from "react";
 import { enterRoom, useRoom } from "../debate/store";
 import { Problem } from "../ui/Problem";
+import { t } from "../words/page";
 import { Room } from "./Room";
 
 export function RoomPage({ id }: { id: string }) {
@@ -14,10 +15,10 @@ export function RoomPage({ id }: { id: string }) {
   return (
     <main className="m-auto max-w-md space-y-4 p-5">
       <h1 className="font-serif text-3xl text-white">
-        {problem ? "This debate cannot be opened" : "Opening the room…"}
+        {problem ? t("UI.cannot_open") : t("UI.opening")}
       </h1>
       <Problem message={problem} />
-      {offline && !problem && <p role="status">The server is not answering. Trying again…</p>}
+      {offline && !problem && <p role="status">{t("UI.trying_again")}</p>}
     </main>
   );
 }

@@ -1,12 +1,17 @@
 import { X } from "lucide-react";
 import { Button } from "../ui/Button";
+import { t } from "../words/page";
 import { dismissNotice, useNotices } from "./notices";
 
 /** A strip above the page. It covers nothing, and never takes the focus. */
 export function NoticeStrip() {
   const notices = useNotices((all) => all.notices);
   return (
-    <aside aria-label="Notices" aria-live="polite" className="max-h-1/4 shrink-0 overflow-y-auto">
+    <aside
+      aria-label={t("UI.notices")}
+      aria-live="polite"
+      className="max-h-1/4 shrink-0 overflow-y-auto"
+    >
       {notices.map(({ title, problem, show }) => (
         <div
           key={title}
@@ -16,8 +21,13 @@ export function NoticeStrip() {
           <p className="min-w-0 flex-1">
             <bdi className="font-semibold text-white">{title}</bdi> {problem}
           </p>
-          {show && <Button onClick={show}>Show</Button>}
-          <Button tone="quiet" icon={X} aria-label="Dismiss" onClick={() => dismissNotice(title)} />
+          {show && <Button onClick={show}>{t("UI.show")}</Button>}
+          <Button
+            tone="quiet"
+            icon={X}
+            aria-label={t("UI.dismiss")}
+            onClick={() => dismissNotice(title)}
+          />
         </div>
       ))}
     </aside>

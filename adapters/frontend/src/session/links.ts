@@ -2,11 +2,10 @@
 
 import { json, Refusal } from "../api/request";
 import { messageOf } from "../ui/useTask";
+import { firstWords, t } from "../words/page";
 import { dismissNotice, notify } from "./notices";
 import { go, href, parseRoute, type Route, useRoute } from "./route";
 import { claimsOf, keepToken, passFor, useTokens } from "./tokens";
-
-const UNUSABLE = "That link could not be used, so you are signed in as before.";
 
 /** Resolves once the first address has been read. */
 export function followAddressBar() {
@@ -19,6 +18,7 @@ async function readAddress() {
   let route: Route = parseRoute(location.hash);
   if (token) {
     history.replaceState(null, "", href(route));
+    await firstWords();
     const usable = await isUsable(token);
     const debate = usable && keepToken(token);
     // The person may have moved on while it was checked.
@@ -30,18 +30,19 @@ async function readAddress() {
 
 /** Asks the server first if the token would take the place of one that is held. */
 async function isUsable(token: string) {
+  const title = t("UI.link_unusable");
   const held = useTokens.getState();
   const debate = claimsOf(token)?.debate;
   const replaced = debate ? passFor(held, debate) : held.main;
   if (token === replaced || !(replaced || held.main)) return true;
   try {
-    if (!claimsOf(token)) throw new Refusal(401, "Part of it is missing. Copy all of it.");
+    if (!claimsOf(token)) throw new Refusal(401, t("UI.link_cut"));
     await json("me", { token });
-    dismissNotice(UNUSABLE);
+    dismissNotice(title);
     return true;
   } catch (error) {
     if (!replaced && !(error instanceof Refusal && error.status === 401)) return true;
-    notify({ title: UNUSABLE, problem: messageOf(error) });
+    notify({ title, problem: messageOf(error) });
     return false;
   }
 }

@@ -2,6 +2,7 @@
 
 import { create } from "zustand";
 import { persist } from "zustand/middleware";
+import { t } from "../words/page";
 
 interface Tokens {
   /** It opens the whole workspace. */
@@ -36,7 +37,7 @@ export function keepToken(token: string): string | undefined {
   const claims = claimsOf(token);
   const debate = claims?.debate;
   useTokens.setState(({ passes, visit, workspace }) => {
-    if (!claims) return { refusal: "That is not a token. Paste all of the token or link." };
+    if (!claims) return { refusal: t("UI.not_a_token") };
     if (debate) return { passes: { ...passes, [debate]: token }, refusal: undefined };
     const isAnother = workspace !== undefined && workspace !== claims.workspace;
     const next = isAnother ? visit + 1 : visit;

@@ -1,6 +1,7 @@
 import { X } from "lucide-react";
 import { type ReactNode, useEffect, useId, useRef } from "react";
 import { createPortal } from "react-dom";
+import { t } from "../words/page";
 import { Button } from "./Button";
 
 interface Props {
@@ -40,7 +41,12 @@ export function Dialog({ title, onClose, children }: Props) {
         >
           {title}
         </h2>
-        <Button tone="quiet" icon={X} aria-label="Close" onClick={() => dialog.current?.close()} />
+        <Button
+          tone="quiet"
+          icon={X}
+          aria-label={t("UI.close")}
+          onClick={() => dialog.current?.close()}
+        />
       </header>
       {children}
     </dialog>,

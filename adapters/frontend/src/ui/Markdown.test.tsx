@@ -8,7 +8,7 @@ const drawn = (text: string) =>
 test.each([
   ["a <b>b</b>", "<p>a &lt;b&gt;b&lt;/b&gt;</p>"],
   ["<script>go()</script>", "&lt;script&gt;go()&lt;/script&gt;"],
-  ["![a chart](https://example.com/a.png)", "<p><span>[image: a chart]</span></p>"],
+  ["![a chart](https://example.com/a.png)", "<p><span>[🖼 a chart]</span></p>"],
   ["[run](javascript:go())", "<p>run</p>"],
   ["[sign in](#token=a.b.c)", "<p>sign in</p>"],
   ["# Loud", "<p><strong>Loud</strong></p>"],

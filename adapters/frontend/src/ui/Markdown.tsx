@@ -2,6 +2,7 @@ import { memo } from "react";
 import ReactMarkdown, { type Components, type Options } from "react-markdown";
 import remarkBreaks from "remark-breaks";
 import remarkGfm from "remark-gfm";
+import { directionOf } from "../words/direction";
 import { Fallback } from "./Fallback";
 
 const Title: Components["h1"] = ({ children }) => (
@@ -12,7 +13,7 @@ const Title: Components["h1"] = ({ children }) => (
 
 const COMPONENTS: Components = {
   // Loading a picture would tell a stranger's server whatever a model put in its address.
-  img: ({ alt }) => <span>[image{alt ? `: ${alt}` : ""}]</span>,
+  img: ({ alt }) => <span>[{`🖼 ${alt ?? ""}`.trim()}]</span>,
   a: ({ href = "", children }) =>
     /^https?:\/\//i.test(href) ? (
       <a href={href} title={href} target="_blank" rel="noreferrer noopener">
@@ -21,6 +22,12 @@ const COMPONENTS: Components = {
     ) : (
       children
     ),
+  ul: ({ children }) => <ul dir="auto">{children}</ul>,
+  ol: ({ children, start }) => (
+    <ol dir="auto" start={start}>
+      {children}
+    </ol>
+  ),
   input: ({ checked }) => (checked ? "☑" : "☐"),
   // A model's headings are no part of the page's outline.
   h1: Title,
@@ -37,11 +44,17 @@ const PLUGINS: Options["remarkPlugins"] = [[remarkGfm, { singleTilde: false }], 
 // A model stuck in a loop can nest quotes or lists so deep that parsing them freezes the page.
 const TOO_DEEP = /^[ \t]*(?:(?:>|[-+*][ \t]|\d+[.)][ \t])[ \t]*){20}|[*_]{200}/m;
 
+interface Props {
+  text: string;
+  className?: string;
+  lang?: string;
+}
+
 /** A model's words. HTML in them shows as text. */
-export const Markdown = memo(({ text, className = "" }: { text: string; className?: string }) => {
+export const Markdown = memo(({ text, className = "", lang }: Props) => {
   const plain = <p className="whitespace-pre-wrap">{text}</p>;
   return (
-    <div className={`prose ${className}`} dir="auto">
+    <div className={`prose ${className}`} dir={directionOf(text)} lang={lang}>
       {TOO_DEEP.test(text) ? (
         plain
       ) : (

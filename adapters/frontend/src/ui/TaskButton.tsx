@@ -1,3 +1,4 @@
+import { t } from "../words/page";
 import { Button, type ButtonProps } from "./Button";
 import { Dialog } from "./Dialog";
 import { Problem } from "./Problem";
@@ -11,7 +12,7 @@ export function TaskButton({ task, ...button }: ButtonProps & { task: () => Prom
     <>
       <Button {...button} busy={busy} onClick={() => run(task)} />
       {problem && (
-        <Dialog title="That was not done" onClose={dismiss}>
+        <Dialog title={t("UI.not_done")} onClose={dismiss}>
           <Problem message={problem} />
         </Dialog>
       )}

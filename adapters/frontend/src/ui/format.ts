@@ -1,17 +1,11 @@
 import type { CSSProperties } from "react";
+import { isolated } from "../words/direction";
 
-export const percent = (share: number) => `${Math.round(share * 100)}%`;
-
-export const counted = (number: number, noun: string) =>
-  `${number.toLocaleString("en")} ${noun}${number === 1 ? "" : "s"}`;
-
-export const listed = (items: string[]) => new Intl.ListFormat("en-GB").format(items);
+/** A share from 0 to 1, as a CSS width. */
+export const widthOf = (share: number) => `${Math.round(share * 100)}%`;
 
 export const dotted = (...items: (string | false | null | undefined)[]) =>
-  items.filter(Boolean).join(" · ");
-
-export const day = (timestamp: string) =>
-  new Date(timestamp).toLocaleDateString(undefined, { dateStyle: "medium" });
+  items.flatMap((item) => (item ? isolated(item) : [])).join(" · ");
 
 /** Sets `--member`, for classes such as `border-(--member)`. */
 export const coloured = (colour: string) => ({ "--member": colour }) as CSSProperties;

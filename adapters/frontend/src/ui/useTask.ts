@@ -3,6 +3,7 @@ import { useReconnection } from "../api/connection";
 import { Unreachable } from "../api/request";
 import { notify } from "../session/notices";
 import { currentVisit } from "../session/visit";
+import { t } from "../words/page";
 
 export const messageOf = (error: unknown) =>
   error instanceof Error ? error.message : String(error);
@@ -15,7 +16,7 @@ interface Reporting {
 }
 
 /** Runs one piece of work at a time, and sees that its failure is shown. */
-export function useTask({ failed = "That was not done.", isWatched }: Reporting = {}) {
+export function useTask({ failed = t("UI.not_done"), isWatched }: Reporting = {}) {
   const [busy, setBusy] = useState(false);
   const [error, setError] = useState<unknown>();
   const running = useRef(false);

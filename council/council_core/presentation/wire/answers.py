@@ -123,6 +123,7 @@ class Identity(Shape):
 
     workspace: str
     name: str
+    language: str = Field(description="The code of the language that this caller is answered in.")
     debate_id: str | None = Field(description="The one debate that a room link's token opens.")
     demonstration: str | None = Field(
         description="With no model configured, the sentence to show beside what the templates say."
