@@ -27,7 +27,8 @@ NAMES = {"Council", "Markdown", "JSON", "UTC", "English"}
 _LISTEN = """
     window.said = new Set();
     const LABELS = ["aria-label", "title", "placeholder", "alt"];
-    window.wordsOf = root => [root, ...root.querySelectorAll(":not(noscript, code)")].flatMap(part => [
+    const partsOf = root => [root, ...root.querySelectorAll(":not(noscript, code)")];
+    window.wordsOf = root => partsOf(root).flatMap(part => [
         ...LABELS.map(name => part.getAttribute(name) ?? ""),
         ...[...part.childNodes].map(node => node.nodeType == Node.TEXT_NODE ? node.data : ""),
     ]);

@@ -1,6 +1,7 @@
 import pytest
 from playwright.async_api import expect
 
+from council_adapters.web.debates import PAGE
 from tests.adapters.web.site import QUESTION, bearer
 from tests.browser.visitor import (
     assert_usable,
@@ -56,6 +57,14 @@ async def test_a_newcomer_signs_in_and_gets_a_labelled_demonstration(site, open_
     await expect(brief(page).get_by_text("Recommendation", exact=True)).to_be_in_viewport()
     await fill_in(page, "Erase", {}, "Erase for good")
     await expect(page.get_by_text("No debates yet.")).to_be_visible()
+
+    # A full page is not counted as if it were all.
+    for _ in range(PAGE + 1):
+        await site.command("stop", debate=await site.start(paced=True))
+    await page.reload()
+    await expect(page.get_by_role("status")).to_have_text("Debates 1 to 25, newest first.")
+    await press(page, "Older")
+    await expect(page.get_by_role("status")).to_have_text("Debates 26 to 26, newest first.")
 
 
 async def test_councils_are_managed_by_keyboard_too(site, open_page):

@@ -23,7 +23,7 @@ export function ReviewQuestion({ t, debate, options, wouldChange, onDone }: Prop
       command="outcome"
       options={{ debate, result }}
       onDone={onDone}
-      className="max-w-full py-1 text-start"
+      className="py-1 text-start"
     >
       <bdi>{label}</bdi>
     </CommandButton>
