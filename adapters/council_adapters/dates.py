@@ -13,6 +13,7 @@ _ISO_DAY = re.compile(r"\d{4}-\d\d-\d\d")
 # dateparser always picks one reading of a date, so it is asked twice, with opposite habits.
 _HABITS = (("DMY", "first"), ("MDY", "last"))
 _MONTH_AND_DAY = re.compile(r"(\d\d?)月(\d\d?)日")
+_ORDINAL_MARK = re.compile(r"(?<=\d)\.?[º°ª]")
 _SYNONYMS = {
     "ja": {" ": ""},
     "ko": {"뒤": "후"},
@@ -46,7 +47,7 @@ def read_date(text: str, now: datetime) -> list[date]:
 
 def _plainly(text: str, code: str, now: datetime) -> str:
     """Returns the text in a form that dateparser reads rightly."""
-    text = unicodedata.normalize("NFKC", text).casefold()
+    text = unicodedata.normalize("NFKC", _ORDINAL_MARK.sub("", text)).casefold()
     for usual, known in _SYNONYMS.get(code, {}).items():
         text = text.replace(usual, known)
     if found := _MONTH_AND_DAY.match(text):  # With no year, it reads 3月 as three months.
