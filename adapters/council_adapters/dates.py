@@ -14,6 +14,8 @@ _ISO_DAY = re.compile(r"\d{4}-\d\d-\d\d")
 _HABITS = (("DMY", "first"), ("MDY", "last"))
 _MONTH_AND_DAY = re.compile(r"(\d\d?)月(\d\d?)日")
 _ORDINAL_MARK = re.compile(r"(?<=\d)\.?[º°ª]")
+# dateparser reads "Friday" as the next one, but not beside an article or these words for "next".
+_FILLER = re.compile(r"^(el|am|n[ao]) |(pr[oó]xim[oa]|nächsten|kommenden) | prochain$| que v\w+$")
 _SYNONYMS = {
     "ja": {" ": ""},
     "ko": {"뒤": "후"},
@@ -40,9 +42,14 @@ def read_date(text: str, now: datetime) -> list[date]:
         return []
     own = language.current().partition("-")[0]
     with suppress(ValueError):  # dateparser does not know every language
-        if own != language.ENGLISH and (found := _readings(_plainly(text, own, now), own, now)):
+        if own != language.ENGLISH and (found := _own_readings(text, own, now)):
             return found
     return _readings(text, language.ENGLISH, now)
+
+
+def _own_readings(text: str, code: str, now: datetime) -> list[date]:
+    plain = _plainly(text, code, now)
+    return _readings(plain, code, now) or _readings(_FILLER.sub("", plain), code, now)
 
 
 def _plainly(text: str, code: str, now: datetime) -> str:

@@ -48,7 +48,8 @@ async def test_chat_opens_with_the_terms_and_the_rest_is_a_click_away(board, mod
     for words in (f"## Recommendation: {SHIP}", "### Draft: Note to support", "seven days"):
         assert words in forwarded
     assert not any(each in forwarded for each in ("speaks in call", "Ballots", "7 days ×"))
-    assert f"**Carol**: Voted “{WAIT}”" in forwarded
+    assert f"### The case for another option\n\n**{WAIT}**: " in forwarded
+    assert "**Carol**" not in forwarded
     sent = json.loads((await board.run("export", format="json")).file.content)["brief"]
     assert (sent["terms"], sent["draft"]["text"]) == (WRITTEN["terms"], LETTER)
     assert sent["comparison"]["rows"][1] == ["Wait", "$4,200", "7"]

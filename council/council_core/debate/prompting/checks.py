@@ -13,7 +13,7 @@ from council_core.text import clip, paragraphs
 
 MOST_FOR_RESULTS = 12_000
 SHORTEST_RESULT = 40
-LONGEST_CODE = 250
+LONGEST_CODE = 500
 """All in tokens."""
 
 

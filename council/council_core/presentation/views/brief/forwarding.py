@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 
 from council_core.domain.debate.state import Debate
 from council_core.domain.debate.values import Brief, QuoteStatus
@@ -16,7 +17,7 @@ from council_core.presentation.views.source_titles import source_title
 from council_core.presentation.views.view import View, dotted, fields
 from council_core.text import bold, inline, paragraphs
 
-_BOOKKEEPING = {"changes", "checks", "figures", "sources", "absent"}
+_BOOKKEEPING = {"changes", "checks", "figures", "sources", "absent", "disagreements"}
 _CITATION = re.compile(r" ?[(（][CE]\d+(?:[,;，、] ?[CE]\d+)*[)）]")
 
 
@@ -25,7 +26,8 @@ def forwarded_view(debate: Debate, brief: Brief) -> View:
     """Returns the advice, the dissent and the draft, and what they rest on."""
     worded = word_brief(debate, brief)
     folded = _BOOKKEEPING | ({"working"} if brief.reasons else set())
-    parts = {each.title: each.markdown() for each in abridged(debate, brief, worded, folded)}
+    sections = (_unnamed(debate, brief, each) for each in abridged(debate, brief, worded, folded))
+    parts = {each.title: each.markdown() for each in sections}
     by_key = {each.key: each for each in worded.sections}
     table = by_key["options"].markdown() if "options" in by_key else None
     text = paragraphs(advice(debate, brief, worded), table, cautions(brief))
@@ -39,6 +41,18 @@ def forwarded_view(debate: Debate, brief: Brief) -> View:
         fields({**parts, key.title: key.markdown()}),
         footer=dotted(worded.support, worded.same_model, worded.footer, debate.id),
     )
+
+
+def _unnamed(debate: Debate, brief: Brief, section: Section) -> Section:
+    """Returns a section without members' names, which mean nothing to this reader."""
+    if section.key == "lone_point":
+        return replace(section, points=[replace(each, lead="") for each in section.points])
+    if section.key != "dissent":
+        return section
+    by_confidence = sorted(brief.dissent, key=lambda ballot: ballot.vote.confidence)
+    surest = {debate.label(each.vote.choice or ""): each.reason for each in by_confidence}
+    cases = [Point(reason, bold(option)) for option, reason in surest.items()]
+    return Section("other_options", cases, "lines")
 
 
 def _uncited(text: str, linked: set[str]) -> str:

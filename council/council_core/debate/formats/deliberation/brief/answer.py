@@ -65,7 +65,7 @@ class BriefAnswer(Answer):
     terms: tuple[Remark, ...] = at_most(4)
     columns: tuple[Label, ...] = at_most(3)
     rows: tuple[OptionRow, ...] = at_most(4)
-    reasons: tuple[Remark, ...] = at_most(3)
+    reasons: tuple[Remark, ...] = at_most(4)
     next_steps: tuple[Remark, ...] = at_most(5)
     risks: tuple[Remark, ...] = at_most(3)
     would_change: tuple[Remark, ...] = at_most(2)

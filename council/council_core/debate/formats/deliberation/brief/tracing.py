@@ -117,7 +117,9 @@ def _trace(
 def _leans_on_memory(debate: Debate, brief: Brief, assumed: list[Figure]) -> bool:
     """Whether a price or a date is cited from memory, or has nothing else to have come from."""
     recalled = (s.quote for s in brief.sources if s.standing is QuoteStatus.OWN_KNOWLEDGE)
-    if any(figure.is_money or figure.is_year for figure in figures_in(" ".join(recalled))):
+    stated = figures_in(plain(" ".join(_statements(debate, brief))))
+    dated = (each for each in figures_in(" ".join(recalled)) if each.is_money or each.is_year)
+    if any(figure.equals(each) for figure in dated for each in stated):
         return True
     said = " ".join([debate.opened.question, *(piece.text for piece in debate.admitted)])
     has_amounts = any(figure.is_money for figure in figures_in(said)) or any(
