@@ -132,6 +132,9 @@ class Debates:
 
     async def forget(self, debate_id: str) -> None:
         """Erases a debate, the quick answers that cite it, and other debates' quotes of it."""
+        if quick_id := (await self.load(debate_id)).opened.continues:
+            with suppress(DebateNotFound):
+                await self.forget(quick_id)  # Others in its thread quote it under its own id.
         async with self._engine.eraser.forgetting(await self.load(debate_id)) as later:
             cited = {each.id: each.quick_answer and each.quick_answer.decision for each in later}
             citing = [quick for quick, past in cited.items() if past and past.debate == debate_id]

@@ -121,7 +121,8 @@ async def test_forgetting_a_debate_takes_the_quick_answer_that_cites_it(room, mo
     assert await stored(room) == set()
 
 
-async def test_forgetting_a_quick_answer_takes_its_words_from_a_debate_in_its_thread(room):
+@pytest.mark.parametrize("debated", [False, True])
+async def test_a_forgotten_quick_answer_leaves_no_words_in_a_debate_in_its_thread(room, debated):
     quick = await room.run("quick", question=f"Should we ship the kiwis to {SECRET}?")
 
     async def read():
@@ -130,8 +131,11 @@ async def test_forgetting_a_quick_answer_takes_its_words_from_a_debate_in_its_th
     in_its_thread = replace(room.context(), summons=Summons(read))
     opened = await COMMANDS["deliberate"].run(in_its_thread, {"question": "Why?", "rounds": 0})
     assert marks_in((await room.ended(opened.debate)).brief) == {SECRET}
+    doomed = quick.debate
+    if debated:  # Forgetting the debate on it erases it too.
+        doomed = (await room.ended((await room.run("debate_this", answer=doomed)).debate)).id
 
-    await room.run("forget", debate=quick.debate)
+    await room.run("forget", debate=doomed)
     await erased(room)
 
     assert await stored(room) == set()
