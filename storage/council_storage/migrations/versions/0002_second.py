@@ -1,4 +1,4 @@
-"""Votes become logs, and a summary's verdict and outcome become reasons."""
+"""From the tables of release 0.1.0 to those of 0.2.0."""
 
 import json
 from collections.abc import Iterator
@@ -13,9 +13,105 @@ revision = "0002"
 down_revision = "0001"
 
 _BATCH = 1000
+_WAITING = {"summaries_to_review": "reminder IS NOT NULL", "summaries_to_index": "indexed IS NULL"}
+_TAKING_BACK = ("evidence_withdrawn", "evidence_corrected", "question_withdrawn")
 
 
 def upgrade() -> None:
+    _move_votes_to_the_log()
+    _add_work_that_waits()
+    _mark_erasures_owed()
+    _add_documents_tables()
+    _add_follow_ups()
+
+
+def _add_work_that_waits() -> None:
+    """Adds replies to sort, uploads to read, and the times at which parked debates are woken."""
+
+    def debate() -> sa.Column[int]:
+        key = sa.ForeignKey("debates.number", ondelete="CASCADE")
+        return sa.Column("debate", sa.BigInteger, key, primary_key=True)
+
+    op.create_table(
+        "unsorted_replies",
+        debate(),
+        sa.Column("message", sa.Text, primary_key=True),
+        sa.Column("body", sa.Text, nullable=False),
+        sa.Column("leased_until", sa.Double, nullable=False),
+    )
+    op.create_table(
+        "unread_files",
+        debate(),
+        sa.Column("evidence", sa.Integer, primary_key=True),
+        sa.Column("name", sa.Text, primary_key=True),
+        sa.Column("part", sa.Integer, primary_key=True),
+        sa.Column("filename", sa.Text, nullable=False),
+        sa.Column("data", sa.LargeBinary, nullable=False),
+    )
+    op.create_table(
+        "due_times",
+        debate(),
+        sa.Column("purpose", sa.Text, primary_key=True),
+        sa.Column("at", sa.Double, nullable=False),
+        sa.Index("due_times_in_order", "purpose", "at"),
+    )
+
+
+def _mark_erasures_owed() -> None:
+    """Marks the logs that still hold withdrawn or corrected words."""
+    taken_back = " OR ".join(f"""event LIKE '{{"kind"_"{kind}"%'""" for kind in _TAKING_BACK)
+    op.execute(
+        "INSERT INTO due_times (debate, purpose, at) "
+        f"SELECT DISTINCT debate, 'erasure', 0 FROM entries WHERE {taken_back}"
+    )
+
+
+def _add_documents_tables() -> None:
+    """Also marks each spreadsheet whose original was kept, to be read again."""
+    op.add_column("knowledge_documents", sa.Column("outlines", sa.Text))
+    op.add_column("knowledge_passages", sa.Column("words_only", sa.Boolean))
+    tabular = sa.text("outlines IS NOT NULL")
+    op.create_index(
+        "knowledge_with_tables",
+        "knowledge_documents",
+        ["shelf", "state", "added_at"],
+        sqlite_where=tabular,
+        postgresql_where=tabular,
+    )
+    op.create_table(
+        "knowledge_rows",
+        sa.Column("document", sa.Text, sa.ForeignKey("knowledge_documents.id"), primary_key=True),
+        sa.Column("position", sa.Integer, primary_key=True),
+        sa.Column("number", sa.Integer, primary_key=True),
+        sa.Column("cells", sa.Text, nullable=False),
+    )
+    for suffix in ("csv", "tsv", "xlsx", "xlsm"):
+        op.execute(
+            "UPDATE knowledge_documents SET outlines = '' "
+            f"WHERE original IS NOT NULL AND folded_title LIKE '%.{suffix}'"
+        )
+
+
+def _add_follow_ups() -> None:
+    """Gives summaries what the team chose, its owner and its review, and history a fuller index."""
+    for name in ("chosen", "decision_owner", "reminder"):
+        op.add_column("summaries", sa.Column(name, sa.Text))
+    op.add_column("summaries", sa.Column("indexed", sa.Integer))
+    for name, condition in _WAITING.items():
+        where = sa.text(condition)
+        op.create_index(name, "summaries", ["debate"], sqlite_where=where, postgresql_where=where)
+    summary = sa.ForeignKey("summaries.debate", ondelete="CASCADE")
+    op.create_table(
+        "history_terms",
+        sa.Column("term", sa.BigInteger, primary_key=True),
+        sa.Column("debate", sa.BigInteger, summary, primary_key=True),
+        sa.Index("history_terms_by_debate", "debate"),
+        sqlite_with_rowid=False,
+    )
+
+
+def _move_votes_to_the_log() -> None:
+    """Also turns each summary's verdict and outcome into reasons."""
     kind = sa.Column("format", sa.Text, nullable=False, server_default="deliberation")
     op.add_column("debates", kind)
     op.add_column("debates", sa.Column("draws_on", sa.Text))
