@@ -1,16 +1,19 @@
 """Moving an installation from SQLite to PostgreSQL."""
 
 import sqlite3
-from collections.abc import Sequence
-from contextlib import closing
+from collections.abc import AsyncIterator, Sequence
+from contextlib import asynccontextmanager, closing
+from pathlib import Path
 from struct import iter_unpack
+from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING, Any
 
 from sqlalchemy import Table
 
 from council_core.errors import CouncilError
-from council_storage.connect import sqlite_file
+from council_storage.connect import connect, sqlite_file
 from council_storage.knowledge.tables import vectors
+from council_storage.schema import known_revisions, revision
 from council_storage.storage import SqlStorage, open_storage
 from council_storage.tables import metadata
 
@@ -29,15 +32,29 @@ async def copy_installation(source: str, target: str) -> dict[str, int]:
         raise CouncilError("NOTHING_TO_COPY.no_file")
     if not target.strip().lower().startswith("postgres"):
         raise CouncilError("BAD_DATABASE_URL.copy_target")
-    # Opening each brings its tables up to date. The copy has connections of its own.
-    old = (await open_storage(source)).database
-    await old.close()
-    new: Any = (await _open(target)).database
-    await new.close()
-    with old.explaining(), new.explaining(), closing(sqlite3.connect(file)) as reader:
-        reader.execute("BEGIN")
-        async with await new.connect() as writer, writer.transaction():
-            return await _copy(reader, writer.cursor(), new.label)
+    async with _file_or_spare(file) as current:
+        # Opening each brings its tables up to date. The copy has connections of its own.
+        old = (await open_storage(f"sqlite:///{current}")).database
+        await old.close()
+        new: Any = (await _open(target)).database
+        await new.close()
+        with old.explaining(), new.explaining(), closing(sqlite3.connect(current)) as reader:
+            reader.execute("BEGIN")
+            async with await new.connect() as writer, writer.transaction():
+                return await _copy(reader, writer.cursor(), new.label)
+
+
+@asynccontextmanager
+async def _file_or_spare(file: Path) -> AsyncIterator[Path]:
+    """Yields the file or, if an older Council wrote it, a spare that may be upgraded."""
+    with TemporaryDirectory() as folder:
+        database = await connect(f"sqlite:///{file}")
+        try:
+            if await database.read(revision) != known_revisions()[-1]:
+                await database.backup(file := Path(folder, file.name))
+        finally:
+            await database.close()
+        yield file
 
 
 async def _open(target: str) -> SqlStorage:

@@ -7,16 +7,17 @@ from council_adapters.terminal.output import say
 from council_bot.settings import Settings
 from council_core.errors import CouncilError
 from council_core.presentation.messages import message
-from council_storage.connect import sqlite_file
+from council_storage.connect import connect, sqlite_file
 from council_storage.copying import copy_installation
-from council_storage.storage import open_storage
+from council_storage.storage import SqlStorage
 
 
 async def back_up(settings: Settings, path: Path) -> None:
     _require_database(settings)
     with suppress(RuntimeError):  # A name that only looks like someone's home folder.
         path = path.expanduser()  # noqa: ASYNC240
-    storage = await open_storage(settings.database_url)
+    # Its tables are not upgraded, or an older Council could open neither it nor its backup.
+    storage = SqlStorage(await connect(settings.database_url))
     try:
         await storage.backup(path)
     finally:
