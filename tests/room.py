@@ -3,7 +3,7 @@
 import asyncio
 import os
 import time
-from contextlib import AsyncExitStack
+from contextlib import AsyncExitStack, asynccontextmanager
 
 import pytest
 
@@ -83,6 +83,16 @@ class Room:
 
     async def ended(self, debate_id):
         return await self.until(debate_id, lambda debate: not debate.running)
+
+    @asynccontextmanager
+    async def maintained(self):
+        """As `council serve` keeps it."""
+        chores = asyncio.create_task(self.app.maintain())
+        try:
+            yield
+        finally:
+            chores.cancel()
+            await asyncio.gather(chores, return_exceptions=True)
 
 
 def transcript(debate):

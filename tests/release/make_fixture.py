@@ -5,7 +5,7 @@ Run once for each release: python -m tests.release.make_fixture
 
 import asyncio
 import json
-from importlib.metadata import version
+import tomllib
 from pathlib import Path
 
 from council_bot.settings import Settings
@@ -14,25 +14,87 @@ from council_core.commands.actions import perform
 from council_core.conversation.uploads import Upload
 from council_core.presentation.wire.stream import follow
 from tests import samples
+from tests.marked import erased, marked
 from tests.room import Room, caller
-from tests.scripts import WAIT, hold_views, in_round, tag_of
+from tests.scripts import SHIP, WAIT, asking, hold_views, in_round, tag_of
 from tests.standins.models import Failure, ModelStandin
 
 STORED = Path(__file__).with_name("stored")
 POLICY = "We never ship on a Friday after noon."
+COSTS = {"Sheet1": [["item", "amount"], ["hosting", 1200], ["support", 534]]}
+TOTAL = 'sum(row["amount"] for row in tables["costs.xlsx/Sheet1"])'
+SECRET = marked(1)
+PLANNER = caller(channel="plans")
+
+
+async def record(room, debate):
+    """What programs can read of a debate. Later releases may add to this, but not change it."""
+    exported = await room.run("export", debate=debate, format="json")
+    return {
+        "export": json.loads(exported.file.content),
+        "events": [event.to_json() async for event in follow(room.app.debates, debate)],
+    }
 
 
 async def readings(room, finished):
-    """What programs can read of it. Later releases may add to this, but not change it."""
     councils = (await perform(room.context(), {"action": "list_councils"}))["metadata"]["councils"]
     asked = ({"action": "get_council", "councilId": each["id"]} for each in councils)
-    return {
-        "councils": [(await perform(room.context(), each))["metadata"] for each in asked],
-        "export": json.loads(
-            (await room.run("export", debate=finished, format="json")).file.content
+    found = [(await perform(room.context(), each))["metadata"] for each in asked]
+    return {"councils": found} | await record(room, finished)
+
+
+async def checked_and_decided(room, model):
+    """It computes on a table, Ben backs the loser, and he owns the decision and its review."""
+    await room.run("learn", file=Upload.of("costs.xlsx", samples.xlsx(COSTS)))
+    computing = model.on("turn", always=True).answer(checks=asking("compute", TOTAL, subject="Sum"))
+    writing = model.on("brief").hold(before_headers=True)
+    writing.answer(summary="It costs $1,734 (C1).", reasons=["It is cheap"], terms=["For a year"])
+    debate = await room.deliberate("Can we afford hosting and support?", PLANNER, rounds=0)
+    await writing.reached()
+    await room.run("back", caller("Ben"), debate=debate, option=WAIT)
+    writing.release()
+    await room.ended(debate)
+    computing.remove()
+    await room.run("decide", debate=debate, option=SHIP, when="in 6 weeks", owner="Ben")
+    await room.run("accept", caller("Ben"), debate=debate)
+    return debate
+
+
+async def in_spanish(room, model):
+    options = ["Mudarse", "Quedarse"]
+    model.on("frame").answer(language="es", options=options)
+    rules = [
+        model.on("turn", always=True).answer(
+            answer=options[0], reasoning="El año será más barato."
         ),
-        "events": [event.to_json() async for event in follow(room.app.debates, finished)],
+        model.on("ballot", always=True).answer(choice=options[0]),
+    ]
+    debate = await room.decide("¿Nos mudamos de oficina?", PLANNER, rounds=0)
+    for rule in rules:
+        rule.remove()
+    return debate.id
+
+
+async def with_words_erased(room, model):
+    debate = (await room.decide("Should we change vendor?", PLANNER, rounds=0)).id
+    model.on("turn", member="Bob").answer(reasoning=f"Their password is {SECRET}, I hear.")
+    await room.run("evidence", PLANNER, debate=debate, text=f"The 2 passwords are {SECRET}.")
+    await room.until(debate, lambda state: state.admitted and not state.running)
+    await room.run("withdraw", PLANNER, debate=debate, number=1)
+    await erased(room)
+    return debate
+
+
+async def fill_with_what_0_2_added(room, model):
+    """In a channel of its own. Returns each debate's id and record, by what it is there for."""
+    await room.run("use", PLANNER, council="Board")
+    ids = {
+        "decided": await checked_and_decided(room, model),
+        "quick": (await room.run("quick", PLANNER, question="Close on Mondays?")).debate,
+        "spanish": await in_spanish(room, model),
+        "erased": await with_words_erased(room, model),
     }
+    return {name: {"id": each} | await record(room, each) for name, each in ids.items()}
 
 
 async def fill(room, model):
@@ -62,6 +124,7 @@ async def fill(room, model):
     await room.run("outcome", debate=finished, result=WAIT)
     vote = await room.run("vote", proposal="Freeze features")
     await room.run("cast", **vote.buttons[1].options)
+    records = await fill_with_what_0_2_added(room, model)
 
     held = model.on("turn", member="Alice", when=in_round(2)).hold()
     running = await room.deliberate("Should we hire a release manager?", rounds=1)
@@ -72,15 +135,15 @@ async def fill(room, model):
         "running": running,
         "proposal": vote.buttons[0].options["proposal"],
     }
-    return ids | {"readings": await readings(room, finished)}
+    return ids | {"readings": await readings(room, finished), "records": records}
 
 
 async def main():
-    folder = STORED / version("council-bot")
+    project = tomllib.loads((STORED.parents[2] / "pyproject.toml").read_text())["project"]
+    folder = STORED / project["version"]
     folder.mkdir(parents=True)
     async with ModelStandin() as model:
         settings = Settings(
-            _env_file=None,
             council_database_url=f"sqlite:///{folder}/council.db",
             council_embedding_model="none",
             council_pace=0,

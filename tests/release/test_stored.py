@@ -4,20 +4,27 @@ import json
 import shutil
 import sqlite3
 from contextlib import closing
+from datetime import datetime
 
 import pytest
 
+from council_bot.cli.backup import back_up
+from council_bot.settings import Settings
 from council_core.debate.driver import drive
 from council_core.domain.debate.events import Entry
 from council_core.domain.debate.summary import Status
 from council_storage.copying import copy_installation
 from tests.databases import postgres_database
-from tests.release.make_fixture import POLICY, STORED, readings
+from tests.marked import stored as marks_stored
+from tests.release.make_fixture import PLANNER, POLICY, STORED, TOTAL, readings, record
 from tests.room import caller
-from tests.scripts import SHIP, WAIT, hold_views, verdict
+from tests.scripts import SHIP, WAIT, asking, hold_views, verdict
+
+WORDING = {"worded", "lean", "line", "workings"}
+RELEASES = sorted(each.name for each in STORED.iterdir())
 
 
-@pytest.fixture(params=sorted(each.name for each in STORED.iterdir()))
+@pytest.fixture(params=RELEASES)
 def folder(request, tmp_path):
     return shutil.copytree(STORED / request.param, tmp_path / "stored")
 
@@ -37,7 +44,8 @@ def facts(value, path=""):
     """Each plain value with its path, but for the wording that Council itself supplies."""
     if isinstance(value, dict):
         worded = value.get("type") in {"moderator:note", "council:answer"}
-        kept = ((key, each) for key, each in value.items() if not (worded and key == "text"))
+        ours = WORDING | {"text"} if worded else WORDING
+        kept = ((key, each) for key, each in value.items() if key not in ours)
         return {fact for key, each in kept for fact in facts(each, f"{path}.{key}")}
     if isinstance(value, list):
         return {fact for at, each in enumerate(value) for fact in facts(each, f"{path}[{at}]")}
@@ -66,6 +74,36 @@ async def test_it_opens_whole(open_room, model, folder, url):
     assert POLICY in model.calls[-1].prompt
 
 
+@pytest.mark.parametrize("folder", RELEASES[1:], indirect=True)
+async def test_what_0_2_added_opens_whole_and_goes_on(open_room, model, folder, url):
+    records = json.loads((folder / "expected.json").read_text())["records"]
+    decided, quick, spanish, erased = (
+        records[name] for name in ("decided", "quick", "spanish", "erased")
+    )
+    room = await open_room(COUNCIL_DATABASE_URL=url, COUNCIL_DATA_DIR=folder)
+    hold_views(model)
+
+    for each in records.values():
+        assert facts(each) - facts({"id": each["id"]} | await record(room, each["id"])) == set()
+    assert "1,734" in (await room.run("checks", debate=decided["id"])).text
+    assert decided["export"]["brief"]["peoplesBallot"] == {"votes": {WAIT: 1}, "differs": True}
+    assert decided["export"]["decision"]["owner"] == {"name": "Ben", "accepted": True}
+    assert (await room.ended(spanish["id"])).language == "es"
+    assert spanish["id"] in (await room.run("history", search="oficina")).text
+    assert "Their password is […]" in (await room.run("export", debate=erased["id"])).file.content
+    assert await marks_stored(room) == set()
+
+    model.on("turn", always=True).answer(checks=asking("compute", f"2 * {TOTAL}"))
+    debated = await room.run("debate_this", PLANNER, answer=quick["id"])
+    assert verdict(await room.ended(debated.debate)) == SHIP
+    assert "Result: 3468" in model.calls[-1].prompt
+
+    review = datetime.fromisoformat(decided["export"]["decision"]["review"]["at"])
+    room.app.clock.skip(max(0, review.timestamp() - room.app.clock.now() + 1))
+    async with room.maintained():
+        await room.until(decided["id"], lambda debate: debate.follow_up.awaits_outcome)
+
+
 async def test_a_debate_that_was_left_at_any_stage_finishes_and_takes_its_outcome(
     open_room, model, folder
 ):
@@ -87,6 +125,17 @@ async def test_a_debate_that_was_left_at_any_stage_finishes_and_takes_its_outcom
     for cut, debate_id in left.items():
         recorded = await room.run("outcome", debate=debate_id, result=WAIT)
         assert "**Carol** had it." in recorded.text, kinds[cut]
+
+
+@pytest.mark.parametrize("folder", RELEASES[:1], indirect=True)
+async def test_backing_up_or_copying_upgrades_no_file_so_that_one_can_go_back(folder, url):
+    file, backup = folder / "council.db", folder / "backup.db"
+
+    await back_up(Settings(council_database_url=f"sqlite:///{file}"), backup)
+
+    for each in (file, backup):
+        with closing(sqlite3.connect(each)) as stored:
+            assert stored.execute("SELECT * FROM alembic_version").fetchall() == [("0001",)]
 
 
 async def spending(room):

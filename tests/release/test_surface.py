@@ -2,7 +2,6 @@
 
 import json
 import re
-import shutil
 from pathlib import Path
 from typing import get_args
 
@@ -21,11 +20,12 @@ from council_core.commands.options import Option
 from council_core.errors import CouncilError
 from council_core.presentation.messages import catalogue
 from council_core.presentation.wire import events as wire
-from council_core.presentation.wire.stream import follow
-from tests.release.make_fixture import STORED
+from council_core.presentation.wire.debates import QuickExport
+from council_core.presentation.wire.votes import Vote
 from tests.source import trees, uses
 
 SURFACE = Path(__file__).with_name("surface.txt")
+LISTED_WITH_EVENTS = {"Brief": {}, "Turn": {}}
 
 
 def commands():
@@ -41,11 +41,20 @@ def commands():
 
 
 def routes(installation):
-    for path, methods in web.build(installation).openapi()["paths"].items():
+    described = web.build(installation).openapi()
+    named = described["components"]["schemas"] | LISTED_WITH_EVENTS
+    for path, methods in described["paths"].items():
         for method, route in methods.items():
-            yield f"route {method.upper()} {path}"
-            for each in route.get("parameters", ()):
-                yield f"route {method.upper()} {path} {each['name']}"
+            name = f"route {method.upper()} {path}"
+            yield name
+            yield from (f"{name} {each['name']}" for each in route.get("parameters", ()))
+            # Each command takes its options, and answers as `help` does.
+            if path.startswith("/api/commands/") and not path.endswith("/help"):
+                continue
+            bodies = {"takes": route.get("requestBody", {}), "gives": route["responses"].get("200")}
+            for way, body in bodies.items():
+                schema = (body or {}).get("content", {}).get("application/json", {}).get("schema")
+                yield from fields(schema or {}, f"{name} {way}", named)
 
 
 def written_codes(*, errors):
@@ -87,24 +96,35 @@ def metric_names():
             yield from (f"{name} {label}" for label in each._labelnames)
 
 
-def fields(value, path):
-    yield path
-    if isinstance(value, list):
-        for each in value:
-            yield from fields(each, path)
-    elif isinstance(value, dict) and not path.endswith(("votes", "scores", "positions")):
-        for key, each in value.items():
-            yield from fields(each, f"{path} {key}")
+def fields(schema, path, named, inside=()):
+    """Yields the path of every field of a JSON Schema, at any depth. `named` resolves a $ref."""
+    if name := schema.get("$ref", "").rpartition("/")[2]:
+        if inside.count(name) < 2:  # A shape may hold itself.
+            yield from fields(named[name], path, named, (*inside, name))
+        return
+    for each in (*schema.get("anyOf", ()), *schema.get("oneOf", ()), schema.get("items")):
+        if each:
+            yield from fields(each, path, named, inside)
+    for key, each in schema.get("properties", {}).items():
+        yield f"{path} {key}"
+        yield from fields(each, f"{path} {key}", named, inside)
 
 
 def declared_events():
-    """Yields every type of event with its own fields, whether or not a stored debate has one."""
+    """Yields every type of event with its fields, whether or not a stored debate has one."""
     shapes = (each for each in vars(wire).values() if isinstance(each, type))
     for shape in (each for each in shapes if issubclass(each, wire.Stored | wire.Piece)):
+        schema = shape.model_json_schema(mode="serialization")
         for kind in get_args(shape.model_fields["type"].annotation):
             yield f"event {kind}"
-            for name in shape.model_json_schema(mode="serialization")["properties"]:
-                yield f"event {kind} {name}"
+            yield from fields(schema, f"event {kind}", schema.get("$defs"))
+
+
+def exports():
+    """Yields the fields of the other exports. A debate's are listed with its route."""
+    for name, shape in {"quick": QuickExport, "vote": Vote}.items():
+        for field in shape.model_json_schema(mode="serialization")["properties"]:
+            yield f"export {name} {field}"
 
 
 def test_every_event_and_its_fields_are_documented_and_in_the_schema():
@@ -112,18 +132,14 @@ def test_every_event_and_its_fields_are_documented_and_in_the_schema():
     rows = [line for line in page.splitlines() if line.startswith("| `")]
     schema = json.dumps(TypeAdapter(wire.DebateEvent).json_schema(mode="serialization"))
     for line in declared_events():
-        _, kind, *field = line.split()
+        _, kind, *field = line.split()[:3]
         about = " ".join(row for row in rows if f"`{kind}`" in row.split("|")[1])
         assert about, f"docs/api.md has no row for {kind}"
         assert set(field) <= {"type", "debateId", "seq", *re.findall(r"\w+", about)}, line
         assert f'"{kind}"' in schema, f"Add {kind} to DebateEvent."
 
 
-async def test_the_surface_is_what_was_released(open_room, tmp_path):
-    folder = shutil.copytree(min(STORED.iterdir()), tmp_path / "stored")
-    room = await open_room(COUNCIL_DATABASE_URL=f"sqlite:///{folder / 'council.db'}")
-    finished = json.loads((folder / "expected.json").read_text())["finished"]
-    stored = [event.to_json() async for event in follow(room.app.debates, finished, fresh=True)]
+async def test_the_surface_is_what_was_released(room):
     codes = {*written_codes(errors=True), *option_codes(), *await routing_codes(room.installation)}
     codes.discard("JSON_FAULT")  # It is always caught, and shown as INVALID_JSON.
     # Some errors begin as a reason. Most reasons never become one, so none has to be listed.
@@ -137,7 +153,7 @@ async def test_the_surface_is_what_was_released(open_room, tmp_path):
         *(f"setting {name.upper()}" for name in Settings.model_fields),
         *(f"action {name}" for name in actions.ACTIONS),
         *declared_events(),
-        *(line for event in stored for line in fields(event, f"event {event['type']}")),
+        *exports(),
     }
     released = set(SURFACE.read_text().splitlines())
     assert sorted(released - surface - reasons) == [], "These were released, and must keep working."

@@ -1,8 +1,5 @@
 """A decision's life after its brief, and the people's ballot, on each platform."""
 
-import asyncio
-from contextlib import asynccontextmanager
-
 import pytest
 
 from tests.scenarios.stage import QUESTION, showing
@@ -10,17 +7,6 @@ from tests.scripts import SHIP, WAIT
 
 DAY = 86_400
 ASKING = "How did it turn out?"
-
-
-@asynccontextmanager
-async def maintained(stage):
-    """As `council serve` keeps it."""
-    chores = asyncio.create_task(stage.room.app.maintain())
-    try:
-        yield
-    finally:
-        chores.cancel()
-        await asyncio.gather(chores, return_exceptions=True)
 
 
 async def test_decide_be_asked_once_after_a_restart_and_answer_with_one_click(stage):
@@ -43,7 +29,7 @@ async def test_decide_be_asked_once_after_a_restart_and_answer_with_one_click(st
     getattr(thread, "archive", lambda: None)()  # Slack's threads are never archived.
     clock.skip(44 * DAY)
     await stage.start()
-    async with maintained(stage):
+    async with stage.room.maintained():
         review = await stage.sees(thread, ASKING, "A failed load test")
         await stage.settled()
     assert review.buttons == [SHIP, WAIT, "None of them", "Later"]
@@ -51,7 +37,7 @@ async def test_decide_be_asked_once_after_a_restart_and_answer_with_one_click(st
 
     await stage.stop()
     await stage.start()
-    async with maintained(stage):
+    async with stage.room.maintained():
         assert showing(thread, ASKING) == [review]
         await stage.ben.press(review, WAIT)
         await stage.sees(thread, "Recorded by Ben")
