@@ -5,11 +5,15 @@ import math
 import time
 from collections.abc import Sequence
 from contextlib import suppress
+from dataclasses import replace
 from functools import cache
 from typing import Any
 
+from yarl import URL
+
 from council_adapters.models import litellm_loader
 from council_adapters.models.failures import Fault
+from council_adapters.models.litellm_transport import address_of, as_fault
 from council_adapters.models.routing import Route, Router
 from council_core.domain.failures import Cause
 from council_core.ports.documents import EmbeddingUnavailable
@@ -49,8 +53,17 @@ class HostedEmbedder:
 
     def _prepare(self) -> Route:
         route = self._router.route(self.name)
-        _warm_up(self.name)
+        _warm_up(_as_called(route).model)
         return route
+
+
+def _as_called(route: Route) -> Route:
+    """Reaches Ollama by OpenAI's API, since for its own litellm blocks the loop with a look-up."""
+    if not route.is_ollama:
+        return route
+    base = URL(route.base or "")
+    base = base.with_path(base.path.rstrip("/").removesuffix("/v1") + "/v1", keep_query=True)
+    return replace(route, model=f"openai/{route.name}", base=str(base))
 
 
 @cache
@@ -70,19 +83,21 @@ def _warm_up(model: str) -> None:
 
 
 async def _request(route: Route, texts: Sequence[str]) -> list[list[float]]:
+    called = _as_called(route)
     try:
         async with asyncio.timeout(_SECONDS):
-            response = await litellm_loader.load().aembedding(
-                model=route.model,
-                input=[text or " " for text in texts],  # OpenAI rejects an empty text.
-                api_base=route.base,
-                api_key=route.key,
-                max_retries=1,
-            )
+            with as_fault():
+                response = await litellm_loader.load().aembedding(
+                    model=called.model,
+                    input=[text or " " for text in texts],  # OpenAI rejects an empty text.
+                    api_key=route.key,
+                    max_retries=1,
+                    **address_of(called),
+                )
     except TimeoutError:
         raise Fault(cause=Cause.TIMEOUT).explain(route) from None
-    except Exception as error:  # litellm's errors have no common base of their own.
-        raise Fault(getattr(error, "status_code", None) or 500, str(error)).explain(route) from None
+    except Fault as fault:
+        raise fault.explain(route) from None
     with suppress(LookupError, TypeError, ZeroDivisionError):
         items = sorted(response.data, key=lambda item: item["index"])
         if len(items) == len(texts):

@@ -19,7 +19,7 @@ from council_adapters.models.answer_text import read_answer
 from council_adapters.models.failures import Fault
 from council_adapters.models.profiles import REMEMBERED_SECONDS, ModelFacts
 from council_adapters.models.prompt_cache import CacheGate
-from council_adapters.models.request_style import RequestStyle
+from council_adapters.models.request_style import RequestStyle, SchemaStyle
 from council_adapters.models.response import ResponseReader, TokenCounts
 from council_adapters.models.routing import Route, Router
 from council_core.domain.failures import Cause
@@ -180,7 +180,9 @@ class LiteLLMModels:
         transport = self._direct if route.is_direct else litellm_transport
         self._closers.add(transport.aclose)
         facts, listened_to = self._facts_of(route.model), bool(on_text or on_activity)
-        style = usual = self._styles.get(route.model, RequestStyle())
+        unheeded = route.in_ollamas_cloud or facts.report.ignores_schema
+        first = RequestStyle(SchemaStyle.IN_PROMPT if unheeded else SchemaStyle.ENFORCED)
+        style = usual = self._styles.get(route.model, first)
         lasting = True
         while True:
             sent = payload.build(request, route, facts, style, listened_to=listened_to)

@@ -32,13 +32,13 @@ async def send(route: Route, payload: Payload, reader: ResponseReader) -> None:
     if route.provider in litellm.openai_compatible_providers:
         # For some of these litellm drops max_retries, and the OpenAI client then tries three times.
         options["allowed_openai_params"] = ["max_retries"]
-    with _as_fault():
+    with as_fault():
         response = await litellm.acompletion(
             model=route.model,
             messages=payload.messages,
             api_key=route.key,
             max_retries=0,
-            **_address(route),
+            **address_of(route),
             **options,
         )
     if not payload.streamed:
@@ -55,7 +55,7 @@ async def send(route: Route, payload: Payload, reader: ResponseReader) -> None:
 
 
 async def _next_chunk(stream: Any) -> Any:
-    with _as_fault():
+    with as_fault():
         chunk = await anext(stream, None)
         return chunk and chunk.model_dump(warnings=False)
 
@@ -66,7 +66,8 @@ async def aclose() -> None:
     litellm.in_memory_llm_clients_cache.flush_cache()
 
 
-def _address(route: Route) -> dict[str, Any]:
+def address_of(route: Route) -> dict[str, Any]:
+    """Returns the arguments that send one of litellm's calls to the route's server."""
     if route.base is None:
         return {}
     url = URL(route.base)
@@ -81,7 +82,8 @@ def _address(route: Route) -> dict[str, Any]:
 
 
 @contextmanager
-def _as_fault() -> Iterator[None]:
+def as_fault() -> Iterator[None]:
+    """Raises a `Fault` in place of whatever litellm raises."""
     try:
         yield
     except Exception as error:  # litellm's errors have no common base of their own.

@@ -36,6 +36,8 @@ class ServerReport:
     window: int | None = None
     sees_images: bool = False
     thinks: bool = False
+    ignores_schema: bool = False
+    """It would take a schema without complaint, and answer in prose."""
 
 
 class ModelFacts:

@@ -1,5 +1,6 @@
 """Which model a seat gets, and which address and key a model's calls use."""
 
+import re
 import tomllib
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -42,6 +43,7 @@ _LOCAL_SERVERS = {
     "ollama": "http://127.0.0.1:11434",
     "ollama_chat": "http://127.0.0.1:11434",
 }
+_CLOUD_TAG = re.compile(r":([^:/]*-)?cloud$", re.IGNORECASE)
 
 # Clients insist on some key, and would look in the process's environment for one.
 _NO_KEY = "no-key"
@@ -70,6 +72,12 @@ class Route:
     @property
     def is_ollama(self) -> bool:
         return self.provider in ("ollama", "ollama_chat")
+
+    @property
+    def in_ollamas_cloud(self) -> bool:
+        """Whether Ollama's own service runs the model, asked directly or through a local Ollama."""
+        tagged = self.is_ollama and _CLOUD_TAG.search(self.name)
+        return bool(tagged) or URL(self.base or "").host == "ollama.com"
 
     @property
     def is_direct(self) -> bool:

@@ -1,5 +1,6 @@
 import asyncio
 import math
+import socket
 import sys
 
 import numpy as np
@@ -109,11 +110,14 @@ async def test_a_missing_extra_is_named(monkeypatch):
         await chosen(None).embed(["text"])
 
 
-async def test_a_hosted_model_gives_unit_vectors_in_order():
+@pytest.mark.parametrize(
+    ("model", "path"), [("openai/mini", "/v1"), ("ollama/mini", ""), ("ollama_chat/mini", "/v1/")]
+)
+async def test_a_hosted_model_gives_unit_vectors_in_order(model, path):
     texts = [f"passage {number}" for number in range(70)]
     async with ModelStandin() as server:
-        vectors = await chosen("openai/embedder", server.url).embed(texts)
-    assert server.embedded == texts
+        vectors = await chosen(model, server.origin + path).embed(texts)
+    assert (server.embedded, server.looked_up) == (texts, [])
     for text, vector in zip(texts, vectors, strict=True):
         served = np.array(embedding(text))
         assert vector == pytest.approx(served / math.hypot(*served))
@@ -126,6 +130,14 @@ async def test_a_hosted_failure_is_explained_without_the_key_and_remembered(lock
             await embedder.embed(["text"])
         assert KEY not in explain(failed.value)
     assert locked.requests == 1
+
+
+async def test_a_server_that_is_not_running_is_said_to_be_out_of_reach():
+    with socket.socket() as reserved:
+        reserved.bind(("127.0.0.1", 0))
+        embedder = chosen("ollama/embedder", f"http://127.0.0.1:{reserved.getsockname()[1]}")
+        with refused(kind=EmbeddingUnavailable, match="running"):
+            await embedder.embed(["text"])
 
 
 async def test_the_chat_models_server_and_key_are_kept_from_another_provider(locked):

@@ -38,6 +38,7 @@ def long_prompt(characters, model=LOCAL):
         ("ollama/qwen3", shown(4096), 4096),
         ("ollama_chat/qwen3", shown(262_144), 16_384),
         ("ollama/qwen3", shown(262_144, parameters="top_k 20\nnum_ctx   65536"), 65_536),
+        ("ollama/qwen3", shown(10_485_760, parameters="num_ctx   1.048576e+06"), 1_048_576),
         (LOCAL, {"/props": {"default_generation_settings": {"n_ctx": 0}}}, 8192),
         (LOCAL, {"/v1/models": {"data": [{"id": "x", "max_model_len": "n/a"}]}}, 8192),
         (LOCAL, {}, 8192),
@@ -104,6 +105,26 @@ async def test_ollama_is_given_one_steady_window_and_may_not_cut(server, connect
     assert (call.model, call.schema, call.body["truncate"]) == ("qwen3", SCHEMA, False)
     assert call.images == ["data:image/png;base64,iVBORw=="]
     assert (profile.sees_images, profile.thinking_tokens > 0) == (True, True)
+
+
+@pytest.mark.parametrize(
+    ("model", "said"),
+    [
+        ("ollama/glm:cloud", None),
+        ("ollama/gpt-oss:120b-cloud", None),
+        ("ollama/copy-of-cloud", {"remote_host": "https://cloud.example"}),
+        ("ollama/gemma4:12b-mlx", {"details": {"format": "safetensors"}}),
+    ],
+)
+async def test_where_ollama_would_ignore_the_schema_it_is_in_the_prompt(
+    server, connect, model, said
+):
+    server.pages = shown(8192, **said) if said else {}
+    server.writer = lambda call: "{}"
+
+    await connect(model).complete(ask(model))
+
+    assert [call.schema for call in server.calls] == [SCHEMA]
 
 
 @pytest.mark.parametrize(("counted", "window"), [(2050, 4096), (4096, 4096), (2048, 2048)])

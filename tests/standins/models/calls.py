@@ -138,7 +138,7 @@ def _schema(body, prompt):
         return _purpose_of(output["schema"]), output["schema"]
     config = body.get("generationConfig", {})
     if (
-        schema := body.get("format")
+        schema := (None if _ignores_format(body) else body.get("format"))
         or config.get("response_json_schema")
         or config.get("response_schema")
     ):
@@ -146,6 +146,11 @@ def _schema(body, prompt):
     if prompted := _PROMPTED_SCHEMA.findall(prompt):
         return prompted[-1][0], json.loads(prompted[-1][1])
     return None, None
+
+
+def _ignores_format(body):
+    """Ollama's cloud and its MLX runner take a schema without complaint, and never apply it."""
+    return body.get("model", "").endswith(("cloud", "mlx"))
 
 
 def _purpose_of(schema):

@@ -59,7 +59,7 @@ class ModelStandin:
         app.router.add_post("/{base:.*}messages", partial(self._complete, Anthropic))
         app.router.add_post("/{base:.*}models/{model}:{method}", partial(self._complete, Google))
         app.router.add_post("/{base:.*}api/chat", partial(self._complete, Ollama))
-        app.router.add_post("/{base:.*}embeddings", self._embed)
+        app.router.add_post("/{base:.*}v1/embeddings", self._embed)
         app.router.add_get("/calls", self._report)
         app.router.add_delete("/calls", self._forget)
         app.router.add_route("*", "/{path:.*}", self._describe)

@@ -16,7 +16,8 @@ from council_core.reasons import Reason
 LARGEST_WINDOW = 16_384
 """About 2 GB of memory for an 8B model. Many models allow more than most machines can hold."""
 
-_OWN_WINDOW = re.compile(r"^num_ctx\s+(\d+)", re.MULTILINE)
+# From a million, Ollama writes it as 1.048576e+06.
+_OWN_WINDOW = re.compile(r"^num_ctx\s+(\d[\d.e+]*)", re.MULTILINE)
 
 
 def request_body(route: Route, payload: Payload) -> dict[str, Any]:
@@ -50,9 +51,13 @@ def report(shown: Any) -> ServerReport:
     facts, abilities = shown.get("model_info") or {}, shown.get("capabilities") or ()
     limit = next((n for name, n in facts.items() if name.endswith(".context_length")), None)
     chosen = _OWN_WINDOW.search(shown.get("parameters") or "")
-    most = int(chosen[1]) if chosen else LARGEST_WINDOW
+    most = int(float(chosen[1])) if chosen else LARGEST_WINDOW
+    on_mlx = (shown.get("details") or {}).get("format") == "safetensors"
     return ServerReport(
-        min(int(limit or most), most), "vision" in abilities, "thinking" in abilities
+        window=min(int(limit or most), most),
+        sees_images="vision" in abilities,
+        thinks="thinking" in abilities,
+        ignores_schema=on_mlx or bool(shown.get("remote_host")),
     )
 
 
