@@ -278,13 +278,20 @@ async def test_another_organisation_gets_nothing_from_the_workspaces_memory(stag
     assert not any("Mill Lane" in call.prompt for call in stage.model.calls[before:])
 
 
-@pytest.mark.parametrize("stage", ["slack"], indirect=True)
 async def test_an_alert_that_starts_a_thread_is_read(stage):
-    alert = await stage.channel.other_bot_says("Disk is 97% full")
+    if on_discord(stage):
+        alert = stage.channel.other_bot_shows("Disk is 97% full", "Host: db-2")
+        thread = stage.channel.add_thread("Disk", starter=alert, owner=stage.ben)
+    else:
+        blocks = [{"type": "section", "text": {"type": "mrkdwn", "text": "Disk is 97% full"}}]
+        attached = [{"fallback": "Alert", "fields": [{"title": "Host", "value": "db-2"}]}]
+        alert = await stage.channel.other_bot_says("Alert", blocks=blocks, attachments=attached)
+        thread = alert.thread
 
-    await answer_to(stage, await mention(stage, alert.thread, "what should we do?"))
+    await answer_to(stage, await mention(stage, thread, "what should we do?"))
 
     assert "Deploy bot: Disk is 97% full" in stage.model.calls[0].prompt
+    assert "Host: db-2" in stage.model.calls[0].prompt
 
 
 @pytest.mark.parametrize("stage", ["discord"], indirect=True)

@@ -130,6 +130,17 @@ async def test_a_debate_whose_channel_turns_private_is_kept_to_it(stage):
     assert not marks_in(*(call.prompt for call in stage.model.calls[calls:]))
 
 
+@pytest.mark.parametrize("stage", ["discord"], indirect=True)
+async def test_a_running_debate_is_kept_to_its_channel_once_everyone_loses_sight_of_it(stage):
+    thread, _ = await stage.held_debate()
+    debate = await stage.debate(thread)
+    assert debate.opened.place.is_public
+
+    stage.space.hide_from_everyone()
+
+    await stage.room.until(debate.id, lambda now: now.opened.place.private_to == stage.channel.id)
+
+
 @pytest.mark.parametrize("stage", ["slack"], indirect=True)
 async def test_a_channel_shared_with_another_company_has_only_its_own_memory(stage):
     await stage.seat()

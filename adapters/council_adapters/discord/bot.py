@@ -115,6 +115,12 @@ class Bot(Client):
     async def on_guild_channel_update(self, _: object, channel: discord.abc.GuildChannel) -> None:
         await self.chat.app.conversations.audience_changed(places.place_of(channel))
 
+    async def on_guild_role_update(self, before: discord.Role, role: discord.Role) -> None:
+        """Hiding channels from @everyone makes them private, with no event for any of them."""
+        if role.is_default() and before.permissions.view_channel > role.permissions.view_channel:
+            for channel in role.guild.channels:
+                await self.chat.app.conversations.audience_changed(places.place_of(channel))
+
     async def on_guild_channel_delete(self, channel: discord.abc.GuildChannel) -> None:
         await self.chat.app.conversations.channel_lost(places.place_of(channel), Reason.of(DELETED))
 

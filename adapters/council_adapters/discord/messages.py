@@ -1,7 +1,7 @@
 """People's messages, as the chat layer takes them."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Iterator, Mapping
 
 import aiohttp
 import discord
@@ -72,7 +72,7 @@ def reply_from(message: discord.Message, caller: Caller, bot_id: int) -> Reply:
         text=said_in(message, bot_id),
         at=message.created_at.timestamp(),
         uploads=uploads_of(message),
-        mentions_bot=bool(re.search(_our_names(message, bot_id), message.content)),
+        mentions_bot=names_the_bot(message, bot_id),
         edited=message.edited_at is not None,
         forwarded=bool(message.message_snapshots or message.poll),
         reference=str(replied.message_id) if replied else None,
@@ -81,17 +81,18 @@ def reply_from(message: discord.Message, caller: Caller, bot_id: int) -> Reply:
 
 def said_in(message: discord.Message, bot_id: int) -> str:
     """Returns a message's text without its mentions of the bot."""
-    return text_of(
-        message, re.sub(rf"(?:{_our_names(message, bot_id)})[,:]? ?", "", message.content)
-    )
+    own = re.sub(rf"(?:{_our_names(message, bot_id)})[,:]? ?", "", message.content)
+    return _with_extras(message, own)
 
 
-def text_of(message: discord.Message, content: str) -> str:
+def text_of(message: discord.Message) -> str:
+    """Returns all that a message shows, whether a person or an app posted it."""
+    return _with_extras(message, _with_cards(message))
+
+
+def _with_extras(message: discord.Message, content: str) -> str:
     """Returns `content` as people saw it, with the message's poll and whatever it forwards."""
-    forwarded = [
-        "\n".join(filter(None, [each.content, *map(embed_text, each.embeds)]))
-        for each in message.message_snapshots
-    ]
+    forwarded = map(_with_cards, message.message_snapshots)
     parts = [content, _poll_text(message.poll) if message.poll else ""]
     parts += [f"{FORWARDED} {each}" for each in forwarded if each]
     people = {str(each.id): each.display_name for each in message.mentions}
@@ -107,7 +108,20 @@ def _poll_text(poll: discord.Poll) -> str:
     return "\n".join(lines)
 
 
-def embed_text(embed: discord.Embed) -> str:
+def _with_cards(message: discord.Message | discord.MessageSnapshot) -> str:
+    """Returns the content, and what an app shows beside it or in its place."""
+    parts = [message.content, *map(_embed_text, message.embeds), *_displayed(message.components)]
+    return "\n".join(filter(None, parts))
+
+
+def _displayed(components: Iterable[object]) -> Iterator[str]:
+    for each in components:
+        if isinstance(each, discord.TextDisplay):
+            yield each.content
+        yield from _displayed(getattr(each, "children", ()))
+
+
+def _embed_text(embed: discord.Embed) -> str:
     """Returns what an embed says, or "" for a link preview."""
     parts = [embed.title, embed.description, *(f"{f.name}: {f.value}" for f in embed.fields)]
     return "\n".join(filter(None, parts)) if embed.type == "rich" else ""

@@ -50,6 +50,8 @@ def edit_thread(chat, call):
     thread.demand_unlocked()
     if body.get("archived") is not False:
         thread.demand_active()
+    elif not thread.allows(chat.bot, "manage_threads"):
+        thread.demand("send_messages")
     if "locked" in body or (thread.owner is not chat.bot and body != {"archived": False}):
         thread.demand("manage_threads")
     validation.thread({"name": thread.name} | body)

@@ -4,12 +4,18 @@ from . import payloads
 from .errors import Refused
 from .model import (
     ALL_PERMISSIONS,
+    BUTTON,
+    COMPONENTS_V2,
+    CONTAINER,
     HAS_THREAD,
     PINNED,
     RENAMED,
+    SECTION,
+    TEXT_DISPLAY,
     THREAD_STARTER,
     Message,
     Permission,
+    User,
     Webhook,
     now,
 )
@@ -124,6 +130,15 @@ class Channel:
             self.messages.append(message)
         self.chat.gateway.dispatch_message("MESSAGE_CREATE", message)
         return message
+
+    def other_bot_shows(self, *texts, name="Deploy bot"):
+        """An app's message of components alone, which leaves `content` and `embeds` empty."""
+        first, *rest = ({"type": TEXT_DISPLAY, "content": text} for text in texts)
+        link = {"type": BUTTON, "style": 5, "label": "Open", "url": "https://alerts.example"}
+        section = {"type": SECTION, "components": [first], "accessory": link}
+        card = {"type": CONTAINER, "components": [section, *rest]}
+        app = User(self.chat.new_id(), name, bot=True)
+        return self.post(self.draft(app, components=[card], flags=COMPONENTS_V2))
 
     def touch(self, message, *, edited=False):
         if edited:

@@ -55,6 +55,12 @@ class Workspace:
         )
         return role
 
+    def hide_from_everyone(self):
+        """Channels are shown only to roles from now on. Discord tells of the role, not of them."""
+        self.everyone.permissions &= ~int(Permission.view_channel)
+        changed = {"guild_id": self.id, "role": payloads.role(self, self.everyone)}
+        self.chat.gateway.dispatch("GUILD_ROLE_UPDATE", changed, self)
+
     def add_person(self, name, admin=False, *, roles=(), bot=False):
         person = Person(self, name, [*roles, self.admins] if admin else list(roles), bot)
         self.people.append(person)

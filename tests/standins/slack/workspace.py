@@ -119,8 +119,9 @@ class Channel:
             "is_ext_shared": self.shared,
         }
 
-    async def other_bot_says(self, text, *, thread=None, name="Deploy bot"):
-        message = Message(self, text, other_bot=name, parent=thread and thread.starter)
+    async def other_bot_says(self, text, *, thread=None, name="Deploy bot", **cards):
+        """`cards` are its `blocks` and `attachments`."""
+        message = Message(self, text, other_bot=name, parent=thread and thread.starter, **cards)
         await self.add(message)
         return message
 

@@ -76,8 +76,5 @@ def _posted(message: discord.Message) -> Posted:
     """Returns what a message says. Our own posts and Discord's notices say nothing."""
     if messages.is_ours(message) or message.is_system():
         return Posted(quick_answer=messages.quick_answer_in(message))
-    said = "\n".join([message.content, *map(messages.embed_text, message.embeds)])
-    text = messages.text_of(message, said)
-    return Posted(
-        message.author.display_name, text, messages.uploads_of(message), id=str(message.id)
-    )
+    text, uploads = messages.text_of(message), messages.uploads_of(message)
+    return Posted(message.author.display_name, text, uploads, id=str(message.id))

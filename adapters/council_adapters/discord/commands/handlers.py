@@ -129,8 +129,7 @@ class InteractionHandler:
         places.require_fit_for_debate(self._interaction)
         target = self._resolved["messages"][self._data["target_id"]]
         about = private_api.resolved_message(self._interaction, target)
-        said = "\n".join([about.content, *map(messages.embed_text, about.embeds)])
-        question = question_about(messages.text_of(about, said), forms.LONGEST_INPUT)
+        question = question_about(messages.text_of(about), forms.LONGEST_INPUT)
         given = {ABOUT: str(about.id), OPENED: str(self._interaction.id)}
         await self._open_form(message("MENU.ask_about"), DELIBERATE, given, {"question": question})
 

@@ -7,7 +7,6 @@ from council_adapters.slack.incoming import files, messages
 from council_adapters.slack.workspaces.teams import Team
 from council_core.conversation.summons import MOST_SCANNED, Posted
 from council_core.conversation.thread_history import CARD
-from council_core.text import paragraphs
 
 
 async def read(team: Team, channel: str, thread: str, mention: str | None = None) -> list[Posted]:
@@ -37,8 +36,6 @@ async def _posted(team: Team, message: Json, channel: str) -> Posted:
         [author] = (await team.people.names([message["user"]])).values()
     elif message.get("bot_id"):  # a discussion often starts from an alert
         author = message.get("username") or message.get("bot_profile", {}).get("name", "An app")
-        cards = (a.get("text") or a.get("fallback") for a in message.get("attachments", ()))
-        message = message | {"text": paragraphs(message.get("text"), *cards)}
     else:
         return Posted()
     text = await messages.text_of(team, message, channel)

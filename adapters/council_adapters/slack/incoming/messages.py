@@ -4,7 +4,7 @@ import re
 
 from council_adapters.chat.markdown import FORWARDED
 from council_adapters.slack import Json
-from council_adapters.slack.incoming import files
+from council_adapters.slack.incoming import cards, files
 from council_adapters.slack.incoming.tables import tables_in
 from council_adapters.slack.workspaces.teams import Team
 from council_core.conversation.reply import Reply
@@ -47,6 +47,8 @@ def _our_mention(team: Team) -> re.Pattern[str]:
 
 async def text_of(team: Team, message: Json, channel: str) -> str:
     """Returns the message as people saw it, with its tables and forwards but no link previews."""
+    if message.get("bot_id") not in {None, team.grant.bot}:
+        message = message | {"text": cards.shown_by(message)}
     parts = [_with_tables(message)]
     for shared in _forwarded(message):
         if text := _with_tables(shared):

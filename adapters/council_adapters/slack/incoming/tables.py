@@ -20,14 +20,24 @@ def _blocks(message: Json) -> Iterator[Json]:
     yield from message.get("blocks", ())
     for quoted in message.get("message_blocks", ()):
         yield from _blocks(quoted.get("message", {}))
-    for attachment in message.get("attachments", ()):
-        if not attachment.keys() & {"is_share", "from_url", "app_unfurl_url"}:
-            yield from _blocks(attachment)
+    for attachment in own_attachments(message):
+        yield from _blocks(attachment)
+
+
+def own_attachments(message: Json) -> list[Json]:
+    """Returns those that are neither forwards nor link previews."""
+    borrowed = {"is_share", "from_url", "app_unfurl_url"}
+    return [each for each in message.get("attachments", ()) if not each.keys() & borrowed]
 
 
 def _row(cells: list[Json | None]) -> str:
     texts = (one_line(_markup(cell or {})).replace("|", r"\|").replace(_BAR, "|") for cell in cells)
     return f"| {' | '.join(texts)} |"
+
+
+def markup_of(block: Json) -> str:
+    """Returns a block of rich text as a message's text would have it."""
+    return "\n".join(map(_markup, block.get("elements", ()))).replace(_BAR, "|")
 
 
 def _markup(node: Json) -> str:
