@@ -12,7 +12,7 @@ from tests.scenarios.stage import showing
 def crowded(monkeypatch):
     """One debate is enough to crowd a channel, and its turns all come within one wait."""
     monkeypatch.setattr(throttle, "POSTS_A_MINUTE", 61)
-    monkeypatch.setattr("council_adapters.chat.delivery.writer.GATHER", 600)
+    monkeypatch.setattr("council_adapters.chat.delivery.schedule.GATHER", 600)
 
 
 def speakers(thread):
@@ -41,7 +41,7 @@ async def test_a_rounds_turns_share_a_message_which_evidence_withdraws(stage, cr
 
 
 async def test_a_slow_member_holds_the_others_back_only_for_a_while(stage, crowded, monkeypatch):
-    monkeypatch.setattr("council_adapters.chat.delivery.writer.GATHER", 2)
+    monkeypatch.setattr("council_adapters.chat.delivery.schedule.GATHER", 2)
     thread, carol = await stage.held_debate()
 
     carol.release()

@@ -7,28 +7,27 @@ releases the webhook's lock.
 import asyncio
 import logging
 import random
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from traceback import extract_tb
 
-from council_adapters.chat.delivery.bundles import is_bundle, with_bundles
+from council_adapters.chat.delivery.bundles import with_bundles
 from council_adapters.chat.delivery.outbox import Outbox
 from council_adapters.chat.delivery.plan import (
     POINTER,
     Change,
     Layout,
     Priority,
-    bundled,
     candidates,
     changes,
     linked_thread,
 )
+from council_adapters.chat.delivery.schedule import Schedule, has_turns_to_come
 from council_adapters.chat.delivery.throttle import Throttle
 from council_adapters.chat.platform import (
     Call,
     Content,
-    Limit,
     MessageGone,
     Platform,
     RetryLater,
@@ -50,23 +49,13 @@ from council_core.text import ERASED
 
 logger = logging.getLogger(__name__)
 
-DRAFT_EVERY = 1.2
-CARD_EVERY = 3.0
-RECEIPT_EVERY = 4.0
-"""Seconds between two edits of one receipt, which a crowd would change every second."""
 GLANCE = 0.25
 """Seconds between looks at the drafts. Planning again for each token would be waste."""
 SHORT_LOG, REST_AN_ENTRY, LONGEST_REST = 100, 0.002, 1.0
 """Drawing a thread costs more as its log grows past so many entries, so it is drawn less often."""
 LONGEST_BACKOFF = 30.0
-GATHER = 12.0
-"""Seconds that a post in a crowded channel may wait for others to share its message."""
 ANSWER_PATIENCE = 60.0
 """Seconds before we answer a question ourselves, in case the process that took it has died."""
-LONG_WAIT = 10
-"""Seconds. An allowance that is counted over more would stall the debate if it ran out."""
-PERSONA_SHARE = 0.4
-"""How full such an allowance may be for a receipt or an answer still to draw on it."""
 
 
 @dataclass(frozen=True)
@@ -89,18 +78,13 @@ class ThreadWriter:
         self._id = debate_id
         self._outbox = Outbox(deps.platform, self._app.deliveries, debate_id)
         self._layout = Layout(deps.platform.split)
-        self._crowded = False
-        self._gathering: dict[str, float] = {}
-        """Until when a post, by its key, waits for others to share its message."""
+        self._schedule = Schedule(deps.platform, deps.throttle, self._app.clock, debate_id)
         self._thread: Place | None = None
         self._thread_lost = False
         self._card_lost = False
         self._pointer_lost = False
         self._link: str | None = None
         self._shown = 0
-        self._not_before: dict[str | Call, float] = {}
-        """When a message may next change, or a kind of call be made, for less than final text."""
-        self._just_posted_secondary = False
         self._stopping = asyncio.Event()
         self._watch: Watch | None = None
 
@@ -138,14 +122,14 @@ class ThreadWriter:
             self._thread_lost = self._card_lost = False
         if await self._prepare(debate):
             return True
-        self._crowded = self._deps.throttle.is_crowded(self._posting_limits())
-        due, gather_for = self._gather(debate, self._due(debate))
+        self._schedule.look_at(self._thread)
+        due, gather_for = self._schedule.gather(debate, self._due(debate), self._layout.split)
         # An ended debate that owes an answer stays unsettled, which is how a restart finds it.
         owes = bool(debate.unanswered) and not debate.running
         # Once an ended debate is marked, no writer comes back to it, so its receipts count too.
         behind = any(each.priority is Priority.FINAL or not debate.running for each in due)
         # In a crowded channel the round runs ahead of its thread, so that turns share messages.
-        behind &= not (self._crowded and _has_turns_to_come(debate))
+        behind &= not (self._schedule.crowded and has_turns_to_come(debate))
         if debate.seq > self._shown and not (behind or owes):
             await self._app.debates.mark_shown(debate)
             self._shown = debate.seq
@@ -237,26 +221,6 @@ class ThreadWriter:
             return [change for change in due if change.key != CARD] or due
         return due
 
-    def _gather(self, debate: Debate, due: list[Change]) -> tuple[list[Change], float]:
-        """Bundles a crowded channel's posts, and holds back a message that may yet fill up.
-
-        Returns the changes to make now, and for how many seconds the rest are held.
-        """
-        if not self._crowded:
-            return due, 0
-        due, first = bundled(due, self._layout.split)
-        if first and _has_turns_to_come(debate):
-            now = self._app.clock.monotonic()
-            if (seconds := self._gathering.setdefault(first, now + GATHER) - now) > 0:
-                return [change for change in due if not change.is_final_post], seconds
-        return due, 0
-
-    def _posting_limits(self) -> Sequence[Limit]:
-        """Returns the allowances that a member's post in this thread draws on."""
-        if self._thread is None:
-            return ()
-        return self._deps.platform.limits(Call.SEND, Slot(self._id, "", self._thread))
-
     def _is_reachable(self, key: str) -> bool:
         if key == CARD:
             return not self._card_lost
@@ -270,31 +234,11 @@ class ThreadWriter:
         assert place, "the thread is not open"
         return Slot(self._id, key, place)
 
-    def _slot_for(self, debate: Debate, change: Change) -> Slot:
-        """Returns the change's slot, where the bot posts what a busy allowance has no room for."""
-        slot, deps = self._slot(debate, change.key), self._deps
-        if is_bundle(change.key):
-            return replace(slot, as_bot=True)
-        if change.call is not Call.SEND or not (self._crowded or _is_secondary_post(change)):
-            return slot
-        lasting = [
-            each for each in deps.platform.limits(Call.SEND, slot) if each.seconds > LONG_WAIT
-        ]
-        share = PERSONA_SHARE if _is_secondary_post(change) else 1
-        return replace(slot, as_bot=deps.throttle.delay(lasting, share=share) > 0)
-
     def _delay(self, debate: Debate, change: Change) -> float:
-        limits = self._deps.platform.limits(change.call, self._slot_for(debate, change))
-        # So that a lone receipt keeps its place. The second in a row lets turns pass.
-        keeps_place = _is_secondary_post(change) and not self._just_posted_secondary
-        delay = self._deps.throttle.delay(limits, share=1 if keeps_place else change.priority.value)
-        if change.priority is Priority.FINAL:
-            return delay
-        not_before = max(self._not_before.get(each, 0) for each in (change.key, change.call))
-        return max(delay, not_before - self._app.clock.monotonic())
+        return self._schedule.delay(self._slot(debate, change.key), change)
 
     async def _make(self, debate: Debate, change: Change) -> None:
-        deps, slot = self._deps, self._slot_for(debate, change)
+        deps, slot = self._deps, self._schedule.slot_for(self._slot(debate, change.key), change)
         if change.key == CARD and change.content and debate.has_thread and deps.room_link:
             change = replace(change, content=replace(change.content, link=deps.room_link(debate)))
         try:
@@ -306,11 +250,8 @@ class ThreadWriter:
             if change.priority is Priority.FINAL or change.call is Call.SEND:
                 raise
             deps.count_error("rate_limited")  # edits have an allowance apart, so turns go on
-            self._not_before[change.call] = self._app.clock.monotonic() + refusal.seconds
-        self._not_before[change.key] = self._app.clock.monotonic() + _rest_after(change)
-        if change.call is Call.SEND:
-            self._just_posted_secondary = _is_secondary_post(change)
-            deps.throttle.note_poster(self._id, self._posting_limits())
+            self._schedule.hold(change.call, refusal.seconds)
+        self._schedule.note_made(change)
 
     async def _give_up(self, cause: Reason, key: str | None) -> None:
         """Stop a debate that nobody can read. Its card says why, if that can still be reached."""
@@ -350,21 +291,3 @@ class ThreadWriter:
         with suppress(TimeoutError):
             async with self._app.clock.timeout(seconds):
                 await self._stopping.wait()
-
-
-def _has_turns_to_come(debate: Debate) -> bool:
-    current = debate.latest_attempt
-    if current is None or current.closed or debate.restarting or not debate.running:
-        return False
-    return bool(current.unheard or current.thinking)
-
-
-def _is_secondary_post(change: Change) -> bool:
-    return change.priority is Priority.SECONDARY and change.call is Call.SEND
-
-
-def _rest_after(change: Change) -> float:
-    """Returns the seconds for which a message is left alone, unless it gets its final text."""
-    if change.priority is Priority.SECONDARY:
-        return RECEIPT_EVERY if change.call is Call.EDIT else 0
-    return CARD_EVERY if change.key == CARD else DRAFT_EVERY
