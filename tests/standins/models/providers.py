@@ -50,17 +50,20 @@ def _faults(call):
         for node in _nodes(call.schema):
             yield from (f"Invalid schema for response_format: {f}." for f in _not_strict(node))
     if "format" in body.get("output_config", {}):
-        nodes = list(_nodes(call.schema))
-        if sum("anyOf" in node or isinstance(node.get("type"), list) for node in nodes) > 16:
-            yield "Schemas contains too many parameters with union types (limit: 16)"
-        if sum(len(set(n.get("properties", ())) - set(n.get("required", ()))) for n in nodes) > 24:
-            yield "Schemas contains too many optional parameters (limit: 24)"
-        for node in nodes:
-            if node.get("minItems", 0) > 1:
-                yield "'minItems' values other than 0 or 1 are not supported"
-            yield from (f"'{key}' is not supported" for key in node.keys() & _NOT_FOR_CLAUDE)
-            if "properties" in node and node.get("additionalProperties") is not False:
-                yield "'additionalProperties' must be false"
+        yield from _not_for_claude(list(_nodes(call.schema)))
+
+
+def _not_for_claude(nodes):
+    if sum("anyOf" in node or isinstance(node.get("type"), list) for node in nodes) > 16:
+        yield "Schemas contains too many parameters with union types (limit: 16)"
+    if sum(len(set(n.get("properties", ())) - set(n.get("required", ()))) for n in nodes) > 24:
+        yield "Schemas contains too many optional parameters (limit: 24)"
+    for node in nodes:
+        if node.get("minItems", 0) > 1:
+            yield "'minItems' values other than 0 or 1 are not supported"
+        yield from (f"'{key}' is not supported" for key in node.keys() & _NOT_FOR_CLAUDE)
+        if "properties" in node and node.get("additionalProperties") is not False:
+            yield "'additionalProperties' must be false"
 
 
 def _not_strict(node):
