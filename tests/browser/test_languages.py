@@ -5,7 +5,7 @@ import re
 from playwright.async_api import expect
 
 from council_core.domain.councils import library
-from council_core.language import PSEUDO
+from council_core.language import PSEUDO, available, own_name
 from tests.browser.chromium import DESKTOP, SMALL_PHONE
 from tests.browser.visitor import OPERATOR, assert_usable, brief, close_dialog, link, press, region
 from tests.room import FastClock
@@ -20,8 +20,8 @@ from tests.scenarios.test_languages import (
     untranslated,
 )
 
-NAMES = {"Council", "Markdown", "JSON", "UTC", "English"}
-"""Those of the product, two formats and a time zone, and a language's name for itself."""
+NAMES = {"Council", "Markdown", "JSON", "UTC", *map(own_name, available())}
+"""Those of the product, two formats and a time zone, and each language's name for itself."""
 
 # It keeps whatever the page has ever said, to eyes or to screen readers, however briefly.
 _LISTEN = """

@@ -13,15 +13,18 @@ export function followAddressBar() {
   return readAddress();
 }
 
+const tokenInAddress = () => new URLSearchParams(location.hash.slice(1)).get("token");
+
 async function readAddress() {
-  const token = new URLSearchParams(location.hash.slice(1)).get("token");
+  const token = tokenInAddress();
   let route: Route = parseRoute(location.hash);
   if (token) {
     history.replaceState(null, "", href(route));
     await firstWords();
     const usable = await isUsable(token);
     const debate = usable && keepToken(token);
-    // The person may have moved on while it was checked.
+    // The person may have moved on while it was checked, even to a link that is yet to be read.
+if (tokenInAddress()) return;
     route = debate ? { page: "debate", debate } : parseRoute(location.hash);
     history.replaceState(null, "", href(route));
   }
