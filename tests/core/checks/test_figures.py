@@ -86,6 +86,12 @@ async def test_a_remembered_price_is_flagged_while_search_is_off(board, model):
     assert "Web search was off" in brief_view(debate, debate.brief).text
 
 
+async def test_a_price_in_an_example_is_not_taken_for_a_remembered_one(board, model):
+    model.on("brief").answer(reasons=["Take a $100 item that costs you $70."])
+
+    assert (await board.decide("Should we give 20% off?", rounds=0)).brief.caveats == ()
+
+
 async def test_a_chinese_brief_is_traced_with_its_own_brackets_and_units(board, model):
     asked = [asking("compute", each) for each in ("4150 * 12", "2 + 5")]
     model.on("review", always=True).answer(checks=lambda call: [c for a in asked for c in a(call)])

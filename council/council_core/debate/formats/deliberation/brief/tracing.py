@@ -26,7 +26,8 @@ async def traced(ctx: StageContext, brief: Brief, shown: Sequence[Exhibit] = ())
     """
     if (debate := ctx.debate).demonstration:
         return brief
-    text, asked = plain(" \n".join(_statements(debate, brief))), figures_in(debate.opened.question)
+    text = plain(" \n".join([*_statements(debate, brief), *brief.reasons]))
+    asked = figures_in(debate.opened.question)
     cited = labels_in(" ".join([text, *(source.title for source in brief.sources)]))
     stated = {f.text: f for f in figures_in(text) if f.values and not any(map(f.equals, asked))}
     telling = [figure for figure in stated.values() if figure.is_telling or debate.factual]
@@ -40,7 +41,8 @@ async def traced(ctx: StageContext, brief: Brief, shown: Sequence[Exhibit] = ())
     checks = [check for check in found if check.label in cited] or found
     assumed = [figure for figure, each in origins.items() if each.origin is Origin.ASSUMED]
     caveats = brief.caveats
-    if _leans_on_memory(debate, brief, assumed) and not await ctx.engine.checks.may_search(debate):
+    remembers = _leans_on_memory(debate, brief, text, assumed)
+    if remembers and not await ctx.engine.checks.may_search(debate):
         caveats += (Reason.of("CAVEAT.remembered"),)
     update = {"checks": tuple(c.number for c in checks), "figures": figures, "caveats": caveats}
     return brief.model_copy(update=update)
@@ -65,7 +67,6 @@ def _statements(debate: Debate, brief: Brief) -> Iterator[str]:
     """Yields what a reader will act on."""
     yield debate.label(brief.tally.winner or "")
     yield brief.summary_with_terms
-    yield from brief.reasons
     yield from (cell for row in brief.comparison.rows for cell in row) if brief.comparison else ()
 
 
@@ -114,10 +115,10 @@ def _trace(
     return TracedFigure(text=figure.text, origin=Origin.ASSUMED)
 
 
-def _leans_on_memory(debate: Debate, brief: Brief, assumed: list[Figure]) -> bool:
+def _leans_on_memory(debate: Debate, brief: Brief, text: str, assumed: list[Figure]) -> bool:
     """Whether a price or a date is cited from memory, or has nothing else to have come from."""
     recalled = (s.quote for s in brief.sources if s.standing is QuoteStatus.OWN_KNOWLEDGE)
-    stated = figures_in(plain(" ".join(_statements(debate, brief))))
+    stated = figures_in(text)
     dated = (each for each in figures_in(" ".join(recalled)) if each.is_money or each.is_year)
     if any(figure.equals(each) for figure in dated for each in stated):
         return True
@@ -125,4 +126,9 @@ def _leans_on_memory(debate: Debate, brief: Brief, assumed: list[Figure]) -> boo
     has_amounts = any(figure.is_money for figure in figures_in(said)) or any(
         piece.attachments for piece in debate.admitted
     )
-    return any((f.is_money and not has_amounts) or (f.is_year and debate.factual) for f in assumed)
+    # A price that stands only among the reasons is an example: "take a $100 item".
+    rested_on = figures_in(plain(" ".join(_statements(debate, brief))))
+    unsourced = (figure for figure in assumed if figure in rested_on)
+    return any(
+        (f.is_money and not has_amounts) or (f.is_year and debate.factual) for f in unsourced
+    )
