@@ -1,44 +1,20 @@
 """Makes room.png: `python -m docs.room_picture`, from the top of the checkout.
 
 It runs `council serve`, and takes part in a debate in Chromium. The model is the tests' stand-in,
-reading room_script.toml.
+reading script.toml.
 """
 
 import asyncio
-import tomllib
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
-from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from playwright.async_api import Page, expect
 
+from docs.scripted_model import HERE, SCRIPT, is_informed, write
 from tests.browser.chromium import chromium
-from tests.scripts import in_round
 from tests.serving import Server
-from tests.standins.models import Call, ModelStandin, default_answer
-
-HERE = Path(__file__).parent
-SCRIPT = tomllib.loads((HERE / "room_script.toml").read_text(encoding="utf-8"))
-
-
-def write(call: Call) -> dict[str, object]:
-    answer = default_answer(call)
-    scene = "opening" if in_round(1)(call) else "informed" if is_informed(call) else "debate"
-    line = next((each for each in SCRIPT[scene] if each["member"] == call.member), None)
-    if line is None:
-        lines = SCRIPT[call.purpose]
-    elif call.purpose == "ballot":
-        lines = {**line, "choice": line["answer"], "reason": line["point"]}
-    else:
-        stance = "critique" if line["member"] == "Critic" else "affirm"
-        lines = {**line, "stance": stance, "question": "What would prove you wrong?"}
-    blank = {key: "" if str(value).startswith("Call ") else value for key, value in answer.items()}
-    return {key: lines.get(key, value) for key, value in blank.items()}
-
-
-def is_informed(call: Call) -> bool:
-    return "PDF invoicing" in call.prompt
+from tests.standins.models import ModelStandin
 
 
 @asynccontextmanager
