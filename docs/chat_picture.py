@@ -46,7 +46,7 @@ async def take_part(chat: DiscordStandin, channel: Channel) -> list[list[Step]]:
     receipt = await seen(chat, thread, "E1", "withdrawn")
     after = [await seen(chat, thread, *said("informed", name)) for name in ("Analyst", "Reasoner")]
     brief = await seen(chat, thread, "Recommendation", "Cost")
-    print(brief.text)
+    print(brief.text)  # noqa: T201
 
     return [
         [
