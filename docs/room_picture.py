@@ -23,7 +23,7 @@ async def open_room(model: ModelStandin) -> AsyncIterator[Page]:
         settings = model.env() | {"COUNCIL_MODEL": "openai/scripted", "COUNCIL_PACE": 0.5}
         async with Server(folder, settings) as server, chromium() as browser:
             page = await browser.new_page(
-                viewport={"width": 1440, "height": 940},
+                viewport={"width": 1440, "height": 990},
                 device_scale_factor=1.5,
                 reduced_motion="reduce",
             )
