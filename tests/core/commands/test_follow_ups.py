@@ -1,5 +1,6 @@
 """Decisions, owners, reviews and the people's ballot, with a scripted model."""
 
+import re
 from datetime import datetime
 from functools import partial
 from zoneinfo import ZoneInfo
@@ -10,6 +11,7 @@ from council_adapters.dates import read_date
 from council_core import language
 from council_core.domain.debate.user_actions import ask_for_outcome
 from council_core.domain.follow_up import reminder_for
+from council_core.presentation.messages import message
 from council_core.presentation.views.thread import thread
 from council_core.presentation.wire.debates import Debate
 from council_core.presentation.wire.projection import Projection
@@ -41,6 +43,25 @@ def due(typed):
         ("zh", "3 月 1 号", "2027-03-01"),
         ("ja", "１月２日", "2028-01-02"),
         ("ko", "6주 뒤", "2027-02-16"),
+        ("es", "dentro de tres meses", "2027-04-05"),
+        ("es", "en seis semanas", "2027-02-16"),
+        ("es", "a finales de marzo", "2027-03-31"),
+        ("pt", "daqui a duas semanas", "2027-01-19"),
+        ("fr", "dans vingt et un jours", "2027-01-26"),
+        ("fr", "1 sept", "2027-09-01"),
+        ("de", "Ende März", "2027-03-31"),
+        ("zh", "三个月后", "2027-04-05"),
+        ("zh", "两周后", "2027-01-19"),
+        ("zh", "半年后", "2027-07-05"),
+        ("zh", "明年3月底", "2028-03-31"),
+        ("zh", "1月底", "2027-01-31"),
+        ("zh", "下周五", "2027-01-15"),
+        ("zh", "下个月十五号", "2027-02-15"),
+        ("ja", "来週の金曜日", "2027-01-15"),
+        ("ja", "来年3月1日", "2028-03-01"),
+        ("ja", "三ヶ月後", "2027-04-05"),
+        ("ko", "다음 주 금요일", "2027-01-15"),
+        ("ko", "세 달 뒤", "2027-04-05"),
         ("tlh", "1 March", "2027-03-01"),
     ],
 )
@@ -63,6 +84,9 @@ def test_a_date_is_read_in_the_persons_language_or_in_english(code, typed, day, 
         ("13/04/2027", "2027-04-13 09:00"),
         ("4 January", "2028-01-04 09:00"),
         ("in 3 months", "2027-04-05 09:00"),
+        ("end of February", "2027-02-28 09:00"),
+        ("end of January", "2027-01-31 09:00"),
+        ("Friday next week", "2027-01-15 09:00"),
         ("in a year", "2028-01-05 09:00"),
         ("tomorrow", "2027-01-06 09:00"),
         ("today", "2027-01-05 23:30"),
@@ -79,6 +103,7 @@ def test_a_date_is_read_in_its_persons_time_zone(typed, local):
     [
         ("03/04/2027", "ambiguous: it could mean Thursday, 4 March 2027 or Saturday, 3 April 2027"),
         ("March", "ambiguous"),
+        ("first week of May", "ambiguous: it could mean Saturday, 1 May 2027 or Friday, 7 May"),
         ("2028", "ambiguous"),
         ("yesterday", "in the past: I read it as Monday, 4 January 2027"),
         ("2020-03-01", "in the past"),
@@ -93,6 +118,24 @@ def test_a_date_is_read_in_its_persons_time_zone(typed, local):
 def test_a_date_that_will_not_do_says_why(typed, why):
     with refused("INVALID_WHEN", match=why):
         due(typed)
+
+
+@pytest.mark.parametrize(
+    ("code", "typed"), [("zh", "两三个月后"), ("zh", "一百二十天后"), ("ko", "두세 달 후")]
+)
+def test_number_words_are_never_run_together_into_another_number(code, typed):
+    with language.speaking(code), refused("INVALID_WHEN"):
+        due(typed)
+
+
+@pytest.mark.parametrize("code", language.available())
+def test_the_examples_for_an_unreadable_date_can_be_typed(code):
+    with language.speaking(code):
+        advice = message("INVALID_WHEN.unreadable", given="?")
+        quoted = {each.strip() for each in re.findall(r'["“„«「](.+?)["”“»」]', advice)}
+        examples = quoted - {"?", "never", message("TYPED.never")}
+
+        assert {due(each).day for each in examples} == {"2027-02-16", "2027-03-01"}
 
 
 @pytest.fixture
