@@ -24,7 +24,7 @@ async function readAddress() {
     const usable = await isUsable(token);
     const debate = usable && keepToken(token);
     // The person may have moved on while it was checked, even to a link that is yet to be read.
-if (tokenInAddress()) return;
+    if (tokenInAddress()) return;
     route = debate ? { page: "debate", debate } : parseRoute(location.hash);
     history.replaceState(null, "", href(route));
   }
