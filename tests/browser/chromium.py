@@ -11,6 +11,13 @@ PHONE = {"viewport": {"width": 375, "height": 740}, "is_mobile": True, "has_touc
 SMALL_PHONE = {**PHONE, "viewport": {"width": 320, "height": 640}}
 
 _NAMES = ("chromium", "chromium-browser", "google-chrome")
+# Each window would spend a second drawing its unseen address bar's menus. This list replaces
+# Playwright's, so it also names what would make a test less steady or call out.
+_OFF = (
+    "WebUIOmniboxPopup,WebUIOmniboxAimPopup,WebUIOmniboxFullPopup,AimEnabled,LensOverlay,"
+    "DestroyProfileOnBrowserClose,HttpsUpgrades,PaintHolding,MediaRouter,OptimizationHints,"
+    "NetworkTimeServiceQuerying,PreconnectToSearch,Translate"
+)
 
 
 def find_chromium():
@@ -23,7 +30,7 @@ def find_chromium():
 @asynccontextmanager
 async def chromium():
     async with async_playwright() as playwright:
-        flags = ["--disable-gpu", "--disable-quic", "--no-proxy-server"]
+        flags = ["--disable-gpu", "--disable-quic", "--no-proxy-server", f"--disable-features={_OFF}"]
         async with await playwright.chromium.launch(
             executable_path=find_chromium(), args=flags
         ) as browser:
