@@ -30,7 +30,12 @@ def find_chromium():
 @asynccontextmanager
 async def chromium():
     async with async_playwright() as playwright:
-        flags = ["--disable-gpu", "--disable-quic", "--no-proxy-server", f"--disable-features={_OFF}"]
+        flags = [
+            "--disable-gpu",
+            "--disable-quic",
+            "--no-proxy-server",
+            f"--disable-features={_OFF}",
+        ]
         async with await playwright.chromium.launch(
             executable_path=find_chromium(), args=flags
         ) as browser:

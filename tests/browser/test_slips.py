@@ -70,7 +70,7 @@ async def test_forms_keep_their_text_and_late_answers_wait(site, model, open_pag
     await close_dialog(page)
 
     # A failure that comes after its form has been closed.
-    answering = model.on("reply", always=True).fail(Failure.RETIRED).hold()
+    answering = model.on("reply", always=True).fail(Failure.RETIRED).hold(before_headers=True)
     await fill_in(page, "Ask a member", {"Question": "Why?"}, "Ask")
     await close_dialog(page)
     answering.release()

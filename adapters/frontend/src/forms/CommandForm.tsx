@@ -52,7 +52,8 @@ export function CommandForm(props: Props) {
   const form = useRef<HTMLFormElement>(null);
   const { busy, problem, error, run, dismiss } = useTask({
     failed: t("UI.form_failed", { title }),
-    isWatched: () => form.current !== null,
+    // The browser closes a dialog a moment before it says so.
+    isWatched: () => form.current?.closest("dialog")?.open ?? false,
   });
 
   function show(wanted: boolean) {
