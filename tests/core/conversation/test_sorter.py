@@ -11,16 +11,14 @@ from council_core.conversation.sorting import judging
 from council_core.conversation.uploads import Upload
 from council_core.debate.pausing import LONGEST_PAUSE
 from council_core.domain.debate import events as ev
-from council_core.domain.debate.fold import fold
 from council_core.domain.debate.replies import MOST_IN_A_ROW, Replies
 from council_core.domain.debate.user_actions import MAX_RESTARTS_IN_ALL, is_paused
 from council_core.domain.people import Payer
 from council_core.ports.ledger import Scope
 from council_core.presentation.wire.projection import Projection
 from tests.room import FastClock, caller
-from tests.scripts import hold_views, sort_as
+from tests.scripts import ASKED, VAGUE, ask_first, hold_views, sort_as
 from tests.standins.models import Failure, ModelStandin
-from tests.storage.making import opened
 
 JOKE, FACT = "my cat xylophone disagrees", "Legal has said no."
 ANN = caller(paced=True, thread="1")
@@ -272,13 +270,30 @@ async def test_a_restart_for_what_was_not_evidence_is_given_back_but_not_for_eve
     assert (await thread.sorted()).sitting.restarts == {1: MAX_RESTARTS_IN_ALL}
 
 
-def test_while_the_moderator_waits_all_but_chatter_and_plain_questions_are_answers():
-    log = enumerate([opened(), ev.QuestionsAsked(questions=("What is the job?",))], 1)
-    debate = fold("d", [ev.Entry(seq=seq, at=seq, event=event) for seq, event in log])
+async def test_while_the_moderator_waits_an_answer_is_evidence_and_a_joke_is_not(open_room, model):
+    hold_views(model)
+    ask_first(model)
+    sort_as(model, {JOKE: "chatter"})
+    room = await open_room(COUNCIL_PACE=0.1)
+    thread = Thread(room, await room.deliberate(VAGUE, ANN, rounds=0), None)
+    await thread.until(lambda now: now.parked_until)
 
-    lines = {"at a bank": "evidence", "thanks": "chatter", "why do you ask?": "question"}
+    await thread.say(JOKE)
+    assert (await thread.sorted()).parked_until
+    await thread.say("by Friday")
 
-    assert {t: judging.kind_by_rules(debate, Reply("7", ANN, t, 3)) for t in lines} == lines
+    assert texts(await room.ended(thread.id)) == ["by Friday"]
+    assert [ASKED[1] in call.prompt for call in model.calls_for("triage")] == [True, True]
+
+
+@pytest.mark.parametrize("replies_to", [None, "introduction"])
+async def test_a_figure_that_is_only_supposed_restarts_nothing(thread, model, replies_to):
+    sort_as(model, {"At $150": "question"})
+    await thread.say("At $150 a weekend, what else could go wrong?", replies_to=replies_to)
+
+    debate = await thread.sorted()
+
+    assert (texts(debate), len(debate.exchanges), len(debate.attempts)) == ([], 1, 1)
 
 
 def test_a_crowd_cannot_keep_a_thread_silent():

@@ -14,7 +14,9 @@ SURE = {
             "家賃は８５万円です",
         ),
         *(
-            "We pay $90, is that a lot?",
+            "Critic, we pay $90, which is a lot",
+            "Pagamos 90 €. ¿Es mucho?",
+            "更正一下：装修报价是26万，不是20万。",
             "Churn is 4%. Does that matter?",
             "unos 140 km",
             "x " * 1001,
@@ -43,6 +45,14 @@ SURE = {
         ),
         *("give me 3 bullet points", "if we cut 20%, would it work?", "@ben42 can you check?"),
         "推迟2天够不够？",
+        "We pay $90, is that a lot?",
+        "Critic, if we pay $150 a weekend, what else could go wrong?",
+        "Critic, if we pay $150 a weekend what else could go wrong",
+        "People Partner: suppose we pay $150. What could go wrong?",
+        "At $150 a weekend, is it worth it",
+        "Con 150 € por semana, ¿qué puede fallar?",
+        "谈判顾问，如果房东坚持2.4万，我们还能争取什么条件？",
+        "谈判顾问，房东要是一口咬定2.4万不松口，我们还能争取什么？",
     ],
 }
 LIKELY = {
@@ -54,8 +64,13 @@ LIKELY = {
             "What matters is cost",
         ),
         *("did you know that the lease ends in May?", "The van is leased, can we still sell it?"),
+        *("We pay $90, is that a lot?", "Alice, it's $90, ok?", "Son 90€ ¿es mucho?"),
+        "Sorry, when we tested it 40% failed, is that bad?",
     ],
-    "question": ["are you sure?", "why is that", "¿y si esperamos?", "你确定吗", "@Alice why?"],
+    "question": [
+        *("are you sure?", "why is that", "¿y si esperamos?", "你确定吗", "@Alice why?"),
+        "Alice, if we pay $150 a weekend, what else could go wrong?",
+    ],
     "request": [
         "put that in a table",
         "could you draft the email?",

@@ -5,7 +5,7 @@ import logging
 
 from council_core.conversation.addressing import replied_to
 from council_core.conversation.reply import Reply
-from council_core.conversation.sorting.by_rules import likely_kind, sure_kind
+from council_core.conversation.sorting.by_rules import holds_a_question, likely_kind, sure_kind
 from council_core.conversation.sorting.triage import Setting, Sorting, triage
 from council_core.debate.formats.deliberation.time_left import seconds_a_turn
 from council_core.domain.debate.replies import ReplyKind
@@ -33,10 +33,9 @@ def kind_by_rules(debate: Debate, reply: Reply) -> ReplyKind | None:
     if sure := sure_kind(reply.text):
         return sure
     likely = best_guess(debate, reply.text)
-    if debate.awaits_answers:
-        return likely if likely is ReplyKind.QUESTION else ReplyKind.EVIDENCE
-    answers = (reply.replies_to or "").partition(":")[0] in MODERATOR_ASKS
-    return likely if debate.demonstration or (answers and likely is ReplyKind.EVIDENCE) else None
+    to_moderator = (reply.replies_to or "").partition(":")[0] in MODERATOR_ASKS
+    answers = to_moderator and likely is ReplyKind.EVIDENCE and not holds_a_question(reply.text)
+    return likely if debate.demonstration or answers else None
 
 
 def best_guess(debate: Debate, text: str) -> ReplyKind:
