@@ -33,10 +33,8 @@ _YEAR = re.compile(r"(?:19|20)\d\d")
 class Origin(StrEnum):
     COMPUTED = "computed"
     QUOTED = "quoted"
-    WORKED = "worked"
-    """It is the result of a sum in the brief's working, which no code has checked."""
     ASSUMED = "assumed"
-    """No check, source or sum has it: it is a guess, a memory or a proposal."""
+    """No check or source has it: it is a guess, a memory, a proposal or a model's own sum."""
 
 
 class TracedFigure(Record):

@@ -57,6 +57,7 @@ def as_json(debate: Debate, votes: Sequence[Debate]) -> File:
 def brief_as_markdown(debate: Debate) -> File:
     """Returns the question and its brief, ready to forward, with a key to labels such as E1."""
     parts = [*_question(debate), *_brief(debate, forwarded_view)]
+    parts += _section("decision", [decision_text(debate), outcome_text(debate)])
     return _markdown_file(f"brief-{debate.id}.md", parts)
 
 

@@ -2,6 +2,7 @@
 
 import pytest
 
+from council_core.conversation.uploads import Upload
 from council_core.domain.checks import Check
 from council_core.domain.figures import figures_in
 from council_core.presentation.views.brief.layout import brief_view
@@ -59,7 +60,7 @@ async def test_a_brief_tells_computed_quoted_and_assumed_apart(board, model):
 
     text = brief_view(debate, debate.brief).markdown()
     assert "Computed: $49,800 (C1)\nQuoted: $4,150 (E1)\n" in text
-    assert "Worked out by the writer: €42,828\nAssumed or proposed: 0.86\n" in text
+    assert "Assumed or unchecked: €42,828 · 0.86\n" in text
     forwarded = (await board.run("export", format="brief")).file.content
     assert "is $49,800 a year, or" in forwarded
     assert "Web search was off" not in text
@@ -74,8 +75,21 @@ async def test_a_short_figure_is_computed_only_if_its_sentence_cites_the_check(b
     debate = await board.decide("Raise the price from $6?", rounds=0)
 
     text = brief_view(debate, debate.brief, whole=True).markdown()
-    assert "Computed: 40% (C1)\nAssumed or proposed: $8 · $100\n" in text
+    assert "Computed: 40% (C1)\nAssumed or unchecked: $8 · $100\n" in text
     assert "'even'" not in text
+
+
+async def test_a_count_or_a_date_in_a_file_is_not_the_source_of_a_price(board, model):
+    model.on("brief").answer(summary="At $100 an hour (E0), a 14% rise costs $40 a run.")
+    file = Upload.of("runs.csv", b"day,runs,price\n2026-07-14,100,$40\n")
+
+    brief = (await board.decide(file=file, rounds=0)).brief
+
+    assert {each.text: each.source for each in brief.figures} == {
+        "$100": "",
+        "14%": "",
+        "$40": "E0",
+    }
 
 
 async def test_a_remembered_price_is_flagged_while_search_is_off(board, model):

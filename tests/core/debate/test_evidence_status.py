@@ -142,6 +142,7 @@ async def test_an_answer_that_keeps_its_option_and_changes_its_figure_has_change
 
     said = shown(await board.ended(debate_id))
     assert "After E1, **Bob**: “Ship to 50% of users” → “Ship to 5% of users”" in said
+    assert "2 of 3 agree, given the evidence" in said
 
 
 async def test_a_brief_that_rested_on_withdrawn_evidence_says_so_first(board, model):

@@ -57,6 +57,8 @@ def _agreeing(debate: Debate, brief: Brief) -> str:
     opened = opened_with_winner(debate, brief)
     if opened is None or heads == 1:
         return message("AGREEMENT.count", heads=heads, voters=voters)
+    if opened == heads and brief.shifts:
+        return message("AGREEMENT.with_the_evidence", heads=heads, voters=voters)
     if opened == heads:
         return message("AGREEMENT.from_the_start", heads=heads, voters=voters)
     return message("AGREEMENT.after_debate", heads=heads, voters=voters, opened=opened)

@@ -14,9 +14,18 @@ from council_core.presentation.views.view import dotted
 from council_core.text import inline
 
 
-def checks_used(debate: Debate, brief: Brief) -> Section:
-    """Returns the section with a line for each finding, and links to its sources."""
-    standing = [debate.checks[number] for number in brief.checks if number in debate.checks]
+def checks_used(debate: Debate, brief: Brief, *, short_only: bool = False) -> Section:
+    """Returns the section with a line for each finding, and links to its sources.
+
+    `short_only` leaves out a list of figures, which the thread has shown, if the brief cites it.
+    """
+    cited = {figure.source for figure in brief.figures} if short_only else set()
+    standing = [
+        check
+        for number in brief.checks
+        if (check := debate.checks.get(number))
+        and not (check.label in cited and check.value.startswith("{"))
+    ]
     found = [
         Point(finding_in(brief, same[0]), f"**{labels_of(same)}**") for same in alike(standing)
     ]

@@ -62,7 +62,7 @@ def _uncited(text: str, linked: set[str]) -> str:
 
 def _key(debate: Debate, brief: Brief, cited: set[str]) -> Iterator[Point]:
     """Yields what each label that is left stands for, and the files and pages that were used."""
-    for piece in (each for each in debate.evidence.values() if each.label in cited):
+    for piece in (e for e in debate.admitted if e.label in cited):
         given = dotted(inline(piece.author.name, 40), evidence.what_was_given(debate, piece, 80))
         yield Point(given, bold(piece.label))
     rested_on = [debate.checks[number] for number in brief.checks if number in debate.checks]

@@ -11,7 +11,8 @@ from council_core.domain.debate.values import Brief, QuoteStatus
 from council_core.domain.people import Surface
 from council_core.presentation.messages import explain, message
 from council_core.presentation.views import buttons
-from council_core.presentation.views.brief.evidence import every_piece
+from council_core.presentation.views.brief.checks import checks_used
+from council_core.presentation.views.brief.evidence import every_piece, giver
 from council_core.presentation.views.brief.sections import Point, Section, points
 from council_core.presentation.views.brief.wording import (
     WordedBrief,
@@ -147,7 +148,9 @@ def abridged(
             untold = [each for each in brief.dissent if brief.tally.winner and each not in told]
             yield Section("dissent", [ballot_point(debate, each) for each in untold], "lines")
         elif section.key == "sources":
-            yield replace(section, points=points([_source_titles(brief)]), layout="lines")
+            yield replace(section, points=points([_source_titles(debate, brief)]), layout="lines")
+        elif section.key == "checks":
+            yield checks_used(debate, brief, short_only=True)
         elif section.key != "figures" or brief.checks:
             yield section
 
@@ -175,13 +178,14 @@ def _with_note(section: Section, most: int | None = None) -> str:
     return paragraphs(section.markdown(most), section.note)
 
 
-def _source_titles(brief: Brief) -> str:
+def _source_titles(debate: Debate, brief: Brief) -> str:
     checked = [each.title for each in brief.sources if each.standing is QuoteStatus.VERIFIED]
     recalled = len(brief.sources) - len(checked)
     listed = {f"C{number}" for number in brief.checks}  # They have a section of their own.
-    titles = (source_title(title) for title in checked if title.partition(",")[0] not in listed)
+    givers = {piece.label: giver(piece) for piece in debate.evidence.values()}
+    titles = dict.fromkeys(title for title in checked if title.partition(",")[0] not in listed)
     return dotted(
-        *(f"✓ {inline(title, 120)}" for title in titles),
+        *(f"✓ {givers.get(title) or inline(source_title(title), 120)}" for title in titles),
         message("BRIEF.remembered", count=recalled) if recalled else None,
     )
 

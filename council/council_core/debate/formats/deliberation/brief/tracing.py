@@ -53,14 +53,22 @@ class _Source:
     label: str
     text: str
     is_pointed_to: bool
-    """The brief cites it, or a person typed it, so a match in it is no accident."""
+    """The brief cites it, or a person typed it."""
+    is_typed: bool = False
+    """It is short, so a match in it is no accident."""
 
     def holds(self, figure: Figure) -> bool:
         digits = max(significant_digits(figure.text), key=len, default="")
-        if not (self.is_pointed_to or len(digits) >= UNLIKELY_BY_CHANCE):
-            return not figure.text.isdecimal() and figure.text in self.text
         lines = (line for line in self.text.splitlines() if digits[:1] in line)
-        return any(figure.equals(each) for line in lines for each in figures_in(line))
+        found = (each for line in lines for each in figures_in(line) if figure.equals(each))
+        if self.is_typed or len(digits) >= UNLIKELY_BY_CHANCE:
+            return any(found)
+        if not (figure.is_money or figure.is_percentage):
+            return self.is_pointed_to and any(found)
+        return any(
+            (each.is_money, each.is_percentage) == (figure.is_money, figure.is_percentage)
+            for each in found
+        )
 
 
 def _statements(debate: Debate, brief: Brief) -> Iterator[str]:
@@ -71,7 +79,7 @@ def _statements(debate: Debate, brief: Brief) -> Iterator[str]:
 
 
 def _sources(debate: Debate, shown: Sequence[Exhibit], cited: set[str]) -> list[_Source]:
-    typed = [_Source(piece.label, half_width(piece.text), True) for piece in debate.admitted]
+    typed = [_Source(piece.label, half_width(piece.text), True, True) for piece in debate.admitted]
     found = [(c.label, page.text) for c in debate.checks.values() for page in c.pages]
     found += [(each.part_of, each.text) for each in shown]
     others = [_Source(label, half_width(text), label in cited) for label, text in found]
@@ -84,7 +92,7 @@ def _is_an_amount(figure: Figure, traced: TracedFigure) -> bool:
         return False
     has_unit = figure.is_money or figure.is_percentage
     is_rate_or_large = not 1 < min(figure.values) < 1000
-    return has_unit or is_rate_or_large or traced.origin in {Origin.COMPUTED, Origin.WORKED}
+    return has_unit or is_rate_or_large or traced.origin is Origin.COMPUTED
 
 
 def _cited_beside(figure: Figure, text: str) -> set[str]:
@@ -108,9 +116,9 @@ def _trace(
         is_input = any(map(figure.equals, figures_in(check.request)))
         if not is_input and any(map(figure.rounds, figures_in(check.value))):
             return TracedFigure(text=figure.text, origin=Origin.COMPUTED, source=check.label)
-    if any(map(figure.rounds, worked)):
-        return TracedFigure(text=figure.text, origin=Origin.WORKED)
-    if source := next((each for each in sources if each.holds(figure)), None):
+    # If a source holds the result of the writer's own sum, that is by chance.
+    is_worked_out = any(map(figure.rounds, worked))
+    if not is_worked_out and (source := next((s for s in sources if s.holds(figure)), None)):
         return TracedFigure(text=figure.text, origin=Origin.QUOTED, source=source.label)
     return TracedFigure(text=figure.text, origin=Origin.ASSUMED)
 
