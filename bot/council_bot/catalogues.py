@@ -22,7 +22,6 @@ from council_core.presentation.messages.english import Plural
 LIMITS = {
     "BUTTON": 75,
     "FORM_TITLE": 24,
-    "FORM_LABEL": 45,
     "FORM_HINT": 100,
     "command": 100,
     "option": 100,

@@ -1,7 +1,10 @@
 """A decision's life after its brief, and the people's ballot, on each platform."""
 
+import re
+
 import pytest
 
+from council_adapters.slack.commands import forms as slack_forms
 from tests.scenarios.stage import QUESTION, showing
 from tests.scripts import SHIP, WAIT
 
@@ -54,6 +57,52 @@ async def test_decide_be_asked_once_after_a_restart_and_answer_with_one_click(st
     stage.chat.pings.clear()
 
 
+async def decide_form(stage):
+    await stage.seat()
+    brief = await stage.brief(await stage.deliberate())
+    return brief, (await stage.ann.press(brief, "We decided")).form
+
+
+@pytest.mark.parametrize("stage", ["slack"], indirect=True)
+async def test_slacks_form_stays_open_with_a_refused_date_marked(stage, monkeypatch):
+    monkeypatch.setattr(slack_forms, "CHECK_WAIT", 2.5)  # for a busy machine
+    _, form = await decide_form(stage)
+    assert form.text.lower().count("who owns it") == 1
+    assert "Owner" not in form.text
+
+    refused = await stage.ann.submit(form, option=WAIT, when="soon", owner="me")
+
+    assert (refused.form, list(refused.errors)) == (form, ["when"])
+    assert 'cannot read "soon"' in refused.errors["when"]
+    assert "No review" in (await stage.ann.submit(form, option=WAIT, when="never")).text
+
+
+async def test_a_form_that_is_refused_once_closed_is_given_back_and_reopens_filled(
+    stage, monkeypatch
+):
+    monkeypatch.setattr(slack_forms, "CHECK_WAIT", 0)
+    brief, form = await decide_form(stage)
+
+    refused = (await stage.ann.submit(form, option=WAIT, when="soon", owner="Ben")).text
+
+    shown = [
+        "cannot read",
+        "What the team chose",
+        WAIT,
+        "When to review",
+        "soon",
+        "Who owns",
+        "Ben",
+    ]
+    assert re.search(".+".join(shown), refused, re.DOTALL)
+    again = (await stage.ann.press(brief, "We decided")).form
+    echo = (await stage.ann.submit(again, when="in 6 weeks")).text
+    assert WAIT in echo
+    assert "Ben" in echo
+    blank = (await stage.ann.press(brief, "We decided")).form
+    assert "09:00" in (await stage.ann.submit(blank, option=SHIP)).text  # and "soon" is gone
+
+
 async def test_backing_an_option_adds_no_message_and_shows_only_in_the_brief(stage):
     thread, carol = await stage.held_debate()
     card = thread.starter
@@ -62,6 +111,7 @@ async def test_backing_an_option_adds_no_message_and_shows_only_in_the_brief(sta
 
     for person in (stage.ann, stage.ben):
         form = (await person.press(card, "Back an option")).form
+        assert form.title == "Back an option"
         assert (await person.submit(form, option=WAIT)).ephemeral
 
     assert len(thread.messages) == before

@@ -12,6 +12,7 @@ from council_adapters.chat.delivery.supervisor import DeliverySupervisor
 from council_adapters.chat.inbox import Inbox
 from council_adapters.chat.mentions import Mentions
 from council_adapters.chat.platform import Platform
+from council_adapters.chat.refused_forms import RefusedForms
 from council_core.app import App
 from council_core.commands.context import Context
 from council_core.commands.table import Command
@@ -42,6 +43,7 @@ class Chat:
         self.app = app
         app.answers.thread_readers[platform.surface] = platform.replies
         app.thread_links[platform.surface] = platform.link
+        self.refused_forms = RefusedForms()
         self.inbox = Inbox(app, platform, lambda: self._supervisor.wake())
         self.mentions = Mentions(app, self.inbox, lambda: self._supervisor.wake())
         self._supervisor: DeliverySupervisor = DeliverySupervisor(

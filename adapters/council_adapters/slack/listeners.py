@@ -19,8 +19,6 @@ from council_adapters.slack.incoming.events import Events, is_mention, is_retrac
 from council_adapters.slack.manifest import EVIDENCE_SHORTCUT, SHORTCUT
 from council_adapters.slack.workspaces.teams import Teams
 from council_core.background import Background
-from council_core.commands import COMMANDS
-from council_core.language import speaking
 
 logger = logging.getLogger(__name__)
 
@@ -98,9 +96,7 @@ class Listeners:
     async def _form(self, ack: AsyncAck, context: AsyncBoltContext, view: Json) -> None:
         state = forms.FormState.model_validate_json(view["private_metadata"])
         values = forms.filled_in(view)
-        with speaking(await self._commands.language(context["team"], state.origin)):
-            mistakes = forms.mistakes(COMMANDS[state.command], values)
-        if mistakes:
+        if mistakes := await self._commands.mistakes(context["team"], state, values):
             await ack(response_action="errors", errors=mistakes)
         else:
             await ack()

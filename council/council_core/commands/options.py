@@ -16,8 +16,8 @@ from council_core.text import clip, one_line, well_formed
 LONG = 5000
 """Characters. A text that may be longer than this can be sent as a file instead."""
 
-OPTION, OPTION_LABEL = "option", "FORM_LABEL.option"
-"""The contexts in which an option's help and its label are translated."""
+OPTION = "option"
+"""The context in which an option's help is translated."""
 
 _INVISIBLE = " \t\r\n\u00a0\u200b\u200c\u200d\u2060\ufeff"
 _DECIMAL_COMMA = re.compile(r"\A(-?\d*),(\d{1,2})\Z")
@@ -67,6 +67,8 @@ class Option:
     """Only what `suggest` offers will do, so a form may show a menu."""
     resolve: Callable[[Context, Any], Awaitable[Any]] | None = None
     """Turns the value into the thing that it names, before the next option is read."""
+    check: Callable[[Context, Any], Awaitable[object]] | None = None
+    """Raises if the handler would refuse the value, so that a form can say so before it closes."""
     code: str = ""
     """Its name in error codes, where that is not its own."""
     hidden: bool = False
@@ -75,14 +77,6 @@ class Option:
     """Though optional, it is typed without its key on one line, after the required ones."""
     name: str = ""
     required: bool = False
-
-    @property
-    def label(self) -> str:
-        """Its name as a form shows it, in English."""
-        return self.name.replace("_", " ").capitalize()
-
-    def translated_label(self) -> str:
-        return translate(OPTION_LABEL, self.label)
 
     def translated_help(self) -> str:
         return translate(OPTION, self.help)

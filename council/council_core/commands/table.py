@@ -36,6 +36,8 @@ class Command:
     """Its reply concerns only the caller."""
     on_discord: bool = True
     """False saves one of Discord's 25 subcommands, for a command that has a button there."""
+    form_title: str = ""
+    """For a command whose name alone would mislead."""
 
     @property
     def listed(self) -> bool:
@@ -53,7 +55,7 @@ class Command:
     @property
     def title(self) -> str:
         """Its name as a form shows it, in English."""
-        return self.name.replace("_", " ").capitalize()
+        return self.form_title or self.name.replace("_", " ").capitalize()
 
     @property
     def example_prose(self) -> dict[str, str]:
@@ -129,6 +131,7 @@ def command(
     example: Mapping[str, str] | None = None,
     private: bool = False,
     on_discord: bool = True,
+    form_title: str = "",
 ) -> Callable[[H], H]:
     """Puts a handler in the table. One with no `example` is left out of help and menus."""
 
@@ -141,7 +144,9 @@ def command(
             for each in parameters
         )
         summary = (handler.__doc__ or name).splitlines()[0]
-        COMMANDS[name] = Command(name, summary, options, handler, example, private, on_discord)
+        COMMANDS[name] = Command(
+            name, summary, options, handler, example, private, on_discord, form_title
+        )
         return handler
 
     return register

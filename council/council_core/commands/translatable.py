@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from council_core.commands import COMMANDS
-from council_core.commands.options import OPTION, OPTION_LABEL, Kind
+from council_core.commands.options import OPTION, Kind
 from council_core.commands.table import COMMAND, COMMAND_TITLE, EXAMPLE, Command
 from council_core.presentation.messages.library import library_texts
 
@@ -15,12 +15,9 @@ def texts() -> Iterator[tuple[str, str]]:
 
 
 def notes_on(context: str, text: str) -> list[str]:
-    """Returns what a form's title or label stands for, which one word does not say."""
+    """Returns what a form's title stands for, which one word does not say."""
     if context == COMMAND_TITLE:
         return [each.summary for each in COMMANDS.values() if each.title == text]
-    if context == OPTION_LABEL:
-        options = (option for each in COMMANDS.values() for option in each.offered)
-        return list(dict.fromkeys(each.help for each in options if each.label == text))
     return []
 
 
@@ -30,4 +27,3 @@ def _texts_of(command: Command) -> Iterator[tuple[str, str]]:
     yield from ((EXAMPLE, value) for value in command.example_prose.values())
     if any(option.required or option.kind is Kind.FILE for option in command.options):
         yield COMMAND_TITLE, command.title
-        yield from ((OPTION_LABEL, option.label) for option in command.offered)

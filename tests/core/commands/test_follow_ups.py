@@ -9,15 +9,17 @@ import pytest
 
 from council_adapters.dates import read_date
 from council_core import language
+from council_core.commands.handlers.suggestions import results
 from council_core.domain.debate.user_actions import ask_for_outcome
 from council_core.domain.follow_up import reminder_for
 from council_core.presentation.messages import message
+from council_core.presentation.views.decisions.follow_up import card_line
 from council_core.presentation.views.thread import thread
 from council_core.presentation.wire.debates import Debate
 from council_core.presentation.wire.projection import Projection
 from tests.refusals import refused
 from tests.room import caller, transcript
-from tests.scripts import SHIP, WAIT, hold_views
+from tests.scripts import SHIP, WAIT, grouping, hold_views, labels
 
 DAY = 86_400
 BEN = caller("Ben Okafor")
@@ -249,3 +251,33 @@ async def test_the_peoples_ballot_is_sealed_until_each_brief_and_never_counted_i
     brief = Debate.of(await room.ended(debate)).to_json()["brief"]
     assert brief["peoplesBallot"] == {"votes": {SHIP: 1, WAIT: 1}, "differs": False}
     assert not any("Okafor" in call.prompt for call in model.calls)
+
+
+async def test_a_decision_offers_the_recommendation_first_and_what_a_person_backed(room, model):
+    views, dropped = {"Alice": SHIP, "Bob": WAIT, "Carol": WAIT}, "Cancel it"
+    hold_views(model, views)
+    model.on("frame").answer(options=[SHIP, WAIT, dropped, "Ask the board"])
+    model.on("review", always=True).answer(options=grouping(views))
+    await room.seat()
+    opening = model.on("turn", member="Carol").hold(before_headers=True)
+    debate = await room.deliberate(rounds=1)
+    await room.until(debate, lambda held: held.options)
+    await room.run("back", BEN, option=dropped)
+    opening.release()
+    assert dropped not in labels(await room.ended(debate))
+
+    menu = await results(room.app.context(caller()), "", {"debate": debate})
+
+    assert [each.label for each in menu] == [WAIT, SHIP, dropped, "None of them"]
+    assert dropped in (await room.run("decide", debate=debate, option=dropped)).text
+
+
+async def test_the_card_and_history_name_a_followed_recommendation_once(room, decided):
+    await room.run("decide", debate=decided, option=SHIP)
+    await room.run("outcome", debate=decided, result=SHIP)
+
+    line, history = card_line(await room.ended(decided)), (await room.run("history")).text
+
+    assert line == "We decided as the council recommended · ✓ proved right"
+    assert "We decided as the council recommended" in history
+    assert history.count(SHIP) == 1

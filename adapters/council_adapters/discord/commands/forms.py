@@ -50,7 +50,10 @@ def _control(field: FormField, value: str | None) -> ui.Item[ui.Modal]:
     if option.kind is Kind.FILE:
         return ui.FileUpload(custom_id=option.name, required=option.required)
     if field.menu:
-        menu = [discord.SelectOption(label=each.label, value=each.value) for each in field.menu]
+        menu = [
+            discord.SelectOption(label=each.label, value=each.value, default=each.value == value)
+            for each in field.menu
+        ]
         return ui.Select(custom_id=option.name, options=menu, required=option.required)
     return ui.TextInput(
         custom_id=option.name,

@@ -1,7 +1,7 @@
 """Slash commands, autocomplete, buttons, forms and the message menu."""
 
 import asyncio
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from contextlib import suppress
 from typing import Any, cast
 
@@ -13,12 +13,14 @@ from council_adapters.chat.commands import (
     OPEN_DEBATES,
     READ_DISCUSSIONS,
     USE_AS_EVIDENCE,
+    Failure,
     button_id,
     error_view,
     form_fields,
     question_about,
     read_button_id,
 )
+from council_adapters.chat.refused_forms import giving_back
 from council_adapters.chat.service import Chat
 from council_adapters.discord import messages, places, private_api
 from council_adapters.discord.commands import autocomplete, discussions, forms
@@ -71,9 +73,7 @@ class InteractionHandler:
             if interaction.type is InteractionType.component:
                 await self._press()
             elif interaction.type is InteractionType.modal_submit:
-                command, given = read_button_id(self._data["custom_id"])
-                given.pop(OPENED, None)
-                await self._run(command, given | dict(forms.answers(self._data["components"])))
+                await self._submit()
             elif self._data.get("name") == USE_AS_EVIDENCE:
                 answer = Responder(interaction, private=True)
                 await answer.when_done(asyncio.create_task(self._use_as_evidence(self._caller())))
@@ -113,9 +113,30 @@ class InteractionHandler:
             # A button's label is in its debate's language, which may not be the caller's.
             shared = await self._chat.app.context(self._caller()).languages.public()
             label = self._pressed_label() if supported(shared) == current() else None
-            await self._open_form(label or command.translated_title(), command, given, {})
+            person = str(self._interaction.user.id)
+            if written := self._chat.refused_forms.written(person, command, given):
+                given[OPENED] = str(self._interaction.id)
+            await self._open_form(label or command.translated_title(), command, given, written)
         else:
             await self._run(command, given)
+
+    async def _submit(self) -> None:
+        """Runs a form's command. The form has closed, so an error gives back what was in it."""
+        command, fixed = read_button_id(self._data["custom_id"])
+        fixed.pop(OPENED, None)
+        values = dict(forms.answers(self._data["components"]))
+        written = {k: v for k, v in values.items() if command.option(k).kind is not Kind.FILE}
+        person, kept = str(self._interaction.user.id), self._chat.refused_forms
+
+        def refused(error: View) -> View:
+            kept.keep(person, command, fixed, written)
+            return giving_back(error, command, written)
+
+        kept.forget(person, command, fixed)
+        try:
+            await self._run(command, fixed | values, refused)
+        except CouncilError as error:
+            await Responder(self._interaction, private=True).give(refused(error_view(error)))
 
     def _pressed_label(self) -> str | None:
         message = self._interaction.message
@@ -152,7 +173,12 @@ class InteractionHandler:
         )
         await self._interaction.response.send_modal(modal)
 
-    async def _run(self, command: Command, given: dict[str, Any]) -> None:
+    async def _run(
+        self,
+        command: Command,
+        given: dict[str, Any],
+        refused: Callable[[View], View] = lambda error: error,
+    ) -> None:
         caller = self._caller()
         if posts := command.name in POST_A_CARD:
             places.require_fit_for_debate(self._interaction, one_message=command.name == "quick")
@@ -171,7 +197,8 @@ class InteractionHandler:
                 options = await autocomplete.labels_to_values(
                     self._chat.app.context(caller), command, options
                 )
-            return await self._chat.run(caller, command, options, answer.progress, summons)
+            view = await self._chat.run(caller, command, options, answer.progress, summons)
+            return refused(view) if isinstance(view, Failure) else view
 
         await answer.when_done(asyncio.create_task(work()))
 

@@ -1,6 +1,8 @@
 """The form that asks for a command's options, and reading it once it is filled in."""
 
-from collections.abc import Mapping, Sequence
+import asyncio
+from collections.abc import Awaitable, Callable, Mapping, Sequence
+from contextlib import suppress
 from typing import Any
 
 from council_adapters.chat.commands import form_fields
@@ -10,12 +12,15 @@ from council_core.commands.context import Context
 from council_core.commands.options import Kind, Option, Suggestion
 from council_core.commands.table import Command
 from council_core.errors import CouncilError
+from council_core.ports.stores import StorageUnavailable
 from council_core.presentation.messages import explain, message
 from council_core.record import Record
 
 FORM = "council_form"
 MAX_INPUT = 3000
 MAX_CHOICE = 150
+CHECK_WAIT = 1.5
+"""The most seconds, of Slack's three, that go on checking a form."""
 _ACTION = "value"
 
 
@@ -79,14 +84,23 @@ def filled_in(view: Json) -> dict[str, Any]:
     return values
 
 
-def mistakes(command: Command, values: Mapping[str, Any]) -> dict[str, str]:
-    """Returns what is wrong with each value in itself, for Slack to show under its input."""
+async def mistakes(
+    context: Callable[[], Awaitable[Context]], command: Command, values: Mapping[str, Any]
+) -> dict[str, str]:
+    """Returns what is wrong with each value in itself, for Slack to show under its input.
+
+    A check that is too slow is left to the command, which runs once the form has closed.
+    """
     found = {}
-    for name, value in values.items():
-        try:
-            command.option(name).read(value)
-        except CouncilError as error:
-            found[name] = explain(error).replace("`", "")
+    with suppress(TimeoutError, StorageUnavailable):
+        async with asyncio.timeout(CHECK_WAIT):
+            for name, value in values.items():
+                option = command.option(name)
+                try:
+                    if (read := option.read(value)) is not None and option.check:
+                        await option.check(await context(), read)
+                except CouncilError as error:
+                    found[name] = explain(error).replace("`", "")
     return found
 
 
@@ -94,8 +108,7 @@ def _input(option: Option, typed: str | None, menu: Sequence[Suggestion]) -> Jso
     return {
         "type": "input",
         "block_id": option.name,
-        "label": plain_text(option.translated_label(), 100),
-        "hint": plain_text(option.translated_help(), 300),
+        "label": plain_text(option.translated_help(), 300),
         "optional": not option.required,
         "element": {"action_id": _ACTION} | _element(option, typed, menu),
     }
@@ -106,7 +119,7 @@ def _element(option: Option, typed: str | None, menu: Sequence[Suggestion]) -> J
         return {"type": "file_input", "max_files": 1}
     if menu and all(len(each.value) <= MAX_CHOICE for each in menu):
         choices = [{"text": plain_text(label, 75), "value": value} for label, value in menu]
-        chosen = [each for each in choices if each["value"] == (typed or "").lower()]
+        chosen = [each for each in choices if each["value"] in (typed, (typed or "").lower())]
         initial = {"initial_option": chosen[0]} if chosen else {}
         return {"type": "static_select", "options": choices} | initial
     # Numbers too, because Slack's number input refuses a decimal comma.

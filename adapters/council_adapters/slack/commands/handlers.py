@@ -1,7 +1,7 @@
 """Slash commands, buttons, shortcuts, forms and the Home tab. Each has been acknowledged."""
 
 import asyncio
-from collections.abc import AsyncIterator, Mapping
+from collections.abc import AsyncIterator, Callable, Mapping
 from contextlib import asynccontextmanager
 from dataclasses import replace
 from functools import partial
@@ -15,6 +15,7 @@ from council_adapters.chat.commands import (
     question_about,
     read_button_id,
 )
+from council_adapters.chat.refused_forms import giving_back
 from council_adapters.chat.service import Chat
 from council_adapters.slack import Json
 from council_adapters.slack.api import FAILURES
@@ -35,8 +36,7 @@ from council_core.domain.people import Caller, Person
 from council_core.errors import CouncilError
 from council_core.language import speaking, supported
 from council_core.presentation.messages import message
-from council_core.presentation.views.view import View, dotted, fields
-from council_core.text import escape
+from council_core.presentation.views.view import View, dotted
 
 DELIBERATE = COMMANDS["deliberate"]
 
@@ -75,7 +75,8 @@ class Commands:
             command, given = read_button_id(action.get("value", ""))
             if command.lacks(given):
                 state = FormState(command=command.name, origin=origin, fixed=given)
-                await self._open_form(team, body, state, {})
+                written = self._chat.refused_forms.written(origin.user, command, given)
+                await self._open_form(team, body, state, written)
             else:
                 await self._run(team, origin, command, given, pressed=True)
 
@@ -109,20 +110,37 @@ class Commands:
         home = {"type": "home", "blocks": blocks.message(view)["blocks"]}
         await team.api.read("views_publish", user_id=event["user"], view=home)
 
+    async def mistakes(self, team: Team, state: FormState, values: Json) -> dict[str, str]:
+        """Returns what keeps a submitted form open, by its options' names."""
+        origin = state.origin
+
+        async def in_their_zone() -> Context:
+            place = team.channels.known_place(origin.channel, origin.thread)
+            return self._chat.app.context(await team.people.caller(origin.user, place))
+
+        with speaking(await self._language(team, origin)):
+            return await forms.mistakes(in_their_zone, COMMANDS[state.command], values)
+
     async def submitted(self, team: Team, state: FormState, values: dict[str, Any]) -> None:
         """Runs a form's command. The form has closed, so an error gives back what was in it."""
         written = {name: value for name, value in values.items() if isinstance(value, str)}
-        async with self._answering(team, state.origin, written):
+        command, origin, kept = COMMANDS[state.command], state.origin, self._chat.refused_forms
+
+        def refused(error: View) -> View:
+            kept.keep(origin.user, command, state.fixed, written)
+            return giving_back(error, command, written)
+
+        kept.forget(origin.user, command, state.fixed)
+        async with self._answering(team, origin, refused):
             given = {
                 name: value if name in written else files.upload(team.api, value)
                 for name, value in values.items()
             }
-            command = COMMANDS[state.command]
             await self._run(
-                team, state.origin, command, given | state.fixed, written=written, about=state.about
+                team, origin, command, given | state.fixed, refused=refused, about=state.about
             )
 
-    async def language(self, team: Team, origin: Origin) -> str:
+    async def _language(self, team: Team, origin: Origin) -> str:
         """Returns the language of forms and errors, which only the caller sees."""
         own = supported(await team.people.locale(origin.user) or "")
         return own or await self._context(team, origin).languages.server()
@@ -135,17 +153,17 @@ class Commands:
         given: Mapping[str, Any],
         *,
         pressed: bool = False,
-        written: Mapping[str, str] | None = None,
+        refused: Callable[[View], View] = lambda error: error,
         advice: str = "",
         about: str | None = None,
     ) -> None:
-        """Runs a command and answers it. `written` and `advice` are shown under an error."""
+        """Runs a command and answers it. `refused` and `advice` add to an error."""
         async with notice_if_slow(team, origin, command, self._context(team, origin).languages):
             caller = await self._caller(team, origin, command)
             summons = _summons(team, caller, command, about or origin.thread)
             view = await self._chat.run(caller, command, given, summons=summons)
         if isinstance(view, Failure):
-            view = replace(_giving_back(view, written), footer=advice)
+            view = replace(refused(view), footer=advice)
         elif not (view.private or view.buttons):  # Slack shows the others nothing of a command
             with speaking(await self._chat.app.context(caller).languages.public()):
                 by = message("CHAT.given_by", command=command.name, name=caller.person.name)
@@ -187,14 +205,14 @@ class Commands:
 
     @asynccontextmanager
     async def _answering(
-        self, team: Team, origin: Origin, written: Mapping[str, str] | None = None
+        self, team: Team, origin: Origin, refused: Callable[[View], View] = lambda error: error
     ) -> AsyncIterator[None]:
         """Writes in the caller's language, and tells them of an error."""
-        with speaking(await self.language(team, origin)):
+        with speaking(await self._language(team, origin)):
             try:
                 yield
             except CouncilError as error:
-                await answer(team, origin, _giving_back(error_view(error), written))
+                await answer(team, origin, refused(error_view(error)))
 
 
 def _summons(team: Team, caller: Caller, command: Command, thread: str | None) -> Summons:
@@ -217,11 +235,3 @@ def _origin(body: Json) -> Origin:
         thread=thread if thread != message.get("ts") else None,  # a card is in the channel
         response_url=body.get("response_url"),
     )
-
-
-def _giving_back(error: View, written: Mapping[str, str] | None) -> View:
-    texts = {
-        message("FORM.given_back", name=name): escape(text)
-        for name, text in (written or {}).items()
-    }
-    return replace(error, fields=fields(texts))

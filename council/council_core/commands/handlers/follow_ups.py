@@ -13,12 +13,13 @@ from council_core.domain.councils.track_record import Case
 from council_core.domain.debate import events as ev
 from council_core.domain.debate.options import DebateOption
 from council_core.domain.debate.state import Debate
-from council_core.domain.follow_up import Owner
+from council_core.domain.follow_up import Owner, Reminder
 from council_core.errors import CouncilError
 from council_core.language import ENGLISH, speaking
 from council_core.presentation.messages import message
 from council_core.presentation.views.decisions.follow_up import (
     NONE_OF_THEM,
+    choices,
     outcome_view,
     receipt_view,
 )
@@ -29,7 +30,14 @@ from council_core.text import gist
 ADebate = Annotated[str, Option("A debate's id, from history", suggest=suggestions.debates)]
 WhichOwner = Annotated[str | None, Option("Who owns it: a name, me or nobody", limit=MAX_NAME)]
 Zone = Annotated[str | None, Option("A time zone, such as Europe/Paris", hidden=True)]
-_WHEN = Option("When to review it, such as in 6 weeks")
+
+
+async def _reminder(ctx: Context, when: str, zone: str | None = None) -> Reminder | None:
+    """Returns the reminder that a typed date asks for, or None for "never"."""
+    return None if _says("TYPED.never", when) else await ctx.decisions.reminder(when, zone)
+
+
+_WHEN = Option("When to review it, such as in 6 weeks", check=_reminder)
 
 
 @command(
@@ -57,7 +65,9 @@ async def decide(
 async def review(
     ctx: Context,
     debate: ADebate,
-    when: Annotated[str, Option("A date, such as in 6 weeks or 1 March, or never")],
+    when: Annotated[
+        str, Option("A date, such as in 6 weeks or 1 March, or never", check=_reminder)
+    ],
     owner: WhichOwner = None,
     zone: Zone = None,
 ) -> View:
@@ -118,10 +128,11 @@ async def outcome(
 
 def _option_or_none(debate: Debate, given: str, name: str) -> DebateOption | None:
     """Returns the option that is meant, or None for "None of them". Errors call it `name`."""
-    option, none = find_option(debate, given), message("OUTCOME.none")
+    offered = choices(debate)
+    option, none = find_option(offered, given), message("OUTCOME.none")
     if option or gist(given) == (NONE_OF_THEM,) or _says("OUTCOME.none", given):
         return option
-    labels = quoted([*(option.label for option in debate.options), none])
+    labels = quoted([*(option.label for option in offered), none])
     key = "INVALID_RESULT" if name == "result" else "INVALID_OPTION"
     raise CouncilError(key, options=labels)
 
@@ -156,9 +167,7 @@ async def _plans(
     """Returns the events that set the review and the owner, of those that were given."""
     events: list[ev.Event] = []
     if when:
-        off = _says("TYPED.never", when)
-        reminder = None if off else await ctx.decisions.reminder(when, zone)
-        events.append(ev.ReminderSet(reminder=reminder))
+        events.append(ev.ReminderSet(reminder=await _reminder(ctx, when, zone)))
     if owner:
         events.append(ev.OwnerSet(owner=_owner(ctx, owner.lstrip("@") or owner, debate)))
     return events

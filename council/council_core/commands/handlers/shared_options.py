@@ -1,6 +1,6 @@
 """Options that several commands take."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import Annotated
 
 from council_core.commands.context import Context
@@ -11,7 +11,6 @@ from council_core.domain.councils import editing
 from council_core.domain.councils.library import find_role, roles
 from council_core.domain.councils.roles import Role
 from council_core.domain.debate.options import DebateOption, labelled
-from council_core.domain.debate.state import Debate
 from council_core.errors import CouncilError
 from council_core.presentation.messages.library import role_title
 from council_core.reasons import Reason
@@ -58,10 +57,10 @@ def count_pages(total: int, wanted: int) -> int:
     return pages
 
 
-def find_option(debate: Debate, given: str) -> DebateOption | None:
-    """Returns the debate's option with this label, or with this short id from a button."""
-    by_id = (each for each in debate.options if each.short_id == given)
-    return labelled(given, debate.options) or next(by_id, None)
+def find_option(options: Sequence[DebateOption], given: str) -> DebateOption | None:
+    """Returns the option with this label, or with this short id from a button."""
+    by_id = (each for each in options if each.short_id == given)
+    return labelled(given, options) or next(by_id, None)
 
 
 def quoted(labels: Iterable[str]) -> list[Reason]:

@@ -8,6 +8,7 @@ from council_core.commands.context import Context
 from council_core.commands.lookup import AUTO
 from council_core.commands.options import Suggestion
 from council_core.domain.councils import library
+from council_core.domain.debate.options import DebateOption
 from council_core.domain.debate.summary import DebateSummary
 from council_core.errors import CouncilError
 from council_core.presentation.messages import message
@@ -17,6 +18,7 @@ from council_core.presentation.messages.library import (
     role_focus,
     role_title,
 )
+from council_core.presentation.views.decisions.follow_up import choices
 from council_core.presentation.views.phrasing import labelled, remarked
 from council_core.presentation.views.view import WRITER
 from council_core.text import clip
@@ -88,17 +90,20 @@ async def options(ctx: Context, typed: str, others: Others) -> list[Suggestion]:
         debate = await ctx.find.debate(others.get("debate"), to_read=True)
     except CouncilError:
         return []
-    return _matching(
-        typed,
-        ((o.label, o.label if len(o.label) <= LONGEST else o.short_id) for o in debate.options),
-    )
+    return _matching(typed, map(_labelled_option, debate.options))
 
 
 async def results(ctx: Context, typed: str, others: Others) -> list[Suggestion]:
-    if not await options(ctx, "", others):
+    try:
+        offered = choices(await ctx.find.debate(others.get("debate"), to_read=True))
+    except CouncilError:
         return []
     none = message("OUTCOME.none")
-    return [*await options(ctx, typed, others), *_matching(typed, [(none, none)])]
+    return _matching(typed, [*map(_labelled_option, offered), (none, none)]) if offered else []
+
+
+def _labelled_option(option: DebateOption) -> tuple[str, str]:
+    return option.label, option.label if len(option.label) <= LONGEST else option.short_id
 
 
 async def documents(ctx: Context, typed: str, others: Others) -> list[Suggestion]:

@@ -70,7 +70,13 @@ async def cast(
     return replace(vote_view(held), replaces=True)
 
 
-@command("back", example={"option": "Rewrite in stages"}, private=True, on_discord=False)
+@command(
+    "back",
+    example={"option": "Rewrite in stages"},
+    private=True,
+    on_discord=False,
+    form_title="Back an option",
+)
 async def back(
     ctx: Context,
     option: Annotated[
@@ -82,7 +88,7 @@ async def back(
     held = await ctx.find.debate(debate)
     if not held.options:
         raise CouncilError("INVALID_OPTION.none_yet")
-    if (backed := find_option(held, option)) is None:
+    if (backed := find_option(held.options, option)) is None:
         raise CouncilError("INVALID_OPTION", options=quoted(each.label for each in held.options))
     await ctx.debates.amend(held.id, lambda now: user_actions.back(now, ctx.caller.person, backed))
     return View(message("PEOPLE.backed", option=bold(backed.label)))

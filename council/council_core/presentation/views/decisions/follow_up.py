@@ -3,10 +3,12 @@
 from collections.abc import Iterator
 
 from council_core.domain.debate import events as ev
+from council_core.domain.debate.options import DebateOption
 from council_core.domain.debate.results.verdict import choice_of
 from council_core.domain.debate.state import Debate
 from council_core.domain.follow_up import FollowUp
 from council_core.presentation.messages import explain, message
+from council_core.presentation.views.decisions.peoples_ballot import peoples_ballot
 from council_core.presentation.views.view import (
     MODERATOR,
     Button,
@@ -22,6 +24,22 @@ from council_core.text import bold, clip, inline
 NONE_OF_THEM = "none"
 LONGEST_LABEL = 75
 MOST_CONDITIONS = 4
+MOST_CHOICES = 23
+"""With **None of them** and **Later**, the 25 buttons that a message may have."""
+
+
+def choices(debate: Debate) -> list[DebateOption]:
+    """Returns what a team may have chosen, with the recommendation first.
+
+    They are the last options, and any that people backed before the council dropped it.
+    """
+    if (brief := debate.brief) is None:
+        return list(debate.options)
+    ballot = peoples_ballot(debate, brief)
+    dropped = set(ballot.heads if ballot else ()) - {each.label for each in debate.options}
+    backed = {each.label: each for each in debate.known_options.values() if each.label in dropped}
+    offered = [*debate.options, *backed.values()]
+    return sorted(offered, key=lambda each: each.id != brief.tally.winner)[:MOST_CHOICES]
 
 
 def follow_up_posts(debate: Debate) -> Iterator[tuple[float, Post]]:
@@ -48,11 +66,15 @@ def decision_text(debate: Debate) -> str:
 
 def card_line(debate: Debate) -> str:
     """Returns what the card adds to its verdict, once the team has decided or knows the outcome."""
-    chosen, outcome = explain(debate.follow_up.chosen), explain(debate.outcome)
-    return dotted(
-        chosen and message("DECISION.decided", option=bold(chosen)),
-        outcome and message("DECISION.outcome", option=bold(outcome)),
-    )
+    chosen, outcome = debate.follow_up.chosen, debate.outcome
+    verdict = debate.brief.verdict if debate.brief else None
+    decided = message("DECISION.decided", option=bold(explain(chosen)))
+    proved = message("DECISION.outcome", option=bold(explain(outcome)))
+    if chosen == verdict:
+        decided = message("DECISION.as_recommended")
+    if outcome == verdict and chosen in (None, verdict):  # else the tick would seem the team's
+        proved = message("HISTORY.right")
+    return dotted(decided if chosen else None, proved if outcome else None)
 
 
 def receipt_view(debate: Debate) -> View:
@@ -85,7 +107,7 @@ def outcome_text(debate: Debate) -> str:
 
 def _review_buttons(debate: Debate) -> tuple[Button, ...]:
     """Returns a button for each way that it may have turned out, and one to put that off."""
-    results = [(clip(each.label, LONGEST_LABEL), each.short_id) for each in debate.options]
+    results = [(clip(each.label, LONGEST_LABEL), each.short_id) for each in choices(debate)]
     results.append((message("OUTCOME.none"), NONE_OF_THEM))
     return (
         *(Button(label, "outcome", {"debate": debate.id, "result": id_}) for label, id_ in results),

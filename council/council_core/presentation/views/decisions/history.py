@@ -12,6 +12,7 @@ from council_core.language import day
 from council_core.presentation.messages import explain, message
 from council_core.presentation.views.councils import council_line
 from council_core.presentation.views.view import File, View, dotted, fields, lines, without_spoilers
+from council_core.reasons import Reason
 from council_core.text import inline, paragraphs
 
 SHOWN = 10
@@ -94,17 +95,23 @@ def _entry(debate: DebateSummary, link: str | None, now: float) -> str:
     verdict = debate.verdict if debate.status is Status.COMPLETE else None
     status = message(f"LISTED_AS.{debate.status}")
     said = inline(explain(verdict), 120) if verdict else f"*{status}*"
-    chosen, owner = explain(debate.chosen), debate.decision_owner
+    owner = debate.decision_owner
     return lines(
         _question(debate),
         dotted(said, _outcome(debate), day(_day(debate), "medium"), f"`{debate.id}`"),
         dotted(
-            chosen and message("DECISION.decided", option=inline(chosen, 120)),
+            _chosen(debate.chosen, verdict) if debate.chosen else None,
             message("DECISION.owner", name=inline(owner.name)) if owner else None,
             _review(debate, now),
         ),
         link,
     )
+
+
+def _chosen(chosen: Reason, verdict: Reason | None) -> str:
+    if chosen == verdict:
+        return message("DECISION.as_recommended")
+    return message("DECISION.decided", option=inline(explain(chosen), 120))
 
 
 def _question(debate: DebateSummary) -> str:
