@@ -46,7 +46,7 @@ async def test_from_the_peoples_ballot_to_the_outcome(open_site, model, open_pag
     await assert_usable(page)
     ballots.release()
     await expect(brief(page).get_by_role("heading", name=SHIP)).to_be_visible()
-    await expect(brief(page)).to_contain_text("The people and the council differ")
+    await expect(brief(page)).to_contain_text("This differs from the recommendation")
     await expect(brief(page)).to_contain_text(f"{WAIT}: 1 of 1")
     await expect(page.get_by_role("button", name="Back an option")).to_have_count(0)
 

@@ -118,7 +118,7 @@ async def test_backing_an_option_adds_no_message_and_shows_only_in_the_brief(sta
     carol.release()
     brief = await stage.brief(thread)
     assert f"{WAIT}: 2 of 2" in brief.text
-    assert "The people and the council differ." in brief.text
+    assert "This differs from the recommendation." in brief.text
     assert "Back an option" not in card.buttons
 
 

@@ -162,7 +162,9 @@ async def test_a_briefs_buttons_answer_in_its_thread_and_an_export_comes_private
     assert (await office.bob.press(thread.starter, "Details")).message.parent is None
     details = await office.bob.press(brief, "Details")
     assert (details.message.only_for, details.message.thread) == (office.bob, thread)
-    await office.bob.submit((await office.bob.press(brief, "Vote")).form, proposal="Wait")
+    await office.bob.submit(
+        (await office.bob.press(brief, "Poll the council")).form, proposal="Wait"
+    )
     assert await office.shows(thread, "Rejected: Wait")
     ask = (await office.bob.press(brief, "Ask a member")).form
     member = ask.fields["member"]["element"]["options"][0]["text"]["text"]

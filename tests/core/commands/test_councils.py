@@ -138,8 +138,9 @@ async def test_old_debates_are_erased_after_the_days_that_admins_chose(room):
 async def test_help_covers_every_command_with_an_example(room, surface):
     by = caller(surface=surface)
     overview = (await room.run("help", by)).text
+    assert len(overview.splitlines()) < 20
     for name in (name for name, command in COMMANDS.items() if command.is_typed_on(surface)):
-        assert f"`{name}`" in overview
+        assert overview.count(f"`{name}`") == (name != "help")  # which the footer explains
         assert f"council {name}" in (await room.run("help", by, topic=name)).text
 
 

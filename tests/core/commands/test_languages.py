@@ -124,3 +124,13 @@ async def test_words_that_were_shown_translated_may_be_typed_so(accented):
     state = (await accented.ended(debate.id)).follow_up
     assert added.member.role == "critic"
     assert (state.owner.name, state.reminder) == ("Ann", None)
+
+
+async def test_settings_and_councils_show_the_values_to_type(accented):
+    await accented.run("create", name="Board", topic="Releases", voting="weighted")
+
+    settings = (await accented.run("config", caller(admin=True))).text
+
+    for shown in ("`everyone` (éṽéŕýóñé)", "`everywhere`", "`0`"):
+        assert shown in settings
+    assert "`weighted`" in (await accented.run("list")).text

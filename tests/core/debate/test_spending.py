@@ -110,3 +110,14 @@ async def test_debates_past_the_limit_queue_and_are_told_so(open_room, model):
     await held.reached()
     held.release()
     assert {(await room.ended(each)).status for each in (first, second)} == {Status.COMPLETE}
+
+
+async def test_usage_says_once_that_a_price_is_unknown_and_names_steps_plainly(room, model):
+    hold_views(model)
+    await room.seat()
+    await room.decide(rounds=0)
+
+    shown = (await room.run("usage")).markdown()
+
+    assert shown.count("unknown") == 1
+    assert "- members speaking: " in shown

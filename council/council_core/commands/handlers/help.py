@@ -13,10 +13,20 @@ from council_core.domain.people import Surface
 from council_core.language import listed
 from council_core.presentation.messages import message
 from council_core.presentation.messages.library import preset_summary
+from council_core.presentation.views.phrasing import labelled, series
 from council_core.presentation.views.view import GOLD, View, dotted, fields, lines
-from council_core.text import escape, inline, paragraphs
+from council_core.text import bold, escape, inline, paragraphs
 
-_FIRST = "deliberate"
+_FIRST = ("deliberate", "quick", "evidence", "history")
+"""What a newcomer needs. The overview only names the rest."""
+_GROUPS = {
+    "UI.page_debates": ("stop", "vote", "back", "export"),
+    "HISTORY.title": ("decide", "review", "outcome"),
+    "ROSTER.title": ("create", "add", "edit", "remove", "show", "use", "list", "delete"),
+    "HELP.roles": ("role", "roles"),
+    "DOCUMENTS.title": ("learn", "documents", "forget"),
+    "CONFIG.title": ("usage", "config"),
+}
 
 
 @command("help", example={"topic": "deliberate"}, private=True)
@@ -34,10 +44,15 @@ async def help_(
 
 def overview(commands: Iterable[Command], surface: Surface) -> View:
     known = {each.name: each for each in commands if each.is_typed_on(surface)}
-    text = lines(
-        message("HELP.in_chat" if surface.is_chat else "HELP.elsewhere") + "\n",
-        f"`{example(known[_FIRST], surface)}`\n",
-        *(f"`{each.name}` {escape(each.translated_summary())}" for each in known.values()),
+    groups = (
+        labelled(bold(message(title)), series(f"`{name}`" for name in names if name in known))
+        for title, names in _GROUPS.items()
+    )
+    text = paragraphs(
+        message("HELP.in_chat" if surface.is_chat else "HELP.elsewhere"),
+        f"`{example(known[_FIRST[0]], surface)}`",
+        lines(*(f"`{name}` {escape(known[name].translated_summary())}" for name in _FIRST)),
+        lines(*groups),
     )
     return View(text, "Council", footer=message("HELP.more"), colour=GOLD)
 

@@ -56,7 +56,7 @@ async def documents(
     search: Annotated[str, Option("Words from a title")] = "",
     page: WhichPage = 1,
 ) -> View:
-    """List what the council has been taught, with the ids that forget takes."""
+    """List what the council has been taught."""
     if not (found := await ctx.documents.matching(search, MOST_DOCUMENTS)):
         none = message("DOCUMENTS.no_match", search=inline(search))
         return View(none if search else message("DOCUMENTS.none"))

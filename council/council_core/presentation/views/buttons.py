@@ -25,7 +25,7 @@ def ask(debate: str) -> Button:
 
 
 def vote(debate: str) -> Button:
-    return Button(message("BUTTON.vote"), "vote", {"debate": debate})
+    return Button(message("BUTTON.poll"), "vote", {"debate": debate})
 
 
 def stop(debate: str) -> Button:

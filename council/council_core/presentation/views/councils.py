@@ -7,7 +7,7 @@ from council_core.domain.councils.roles import Role
 from council_core.domain.councils.track_record import TrackRecord
 from council_core.presentation.messages import message
 from council_core.presentation.messages.library import role_brief, role_title
-from council_core.presentation.views.phrasing import labelled, remarked
+from council_core.presentation.views.phrasing import as_typed, labelled, remarked
 from council_core.presentation.views.view import (
     GOLD,
     View,
@@ -33,7 +33,7 @@ def roster(
 def council_line(council: Council, current: bool) -> str:
     about = dotted(
         message("ROSTER.members", count=len(council.members)),
-        message(f"COUNTING.{council.voting}"),
+        as_typed(council.voting, message(f"COUNTING.{council.voting}")),
         message("ROSTER.current") if current else None,
     )
     return f"- {labelled(bold(council.name), remarked(inline(council.topic, 100), about))}"

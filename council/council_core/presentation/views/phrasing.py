@@ -38,6 +38,11 @@ def remarked(text: str, remark: str) -> str:
     return message("PHRASE.remarked", text=text, remark=remark)
 
 
+def as_typed(value: str, meaning: str) -> str:
+    """Returns a value as it must be typed, with its meaning if that is another word."""
+    return f"`{value}`" if meaning == value else remarked(f"`{value}`", meaning)
+
+
 def series(items: Iterable[str]) -> str:
     """Returns the items that are not empty, with commas between them and no "and"."""
     first, *rest = [each for each in items if each] or [""]

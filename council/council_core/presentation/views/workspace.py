@@ -10,9 +10,9 @@ from council_core.domain.people import Caller
 from council_core.domain.usage import Usage
 from council_core.ports.knowledge import Document
 from council_core.ports.ledger import Cap, Scope
-from council_core.presentation.messages import catalogue, explain, message
+from council_core.presentation.messages import catalogue, dollars, explain, message
 from council_core.presentation.views.councils import council_line
-from council_core.presentation.views.phrasing import labelled, usage_words
+from council_core.presentation.views.phrasing import as_typed, labelled, usage_words
 from council_core.presentation.views.view import Button, View, dotted, fields, lines
 from council_core.reasons import Reason
 from council_core.services.policy import OperatorRules, Policy
@@ -95,24 +95,29 @@ def usage_view(
     scopes = {"person": Scope.PERSON, "workspace": Scope.WORKSPACE}
     scopes |= {"installation": Scope.INSTALLATION} if caller.operator else {}
     today = (
-        message(
-            f"SPENDING.{who}", used=usage_words(totals.get(scope, Usage())), cap=_cap(caps[scope])
-        )
+        message(f"SPENDING.{who}", used=_spent(totals.get(scope, Usage())), cap=_cap(caps[scope]))
         for who, scope in scopes.items()
     )
     whose = "all" if caller.admin else "own"
     parts = {
         message(f"SPENDING.{whose}_by_{by}", days=USAGE_DAYS): lines(
             *(
-                f"- {labelled(_spent_on(by, name), usage_words(used))}"
+                f"- {labelled(_spent_on(by, name), _spent(used))}"
                 for name, used in rows[:_USAGE_ROWS]
             )
         )
         for by, rows in breakdowns.items()
     }
-    return View(
-        lines(*today), message("SPENDING.title"), fields(parts), footer=message("SPENDING.footer")
-    )
+    footer = dotted(message("SPENDING.unpriced"), message("SPENDING.footer"))
+    return View(lines(*today), message("SPENDING.title"), fields(parts), footer=footer)
+
+
+def _spent(used: Usage) -> str:
+    """Returns a row's spending. The footer says, once, why some is in tokens alone."""
+    if not used.unpriced_tokens:
+        return usage_words(used)
+    tokens = message("SPENDING.tokens", tokens=used.unpriced_tokens)
+    return f"{dollars(used.cost)} + {tokens}" if used.cost else tokens
 
 
 def _spent_on(by: str, name: str) -> str:
@@ -128,23 +133,27 @@ def settings_view(policy: Policy, rules: OperatorRules, channel: str, *, saved: 
         if channel in policy.channels
         else "CONFIG.channels_without_this"
     )
-    search = f"CONFIG.{policy.search}" if rules.search_provider else "CHECK.no_provider"
     settings = {
-        "starters": message(f"CONFIG.{policy.starters}"),
-        "evidence": message(f"CONFIG.{policy.witnesses}"),
-        "channels": message(key, count=allowed) if allowed else message("CONFIG.everywhere"),
+        "starters": _choice(policy.starters),
+        "evidence": _choice(policy.witnesses),
+        "channels": message(key, count=allowed) if allowed else _choice("everywhere"),
         "pace": message(
             "CONFIG.seconds", seconds=rules.pace if policy.pace is None else policy.pace
         ),
         "debate_cap": _cap(caps[Scope.DEBATE]),
         "person_cap": _cap(caps[Scope.PERSON]),
         "server_cap": _cap(caps[Scope.WORKSPACE]),
-        "keep_days": policy.keep_days or message("CONFIG.for_ever"),
-        "search": message(search),
+        "keep_days": policy.keep_days or as_typed("0", message("CONFIG.for_ever")),
+        "search": _choice(policy.search) if rules.search_provider else message("CHECK.no_provider"),
         "language": f"`{policy.language_within(rules)}`",
     }
     text = lines(*(labelled(f"`{name}`", str(value)) for name, value in settings.items()))
-    return View(text, message("CONFIG.title"), footer=message("CONFIG.saved") if saved else "")
+    footer = dotted(message("CONFIG.saved") if saved else None, message("SPENDING.unpriced"))
+    return View(text, message("CONFIG.title"), footer=footer)
+
+
+def _choice(value: str) -> str:
+    return as_typed(value, message(f"CONFIG.{value}"))
 
 
 def _cap(cap: Cap) -> str:

@@ -7,7 +7,7 @@ from council_core.domain.debate import events as ev
 from council_core.domain.debate.state import Debate
 from council_core.domain.debate.values import Brief
 from council_core.presentation.messages import message
-from council_core.text import bold, inline
+from council_core.text import inline
 
 
 @dataclass(frozen=True)
@@ -36,7 +36,7 @@ def peoples_ballot(debate: Debate, brief: Brief) -> PeoplesBallot | None:
 
 
 def ballot_lines(debate: Debate, brief: Brief) -> list[str]:
-    """Returns each option's count in Markdown, and first that the people differ, if they do."""
+    """Returns each option's count in Markdown, and then that the people differ, if they do."""
     if (ballot := peoples_ballot(debate, brief)) is None:
         return []
     total = sum(ballot.heads.values())
@@ -44,4 +44,4 @@ def ballot_lines(debate: Debate, brief: Brief) -> list[str]:
         message("PEOPLE.count", option=inline(label), heads=heads, total=total)
         for label, heads in ballot.heads.items()
     ]
-    return [bold(message("PEOPLE.differ")), *counts] if ballot.differs else counts
+    return [*counts, message("PEOPLE.differ")] if ballot.differs else counts
