@@ -122,6 +122,7 @@ async def test_the_manifest_for_http_has_the_public_address(open_office):
     *_, check = await checks(office.room.installation)
     assert check.to_copy.count('"https://c.example/slack/events"') == 3
     assert '"https://c.example/slack/oauth_redirect"' in check.to_copy
+    assert 'no Home tab and no "Use as evidence"' in check.text
 
 
 async def test_doctor_says_that_installs_need_https(open_office):
