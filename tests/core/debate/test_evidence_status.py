@@ -9,10 +9,16 @@ from council_core.conversation.uploads import Upload
 from council_core.presentation.views.brief.layout import brief_view
 from council_core.presentation.views.card import card
 from council_core.presentation.wire.projection import Projection
-from tests.room import caller, transcript
-from tests.scripts import SHIP, in_round
+from tests.room import FastClock, caller, transcript
+from tests.scripts import SHIP, WAIT, in_round
 
 SCAN = Upload.of("scan.pdf", b"%PDF-1.4 and nothing that can be read")
+
+
+@pytest.fixture
+async def room(open_room):
+    """Files are read in real time, so on a busy machine a faster clock would give up on them."""
+    return await open_room(clock=FastClock(speed=3))
 
 
 async def in_round_two(room, model):
@@ -142,7 +148,17 @@ async def test_an_answer_that_keeps_its_option_and_changes_its_figure_has_change
 
     said = shown(await board.ended(debate_id))
     assert "After E1, **Bob**: “Ship to 50% of users” → “Ship to 5% of users”" in said
-    assert "2 of 3 agree, given the evidence" in said
+
+
+async def test_agreement_that_evidence_brought_is_not_called_agreement_from_the_start(board, model):
+    model.on("turn", member="Bob").answer(answer=WAIT)
+    held = model.on("turn", member="Alice").hold()
+    debate_id = await board.deliberate(rounds=0)
+    await held.reached()
+    await board.until(debate_id, lambda debate: "bob" in debate.latest_round.turns)
+    await board.run("evidence", text="The audit passed.")
+
+    assert "2 of 3 agree, given the evidence" in shown(await board.ended(debate_id))
 
 
 async def test_a_brief_that_rested_on_withdrawn_evidence_says_so_first(board, model):

@@ -13,10 +13,16 @@ from council_core.presentation.messages import explain
 from council_core.services.knowledge.citations import is_quoted
 from tests import samples
 from tests.refusals import refused
-from tests.room import caller, transcript
+from tests.room import FastClock, caller, transcript
 from tests.scripts import SHIP, in_round, turns_in, verdict
 
 FACT = "The Friday freeze forbids us to ship after noon."
+
+
+@pytest.fixture
+async def room(open_room):
+    """Files are read in real time, so on a busy machine a faster clock would give up on them."""
+    return await open_room(clock=FastClock(speed=3))
 
 
 def handbook():
