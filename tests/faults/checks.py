@@ -34,7 +34,7 @@ class Kill:
 
 
 _SPEECH = re.compile(r"speaks in call (\d+)")
-_MAY_RECUR = re.compile(r" is absent|^Reopened by|^\W*Sealed ballot\W*$")
+_MAY_RECUR = re.compile(r" is absent|^Reopened by")
 """`differs_from_the_log` counts these."""
 _ROUND = re.compile(r"# Your (?:opening|turn in round \d+)")
 

@@ -127,7 +127,7 @@ async def test_a_reply_that_races_the_brief_is_listed_as_not_weighed(stage):
     await stage.seat()
     thread = await stage.deliberate()
     await brief.reached()
-    await stage.sees(thread, "Sealed ballot")
+    await stage.sees(stage.channel, "Writing the brief")
     stage.chat.faults.rate_limit(stage.platform.persona_post, retry_after=10)
     brief.release()
     await stage.room.ended((await stage.debate(thread)).id)

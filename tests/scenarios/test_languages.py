@@ -75,7 +75,7 @@ async def test_a_debate_and_a_vote_are_in_the_questions_language_and_not_the_ser
     posts = [thread.starter, *(m for m in thread.messages if not m.deleted), details, vote]
     text = " ".join(" ".join([post.text, *post.buttons]) for post in posts)
     # The introduction may go out before the language is known, and an edit cannot rename a post.
-    [introduction] = [m for m in thread.messages if label("MODERATOR.openings") in m.text]
+    [introduction, *_] = [m for m in thread.messages if label("BUTTON.ask_member") in m.buttons]
     others = {post.author for post in thread.messages if post is not introduction}
     names = " ".join(others - {thread.starter.author})
     assert untranslated(f"{text} {names}") == set()

@@ -88,6 +88,8 @@ def _unprinted(view: View, printed: Post | None) -> View | None:
         return view
     old = set(printed.view.text.split("\n")) - {""}
     new = "\n".join(line for line in view.text.split("\n") if line not in old).strip()
+    if view.text.startswith(f"{printed.view.text}\n"):  # Two checks may have a line in common.
+        new = view.text.removeprefix(printed.view.text).strip()
     return replace(view, text=new, title="", fields=(), footer="") if new else None
 
 

@@ -6,6 +6,7 @@ from council_core.domain.debate.summary import DebateSummary, Status
 from council_core.domain.debate.values import Format
 from council_core.domain.people import Place
 from council_core.errors import CouncilError
+from council_core.presentation.views.phrasing import clauses
 from council_core.services.debates import Debates
 from council_core.services.workspace import WorkspaceStores
 from council_core.text import clip
@@ -80,5 +81,5 @@ class Lookup:
             case []:
                 raise CouncilError("DEBATE_NOT_FOUND.none_yet")
             case several:
-                which = "; ".join(f"{each.id} ({clip(each.question, 50)})" for each in several)
+                which = clauses(f"{each.id} ({clip(each.question, 50)})" for each in several)
                 raise CouncilError("AMBIGUOUS_DEBATE", debates=which)

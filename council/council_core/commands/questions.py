@@ -22,6 +22,7 @@ from council_core.domain.debate.values import Format
 from council_core.domain.people import Caller
 from council_core.domain.usage import Usage
 from council_core.errors import CouncilError
+from council_core.language import ENGLISH, supported
 from council_core.ports.log import AlreadyOpen
 from council_core.ports.stores import Delivery, Progress
 from council_core.services.debates import Debates
@@ -133,8 +134,14 @@ class Questions:
             may_check=engine.rules.checks,
             estimate=expected,
             called_from=self._summons.thread,
-            language=await self._stores.language(),
+            language=await self._first_language(officer),
         )
+
+    async def _first_language(self, model: str | None) -> str:
+        """Returns the language of the labels until a model has named the question's."""
+        own = supported(self._caller.locale or "") if model else None
+        # Clients say English when nobody has chosen, so that does not outrank the server's.
+        return own if own and own != ENGLISH else await self._stores.language()
 
     async def open(
         self, opened: ev.DebateOpened, uploads: Sequence[Upload], debate_id: str = ""
@@ -208,7 +215,7 @@ class Questions:
             seats=seats,
             voting=voting,
             moderator_model=model,
-            language=await self._stores.language(),
+            language=await self._first_language(model),
         )
         vote_id = await engine.journal.open(opened)
         # Here, since the caller is waiting. If this process dies, another takes the vote up.

@@ -46,13 +46,25 @@ async def test_members_that_ask_alike_share_one_check_and_speak_with_it(board, m
         assert "Result: 14808" in last.prompt
         assert f"call {last.number}." in debate.latest_turns[seat.id].reasoning
     assert all("14808" in c.prompt for c in model.calls if c.purpose in ("ballot", "brief"))
-    assert "**C1**: A year of licences = **14,808**" in transcript(debate)
+    assert "**C1**: A year of licences = **14,808**\n\nComputed by code" in transcript(debate)
     assert "```python\n1234 * 12\n```" in as_markdown(debate, []).content.replace("  \n", "\n")
     events = [each.to_json() async for each in follow(board.app.debates, debate.id, fresh=True)]
     [done] = [each for each in events if each["type"] == "check:done"]
     said = {"checkId": "C1", "kind": "compute", "request": "1234 * 12", "result": "14808"}
     assert said.items() <= done.items()
     assert "error" not in done
+
+
+async def test_models_are_told_which_evidence_is_newer_than_a_check(board, model):
+    model.on("frame").answer(checks=SUM)
+    debate = await board.decide(rounds=0)
+    assert not any("computed before" in call.prompt for call in model.calls)
+
+    await board.run("evidence", text="Correction: a licence costs $1,500.")
+    await board.ended(debate.id)
+
+    for purpose in ("turn", "ballot", "brief"):
+        assert "C1: computed before E1 came" in model.calls_for(purpose)[-1].prompt
 
 
 async def test_the_framings_check_comes_before_the_openings(board, model):

@@ -6,6 +6,7 @@ from council_core.conversation.uploads import Upload
 from council_core.domain.checks import Check
 from council_core.domain.figures import figures_in
 from council_core.presentation.views.brief.layout import brief_view
+from council_core.presentation.views.checks.posts import check_lines, workings_view
 from council_core.presentation.views.checks.wording import finding
 from tests.scripts import asking
 
@@ -20,9 +21,15 @@ TOTAL = 'sum(row["usd"] for row in tables["spend.csv"])'
         ({}, "Computed from spend.csv: **60,853.09**"),
         ({"request": "2 / 3", "value": "0.6666666666667"}, "`2 / 3` = **≈0.6667**"),
         (
-            {"subject": "Spend", "value": "{'SaaS': 7560, 'in': 2026, 'a': 1, 'b': 2, 'c': 3}"},
-            "Spend — SaaS: **7,560** · in: **2026** · a: **1** · b: **2** · and 1 more",
+            {"subject": "Spend", "value": "{'SaaS': 7560, 'year': 2026, 'a': 1, 'b': 2, 'c': 3}"},
+            "Spend — SaaS: **7,560** · year: **2026** · a: **1** · b: **2** · and 1 more",
         ),
+        (
+            {"subject": "Cost", "value": "{'now': 1892, 'per year': 2089}"},
+            "Cost — now: **1,892** · per year: **2,089**",
+        ),
+        ({"value": "{'from': 2024, 'n': 3}", "tables": ()}, "Computed: from: **2024** · n: **3**"),
+        ({"value": "[1500, 2500]", "tables": ()}, "Computed: **1,500; 2,500**"),
         ({"value": "63.2"}, "Computed from spend.csv: **63.2**"),
         ({"value": "https://a.example/x", "tables": ()}, "Computed: **a.example/x**"),
     ],
@@ -30,6 +37,20 @@ TOTAL = 'sum(row["usd"] for row in tables["spend.csv"])'
 def test_a_lines_figure_comes_from_the_result(given, line):
     usual = {"request": TOTAL, "value": "60853.09", "tables": ("spend.csv",)}
     assert finding(Check(kind="compute", number=1, **usual | given)) == line
+
+
+def test_several_figures_get_a_line_each_and_the_work_shows_them_all():
+    value = str({name: 1000 * n for n, name in enumerate("abcdef", 1)})
+    several = Check(kind="compute", number=1, request="totals", subject="Spend", value=value)
+    one = Check(kind="compute", number=2, request="2 + 2", value="4")
+
+    assert check_lines([several, one]) == (
+        "**C1**: Spend\n- a: **1,000**\n- b: **2,000**\n- c: **3,000**\n- d: **4,000**\n"
+        "- and 2 more\n\n**C2**: `2 + 2` = **4**"
+    )
+    work = workings_view([several]).text
+    assert work.startswith("**C1**: Spend\n\n```python\ntotals\n```\n\n- a: **1,000**")
+    assert work.endswith("- e: **5,000**\n- f: **6,000**")
 
 
 @pytest.mark.parametrize(

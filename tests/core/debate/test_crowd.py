@@ -50,7 +50,7 @@ def test_each_receipt_says_what_became_of_its_own_burst():
     timed = [(0, event) for event in (*events, piece(3))]
 
     assert [view.footer for view in shown(*timed).values()] == [
-        "Round 1 is withdrawn, and runs again with them.",
+        "Taken as evidence.",
         "The thread is busy, so it waits for the next round or the ballot.",
     ]
     later = shown(*timed, (0, ev.RoundOpened(round=2)))

@@ -51,7 +51,7 @@ async def test_evidence_after_a_round_runs_that_round_again(board, model, purpos
 
     assert call.cancelled
     assert [each.number for each in debate.attempts if each.withdrawn_at] == [rerun]
-    assert transcript(debate).count("Sealed ballot") == 1
+    assert transcript(debate).count(f"Round {rerun} again") == 1
     assert FACT in model.calls_for("brief")[-1].prompt
 
 

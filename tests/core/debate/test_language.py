@@ -30,7 +30,7 @@ async def test_the_framing_outranks_the_server_and_a_missing_catalogue_is_englis
 
     assert fold(debate.id, debate.entries[:1]).language == PSEUDO
     with speaking(PSEUDO):
-        assert "**Sealed ballot**" in transcript(debate)
+        assert "**Options:**" in transcript(debate)
         assert shapes.Debate.of(debate).language == "sw"
     assert f'whose code is "{PSEUDO}"' in model.calls_for("turn")[0].prompt
     assert "by its code: sw" in model.calls_for("brief")[0].prompt
@@ -46,8 +46,23 @@ async def test_a_log_from_before_translation_is_drawn_as_it_was_posted(room, mod
 
     old = fold(debate.id, [first.model_copy(update={"event": opened}), *rest])
 
-    assert pseudo("MODERATOR.ballot") in transcript(debate)
-    assert "[Moderator]\n**Sealed ballot**" in transcript(old)
+    assert f"[{pseudo('OFFICE.moderator')}]" in transcript(debate)
+    assert "[Moderator]" in transcript(old)
+    assert "**Options:**" in transcript(old)
+
+
+@pytest.mark.parametrize(
+    ("locale", "templates", "first"),
+    [("es-ES", False, "es"), ("en-US", False, "de"), ("lt", False, "de"), ("es-ES", True, "de")],
+)
+async def test_the_card_is_in_the_askers_language_until_the_questions_is_known(
+    open_room, locale, templates, first
+):
+    room = await open_room(templates=templates, COUNCIL_LANGUAGE="de")
+    debate = await room.decide(by=caller().model_copy(update={"locale": locale}), rounds=0)
+
+    with speaking(first):
+        assert message("CARD.convening") in card(fold(debate.id, debate.entries[:1])).text
 
 
 async def test_the_moderators_questions_are_headed_in_the_questions_language(open_room, model):

@@ -15,6 +15,7 @@ from council_core.errors import CouncilError
 from council_core.ports.documents import Reading, Section
 from council_core.ports.knowledge import Document
 from council_core.presentation.messages import message
+from council_core.presentation.views.phrasing import clauses
 from council_core.presentation.views.view import View
 from council_core.presentation.views.workspace import documents_view, learned_view
 from council_core.reasons import Reason
@@ -105,4 +106,4 @@ async def _forget_document(ctx: Context, named: str) -> View:
 
 
 def _with_ids(documents: Iterable[Document]) -> str:
-    return "; ".join(f"{each.id} ({clip(each.title, 50)})" for each in documents)
+    return clauses(f"{each.id} ({clip(each.title, 50)})" for each in documents)

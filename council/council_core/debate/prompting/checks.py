@@ -7,6 +7,7 @@ from council_core.debate.prompting.prompts import bullets, fenced, prompt
 from council_core.debate.prompting.selection import Exhibit
 from council_core.debate.prompting.tokens import shortened, tokens_in
 from council_core.domain.checks import Check, CheckKind
+from council_core.domain.debate import events as ev
 from council_core.domain.debate.state import Debate
 from council_core.domain.debate.values import PassageKind
 from council_core.text import clip, paragraphs
@@ -15,6 +16,8 @@ MOST_FOR_RESULTS = 12_000
 SHORTEST_RESULT = 40
 LONGEST_CODE = 500
 """All in tokens."""
+MOST_NAMED = 6
+"""Pieces of evidence that are named one by one as newer than a check."""
 
 
 @dataclass(frozen=True)
@@ -42,6 +45,7 @@ def results(debate: Debate, tokens: int) -> Results:
     ]
     if gone := [f"C{n}" for n in range(1, debate.checks_made + 1) if n not in debate.checks]:
         notices.append(prompt("checks.withdrawn", labels=", ".join(gone)))
+    notices += _older_than_evidence(debate)
     whole = [each for check in debate.checks.values() for each in _exhibits(check)]
     exhibits = _within(whole, min(tokens, MOST_FOR_RESULTS) - tokens_in(*notices))
     sources = paragraphs(*(each.fenced for each in exhibits), *notices)
@@ -63,6 +67,24 @@ def code_errors(checks: Sequence[Check]) -> str:
         return prompt("checks.failed_code", label=check.label, code=code, error=error)
 
     return paragraphs(*map(told, checks))
+
+
+def _older_than_evidence(debate: Debate) -> Iterator[str]:
+    """Yields which evidence has come or changed since each computation, which may outdate it."""
+    weighed = {piece.number for piece in debate.admitted if not piece.is_unreadable}
+    later: set[int] = set()
+    groups: dict[tuple[int, ...], list[str]] = {}
+    for event in (entry.event for entry in reversed(debate.entries)):
+        match event:
+            case ev.EvidenceAdded(number=n) | ev.EvidenceCorrected(number=n) if n in weighed:
+                later.add(n)
+            case ev.CheckDone(check=c) if later and c.value and c.number in debate.checks:
+                groups.setdefault(tuple(sorted(later)), []).insert(0, c.label)
+    for numbers, labels in reversed(groups.items()):
+        named = [f"E{n}" for n in numbers]
+        if len(named) > MOST_NAMED:
+            named = [f"{named[0]} and the evidence after it"]
+        yield prompt("checks.older", labels=", ".join(labels), evidence=", ".join(named))
 
 
 def _quoted(request: str) -> str:

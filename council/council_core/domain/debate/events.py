@@ -73,7 +73,7 @@ class DebateOpened(BaseEvent):
     continues: str | None = None
     """The quick answer whose openings it goes on from. Erasing this erases that."""
     language: str = ""
-    """The server's, as a code such as `es`. Empty in a log from before threads were translated."""
+    """The asker's or the server's, as a code. Empty in logs from before threads were translated."""
 
 
 class Queued(BaseEvent):

@@ -119,7 +119,7 @@ class Debate:
 
     @property
     def language(self) -> str:
-        """The code of the language that it is held in: the question's, or else the server's."""
+        """The code of the language that it is held in: the question's, once that is known."""
         if not self.opened.language:
             return ENGLISH  # Its thread was posted with English labels, and is left as it is.
         return self.question_language or self.opened.language
@@ -273,6 +273,11 @@ class Debate:
         if self.rounds and self.rounds[0].closed:
             return Phase.DELIBERATING
         return Phase.DISPATCHED if self.attempts else Phase.RECEIVED
+
+    def is_heard_again(self, attempt: Round) -> bool:
+        """Whether someone had the floor in an earlier attempt at this round."""
+        earlier = (each for each in self.attempts if each.opened < attempt.opened)
+        return any(each.floor for each in earlier if each.number == attempt.number)
 
     def label(self, option: str) -> str:
         """Returns an option's label. A vote's choices are their own labels."""

@@ -19,7 +19,7 @@ from council_core.presentation.views.brief.evidence import outdated_notices
 from council_core.presentation.views.decisions.follow_up import card_line
 from council_core.presentation.views.formats.quick import quick_view
 from council_core.presentation.views.formats.vote import vote_view
-from council_core.presentation.views.phrasing import in_its_language, quoted, usage_words
+from council_core.presentation.views.phrasing import in_its_language, quoted, remarked, usage_words
 from council_core.presentation.views.posts import moderator
 from council_core.presentation.views.view import (
     GOLD,
@@ -71,7 +71,7 @@ def _deliberation_card(debate: Debate) -> View:
             *buttons.back(debate),
             buttons.stop(debate.id),
         )
-        footer = dotted(about, _expected(debate.estimate or opened.estimate), debate.id)
+        footer = dotted(about, _estimate(debate), debate.id)
         return View(text, title, footer=footer, colour=GOLD, buttons=pressable)
     if debate.status is Status.COMPLETE and (brief := debate.brief):
         verdict = dotted(
@@ -148,6 +148,13 @@ def agreement(debate: Debate) -> str | None:
         if held
         else None
     )
+
+
+def _estimate(debate: Debate) -> str | None:
+    first, latest = debate.opened.estimate, debate.estimate or debate.opened.estimate
+    if (words := _expected(latest)) and latest.tokens > first.tokens:
+        return remarked(words, message("CARD.estimate_raised"))
+    return words
 
 
 def _expected(estimate: Usage) -> str | None:

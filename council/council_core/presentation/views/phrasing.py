@@ -49,6 +49,12 @@ def series(items: Iterable[str]) -> str:
     return reduce(lambda a, b: message("PHRASE.series", first=a, second=b), rest, first)
 
 
+def clauses(items: Iterable[str]) -> str:
+    """Returns items that may hold commas, with semicolons between them."""
+    first, *rest = [each for each in items if each] or [""]
+    return reduce(lambda a, b: message("PHRASE.clauses", first=a, second=b), rest, first)
+
+
 def quoted(text: str) -> str:
     return message("QUOTED", text=text)
 

@@ -107,8 +107,8 @@ def _acknowledgement(debate: Debate, piece: Evidence, quote_limit: int) -> str:
         hidden = is_spoiler(name, source, surface)
         return about.replace(name, message("PHRASE.spoiler")) if hidden else about
 
-    read = [each for each in piece.attachments if each.name != LONG_TEXT and not each.problem]
-    files = [unspoiled(each.name, each.name) for each in read]
+    read = [each for each in piece.attachments if each.stored_as or not each.problem]
+    files = [unspoiled(each.name, each.name) for each in read if each.name != LONG_TEXT]
     unread = (name for name in piece.unread if name != LONG_TEXT)
     files += [unspoiled(name, message("RECEIPT.reading", name=name)) for name in unread]
     problems = [unspoiled(a.name, explain(a.problem)) for a in piece.attachments if a.problem]
@@ -133,10 +133,8 @@ def _what_follows(debate: Debate, burst: _Burst, standing: list[Evidence]) -> st
 def _what_awaits(debate: Debate, pieces: int) -> str:
     if not debate.running:
         return message("RECEIPT.ended")
-    if (current := debate.latest_attempt) is None:
-        return message("RECEIPT.taken")
-    if debate.restarting:
-        return _reruns(current.number, pieces)
+    if (current := debate.latest_attempt) is None or debate.restarting:
+        return message("RECEIPT.taken")  # The round's heading announces a restart.
     if debate.sitting.poll:
         return message("RECEIPT.ballot_begun", pieces=pieces)
     if debate.sitting.cut_short:
@@ -149,13 +147,13 @@ def _what_awaits(debate: Debate, pieces: int) -> str:
 
 
 def _what_followed(debate: Debate, burst: _Burst, pieces: int) -> str:
-    """Returns what became of evidence that has been weighed: a restart, or a wait."""
+    """Returns what became of evidence that has been weighed, which may have had to wait."""
     added = burst.entries[0]
     assert isinstance(added.event, ev.EvidenceAdded)
     if not added.event.shares_receipt:  # worded as it was posted, so that it is not edited
         after = debate.entries[added.seq].event if added.seq < debate.seq else None
         if isinstance(after, ev.RoundWithdrawn):
-            return _reruns(after.round, pieces)
+            return message("RECEIPT.reruns", pieces=pieces, number=after.round)
         return message("RECEIPT.taken")
     met = next((each for each in reversed(debate.attempts) if each.opened < added.seq), None)
     for entry in debate.entries[added.seq :] if met else ():
@@ -163,13 +161,9 @@ def _what_followed(debate: Debate, burst: _Burst, pieces: int) -> str:
             case ev.Reopened():
                 break
             case ev.RoundOpened(round=number) if met and number == met.number:
-                return _reruns(number, pieces)
+                break
             case ev.RoundOpened(round=number):
                 return message("RECEIPT.seen_from_round", pieces=pieces, number=number)
             case ev.BallotOpened():
                 return message("RECEIPT.seen_at_ballot", pieces=pieces)
     return message("RECEIPT.taken")
-
-
-def _reruns(number: int, pieces: int) -> str:
-    return message("RECEIPT.reruns", pieces=pieces, number=number)

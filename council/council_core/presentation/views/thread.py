@@ -77,7 +77,7 @@ def _rounds(debate: Debate, drafts: Mapping[str, Draft]) -> Iterator[Placed]:
         seq = entry.seq
         match entry.event:
             case ev.RoundOpened():
-                if (attempt := standing.get(seq)) and (attempt.number > 1 or attempt.rerun):
+                if (attempt := standing.get(seq)) and _has_a_heading(debate, attempt):
                     view = moderator.round_heading(debate, attempt, attempt.review_before)
                     yield seq, Post(f"round:{seq}", MODERATOR, view)
             case ev.BallotOpened():
@@ -100,6 +100,10 @@ def _rounds(debate: Debate, drafts: Mapping[str, Draft]) -> Iterator[Placed]:
                 attempt and attempt is debate.latest_attempt and _asks_in(debate)
             ):
                 yield seq, Post(f"hold:{seq}", MODERATOR, moderator.hold(debate, attempt))
+
+
+def _has_a_heading(debate: Debate, attempt: Round) -> bool:
+    return attempt.number > 1 or debate.is_heard_again(attempt)
 
 
 def _needs_no_floor(debate: Debate, attempt: Round, member: str) -> bool:
@@ -128,21 +132,23 @@ def _closings(debate: Debate, drafts: Mapping[str, Draft]) -> Iterator[Placed]:
             case ev.BallotOpened():
                 opened = entry.seq
             case ev.BriefWritten(brief=brief):
-                yield _ballot(debate, opened)
+                yield from _ballot(debate, opened)
                 yield entry.seq, Post(brief_key(opened), WRITER, brief_view(debate, brief))
     if debate.running and debate.voting:
         poll = debate.poll
-        yield _ballot(debate, opened)
+        yield from _ballot(debate, opened)
         if poll.tally and (draft := drafts.get(SYNTHESIZER)):
             view = View(draft.text, brief_title(debate, poll.tally), colour=PURPLE)
             yield debate.seq + 1, Post(brief_key(opened), WRITER, view, draft=True)
 
 
-def _ballot(debate: Debate, opened: int) -> Placed:
+def _ballot(debate: Debate, opened: int) -> Iterator[Placed]:
+    """Yields a ballot's post, if it has more to say than the card does."""
     then = fold(debate.id, debate.entries[: opened - 1])
     closing = why_no_more_rounds(then, then.review) if then.review else None
-    view = moderator.ballot_heading(then.sitting.cut_short or moderator.CLOSINGS.get(closing))
+    why = then.sitting.cut_short or moderator.CLOSINGS.get(closing)
     late = (piece.number for piece in then.pending if not piece.withdrawn)
-    if new := evidence_new_at(debate, opened, late, stands_alone=True):
-        view = replace(view, footer=new)
-    return opened, Post(f"ballot:{opened}", MODERATOR, view)
+    new = evidence_new_at(debate, opened, late, stands_alone=True)
+    if why or new:
+        view = replace(moderator.ballot_heading(why), footer=new)
+        yield opened, Post(f"ballot:{opened}", MODERATOR, view)

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from council_core.domain.councils.council import Seat
 from council_core.domain.debate.rounds import Round
 from council_core.domain.debate.state import Debate
-from council_core.domain.debate.values import QuoteStatus, Source, Stance, Turn
+from council_core.domain.debate.values import QuoteStatus, Side, Source, Stance, Turn
 from council_core.presentation.messages import message
 from council_core.presentation.views.phrasing import answer_words
 from council_core.presentation.views.source_titles import source_title
@@ -50,13 +50,22 @@ def source_line(source: Source, length: int) -> str:
     return message(f"QUOTE.{source.standing}", title=title, quote=quote)
 
 
+def _argues_against_itself(attempt: Round, member: str) -> bool:
+    side, before = attempt.assignments.get(member), attempt.review_before
+    if not (side and before):
+        return False
+    return side.side is Side.OPPOSE and before.positions.get(member) == side.option
+
+
 def _standing(debate: Debate, attempt: Round, turn: Turn) -> str:
     seat = debate.seat(turn.member)
     answer = answer_words(turn.answer)
     if turn.stance is Stance.REVISE:
         answer = message("TURN.now", answer=answer)
-    elif attempt.assignments:
+    elif attempt.assignments and not debate.opened.language:  # as the first release posted it
         answer = message("TURN.own_view", answer=answer)
+    elif _argues_against_itself(attempt, turn.member):
+        answer = message("TURN.still_backs", answer=answer)
     found = (each for each in _sources(turn) if each.standing is QuoteStatus.VERIFIED)
     verified = [clip(source_title(each.title), 60) for each in found]
     remembered = any(each.standing is QuoteStatus.OWN_KNOWLEDGE for each in _sources(turn))

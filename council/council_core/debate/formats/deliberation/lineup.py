@@ -19,7 +19,7 @@ def next_round(debate: Debate, review: Review | None) -> ev.RoundOpened:
         # Evidence may change anyone's mind, so everyone is heard on it.
         return ev.RoundOpened(round=number, assignments=_sides(debate, review))
     if challenge := number == 2 and agree_with_confidence(debate, review):
-        sides = _challenge(_sides(debate, review.model_copy(update={"furthest": None})))
+        sides = _challenge(_sides(debate, review.model_copy(update={"furthest": None})), review)
     else:
         sides = _worth_hearing(_sides(debate, review), review, first_debate=number == 2)
     called = tuple(side.member for side in sides)
@@ -34,11 +34,23 @@ def _sides(debate: Debate, review: Review) -> tuple[Assignment, ...]:
     return assign_sides(seats, review, confidences(debate), criteria)
 
 
-def _challenge(sides: Sequence[Assignment]) -> tuple[Assignment, ...]:
-    """Returns the member that makes the best case against, and the one that answers it."""
+def _challenge(sides: Sequence[Assignment], review: Review) -> tuple[Assignment, ...]:
+    """Returns the member that makes the best case against, and the one that answers it.
+
+    That is one whom the moderator has questioned, if it can be, since nobody else gets a turn.
+    """
     challenger = next((side for side in sides if side.examines), sides[0])
-    defender = (side for side in sides if side.member == challenger.examines)
-    return challenger.model_copy(update={"side": Side.OPPOSE}), *defender
+    option = challenger.option
+    backers = {s.member for s in sides if review.positions.get(s.member) == option}
+    backers.discard(challenger.member)
+    answers = next((each for each in _probed(review) if each in backers), challenger.examines)
+    defence = {"side": Side.SUPPORT, "option": option}
+    defender = (side.model_copy(update=defence) for side in sides if side.member == answers)
+    return challenger.model_copy(update={"side": Side.OPPOSE, "examines": answers}), *defender
+
+
+def _probed(review: Review) -> list[str]:
+    return [each.member for each in review.interventions if each.kind is InterventionKind.PROBE]
 
 
 def _worth_hearing(
@@ -49,7 +61,7 @@ def _worth_hearing(
     What is missing, and what could go wrong, are worth asking only in the first debate round.
     """
     involved = {m for side in sides if side.examines for m in (side.member, side.examines)}
-    involved |= {i.member for i in review.interventions if i.kind is InterventionKind.PROBE}
+    involved.update(_probed(review))
     covered = {(side.side, side.option) for side in sides if side.member in involved}
     spare = () if first_debate else (Side.SUPPLEMENT, Side.HIGHLIGHT_RISKS)
     for side in sides:

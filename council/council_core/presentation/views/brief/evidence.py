@@ -37,7 +37,7 @@ def round_title(debate: Debate, attempt: Round) -> str:
     # Earlier attempts' headings were withdrawn with them, so their evidence is named here too.
     tries = [each for each in debate.attempts if each.number == attempt.number]
     new = evidence_new_at(debate, attempt.opened, (n for each in tries for n in each.evidence))
-    key = "ROUND_TITLE.again" if attempt.rerun else "ROUND_TITLE.first"
+    key = "ROUND_TITLE.again" if debate.is_heard_again(attempt) else "ROUND_TITLE.first"
     return series([message(key, number=attempt.number), new])
 
 
@@ -49,7 +49,8 @@ def evidence_new_at(
     gone = {event.number for event in earlier if isinstance(event, ev.EvidenceWithdrawn)}
     standing, since_withdrawn, without = list[int](), list[int](), list[int]()
     for number in sorted(set(numbers)):
-        if not (piece := debate.evidence[number]).is_unreadable:
+        unnoticed = number in gone and not _was_argued_with(debate, number)
+        if not ((piece := debate.evidence[number]).is_unreadable or unnoticed):
             group = without if number in gone else since_withdrawn if piece.withdrawn else standing
             group.append(number)
     groups = {"with": standing, "with_withdrawn": since_withdrawn, "without": without}
@@ -58,6 +59,18 @@ def evidence_new_at(
         key = f"BALLOT_NOTE.{how}" if stands_alone and not phrases else f"ROUND_TITLE.{how}"
         phrases += [message(key, labels=list(labels(debate, group)))] if group else []
     return series(phrases)
+
+
+def _was_argued_with(debate: Debate, number: int) -> bool:
+    """Whether people were shown a turn or a brief between a piece's coming and its withdrawal."""
+    shown = ev.BriefWritten, ev.TurnTaken if debate.opened.pace is None else ev.FloorGiven
+    stood = False
+    for event in (entry.event for entry in debate.entries):
+        if isinstance(event, ev.EvidenceAdded | ev.EvidenceWithdrawn) and event.number == number:
+            stood = isinstance(event, ev.EvidenceAdded)
+        elif stood and isinstance(event, shown):
+            return True
+    return False
 
 
 def outdated_notices(debate: Debate, brief: Brief) -> list[str]:

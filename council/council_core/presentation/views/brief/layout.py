@@ -21,7 +21,7 @@ from council_core.presentation.views.brief.wording import (
     draft_section,
     word_brief,
 )
-from council_core.presentation.views.phrasing import in_its_language
+from council_core.presentation.views.phrasing import clauses, in_its_language
 from council_core.presentation.views.source_titles import source_title
 from council_core.presentation.views.view import (
     GOLD,
@@ -90,8 +90,8 @@ def details_view(debate: Debate, brief: Brief) -> View:
     """Returns the bookkeeping that the brief folds away in chat."""
     context, worded = debate.context, word_brief(debate, brief)
     framing = {
-        "constraints": "; ".join(context.constraints) if context else "",
-        "criteria": "; ".join(context.criteria) if context else "",
+        "constraints": clauses(context.constraints) if context else "",
+        "criteria": clauses(context.criteria) if context else "",
         "stakes": context.stakes if context else "",
     }
     no_model = message("DETAILS.no_model")

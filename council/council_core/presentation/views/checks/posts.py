@@ -6,8 +6,8 @@ from council_core.domain.checks import MAX_CHECKS, Check, CheckKind
 from council_core.domain.debate import events as ev
 from council_core.domain.debate.state import Debate
 from council_core.presentation.messages import message
-from council_core.presentation.views.checks.wording import alike, check_line, workings
-from council_core.presentation.views.view import MODERATOR, Button, Post, View, lines
+from council_core.presentation.views.checks.wording import alike, check_in_full, check_text
+from council_core.presentation.views.view import MODERATOR, Button, Post, View, dotted, lines
 from council_core.text import paragraphs
 
 _BEGINS_A_POST = (
@@ -29,14 +29,20 @@ def check_posts(debate: Debate) -> Iterator[tuple[int, Post]]:
     for seq, batch in batches.items():
         if standing := [check for check in batch if check.number in debate.checks]:
             last = message("CHECK.last", limit=MAX_CHECKS) if batch[-1].number == MAX_CHECKS else ""
-            view = View(check_lines(standing), footer=last, buttons=show_work(debate, standing))
+            note = message("CHECK.by_code") if any(check.value for check in standing) else ""
+            view = View(
+                check_lines(standing),
+                footer=dotted(note, last),
+                buttons=show_work(debate, standing),
+            )
             yield seq, Post(f"checks:{seq}", MODERATOR, view)
 
 
 def check_lines(checks: Sequence[Check]) -> str:
-    """Returns a line for each finding. Code that was then mended is left out."""
+    """Returns each finding. Code that was then mended is left out."""
     told = (check for check in checks if not _was_mended(check, checks))
-    return lines(*(check_line(*same) for same in alike(told)))
+    texts = [check_text(*same) for same in alike(told)]
+    return paragraphs(*texts) if any("\n" in each for each in texts) else lines(*texts)
 
 
 def show_work(debate: Debate, checks: Sequence[Check]) -> tuple[Button, ...]:
@@ -48,9 +54,8 @@ def show_work(debate: Debate, checks: Sequence[Check]) -> tuple[Button, ...]:
 
 
 def workings_view(checks: Sequence[Check]) -> View:
-    """Returns each check's line, with its code or its sources."""
-    told = (paragraphs(check_line(check), workings(check)) for check in checks)
-    return View(paragraphs(*told) or message("CHECK.none"))
+    """Returns each check, with its code and all its figures, or its sources."""
+    return View(paragraphs(*map(check_in_full, checks)) or message("CHECK.none"))
 
 
 def _was_mended(check: Check, among: Sequence[Check]) -> bool:

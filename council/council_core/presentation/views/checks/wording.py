@@ -10,7 +10,7 @@ from council_core.domain.checks import Check, CheckKind, WebPage
 from council_core.domain.figures import figures_in
 from council_core.language import number
 from council_core.presentation.messages import explain, message
-from council_core.presentation.views.phrasing import labelled, series
+from council_core.presentation.views.phrasing import clauses, labelled, series
 from council_core.presentation.views.view import dotted, lines
 from council_core.text import escape, inline, paragraphs, significant_digits
 
@@ -19,6 +19,7 @@ SITES_IN_A_LINE = 3
 VALUES_IN_A_LINE = 4
 
 _SHORT_SUM = re.compile(r"[\w.,()+\-*/% ]{1,60}")
+_NAMES_A_YEAR = re.compile(r"(?i)(?<!\bper )(?<!\ba )(?<!/)\byear$")
 _URL_SAFE = "%/:?#@!$&'+,;=~"
 
 
@@ -37,14 +38,28 @@ def labels_of(checks: Iterable[Check]) -> str:
     return series(check.label for check in checks)
 
 
-def check_line(*same: Check) -> str:
-    """Returns a check as a line of Markdown, under the labels of all that found the same."""
-    return labelled(f"**{labels_of(same)}**", finding(same[0]))
+def check_text(*same: Check) -> str:
+    """Returns a check as Markdown, under the labels of all that found the same.
+
+    Several figures get a line each.
+    """
+    figures = _figures(same[0].value)
+    if len(figures) < 2:
+        return labelled(f"**{labels_of(same)}**", finding(same[0]))
+    if (left_out := len(figures) - VALUES_IN_A_LINE) > 1:
+        figures[VALUES_IN_A_LINE:] = [message("CHECK.more", number=left_out)]
+    return lines(_heading(same), _bulleted(figures))
+
+
+def check_in_full(check: Check) -> str:
+    """Returns a check with its code and whole result, or its sources, as Markdown."""
+    heading = _heading([check]) if _figures(check.value) else check_text(check)
+    return paragraphs(heading, workings(check))
 
 
 def finding(check: Check) -> str:
-    """Returns what a check found, or why it found nothing, as Markdown."""
-    subject = "" if _has_a_figure_of_its_own(check) else _inert(check.subject, 100)
+    """Returns what a check found, or why it found nothing, as one line of Markdown."""
+    subject = _subject(check)
     if check.error:
         # A line of code means nothing in a thread. It is with the workings.
         why = message("CHECK.failed") if "line" in check.error.params else explain(check.error)
@@ -74,8 +89,9 @@ def workings(check: Check) -> str:
     if not check.request:
         return ""
     if check.kind is CheckKind.COMPUTE:
-        outcome = check.value or explain(check.error)
-        return paragraphs(_code(check.request, "python"), _code(outcome))
+        figures = _bulleted(_figures(check.value, len(check.value) * 2))
+        outcome = figures or _code(check.value or explain(check.error))
+        return paragraphs(_code(check.request, "python"), outcome)
     if check.error:
         return _code(check.request)
     return paragraphs(*(lines(dated_link(page), _quoted(page)) for page in check.pages))
@@ -90,6 +106,18 @@ def dated_link(page: WebPage) -> str:
 def _link(page: WebPage, text: str = "") -> str:
     shown = _inert(text or page.title or page.site, 80)
     return f"[{shown}]({quote(page.url, safe=_URL_SAFE)})"
+
+
+def _heading(same: Sequence[Check]) -> str:
+    return labelled(f"**{labels_of(same)}**", _subject(same[0]))
+
+
+def _subject(check: Check) -> str:
+    return "" if _has_a_figure_of_its_own(check) else _inert(check.subject, 100)
+
+
+def _bulleted(items: Iterable[str]) -> str:
+    return lines(*(f"- {each}" for each in items))
 
 
 def _has_a_figure_of_its_own(check: Check) -> bool:
@@ -114,13 +142,34 @@ def _code(text: str, language: str = "") -> str:
 
 def _value(result: str) -> str:
     """Returns a result for reading: with thousands grouped, and without Python's punctuation."""
-    parsed: object = result
+    if figures := _figures(result):
+        return _first_few(figures)
+    return f"**{_inert(_plainly(_parsed(result)) or result, LONGEST_VALUE)}**"
+
+
+def _parsed(result: str) -> object:
     with suppress(ValueError, SyntaxError, TypeError, MemoryError, RecursionError):
-        parsed = ast.literal_eval(result)
-    if isinstance(parsed, dict) and parsed:
-        items = [(f"{key}".replace("_", " "), _plainly(each)) for key, each in parsed.items()]
-        return _first_few([labelled(_inert(k, 40), f"**{_inert(each, 80)}**") for k, each in items])
-    return f"**{_inert(_plainly(parsed) or result, LONGEST_VALUE)}**"
+        return ast.literal_eval(result)
+    return result
+
+
+def _figures(result: str, length: int = 80) -> list[str]:
+    """Returns each entry of a result that is a dict, with its value cut to this length."""
+    if not isinstance(parsed := _parsed(result), dict):
+        return []
+    sizes = [abs(each) for each in parsed.values() if isinstance(each, int | float)]
+    has_amounts = any(size >= 1000 and not _may_be_a_year(size) for size in sizes)
+
+    def figure(name: str, value: object) -> str:
+        is_amount = has_amounts and not _NAMES_A_YEAR.search(name)
+        text = _grouped(value) if is_amount and type(value) is int else _plainly(value)
+        return labelled(_inert(name, max(40, length // 2)), f"**{_inert(text, length)}**")
+
+    return [figure(f"{key}".replace("_", " "), value) for key, value in parsed.items()]
+
+
+def _may_be_a_year(value: float) -> bool:
+    return isinstance(value, int) and 1900 <= value <= 2100
 
 
 def _first_few(items: Sequence[str]) -> str:
@@ -140,7 +189,7 @@ def _plainly(value: object) -> str:
         case bool():
             return message("CHECK.true" if value else "CHECK.false")
         case int():
-            return str(value) if 1900 <= value <= 2100 else _grouped(value)  # It may be a year.
+            return str(value) if _may_be_a_year(value) else _grouped(value)
         case float() if 1 <= abs(value) < 1e15:
             places = 2 if abs(value) >= 100 or round(value, 2) == value else 4
             places = 1 if abs(value) < 100 and round(value, 1) == value != int(value) else places
@@ -153,7 +202,7 @@ def _plainly(value: object) -> str:
             text = number(rounded, len(decimals)) if decimals.isdigit() else text
             return text if rounded == value else f"≈{text}"
         case dict():
-            return ", ".join(f"{key} {_plainly(each)}" for key, each in value.items())
+            return series(f"{key} {_plainly(each)}" for key, each in value.items())
         case list() | tuple():
-            return "; ".join(map(_plainly, value))
+            return clauses(map(_plainly, value))
     return str(value)

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterable
 
 from council_core.domain.councils.council import Seat
-from council_core.domain.councils.tally import APPROVE, REJECT, Outcome
+from council_core.domain.councils.tally import APPROVE, REJECT, Outcome, Voting
 from council_core.domain.debate.options import ABSTAIN
 from council_core.domain.debate.state import Debate
 from council_core.presentation.messages import explain, message
@@ -40,19 +40,19 @@ def vote_view(vote: Debate) -> View:
     """Returns the outcome with each member's reason, or else why there is none."""
     opened = vote.opened
     proposal = without_spoilers(opened.question, opened.place.surface)
-    council = opened.council or message("VOTE.convened_council")
-    footer = dotted(council, message(f"COUNTED_BY.{opened.voting}"), opened.starter.name, vote.id)
+    method = message(f"COUNTED_BY.{opened.voting}")
+    footer = dotted(opened.council, method, opened.starter.name, vote.id)
     if vote.decision is None:
         why = inline(explain(vote.ending), 1200) or message("VOTE.under_way")
         return View(why, clip(proposal, TITLE), footer=footer, colour=GREY)
-    outcome, margin = vote.decision.outcome, message("VOTE.margin", margin=vote.decision.margin)
+    outcome, margin = vote.decision.outcome, _margin(opened.voting, vote.decision.margin)
     counts = _counted(ballot.vote.choice or ABSTAIN for ballot in vote.poll.cast)
     people = _counted(vote.people_votes.values()) if vote.people_votes else ""
     return View(
         lines(
             demonstration_notice() if vote.demonstration else None,
             f"{inline(proposal, 600)}\n" if len(proposal) > TITLE else None,
-            f"**{counts}** · {margin}\n",
+            dotted(f"**{counts}**", margin) + "\n",
             *(_member_line(vote, seat) for seat in vote.seats),
         ),
         message(f"VOTE.{outcome}", proposal=clip(proposal, TITLE)),
@@ -66,6 +66,13 @@ def vote_view(vote: Debate) -> View:
             for choice in CHOICES
         ),
     )
+
+
+def _margin(voting: Voting, margin: float) -> str:
+    """Returns by how much the outcome won. The title says which way, so it has no sign."""
+    if voting in (Voting.WEIGHTED, Voting.CONFIDENCE):
+        return message("VOTE.weighted_lead", margin=abs(margin)) if margin else ""
+    return message("VOTE.margin", margin=abs(margin))
 
 
 def _counted(choices: Iterable[str]) -> str:

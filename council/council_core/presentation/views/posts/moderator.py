@@ -39,8 +39,7 @@ def introduction(debate: Debate) -> View:
     pressable = [buttons.add_evidence(debate.id), buttons.ask(debate.id), buttons.vote(debate.id)]
     pressable += [] if council else [buttons.keep(debate.id)]
     pressable += [buttons.stop(debate.id)] if debate.running else []
-    footer = "" if debate.awaits_answers else message("MODERATOR.openings")
-    return View(text, footer=footer, buttons=tuple(pressable))
+    return View(text, buttons=tuple(pressable))
 
 
 def framing(debate: Debate) -> str:
