@@ -102,7 +102,7 @@ async def test_a_private_vote_keeps_its_members_its_people_and_its_audience(open
     ben = PRIVATE.model_copy(update={"person": caller("Ben").person})
     shown = await room.run("cast", ben, proposal="secret", choice="reject")
     assert shown.title == "Approved: Freeze features"
-    assert "**1 approve · 0 reject · 1 abstain** · margin 2" in shown.text
+    assert "**1 approve · 0 reject · 1 abstain** · a lead of 2 once" in shown.text
     assert "**Bob**: abstain (weight 2). It is not mine to say." in shown.text
     assert "**Carol**: absent. The key was refused." in shown.text
     assert shown.fields[0].text == "0 approve · 2 reject · 0 abstain"

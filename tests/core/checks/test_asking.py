@@ -47,6 +47,7 @@ async def test_members_that_ask_alike_share_one_check_and_speak_with_it(board, m
         assert f"call {last.number}." in debate.latest_turns[seat.id].reasoning
     assert all("14808" in c.prompt for c in model.calls if c.purpose in ("ballot", "brief"))
     assert "**C1**: A year of licences = **14,808**\n\nComputed by code" in transcript(debate)
+    assert [each.label for each in (await board.run("details")).buttons] == ["Show the work"]
     assert "```python\n1234 * 12\n```" in as_markdown(debate, []).content.replace("  \n", "\n")
     events = [each.to_json() async for each in follow(board.app.debates, debate.id, fresh=True)]
     [done] = [each for each in events if each["type"] == "check:done"]

@@ -22,7 +22,7 @@ TOTAL = 'sum(row["usd"] for row in tables["spend.csv"])'
         ({"request": "2 / 3", "value": "0.6666666666667"}, "`2 / 3` = **≈0.6667**"),
         (
             {"subject": "Spend", "value": "{'SaaS': 7560, 'year': 2026, 'a': 1, 'b': 2, 'c': 3}"},
-            "Spend — SaaS: **7,560** · year: **2026** · a: **1** · b: **2** · and 1 more",
+            "Spend — SaaS: **7,560** · year: **2026** · a: **1** · b: **2** · c: **3**",
         ),
         (
             {"subject": "Cost", "value": "{'now': 1892, 'per year': 2089}"},

@@ -21,6 +21,7 @@ from council_core.presentation.views.brief.wording import (
     draft_section,
     word_brief,
 )
+from council_core.presentation.views.checks.posts import show_work
 from council_core.presentation.views.phrasing import clauses, in_its_language
 from council_core.presentation.views.source_titles import source_title
 from council_core.presentation.views.view import (
@@ -110,6 +111,7 @@ def details_view(debate: Debate, brief: Brief) -> View:
         fields(parts),
         footer=message("DETAILS.transcript", command=f"export {debate.id}"),
         colour=PURPLE,
+        buttons=show_work(debate, list(debate.checks.values())),
         private=True,
     )
 

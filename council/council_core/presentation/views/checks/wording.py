@@ -46,8 +46,8 @@ def check_text(*same: Check) -> str:
     figures = _figures(same[0].value)
     if len(figures) < 2:
         return labelled(f"**{labels_of(same)}**", finding(same[0]))
-    if (left_out := len(figures) - VALUES_IN_A_LINE) > 1:
-        figures[VALUES_IN_A_LINE:] = [message("CHECK.more", number=left_out)]
+    if left_out := len(figures) - len(_worth_showing(figures)):
+        figures[-left_out:] = [message("CHECK.more", number=left_out)]
     return lines(_heading(same), _bulleted(figures))
 
 
@@ -172,8 +172,13 @@ def _may_be_a_year(value: float) -> bool:
     return isinstance(value, int) and 1900 <= value <= 2100
 
 
+def _worth_showing(items: Sequence[str]) -> Sequence[str]:
+    """Returns the first few, or all if "and 1 more" would take the last one's place."""
+    return items if len(items) <= VALUES_IN_A_LINE + 1 else items[:VALUES_IN_A_LINE]
+
+
 def _first_few(items: Sequence[str]) -> str:
-    first = items[:VALUES_IN_A_LINE]
+    first = _worth_showing(items)
     shown = [each for n, each in enumerate(first) if len("".join(first[:n])) < LONGEST_VALUE * 0.7]
     more = message("CHECK.more", number=len(items) - len(shown)) if shown != items else None
     return dotted(*shown, more)
