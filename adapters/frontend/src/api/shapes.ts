@@ -116,7 +116,7 @@ export type Voting = "majority" | "unanimous" | "weighted" | "confidence";
 export type Result = "decided" | "tied" | "no_decision";
 export type EvidenceStatus = "waiting" | "weighed" | "before_answers" | "unreadable" | "too_late" | "withdrawn";
 export type QuoteStatus = "verified" | "unverified" | "own_knowledge";
-export type Origin = "computed" | "quoted" | "worked" | "assumed";
+export type Origin = "computed" | "quoted" | "assumed";
 export type CheckKind = "compute" | "search" | "read";
 /**
  * A debate's total and its visitors' part are for its life. The others are for a UTC day.
