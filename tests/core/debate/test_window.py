@@ -96,7 +96,7 @@ async def test_no_picture_is_shown_where_there_is_no_room(board):
 
 
 async def test_a_prompt_that_proves_too_long_is_shrunk_and_asked_again(board, model):
-    model.on(when=lambda call: len(call.prompt) > 8200, always=True).fail(Failure.TOO_LONG)
+    model.on(when=lambda call: len(call.prompt) > 7000, always=True).fail(Failure.TOO_LONG)
     debate = await debate_with(
         board, model, [f"Fact {n}: {'The test failed. ' * 9}" for n in range(30)]
     )

@@ -16,6 +16,7 @@ from council_core.debate.prompting.discussion import read_in_part
 from council_core.debate.prompting.prompts import bullets, fenced, prompt
 from council_core.debate.prompting.selection import Selection
 from council_core.debate.prompting.task import Task
+from council_core.debate.speakers import Response
 from council_core.debate.stage_context import StageContext
 from council_core.domain.debate.options import ABSTAIN
 from council_core.domain.debate.state import Debate
@@ -27,6 +28,7 @@ from council_core.domain.debate.values import (
     DraftMessage,
     LonePoint,
 )
+from council_core.domain.failures import Cause
 from council_core.ports.models import ModelFailed
 from council_core.ports.wording import Wording
 from council_core.reasons import Reason
@@ -50,10 +52,19 @@ async def compose_brief(ctx: StageContext) -> Brief:
     omit = {name for name, applies in applies_if.items() if not applies}
     omit |= FOR_DECISIONS if debate.factual else set()
     omit |= EXTRAS if model and await _has_small_window(ctx, model) else set()
-    task = _task(ctx.engine.wording, debate, plain, anonymizer, omit)
+
+    async def write(omit: set[str]) -> Response[BriefAnswer]:
+        task = _task(ctx.engine.wording, debate, plain, anonymizer, omit)
+        try:
+            on_prose = ctx.drafting(SYNTHESIZER, model, anonymizer)
+            return await speakers.on(model).answer(task, on_prose)
+        except ModelFailed as failure:
+            if failure.cause is not Cause.TOO_LONG or omit >= EXTRAS:
+                raise
+            return await write(omit | EXTRAS)  # The window is smaller than the server said.
+
     try:
-        on_prose = ctx.drafting(SYNTHESIZER, model, anonymizer)
-        response = await speakers.on(model).answer(task, on_prose)
+        response = await write(omit)
     except ModelFailed as failure:
         told = failure.reason == debate.sitting.cut_short
         caveat = Reason.of("CAVEAT.no_writer", reason=None if told else failure.reason)
