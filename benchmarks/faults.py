@@ -66,7 +66,8 @@ def run(seed, debates, *, kills_only):
         check: [f"seed {seed}, {complaint}" for complaint in found]
         for check, found in complaints(records).items()
     }
-    print(f"Seed {seed} {'failed' if wrong else 'passed'}.", file=sys.stderr)
+    firsts = (f"{check}: {found[0]}" for check, found in wrong.items())
+    print(f"Seed {seed} {'failed' if wrong else 'passed'}.", *firsts, sep="\n  ", file=sys.stderr)
     return Findings(counts, [s for each in restarts for s in each.moved_after.values()], wrong)
 
 

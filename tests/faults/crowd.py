@@ -95,7 +95,8 @@ class Crowd:
                     await seat.ann.command(seat.channel, "deliberate", **options)
             if await eventually(lambda case=case: case.thread, CARD_PATIENCE):
                 return case
-        raise AssertionError(f"No debate can be started on {seat.platform}.")
+        latest = seat.channel.messages[-3:]
+        raise AssertionError(f"No debate can be started on {seat.platform}: {latest}")
 
     async def reply(self, case, *, reopens=False, sure=True):
         """A fact with a figure is surely evidence. One without has to be sorted by the model."""
