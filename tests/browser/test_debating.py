@@ -142,7 +142,7 @@ async def test_steer_a_debate_from_a_phone(open_site, model, open_page):
     await region(page, "Round 1 again, without E1").wait_for()
     await expect(page.get_by_text(FACT)).to_have_count(0)
 
-    await fill_in(page, "Vote", {"Proposal": "Ship today"}, "Call the vote")
+    await fill_in(page, "Poll the council", {"Proposal": "Ship today"}, "Call the vote")
     await press(page, "Approve")
     await expect(page.get_by_role("dialog", name="Rejected: Ship today")).to_contain_text(
         "1 approve · 0 reject"

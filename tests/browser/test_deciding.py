@@ -51,7 +51,7 @@ async def test_from_the_peoples_ballot_to_the_outcome(open_site, model, open_pag
     await expect(page.get_by_role("button", name="Back an option")).to_have_count(0)
 
     await fill_in(page, "Ask a member", {"Question": "Why now?"}, "Ask")
-    await fill_in(page, "Vote", {"Proposal": "Ship today"}, "Call the vote")
+    await fill_in(page, "Poll the council", {"Proposal": "Ship today"}, "Call the vote")
     await press(page.get_by_role("dialog"), "Approve")
     await expect(page.get_by_role("dialog")).to_contain_text("1 approve")
     await close_dialog(page)

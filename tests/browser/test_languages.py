@@ -81,7 +81,7 @@ async def test_a_whole_debate_and_every_page_have_no_untranslated_word(open_site
     await page.get_by_role("textbox").fill(FACT)
     await press(page, label("UI.send"))
     await page.get_by_role("article", name=label("UI.the_brief")).wait_for()
-    await press(page, label("BUTTON.vote"))
+    await press(page, label("BUTTON.poll"))
     await page.get_by_role("dialog").get_by_role("textbox").fill(PROPOSAL)
     await press(page, label("UI.call_vote"))
     await press(page.get_by_role("dialog"), label("BUTTON.cast_reject"))

@@ -82,7 +82,7 @@ async def test_forms_keep_their_text_and_late_answers_wait(site, model, open_pag
 
     # A vote that ends while its caller is typing.
     voting = model.on("vote", always=True).answer(vote="reject", reason="Too soon.").hold()
-    await fill_in(page, "Vote", {"Proposal": "Ship today"}, "Call the vote")
+    await fill_in(page, "Poll the council", {"Proposal": "Ship today"}, "Call the vote")
     await close_dialog(page)
     await evidence.fill("Half")
     voting.release()
@@ -95,7 +95,7 @@ async def test_forms_keep_their_text_and_late_answers_wait(site, model, open_pag
         await page.keyboard.type("  ")
         await expect(page.get_by_role("dialog")).to_contain_text("Too soon.")
         await close_dialog(page)
-    await press(page, "Vote")
+    await press(page, "Poll the council")
     await expect(page.get_by_label("Proposal", exact=True)).to_have_value("")
 
 

@@ -1,7 +1,7 @@
 /** Where each member stood at each step of a debate, laid out in one lane an answer. */
 
 import type { Agent } from "../api/shapes";
-import { type Attempt, type Closing, type Debate, isAttempt } from "../debate/state";
+import { type Attempt, type Closing, type Debate, isAttempt, wentUnnoticed } from "../debate/state";
 import type { Words } from "../words/words";
 
 export interface Stand {
@@ -45,6 +45,7 @@ export function stepsOf(t: Words, debate: Debate): Step[] {
   for (const entry of debate.entries) {
     if (entry.kind !== "round" && entry.kind !== "brief") continue;
     for (const id of entry.evidenceIds) {
+      if (wentUnnoticed(debate.evidence[id])) continue;
       waiting.push(seen.has(id) && debate.evidence[id]?.withdrawn ? `−${id}` : id);
       seen.add(id);
     }

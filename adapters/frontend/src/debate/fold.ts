@@ -11,6 +11,8 @@ import {
   latestAttempt,
   latestClosing,
   stands,
+  wasHeard,
+  wentUnnoticed,
 } from "./state";
 
 export function fold(before: Debate, events: DebateEvent[]): Debate {
@@ -69,6 +71,7 @@ const RULES: { [T in EventType]: Rule<T> } = {
     debate.agreement = { score: support, aligned, of: voters };
     // When the money runs out, a ballot may open with evidence that no member gets to read.
     markWeighed(debate, brief.notWeighed, false);
+    markArguedWith(debate);
     cancelBallot(debate);
   },
 
@@ -79,6 +82,7 @@ const RULES: { [T in EventType]: Rule<T> } = {
   "agent:turn"(debate, turn) {
     const speech = speechOf(debate, turn.agent_id);
     if (speech) speech.turn = turn;
+    markArguedWith(debate);
   },
   "agent:debate"(debate, { agentId, critique }) {
     const speech = speechOf(debate, agentId);
@@ -136,7 +140,7 @@ const RULES: { [T in EventType]: Rule<T> } = {
     rewordBrief(debate, worded);
     const held = debate.evidence[piece.evidenceId];
     const weighed = !!held?.weighed && held.text === piece.text;
-    debate.evidence[piece.evidenceId] = { ...piece, weighed };
+    debate.evidence[piece.evidenceId] = { ...piece, weighed, arguedWith: held?.arguedWith };
   },
   "check:done": addCheck,
   "check:withdrawn": removeCheck,
@@ -150,13 +154,19 @@ function openRound(debate: Debate, { round, evidenceIds, agentIds }: RoundOpened
   // A round that was stopped before anyone spoke runs again, with no withdrawal announced.
   const earlier = debate.entries.filter(isAttempt).filter((each) => each.round === round);
   for (const attempt of earlier) attempt.status = "withdrawn";
+  // A withdrawn attempt has no heading, so its evidence is named in this one's.
+  const brought = new Set([...earlier.flatMap((each) => each.evidenceIds), ...evidenceIds]);
+  const named = Object.values(debate.evidence).filter(
+    (piece) => brought.has(piece.evidenceId) && !wentUnnoticed(piece),
+  );
   debate.entries.push({
     kind: "round",
     key: debate.seq,
     round,
     evidenceIds,
-    withoutIds: evidenceIds.filter((id) => debate.evidence[id]?.withdrawn),
-    rerun: earlier.length > 0,
+    withIds: named.filter((piece) => !piece.withdrawn).map((piece) => piece.evidenceId),
+    withoutIds: named.filter((piece) => piece.withdrawn).map((piece) => piece.evidenceId),
+    heardAgain: earlier.some(wasHeard),
     status: "speaking",
     speeches: debate.agents
       .filter(({ id }) => agentIds.includes(id))
@@ -189,6 +199,12 @@ function markWeighed(debate: Debate, evidenceIds: string[], weighed: boolean) {
   for (const id of evidenceIds) {
     const piece = debate.evidence[id];
     if (piece) piece.weighed = weighed;
+  }
+}
+
+function markArguedWith(debate: Debate) {
+  for (const piece of Object.values(debate.evidence)) {
+    if (!piece.withdrawn) piece.arguedWith = true;
   }
 }
 

@@ -28,9 +28,12 @@ export interface Attempt {
   round: number;
   /** What was added, corrected or withdrawn since the attempt before. */
   evidenceIds: string[];
-  /** Those of them that had been withdrawn by then. */
+  /** What it ran with, of all that was new to this attempt or an earlier one at its round. */
+  withIds: string[];
+  /** What of that had been argued with, and then withdrawn. */
   withoutIds: string[];
-  rerun: boolean;
+  /** Someone finished a turn in an earlier attempt at its round. */
+  heardAgain: boolean;
   status: "speaking" | "held" | "paused" | "closed" | "withdrawn";
   speeches: Speech[];
   sides?: string;
@@ -58,6 +61,8 @@ export type Entry =
 export interface HeldEvidence extends Evidence {
   /** A round or a ballot has opened with it. */
   weighed: boolean;
+  /** A turn or a brief was shown while it stood. */
+  arguedWith?: boolean;
 }
 
 export interface Debate {
@@ -98,6 +103,9 @@ export const UNOPENED: Debate = {
 export const isAttempt = (entry: Entry): entry is Attempt => entry.kind === "round";
 export const stands = (entry: Entry): entry is Attempt =>
   isAttempt(entry) && entry.status !== "withdrawn";
+
+export const wasHeard = (attempt: Attempt) => attempt.speeches.some((speech) => speech.turn);
+export const wentUnnoticed = (piece?: HeldEvidence) => !!piece?.withdrawn && !piece.arguedWith;
 
 export const latestAttempt = (debate: Debate) => debate.entries.findLast(isAttempt);
 export const latestClosing = (debate: Debate) => debate.entries.findLast((e) => e.kind === "brief");

@@ -37,7 +37,10 @@ export function Feed({ heading }: { heading: Heading }) {
       {debate.entries
         .filter((entry) => internal || !isInternal(entry))
         .map((entry) => (
-          <div key={entry.key} className={entry === latestClosing(debate) ? "" : "print:hidden"}>
+          <div
+            key={entry.key}
+            className={entry === latestClosing(debate) ? "" : "empty:hidden print:hidden"}
+          >
             <Item {...{ entry, debate, heading }} />
           </div>
         ))}

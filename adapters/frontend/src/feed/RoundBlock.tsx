@@ -2,8 +2,8 @@ import { ChevronRight, Undo2 } from "lucide-react";
 import { memo } from "react";
 import type { Attempt, Debate } from "../debate/state";
 import { useDebateWords } from "../debate/store";
-import type { Words } from "../words/words";
 import { Divider, ModeratorNote } from "./messages";
+import { roundTitle } from "./roundTitle";
 import { SpeechBubble } from "./SpeechBubble";
 
 interface Props {
@@ -14,7 +14,7 @@ interface Props {
 export const RoundBlock = memo(({ attempt, evidence }: Props) => {
   const t = useDebateWords();
   if (attempt.status === "withdrawn") return <Withdrawn attempt={attempt} />;
-  const title = titleOf(t, attempt, evidence);
+  const title = roundTitle(t, attempt, evidence);
   const crux = attempt.review?.crux && t("MODERATOR.crux", { text: attempt.review.crux });
   const review = [attempt.review?.lean, crux, ...attempt.rulings].filter(Boolean).join("\n");
   return (
@@ -40,21 +40,12 @@ function Speeches({ attempt }: { attempt: Attempt }) {
 function Withdrawn({ attempt }: { attempt: Attempt }) {
   const t = useDebateWords();
   const spoken = attempt.speeches.filter((speech) => speech.turn);
-  const line = "flex items-center gap-2 px-3 py-2 text-[13px] text-soft";
-  const frame = "rounded-xs border border-dashed border-white/20 motion-safe:animate-rise";
-  const words = (
-    <>
-      <Undo2 size={15} aria-hidden className="shrink-0 text-alarm" />
-      {spoken.length > 0
-        ? t("UI.turns_withdrawn", { number: attempt.round, turns: spoken.length })
-        : t("UI.round_withdrawn", { number: attempt.round })}
-    </>
-  );
-  if (spoken.length === 0) return <p className={`${line} ${frame}`}>{words}</p>;
+  if (spoken.length === 0) return null;
   return (
-    <details className={`group ${frame}`}>
-      <summary className={line}>
-        {words}
+    <details className="group rounded-xs border border-dashed border-white/20 motion-safe:animate-rise">
+      <summary className="flex items-center gap-2 px-3 py-2 text-[13px] text-soft">
+        <Undo2 size={15} aria-hidden className="shrink-0 text-alarm" />
+        {t("UI.turns_withdrawn", { number: attempt.round, turns: spoken.length })}
         <ChevronRight
           size={15}
           aria-hidden
@@ -66,25 +57,4 @@ function Withdrawn({ attempt }: { attempt: Attempt }) {
       </div>
     </details>
   );
-}
-
-function titleOf(t: Words, attempt: Attempt, evidence: Debate["evidence"]) {
-  const { round: number, rerun, evidenceIds, withoutIds } = attempt;
-  const shown = evidenceIds.filter((id) => !withoutIds.includes(id));
-  const added = shown.filter(
-    (id) => !evidence[id]?.withdrawn && evidence[id]?.status !== "unreadable",
-  );
-  const since = shown.filter((id) => evidence[id]?.withdrawn);
-  const firstRun = number === 1 ? "UI.round_openings" : "ROUND_TITLE.first";
-  const changes = [
-    ["ROUND_TITLE.with", added],
-    ["ROUND_TITLE.with_withdrawn", since],
-    ["ROUND_TITLE.without", withoutIds],
-  ] as const;
-  return changes
-    .filter(([, labels]) => labels.length > 0)
-    .reduce(
-      (first, [key, labels]) => t("PHRASE.series", { first, second: t(key, { labels }) }),
-      t(rerun ? "ROUND_TITLE.again" : firstRun, { number }),
-    );
 }

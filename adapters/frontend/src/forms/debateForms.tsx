@@ -12,6 +12,8 @@ import { showView } from "./ViewDialog";
 const besideTheBox = (icon: LucideIcon, label: string): ButtonProps => ({
   icon,
   tone: "quiet",
+  // On a narrow screen, long labels wrap, so that the buttons keep to one row.
+  className: "max-sm:shrink max-sm:px-1.5 max-sm:text-start max-sm:leading-tight",
   children: <span className="short:max-md:sr-only">{label}</span>,
 });
 
@@ -43,7 +45,7 @@ export function Vote({ given }: { given: Options }) {
     <CommandForm
       command="vote"
       given={given}
-      opener={besideTheBox(VoteIcon, t("BUTTON.vote"))}
+      opener={besideTheBox(VoteIcon, t("BUTTON.poll"))}
       title={t("UI.vote_title")}
       lead={t("UI.vote_lead")}
       action={t("UI.call_vote")}

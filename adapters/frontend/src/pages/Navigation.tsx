@@ -56,7 +56,7 @@ export function Navigation() {
             icon={Ellipsis}
             aria-label={t("UI.more_pages")}
             popoverTarget={menuId}
-            className="self-center md:hidden"
+            className={`rounded-none border-x-0 border-y-2 md:hidden ${MORE.some(({ page }) => page === current) ? "border-b-gold" : ""}`}
           />
           <div
             ref={menu}

@@ -65,7 +65,7 @@ export function Composer({ debateId, onActed }: { debateId: string; onActed: () 
         </div>
         <div
           hidden={guest}
-          className="-mb-1.5 flex shrink-0 flex-wrap items-center gap-x-1 short:mb-1.5 short:max-w-1/2 short:self-end"
+          className="-mb-1.5 flex shrink-0 items-center sm:gap-x-1 short:mb-1.5 short:flex-wrap short:max-w-1/2 short:self-end"
         >
           {agents.length > 0 && <AskMember debate={debateId} agents={agents} />}
           {agents.length > 0 && <Vote given={given} />}

@@ -30,7 +30,7 @@ export function Button(props: ButtonProps) {
       className={`inline-flex min-h-8 max-w-full shrink-0 items-center justify-center gap-1.5 rounded-sm border px-2.5 text-[13px] motion-safe:transition-colors aria-disabled:opacity-60 pointer-coarse:min-h-10 print:hidden ${TONES[tone]} ${className}`}
       {...rest}
     >
-      {Icon && <Icon size={15} aria-hidden />}
+      {Icon && <Icon size={15} aria-hidden className="shrink-0" />}
       {children}
     </button>
   );

@@ -17,9 +17,9 @@ export interface Params {
   "BUTTON.later": [];
   "BUTTON.not_evidence": [];
   "BUTTON.pause": [];
+  "BUTTON.poll": [];
   "BUTTON.reopen": [];
   "BUTTON.stop": [];
-  "BUTTON.vote": [];
   "BUTTON.we_decided": [];
   "CARD.openings": [];
   "CARD.round_open": [];
@@ -310,7 +310,6 @@ export interface Params {
   "UI.round_openings": [{ number: string | number }];
   "UI.round_restarting": [];
   "UI.round_speaking": [];
-  "UI.round_withdrawn": [{ number: string | number }];
   "UI.rounds": [];
   "UI.rounds_none": [];
   "UI.rounds_one": [];
