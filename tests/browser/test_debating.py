@@ -94,6 +94,22 @@ async def test_ask_watch_reload_add_evidence_and_read_the_brief(site, model, ope
     await expect(region(page, "Live Deliberation")).to_be_hidden()
 
 
+async def test_a_typed_question_is_seen_to_wait_for_its_answer(site, model, open_page):
+    model.on("triage").answer(kind="question")
+    held = model.on("reply").answer(reply="Because the tests pass.").hold()
+    page = await open_page(link(site, await site.start(rounds=0)))
+    await brief(page).wait_for()
+
+    await say(page, "Evidence", "Why is Friday safe?")
+    note = page.get_by_role("status").filter(has_text="Use as evidence")
+    await expect(note).to_contain_text("Thinking…")
+    held.release()
+    await expect(page.get_by_text("Because the tests pass.")).to_be_visible()
+    await expect(note).to_contain_text("Not evidence: Why is Friday safe?")
+    await press(note, "Dismiss")
+    await expect(note).to_have_count(0)
+
+
 async def test_go_on_without_answering_the_moderator(open_site, model, open_page):
     site = await open_site(templates=False, COUNCIL_PACE=0.1)
     await site.room.seat(by=OPERATOR)

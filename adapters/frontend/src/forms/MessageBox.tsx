@@ -78,7 +78,7 @@ export function MessageBox({ label, placeholder, action, large, onSend }: Props)
           onChange={({ target }) => setText(target.value)}
           onKeyDown={sendOnEnter}
           onPaste={paste}
-          className={`field-sizing-content max-h-[min(12rem,25dvh)] min-w-0 resize-none px-2 py-1.5 text-white outline-hidden ${large ? "min-h-24 basis-full text-lg" : "flex-1 self-center text-base sm:text-sm short:placeholder-shown:truncate"}`}
+          className={`field-sizing-content max-h-[min(12rem,25dvh)] min-w-0 resize-none px-2 py-1.5 text-white outline-hidden ${large ? "min-h-24 basis-full text-lg" : "flex-1 self-center text-base placeholder:text-sm sm:text-sm short:placeholder-shown:truncate"}`}
         />
         <input
           ref={picker}

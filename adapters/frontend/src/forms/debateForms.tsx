@@ -12,8 +12,8 @@ import { showView } from "./ViewDialog";
 const besideTheBox = (icon: LucideIcon, label: string): ButtonProps => ({
   icon,
   tone: "quiet",
-  // On a narrow screen, long labels wrap, so that the buttons keep to one row.
-  className: "max-sm:shrink max-sm:px-1.5 max-sm:text-start max-sm:leading-tight",
+  // On a narrow screen, the icon goes and a long label wraps, to keep the buttons in one row.
+  className: "max-sm:shrink max-sm:px-1.5 max-sm:leading-tight max-[23rem]:[&>svg]:hidden",
   children: <span className="short:max-md:sr-only">{label}</span>,
 });
 

@@ -1,4 +1,5 @@
-import { CircleStop, Pause, Play } from "lucide-react";
+import { CircleStop, Pause, Play, X } from "lucide-react";
+import { useState } from "react";
 import { addEvidence, sendReply } from "../api/routes";
 import { isRunning, latestAttempt } from "../debate/state";
 import { useIsGuest, useRoom } from "../debate/store";
@@ -6,6 +7,7 @@ import { CommandButton } from "../forms/CommandButton";
 import { AskMember, EraseDebate, Vote } from "../forms/debateForms";
 import { MessageBox } from "../forms/MessageBox";
 import { useDraft } from "../forms/useDraft";
+import { Button } from "../ui/Button";
 import { TaskButton } from "../ui/TaskButton";
 import { t } from "../words/page";
 
@@ -25,6 +27,8 @@ export function Composer({ debateId, onActed }: { debateId: string; onActed: () 
   const guest = useIsGuest();
   const given = { debate: debateId };
   const [passedOver, setPassedOver] = useDraft("passed over");
+  const answers = useRoom(({ debate }) => debate.entries.filter((e) => e.kind === "reply").length);
+  const [answersDue, setAnswersDue] = useState(0);
 
   async function giveEvidence(text: string, files: File[] = []) {
     await addEvidence(debateId, text, files);
@@ -35,6 +39,7 @@ export function Composer({ debateId, onActed }: { debateId: string; onActed: () 
   async function send(text: string, files: File[]) {
     if (files.length > 0 || guest) return giveEvidence(text, files);
     const { kind } = await sendReply(debateId, text);
+    setAnswersDue(kind === "question" || kind === "request" ? answers + 1 : 0);
     setPassedOver(kind === "evidence" || kind === "pause" ? "" : text);
     onActed();
   }
@@ -47,11 +52,21 @@ export function Composer({ debateId, onActed }: { debateId: string; onActed: () 
           {!guest && <Hold debate={debateId} />}
           {!guest && <Wait debate={debateId} />}
           {passedOver && (
-            <div role="status" className="flex items-center gap-2 ps-3 text-[13px] text-soft">
-              <p className="min-w-0 flex-1 truncate">{t("UI.passed_over", { text: passedOver })}</p>
+            <div role="status" className="flex items-center ps-3 text-[13px] text-soft">
+              <p className="min-w-0 flex-1 truncate">
+                {answers < answersDue
+                  ? t("UI.member_thinking")
+                  : t("UI.passed_over", { text: passedOver })}
+              </p>
               <TaskButton tone="quiet" task={() => giveEvidence(passedOver)}>
                 {t("MENU.use_as_evidence")}
               </TaskButton>
+              <Button
+                tone="quiet"
+                icon={X}
+                aria-label={t("UI.dismiss")}
+                onClick={() => setPassedOver("")}
+              />
             </div>
           )}
           <MessageBox

@@ -1,4 +1,4 @@
-import type { LucideIcon } from "lucide-react";
+import { LoaderCircle, type LucideIcon } from "lucide-react";
 import type { ComponentProps } from "react";
 import { isSecondPress } from "./slips";
 
@@ -27,11 +27,12 @@ export function Button(props: ButtonProps) {
       }
       // A key that is held would go on to press whatever takes the focus next.
       onKeyDown={(event) => event.repeat && event.key === "Enter" && event.preventDefault()}
-      className={`inline-flex min-h-8 max-w-full shrink-0 items-center justify-center gap-1.5 rounded-sm border px-2.5 text-[13px] motion-safe:transition-colors aria-disabled:opacity-60 pointer-coarse:min-h-10 print:hidden ${TONES[tone]} ${className}`}
+      className={`inline-flex min-h-8 max-w-full shrink-0 items-center justify-center gap-1.5 rounded-sm border px-2.5 text-[13px] motion-safe:transition-colors aria-disabled:relative aria-disabled:opacity-60 aria-disabled:[-webkit-text-fill-color:transparent] pointer-coarse:min-h-10 print:hidden ${TONES[tone]} ${className}`}
       {...rest}
     >
-      {Icon && <Icon size={15} aria-hidden className="shrink-0" />}
+      {Icon && <Icon size={15} aria-hidden className={`shrink-0 ${busy ? "invisible" : ""}`} />}
       {children}
+      {busy && <LoaderCircle size={15} aria-hidden className="absolute motion-safe:animate-spin" />}
     </button>
   );
 }
