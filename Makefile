@@ -3,10 +3,11 @@ BIN := .venv/bin
 INSTALLED := .venv/.installed
 READY := .venv/.ready
 INSTALL := $(BIN)/uv pip install --quiet --compile-bytecode --python $(BIN)/python --constraint constraints.txt
+PYTEST := $(BIN)/pytest -n auto --dist loadfile --no-loadscope-reorder
 AUTOGEN := .tools/bench
 ROOM := adapters/frontend
 
-.PHONY: run demo test lint bench pin room
+.PHONY: run demo test test-browser lint bench pin room
 
 run: $(INSTALLED)
 	$(BIN)/council serve
@@ -15,7 +16,10 @@ demo: $(INSTALLED)
 	$(BIN)/council deliberate "Should we rewrite the monolith?"
 
 test: $(READY)
-	$(BIN)/pytest -n auto --dist loadfile --no-loadscope-reorder
+	$(PYTEST) --ignore tests/browser
+
+test-browser: $(READY)
+	$(PYTEST) tests/browser
 
 lint: $(READY)
 	$(BIN)/ruff check .

@@ -2,7 +2,7 @@ import os
 
 pytest_plugins = ["tests.databases", "tests.room"]
 
-SLOW = ("tests/faults", "tests/browser", "tests/adapters/runners")
+SLOW = ("tests/faults", "tests/adapters/runners")
 """They start real processes, and spend much of their time waiting."""
 
 

@@ -8,8 +8,8 @@ import { coloured, widthOf } from "../ui/format";
 import { Markdown } from "../ui/Markdown";
 
 const HALF_WIDTH = ["risks", "would_change", "tally", "absent"];
-/** A printed brief is read by people who never met the members, and it has the count already. */
-const NOT_PRINTED = ["tally", "ballots"];
+/** A printed brief is read by people who saw none of the debate, and need no bookkeeping. */
+const NOT_PRINTED = ["tally", "ballots", "changes", "figures", "working"];
 
 const MARKERS = {
   lines: "space-y-2.5",
