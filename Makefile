@@ -4,10 +4,15 @@ INSTALLED := .venv/.installed
 READY := .venv/.ready
 INSTALL := $(BIN)/uv pip install --quiet --compile-bytecode --python $(BIN)/python --constraint constraints.txt
 PYTEST := $(BIN)/pytest -n auto --dist loadfile --no-loadscope-reorder
+# These start browsers and servers, and kill them.
+SLOW_TESTS := tests/faults tests/adapters/runners tests/browser
 AUTOGEN := .tools/bench
 ROOM := adapters/frontend
 
-.PHONY: run demo test test-browser lint bench pin room
+# Tests start many processes, and each would compile Council again.
+unexport PYTHONDONTWRITEBYTECODE
+
+.PHONY: run demo test test-slow lint bench pin room
 
 run: $(INSTALLED)
 	$(BIN)/council serve
@@ -16,10 +21,10 @@ demo: $(INSTALLED)
 	$(BIN)/council deliberate "Should we rewrite the monolith?"
 
 test: $(READY)
-	$(PYTEST) --ignore tests/browser
+	$(PYTEST) $(addprefix --ignore ,$(SLOW_TESTS))
 
-test-browser: $(READY)
-	$(PYTEST) tests/browser
+test-slow: $(READY)
+	$(PYTEST) $(SLOW_TESTS)
 
 lint: $(READY)
 	$(BIN)/ruff check .

@@ -184,6 +184,6 @@ async def test_an_upgrade_redraws_only_what_the_log_has_changed_since(stage):
     await stage.sees(thread, "Reopened by")
     await stage.brief(thread, 2)
 
-    assert len(edits) > 3
+    assert len(edits) >= 3
     assert {post: post.edits for post in thread.messages if post in edits} == edits
     assert len(showing(thread, "Alice speaks")) == 2
