@@ -43,7 +43,8 @@ async def take_part(chat: DiscordStandin, channel: Channel) -> list[list[Step]]:
     before = await seen(chat, thread, *said("debate", "Reasoner"))
 
     reply = await ben.say(thread, SCRIPT["evidence"])
-    receipt = await seen(chat, thread, "E1", "withdrawn")
+    receipt = await seen(chat, thread, "E1", "Taken as evidence")
+    again = await seen(chat, thread, "Round 2 again")
     after = [await seen(chat, thread, *said("informed", name)) for name in ("Analyst", "Reasoner")]
     brief = await seen(chat, thread, "Recommendation", "Cost")
     print(brief.text)  # noqa: T201
@@ -51,7 +52,7 @@ async def take_part(chat: DiscordStandin, channel: Channel) -> list[list[Step]]:
     return [
         [
             Step("Ann asks, and the council leans to a rewrite", [card, before]),
-            Step("Ben replies with a fact, and the round is withdrawn", [reply, receipt]),
+            Step("Ben replies with a fact, and the round runs again", [reply, receipt, again]),
         ],
         [
             Step("They argue it again, and two change their minds", after),

@@ -5,11 +5,10 @@ import json
 from pathlib import Path
 
 from benchmarks.bench import floor
-from benchmarks.bench.client import MEMBERS, council_serve
+from benchmarks.bench.client import council_serve
 from benchmarks.bench.model_server import model_server
 from benchmarks.bench.table import Row
 
-TURNS = 3 * MEMBERS
 AUTOGEN_PYTHON = Path(".tools/bench/bin/python")
 
 
@@ -18,9 +17,9 @@ async def beside_the_others():
         async with council_serve(models) as council:
             ours = await council.debate()
         calls = (await models.take_calls())[ours.question]
-        assert sum(call.purpose == "turn" for call in calls) == TURNS
+        turns = sum(call.purpose == "turn" for call in calls)
         stages = await floor.replay(models.url, calls)
-        theirs = await _round_robin(models.url)
+        theirs = await _round_robin(models.url, turns)
     least = stages.total()
     spent = ", ".join(f"{kind} {seconds:.1f} s" for kind, seconds in stages.items())
     return [
@@ -31,7 +30,7 @@ async def beside_the_others():
             detail=f"{ours.seconds:.2f} s and {least:.2f} s, for {len(calls)} calls",
         ),
         Row(
-            f"{TURNS} turns and a summary ÷ AutoGen's round robin",
+            f"{turns} turns and a summary ÷ AutoGen's round robin",
             ours.seconds / theirs["seconds"],
             most=0.7,
             detail=f"AutoGen {theirs['version']} took {theirs['seconds']:.2f} s. "
@@ -40,10 +39,10 @@ async def beside_the_others():
     ]
 
 
-async def _round_robin(url):
+async def _round_robin(url, turns):
     script = Path(__file__).with_name("round_robin.py")
     process = await asyncio.create_subprocess_exec(
-        AUTOGEN_PYTHON, "-I", script, url, str(TURNS), stdout=asyncio.subprocess.PIPE
+        AUTOGEN_PYTHON, "-I", script, url, str(turns), stdout=asyncio.subprocess.PIPE
     )
     printed, _ = await process.communicate()
     assert process.returncode == 0, "AutoGen's run failed"

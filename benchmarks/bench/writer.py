@@ -50,6 +50,7 @@ def _turn(words, option, asked):
         "critique_of": peers[:1],
         "changed_by": "",
         "question": words(15),
+        "probe_answer": words(10),
     }
 
 
@@ -63,6 +64,10 @@ def _review(words, _option, asked):
         ],
         "disagreement": words(15),
         "furthest": members[:2],
+        # A member with a question to answer is always called, so all four speak in every round.
+        "interventions": [
+            {"member": member, "kind": "probe", "text": words(10)} for member in members[1:]
+        ],
     }
 
 
