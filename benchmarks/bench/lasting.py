@@ -34,6 +34,7 @@ async def long_history():
         async with model_server(instant=True) as models, council_serve(models, few) as council:
             await council.seat_the_panel()
             await _hold(council, models, FEW)
+            await council.command("history", search="monolith")  # so that none is left to index
         shutil.copytree(few, many, dirs_exist_ok=True)
         _multiply(Path(many, "council.db"))
         async with council_serve(folder=few) as young, council_serve(folder=many) as old:
@@ -86,7 +87,8 @@ def _multiply(path):
     copies = f"WITH RECURSIVE c(n) AS ({countdown})"
     changes = {name: f"{name} - {FEW} * n" for name in ("number", "debate")}
     changes["id"] = "id || '-' || n"
-    tables = {"debates": "", "summaries": "", "debate_terms": "", "entries": "WHERE seq = 1"}
+    tables = {"debates": "", "summaries": "", "entries": "WHERE seq = 1"}
+    tables |= {"debate_terms": "", "history_terms": ""}
     with closing(sqlite3.connect(path)) as database, database:
         for table, which in tables.items():
             names = [column[1] for column in database.execute(f"PRAGMA table_info({table})")]
