@@ -60,10 +60,12 @@ async def test_every_step_works_and_no_message_is_left(site):
 
 async def test_a_debate_in_the_same_channel_is_not_disturbed(stage):
     thread, carol = await stage.held_debate()
+    await stage.room.app.clock.sleep(5)  # The debate's first posts have used up the rate limit.
     before = len(stage.chat.calls)
 
-    assert steps(await check(stage), Health.GOOD) == set(Step)
+    found = await check(stage)
 
+    assert steps(found, Health.GOOD) == set(Step), said(found, Health.BAD)
     calls = str(stage.chat.calls[before:])
     assert not any(each in calls for each in ("connections.open", "get_gateway", "sync_commands"))
     carol.release()

@@ -39,7 +39,8 @@ T = TypeVar("T")
 Report = Callable[[Check], None]
 
 CALL_TIMEOUT = 30
-TRIES = 3
+TRIES = 10
+"""A debate in the same channel may take each place that the rate limit frees."""
 MARKER = "Council is checking this channel"
 """In every test message, and the thread's name."""
 FILE = File("council-check.txt", "text/plain", MARKER)
