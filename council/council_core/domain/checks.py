@@ -78,6 +78,11 @@ class Check(CheckRequest):
         )
         return self.value or "\n\n".join(pages)
 
+    @property
+    def has_named_figures(self) -> bool:
+        """Whether what it computed is a dict."""
+        return self.value.startswith("{")
+
     def title_of(self, page: WebPage) -> str:
         """Returns the title under which one of its pages is cited."""
         return f"{self.label}, {page.site}"

@@ -63,6 +63,19 @@ class Figure:
         """Whether it is more than a small count, such as "3 steps"."""
         return not (self.text.isdecimal() and len(self.text) < 3)
 
+    @property
+    def is_short(self) -> bool:
+        """Whether any text with many numbers may hold it by chance, as it may 8, 40 or 100."""
+        digits = re.sub(r"\D", "", self.text)
+        return len(digits) < 3 or len(digits.strip("0")) < 2
+
+    @property
+    def is_amount(self) -> bool:
+        """Whether it is a price, a rate or a large number, and so no clause, version or date."""
+        if self.is_year or not self.is_telling or not any(self.values):
+            return False
+        return self.is_money or self.is_percentage or not 1 < min(self.values) < 1000
+
     def equals(self, other: "Figure") -> bool:
         return not self.values.isdisjoint(other.values)
 

@@ -100,6 +100,16 @@ async def test_a_short_figure_is_computed_only_if_its_sentence_cites_the_check(b
     assert "'even'" not in text
 
 
+async def test_a_brief_lists_no_check_that_it_does_not_use(board, model):
+    model.on("review").answer(checks=asking("compute", "4150 * 12"))
+    model.on("brief").answer(summary="Renew, whatever it costs.")
+
+    debate = await board.decide(rounds=0)
+
+    assert debate.checks[1].value == "49800"
+    assert "49,800" not in brief_view(debate, debate.brief, whole=True).markdown()
+
+
 async def test_a_count_or_a_date_in_a_file_is_not_the_source_of_a_price(board, model):
     model.on("brief").answer(summary="At $100 an hour (E0), a 14% rise costs $40 a run.")
     file = Upload.of("runs.csv", b"day,runs,price\n2026-07-14,100,$40\n")

@@ -14,6 +14,11 @@ from council_core.presentation.views.view import dotted
 from council_core.text import inline
 
 
+def checks_rested_on(debate: Debate, brief: Brief) -> list[Check]:
+    """Returns the checks that a brief rests on, but for any that has since been withdrawn."""
+    return [debate.checks[number] for number in brief.checks if number in debate.checks]
+
+
 def checks_used(debate: Debate, brief: Brief, *, short_only: bool = False) -> Section:
     """Returns the section with a line for each finding, and links to its sources.
 
@@ -22,9 +27,8 @@ def checks_used(debate: Debate, brief: Brief, *, short_only: bool = False) -> Se
     cited = {figure.source for figure in brief.figures} if short_only else set()
     standing = [
         check
-        for number in brief.checks
-        if (check := debate.checks.get(number))
-        and not (check.label in cited and check.value.startswith("{"))
+        for check in checks_rested_on(debate, brief)
+        if not (check.label in cited and check.has_named_figures)
     ]
     found = [
         Point(finding_in(brief, same[0]), f"**{labels_of(same)}**") for same in alike(standing)

@@ -74,7 +74,7 @@ def finding(check: Check) -> str:
         return message("CHECK.read", page=dated_link(check.pages[0]))
     value = _value(check.value)
     if subject:
-        key = "CHECK.computed_several" if check.value.startswith("{") else "CHECK.computed"
+        key = "CHECK.computed_several" if check.has_named_figures else "CHECK.computed"
         return message(key, subject=subject, value=value)
     if _SHORT_SUM.fullmatch(check.request):
         return message("CHECK.computed", subject=f"`{check.request}`", value=value)
