@@ -138,4 +138,11 @@ async def test_a_quick_answer_becomes_a_short_debate(open_site, model, open_page
     speaking.release()
     await expect(brief(page)).to_be_visible()
     await expect(page.get_by_text("Did not finish")).to_have_count(0)
+    await site.room.run(
+        "evidence",
+        by=OPERATOR,
+        text="It is $1,500, not $1,234.",
+        debate=page.url.rpartition("debate=")[2],
+    )
+    await expect(region(page, "Checks").first).to_contain_text("before E1")
     await assert_usable(page)

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
 
 from council_core.domain.debate.evidence_status import evidence_statuses
+from council_core.domain.debate.outdated_checks import outdating_evidence
 from council_core.domain.debate.state import Debate
 from council_core.domain.debate.values import Brief, Format
 from council_core.language import day
@@ -69,7 +70,8 @@ def as_markdown(debate: Debate, votes: Sequence[Debate]) -> File:
     parts += _section("votes", [card(each).markdown() for each in votes])
     parts += _evidence(debate)
     if debate.checks:
-        parts += [f"## {message('SECTION.checks')}", workings_view([*debate.checks.values()]).text]
+        work = workings_view([*debate.checks.values()], outdating_evidence(debate))
+        parts += [f"## {message('SECTION.checks')}", work.text]
     parts += _section("questions", _questions_to_members(debate))
     transcript = f"## {message('SECTION.transcript')}"
     parts.append(transcript if debate.has_thread else card(debate).markdown())

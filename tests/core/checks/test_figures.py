@@ -44,11 +44,11 @@ def test_several_figures_get_a_line_each_and_the_work_shows_them_all():
     several = Check(kind="compute", number=1, request="totals", subject="Spend", value=value)
     one = Check(kind="compute", number=2, request="2 + 2", value="4")
 
-    assert check_lines([several, one]) == (
+    assert check_lines([several, one], {}) == (
         "**C1**: Spend\n- a: **1,000**\n- b: **2,000**\n- c: **3,000**\n- d: **4,000**\n"
         "- and 2 more\n\n**C2**: `2 + 2` = **4**"
     )
-    work = workings_view([several]).text
+    work = workings_view([several], {}).text
     assert work.startswith("**C1**: Spend\n\n```python\ntotals\n```\n\n- a: **1,000**")
     assert work.endswith("- e: **5,000**\n- f: **6,000**")
 

@@ -508,6 +508,7 @@ export interface Evidence {
   attachments: Attachment[];
   withdrawn: boolean;
   status: EvidenceStatus1;
+  mayOutdate?: string[] | null;
 }
 /**
  * What was recorded with `decide` and `review`.
@@ -1033,6 +1034,7 @@ export interface EvidenceAdded {
   attachments: Attachment[];
   withdrawn: boolean;
   status: EvidenceStatus2;
+  mayOutdate?: string[] | null;
   worded?: WordedBrief | null;
 }
 /**
@@ -1048,6 +1050,7 @@ export interface EvidenceChanged {
   attachments: Attachment[];
   withdrawn: boolean;
   status: EvidenceStatus3;
+  mayOutdate?: string[] | null;
   worded?: WordedBrief | null;
 }
 /**

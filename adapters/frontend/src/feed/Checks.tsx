@@ -1,10 +1,12 @@
 import { ChevronRight } from "lucide-react";
-import type { CheckDone } from "../api/shapes";
+import type { CheckDone, Evidence } from "../api/shapes";
 import { useDebateWords } from "../debate/store";
 import { Markdown } from "../ui/Markdown";
 
+const MOST_NAMED = 3;
+
 /** A line for each check, which opens on its code or its sources. */
-export function Checks({ checks }: { checks: CheckDone[] }) {
+export function Checks({ checks, evidence }: { checks: CheckDone[]; evidence: Evidence[] }) {
   const t = useDebateWords();
   return (
     <section
@@ -17,6 +19,7 @@ export function Checks({ checks }: { checks: CheckDone[] }) {
             <span className="rounded-xs bg-green px-1 text-[11px] font-bold text-ink">
               {checkId}
             </span>
+            <Before evidence={evidence.filter((piece) => piece.mayOutdate?.includes(checkId))} />
             <Markdown text={line} className="min-w-0" />
             <ChevronRight
               size={15}
@@ -29,4 +32,12 @@ export function Checks({ checks }: { checks: CheckDone[] }) {
       ))}
     </section>
   );
+}
+
+/** Names the later evidence that may change a check's inputs, if there is any. */
+function Before({ evidence }: { evidence: Evidence[] }) {
+  const t = useDebateWords();
+  const labels = evidence.slice(0, MOST_NAMED).map((piece) => piece.evidenceId);
+  if (labels.length === 0) return null;
+  return <span className="max-w-24 shrink-0 italic">{t("CHECK.before", { labels })}</span>;
 }

@@ -66,7 +66,7 @@ function Item({ entry, debate, heading }: { entry: Entry; debate: Debate; headin
     case "evidence":
       return <EvidenceMessage id={entry.evidenceId} debate={debate} debateId={heading.debateId} />;
     case "checks":
-      return <Checks checks={entry.checks} />;
+      return <Checks checks={entry.checks} evidence={Object.values(debate.evidence)} />;
     case "questions":
       return <ModeratorNote text={asked(t, entry.questions)} />;
     case "reply":

@@ -25,6 +25,7 @@ export interface Params {
   "CARD.round_open": [];
   "CARD.round_paused": [];
   "CARD.round_reviewed": [];
+  "CHECK.before": [{ labels: string[] }];
   "CONFIG.saved": [];
   "CONFIG.seconds": [{ seconds: number }];
   "CONFIG.title": [];

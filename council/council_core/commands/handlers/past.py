@@ -8,6 +8,7 @@ from council_core.commands.handlers.shared_options import ThatDebate, WhichDebat
 from council_core.commands.options import Kind, Option
 from council_core.commands.table import command
 from council_core.domain.checks import MAX_CHECKS
+from council_core.domain.debate.outdated_checks import outdating_evidence
 from council_core.errors import CouncilError
 from council_core.language import speaking
 from council_core.presentation.export import as_json, as_markdown, brief_as_markdown
@@ -102,7 +103,8 @@ async def checks(
     """Show the code and sources behind a debate's checks."""
     held = await ctx.find.debate(debate, or_vote=True, to_read=True)
     with speaking(held.language):
-        return workings_view([check for n, check in held.checks.items() if first <= n <= last])
+        chosen = [check for n, check in held.checks.items() if first <= n <= last]
+        return workings_view(chosen, outdating_evidence(held))
 
 
 @command("draft", private=True)

@@ -7,7 +7,6 @@ from council_core.debate.prompting.prompts import bullets, fenced, prompt
 from council_core.debate.prompting.selection import Exhibit
 from council_core.debate.prompting.tokens import shortened, tokens_in
 from council_core.domain.checks import Check, CheckKind
-from council_core.domain.debate import events as ev
 from council_core.domain.debate.state import Debate
 from council_core.domain.debate.values import PassageKind
 from council_core.text import clip, paragraphs
@@ -71,19 +70,14 @@ def code_errors(checks: Sequence[Check]) -> str:
 
 def _older_than_evidence(debate: Debate) -> Iterator[str]:
     """Yields which evidence has come or changed since each computation, which may outdate it."""
-    weighed = {piece.number for piece in debate.admitted if not piece.is_unreadable}
-    later: set[int] = set()
-    groups: dict[tuple[int, ...], list[str]] = {}
-    for event in (entry.event for entry in reversed(debate.entries)):
-        match event:
-            case ev.EvidenceAdded(number=n) | ev.EvidenceCorrected(number=n) if n in weighed:
-                later.add(n)
-            case ev.CheckDone(check=c) if later and c.value and c.number in debate.checks:
-                groups.setdefault(tuple(sorted(later)), []).insert(0, c.label)
-    for numbers, labels in reversed(groups.items()):
-        named = [f"E{n}" for n in numbers]
+    weighed = [piece for piece in debate.admitted if not piece.is_unreadable]
+    groups: dict[tuple[str, ...], list[str]] = {}
+    for check in (each for each in debate.checks.values() if each.value):
+        if later := tuple(piece.label for piece in weighed if check.number <= piece.after_check):
+            groups.setdefault(later, []).append(check.label)
+    for named, labels in groups.items():
         if len(named) > MOST_NAMED:
-            named = [f"{named[0]} and the evidence after it"]
+            named = (f"{named[0]} and the evidence after it",)
         yield prompt("checks.older", labels=", ".join(labels), evidence=", ".join(named))
 
 

@@ -31,6 +31,8 @@ class Evidence:
     """It was edited after it had been admitted."""
     withdrawn: bool = False
     replies_to: RepliedTo | None = None
+    after_check: int = 0
+    """How many checks had been made when it came, or was last edited."""
 
     @property
     def label(self) -> str:

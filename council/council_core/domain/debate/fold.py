@@ -155,7 +155,7 @@ def _apply_to_evidence(debate: Debate, event: ev.EvidenceEvent, entry: ev.Entry)
         case ev.EvidenceAdded(number=number) as added:
             piece = Evidence(number, added.author, added.text, added.origin, entry.at, added.unread)
             piece.admitted, piece.pending = number == 0, number > 0
-            piece.replies_to = added.replies_to
+            piece.replies_to, piece.after_check = added.replies_to, debate.checks_made
             debate.evidence[number] = piece
             debate.sitting.pause = None
             if debate.wait:
@@ -170,7 +170,7 @@ def _apply_to_evidence(debate: Debate, event: ev.EvidenceEvent, entry: ev.Entry)
         case ev.EvidenceCorrected(number=number) as correction:
             piece = debate.evidence[number]
             piece.text, piece.unread = correction.text, correction.unread
-            piece.corrected = piece.admitted
+            piece.corrected, piece.after_check = piece.admitted, debate.checks_made
             piece.attachments = tuple(a for a in piece.attachments if a.name in correction.kept)
             piece.pending, piece.previewed, piece.changed_at = True, False, entry.at
         case ev.EvidenceWithdrawn(number=number):

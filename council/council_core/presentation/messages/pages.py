@@ -14,6 +14,7 @@ _WANTED = """
     BUTTON.cast_* BUTTON.continue BUTTON.delete BUTTON.go_on_without BUTTON.keep_council
     BUTTON.later BUTTON.not_evidence BUTTON.pause BUTTON.poll BUTTON.reopen BUTTON.stop
     BUTTON.we_decided CARD.openings CARD.round_open CARD.round_paused CARD.round_reviewed
+    CHECK.before
     CONFIG.saved CONFIG.seconds CONFIG.title COUNTED_BY.* DECISION.decided DECISION.outcome
     DECISION.owner DECISION.owner_named DOCUMENTS.no_match DOCUMENTS.title EVIDENCE.passed_over
     EVIDENCE_STATUS.withdrawn HELP.roles HISTORY.no_match HISTORY.related HISTORY.right

@@ -1,5 +1,6 @@
 """A debate with its turns and evidence, as JSON: whole, as an export, or as a summary."""
 
+from collections.abc import Mapping, Sequence
 from typing import Self
 
 from pydantic import ConfigDict, Field
@@ -9,6 +10,7 @@ from council_core.domain.debate import state as debates
 from council_core.domain.debate import values
 from council_core.domain.debate.evidence import LONG_TEXT
 from council_core.domain.debate.evidence_status import EvidenceStatus, evidence_statuses
+from council_core.domain.debate.outdated_checks import outdating_evidence
 from council_core.domain.debate.summary import Status
 from council_core.presentation.views.phrasing import answer_words
 from council_core.presentation.wire.base import (
@@ -66,9 +68,16 @@ class Evidence(Shape):
     attachments: list[Attachment]
     withdrawn: bool
     status: EvidenceStatus = Field(description="In an event, what it was at that moment.")
+    may_outdate: list[str] | None = absent_if_empty()
+    """The ids of the earlier checks whose inputs it may change."""
 
     @classmethod
-    def of(cls, piece: pieces.Evidence, status: EvidenceStatus) -> Self:
+    def of(
+        cls,
+        piece: pieces.Evidence,
+        status: EvidenceStatus,
+        outdating: Mapping[int, Sequence[pieces.Evidence]],
+    ) -> Self:
         files = [Attachment.model_validate(each) for each in piece.attachments]
         files += [Attachment(name=name, read=False) for name in piece.unread]
         return cls(
@@ -78,6 +87,7 @@ class Evidence(Shape):
             attachments=[each for each in files if each.name != LONG_TEXT],
             withdrawn=piece.withdrawn,
             status=status,
+            may_outdate=[f"C{n}" for n, later in sorted(outdating.items()) if piece in later],
         )
 
 
@@ -106,6 +116,7 @@ class Debate(Shape):
     @classmethod
     @in_debates_language
     def of(cls, debate: debates.Debate) -> Self:
+        outdating = outdating_evidence(debate)
         return cls(
             debate_id=debate.id,
             state=debate.phase,
@@ -118,7 +129,7 @@ class Debate(Shape):
             agents=debate.seats,
             options=[option.label for option in debate.options],
             evidence=[
-                Evidence.of(debate.evidence[n], status)
+                Evidence.of(debate.evidence[n], status, outdating)
                 for n, status in evidence_statuses(debate).items()
             ],
             checks=[Check.of(check) for check in debate.checks.values()],

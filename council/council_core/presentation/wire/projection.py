@@ -11,6 +11,7 @@ from council_core.domain.debate import events as ev
 from council_core.domain.debate.evidence_status import evidence_statuses
 from council_core.domain.debate.fold import apply, fold
 from council_core.domain.debate.options import most_held
+from council_core.domain.debate.outdated_checks import outdating_evidence
 from council_core.domain.debate.state import Debate, Phase
 from council_core.domain.debate.values import Review
 from council_core.language import speaking
@@ -187,7 +188,8 @@ def _of_evidence(debate: Debate, event: ev.Event) -> Projected:
     if not isinstance(event, ev.EvidenceEvent) or isinstance(event, ev.Recalled):
         return
     shape = public.EvidenceAdded if isinstance(event, ev.EvidenceAdded) else public.EvidenceChanged
-    told = shape.of(debate.evidence[event.number], evidence_statuses(debate)[event.number])
+    piece, status = debate.evidence[event.number], evidence_statuses(debate)[event.number]
+    told = shape.of(piece, status, outdating_evidence(debate, [piece]))
     if debate.brief:
         told.worded = public.WordedBrief.model_validate(word_brief(debate, debate.brief))
     yield told

@@ -3,6 +3,7 @@
 from collections import defaultdict
 
 from council_core.domain.checks import Check
+from council_core.domain.debate.outdated_checks import outdating_evidence
 from council_core.domain.debate.state import Debate
 from council_core.domain.debate.values import Brief, QuoteStatus, Source
 from council_core.domain.figures import Origin, TracedFigure
@@ -22,16 +23,18 @@ def checks_rested_on(debate: Debate, brief: Brief) -> list[Check]:
 def checks_used(debate: Debate, brief: Brief, *, short_only: bool = False) -> Section:
     """Returns the section with a line for each finding, and links to its sources.
 
-    `short_only` leaves out a list of figures, which the thread has shown, if the brief cites it.
+    `short_only` leaves out a list of figures, which the thread has shown, if the brief cites it
+    and no later evidence bears on it.
     """
     cited = {figure.source for figure in brief.figures} if short_only else set()
+    outdating = outdating_evidence(debate)
     standing = [
         check
         for check in checks_rested_on(debate, brief)
-        if not (check.label in cited and check.has_named_figures)
+        if check.number in outdating or not (check.label in cited and check.has_named_figures)
     ]
     found = [
-        Point(finding_in(brief, same[0]), f"**{labels_of(same)}**") for same in alike(standing)
+        Point(finding_in(brief, same[0]), labels_of(same, outdating)) for same in alike(standing)
     ]
     return Section("checks", found, "lines")
 

@@ -1,12 +1,19 @@
 """Checks in a thread, and in full behind its button."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
 from council_core.domain.checks import MAX_CHECKS, Check, CheckKind
 from council_core.domain.debate import events as ev
+from council_core.domain.debate.evidence import Evidence
+from council_core.domain.debate.outdated_checks import outdating_evidence
 from council_core.domain.debate.state import Debate
 from council_core.presentation.messages import message
-from council_core.presentation.views.checks.wording import alike, check_in_full, check_text
+from council_core.presentation.views.checks.wording import (
+    alike,
+    check_in_full,
+    check_text,
+    labels_of,
+)
 from council_core.presentation.views.view import MODERATOR, Button, Post, View, dotted, lines
 from council_core.text import paragraphs
 
@@ -26,22 +33,23 @@ def check_posts(debate: Debate) -> Iterator[tuple[int, Post]]:
             batches.setdefault(first, []).append(entry.event.check)
         elif isinstance(entry.event, _BEGINS_A_POST):
             first = None
+    outdating = outdating_evidence(debate)
     for seq, batch in batches.items():
         if standing := [check for check in batch if check.number in debate.checks]:
             last = message("CHECK.last", limit=MAX_CHECKS) if batch[-1].number == MAX_CHECKS else ""
             note = message("CHECK.by_code") if any(check.value for check in standing) else ""
             view = View(
-                check_lines(standing),
+                check_lines(standing, outdating),
                 footer=dotted(note, last),
                 buttons=show_work(debate, standing),
             )
             yield seq, Post(f"checks:{seq}", MODERATOR, view)
 
 
-def check_lines(checks: Sequence[Check]) -> str:
+def check_lines(checks: Sequence[Check], outdating: Mapping[int, Sequence[Evidence]]) -> str:
     """Returns each finding. Code that was then mended is left out."""
     told = (check for check in checks if not _was_mended(check, checks))
-    texts = [check_text(*same) for same in alike(told)]
+    texts = [check_text(same[0], labels_of(same, outdating)) for same in alike(told)]
     return paragraphs(*texts) if any("\n" in each for each in texts) else lines(*texts)
 
 
@@ -53,9 +61,10 @@ def show_work(debate: Debate, checks: Sequence[Check]) -> tuple[Button, ...]:
     return (Button(message("BUTTON.show_work"), "checks", {"debate": debate.id} | span),)
 
 
-def workings_view(checks: Sequence[Check]) -> View:
+def workings_view(checks: Sequence[Check], outdating: Mapping[int, Sequence[Evidence]]) -> View:
     """Returns each check, with its code and all its figures, or its sources."""
-    return View(paragraphs(*map(check_in_full, checks)) or message("CHECK.none"))
+    told = (check_in_full(check, labels_of([check], outdating)) for check in checks)
+    return View(paragraphs(*told) or message("CHECK.none"))
 
 
 def _was_mended(check: Check, among: Sequence[Check]) -> bool:

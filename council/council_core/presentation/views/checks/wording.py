@@ -2,21 +2,23 @@
 
 import ast
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from urllib.parse import quote
 
 from council_core.domain.checks import Check, CheckKind, WebPage
+from council_core.domain.debate.evidence import Evidence
 from council_core.domain.figures import figures_in
 from council_core.language import number
 from council_core.presentation.messages import explain, message
-from council_core.presentation.views.phrasing import clauses, labelled, series
+from council_core.presentation.views.phrasing import clauses, labelled, remarked, series
 from council_core.presentation.views.view import dotted, lines
 from council_core.text import escape, inline, paragraphs, significant_digits
 
 LONGEST_VALUE = 200
 SITES_IN_A_LINE = 3
 VALUES_IN_A_LINE = 4
+EVIDENCE_IN_A_LABEL = 3
 
 _SHORT_SUM = re.compile(r"[\w.,()+\-*/% ]{1,60}")
 _NAMES_A_YEAR = re.compile(r"(?i)(?<!\bper )(?<!\ba )(?<!/)\byear$")
@@ -34,26 +36,29 @@ def alike(checks: Iterable[Check]) -> list[list[Check]]:
     return list(groups.values())
 
 
-def labels_of(checks: Iterable[Check]) -> str:
-    return series(check.label for check in checks)
+def labels_of(same: Sequence[Check], outdating: Mapping[int, Sequence[Evidence]]) -> str:
+    """Returns the labels of checks that found the same, and any later evidence that bears on them.
 
-
-def check_text(*same: Check) -> str:
-    """Returns a check as Markdown, under the labels of all that found the same.
-
-    Several figures get a line each.
+    `outdating` is from `outdating_evidence`. A finding is as new as the last check that made it.
     """
-    figures = _figures(same[0].value)
+    labels = f"**{series(check.label for check in same)}**"
+    later = [piece.label for piece in outdating.get(same[-1].number, ())][:EVIDENCE_IN_A_LABEL]
+    return remarked(labels, message("CHECK.before", labels=later)) if later else labels
+
+
+def check_text(check: Check, labels: str) -> str:
+    """Returns a check as Markdown, under these labels. Several figures get a line each."""
+    figures = _figures(check.value)
     if len(figures) < 2:
-        return labelled(f"**{labels_of(same)}**", finding(same[0]))
+        return labelled(labels, finding(check))
     if left_out := len(figures) - len(_worth_showing(figures)):
         figures[-left_out:] = [message("CHECK.more", number=left_out)]
-    return lines(_heading(same), _bulleted(figures))
+    return lines(labelled(labels, _subject(check)), _bulleted(figures))
 
 
-def check_in_full(check: Check) -> str:
+def check_in_full(check: Check, labels: str) -> str:
     """Returns a check with its code and whole result, or its sources, as Markdown."""
-    heading = _heading([check]) if _figures(check.value) else check_text(check)
+    heading = labelled(labels, _subject(check) if _figures(check.value) else finding(check))
     return paragraphs(heading, workings(check))
 
 
@@ -106,10 +111,6 @@ def dated_link(page: WebPage) -> str:
 def _link(page: WebPage, text: str = "") -> str:
     shown = _inert(text or page.title or page.site, 80)
     return f"[{shown}]({quote(page.url, safe=_URL_SAFE)})"
-
-
-def _heading(same: Sequence[Check]) -> str:
-    return labelled(f"**{labels_of(same)}**", _subject(same[0]))
 
 
 def _subject(check: Check) -> str:

@@ -62,7 +62,7 @@ def quick_view(quick: Debate, link: str = "") -> View:
     text = paragraphs(
         demonstration_notice() if quick.demonstration else None,
         answer.why,
-        check_lines(checks := list(quick.checks.values())),
+        check_lines(checks := list(quick.checks.values()), outdating={}),
         _who_holds_it(quick, answer),
         lines(message("QUICK.no_match") if quick.demonstration and opened.mention else None, notes),
     )
