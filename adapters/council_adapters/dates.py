@@ -8,7 +8,8 @@ from datetime import date, datetime, timedelta
 from tzlocal import get_localzone_name
 
 from council_adapters.numerals import in_digits
-from council_core import language
+from council_core import chinese, language
+from council_core.text import well_formed
 
 _ISO_DAY = re.compile(r"\d{4}-\d\d-\d\d")
 # dateparser always picks one reading of a date, so it is asked twice, with opposite habits.
@@ -86,6 +87,8 @@ def _plain_readings(text: str, code: str, now: datetime) -> list[date]:
 def _plainly(text: str, code: str) -> str:
     """Returns the text in the words that dateparser knows."""
     text = unicodedata.normalize("NFKC", _ORDINAL_MARK.sub("", text)).lower()
+    if code == language.CHINESE:
+        text = chinese.simplified(well_formed(text))
     for usual, known in _SYNONYMS.get(code, {}).items():
         text = text.replace(usual, known)
     return text

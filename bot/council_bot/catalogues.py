@@ -47,6 +47,11 @@ def template() -> Catalog:
     return found
 
 
+def translated() -> list[str]:
+    """Returns the codes of the languages that have a file."""
+    return [code for code in language.available() if _path(code).exists()]
+
+
 def read(code: str) -> Catalog:
     with _path(code).open("rb") as source:
         return pofile.read_po(source)
@@ -147,6 +152,8 @@ def _notes() -> dict[str, list[str]]:
 
 
 def _started(code: str) -> Catalog:
+    if code == language.TRADITIONAL_CHINESE:
+        raise ValueError(f"{code} is converted from {language.CHINESE}, and takes no file")
     return Catalog(
         locale=Locale.parse(code, sep="-"),
         header_comment="# Say here who or what translated this.",
@@ -165,7 +172,7 @@ def _path(code: str) -> Path:
 
 if __name__ == "__main__":
     try:
-        updated = {code: update(code) for code in sys.argv[1:] or language.available()[1:]}
+        updated = {code: update(code) for code in sys.argv[1:] or translated()}
     except (UnknownLocaleError, ValueError) as error:
         sys.exit(f"{error}. Give a language's code, such as it or pt-PT.")
     wanted = template()

@@ -16,11 +16,15 @@ from babel import Locale, dates, lists, numbers
 ENGLISH = "en"
 PSEUDO = "en-XA"
 """English with an accent on every letter, in which a word that missed the catalogues stands out."""
+CHINESE = "zh"
+TRADITIONAL_CHINESE = "zh-Hant"
+"""It has no file of its own: its texts are converted from those of `CHINESE`."""
 CATALOGUES = files("council_core") / "locales"
 
 # Our English puts the day before the month, and no comma before "and". The pseudo-locale borrows
 # Greek's conventions, so that they too look unlike English.
 _CONVENTIONS = {ENGLISH: "en_GB", PSEUDO: "el"}
+_TRADITIONAL_TAGS = {"hant", "tw", "hk", "mo"}
 _current: ContextVar[str] = ContextVar("language", default=ENGLISH)
 
 
@@ -28,18 +32,27 @@ _current: ContextVar[str] = ContextVar("language", default=ENGLISH)
 def available() -> tuple[str, ...]:
     """Returns the codes of the languages that have a catalogue, with English first."""
     names = (each.name for each in CATALOGUES.iterdir() if each.name.endswith(".po"))
-    return (ENGLISH, *sorted(name.removesuffix(".po") for name in names))
+    codes = {name.removesuffix(".po") for name in names}
+    if CHINESE in codes:
+        codes.add(TRADITIONAL_CHINESE)
+    return (ENGLISH, *sorted(codes))
 
 
 def supported(code: str) -> str | None:
     """Returns the available language that a code such as `pt-BR` or `zh_CN` asks for, if any."""
     asked = code.strip().replace("_", "-").casefold()
     known = {each.casefold(): each for each in (*available(), PSEUDO)}
-    return known.get(asked) or known.get(asked.partition("-")[0])
+    base, *tags = asked.split("-")
+    # A script comes before a region, and outranks it: zh-Hans-HK is simplified.
+    if base == CHINESE and _TRADITIONAL_TAGS.intersection(tags[:1]):
+        asked = TRADITIONAL_CHINESE.casefold()
+    return known.get(asked) or known.get(base)
 
 
 def own_name(code: str) -> str:
     """Returns what a language calls itself: "español"."""
+    if code == TRADITIONAL_CHINESE:  # Babel calls both scripts 中文.
+        return "繁體中文"
     return _locale(code).get_language_name() or code
 
 

@@ -6,7 +6,7 @@ import sys
 from tests.source import nodes, trees
 
 
-def test_the_core_imports_only_the_standard_library_pydantic_and_babel():
+def test_the_core_imports_only_the_standard_library_pydantic_babel_and_opencc():
     imported = {
         name.partition(".")[0]
         for path, tree in trees().items()
@@ -18,6 +18,7 @@ def test_the_core_imports_only_the_standard_library_pydantic_and_babel():
     assert imported - sys.stdlib_module_names - {"pydantic_core", "council_core"} == {
         "pydantic",
         "babel",
+        "opencc",
     }
 
 

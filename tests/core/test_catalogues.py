@@ -1,5 +1,6 @@
 """Every shipped language translates every text, with the same placeholders, within the limits."""
 
+import re
 from datetime import date
 
 import pytest
@@ -9,6 +10,8 @@ from council_bot import catalogues
 from council_core import language
 from council_core.language import speaking
 from council_core.presentation.messages import message
+from council_core.presentation.messages.english import Plural
+from council_core.presentation.messages.translations import translate, translate_plural
 
 SHIPPED = ["de", "es", "fr", "ja", "ko", "pt", "zh"]
 
@@ -19,10 +22,11 @@ def template():
 
 
 def test_the_shipped_languages_are_available():
-    assert language.available() == ("en", *SHIPPED)
+    assert language.available() == ("en", *SHIPPED, "zh-Hant")
+    assert len(set(map(language.own_name, language.available()))) == len(language.available())
 
 
-@pytest.mark.parametrize("code", language.available()[1:])
+@pytest.mark.parametrize("code", catalogues.translated())
 def test_a_catalogue_is_whole_and_right(code, template):
     """To mend a failure, run `python -m council_bot.catalogues`, and translate what it lists."""
     assert len(template) > 1000
@@ -78,6 +82,37 @@ def test_lists_numbers_money_and_dates_follow_the_language(code, written):
             language.money(12345.5),
             language.day(date(2027, 3, 1)),
         ] == written
+
+
+@pytest.mark.parametrize(
+    ("codes", "found"),
+    [
+        ("zh-TW zh_hk zh-MO zh-Hant ZH-hant-CN zh-Hant-TW", "zh-Hant"),
+        ("zh zh-CN zh-SG zh-Hans zh-Hans-HK", "zh"),
+        ("pt-MO", "pt"),
+    ],
+)
+def test_chinese_is_told_apart_by_its_script_or_else_its_region(codes, found):
+    assert set(map(language.supported, codes.split())) == {found}
+
+
+def test_traditional_chinese_converts_every_text_and_keeps_what_is_not_chinese(template):
+    for each in filter(lambda each: each.id, template):
+        forms = []
+        for code in ("zh", "zh-TW"):
+            with speaking(code):
+                forms.append(
+                    translate_plural(each.context, Plural("n", *each.id), 2)
+                    if each.pluralizable
+                    else translate(each.context, each.id)
+                )
+        simplified, traditional = forms
+
+        # The same length also keeps each label within its limit.
+        assert re.sub("[^ -~]", "?", traditional) == re.sub("[^ -~]", "?", simplified)
+        # Big5 has only traditional characters.
+        re.sub("[^一-鿿]", "", traditional).encode("big5")
+        assert not re.search("[“”]|回復|周後", traditional)
 
 
 def test_plurals_follow_the_language():

@@ -65,6 +65,22 @@ async def test_the_card_is_in_the_askers_language_until_the_questions_is_known(
         assert message("CARD.convening") in card(fold(debate.id, debate.entries[:1])).text
 
 
+@pytest.mark.parametrize(
+    ("locale", "named", "options"),
+    [("en-US", "zh-Hant-TW", "選項"), ("zh-TW", "zh", "選項"), ("zh-TW", "zh-Hans", "选项")],
+)
+async def test_chinese_is_in_the_questions_script_or_else_the_askers(
+    room, model, locale, named, options
+):
+    hold_views(model)
+    model.on("frame").answer(language=named)
+    await room.seat()
+
+    debate = await room.decide(by=caller().model_copy(update={"locale": locale}), rounds=0)
+
+    assert [each for each in ("選項", "选项") if each in transcript(debate)] == [options]
+
+
 async def test_the_moderators_questions_are_headed_in_the_questions_language(open_room, model):
     room = await open_room(COUNCIL_PACE=0.1)
     model.on("convene").answer(language=PSEUDO, too_vague=True, unknowns=ASKED)

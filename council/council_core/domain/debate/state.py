@@ -23,7 +23,7 @@ from council_core.domain.failures import Cause
 from council_core.domain.follow_up import FollowUp
 from council_core.domain.people import Payer, Person
 from council_core.domain.usage import Usage
-from council_core.language import ENGLISH
+from council_core.language import CHINESE, ENGLISH, TRADITIONAL_CHINESE
 from council_core.reasons import Reason
 
 _LASTING = {Cause.BAD_KEY, Cause.NO_CREDIT, Cause.UNKNOWN_MODEL}
@@ -122,6 +122,8 @@ class Debate:
         """The code of the language that it is held in: the question's, once that is known."""
         if not self.opened.language:
             return ENGLISH  # Its thread was posted with English labels, and is left as it is.
+        if (self.question_language, self.opened.language) == (CHINESE, TRADITIONAL_CHINESE):
+            return TRADITIONAL_CHINESE  # The model named no script, so the asker's stands.
         return self.question_language or self.opened.language
 
     @property

@@ -6,7 +6,7 @@ from functools import cache
 from gettext import GNUTranslations, NullTranslations
 from io import BytesIO
 
-from council_core import language
+from council_core import chinese, language
 from council_core.presentation.messages.english import Plural
 
 _ACCENTS = str.maketrans(
@@ -32,6 +32,8 @@ def _translations(code: str) -> NullTranslations:
         return NullTranslations()
     if code == language.PSEUDO:
         return _Accented()
+    if code == language.TRADITIONAL_CHINESE:
+        return _Traditional()
     from babel.messages import mofile, pofile
 
     # Compiled here, so that an install needs no build step and no compiled file can go stale.
@@ -40,6 +42,15 @@ def _translations(code: str) -> NullTranslations:
         mofile.write_mo(compiled, pofile.read_po(source))
     compiled.seek(0)
     return GNUTranslations(compiled)
+
+
+class _Traditional(NullTranslations):
+    def pgettext(self, context: str, message: str) -> str:
+        return chinese.traditional(_translations(language.CHINESE).pgettext(context, message))
+
+    def npgettext(self, context: str, msgid1: str, msgid2: str, n: int) -> str:
+        simplified = _translations(language.CHINESE).npgettext(context, msgid1, msgid2, n)
+        return chinese.traditional(simplified)
 
 
 class _Accented(NullTranslations):
