@@ -46,7 +46,7 @@ chance = random.Random(1)
 @cache
 def vocabulary():
     """The model's 21,000 whole English words, commonest first, with odds by Zipf's law."""
-    tokenizer = json.loads(next(MODELS.glob("*MiniLM*/**/tokenizer.json")).read_bytes())
+    tokenizer = json.loads(next(MODELS.glob("*all-MiniLM*/**/tokenizer.json")).read_bytes())
     words = [word for word in tokenizer["model"]["vocab"] if re.fullmatch("[a-z]{2,}", word)]
     return words, list(accumulate(1 / rank for rank in range(10, len(words) + 10)))
 

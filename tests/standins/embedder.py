@@ -18,6 +18,7 @@ class TopicEmbedder:
     def __init__(self, name="topics", *, size=1024, offset=0.0):
         """With an `offset`, even unrelated texts are alike, as they are under E5."""
         self.name = name
+        self.floor = None
         self.size = size
         self.offset = offset
         self.texts = []

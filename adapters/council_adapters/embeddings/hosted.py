@@ -28,6 +28,7 @@ _RETRY_SECONDS = 30
 class HostedEmbedder:
     def __init__(self, model: str, router: Router) -> None:
         self.name = model
+        self.floor: float | None = None
         self._router = router
         self._failure: Reason | None = None
         self._failed_until = 0.0

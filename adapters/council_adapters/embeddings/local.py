@@ -28,11 +28,16 @@ class LocalModel:
     weights: str
     window: int = 0
     """Bytes of text that it reads at once, if that is much less than a passage."""
+    floor: float | None = None
+    """The lowest cosine of related texts, from `python -m benchmarks.meaning`."""
 
 
 ENGLISH = LocalModel("Xenova/all-MiniLM-L6-v2", "onnx/model.onnx")
 MULTILINGUAL = LocalModel(
-    "Qdrant/paraphrase-multilingual-MiniLM-L12-v2-onnx-Q", "model_optimized.onnx", window=450
+    "Qdrant/paraphrase-multilingual-MiniLM-L12-v2-onnx-Q",
+    "model_optimized.onnx",
+    window=450,
+    floor=0.23,
 )
 
 _BATCH = 4  # Small, so that a search waits for little of a document that is being learned.
@@ -51,6 +56,7 @@ class LocalEmbedder:
         self, cache_dir: Path, model: LocalModel = ENGLISH, *, patience: float = 20
     ) -> None:
         self.name = model.name
+        self.floor = model.floor
         self._model = model
         self._cache_dir = cache_dir
         self._patience = patience

@@ -96,6 +96,8 @@ class EmbeddingUnavailable(CouncilError):
 class Embedder(Protocol):
     name: str
     """Vectors are comparable only with others of the same name."""
+    floor: float | None
+    """The lowest cosine of related texts, if one was chosen for this model by measuring it."""
 
     async def price(self) -> float | None:
         """Returns the dollars that a token costs, or None if that is not known."""

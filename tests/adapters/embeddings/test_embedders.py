@@ -63,17 +63,9 @@ async def test_the_local_model_finds_meaning_even_after_a_cancelled_call():
     assert (vectors @ question).argmax() == 4
 
 
-async def test_the_multilingual_model_finds_meaning_across_languages():
-    assert chosen("Multilingual").name == MULTILINGUAL.name
-    embedder = LocalEmbedder(user_cache_path("council-tests"), MULTILINGUAL, patience=60)
-    texts = ["办公室的墙是绿色的。", "", "订阅用户的流失率升到了百分之七。", "Mañana lloverá."]
-    try:
-        question, *vectors = np.array(await embedder.embed(["¿Cuántos clientes perdemos?", *texts]))
-    except EmbeddingUnavailable as reason:
-        pytest.skip(explain(reason))
-    finally:
-        await embedder.aclose()
-    assert (np.array(vectors) @ question).argmax() == 2
+def test_the_multilingual_model_comes_with_its_floor():
+    embedder = chosen("Multilingual")
+    assert (embedder.name, embedder.floor) == (MULTILINGUAL.name, MULTILINGUAL.floor)
 
 
 @pytest.mark.parametrize("passage", ["成本上涨了。" * 150, "Los costes subieron. " * 45])

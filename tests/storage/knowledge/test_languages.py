@@ -45,6 +45,15 @@ async def test_what_was_indexed_with_english_stems_alone_is_still_found(another,
     assert set(await library.find("¿Renovaron los contratos?")) == {old, new}
 
 
+@pytest.mark.parametrize(("floor", "found"), [(None, 1), (0.99, 0)])
+async def test_a_models_own_floor_outranks_the_estimate(library, embedder, floor, found):
+    embedder.floor = floor
+    await library.add("The car is red.")
+    await library.embed_missing()
+
+    assert len(await library.find("An automobile, or wages?")) == found
+
+
 async def test_embedding_again_goes_on_where_it_stopped(library, another, monkeypatch):
     await library.add("The car is red.", *filler(20))
     failing = TopicEmbedder("new")

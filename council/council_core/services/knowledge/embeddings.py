@@ -79,14 +79,14 @@ class TimedEmbedder:
         return None
 
     async def warm(self) -> None:
-        """Loads the model, and measures its `floor`."""
+        """Loads the model, and estimates its `floor` unless it comes with one."""
         async with self._calibrating:
             if not self._calibrated and (vectors := await self.embed(_UNRELATED, None)):
                 unrelated = fmean(
                     sum(x * y for x, y in zip(first, second, strict=True))
                     for first, second in combinations(vectors, 2)
                 )
-                self.floor = unrelated + _RELATED * (1 - unrelated)
+                self.floor = self._embedder.floor or unrelated + _RELATED * (1 - unrelated)
                 self._calibrated = True
 
     async def _fee(
