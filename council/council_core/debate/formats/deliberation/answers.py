@@ -32,7 +32,8 @@ OTHER, UNDECIDED = "other", "Undecided"
 
 MemberTag = Annotated[Text, offered("members")]
 _Lowered = BeforeValidator(lambda value: value.lower() if isinstance(value, str) else value)
-LanguageCode = Annotated[Text, _Lowered, Field(pattern=r"^[a-z]{2,3}(-\w{2,8})*$", max_length=12)]
+_CODE = r"^[a-z]{2,3}(-\w{2,8}){0,2}$"
+LanguageCode = Annotated[Text, _Lowered, Field(pattern=_CODE, max_length=12)]
 _Sentence = Annotated[
     Remark, AfterValidator(lambda text: f"{text}." if text[-1:].isalnum() else text)
 ]
