@@ -2,7 +2,7 @@
 
 import itertools
 from collections import OrderedDict
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 
 from council_core.background import log_and_continue
 from council_core.domain.debate.events import DebateOpened, Entry, Event, WordsErased
@@ -18,8 +18,10 @@ from council_core.text import new_id
 LEASE = 8.0
 """Seconds after a driver's last sign of life at which another may take its debate."""
 POLL = 0.25
+SLOW_POLL = 1.0
+"""After a failure, or while many debates stand still, as in a long queue: a poll reads them all."""
 QUIET_POLLS = 8
-"""Polls between two readings of every watched log's end, while no running debate moves."""
+"""Polls between two readings of the watched logs that have ended, while no running one moves."""
 CACHED_DEBATES = 64
 """Logs that are kept in memory, besides those that are being watched."""
 
@@ -120,17 +122,30 @@ class Journal:
 
     async def notice_other_processes(self) -> None:
         """Signals, for ever, what other processes write, such as `council stop` in a terminal."""
-        seen = None
+        seen, heads = None, dict[str, Head]()
         for look in itertools.count():
             await self._clock.sleep(POLL)
             if not (watched := self._signals.watched):
                 continue
             with log_and_continue("watching"):
-                progress = (watched, await self._log.progress(), look // QUIET_POLLS)
+                progress = (watched, await self._log.progress())
                 if progress != seen:
-                    heads = await self._log.heads(watched)
-                    for debate_id in watched:
-                        self._signals.receive(debate_id, heads.get(debate_id))
-                    seen = progress
-                continue
-            await self._clock.sleep(1)
+                    heads, seen = await self._signal_heads(watched), progress
+                    continue
+                if self._signals.is_busy or look % QUIET_POLLS == 0:
+                    ended = [each for each in watched if not self._was_running(each, heads)]
+                    await self._signal_heads(ended)
+                if not self._signals.is_busy:
+                    continue
+            await self._clock.sleep(SLOW_POLL - POLL)
+
+    async def _signal_heads(self, debates: Sequence[str]) -> dict[str, Head]:
+        heads = await self._log.heads(debates)
+        for debate_id in debates:
+            self._signals.receive(debate_id, heads.get(debate_id))
+        return heads
+
+    def _was_running(self, debate_id: str, heads: Mapping[str, Head]) -> bool:
+        """Whether it is known to have been running at its head, so that any move is progress."""
+        debate, head = self._states.get(debate_id), heads.get(debate_id)
+        return bool(debate and head and debate.running and debate.seq == head.seq)

@@ -63,7 +63,7 @@ class SqlThreadIndex:
 
     async def unsettled(self, surface: Surface, votes_before: float) -> list[str]:
         rows = await self._database.rows(_UNSETTLED, surface=surface.value, before=votes_before)
-        return [row.id for row in sorted(rows)]
+        return [debate for _, debate in sorted(map(tuple, rows))]
 
     async def lately_ended(self, surface: Surface, since: float, each: int) -> list[list[str]]:
         values = {"surface": surface.value, "since": since, "each": each}

@@ -43,12 +43,9 @@ class Checkpoints:
 
     async def _after_a_pause(self) -> None:
         await asyncio.sleep(_PAUSE_SECONDS)
-        await to_the_end(asyncio.to_thread(self._checkpoint_if_due))
-
-    def _checkpoint_if_due(self) -> None:
         # Only one checkpoint runs at a time, so ours would keep the writer's overdue one out.
         if DUE_BYTES < self._log_bytes() < OVERDUE_BYTES:
-            self._checkpoint()
+            await self.now()
 
     def _log_bytes(self) -> int:
         try:

@@ -36,7 +36,7 @@ class SqlUnsortedReplies:
         await self._database.write_briefly(work, urgent=True)
 
     async def take_abandoned(self, now: float, until: float) -> list[StoredReply]:
-        if not await self._database.rows(_ANY_EXPIRED, now=now):
+        if not await self._database.lookup(_ANY_EXPIRED, now=now):
             return []
         bodies = await self._database.write(
             lambda connection: connection.scalars(_TAKE, {"now": now, "leased_until": until}).all()

@@ -67,7 +67,7 @@ class SqlUnreadFiles:
         await self._database.change(_HOLD, id=debate, at=until)
 
     async def take_due(self, now: float, until: float) -> list[str]:
-        due = [row.id for row in await self._database.rows(_DUE, now=now)]
+        due = [row.id for row in await self._database.lookup(_DUE, now=now)]
         return [id for id in due if await self._database.change(_TAKE, id=id, now=now, at=until)]
 
     async def finish(self, debate: str, held_until: float) -> None:
