@@ -44,6 +44,7 @@ from council_core.services.workspace import WorkspaceStores
 
 MAINTAIN_EVERY = 60
 REVIEW_EVERY = 5
+INDEXED_AT_ONCE = 5000
 
 
 class App:
@@ -151,7 +152,7 @@ class App:
                 await self._engine.eraser.erase_owed()
                 await self.erase_expired()
             with log_and_continue("indexing"):
-                await index_debates(self._engine, None, MAINTAIN_EVERY / 4)
+                await index_debates(self._engine, None, INDEXED_AT_ONCE, MAINTAIN_EVERY / 4)
             await self.clock.sleep(MAINTAIN_EVERY)
 
     async def _embed(self) -> None:

@@ -91,12 +91,12 @@ async def test_history_holds_only_the_words_of_the_log_as_it_stands(storage):
 
     before = await indexed()
     assert ids(await debates.search(place(), "resume", whole=True)) == "a"
-    assert await index.stale("w") == []
+    assert await index.stale("w", 9) == []
 
     await add(storage, "a", ev.EvidenceCorrected(number=1, text="Our importer broke."))
     await indexed(before)  # An indexer that was overtaken.
     assert await debates.search(place(), "resume", whole=True) == []
-    assert (await index.stale("w"), await index.stale()) == (["a"], [])
+    assert (await index.stale("w", 9), await index.stale(None, 9)) == (["a"], [])
 
     after = await indexed()
     assert ids(await debates.search(place(), "importer", whole=True)) == "a"

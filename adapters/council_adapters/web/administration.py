@@ -31,7 +31,7 @@ async def read_the_usage(access: Authorized, offset: Offset) -> UsageReport:
     totals, caps = await stores.spent(person), (await stores.policy()).caps_within(ctx.rules)
     scopes = [Scope.PERSON, Scope.WORKSPACE, *([Scope.INSTALLATION] if ctx.caller.operator else [])]
     spent_by = partial(stores.spent_by, since=ctx.now() - USAGE_DAYS * DAY)
-    found = await ctx.decisions.search("", offset=offset, limit=PAGE + 1)
+    found, _ = await ctx.decisions.search("", offset=offset, limit=PAGE + 1)
     return UsageReport(
         today=[DailyTotal(scope=s, cost=Cost.of(totals[s]), cap=caps[s]) for s in scopes],
         debate_cap=caps[Scope.DEBATE],

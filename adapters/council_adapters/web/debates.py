@@ -62,10 +62,13 @@ def _paced(ctx: Context, given: Json) -> Context:
 async def list_debates(access: Authorized, offset: Offset, search: str = "") -> DebatePage:
     """Newest first. `search` finds what `history` finds."""
     ctx, words = access.whole_workspace(), _SEARCH.read(search) or ""
-    found = await ctx.decisions.search(words, offset=offset, limit=PAGE + 1)
+    found, partial = await ctx.decisions.search(words, offset=offset, limit=PAGE + 1)
     related = [] if offset or len(found) > PAGE else await ctx.decisions.related(words, found)
     return DebatePage(
-        debates=found[:PAGE], related=related, next_offset=next_offset(found, offset, PAGE)
+        debates=found[:PAGE],
+        related=related,
+        partial=partial,
+        next_offset=next_offset(found, offset, PAGE),
     )
 
 

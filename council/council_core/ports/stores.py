@@ -113,7 +113,7 @@ class DebateSummaries(Protocol):
 class HistoryIndex(Protocol):
     """The words that history finds debates by, besides those of their questions and verdicts."""
 
-    async def stale(self, workspace: str | None = None) -> list[str]:
+    async def stale(self, workspace: str | None, limit: int) -> list[str]:
         """A workspace's debates whose words have changed, or else every ended one. Newest first."""
         ...
 

@@ -4,12 +4,14 @@ import asyncio
 import time
 from collections.abc import Sequence
 from datetime import datetime
+from typing import NamedTuple
 from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 
 from council_core.domain.debate.evidence import LONG_TEXT
 from council_core.domain.debate.fold import fold
 from council_core.domain.debate.state import Debate
 from council_core.domain.debate.summary import DebateSummary
+from council_core.domain.debate.values import Format
 from council_core.domain.erasure.texts import identifiers_in, texts_in
 from council_core.domain.follow_up import LATER, Reminder, reminder_for, reminder_on
 from council_core.domain.people import Caller, Payer
@@ -21,8 +23,16 @@ from council_core.text import clip
 MOST_LINKED = 100
 """Debates in a list that get a link to their thread. Slack takes a call for each."""
 MOST_RELATED = 3
-INDEXING_PATIENCE = 5
-"""Seconds that a search spends on debates that are not indexed yet, the newest first."""
+INDEXED_BY_A_SEARCH = 50
+"""Debates that a search indexes before it looks, the newest first. It says if more are left."""
+INDEXING_PATIENCE = 2
+"""Seconds after which it leaves even those, should they be very long."""
+
+
+class Found(NamedTuple):
+    debates: list[DebateSummary]
+    partial: bool
+    """Some debates are not indexed yet, so only their questions and verdicts were searched."""
 
 
 class Decisions:
@@ -42,13 +52,15 @@ class Decisions:
         now = self._local_time(earlier.zone)
         return await self._while_kept(reminder_on(now.date() + LATER, now))
 
-    async def search(self, words: str, *, offset: int = 0, limit: int) -> list[DebateSummary]:
+    async def search(self, words: str, *, offset: int = 0, limit: int) -> Found:
         """Returns the debates that hold these words, newest first."""
         place = self._caller.place
-        if words:
-            await index_debates(self._engine, place.workspace, INDEXING_PATIENCE)
+        is_indexed = not words or await index_debates(
+            self._engine, place.workspace, INDEXED_BY_A_SEARCH, INDEXING_PATIENCE
+        )
         debates = self._stores.debates
-        return await debates.search(place, words, offset=offset, limit=limit, whole=True)
+        found = await debates.search(place, words, offset=offset, limit=limit, whole=True)
+        return Found(found, partial=not is_indexed)
 
     async def related(self, words: str, found: Sequence[DebateSummary]) -> list[DebateSummary]:
         """Returns a few debates that are close in meaning, besides those that were found."""
@@ -92,19 +104,23 @@ class Decisions:
         return reminder
 
 
-async def index_debates(engine: Engine, workspace: str | None, seconds: float) -> None:
-    """Brings history's index up to date for a workspace, or for all, until the time is up."""
+async def index_debates(engine: Engine, workspace: str | None, most: int, seconds: float) -> bool:
+    """Brings history's index up to date for a workspace, or for all. False if a limit ended it."""
     storage, until = engine.storage, time.monotonic() + seconds
-    for debate_id in await storage.history.stale(workspace):
+    stale = await storage.history.stale(workspace, most + 1)
+    for debate_id in stale[:most]:
         if time.monotonic() > until:
-            return
+            return False
         if entries := await storage.log.read(debate_id):
             debate = fold(debate_id, entries)
             await storage.history.index(debate, _findable_texts(debate))
+    return len(stale) <= most
 
 
 def _findable_texts(debate: Debate) -> list[str]:
     """Returns the question, the council's name, the brief and the evidence that stands."""
+    if debate.opened.format is not Format.DELIBERATION:
+        return []  # It is indexed all the same, or every search would find it still waiting.
     texts = [debate.opened.question, debate.opened.council or ""]
     texts += sorted(texts_in(debate.brief) - identifiers_in(debate.brief))
     for piece in debate.evidence.values():

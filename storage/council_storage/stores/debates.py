@@ -20,7 +20,6 @@ from council_storage.summaries import SUMMARIES, summary_from
 from council_storage.tables import (
     DELIBERATION,
     RUNNING,
-    TO_INDEX,
     TO_REVIEW,
     debate_terms,
     debates,
@@ -31,8 +30,10 @@ from council_storage.tables import (
 
 MOST_WORDS = 32
 """A search is by its longest words, if it has more than these."""
-_COMMON = 200
+_COUNTED = 50
 """How far a word's debates are counted, to find the rarest word of a search."""
+_COMMON = 200
+"""How many of a word's debates are weighed, to find the closest to a text."""
 
 _d = debates.c
 _MINE = SUMMARIES.where(within(debates))
@@ -205,25 +206,34 @@ def _newest_with(
 ) -> Iterable[int]:
     """Returns the newest debates that have all these terms, walking the rarest term's."""
     if len(terms) > 1:
-        terms = sorted(terms, key=lambda t: connection.scalar(_how_common(index), {"term": t}) or 0)
+        common = _how_common(index)
+        terms = sorted(terms, key=lambda t: tuple(connection.execute(common, {"term": t}).one()))
     values = {f"term{n}": term for n, term in enumerate(terms)} | {"limit": limit}
     return connection.scalars(_holding(index, len(terms)), values)
 
 
 @cache
 def _how_common(index: Table) -> Executable:
-    some = select(index.c.debate).where(index.c.term == bindparam("term")).limit(_COMMON)
-    return select(func.count()).select_from(some.subquery())
+    """Counts a term's newest debates. Of two equal counts, the rarer reaches further back."""
+    holding = select(index.c.debate).where(index.c.term == bindparam("term"))
+    newest = holding.order_by(index.c.debate.desc()).limit(_COUNTED).subquery()
+    return select(func.count(), func.coalesce(func.min(newest.c.debate), 0))
 
 
 @cache
 def _holding(index: Table, count: int) -> Executable:
-    """The debates with the first term that have all the others too."""
+    """The debates with the first term that have all the others too.
+
+    Each is looked up as a value: PostgreSQL would make EXISTS a join, and walk a common term too.
+    """
     first, others = index.c, [index.alias().c for _ in range(1, count)]
-    query = select(first.debate).where(first.term == bindparam("term0"))
-    for n, other in enumerate(others, 1):
-        holds = exists().where(other.term == bindparam(f"term{n}"), other.debate == first.debate)
-        query = query.where(holds)
+    needed = [
+        select(other.term).where(other.term == bindparam(f"term{n}"), other.debate == first.debate)
+        for n, other in enumerate(others, 1)
+    ]
     if index is history_terms:  # Stale terms may be of words that were just withdrawn.
-        query = query.where(~exists().where(summaries.c.debate == first.debate, TO_INDEX))
+        needed.append(select(summaries.c.indexed).where(summaries.c.debate == first.debate))
+    query = select(first.debate).where(
+        first.term == bindparam("term0"), *(each.scalar_subquery().is_not(None) for each in needed)
+    )
     return query.order_by(first.debate.desc()).limit(bindparam("limit"))

@@ -4,7 +4,16 @@ import asyncio
 import re
 from itertools import islice
 
-from sqlalchemy import Connection, bindparam, delete, insert, select, update
+from sqlalchemy import (
+    ColumnElement,
+    Connection,
+    Executable,
+    bindparam,
+    delete,
+    insert,
+    select,
+    update,
+)
 
 from council_core.domain.debate.state import Debate
 from council_core.domain.debate.summary import Status
@@ -14,7 +23,7 @@ from council_storage import prefix_index
 from council_storage.database import Database
 from council_storage.knowledge.stems import LANGUAGES, stems
 from council_storage.knowledge.terms import without_accents
-from council_storage.tables import DELIBERATION, TO_INDEX, debates, history_terms, summaries
+from council_storage.tables import TO_INDEX, debates, history_terms, summaries
 
 SHORTEST_START = 3
 SHORTEST_STEM = 4
@@ -25,11 +34,17 @@ _HYPHEN = re.compile(r"(?<=\w)[-\u2010-\u2013](?=\w)")
 _KOREAN = re.compile(f"[{HANGUL}]")
 _KOREAN_PARTICLE = re.compile(r"(?<=\w\w)(?:에서|으로|[은는이가을를의에로와과도])$")
 _d = debates.c
-_STALE = (
-    select(_d.id).join(summaries).where(TO_INDEX, DELIBERATION).order_by(summaries.c.debate.desc())
-)
-_STALE_HERE = _STALE.where(_d.workspace == bindparam("workspace"))
-_STALE_AND_ENDED = _STALE.where(_d.status != Status.RUNNING.value)
+
+
+def _stale(condition: ColumnElement[bool]) -> Executable:
+    """A join would let the planner start from `debates`, and read all that a workspace has."""
+    debate = select(_d.id).where(_d.number == summaries.c.debate, condition).scalar_subquery()
+    waiting = select(debate.label("id")).select_from(summaries).where(TO_INDEX, debate.is_not(None))
+    return waiting.order_by(summaries.c.debate.desc()).limit(bindparam("limit"))
+
+
+_STALE_HERE = _stale(_d.workspace == bindparam("workspace"))
+_STALE_AND_ENDED = _stale(_d.status != Status.RUNNING.value)
 _HOLD = (
     select(_d.number)
     .where(_d.id == bindparam("debate"), _d.seq == bindparam("seen"))
@@ -62,10 +77,10 @@ class SqlHistoryIndex:
     def __init__(self, database: Database) -> None:
         self._database = database
 
-    async def stale(self, workspace: str | None = None) -> list[str]:
-        if workspace is None:
-            return [row.id for row in await self._database.rows(_STALE_AND_ENDED)]
-        return [row.id for row in await self._database.rows(_STALE_HERE, workspace=workspace)]
+    async def stale(self, workspace: str | None, limit: int) -> list[str]:
+        query = _STALE_AND_ENDED if workspace is None else _STALE_HERE
+        rows = await self._database.rows(query, workspace=workspace, limit=limit)
+        return [row.id for row in rows]
 
     async def index(self, debate: Debate, texts: list[str]) -> None:
         place = debate.opened.place

@@ -24,6 +24,7 @@ async def test_a_debate_is_started_read_listed_and_exported(site):
     for search, found in {"friday": [debate], "monday": []}.items():
         listed = (await site.get("/api/debates", params={"search": search})).json()
         assert [each["debateId"] for each in listed["debates"]] == found
+        assert listed["partial"] is False
     markdown = await site.get(f"/api/debates/{debate}/export")
     assert markdown.text.startswith(f"# {QUESTION}")
     assert markdown.headers["content-disposition"] == f'attachment; filename="debate-{debate}.md"'

@@ -5,6 +5,7 @@ import io
 import json
 import re
 
+from council_core.services import decisions
 from council_core.services.knowledge.embeddings import TimedEmbedder
 from council_storage.stores.history import stemmed
 from tests.room import caller
@@ -64,6 +65,35 @@ async def test_history_loses_withdrawn_words_and_keeps_private_ones_to_their_cha
 
     assert await found(room, "xylophone99", HR) == []
     assert await found(room, "ship", HR) == [debate]
+
+
+async def test_a_search_indexes_only_a_few_debates_and_says_when_more_are_left(
+    open_room, monkeypatch
+):
+    monkeypatch.setattr(decisions, "INDEXED_BY_A_SEARCH", 1)
+    room = await open_room(templates=True)
+    old, middle, new = [(await room.decide("Ship to Zürich?", rounds=0)).id for _ in range(3)]
+
+    first = await room.run("history", search="zurich")
+    second = await room.run("history", search="zurich", format="csv")
+    third = await room.run("history", search="zurich")
+
+    assert ["not indexed yet" in view.text for view in (first, second, third)] == [
+        True,
+        True,
+        False,
+    ]
+    assert re.findall(r"`(\w{10})`", first.text) == [new]
+    assert re.findall(r"`(\w{10})`", third.text) == [new, middle, old]
+
+
+async def test_a_vote_is_neither_found_nor_left_waiting_to_be_indexed(open_room):
+    room = await open_room(templates=True)
+    await room.seat()
+    await room.run("vote", proposal="Sign on Monday")
+
+    assert await found(room, "monday") == []
+    assert await room.engine.storage.history.stale(None, 1) == []
 
 
 async def test_history_offers_what_is_close_in_meaning_to_those_who_may_see_it(room):

@@ -598,6 +598,10 @@ export interface DebatePage {
    */
   related: DebateSummary[];
   /**
+   * Some are not indexed yet, and were searched only by question and verdict.
+   */
+  partial: boolean;
+  /**
    * Null on the last page.
    */
   nextOffset: number | null;
@@ -733,6 +737,10 @@ export interface ReviewPage {
    * Others that are close to a search in meaning, if it has one page.
    */
   related: DebateSummary[];
+  /**
+   * Some are not indexed yet, and were searched only by question and verdict.
+   */
+  partial: boolean;
   /**
    * Null on the last page.
    */

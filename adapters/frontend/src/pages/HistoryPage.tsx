@@ -15,7 +15,7 @@ import { Page } from "./Page";
 export function HistoryPage({ search = "", offset = 0 }: { search?: string; offset?: number }) {
   const log = useLoaded(useCallback(() => listDebates(search, offset), [search, offset]));
   const reviews = useLoaded(listReviews);
-  const { debates, related = [], nextOffset } = log.value ?? {};
+  const { debates, related = [], partial, nextOffset } = log.value ?? {};
   const due = search || offset ? [] : (reviews.value?.due ?? []);
   const any = debates !== undefined && debates.length > 0;
 
@@ -48,6 +48,7 @@ export function HistoryPage({ search = "", offset = 0 }: { search?: string; offs
           <DueReviews due={due} onAnswer={() => Promise.all([reviews.reload(), log.reload()])} />
         </Part>
       )}
+      <Problem message={partial ? t("HISTORY.partial") : undefined} />
       {any && <DebateList debates={debates} />}
       <div className="flex items-center gap-2">
         <p role="status" className="min-w-0 flex-1 text-dim">

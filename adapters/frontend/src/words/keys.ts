@@ -43,6 +43,7 @@ export interface Params {
   "EVIDENCE_STATUS.withdrawn": [];
   "HELP.roles": [];
   "HISTORY.no_match": [{ search: string | number }];
+  "HISTORY.partial": [];
   "HISTORY.related": [];
   "HISTORY.right": [];
   "HISTORY.wrong": [{ option: string | number }];

@@ -38,16 +38,16 @@ async def history(
     format: Annotated[str | None, Option("Get them as a file", choices=("csv",))] = None,
 ) -> View:
     """Find past decisions, with what was chosen and what is due."""
-    found = await ctx.decisions.search(search, limit=(MOST_ROWS if format else SHOWN) + 1)
+    found, partial = await ctx.decisions.search(search, limit=(MOST_ROWS if format else SHOWN) + 1)
     if format:
-        return csv_view(found, await ctx.decisions.links(found))
+        return csv_view(found, await ctx.decisions.links(found), partial=partial)
     if not search:
         waiting = await ctx.stores.debates.to_review(ctx.place)
         due = [each for each in waiting if each.review_is_due(ctx.now())]
         found = [*due, *(each for each in found if each not in due)]
     related = await ctx.decisions.related(search, found) if len(found) < SHOWN else []
     links = await ctx.decisions.links([*found[:SHOWN], *related])
-    return history_view(found, related, search, links, ctx.now())
+    return history_view(found, related, search, links, ctx.now(), partial=partial)
 
 
 @command("home", private=True)

@@ -17,8 +17,9 @@ _WANTED = """
     CHECK.before
     CONFIG.saved CONFIG.seconds CONFIG.title COUNTED_BY.* DECISION.decided DECISION.outcome
     DECISION.owner DECISION.owner_named DOCUMENTS.no_match DOCUMENTS.title EVIDENCE.passed_over
-    EVIDENCE_STATUS.withdrawn HELP.roles HISTORY.no_match HISTORY.related HISTORY.right
-    HISTORY.wrong MENU.use_as_evidence MODERATOR.crux MODERATOR.questions OFFICE.moderator
+    EVIDENCE_STATUS.withdrawn HELP.roles HISTORY.no_match HISTORY.partial HISTORY.related
+    HISTORY.right HISTORY.wrong MENU.use_as_evidence MODERATOR.crux MODERATOR.questions
+    OFFICE.moderator
     OFFICE.synthesizer OUTCOME.none PHRASE.labelled PHRASE.series QUICK.label QUOTE.own_knowledge
     RECEIPT.ended RECEIPT.reading RECEIPT.taken REVIEW.would_change ROLE.list_title ROLE.style
     ROSTER.current ROSTER.title ROSTER.weight ROUND_TITLE.again ROUND_TITLE.first ROUND_TITLE.with

@@ -44,6 +44,10 @@ class DebatePage(Shape):
     related: list[DebateSummary] = Field(
         default=[], description="Others that are close to a search in meaning, if it has one page."
     )
+    partial: bool = Field(
+        default=False,
+        description="Some are not indexed yet, and were searched only by question and verdict.",
+    )
     next_offset: int | None = Field(description="Null on the last page.")
 
 

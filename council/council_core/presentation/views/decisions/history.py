@@ -34,6 +34,8 @@ def history_view(
     search: str,
     links: Links,
     now: float,
+    *,
+    partial: bool,
 ) -> View:
     """Returns the first SHOWN of these debates, and then those that are only close in meaning."""
     if not (found or search):
@@ -43,12 +45,13 @@ def history_view(
         return paragraphs(*(_entry(each, links.get(each.id), now) for each in debates))
 
     text = entries(found[:SHOWN]) or message("HISTORY.no_match", search=inline(search))
+    text = _with_warning(text, partial)
     close = fields({message("HISTORY.related"): entries(related)})
     more = message("HISTORY.more", shown=SHOWN) if len(found) > SHOWN else ""
     return View(text, message("HISTORY.title") if found else "", close, footer=more)
 
 
-def csv_view(found: Sequence[DebateSummary], links: Links) -> View:
+def csv_view(found: Sequence[DebateSummary], links: Links, *, partial: bool) -> View:
     """Returns the first MOST_ROWS of these debates as a file."""
     text = io.StringIO()
     rows = (map(_as_text, _row(each, links.get(each.id, ""))) for each in found[:MOST_ROWS])
@@ -57,7 +60,7 @@ def csv_view(found: Sequence[DebateSummary], links: Links) -> View:
     # Without the byte order mark, Excel reads accents wrongly.
     file = File("decisions.csv", "text/csv", "\ufeff" + text.getvalue())
     key = "HISTORY.exported_latest" if len(found) > MOST_ROWS else "HISTORY.exported"
-    return View(message(key, count=min(len(found), MOST_ROWS)), file=file)
+    return View(_with_warning(message(key, count=min(len(found), MOST_ROWS)), partial), file=file)
 
 
 def home_view(
@@ -78,6 +81,10 @@ def home_view(
         "Council",
         fields({title: _some(each) for title, each in parts.items()}),
     )
+
+
+def _with_warning(text: str, partial: bool) -> str:
+    return paragraphs(message("HISTORY.partial"), text) if partial else text
 
 
 def _some(items: Sequence[str]) -> str:
