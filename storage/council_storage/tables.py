@@ -22,6 +22,8 @@ metadata = MetaData()
 
 # A planner uses a partial index only when the query spells out the same condition.
 RUNNING = text("status = 'running'")
+RUNNING_ANYWHERE = text("status = 'running' AND workspace >= ''")
+"""With no range to look up in `debates_queue`, SQLite would read every debate instead."""
 DELIBERATION = text("format = 'deliberation'")
 TO_INDEX = text("indexed IS NULL")
 TO_REVIEW = text("reminder IS NOT NULL")

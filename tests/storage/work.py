@@ -8,7 +8,8 @@ async def work_of(storage, call):
     queries = []
 
     def note(_connection, _cursor, statement, values, *_):
-        queries.append((statement, values))
+        if not statement.startswith("BEGIN"):
+            queries.append((statement, values))
 
     event.listen(Engine, "before_cursor_execute", note)
     try:

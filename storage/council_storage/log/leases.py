@@ -7,7 +7,7 @@ from sqlalchemy import Connection, bindparam, func, or_, select, update
 from council_storage.database import Database
 from council_storage.due_times import PARKED, PARKED_AND_NOT_DUE
 from council_storage.log.rows import OURS, THIS_DEBATE, UPDATE_DEBATE
-from council_storage.tables import DELIBERATION, RUNNING, debates
+from council_storage.tables import DELIBERATION, RUNNING, RUNNING_ANYWHERE, debates
 
 _d = debates.c
 _LAST_TICKET = select(func.coalesce(func.max(_d.ticket), 0)).where(
@@ -18,7 +18,7 @@ _EXPIRED = _d.leased_until <= bindparam("now")
 _CLAIM = UPDATE_DEBATE.where(RUNNING, or_(_d.owner.is_(None), OURS, _EXPIRED))
 _FREE_TO_RENEW = (
     select(_d.number)
-    .where(RUNNING, _d.owner.in_(bindparam("holders", expanding=True)))
+    .where(RUNNING_ANYWHERE, _d.owner.in_(bindparam("holders", expanding=True)))
     .with_for_update(skip_locked=True, key_share=True)
 )
 _RENEW = update(debates).where(_d.number.in_(_FREE_TO_RENEW)).returning(_d.owner)
@@ -26,7 +26,7 @@ _RELEASE = UPDATE_DEBATE.where(OURS).values(owner=None, leased_until=0)
 _RELEASE_ALL = update(debates).where(RUNNING).values(owner=None, leased_until=0)
 _ABANDONED = (
     select(_d.id)
-    .where(RUNNING, _EXPIRED, ~PARKED_AND_NOT_DUE)
+    .where(RUNNING_ANYWHERE, _EXPIRED, ~PARKED_AND_NOT_DUE)
     .order_by(_d.leased_until, _d.ticket, _d.number)
 )
 _ACTIVE = select(_d.id).where(THIS_DEBATE, RUNNING, ~PARKED)

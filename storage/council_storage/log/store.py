@@ -25,7 +25,7 @@ from council_storage.log.leases import SqlLeases
 from council_storage.log.rows import HEAD, OURS, THIS_DEBATE, UPDATE_DEBATE, one_debate_a_thread
 from council_storage.log.threads import SqlThreadIndex
 from council_storage.summaries import add_summary, change_summary, drop_summary
-from council_storage.tables import RUNNING, cases, debates, due_times, entries
+from council_storage.tables import RUNNING_ANYWHERE, cases, debates, due_times, entries
 
 _d = debates.c
 
@@ -47,7 +47,9 @@ _READ = (
     .order_by(entries.c.seq)
 )
 
-_PROGRESS = select(func.sum(_d.number), func.sum(_d.seq), func.sum(_d.shown)).where(RUNNING)
+_PROGRESS = select(func.sum(_d.number), func.sum(_d.seq), func.sum(_d.shown)).where(
+    RUNNING_ANYWHERE
+)
 
 _IDLE = (
     select(_d.id)

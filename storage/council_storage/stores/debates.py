@@ -41,8 +41,11 @@ _GET = _MINE.where(_d.id == bindparam("debate"))
 _IN_THREAD = _MINE.where(_d.channel == bindparam("channel"), _d.thread == bindparam("thread"))
 _RUNNING_IN_THREAD = _IN_THREAD.where(RUNNING)
 _LATEST_IN_THREAD = _IN_THREAD.order_by(_d.number.desc()).limit(1)
-_RUNNING = _MINE.where(RUNNING, DELIBERATION).order_by(_d.number.desc())
-_TO_REVIEW = _MINE.where(TO_REVIEW)
+_RUNNING = _MINE.where(RUNNING, DELIBERATION).order_by(_d.ticket.desc())
+# Asked of `debates` itself, the workspace would have SQLite read all of that workspace's.
+_owner = debates.alias()
+_in_workspace = select(within(_owner)).where(_owner.c.number == summaries.c.debate)
+_TO_REVIEW = SUMMARIES.where(TO_REVIEW, _in_workspace.scalar_subquery())
 _BY_NUMBERS = SUMMARIES.where(_d.number.in_(bindparam("numbers", expanding=True))).order_by(
     _d.number.desc()
 )

@@ -4,7 +4,7 @@ import json
 from typing import Any, TypeVar
 
 from pydantic import BaseModel
-from sqlalchemy import ColumnElement, Executable, Table, bindparam
+from sqlalchemy import ColumnElement, Executable, FromClause, bindparam
 
 from council_storage.database import AnyRow, Database
 
@@ -13,7 +13,7 @@ R = TypeVar("R", bound=BaseModel)
 LARGEST_COUNT = 2**31 - 1
 
 
-def within(table: Table) -> ColumnElement[bool]:
+def within(table: FromClause) -> ColumnElement[bool]:
     """The condition that keeps a statement to the store's own workspace."""
     return table.c.workspace == bindparam("within")
 
