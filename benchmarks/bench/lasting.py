@@ -34,7 +34,8 @@ async def long_history():
         async with model_server(instant=True) as models, council_serve(models, few) as council:
             await council.seat_the_panel()
             await _hold(council, models, FEW)
-            await council.command("history", search="monolith")  # so that none is left to index
+            for _ in range(FEW):  # Each search indexes some, and none may be left to copy.
+                await council.command("history", search="monolith")
         shutil.copytree(few, many, dirs_exist_ok=True)
         _multiply(Path(many, "council.db"))
         async with council_serve(folder=few) as young, council_serve(folder=many) as old:
@@ -97,3 +98,4 @@ def _multiply(path):
                 f"{copies} INSERT INTO {table} SELECT {values} FROM c, {table} {which}"
             )
         assert database.execute("SELECT count(*) FROM debates").fetchone() == (MANY,)
+        assert not database.execute("SELECT 1 FROM summaries WHERE indexed IS NULL").fetchone()
