@@ -14,12 +14,12 @@ WRITTEN = {
     "working": ["Cost of waiting: 7 days × $600 = $4,200"],
     "summary": "A week's delay costs $4,200, and a rollback $900.",
     "terms": ["Ship by noon.", "Keep the flag off for large customers."],
-    "reasons": ["Each of the seven days loses $600."],
+    "reasons": ["Each of the seven days loses $600:", "**If it fails:**\n- Roll back.\n- Say so."],
     "columns": ["Cost", "Days"],
     "rows": [
-        {"option": "Ship", "cells": ["$900 | at worst", ""]},
-        {"option": "Wait", "cells": ["$4,200", "7"]},
-        {"option": "Ragged", "cells": ["1"]},
+        {"heading": "Ship", "cells": ["$900 | at worst", ""]},
+        {"heading": "Wait", "cells": ["$4,200", "7"]},
+        {"heading": "Ragged", "cells": ["1"]},
     ],
     "lone_point": lambda call: {"member": tag_of("Carol")(call), "text": "Monday is a holiday."},
     "draft": {"title": "Note to support", "text": LETTER},
@@ -37,7 +37,9 @@ async def test_chat_opens_with_the_terms_and_the_rest_is_a_click_away(board, mod
     view = brief_view(debate, debate.brief)
 
     assert view.text.startswith(f"{WRITTEN['summary']}\n\n**Terms**\n- Ship by noon.\n- Keep")
-    assert view.text.endswith("| Ship | $900 \\| at worst | – |\n| Wait | $4,200 | 7 |")
+    lead_in, table, after = view.text.split("\n\n")[-3:]
+    assert [lead_in, after] == WRITTEN["reasons"]
+    assert table.endswith("| Ship | $900 \\| at worst | – |\n| Wait | $4,200 | 7 |")
     assert "**Carol**: Monday is a holiday." in shown(debate)
     assert not any(folded in shown(debate) for folded in ("7 days ×", "Hello", "Ballots"))
     assert {"draft", "details"} < {each.command for each in view.buttons}

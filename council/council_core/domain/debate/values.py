@@ -234,7 +234,7 @@ class ConfidenceShift(Record):
 
 
 class Comparison(Record):
-    """The options side by side. Each row is an option's name, then a cell for each column."""
+    """Figures side by side. Each row is its heading, then a cell for each column."""
 
     columns: tuple[str, ...]
     rows: tuple[tuple[str, ...], ...]
@@ -267,7 +267,7 @@ class Brief(Record):
     """The conditions on which the verdict is right."""
     comparison: Comparison | None = None
     reasons: tuple[str, ...] = ()
-    """What the summary has no room to explain."""
+    """What the summary has no room to explain, in Markdown. The first leads into the table."""
     working: tuple[str, ...] = ()
     """The writer's own sums, which no code has checked."""
     lone_point: LonePoint | None = None

@@ -116,7 +116,7 @@ class EvidenceAccount(Shape):
 
 class Comparison(Shape):
     columns: list[str]
-    rows: list[list[str]] = Field(description="Each is an option, then a cell for each column.")
+    rows: list[list[str]] = Field(description="Each is a heading, then a cell for each column.")
 
 
 class LonePoint(Shape):

@@ -106,11 +106,16 @@ _LABEL, _LINE, _PARAGRAPH, _SPEECH = 100, 400, 750, 1400
 
 Text = Annotated[str, BeforeValidator(_as_text)]
 _OneLine = Annotated[Text, AfterValidator(one_line)]
+_MAY_BE_NOTHING = AfterValidator(lambda text: "" if words(text) in _NOTHING else text)
 Label = Annotated[_OneLine, _bounded(_LABEL), _ended(_LABEL, _LABEL, marked_as_cut)]
 Line = Annotated[_OneLine, _bounded(_LINE), _ended(_LINE, 440, whole_sentences)]
-Remark = Annotated[Line, AfterValidator(lambda text: "" if words(text) in _NOTHING else text)]
+Remark = Annotated[Line, _MAY_BE_NOTHING]
 """A line that is often left empty, which models have many ways of writing."""
 Paragraph = Annotated[_OneLine, _bounded(_PARAGRAPH), _ended(_PARAGRAPH, 900, whole_sentences)]
+Passage = Annotated[
+    Text, _bounded(_PARAGRAPH), _ended(_PARAGRAPH, 1200, whole_sentences), _MAY_BE_NOTHING
+]
+"""A paragraph or a short list, which keeps its line breaks."""
 Speech = Annotated[Text, _bounded(_SPEECH), _ended(_SPEECH, 12_000, whole_sentences)]
 Confidence = Annotated[float, Field(ge=0, le=1), BeforeValidator(_as_fraction)]
 

@@ -9,15 +9,17 @@ from council_core.domain.debate.values import Brief, QuoteStatus
 from council_core.domain.figures import labels_in
 from council_core.presentation.messages import message
 from council_core.presentation.views.brief import checks, evidence
-from council_core.presentation.views.brief.layout import abridged, advice, brief_title, cautions
+from council_core.presentation.views.brief.layout import advice, brief_title, cautions
 from council_core.presentation.views.brief.sections import Point, Section
-from council_core.presentation.views.brief.wording import word_brief
+from council_core.presentation.views.brief.wording import WordedBrief, explanation, word_brief
 from council_core.presentation.views.phrasing import in_its_language, series
 from council_core.presentation.views.source_titles import source_title
 from council_core.presentation.views.view import View, dotted, fields
 from council_core.text import bold, inline, paragraphs
 
-_BOOKKEEPING = {"changes", "checks", "figures", "sources", "absent", "disagreements"}
+_PASSED_ON = {
+    "people", "next_steps", "risks", "would_change", "not_weighed", "departs_from", "draft",
+}  # fmt: skip
 _CITATION = re.compile(r" ?[(（][CE]\d+(?:[,;，、] ?[CE]\d+)*[)）]")
 
 
@@ -25,12 +27,8 @@ _CITATION = re.compile(r" ?[(（][CE]\d+(?:[,;，、] ?[CE]\d+)*[)）]")
 def forwarded_view(debate: Debate, brief: Brief) -> View:
     """Returns the advice, the dissent and the draft, and what they rest on."""
     worded = word_brief(debate, brief)
-    folded = _BOOKKEEPING | ({"working"} if brief.reasons else set())
-    sections = (_unnamed(debate, brief, each) for each in abridged(debate, brief, worded, folded))
-    parts = {each.title: each.markdown() for each in sections}
-    by_key = {each.key: each for each in worded.sections}
-    table = by_key["options"].markdown() if "options" in by_key else None
-    text = paragraphs(advice(debate, brief, worded), table, cautions(brief))
+    parts = {each.title: each.markdown() for each in _sections(debate, brief, worded)}
+    text = paragraphs(advice(debate, brief, worded), explanation(brief), cautions(brief))
     linked = {check.label for check in debate.checks.values() if check.pages}
     text, parts = _uncited(text, linked), {k: _uncited(each, linked) for k, each in parts.items()}
     cited = labels_in(paragraphs(text, *parts.values()))
@@ -43,16 +41,17 @@ def forwarded_view(debate: Debate, brief: Brief) -> View:
     )
 
 
-def _unnamed(debate: Debate, brief: Brief, section: Section) -> Section:
-    """Returns a section without members' names, which mean nothing to this reader."""
-    if section.key == "lone_point":
-        return replace(section, points=[replace(each, lead="") for each in section.points])
-    if section.key != "dissent":
-        return section
+def _sections(debate: Debate, brief: Brief, worded: WordedBrief) -> Iterator[Section]:
+    """Yields what follows the reasons, without members' names, which mean nothing here."""
+    for section in worded.sections:
+        if section.key in _PASSED_ON or (section.key == "working" and not brief.reasons):
+            yield section
+        elif section.key == "lone_point":
+            yield replace(section, points=[replace(each, lead="") for each in section.points])
     by_confidence = sorted(brief.dissent, key=lambda ballot: ballot.vote.confidence)
     surest = {debate.label(each.vote.choice or ""): each.reason for each in by_confidence}
     cases = [Point(reason, bold(option)) for option, reason in surest.items()]
-    return Section("other_options", cases, "lines")
+    yield Section("other_options", cases, "lines")
 
 
 def _uncited(text: str, linked: set[str]) -> str:

@@ -19,6 +19,7 @@ from council_core.presentation.views.brief.wording import (
     ballot_point,
     dissent_in,
     draft_section,
+    explanation,
     word_brief,
 )
 from council_core.presentation.views.checks.posts import show_work
@@ -39,7 +40,7 @@ from council_core.text import bold, escape, inline, paragraphs
 MOST_LISTED = 4
 """Points that chat shows of a section that grows with the evidence or the council."""
 
-_IN_THE_TEXT = {"terms", "options"}
+_IN_THE_TEXT = {"terms", "reasons"}
 """These run on from the summary. Only a view's text can hold a table."""
 _GROWING = {"dissent", "changes", "absent", "not_weighed", "checks"}
 _DETAILS = (
@@ -73,11 +74,11 @@ def brief_view(debate: Debate, brief: Brief, *, whole: bool = False) -> View:
         folded = {"working", "draft"} if has_buttons else {"working"}
         parts = {
             each.title: each.markdown(MOST_LISTED if each.key in _GROWING else None)
-            for each in abridged(debate, brief, worded, folded)
+            for each in _abridged(debate, brief, worded, folded)
         }
     is_latest = brief is debate.brief and not debate.running
     return View(
-        _first_screen(debate, brief, worded),
+        _opening(debate, brief, worded),
         brief_title(debate, brief.tally),
         fields(parts),
         footer=dotted(worded.footer, debate.id),
@@ -139,7 +140,7 @@ def cautions(brief: Brief) -> str:
     return lines(*(f"⚠ {escape(explain(caveat))}" for caveat in brief.caveats))
 
 
-def abridged(
+def _abridged(
     debate: Debate, brief: Brief, worded: WordedBrief, folded: set[str]
 ) -> Iterator[Section]:
     """Yields the sections that are not folded. No dissent is hidden, and none is told twice."""
@@ -161,14 +162,13 @@ def _after_the_text(worded: WordedBrief) -> list[Section]:
     return [each for each in worded.sections if each.key not in {*_IN_THE_TEXT, "tally"}]
 
 
-def _first_screen(debate: Debate, brief: Brief, worded: WordedBrief) -> str:
-    """Returns the advice, how far to trust it, and the options."""
-    table = next((each for each in worded.sections if each.key == "options"), None)
+def _opening(debate: Debate, brief: Brief, worded: WordedBrief) -> str:
+    """Returns the advice, how far to trust it, and why."""
     support = bold(worded.support) if worded.support else None
     return paragraphs(
         advice(debate, brief, worded),
         lines(support, escape(worded.same_model), cautions(brief)),
-        table.markdown() if table else None,
+        explanation(brief),
     )
 
 

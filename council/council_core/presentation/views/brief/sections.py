@@ -53,6 +53,8 @@ class Section:
         if most and len(items) > most:
             items[most:] = [message("BRIEF.more", count=len(items) - most)]
         marker = {"lines": "", "bullets": "- ", "numbers": "{}. "}[self.layout]
+        if len(items) == 1:
+            marker = ""  # One point is no list.
         return lines(*(marker.format(n) + item for n, item in enumerate(items, 1)))
 
 

@@ -17,7 +17,7 @@ from council_core.presentation.views.decisions.peoples_ballot import ballot_line
 from council_core.presentation.views.phrasing import in_its_language, usage_words
 from council_core.presentation.views.turns import source_line
 from council_core.presentation.views.view import dotted, lines
-from council_core.text import bold, escape, inline
+from council_core.text import bold, escape, inline, paragraphs
 
 
 @dataclass(frozen=True)
@@ -41,11 +41,10 @@ def word_brief(debate: Debate, brief: Brief) -> WordedBrief:
     issues = [_disagreement(debate, brief, each) for each in brief.disagreements]
     ballots = [_counted_ballot(debate, brief, ballot) for ballot in brief.ballots]
     absent = [_said_of(debate, m, inline(explain(why))) for m, why in brief.absent.items()]
-    lone, table = brief.lone_point, brief.comparison
+    lone = brief.lone_point
     sections = [
         Section("terms", points(brief.terms)),
-        Section("options", [Point(_table(table))] if table else [], "lines"),
-        Section("reasons", points(brief.reasons)),
+        Section("reasons", points([explanation(brief)]), "lines"),
         Section("people", points(ballot_lines(debate, brief)), "lines"),
         Section("next_steps", points(brief.next_steps), "numbers"),
         Section("risks", points(brief.risks)),
@@ -73,6 +72,12 @@ def word_brief(debate: Debate, brief: Brief) -> WordedBrief:
         sections=[each for each in sections if each.points],
         footer=dotted(cost, message(f"COUNTED_BY.{tally.voting}")),
     )
+
+
+def explanation(brief: Brief) -> str:
+    """Returns the reasons as running text, with the table after the first."""
+    table = _table(brief.comparison) if brief.comparison else None
+    return paragraphs(*brief.reasons[:1], table, *brief.reasons[1:])
 
 
 def draft_section(brief: Brief) -> Section:
@@ -127,7 +132,7 @@ def _position(debate: Debate, brief: Brief, camp: Camp) -> str:
 
 
 def _table(comparison: Comparison) -> str:
-    header = (message("BRIEF.option"), *comparison.columns)
+    header = ("", *comparison.columns)
     rows = [[inline(cell) for cell in row] for row in (header, *comparison.rows)]
     rows.insert(1, ["---"] * len(header))
     return lines(*(f"| {' | '.join(row)} |" for row in rows))

@@ -11,6 +11,7 @@ from council_core.services.model_calls.output_schema import (
     Label,
     Line,
     Paragraph,
+    Passage,
     Remark,
     Speech,
     Text,
@@ -27,8 +28,8 @@ FOR_DECISIONS = {"terms", "next_steps", "risks", "would_change", *EXTRAS} - {"wo
 """The fields that a factual question does without."""
 
 
-class OptionRow(Answer):
-    option: Annotated[Label, AfterValidator(filled)]
+class TableRow(Answer):
+    heading: Annotated[Label, AfterValidator(filled)]
     cells: tuple[Annotated[Label, AfterValidator(lambda cell: cell or BLANK)], ...] = at_most(3)
 
 
@@ -63,9 +64,9 @@ class BriefAnswer(Answer):
     working: tuple[Remark, ...] = at_most(4)
     summary: Annotated[Paragraph, AfterValidator(filled)]
     terms: tuple[Remark, ...] = at_most(4)
+    reasons: tuple[Passage, ...] = at_most(4)
     columns: tuple[Label, ...] = at_most(3)
-    rows: tuple[OptionRow, ...] = at_most(4)
-    reasons: tuple[Remark, ...] = at_most(4)
+    rows: tuple[TableRow, ...] = at_most(6)
     next_steps: tuple[Remark, ...] = at_most(5)
     risks: tuple[Remark, ...] = at_most(3)
     would_change: tuple[Remark, ...] = at_most(2)

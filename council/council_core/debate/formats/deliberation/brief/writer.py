@@ -169,10 +169,10 @@ def _with_words(plain: Brief, answer: BriefAnswer, anonymizer: Anonymizer) -> Br
 
 
 def _comparison(answer: BriefAnswer) -> Comparison | None:
-    """Returns the options' table, if two or more rows fit its columns and say something."""
+    """Returns the table, if two or more rows fit its columns and say something."""
     columns = answer.columns
     rows = [
-        (row.option, *row.cells)
+        (row.heading, *row.cells)
         for row in answer.rows
         if len(row.cells) == len(columns) and set(row.cells) - {BLANK}
     ]
