@@ -110,6 +110,22 @@ async def test_postgres_is_reached_again_after_its_connections_are_dropped(postg
     await storage.close()
 
 
+async def test_a_stall_ends_a_write_on_postgres_but_not_a_read(postgres_url):
+    storage = await open_storage(postgres_url)
+
+    def stalling(connection):
+        time.sleep(0.2)
+        return connection.scalar(text("SELECT 1"))
+
+    await storage.database.read(
+        lambda db: db.execute(text("SET idle_in_transaction_session_timeout = '50ms'"))
+    )
+    assert await storage.database.read_snapshot(stalling) == 1
+    with refused(kind=StorageUnavailable, match="out of reach"):
+        await storage.database.write(stalling)
+    await storage.close()
+
+
 async def test_a_snapshot_sees_no_later_write_and_closing_refuses_further_work(sqlite_url):
     storage = await open_storage(sqlite_url)
     await begin(storage)

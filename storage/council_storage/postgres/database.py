@@ -33,6 +33,11 @@ _DEFAULTS: dict[str, Any] = {
 }
 # A process that freezes in mid-transaction loses its locks before others give up on them.
 _TIMEOUTS = "SET idle_in_transaction_session_timeout = '5s'; SET lock_timeout = '10s'"
+# A reader holds up no writer, so a busy process may stall for longer in one.
+_BEGIN_SNAPSHOT = (
+    "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY;"
+    " SET LOCAL idle_in_transaction_session_timeout = '60s'"
+)
 _LOCK = select(func.pg_advisory_xact_lock(bindparam("key", type_=BigInteger)))
 _TROUBLES = {
     "25006": "STORAGE_UNAVAILABLE.replica",
@@ -127,15 +132,15 @@ class PostgresDatabase(Database):
             return await to_the_end(run())
 
     async def read_snapshot(self, work: Work[T]) -> T:
-        return await self._transaction("REPEATABLE READ READ ONLY", work)
+        return await self._transaction(_BEGIN_SNAPSHOT, work)
 
     async def write(self, work: Work[T], *, urgent: bool = False) -> T:
         # Our locking is written for this level, whatever the server's default is.
-        return await self._transaction("READ COMMITTED", work)
+        return await self._transaction("BEGIN ISOLATION LEVEL READ COMMITTED", work)
 
-    async def _transaction(self, level: str, work: Work[T]) -> T:
+    async def _transaction(self, begin: str, work: Work[T]) -> T:
         def transaction(connection: Connection) -> T:
-            connection.exec_driver_sql(f"BEGIN ISOLATION LEVEL {level}")
+            connection.exec_driver_sql(begin)
             result = work(connection)
             connection.commit()
             return result
