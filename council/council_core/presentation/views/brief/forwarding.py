@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 
+from council_core.domain.debate.outdated_checks import outdating_evidence
 from council_core.domain.debate.state import Debate
 from council_core.domain.debate.values import Brief, QuoteStatus
 from council_core.domain.figures import labels_in
@@ -12,6 +13,7 @@ from council_core.presentation.views.brief import checks, evidence
 from council_core.presentation.views.brief.layout import advice, brief_title, cautions
 from council_core.presentation.views.brief.sections import Point, Section
 from council_core.presentation.views.brief.wording import WordedBrief, explanation, word_brief
+from council_core.presentation.views.checks.wording import labels_of
 from council_core.presentation.views.phrasing import in_its_language, series
 from council_core.presentation.views.source_titles import source_title
 from council_core.presentation.views.view import View, dotted, fields
@@ -64,9 +66,9 @@ def _key(debate: Debate, brief: Brief, cited: set[str]) -> Iterator[Point]:
     for piece in (e for e in debate.admitted if e.label in cited):
         given = dotted(inline(piece.author.name, 40), evidence.what_was_given(debate, piece, 80))
         yield Point(given, bold(piece.label))
-    rested_on = [debate.checks[number] for number in brief.checks if number in debate.checks]
+    rested_on = checks.checks_rested_on(debate, brief)
     for check in (each for each in rested_on if each.pages or each.label in cited):
-        yield Point(checks.finding_in(brief, check), bold(check.label))
+        yield Point(checks.finding_in(brief, check), labels_of([check], outdating_evidence(debate)))
     if tables := dict.fromkeys(inline(name, 60) for each in rested_on for name in each.tables):
         yield Point(message("BRIEF.computed_from", tables=list(tables)))
     quoted = (each.title for each in brief.sources if each.standing is QuoteStatus.VERIFIED)

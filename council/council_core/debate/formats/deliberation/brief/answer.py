@@ -63,13 +63,13 @@ class BriefAnswer(Answer):
 
     working: tuple[Remark, ...] = at_most(4)
     summary: Annotated[Paragraph, AfterValidator(filled)]
-    terms: tuple[Remark, ...] = at_most(4)
+    terms: tuple[Remark, ...] = at_most(3)
     reasons: tuple[Passage, ...] = at_most(4)
     columns: tuple[Label, ...] = at_most(3)
     rows: tuple[TableRow, ...] = at_most(6)
     next_steps: tuple[Remark, ...] = at_most(5)
-    risks: tuple[Remark, ...] = at_most(3)
-    would_change: tuple[Remark, ...] = at_most(2)
+    risks: tuple[Remark, ...] = at_most(2)
+    would_change: tuple[Remark, ...] = at_most(1)
     lone_point: MembersPoint = MembersPoint()
     draft: DraftAnswer = DraftAnswer()
     disagreements: tuple[Dispute, ...] = at_most(2)
