@@ -17,7 +17,7 @@ from council_core.presentation.views.checks.wording import labels_of
 from council_core.presentation.views.phrasing import in_its_language, series
 from council_core.presentation.views.source_titles import source_title
 from council_core.presentation.views.view import View, dotted, fields
-from council_core.text import bold, inline, paragraphs
+from council_core.text import bold, clip, inline, paragraphs
 
 _PASSED_ON = {
     "people", "next_steps", "risks", "would_change", "not_weighed", "departs_from", "draft",
@@ -39,7 +39,13 @@ def forwarded_view(debate: Debate, brief: Brief) -> View:
         text,
         brief_title(debate, brief.tally),
         fields({**parts, key.title: key.markdown()}),
-        footer=dotted(worded.support, worded.same_model, worded.footer, debate.id),
+        footer=dotted(
+            _computed_from(debate, brief),
+            worded.support,
+            worded.same_model,
+            worded.footer,
+            debate.id,
+        ),
     )
 
 
@@ -56,21 +62,25 @@ def _sections(debate: Debate, brief: Brief, worded: WordedBrief) -> Iterator[Sec
     yield Section("other_options", cases, "lines")
 
 
+def _computed_from(debate: Debate, brief: Brief) -> str:
+    rested_on = checks.checks_rested_on(debate, brief)
+    tables = dict.fromkeys(clip(name, 60) for each in rested_on for name in each.tables)
+    return message("BRIEF.computed_from", tables=list(tables)) if tables else ""
+
+
 def _uncited(text: str, linked: set[str]) -> str:
     """Drops each citation such as (E1), unless it leads to a page that the reader can open."""
     return _CITATION.sub(lambda found: found[0] if labels_in(found[0]) & linked else "", text)
 
 
 def _key(debate: Debate, brief: Brief, cited: set[str]) -> Iterator[Point]:
-    """Yields what each label that is left stands for, and the files and pages that were used."""
+    """Yields what each label that is left stands for, and the documents and pages that were quoted."""
     for piece in (e for e in debate.admitted if e.label in cited):
         given = dotted(inline(piece.author.name, 40), evidence.what_was_given(debate, piece, 80))
         yield Point(given, bold(piece.label))
     rested_on = checks.checks_rested_on(debate, brief)
     for check in (each for each in rested_on if each.pages or each.label in cited):
         yield Point(checks.finding_in(brief, check), labels_of([check], outdating_evidence(debate)))
-    if tables := dict.fromkeys(inline(name, 60) for each in rested_on for name in each.tables):
-        yield Point(message("BRIEF.computed_from", tables=list(tables)))
     quoted = (each.title for each in brief.sources if each.standing is QuoteStatus.VERIFIED)
     if documents := dict.fromkeys(title for title in quoted if not labels_in(title)):
         yield Point(series(inline(source_title(title), 120) for title in documents))
