@@ -282,7 +282,7 @@ export interface Brief {
 export interface Comparison {
   columns: string[];
   /**
-   * Each is an option, then a cell for each column.
+   * Each is a heading, then a cell for each column.
    */
   rows: string[][];
 }
