@@ -42,7 +42,7 @@ async def test_a_member_that_missed_a_round_and_voted_is_not_just_called_absent(
     debate = await board.decide(rounds=1)
 
     assert "bob" in debate.poll.ballots
-    assert "- **Bob**: Missed round 2, but voted. " in transcript(debate)
+    assert "\n**Bob**: Missed round 2, but voted. " in transcript(debate)
 
 
 async def test_without_a_quorum_it_fails_with_the_cause_and_no_template(board, model):

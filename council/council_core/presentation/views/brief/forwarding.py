@@ -74,7 +74,7 @@ def _uncited(text: str, linked: set[str]) -> str:
 
 
 def _key(debate: Debate, brief: Brief, cited: set[str]) -> Iterator[Point]:
-    """Yields what each label that is left stands for, and the documents and pages that were quoted."""
+    """Yields what each label that is left stands for, and what was quoted."""
     for piece in (e for e in debate.admitted if e.label in cited):
         given = dotted(inline(piece.author.name, 40), evidence.what_was_given(debate, piece, 80))
         yield Point(given, bold(piece.label))

@@ -64,7 +64,7 @@ class BriefAnswer(Answer):
     working: tuple[Remark, ...] = at_most(4)
     summary: Annotated[Paragraph, AfterValidator(filled)]
     terms: tuple[Remark, ...] = at_most(3)
-    reasons: tuple[Passage, ...] = at_most(4)
+    reasons: tuple[Passage, ...] = at_most(5)
     columns: tuple[Label, ...] = at_most(3)
     rows: tuple[TableRow, ...] = at_most(6)
     next_steps: tuple[Remark, ...] = at_most(5)

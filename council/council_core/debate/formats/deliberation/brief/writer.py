@@ -149,7 +149,7 @@ def _with_words(plain: Brief, answer: BriefAnswer, anonymizer: Anonymizer) -> Br
         "summary": reveal(answer.summary),
         "terms": lines(answer.terms, 4),
         "comparison": _comparison(answer),
-        "reasons": lines(answer.reasons, 4),
+        "reasons": lines(answer.reasons, 5),
         "working": lines(answer.working, 4),
         "next_steps": lines(answer.next_steps, 5),
         "risks": lines(answer.risks),
