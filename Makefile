@@ -5,7 +5,9 @@ READY := .venv/.ready
 INSTALL := $(BIN)/uv pip install --quiet --compile-bytecode --python $(BIN)/python --constraint constraints.txt
 PYTEST := $(BIN)/pytest -n auto --dist loadfile --no-loadscope-reorder
 # These start browsers and servers, and kill them.
-SLOW_TESTS := tests/faults tests/adapters/runners tests/browser
+SLOW_TESTS := tests/faults tests/adapters/runners tests/browser tests/bot/test_process.py \
+	tests/bot/test_checks_after_a_kill.py tests/adapters/discord/test_serving.py \
+	tests/adapters/models/test_start_up.py
 AUTOGEN := .tools/bench
 ROOM := adapters/frontend
 
