@@ -56,26 +56,6 @@ async def test_members_that_ask_alike_share_one_check_and_speak_with_it(board, m
     assert "error" not in done
 
 
-@pytest.mark.parametrize(
-    ("second", "is_shared"),
-    [
-        ('{"Local": 106400, "Abroad": 114440.0}', True),
-        ('{"Local": 106400, "Abroad": 114440, "Each": 5.32}', False),
-        ('{"Weeks": 2, "Shipments": 4}', False),
-    ],
-)
-async def test_a_check_that_only_repeats_figures_shares_their_lines(
-    board, model, second, is_shared
-):
-    first = '{"Eastport": 114440, "Millbrook": 106400, "Quotes": 2, "Loads": 4}'
-    asked = [asking("compute", code) for code in (first, second)]
-    model.on("frame").answer(checks=lambda call: [check for ask in asked for check in ask(call)])
-
-    thread = transcript(await board.decide(rounds=0))
-
-    assert ("**C1, C2**" in thread, "**C2**" in thread) == (is_shared, not is_shared)
-
-
 async def test_models_are_told_which_evidence_is_newer_than_a_check(board, model):
     model.on("frame").answer(checks=SUM)
     debate = await board.decide(rounds=0)

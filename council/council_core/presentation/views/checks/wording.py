@@ -32,20 +32,8 @@ def alike(checks: Iterable[Check]) -> list[list[Check]]:
         # Short results may be equal by chance.
         subject = check.subject if len(check.value) < 4 and check.value else ""
         found = check.value, subject, check.tables, check.error, *(p.url for p in check.pages)
-        earlier = (key for key, same in groups.items() if _adds_nothing(check, same[0]))
-        groups.setdefault(next(earlier, found), []).append(check)
+        groups.setdefault(found, []).append(check)
     return list(groups.values())
-
-
-def _adds_nothing(check: Check, earlier: Check) -> bool:
-    """Whether a check's figures are several, and all among those shown for an earlier one."""
-    figures, known = _parsed(check.value), _parsed(earlier.value)
-    if not (isinstance(figures, dict) and isinstance(known, dict)):
-        return False
-    shown = list(known.values())[:VALUES_IN_A_LINE]
-    # Small numbers may be equal by chance.
-    large = {each for each in figures.values() if isinstance(each, int | float) and each >= 100}
-    return len(large) > 1 and all(each in shown for each in figures.values())
 
 
 def labels_of(same: Sequence[Check], outdating: Mapping[int, Sequence[Evidence]]) -> str:
