@@ -22,6 +22,8 @@ SLOW_POLL = 1.0
 """After a failure, or while many debates stand still, as in a long queue: a poll reads them all."""
 QUIET_POLLS = 8
 """Polls between two readings of the watched logs that have ended, while no running one moves."""
+THOROUGH_POLLS = 30
+"""Polls between two readings of all the watched logs, whatever seems to have moved."""
 CACHED_DEBATES = 64
 """Logs that are kept in memory, besides those that are being watched."""
 
@@ -129,7 +131,8 @@ class Journal:
                 continue
             with log_and_continue("watching"):
                 progress = (watched, await self._log.progress())
-                if progress != seen:
+                # Two changes can cancel out in the sums, so now and then every head is read anyway.
+                if progress != seen or look % THOROUGH_POLLS == 0:
                     heads, seen = await self._signal_heads(watched), progress
                     continue
                 if self._signals.is_busy or look % QUIET_POLLS == 0:

@@ -131,6 +131,13 @@ async def test_a_remembered_price_is_flagged_while_search_is_off(board, model):
     assert "Web search was off" in brief_view(debate, debate.brief).text
 
 
+async def test_a_brief_rests_on_a_check_that_only_its_plan_cites(board, model):
+    model.on("frame").answer(checks=asking("compute", "21 - 2", subject="Days left"))
+    model.on("brief").answer(next_steps=["Post the notice in time (C1)."])
+
+    assert (await board.decide(rounds=0)).brief.checks == (1,)
+
+
 async def test_a_price_in_an_example_is_not_taken_for_a_remembered_one(board, model):
     model.on("brief").answer(reasons=["Take a $100 item that costs you $70."])
 

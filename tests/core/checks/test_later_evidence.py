@@ -53,6 +53,26 @@ async def test_only_the_checks_that_a_fact_may_change_are_marked(computed):
         assert not outdating_evidence(computed)
 
 
+@pytest.mark.parametrize(
+    ("computations", "text"),
+    [
+        ([("10 * 50 * 12", "6000"), ("6000 * 3", "18000")], "It is $12, not $10."),
+        ([("100 * 12", "1200")], "It costs $150 a month."),
+        ([("45 * 2000", "90000")], "We sell 2050 units, not 2000."),
+    ],
+)
+async def test_round_numbers_are_inputs_too(board, computations, text):
+    debate = await board.decide(rounds=0)
+    for number, (code, value) in enumerate(computations, 1):
+        add(
+            debate,
+            ev.CheckDone(check=Check(kind="compute", number=number, request=code, value=value)),
+        )
+    add(debate, ev.EvidenceAdded(number=1, author=debate.opened.starter, text=text))
+
+    assert list(outdating_evidence(debate)) == list(debate.checks)
+
+
 async def test_a_finding_that_is_made_again_after_the_evidence_is_not_marked(computed):
     add(computed, ev.EvidenceAdded(number=1, author=computed.opened.starter, text="It is $10."))
     again = Check(kind="compute", number=5, request="45 * 12 * 10", value="5400")

@@ -57,6 +57,12 @@ async def test_chat_opens_with_the_terms_and_the_rest_is_a_click_away(board, mod
     assert sent["comparison"]["rows"][1] == ["Wait", "$4,200", "7"]
 
 
+async def test_a_code_block_that_a_reason_leaves_open_ends_before_the_table(board, model):
+    model.on("brief").answer(**WRITTEN | {"reasons": ["Run:\n```sql\nSELECT 1"]})
+
+    assert "SELECT 1\n```\n\n|" in shown(await board.decide(rounds=0))
+
+
 async def test_a_forwarded_brief_explains_the_labels_that_it_cites(board, model):
     debate = await board.decide(rounds=0)
     model.on("brief", always=True).answer(summary="Ship: E2 settles it, and we have staff (E1).")

@@ -187,7 +187,7 @@ class World:
             for word in self.gone | {
                 each for each in self.confined if self.said_in[each] != channel
             }:
-                assert await decisions.search(word, limit=1) == ([], False)
+                assert (await decisions.search(word, limit=1)).debates == []
 
 
 @pytest.mark.parametrize("seed", range(SEEDS))

@@ -6,13 +6,13 @@ import warnings
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
+from functools import lru_cache
 from typing import Self
 
 from council_core.domain.checks import Check
 from council_core.domain.debate.evidence import Evidence
 from council_core.domain.debate.state import Debate
 from council_core.domain.figures import Figure, figures_in
-from council_core.text import significant_digits
 
 UNITS = frozenset(map(Decimal, (0, 1, 2, 12, 24, 52, 60, 100, 365, 1000)))
 """Code has these whatever its inputs are."""
@@ -25,16 +25,28 @@ class _Computation:
     number: int
     tables: tuple[str, ...]
     inputs: set[Decimal]
-    input_digits: set[str]
-    result_digits: set[str]
-    """Only those that are too long to be in other code by chance."""
+    results: set[Decimal]
+    """Only those that are too large or too exact to be in other code by chance."""
 
     @classmethod
     def of(cls, check: Check) -> Self:
-        inputs = _typed_into(check)
-        results = {digits for digits in significant_digits(check.value) if len(digits) > 2}
-        typed = significant_digits(" ".join(map(str, inputs)))
-        return cls(check.number, check.tables, inputs, typed, results)
+        found = (value for each in figures_in(check.value) for value in each.values)
+        results = {each for each in found if each > 1000 or _digits(each) > 2} - UNITS
+        return cls(check.number, check.tables, _typed_into(check), results)
+
+    @property
+    def has_own_numbers(self) -> bool:
+        """Whether a number was typed into it that may be a fact. Without a table, some must be."""
+        return bool(self.inputs - UNITS if self.tables else self.inputs)
+
+
+@dataclass(frozen=True)
+class _Numbers:
+    """The numbers in a piece of evidence, as code would have them."""
+
+    named: set[Decimal]
+    amounts: set[Decimal]
+    telling: set[Decimal]
 
 
 def outdating_evidence(
@@ -53,23 +65,35 @@ def outdating_evidence(
 
 
 def _outdated(earlier: list[_Computation], piece: Evidence) -> Iterator[_Computation]:
-    stated = [each for each in figures_in(piece.text) if not each.is_year]
-    named = _as_code_has(stated) - UNITS
-    amounts = _as_code_has(each for each in stated if each.is_amount)
+    said = _numbers_in(piece.text)
     # "$15, not $10" names the input that it corrects. "It costs $15" may correct any.
-    telling = _as_code_has(each for each in stated if each.is_telling) - UNITS
-    corrects_any = bool(amounts) and not any(telling & each.inputs for each in earlier)
+    corrects_any = bool(said.amounts) and not any(said.telling & each.inputs for each in earlier)
     files = {each.name for each in piece.attachments if each.document}
-    outdated_results: set[str] = set()
+    outdated_results: set[Decimal] = set()
     for each in earlier:
         if (
-            each.inputs & named
-            or (corrects_any and (each.inputs - UNITS or each.inputs & amounts))
+            each.inputs & said.named
+            or (corrects_any and (each.has_own_numbers or each.inputs & said.amounts))
             or any(f"{table}/".startswith(f"{file}/") for table in each.tables for file in files)
-            or each.input_digits & outdated_results
+            or each.inputs & outdated_results
         ):
-            outdated_results |= each.result_digits
+            outdated_results |= each.results
             yield each
+
+
+@lru_cache(maxsize=1024)  # A thread is drawn again whenever its debate moves.
+def _numbers_in(text: str) -> _Numbers:
+    stated = figures_in(text)
+    undated = [each for each in stated if not each.is_year]
+    return _Numbers(
+        named=_as_code_has(stated) - UNITS,
+        amounts=_as_code_has(each for each in undated if each.is_amount),
+        telling=_as_code_has(each for each in undated if each.is_telling) - UNITS,
+    )
+
+
+def _digits(number: Decimal) -> int:
+    return len(number.normalize().as_tuple().digits)
 
 
 def _as_code_has(stated: Iterable[Figure]) -> set[Decimal]:

@@ -77,7 +77,9 @@ def word_brief(debate: Debate, brief: Brief) -> WordedBrief:
 def explanation(brief: Brief) -> str:
     """Returns the reasons as running text, with the table after the first."""
     table = _table(brief.comparison) if brief.comparison else None
-    return paragraphs(*brief.reasons[:1], table, *brief.reasons[1:])
+    # A code block that a reason leaves open would swallow all that follows.
+    reasons = [f"{each}\n```" if each.count("```") % 2 else each for each in brief.reasons]
+    return paragraphs(*reasons[:1], table, *reasons[1:])
 
 
 def draft_section(brief: Brief) -> Section:

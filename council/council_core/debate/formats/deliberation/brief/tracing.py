@@ -32,7 +32,7 @@ async def traced(ctx: StageContext, brief: Brief, shown: Sequence[Exhibit] = ())
         figure: labels | advised.get(figure, set())
         for figure, labels in _figures_with_labels(reasons).items()
     }
-    cited = labels_in(" ".join([advice, reasons, *(source.title for source in brief.sources)]))
+    cited = labels_in(" ".join([advice, reasons, *_further_words(brief)]))
     asked = figures_in(debate.opened.question)
     new = (each for each in stated if each.values and not any(map(each.equals, asked)))
     telling = [figure for figure in new if figure.is_telling or debate.factual]
@@ -56,6 +56,14 @@ def _statements(debate: Debate, brief: Brief) -> Iterator[str]:
     yield debate.label(brief.tally.winner or "")
     yield brief.summary_with_terms
     yield from (cell for row in brief.comparison.rows for cell in row) if brief.comparison else ()
+
+
+def _further_words(brief: Brief) -> Iterator[str]:
+    """Yields the parts that may cite a check, but whose figures are not traced."""
+    yield from (*brief.next_steps, *brief.risks, *brief.would_change, *brief.effects.values())
+    yield brief.lone_point.text if brief.lone_point else ""
+    yield from (camp.position for each in brief.disagreements for camp in each.camps)
+    yield from (source.title for source in brief.sources)
 
 
 def _figures_with_labels(text: str) -> dict[Figure, set[str]]:
