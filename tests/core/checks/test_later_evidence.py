@@ -40,7 +40,8 @@ def add(debate, event):
 async def computed(board):
     debate = await board.decide(rounds=0)
     for number, (code, value) in enumerate(COMPUTED, 1):
-        check = Check(kind="compute", number=number, request=code, value=value)
+        tables = ("spend.csv",) if "tables" in code else ()
+        check = Check(kind="compute", number=number, request=code, value=value, tables=tables)
         add(debate, ev.CheckDone(check=check))
     return debate
 
