@@ -14,7 +14,7 @@ from council_core.services.knowledge.citations import is_quoted
 from tests import samples
 from tests.refusals import refused
 from tests.room import FastClock, caller, transcript
-from tests.scripts import SHIP, in_round, turns_in, verdict
+from tests.scripts import SHIP, hold_views, in_round, turns_in, verdict
 
 FACT = "The Friday freeze forbids us to ship after noon."
 
@@ -92,12 +92,19 @@ def scanned_invoice():
     return Upload.of("invoice.pdf", file.getvalue())
 
 
-async def test_a_scan_goes_as_a_picture_to_those_who_see_and_by_ocr_to_the_rest(board, model):
-    operator = caller(operator=True)
-    await board.run(
-        "add", operator, name="Iris", role="critic", perspective="x", model="openai/gpt-4o"
-    )
-    debate = await board.decide(file=scanned_invoice(), rounds=0)
+@pytest.fixture
+async def seeing(open_room, model):
+    """A room in which Iris can see. Its clock is real, since OCR cannot be sped up to match."""
+    room = await open_room(clock=FastClock(speed=1))
+    await room.seat()
+    hold_views(model)
+    iris = {"name": "Iris", "role": "critic", "perspective": "x", "model": "openai/gpt-4o"}
+    await room.run("add", caller(operator=True), **iris)
+    return room
+
+
+async def test_a_scan_goes_as_a_picture_to_those_who_see_and_by_ocr_to_the_rest(seeing, model):
+    debate = await seeing.decide(file=scanned_invoice(), rounds=0)
 
     assert [call.member for call in model.calls_for("turn") if call.images] == ["Iris"]
     prompt = turns_in(model, 1, "Bob")[0].prompt
@@ -106,12 +113,8 @@ async def test_a_scan_goes_as_a_picture_to_those_who_see_and_by_ocr_to_the_rest(
     assert "read by OCR, which can misread a figure" in transcript(debate)
 
 
-async def test_a_scanned_page_among_text_is_kept_as_a_picture_of_its_own(board, model):
-    operator = caller(operator=True)
-    await board.run(
-        "add", operator, name="Iris", role="critic", perspective="x", model="openai/gpt-4o"
-    )
-    debate = await board.decide(file=Upload.of("a.pdf", samples.pdf([FACT, None])), rounds=0)
+async def test_a_scanned_page_among_text_is_kept_as_a_picture_of_its_own(seeing, model):
+    debate = await seeing.decide(file=Upload.of("a.pdf", samples.pdf([FACT, None])), rounds=0)
 
     [file] = debate.evidence[0].attachments
     assert explain(file.problem) == "Only members that can see pictures read page 2."
