@@ -4,10 +4,11 @@ INSTALLED := .venv/.installed
 READY := .venv/.ready
 INSTALL := $(BIN)/uv pip install --quiet --compile-bytecode --python $(BIN)/python --constraint constraints.txt
 PYTEST := $(BIN)/pytest -n auto --dist loadfile --no-loadscope-reorder
-# These start browsers and servers, and kill them.
+# These start browsers and servers, kill them, or fuzz them.
 SLOW_TESTS := tests/faults tests/adapters/runners tests/browser tests/bot/test_process.py \
 	tests/bot/test_checks_after_a_kill.py tests/adapters/discord/test_serving.py \
-	tests/adapters/models/test_start_up.py
+	tests/adapters/models/test_start_up.py tests/adapters/observability \
+	tests/adapters/web/test_fuzzing.py tests/scenarios/test_mishaps.py
 AUTOGEN := .tools/bench
 ROOM := adapters/frontend
 
