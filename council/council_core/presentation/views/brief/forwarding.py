@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 
+from council_core.domain.checks import Check
 from council_core.domain.debate.outdated_checks import outdating_evidence
 from council_core.domain.debate.state import Debate
 from council_core.domain.debate.values import Brief, QuoteStatus
@@ -34,13 +35,14 @@ def forwarded_view(debate: Debate, brief: Brief) -> View:
     linked = {check.label for check in debate.checks.values() if check.pages}
     text, parts = _uncited(text, linked), {k: _uncited(each, linked) for k, each in parts.items()}
     cited = labels_in(paragraphs(text, *parts.values()))
-    key = Section("sources", list(_key(debate, brief, cited)), "lines")
+    rested_on = checks.checks_rested_on(debate, brief)
+    key = Section("sources", list(_key(debate, brief, rested_on, cited)), "lines")
     return View(
         text,
         brief_title(debate, brief.tally),
         fields({**parts, key.title: key.markdown()}),
         footer=dotted(
-            _computed_from(debate, brief),
+            _computed_from(rested_on),
             worded.support,
             worded.same_model,
             worded.footer,
@@ -62,8 +64,7 @@ def _sections(debate: Debate, brief: Brief, worded: WordedBrief) -> Iterator[Sec
     yield Section("other_options", cases, "lines")
 
 
-def _computed_from(debate: Debate, brief: Brief) -> str:
-    rested_on = checks.checks_rested_on(debate, brief)
+def _computed_from(rested_on: list[Check]) -> str:
     tables = dict.fromkeys(clip(name, 60) for each in rested_on for name in each.tables)
     return message("BRIEF.computed_from", tables=list(tables)) if tables else ""
 
@@ -73,14 +74,14 @@ def _uncited(text: str, linked: set[str]) -> str:
     return _CITATION.sub(lambda found: found[0] if labels_in(found[0]) & linked else "", text)
 
 
-def _key(debate: Debate, brief: Brief, cited: set[str]) -> Iterator[Point]:
+def _key(debate: Debate, brief: Brief, rested_on: list[Check], cited: set[str]) -> Iterator[Point]:
     """Yields what each label that is left stands for, and what was quoted."""
     for piece in (e for e in debate.admitted if e.label in cited):
         given = dotted(inline(piece.author.name, 40), evidence.what_was_given(debate, piece, 80))
         yield Point(given, bold(piece.label))
-    rested_on = checks.checks_rested_on(debate, brief)
+    outdating = outdating_evidence(debate)
     for check in (each for each in rested_on if each.pages or each.label in cited):
-        yield Point(checks.finding_in(brief, check), labels_of([check], outdating_evidence(debate)))
+        yield Point(checks.finding_in(brief, check), labels_of([check], outdating))
     quoted = (each.title for each in brief.sources if each.standing is QuoteStatus.VERIFIED)
     if documents := dict.fromkeys(title for title in quoted if not labels_in(title)):
         yield Point(series(inline(source_title(title), 120) for title in documents))
